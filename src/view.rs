@@ -10,6 +10,8 @@ pub enum View {
     Windows(Windows),
     Spreads(Spreads),
     Bands(Bands),
+    Wells(Wells),
+    Trace(Trace),
     /// Views side by side, each with its share of the width.
     Across(Vec<(f32, View)>),
     /// Views one under another, each with its share of the height.
@@ -128,6 +130,41 @@ pub struct Windows {
     pub width: usize,
     /// From the left. NaN where the window has no say.
     pub verdicts: Vec<f32>,
+}
+
+/// Small wells in a grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wells {
+    pub title: String,
+    /// The cells of each that are on view.
+    pub columns: usize,
+    pub rows: usize,
+    /// Room is kept for this many, so that the picture holds still as they come and go.
+    pub places: usize,
+    pub wells: Vec<Sketch>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sketch {
+    /// From the floor up; bit 0 is the leftmost cell.
+    pub rows: Vec<u16>,
+    /// The (column, row) of cells to pick out.
+    pub piece: Vec<(usize, usize)>,
+    pub caption: String,
+    /// From calm at 0 to alarming at 1.
+    pub heat: f32,
+    pub marked: bool,
+}
+
+/// A value as it has changed, oldest first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trace {
+    pub title: String,
+    pub values: Vec<f32>,
+    /// How many values fill its width.
+    pub span: usize,
+    /// The labelled lines, rising. The first and the last bound the picture.
+    pub levels: Vec<(f32, String)>,
 }
 
 impl View {

@@ -11,6 +11,7 @@ use crate::{
     lab::{Experiment, Guest, Run, find_player},
     player::SavedPlayer,
     require,
+    settings::Value,
 };
 
 #[derive(Args)]
@@ -24,6 +25,9 @@ pub struct RulesOptions {
     /// The well's height, 2 to 40
     #[arg(long, value_name = "H", allow_negative_numbers = true)]
     height: Option<i64>,
+    /// Pieces on view after the current one, 0 to 6. A player named ahead:PLAYER uses them
+    #[arg(long, value_name = "N")]
+    previews: Option<u8>,
 }
 
 impl RulesOptions {
@@ -32,6 +36,9 @@ impl RulesOptions {
         let mut saved = find_player(name)?;
         let rules = self.rules.as_deref().map_or(Ok(saved.rules), Rules::find)?;
         saved.rules = rules.resized(self.width, self.height)?;
+        if let Some(previews) = self.previews {
+            saved.rules = saved.rules.edited(|book| book.previews = previews)?;
+        }
         saved.player.check(&saved.rules).map_err(|error| error.at(name))?;
         Ok(saved)
     }
@@ -43,9 +50,9 @@ pub struct GamesOptions {
     /// Games to play [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=u32::MAX.into()))]
     games: Option<u64>,
-    /// Cut a game off after this many pieces [default: 100000, or the whole sequence]
+    /// Cut a game off after this many pieces [default: 100000, but none with a sequence or a budget]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    max_pieces: Option<u64>,
+    pub max_pieces: Option<u64>,
     /// The seed of the games [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -127,4 +134,17 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     duration
         .filter(|duration| !duration.is_zero())
         .ok_or_else(|| "give a time above zero, such as 90s, 10m or 1h30m".into())
+}
+
+/// A whole number above zero, which may have separators, or end in k, M or G.
+pub fn large_count(text: &str) -> Result<u64, String> {
+    let suffixed = [('k', 1e3), ('m', 1e6), ('g', 1e9)]
+        .into_iter()
+        .find_map(|(suffix, factor)| Some((text.trim().to_lowercase().strip_suffix(suffix)?.to_owned(), factor)));
+    let (digits, factor) = suffixed.unwrap_or((text.into(), 1.0));
+    let number = Value::typed(&digits).number().map(|number| number * factor);
+    let sound = number.filter(|number| (1.0..=1e15).contains(number) && (number - number.round()).abs() < 1e-3);
+    sound
+        .map(|number| number.round() as u64)
+        .ok_or_else(|| "give a whole number above zero, such as 20k or 400M".into())
 }

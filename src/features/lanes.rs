@@ -4,14 +4,18 @@
 //! Everything is `#[inline(always)]`: it must become part of the function that `dispatch!`
 //! compiles for the CPU in use. For the same reason there are loops here, and no closures.
 
-use fearless_simd::{f32x16, i16x16, mask16x16, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{f32x16, i16x16, i32x16, mask16x16, mask32x16, prelude::*, u8x16, u8x32};
 
-use super::Feature;
-use crate::game::{DropBatch, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
+use super::{
+    Feature,
+    tallies::{
+        Bits, Cliffs, Covered, Holes, OpenIsNot, Overhangs, Row, RowsWithHoles, Runs, Sparse, Steps, Tally, Wells,
+    },
+};
+use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
 
 /// One number for each drop of a batch.
 pub type Floats<S> = f32x16<S>;
-type Bits<S> = u16x16<S>;
 
 /// The wells that a batch of drops leads to. Keep one and reuse it: it is 2 KiB.
 pub struct Lanes<S: Simd> {
@@ -27,9 +31,15 @@ pub struct Lanes<S: Simd> {
     piece_height: Bits<S>,
     lines: Bits<S>,
     cleared_cells: Bits<S>,
+    /// Holes and overhangs, which follow from the landing alone unless a lane cleared a line.
+    buried: Option<(Bits<S>, Bits<S>)>,
 }
 
 impl<S: Simd> Lanes<S> {
+    /// The features that [`Self::usual`] counts together.
+    pub const USUAL: [Feature; 4] =
+        [Feature::RowTransitions, Feature::ColumnTransitions, Feature::Holes, Feature::CumulativeWells];
+
     #[inline(always)]
     pub fn new(simd: S, well: &Well) -> Self {
         let zero = Bits::splat(simd, 0);
@@ -44,186 +54,190 @@ impl<S: Simd> Lanes<S> {
             piece_height: zero,
             lines: zero,
             cleared_cells: zero,
+            buried: None,
         }
     }
 
     /// Lands every drop of the batch, and says which lanes hold one that fits.
     /// Rows are never thrown away: [`Overflow::Discard`] is for the scalar path.
     #[inline(always)]
-    pub fn land(&mut self, well: &Well, batch: &DropBatch, overflow: Overflow) -> mask16x16<S> {
+    pub fn land(&mut self, well: &Well, batch: &DropBatch, overflow: Overflow) -> mask32x16<S> {
         let (simd, zero) = (self.simd, self.all(0));
         let heights = u8x32::block_splat(u8x16::load_array_ref(simd, well.padded_heights()));
-        let mut landing_row = zero;
-        for x in 0..MAX_PIECE_SIZE {
-            let under = look_up(heights, self.load(&batch.under[x])) & 0xff;
+        let (mut landing_row, mut under) = (zero, [zero; MAX_PIECE_SIZE]);
+        for (x, under) in under.iter_mut().enumerate() {
+            *under = look_up(heights, self.load(&batch.under[x])) & self.load(&batch.present[x]);
             landing_row = landing_row.max(under.saturating_sub(self.load(&batch.bottoms[x])));
         }
-        let piece_height = self.load(&batch.height);
-        let reach = landing_row + piece_height;
-        self.top = well.top().max(reach.reduce_max().into());
+        (self.landing_row, self.piece_height) = (landing_row, self.load(&batch.height));
+        // Known before the landing is, so that the CPU can run ahead into the loops.
+        self.top = (well.top() + usize::from(batch.tallest)).clamp(2, MAX_ROWS - 1);
 
-        let (patterns, pattern_cells) =
-            (u8x32::load_array_ref(simd, &batch.patterns), u8x32::load_array_ref(simd, &batch.pattern_cells));
-        let (first_pattern, shift) = (self.load(&batch.first_pattern), self.load(&batch.shift));
-        // Below the piece this wraps round to a large number, so one `min` sends every row that
-        // misses the piece to the zero after its patterns.
-        let (mut row_of_piece, one) = (zero - landing_row, Bits::splat(simd, 1));
-        let (mut lines, mut cleared_cells) = (zero, zero);
-        for (y, slot) in self.gaps[..self.top].iter_mut().enumerate() {
+        let (patterns, shift) = (u8x32::load_array_ref(simd, &batch.patterns), self.load(&batch.shift));
+        let (first_pattern, mut row_of_piece) = (self.load(&batch.first_pattern), zero - landing_row);
+        let mut fewest_gaps = self.empty_row;
+        let (piece_height, empty_row) = (self.piece_height, self.empty_row);
+        for (slot, &row) in self.gaps[..self.top].iter_mut().zip(well.padded_rows()) {
+            // Below the piece this wraps round to a large number, so one `min` sends every row that
+            // misses the piece to the zero after its patterns.
             let pattern = first_pattern + row_of_piece.min(piece_height);
-            let gaps = Bits::splat(simd, well.row(y)) ^ self.empty_row ^ (look_up(patterns, pattern) * shift);
-            let full = ones(gaps.simd_eq(zero));
-            lines -= full;
-            cleared_cells += look_up(pattern_cells, pattern) & full;
-            *slot = gaps;
-            row_of_piece += one;
+            *slot = Bits::splat(simd, row) ^ empty_row ^ (look_up(patterns, pattern) * shift);
+            fewest_gaps = fewest_gaps.min(*slot);
+            row_of_piece += 1;
         }
-        for _ in 0..lines.reduce_max() {
-            self.remove_lowest_full_row();
-        }
-        (self.landing_row, self.piece_height, self.lines, self.cleared_cells) =
-            (landing_row, piece_height, lines, cleared_cells);
+        (self.lines, self.cleared_cells) = (zero, zero);
+        self.buried = if fewest_gaps.simd_eq(zero).any_true() {
+            self.clear_lines(batch);
+            None
+        } else {
+            self.bury(well, batch, under)
+        };
 
-        let reach = if overflow == Overflow::ClearFirst { reach - lines } else { reach };
-        piece_height.simd_gt(zero) & reach.simd_le(self.all(self.height))
+        let reach = landing_row + self.piece_height;
+        let reach = if overflow == Overflow::ClearFirst { reach - self.lines } else { reach };
+        widened(ones(self.piece_height.simd_gt(zero) & reach.simd_le(self.all(self.height)))).simd_lt(0)
     }
 
+    /// The well's holes and overhangs, and those that each drop adds over the heights `under` it.
+    /// `None` if the stack is too high for its rows to fit one vector.
     #[inline(always)]
-    fn remove_lowest_full_row(&mut self) {
+    fn bury(&self, well: &Well, batch: &DropBatch, under: [Bits<S>; MAX_PIECE_SIZE]) -> Option<(Bits<S>, Bits<S>)> {
+        if well.top() > LANES {
+            return None;
+        }
+        let rows = well.padded_rows();
+        let (lower, upper) =
+            (Bits::from_slice(self.simd, &rows[..LANES]), Bits::from_slice(self.simd, &rows[1..=LANES]));
+        let mut overhangs = self.load(&batch.inner_overhangs) + (upper & !lower).count_ones().reduce_sum();
+        let mut holes = self.landing_row * self.load(&batch.columns) + self.load(&batch.holes) + well.holes() as u16;
+        for (x, under) in under.into_iter().enumerate() {
+            holes -= under;
+            let fall = self.landing_row + self.load(&batch.bottoms[x]) - under;
+            overhangs += (fall & self.load(&batch.present[x])).min(1);
+        }
+        Some((holes, overhangs))
+    }
+
+    /// Each pass takes out every lane's lowest full row.
+    #[inline(always)]
+    fn clear_lines(&mut self, batch: &DropBatch) {
+        let (pattern_cells, zero) = (u8x32::load_array_ref(self.simd, &batch.pattern_cells), self.all(0));
         self.gaps[self.top] = self.empty_row;
-        let mut sinking = mask16x16::splat(self.simd, false);
-        for y in 0..self.top {
-            sinking |= self.gaps[y].simd_eq(0);
-            self.gaps[y] = sinking.select(self.gaps[y + 1], self.gaps[y]);
+        loop {
+            let (mut sinking, mut rows_sunk, mut fewest_gaps) = (zero, zero, self.empty_row);
+            for y in 0..self.top {
+                let gaps = self.gaps[y];
+                sinking |= ones(gaps.simd_eq(zero));
+                rows_sunk -= sinking;
+                self.gaps[y] = gaps ^ ((gaps ^ self.gaps[y + 1]) & sinking);
+                fewest_gaps = fewest_gaps.min(self.gaps[y]);
+            }
+            let row_of_piece = self.all(self.top) - rows_sunk + self.lines - self.landing_row;
+            let pattern = self.load(&batch.first_pattern) + row_of_piece.min(self.piece_height);
+            self.cleared_cells += look_up(pattern_cells, pattern) & sinking;
+            self.lines -= sinking;
+            if !fewest_gaps.simd_eq(zero).any_true() {
+                return;
+            }
         }
     }
 
+    /// Each drop as [`DropBatch::pose`] reads it. A drop that is offered earlier has a lower number.
     #[inline(always)]
-    pub fn landing_row(&self, lane: usize) -> u8 {
-        self.landing_row[lane] as u8
+    pub fn places(&self, batch: &DropBatch) -> Bits<S> {
+        self.load(&batch.place) | self.landing_row
     }
 
-    /// The twin of `Outcome::value`, for the lanes that fit.
+    /// The twin of `Outcome::value`, for the lanes that fit, in units of [`Feature::unit`].
     #[inline(always)]
-    pub fn value(&self, feature: Feature, column: usize) -> Floats<S> {
-        let count = match feature {
-            Feature::LandingHeight => return floats((self.landing_row << 1) + self.piece_height - 1) * 0.5,
+    pub fn count(&self, feature: Feature, column: usize) -> Bits<S> {
+        match feature {
+            Feature::LandingHeight => (self.landing_row << 1) + self.piece_height - 1,
             Feature::Lines => self.lines,
             Feature::ErodedCells => self.lines * self.cleared_cells,
-            // Between solid walls, each run of empty cells makes two transitions.
-            Feature::RowTransitions => (self.empty_runs() + self.all(self.height) - self.all(self.top)) << 1,
-            // From floor to sky a column changes once, and twice more for each overhang.
-            Feature::ColumnTransitions => (self.overhangs() << 1) + self.all(self.width),
-            Feature::Overhangs => self.overhangs(),
-            Feature::CumulativeWells => self.cumulative_wells(),
+            Feature::RowTransitions => self.row_transitions(self.down(self.runs())),
+            Feature::ColumnTransitions => self.column_transitions(self.holes_and_overhangs().1),
+            Feature::Overhangs => self.holes_and_overhangs().1,
+            Feature::CumulativeWells => self.cumulative_wells(self.down(Wells::new(self.simd))),
             Feature::HoleDepth => self.hole_depth(),
-            Feature::Diversity => self.diversity(),
-            Feature::Holes => self.sum_down(Holes),
-            Feature::RowsWithHoles => self.sum_down(HasHole),
-            Feature::MaxHeight => self.all(self.top) - self.sum_down(OpenIs(self.empty_row)),
-            Feature::MinHeight => self.sum_down(OpenIs(self.all(0))),
-            Feature::TotalHeight => self.sum_down(Covered(self.empty_row)),
-            Feature::Heights => self.sum_down(Covered(self.all(1 << column))),
-            Feature::Bumpiness => self.sum_down(Cliffs(self.empty_row >> 1)),
-            Feature::HeightSteps => self.sum_down(Cliffs(self.all(1 << column))),
-        };
-        floats(count)
+            Feature::Diversity => self.down(Steps::new(self.empty_row)).total(),
+            Feature::Holes => self.holes_and_overhangs().0,
+            Feature::RowsWithHoles => self.down(RowsWithHoles::new(self.empty_row)).total,
+            Feature::MaxHeight => self.down(OpenIsNot::new(self.empty_row)).total,
+            Feature::MinHeight => self.all(self.top) - self.down(OpenIsNot::new(self.all(0))).total,
+            Feature::TotalHeight => self.down(Covered::new(self.empty_row)).total,
+            Feature::Heights => self.down(Covered::new(self.all(1 << column))).total,
+            Feature::Bumpiness => self.down(Cliffs::new(self.empty_row >> 1)).total,
+            Feature::HeightSteps => self.down(Cliffs::new(self.all(1 << column))).total,
+        }
+    }
+
+    /// [`Self::count`] for each of [`Self::USUAL`].
+    #[inline(always)]
+    pub fn usual(&self) -> [Bits<S>; 4] {
+        let (runs, wells) = self.down((self.runs(), Wells::new(self.simd)));
+        let (holes, overhangs) = self.holes_and_overhangs();
+        [self.row_transitions(runs), self.column_transitions(overhangs), holes, self.cumulative_wells(wells)]
     }
 
     #[inline(always)]
-    fn sum_down(&self, term: impl RowTerm<S>) -> Bits<S> {
-        let (mut sum, mut open) = (self.all(0), self.empty_row);
-        for &gaps in self.rows().iter().rev() {
+    fn down<T: Tally<S>>(&self, mut tally: T) -> T {
+        let [lower @ .., second, highest] = &self.gaps[..self.top] else { unreachable!("top is at least 2") };
+        // Written out, these two cost half as much: the compiler sees that most tallies are still zero.
+        tally.add(Row { gaps: *highest, open: *highest });
+        let mut open = *highest & *second;
+        tally.add(Row { gaps: *second, open });
+        for &gaps in lower.iter().rev() {
             open &= gaps;
-            sum += term.of(gaps, open);
+            tally.add(Row { gaps, open });
         }
-        sum
+        tally
     }
 
     #[inline(always)]
-    fn empty_runs(&self) -> Bits<S> {
-        let mut runs = self.all(0);
-        for &gaps in self.rows() {
-            runs += (gaps & !(gaps << 1)).count_ones();
-        }
-        runs
+    fn runs(&self) -> Runs<S> {
+        Runs(Sparse::new(self.simd))
+    }
+
+    /// Between solid walls, each run of empty cells makes two transitions.
+    #[inline(always)]
+    fn row_transitions(&self, Runs(runs): Runs<S>) -> Bits<S> {
+        (runs.total() + self.all(self.height.wrapping_sub(self.top))) << 1
     }
 
     #[inline(always)]
-    fn overhangs(&self) -> Bits<S> {
-        let (mut overhangs, mut below) = (self.all(0), self.all(0));
-        for &gaps in self.rows() {
-            overhangs += (below & !gaps).count_ones();
-            below = gaps;
+    fn holes_and_overhangs(&self) -> (Bits<S>, Bits<S>) {
+        if let Some(known) = self.buried {
+            return known;
         }
-        overhangs
+        let overhangs = Overhangs { found: Sparse::new(self.simd), gaps_above: self.all(usize::MAX) };
+        let (holes, overhangs) = self.down((Holes::new(self.empty_row), overhangs));
+        (holes.total, overhangs.found.total())
+    }
+
+    /// From floor to sky a column changes once, and twice more for each overhang.
+    #[inline(always)]
+    fn column_transitions(&self, overhangs: Bits<S>) -> Bits<S> {
+        (overhangs << 1) + self.all(self.width)
+    }
+
+    /// Wells more than seven deep are rare, so `shallow` has only three digits.
+    #[inline(always)]
+    fn cumulative_wells(&self, shallow: Wells<S, 3>) -> Bits<S> {
+        match shallow.total() {
+            Some(total) => total,
+            None => self.down(Wells::<S, 6>::new(self.simd)).total().expect("no well is 64 rows deep"),
+        }
     }
 
     #[inline(always)]
     fn hole_depth(&self) -> Bits<S> {
         let (mut depth, mut gaps_below) = (self.all(0), self.all(0));
-        for &gaps in self.rows() {
+        for &gaps in &self.gaps[..self.top] {
             depth += (gaps_below & !gaps).count_ones();
             gaps_below |= gaps;
         }
         depth
-    }
-
-    #[inline(always)]
-    fn cumulative_wells(&self) -> Bits<S> {
-        // Wells more than seven deep are rare, so try the cheap counters first.
-        let (sum, overflowed) = self.count_wells::<3>();
-        if overflowed { self.count_wells::<6>().0 } else { sum }
-    }
-
-    /// Seen from above, each empty cell adds the number of well cells at or over it in its own run
-    /// of empty cells. Those counts are kept in binary, one vector a digit and one bit a column.
-    #[inline(always)]
-    fn count_wells<const DIGITS: usize>(&self) -> (Bits<S>, bool) {
-        let zero = self.all(0);
-        let (mut digits, mut sums, mut overflow) = ([zero; DIGITS], [zero; DIGITS], zero);
-        for &gaps in self.rows().iter().rev() {
-            let mut carry = gaps & !((gaps << 1) | (gaps >> 1));
-            for (digit, sum) in digits.iter_mut().zip(&mut sums) {
-                let kept = *digit & gaps;
-                (*digit, carry) = (kept ^ carry, kept & carry);
-                *sum += digit.count_ones();
-            }
-            overflow |= carry;
-        }
-        let mut total = zero;
-        for &sum in sums.iter().rev() {
-            total = (total << 1) + sum;
-        }
-        (total, overflow.simd_gt(zero).any_true())
-    }
-
-    #[inline(always)]
-    fn diversity(&self) -> Bits<S> {
-        let zero = self.all(0);
-        // `tops` are the columns whose highest cell is in this row, and `higher` those of the two rows above.
-        let (mut open, mut higher, mut seen) = (self.empty_row, [zero; 2], [zero; 5]);
-        for height in (0..=self.top).rev() {
-            let gaps = if height == 0 { zero } else { self.gaps[height - 1] };
-            let tops = open & !gaps;
-            open &= gaps;
-            seen[0] |= tops & (tops >> 1);
-            for rise in 0..2 {
-                seen[1 + rise] |= higher[rise] & (tops >> 1);
-                seen[3 + rise] |= higher[rise] & (tops << 1);
-            }
-            higher = [tops, higher[0]];
-        }
-        let mut kinds = zero;
-        for pairs in seen {
-            kinds += pairs.min(self.all(1));
-        }
-        kinds
-    }
-
-    #[inline(always)]
-    fn rows(&self) -> &[Bits<S>] {
-        &self.gaps[..self.top]
     }
 
     #[inline(always)]
@@ -234,55 +248,6 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn load(&self, lanes: &[u16; 16]) -> Bits<S> {
         Bits::load_array_ref(self.simd, lanes)
-    }
-}
-
-/// What one row adds to a feature, given its empty cells and those of them that are open to the sky.
-trait RowTerm<S: Simd> {
-    fn of(&self, gaps: Bits<S>, open: Bits<S>) -> Bits<S>;
-}
-
-struct Holes;
-struct HasHole;
-/// 1 if exactly these columns are open.
-struct OpenIs<S: Simd>(Bits<S>);
-/// How many of these columns reach the row.
-struct Covered<S: Simd>(Bits<S>);
-/// How many of these columns differ from their right neighbour in reaching the row.
-struct Cliffs<S: Simd>(Bits<S>);
-
-impl<S: Simd> RowTerm<S> for Holes {
-    #[inline(always)]
-    fn of(&self, gaps: Bits<S>, open: Bits<S>) -> Bits<S> {
-        (gaps ^ open).count_ones()
-    }
-}
-
-impl<S: Simd> RowTerm<S> for HasHole {
-    #[inline(always)]
-    fn of(&self, gaps: Bits<S>, open: Bits<S>) -> Bits<S> {
-        (gaps ^ open).min(1)
-    }
-}
-
-impl<S: Simd> RowTerm<S> for OpenIs<S> {
-    #[inline(always)]
-    fn of(&self, _: Bits<S>, open: Bits<S>) -> Bits<S> {
-        ones(open.simd_eq(self.0)) & 1
-    }
-}
-
-impl<S: Simd> RowTerm<S> for Covered<S> {
-    #[inline(always)]
-    fn of(&self, _: Bits<S>, open: Bits<S>) -> Bits<S> {
-        (self.0 & !open).count_ones()
-    }
-}
-
-impl<S: Simd> RowTerm<S> for Cliffs<S> {
-    #[inline(always)]
-    fn of(&self, _: Bits<S>, open: Bits<S>) -> Bits<S> {
-        ((open ^ (open >> 1)) & self.0).count_ones()
     }
 }
 
@@ -299,7 +264,12 @@ fn ones<S: Simd>(mask: mask16x16<S>) -> Bits<S> {
 }
 
 #[inline(always)]
-fn floats<S: Simd>(counts: Bits<S>) -> Floats<S> {
-    let (low, high) = counts.bitcast::<i16x16<S>>().widen();
-    low.combine(high).to_float()
+pub fn floats<S: Simd>(counts: Bits<S>) -> Floats<S> {
+    widened(counts).to_float()
+}
+
+#[inline(always)]
+pub fn widened<S: Simd>(bits: Bits<S>) -> i32x16<S> {
+    let (low, high) = bits.bitcast::<i16x16<S>>().widen();
+    low.combine(high)
 }

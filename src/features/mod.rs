@@ -5,9 +5,10 @@ mod inputs;
 mod lanes;
 mod scalar;
 mod senses;
+mod tallies;
 
-pub use inputs::Inputs;
-pub use lanes::{Floats, Lanes};
+pub use inputs::{Inputs, Reader};
+pub use lanes::{Floats, Lanes, floats, widened};
 pub use scalar::Outcome;
 pub use senses::{Frame, Rests, Sense};
 
@@ -43,6 +44,12 @@ impl Feature {
             Self::HeightSteps => width - 1,
             _ => 1,
         }
+    }
+
+    /// It is always a whole multiple of this.
+    #[inline(always)]
+    pub fn unit(self) -> f32 {
+        if self == Self::LandingHeight { 0.5 } else { 1.0 }
     }
 
     /// A bound on its value with pieces of tetromino size, for scaling to 0..1.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MAX_PIECE_SIZE, Shape};
+use super::{MAX_PIECE_SIZE, Pose, Shape};
 
 pub const LANES: usize = 16;
 /// A byte shuffle looks up within one 16-byte block, which is eight lanes.
@@ -15,10 +15,16 @@ type Lanes = [u16; LANES];
 #[derive(Clone, Debug, Default)]
 #[repr(align(32))]
 pub struct DropBatch {
-    /// For each column of the piece: the well's column under it, and the row of its lowest cell.
-    /// A column that the piece lacks has its lowest cell too high to rest on anything.
+    /// For each column of the piece: the well's column under it, the row of its lowest cell, and
+    /// 255 if the piece has a cell there at all.
     pub under: [Lanes; MAX_PIECE_SIZE],
     pub bottoms: [Lanes; MAX_PIECE_SIZE],
+    pub present: [Lanes; MAX_PIECE_SIZE],
+    /// How many columns it has cells in.
+    pub columns: Lanes,
+    /// The holes that it makes on a flat floor, and the overhangs between its own cells.
+    pub holes: Lanes,
+    pub inner_overhangs: Lanes,
     pub height: Lanes,
     /// 2 to the power of the column: multiplying by it moves a row of the piece into place.
     pub shift: Lanes,
@@ -28,11 +34,20 @@ pub struct DropBatch {
     pub pattern_cells: [u8; 2 * BLOCK_BYTES],
     /// Where the lane's own rows start in its block of `patterns`.
     pub first_pattern: Lanes,
-    pub rotation: [u8; LANES],
-    pub column: [u8; LANES],
+    /// The rotation and the column, with the low byte left for the row.
+    pub place: Lanes,
+    /// The greatest of `height`.
+    pub tallest: u8,
 }
 
 impl DropBatch {
+    /// From a lane of `place` with the row in it.
+    #[inline(always)]
+    pub fn pose(piece: u8, place: u16) -> Pose {
+        let [turn_and_column, row] = place.to_be_bytes();
+        Pose { piece, rotation: turn_and_column >> 4, column: turn_and_column & 15, row }
+    }
+
     pub(super) fn pack(shapes: &[Shape], columns: &[Range<u8>]) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         // Lanes are counted on from one batch to the next.
@@ -60,7 +75,13 @@ impl DropBatch {
     fn fill(&mut self, lane: usize, shape: &Shape, rotation: u8, column: u8, first_pattern: usize) {
         for x in 0..MAX_PIECE_SIZE {
             self.under[x][lane] = u16::from(column + (x as u8).min(shape.width - 1));
-            self.bottoms[x][lane] = shape.bottoms[x].into();
+            let cells = shape.rows.iter().rev().fold(0u16, |cells, row| cells << 1 | row >> x & 1);
+            if cells != 0 {
+                (self.bottoms[x][lane], self.present[x][lane]) = (shape.bottoms[x].into(), 0xff);
+                self.columns[lane] += 1;
+                self.holes[lane] += (cells.ilog2() + 1 - cells.count_ones()) as u16;
+                self.inner_overhangs[lane] += (cells & !(cells << 1)).count_ones() as u16 - 1;
+            }
         }
         let start = lane / BLOCK_LANES * BLOCK_BYTES + first_pattern;
         for (y, row) in shape.rows().iter().enumerate() {
@@ -70,6 +91,7 @@ impl DropBatch {
         self.height[lane] = shape.height.into();
         self.shift[lane] = 1 << column;
         self.first_pattern[lane] = first_pattern as u16;
-        (self.rotation[lane], self.column[lane]) = (rotation, column);
+        self.place[lane] = u16::from_be_bytes([rotation << 4 | column, 0]);
+        self.tallest = self.tallest.max(shape.height);
     }
 }

@@ -84,6 +84,9 @@ pub struct Shape {
     pub(super) rows: [u16; MAX_PIECE_SIZE],
     /// For each column, the row of its lowest cell.
     pub(super) bottoms: [u8; MAX_PIECE_SIZE],
+    /// A byte for each column: the rows up to its highest cell, and 1 if it has one.
+    pub(super) tops: u64,
+    pub(super) columns: u64,
     pub width: u8,
     pub height: u8,
     pub size: u8,
@@ -92,15 +95,17 @@ pub struct Shape {
 impl Shape {
     pub(super) fn new(cells: impl Iterator<Item = (i32, i32)> + Clone) -> Self {
         let (left, bottom) = lower_left(cells.clone());
-        let mut shape = Self { rows: [0; 5], bottoms: [u8::MAX; 5], width: 0, height: 0, size: 0 };
+        let mut shape = Self { rows: [0; 5], bottoms: [u8::MAX; 5], tops: 0, columns: 0, width: 0, height: 0, size: 0 };
+        let mut tops = [0; 8];
         for (x, y) in cells.map(|(x, y)| ((x - left) as usize, (y - bottom) as u8)) {
             shape.rows[usize::from(y)] |= 1 << x;
             shape.bottoms[x] = shape.bottoms[x].min(y);
+            tops[x] = tops[x].max(y + 1);
             shape.width = shape.width.max(x as u8 + 1);
             shape.height = shape.height.max(y + 1);
             shape.size += 1;
         }
-        shape
+        Self { tops: u64::from_le_bytes(tops), columns: u64::from_le_bytes(tops.map(|top| top.min(1))), ..shape }
     }
 
     /// From the bottom; bit 0 is the leftmost column.

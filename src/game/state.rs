@@ -133,7 +133,7 @@ impl Game {
     }
 
     /// The piece that holding the current one would bring out, if the rules allow that.
-    #[inline]
+    #[inline(always)]
     pub fn piece_after_hold(&self, rules: &Rules) -> Option<u8> {
         if rules.hold { self.held.or_else(|| self.dealer.clone().deal(rules)) } else { None }
     }

@@ -109,6 +109,12 @@ impl Well {
         self.rows[y % MAX_ROWS]
     }
 
+    /// Every row, with zeros above the stack.
+    #[inline]
+    pub fn padded_rows(&self) -> &[u16; MAX_ROWS] {
+        &self.rows
+    }
+
     #[inline]
     pub fn heights(&self) -> &[u8] {
         &self.heights[..self.width()]
@@ -172,6 +178,11 @@ impl Well {
         self.top = self.top.max(row + shape.height);
         self.cells += u16::from(shape.size);
         let mut cleared = landing.cleared;
+        if cleared == 0 {
+            let tops = (u128::from(shape.tops + shape.columns * u64::from(row)) << (8 * column)).to_le_bytes();
+            self.heights = std::array::from_fn(|x| self.heights[x].max(tops[x]));
+            return landing;
+        }
         while cleared != 0 {
             let y = cleared.ilog2() as usize;
             self.remove_row(usize::from(row) + y);
@@ -194,17 +205,22 @@ impl Well {
     #[inline(always)]
     fn remove_row(&mut self, y: usize) {
         self.cells -= self.rows[y].count_ones() as u16;
-        let top = self.top();
-        self.rows.copy_within(y + 1..=top, y);
+        // A copy of a fixed length is a few instructions, and the rows above the stack are all zero.
+        match self.rows[y..].first_chunk_mut::<17>() {
+            Some(near) if usize::from(self.top) <= y + 16 => near.copy_within(1.., 0),
+            _ => self.rows.copy_within(y + 1..=self.top.into(), y),
+        }
         self.top -= 1;
     }
 
     /// Brings `heights` and `top` into line with the rows.
     #[inline(always)]
     fn measure(&mut self) {
-        let mut heights = [0u16; MAX_WIDTH];
-        for (row, height) in self.rows().iter().zip(1..) {
-            heights = std::array::from_fn(|x| if row & 1 << x != 0 { height } else { heights[x] });
+        const COLUMNS: [u16; MAX_WIDTH] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
+        let (mut heights, mut covered) = ([0u16; MAX_WIDTH], 0);
+        for row in self.rows().iter().rev() {
+            covered |= row;
+            heights = std::array::from_fn(|x| heights[x] + u16::from(covered & COLUMNS[x] == COLUMNS[x]));
         }
         self.heights = heights.map(|height| height as u8);
         while self.top > 0 && self.row(self.top() - 1) == 0 {

@@ -81,7 +81,7 @@ impl Evaluation {
     }
 
     pub fn mean_lines(&self) -> f64 {
-        self.lines as f64 / self.games as f64
+        self.lines as f64 / self.games.max(1) as f64
     }
 
     /// The 95% interval of [`Self::mean_lines`]. One game shows no spread, so it is taken to be
@@ -89,7 +89,7 @@ impl Evaluation {
     pub fn mean_lines_interval(&self) -> (f64, f64) {
         let (games, mean) = (u128::from(self.games), self.mean_lines());
         let spread = games * self.lines_squared - u128::from(self.lines).pow(2);
-        match statistics::margin(spread as f64 / (games * (games - 1)) as f64, self.games) {
+        match statistics::margin(spread as f64 / (games * games.saturating_sub(1)) as f64, self.games) {
             Some(margin) => ((mean - margin).max(0.0), mean + margin),
             None => (mean / -0.025f64.ln(), mean / -0.975f64.ln()),
         }

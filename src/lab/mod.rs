@@ -3,6 +3,7 @@
 mod actor;
 mod checkpoint;
 mod comparison;
+mod endurance;
 mod evaluation;
 mod experiment;
 mod folder;
@@ -20,6 +21,7 @@ mod trainer;
 
 pub use actor::Actor;
 pub use comparison::{Comparison, Measure};
+pub use endurance::{Budget, Endurance};
 pub use evaluation::Evaluation;
 pub use experiment::{Change, Experiment, Guest};
 pub use folder::{CHAMPION, CHECKPOINT, METRICS, holds_run, is_run_file, unused_folder};

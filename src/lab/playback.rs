@@ -47,6 +47,8 @@ pub struct Analysis {
     /// Best first.
     pub candidates: Vec<Candidate>,
     pub view: View,
+    /// Of the game up to this move, if the player has such a view.
+    pub history: Option<View>,
 }
 
 /// What is to be seen in one frame.
@@ -187,8 +189,23 @@ impl Playback {
             candidates.sort_by(|a, b| {
                 b.value.max(f32::MIN).partial_cmp(&a.value.max(f32::MIN)).expect("max has removed NaN")
             });
-            Analysis { candidates, view: player.view(&self.rules, game, choice) }
+            let history = player.history(&self.rules, &|most| self.recent(game, choice, most));
+            Analysis { candidates, view: player.view(&self.rules, game, choice), history }
         })
+    }
+
+    /// Up to `most` moves that end with `choice` in `last`, each with the game before it.
+    fn recent(&self, last: &Game, choice: Move, most: usize) -> Vec<(Game, Move)> {
+        let (end, start) = (last.tally.moves, self.keyframes[0].game.tally.moves);
+        let first = (end + 1).saturating_sub(most as u64).max(start);
+        let mut game = self.keyframes[self.keyframes.partition_point(|key| key.game.tally.moves <= first) - 1].game;
+        let mut recent = Vec::new();
+        for &made in self.moves.get(game.tally.moves as usize..end as usize).unwrap_or_default() {
+            recent.extend((game.tally.moves >= first).then_some((game, made)));
+            game.play(&self.rules, made);
+        }
+        recent.push((*last, choice));
+        recent
     }
 
     /// How far the move under way has come, from 0 to 1.

@@ -42,6 +42,8 @@ pub const PRESETS: Catalogue = catalogue!("preset" in "presets":
     "fitted-value-odd",
     "fitted-value-pro",
     "dqn",
+    "risk",
+    "risk-20",
 );
 
 #[derive(Serialize, Deserialize)]

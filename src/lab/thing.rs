@@ -18,7 +18,7 @@ use crate::{
         names,
     },
     game::{Replay, Rules},
-    player::{PLAYERS, SavedPlayer, protocol::Outside},
+    player::{LookAhead, PLAYERS, Player, SavedPlayer, protocol::Outside},
     require,
 };
 
@@ -52,7 +52,8 @@ impl Thing {
         if let Ok(source) = PRESETS.built_in(name) {
             return Experiment::parse(&source).map(Self::Preset);
         }
-        if PLAYERS.built_in(name).is_ok() || leader_address(name).is_some() || Outside::named(name).is_some() {
+        let prefixed = Outside::named(name).is_some() || LookAhead::named(name).is_some();
+        if PLAYERS.built_in(name).is_ok() || leader_address(name).is_some() || prefixed {
             return find_player(name).map(Self::Player);
         }
         if looks_like_path(name) {
@@ -86,10 +87,17 @@ impl Thing {
 }
 
 /// A built-in player, a file, a run folder for its champion, or `FOLDER@STEP` for that step's leader.
-/// `tbp:COMMAND` is an outside bot, so `name` must come from the user, never from a file.
+/// `ahead:PLAYER` looks ahead. `tbp:COMMAND` is an outside bot, so `name` must come from the user, never from a file.
 pub fn find_player(name: &str) -> Result<SavedPlayer> {
     if let Some(source) = shipped(name) {
         return SavedPlayer::parse(&source);
+    }
+    if let Some((pieces, inner)) = LookAhead::named(name) {
+        require!(LookAhead::named(inner).is_none(), "write ahead2:PLAYER to look two pieces ahead");
+        let SavedPlayer { about, rules, player, .. } = find_player(inner)?;
+        let player = LookAhead { pieces, player };
+        player.check(&rules).map_err(|error| error.at(name))?;
+        return Ok(SavedPlayer::new(about, rules, Arc::new(player)));
     }
     if let Some(bot) = Outside::named(name) {
         return Ok(SavedPlayer::new(String::new(), Rules::find("guideline")?, Arc::new(bot?)));

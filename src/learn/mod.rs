@@ -38,6 +38,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<reinforce::table::Sliding>(),
     Method::of::<reinforce::deep::FittedValue>(),
     Method::of::<reinforce::deep::Dqn>(),
+    Method::of::<reinforce::deep::RiskLearner>(),
 ];
 
 /// A learning method, stepped from outside. The value is its whole state, and goes into checkpoints.

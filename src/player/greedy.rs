@@ -1,13 +1,13 @@
 //! Players that score the features of every placement and take the best.
 
-use fearless_simd::{Level, dispatch, f32x16, i16x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Candidate, first_best};
 use crate::{
     base::Stop,
-    features::{Floats, Inputs, Lanes, Outcome},
-    game::{Cap, Game, Move, Movement, Overflow, Placement, Pose, Rules},
+    features::{Floats, Inputs, Lanes, Outcome, Reader, widened},
+    game::{Cap, DropBatch, Game, Move, Movement, Overflow, Placement, Pose, Rules},
     net::Signal,
 };
 
@@ -23,6 +23,15 @@ pub trait Scorer: Sized {
 
     /// `nodes` is the inputs, then the working values. Must be `#[inline(always)]`.
     fn score<V: Signal>(&self, nodes: &mut [V]) -> V;
+
+    /// The same, from inputs that come one by one. Must be `#[inline(always)]`.
+    #[inline(always)]
+    fn score_each<V: Signal>(&self, inputs: impl Iterator<Item = V>, nodes: &mut [V]) -> V {
+        for (input, node) in inputs.zip(&mut *nodes) {
+            *node = input;
+        }
+        self.score(nodes)
+    }
 
     /// The value of one placement by the scalar definition, with the inputs and working values.
     fn weigh(&self, rules: &Rules, game: &Game, pose: Pose, nodes: &mut Vec<f32>) -> f32 {
@@ -42,9 +51,9 @@ pub trait Scorer: Sized {
         weigh_all(self, rules, game, &mut Vec::new()).collect()
     }
 
-    fn best_move(&self, rules: &Rules, game: &Game) -> Move {
+    fn best_candidate(&self, rules: &Rules, game: &Game) -> Candidate {
         if !has_lanes(rules) {
-            return first_best(weigh_all(self, rules, game, &mut Vec::new())).choice;
+            return first_best(weigh_all(self, rules, game, &mut Vec::new()));
         }
         dispatch!(Level::new(), simd => Chooser::new(simd, self, game).choose(rules, game))
     }
@@ -91,6 +100,7 @@ struct Chooser<'a, S: Simd, P> {
     simd: S,
     scorer: &'a P,
     lanes: Lanes<S>,
+    reader: Reader<S>,
     nodes: SmallVec<[Floats<S>; 32]>,
 }
 
@@ -98,46 +108,51 @@ impl<'a, S: Simd, P: Scorer> Chooser<'a, S, P> {
     #[inline(always)]
     fn new(simd: S, scorer: &'a P, game: &Game) -> Self {
         let nodes = smallvec![f32x16::splat(simd, 0.0); scorer.inputs().count(game.well.width()) + scorer.scratch()];
-        Self { simd, scorer, lanes: Lanes::new(simd, &game.well), nodes }
+        let reader = Reader::new(simd, scorer.inputs(), &game.well);
+        Self { simd, scorer, lanes: Lanes::new(simd, &game.well), reader, nodes }
     }
 
     #[inline(always)]
     fn play(&mut self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
         while !cap.ends(game) && !stop.requested() {
-            let choice = self.choose(rules, game);
+            let choice = self.choose(rules, game).choice;
             game.play(rules, choice);
         }
     }
 
     #[inline(always)]
-    fn choose(&mut self, rules: &Rules, game: &Game) -> Move {
-        let (unfit, worst) = (f32x16::splat(self.simd, f32::NEG_INFINITY), f32x16::splat(self.simd, f32::MIN));
-        let (mut best, mut best_value) = (Placement::default(), f32::NEG_INFINITY);
-        for (piece, hold) in [(Some(game.piece()), false), (game.piece_after_hold(rules), true)] {
+    fn choose(&mut self, rules: &Rules, game: &Game) -> Candidate {
+        /// Added to the place of a drop after a hold, which is offered later.
+        const HELD: i32 = 1 << 16;
+        let nowhere = i32x16::splat(self.simd, i32::MAX);
+        // Each lane keeps the first of its best, and the lanes are compared only at the end.
+        let (mut best, mut places) = (f32x16::splat(self.simd, f32::MIN), nowhere);
+        let (pieces, nodes) = ([Some(game.piece()), game.piece_after_hold(rules)], &mut self.nodes[..]);
+        for (piece, later) in pieces.into_iter().zip([0, HELD]) {
             let Some(piece) = piece else { break };
             for batch in &rules.piece(piece).batches {
                 let fits = self.lanes.land(&game.well, batch, rules.overflow);
-                self.scorer.inputs().read_lanes(&self.lanes, &game.well, &mut self.nodes);
-                let values = self.scorer.score(&mut self.nodes);
-                // Even NaN must beat a drop that does not fit.
-                let values = values.simd_gt(worst).select(values, worst);
-                let (low, high) = fits.select(i16x16::splat(self.simd, -1), i16x16::splat(self.simd, 0)).widen();
-                let values = low.combine(high).simd_lt(0).select(values, unfit);
-
-                let value = values.reduce_max();
-                let lane = values.simd_eq(value).to_bitmask().trailing_zeros() as usize % 16;
-                let pose = Pose {
-                    piece,
-                    rotation: batch.rotation[lane],
-                    column: batch.column[lane],
-                    row: self.lanes.landing_row(lane),
-                };
-                best = std::hint::select_unpredictable(value > best_value, Placement::new(pose, hold), best);
-                best_value = best_value.max(value);
+                let values = self.scorer.score_each(self.reader.read(&self.lanes), nodes);
+                let better = fits & values.simd_gt(best);
+                best = better.select(values, best);
+                places = better.select(widened(self.lanes.places(batch)) + later, places);
             }
         }
-        Move::Place(best)
+        let value = best.reduce_max();
+        let place = best.simd_eq(value).select(places, nowhere).reduce_min();
+        if place == i32::MAX {
+            return unvalued(self.scorer, rules, game);
+        }
+        let hold = place >= HELD;
+        let pose = DropBatch::pose(pieces[usize::from(hold)].unwrap_or_default(), place as u16);
+        Candidate { choice: Move::Place(Placement::new(pose, hold)), value }
     }
+}
+
+/// For when every value is NaN or the least that there is.
+#[cold]
+fn unvalued(scorer: &impl Scorer, rules: &Rules, game: &Game) -> Candidate {
+    first_best(weigh_all(scorer, rules, game, &mut Vec::new()))
 }
 
 /// The methods of a `Player` that is a [`Scorer`]. (A blanket implementation could not have a name in files.)
@@ -149,8 +164,8 @@ macro_rules! plays_by_score {
             self.candidates(rules, game)
         }
 
-        fn choose(&self, rules: &Rules, game: &Game) -> Move {
-            self.best_move(rules, game)
+        fn best(&self, rules: &Rules, game: &Game) -> $crate::player::Candidate {
+            self.best_candidate(rules, game)
         }
 
         fn play(&self, rules: &Rules, game: &mut Game, cap: $crate::game::Cap, stop: &$crate::base::Stop) {

@@ -27,8 +27,19 @@ impl Scorer for Linear {
 
     #[inline(always)]
     fn score<V: Signal>(&self, nodes: &mut [V]) -> V {
-        let mut sum = nodes[0].constant(0.0);
-        for (&input, &weight) in nodes.iter().zip(&self.weights) {
+        self.sum(nodes.iter().copied(), nodes[0].constant(0.0))
+    }
+
+    #[inline(always)]
+    fn score_each<V: Signal>(&self, inputs: impl Iterator<Item = V>, nodes: &mut [V]) -> V {
+        self.sum(inputs, nodes[0].constant(0.0))
+    }
+}
+
+impl Linear {
+    #[inline(always)]
+    fn sum<V: Signal>(&self, inputs: impl Iterator<Item = V>, mut sum: V) -> V {
+        for (input, &weight) in inputs.zip(&self.weights) {
             sum = sum + input * weight;
         }
         sum

@@ -8,9 +8,11 @@ mod greedy;
 mod grown;
 mod keys;
 mod linear;
+mod look_ahead;
 mod network;
 pub mod protocol;
 mod random;
+pub mod risk;
 pub mod table;
 
 use std::{any::Any, fmt::Debug, ops::Range, sync::Arc};
@@ -22,6 +24,7 @@ pub use greedy::{Scorer, play_scalar};
 pub use grown::GrownNetwork;
 pub use keys::{KeyNetwork, require_keys};
 pub use linear::Linear;
+pub use look_ahead::{LookAhead, Prospect};
 pub use network::FeatureNetwork;
 pub use random::Random;
 
@@ -55,8 +58,30 @@ pub trait Player: Any + Debug + Send + Sync {
     /// What goes on inside it as it weighs one move.
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View;
 
+    /// A view of the game so far. `recent` gives up to so many of the last moves, each with the game before it.
+    fn history(&self, _rules: &Rules, _recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {
+        None
+    }
+
+    /// The first of the best of [`Self::explain`], for a player that has a quicker way to it.
+    fn best(&self, rules: &Rules, game: &Game) -> Candidate {
+        first_best(self.explain(rules, game))
+    }
+
     fn choose(&self, rules: &Rules, game: &Game) -> Move {
-        first_best(self.explain(rules, game)).choice
+        self.best(rules, game).choice
+    }
+
+    /// For looking ahead: what a move of this `value` is worth, given what may follow it.
+    fn foresee(&self, value: f32, prospects: &[Prospect]) -> f32 {
+        // Far below any value, but on their scale, so that moves that lose as often still differ.
+        let loss = -1e3 * (1.0 + value.abs());
+        value + prospects.iter().map(|next| next.chance * next.value.unwrap_or(loss)).sum::<f32>()
+    }
+
+    /// How many pieces after the current one it was made to try, by [`LookAhead`].
+    fn looks_ahead(&self) -> u8 {
+        0
     }
 
     /// Plays on until the game ends, reaches the cap or is stopped.

@@ -206,6 +206,11 @@ impl<'a> Stage<'a> {
         else {
             return;
         };
+        let room = playback.analysis().history.as_ref().map_or(room, |history| {
+            let (above, below) = room.split_top_bottom_at_fraction(0.68);
+            views::draw(scene, below, history);
+            above
+        });
         if hovered.is_none() && self.parents.is_empty() {
             return views::draw(scene, room, &playback.analysis().view);
         }

@@ -110,9 +110,11 @@ impl Declaration {
         let value = match self.kind {
             Kind::Choices { .. } | Kind::Sizes { .. } => {
                 let words = text.split([',', ';', ' ', '[', ']']);
-                Value::List(words.filter(|word| !word.is_empty() && !names::same(word, "none")).map(word).collect())
+                Value::List(
+                    words.filter(|word| !word.is_empty() && !names::same(word, "none")).map(Value::typed).collect(),
+                )
             }
-            _ => word(text),
+            _ => Value::typed(text),
         };
         self.check(&value)
     }
@@ -128,20 +130,6 @@ impl Declaration {
             }
             _ => value.to_string(),
         }
-    }
-}
-
-fn word(text: &str) -> Value {
-    let text = text.trim().trim_matches('"');
-    let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim(), 100.0));
-    // Only a comma where we would print one separates thousands: "0,5" is not five.
-    let grouped = digits.replace(',', "").parse().ok().filter(|&whole| numbers::count(whole) == digits);
-    let number = grouped.map(|whole| whole as f64).or_else(|| digits.replace('_', "").parse().ok());
-    match (number, text.to_lowercase().as_str()) {
-        (Some(number), _) => Value::Number(number / divisor),
-        (_, "true" | "yes" | "on") => Value::Flag(true),
-        (_, "false" | "no" | "off") => Value::Flag(false),
-        _ => Value::Name(text.into()),
     }
 }
 

@@ -14,6 +14,21 @@ pub enum Value {
 }
 
 impl Value {
+    /// One word, as people type it.
+    pub fn typed(text: &str) -> Self {
+        let text = text.trim().trim_matches('"');
+        let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim(), 100.0));
+        // Only a comma where we would print one separates thousands: "0,5" is not five.
+        let grouped = digits.replace(',', "").parse().ok().filter(|&whole| numbers::count(whole) == digits);
+        let number = grouped.map(|whole| whole as f64).or_else(|| digits.replace('_', "").parse().ok());
+        match (number, text.to_lowercase().as_str()) {
+            (Some(number), _) => Self::Number(number / divisor),
+            (_, "true" | "yes" | "on") => Self::Flag(true),
+            (_, "false" | "no" | "off") => Self::Flag(false),
+            _ => Self::Name(text.into()),
+        }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),

@@ -4,8 +4,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use serde_json::Value;
 use tetrarium::{
     base::{Seed, Stop, files::Source, names::Choice},
-    features::{Feature, Lanes, Outcome},
-    game::{Cap, Game, Pose, Rules, Well},
+    features::{Feature, Lanes, Outcome, floats},
+    game::{Cap, DropBatch, Game, Pose, Rules, Well},
     lab::{Evaluation, find_player},
     player::{Linear, Scorer, play_scalar},
 };
@@ -41,9 +41,9 @@ pub fn in_lanes(level: Level, rules: &Rules, well: &Well, piece: u8) -> Describe
         for batch in &rules.piece(piece).batches {
             let fits = lanes.land(well, batch, rules.overflow).to_bitmask();
             let columns = Feature::ALL.iter().flat_map(|&feature| (0..feature.count(well.width())).map(move |column| (feature, column)));
-            let values: Vec<_> = columns.map(|(feature, column)| lanes.value(feature, column)).collect();
+            let values: Vec<_> = columns.map(|(feature, column)| floats(lanes.count(feature, column)) * feature.unit()).collect();
             for lane in (0..16).filter(|lane| fits >> lane & 1 == 1) {
-                let pose = Pose { piece, rotation: batch.rotation[lane], column: batch.column[lane], row: lanes.landing_row(lane) };
+                let pose = DropBatch::pose(piece, lanes.places(batch)[lane]);
                 described.push((pose, values.iter().map(|value| value[lane]).collect()));
             }
         }

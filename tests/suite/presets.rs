@@ -26,6 +26,7 @@ const SHRUNKEN: &[(&str, f64)] = &[
     ("epochs", 2.0),
     ("updates", 2.0),
     ("beam_width", 2.0),
+    ("practice_games", 40.0),
 ];
 
 fn most(setting: &str) -> f64 {

@@ -8,6 +8,7 @@ mod gradient;
 mod kernels;
 mod layout;
 mod network;
+mod quantised;
 mod tensors;
 
 pub use adam::Adam;
@@ -15,3 +16,4 @@ pub use batch::Batch;
 pub use gradient::{Gradient, Target};
 pub use layout::{Convolution, Layout};
 pub use network::{Network, Pass};
+pub use quantised::{Quantised, Signals};

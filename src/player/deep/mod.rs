@@ -12,6 +12,7 @@ mod surface;
 pub use action_values::ActionValues;
 pub use appraiser::Appraiser;
 pub use beam::Search;
+pub use pictures::hidden_layers;
 pub use position::{Payoff, Position};
 pub use senses::{Sense, Senses};
 pub use state_values::StateValues;

@@ -5,6 +5,8 @@ mod bars;
 mod graph;
 mod heat_map;
 mod spreads;
+mod trace;
+mod wells;
 mod windows;
 
 use super::{Align2, Rect, Scene, split, theme};
@@ -22,6 +24,8 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &View) {
         View::Windows(view) => windows::draw(scene, room, view),
         View::Spreads(spreads) => spreads::draw(scene, room, spreads),
         View::Bands(bands) => bands::draw(scene, room, bands),
+        View::Wells(wells) => wells::draw(scene, room, wells),
+        View::Trace(trace) => trace::draw(scene, room, trace),
         View::Across(parts) | View::Down(parts) => {
             let shares: Vec<f32> = parts.iter().map(|(share, _)| *share).collect();
             let rooms = split(room, matches!(view, View::Across(_)), 10.0, &shares);

@@ -3,9 +3,12 @@
 mod dqn;
 mod experience;
 mod fitted_value;
+mod hostile;
 mod returns;
+mod risk;
 mod settings;
 mod training;
 
 pub use dqn::Dqn;
 pub use fitted_value::FittedValue;
+pub use risk::RiskLearner;

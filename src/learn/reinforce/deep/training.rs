@@ -10,7 +10,7 @@ use crate::{
     base::{Error, Result, numbers::brief},
     game::Cap,
     learn::{Arena, Fitness, GameRecord, Id, Member, Snapshot, Stream, Trial},
-    net::deep::{Adam, Batch, Layout, Network, Target},
+    net::deep::{Adam, Batch, Gradient, Layout, Network, Target},
     player::Player,
     view::View,
 };
@@ -40,11 +40,15 @@ impl Trainee {
         write: impl Fn(&E, &mut Batch) -> Target + Sync,
     ) -> Result<f64> {
         arena.stop.check()?;
-        let gradient = self.network.gradient(examples, write);
+        self.descend(arena, &self.network.gradient(examples, write), arena.get(&LEARNING_RATE))
+    }
+
+    /// Gives the gradient's loss.
+    pub fn descend(&mut self, arena: &Arena, gradient: &Gradient, rate: f64) -> Result<f64> {
         if !gradient.loss.is_finite() {
             return Err(Error::Failure(format!("training diverged in step {}; try a lower learning_rate", arena.step)));
         }
-        self.adam.descend(Arc::make_mut(&mut self.network), &gradient, arena.get(&LEARNING_RATE) as f32);
+        self.adam.descend(Arc::make_mut(&mut self.network), gradient, rate as f32);
         Ok(gradient.loss)
     }
 }

@@ -1,0 +1,102 @@
+//! The risk learner's practice: games that are dealt the pieces that they fear.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{
+    base::{Rng, Seed},
+    game::{Ending, Game, MAX_ROWS, Rules, Status, Well},
+    player::risk::{Judge, Listed, Risk, afterstate::Counts},
+};
+
+/// Games that one thread takes at a time.
+const CHUNK: usize = 16;
+
+/// A well between two pieces. The default is an empty one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Afterstate {
+    rows: Vec<u16>,
+    pub counts: Counts,
+}
+
+impl Afterstate {
+    pub fn well(&self, empty: &Well, mirrored: bool) -> Well {
+        let (mut rows, top) = ([0; MAX_ROWS], self.rows.len().min(empty.height()));
+        for (slot, row) in rows.iter_mut().zip(&self.rows) {
+            *slot = if mirrored { row.reverse_bits() >> (16 - empty.width()) } else { *row };
+        }
+        empty.with_rows(&rows[..top])
+    }
+}
+
+/// What the network should say of an afterstate.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lesson {
+    pub after: Afterstate,
+    pub risk: f32,
+}
+
+pub struct Practice<'a> {
+    pub rules: &'a Rules,
+    pub player: &'a Risk,
+    pub discount: f32,
+    pub hostility: f32,
+    pub epsilon: f64,
+}
+
+impl Practice<'_> {
+    /// For each game: its target, and where one more piece takes it, unless that piece ends it.
+    pub fn advance(&self, games: &[Afterstate], seed: Seed) -> Vec<(f32, Option<Afterstate>)> {
+        let some = |(chunk, games): (usize, &[Afterstate])| {
+            let (mut rng, mut moves) = (seed.child(chunk as u64).rng(), Vec::with_capacity(games.len()));
+            dispatch!(Level::new(), simd => {
+                let mut judge = Judge::new(simd, self.player, self.rules);
+                for game in games {
+                    moves.push(self.back_up(&mut judge, game, &mut rng));
+                }
+            });
+            moves
+        };
+        games.par_chunks(CHUNK).with_max_len(1).enumerate().flat_map_iter(some).collect()
+    }
+
+    /// The target is log E[min(1, γ exp z)] over the next piece's safest drop. The mean is over every
+    /// piece by its true odds, so the target has no noise, and no trace of how unfairly the game is dealt.
+    #[inline(always)]
+    fn back_up<S: Simd>(&self, judge: &mut Judge<S>, game: &Afterstate, rng: &mut Rng) -> (f32, Option<Afterstate>) {
+        let (rules, mut well) = (self.rules, game.well(&self.rules.empty_well(), false));
+        let mut answers: SmallVec<[(f64, f64, Option<Listed>); 7]> = SmallVec::new();
+        let explores = rng.random_bool(self.epsilon);
+        for (spec, piece) in rules.pieces.iter().zip(0..) {
+            judge.shortlist(&well, piece, self.player.margin);
+            let blocked = rules.ending != Ending::NoMove && Game::posed(rules, well, piece).status == Status::Lost;
+            answers.push(match judge.safest(&well).filter(|_| !blocked) {
+                Some((safest, risk)) => {
+                    let drop = if explores { judge.listed[rng.random_range(0..judge.listed.len())] } else { safest };
+                    (spec.weight, (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0), Some(drop))
+                }
+                None => (spec.weight, 1.0, None),
+            });
+        }
+        let total: f64 = answers.iter().map(|(odds, ..)| odds).sum();
+        let target = (answers.iter().map(|(odds, chance, _)| odds * chance).sum::<f64>() / total).ln() as f32;
+
+        let worst = answers.iter().map(|answer| answer.1).fold(0.0, f64::max);
+        answers
+            .iter_mut()
+            .for_each(|(odds, chance, _)| *odds *= f64::from(((*chance / worst) as f32).powf(self.hostility)));
+        let mut left = rng.random::<f64>() * answers.iter().map(|(odds, ..)| odds).sum::<f64>();
+        let dealt = answers.iter().find(|(odds, ..)| {
+            left -= odds;
+            left < 0.0
+        });
+        let next = dealt.and_then(|answer| answer.2).map(|Listed { pose, counts }| {
+            rules.land(&mut well, pose);
+            Afterstate { rows: well.rows().to_vec(), counts }
+        });
+        (target, next)
+    }
+}

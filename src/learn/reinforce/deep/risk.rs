@@ -1,0 +1,150 @@
+//! Learns z, the logarithm of the discounted chance of losing, by fitted value iteration. Losses are
+//! too rare to meet by luck, so the practice games are dealt the pieces that they fear.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    experience::Played,
+    hostile::{Afterstate, Lesson, Practice},
+    settings::{BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES},
+    training::{Trainee, bytes_needed, report},
+};
+use crate::{
+    base::{Result, Seed},
+    game::Rules,
+    learn::{Arena, Fitness, Learner, Snapshot, Stream},
+    net::deep::{Gradient, Layout, Target},
+    player::{
+        Player,
+        risk::{Risk, Scout, afterstate},
+    },
+    require,
+    settings::{Declaration, Setting, Settings},
+};
+
+/// The published weights of `dt10`.
+const SCOUT: Scout = [-2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27];
+
+const HOSTILITY: Setting<f64> = Setting::number("hostility", 1.0, 0.0, 10.0)
+    .slider(0.0, 3.0)
+    .live("Exploring")
+    .help("β: practice deals each piece in proportion to its risk to this power. At 0 the pieces are fair");
+const EPSILON: Setting<f64> = Setting::share("epsilon", 0.08)
+    .live("Exploring")
+    .help("ε: the chance that a practice move is any of the shortlist, and not the safest");
+const SHORTLIST: Setting<f64> = Setting::number("shortlist_margin", 20.0, 0.0, 1e6)
+    .slider(0.0, 100.0)
+    .live("Exploring")
+    .help("The network weighs the drops that a linear scout puts within this much of its best. A hole costs about 15");
+const SCHEDULE: Setting<u64> = Setting::count("schedule_steps", 1_000, 1, 1_000_000_000)
+    .slider(10.0, 10_000.0)
+    .live("Learning")
+    .help("Steps over which the learning rate falls to a hundredth");
+const UPDATES: Setting<u64> = Setting::count("updates", 50, 1, 1_000_000)
+    .slider(10.0, 1_000.0)
+    .live("Learning")
+    .help("Changes of the weights in each step. Before each, every practice game makes a move");
+const PRACTICE_GAMES: Setting<usize> = Setting::size("practice_games", 256, 1, 100_000)
+    .slider(16.0, 2_048.0)
+    .live("Learning")
+    .help("Games that are played side by side");
+const MEMORY: Setting<usize> = Setting::size("memory", 8_192, 1, 10_000_000)
+    .slider(1_000.0, 500_000.0)
+    .live("Learning")
+    .help("The newest targets that are kept to learn from");
+const MIRROR: Setting<bool> = Setting::flag("mirror", true)
+    .live("Learning")
+    .help("Whether half the wells are learned mirrored. Turn it off if the mirror image of a piece is not as likely");
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RiskLearner {
+    trainee: Trainee,
+    games: Vec<Afterstate>,
+    /// Oldest first.
+    memory: VecDeque<Lesson>,
+}
+
+impl Learner for RiskLearner {
+    const NAME: &'static str = "risk";
+    const STEP: &'static str = "round";
+    const MEASURE: &'static str = "lines";
+    const COLUMNS: &'static [&'static str] = &["loss", "log_risk", "practice_game_pieces"];
+
+    fn settings() -> Vec<Declaration> {
+        let learning = [LEARNING_RATE.starting_at(0.002), DISCOUNT, HOSTILITY, EPSILON, SHORTLIST];
+        let sizes = [PRACTICE_GAMES, MEMORY, BATCH_SIZE.starting_at(1_024.0)].map(|size| size.declared());
+        let counts = [SCHEDULE, UPDATES, GAMES, MAX_PIECES.starting_at(2_500.0)].map(|count| count.declared());
+        [&learning.map(|setting| setting.declared())[..], &sizes, &counts, &[MIRROR.declared(), HIDDEN.declared()]]
+            .concat()
+    }
+
+    fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
+        Risk::require_rules(rules)?;
+        require!(!settings.get(&HIDDEN).is_empty(), "a risk network needs at least one of hidden_layers");
+        Ok(bytes_needed(&layout(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
+    }
+
+    fn start(arena: &Arena) -> Self {
+        let trainee = Trainee::born(arena, layout(arena.rules, arena.settings), 0);
+        Self { trainee, games: Vec::new(), memory: VecDeque::new() }
+    }
+
+    fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
+        self.player(arena).check(arena.rules)?;
+        self.games.resize(arena.get(&PRACTICE_GAMES), Afterstate::default());
+        let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
+        let (rate, updates) = (arena.get(&LEARNING_RATE) * left.max(0.01), arena.get(&UPDATES));
+        let (mut loss, mut played, mut mean) = (0.0, Played::default(), 0.0);
+        for update in 0..updates {
+            arena.stop.check()?;
+            let (seed, player) = (arena.seed(Stream::Learning).child(update), self.player(arena));
+            let (discount, hostility) = (arena.get(&DISCOUNT) as f32, arena.get(&HOSTILITY) as f32);
+            let practice =
+                Practice { rules: arena.rules, player: &player, discount, hostility, epsilon: arena.get(&EPSILON) };
+            // Neither half needs the other's result, so no thread waits while there is work in either.
+            let (moves, gradient) =
+                rayon::join(|| practice.advance(&self.games, seed.child(0)), || self.gradient(arena, seed.child(1)));
+            drop(player);
+            if let Some(gradient) = gradient {
+                loss += self.trainee.descend(arena, &gradient, rate)?;
+            }
+            for (game, (risk, next)) in self.games.iter_mut().zip(moves) {
+                played.pieces += 1;
+                mean += f64::from(risk);
+                played.games += u64::from(next.is_none());
+                self.memory.push_back(Lesson { after: std::mem::replace(game, next.unwrap_or_default()), risk });
+            }
+            self.memory.drain(..self.memory.len().saturating_sub(arena.get(&MEMORY)));
+        }
+
+        let columns =
+            vec![loss / updates as f64, mean / played.pieces as f64, played.pieces as f64 / played.games.max(1) as f64];
+        let snapshot =
+            report(arena, Arc::new(self.player(arena)), Fitness { lines: 1.0, ..Fitness::default() }, played)?;
+        Ok(Snapshot { columns, ..snapshot })
+    }
+}
+
+impl RiskLearner {
+    fn player(&self, arena: &Arena) -> Risk {
+        Risk::new(SCOUT, arena.get(&SHORTLIST) as f32, self.trainee.network.clone())
+    }
+
+    /// On a batch drawn from the memory, once that holds something.
+    fn gradient(&self, arena: &Arena, seed: Seed) -> Option<Gradient> {
+        let (mut rng, mirror, empty) = (seed.rng(), arena.get(&MIRROR), arena.rules.empty_well());
+        let draw = |_| Some((self.memory.get(rng.random_range(0..self.memory.len().max(1)))?, mirror && rng.random()));
+        let drawn: Vec<(&Lesson, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
+        Some(self.trainee.network.gradient(&drawn, |&(Lesson { after, risk }, mirrored), batch| {
+            afterstate::write(&after.well(&empty, mirrored), after.counts, batch);
+            Target { output: 0, value: *risk }
+        }))
+    }
+}
+
+fn layout(rules: &Rules, settings: &Settings) -> Layout {
+    afterstate::layout(&rules.empty_well(), &settings.get(&HIDDEN))
+}

@@ -1,0 +1,247 @@
+//! A dense network with one output, rounded to 16-bit whole numbers, as chess engines run theirs.
+//! It is about three times as quick as the network that it copies, and the same on every CPU.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, i16x16, i32x8, i32x16, prelude::*};
+
+use super::{
+    Network,
+    kernels::{BLOCK, Block, flat},
+    layout::Matrix,
+};
+
+/// Bits after the point. The first layer's signals reach 64, later ones 256, and weights ±16.
+const FIRST_BITS: u32 = 9;
+const LATER_BITS: u32 = 7;
+const WEIGHT_BITS: u32 = 11;
+/// The first layer's units are summed this many cache lines at a time, which fills half of AVX2's registers.
+const LINES: usize = 4;
+/// The units in a line, and those of a later layer that are summed at a time.
+const UNITS: usize = 32;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([[i16; 16]; 2]);
+
+/// From two neighbouring signals to [`UNITS`] units, the two weights of each unit side by side.
+type PairWeights = [Line; 2];
+
+#[derive(Clone, Debug)]
+struct Layer {
+    /// The bits after the point that its sums have too many.
+    excess: u32,
+    biases: Vec<[i32; UNITS]>,
+    /// For each group of units, for each pair of signals.
+    weights: Vec<PairWeights>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Quantised {
+    /// For each group of the first layer's units: the weights of each input, then the biases.
+    first: Vec<[Line; LINES]>,
+    inputs: usize,
+    later: Vec<Layer>,
+    output: Vec<Line>,
+    output_unit: f32,
+    output_bias: f32,
+}
+
+/// Each hidden layer's signals. Keep one and reuse it.
+pub struct Signals(Vec<Vec<Line>>);
+
+impl Quantised {
+    /// The network has a hidden layer and one output. Its first `counted` inputs are whole multiples
+    /// of `unit`, and the others are 0 or 1.
+    pub fn new(network: &Network, counted: usize, unit: f32) -> Self {
+        dispatch!(Level::new(), simd => Self::round(simd, network, counted, unit))
+    }
+
+    #[inline(always)]
+    fn round<S: Simd>(simd: S, network: &Network, counted: usize, unit: f32) -> Self {
+        let (dense, weights) = (&network.plan.dense, &network.weights[..]);
+        let matrix = dense[0].inputs.expect("the first layer has the inputs");
+        let groups = matrix.columns.div_ceil(LINES * UNITS);
+        let mut first = vec![[Line::zeroed(); LINES]; groups * (matrix.rows + 1)];
+        let rows = weights[matrix.range()].chunks(matrix.width()).chain([&weights[dense[0].bias.range()]]);
+        for (input, row) in rows.enumerate() {
+            let scale = one(FIRST_BITS) * if input < counted { unit } else { 1.0 };
+            for (group, blocks) in row.chunks(2 * LINES).enumerate() {
+                let halves: &mut [[i16; 16]] = bytemuck::cast_slice_mut(&mut first[group * (matrix.rows + 1) + input]);
+                for (half, block) in halves.iter_mut().zip(blocks) {
+                    rounded(simd, block, scale).store_array(half);
+                }
+            }
+        }
+
+        let (mut later, mut lines, mut bits) = (Vec::new(), groups * LINES, FIRST_BITS + WEIGHT_BITS);
+        for layer in &dense[1..dense.len() - 1] {
+            later.push(Layer::round(simd, weights, layer.links[0].1, layer.bias, lines * UNITS / 2, bits));
+            (lines, bits) = (layer.bias.columns.div_ceil(UNITS), LATER_BITS + WEIGHT_BITS);
+        }
+        let (last, mut output) = (&dense[dense.len() - 1], vec![Line::zeroed(); lines]);
+        for (slot, row) in bytemuck::cast_slice_mut(&mut output).iter_mut().zip(&weights[last.links[0].1.range()]) {
+            *slot = rounded(simd, row, one(WEIGHT_BITS))[0];
+        }
+        let output_bias = weights[last.bias.range()][0].0[0];
+        Self { first, inputs: matrix.rows, later, output, output_unit: 1.0 / one(bits), output_bias }
+    }
+
+    pub fn signals(&self) -> Signals {
+        let first = self.first.len() / (self.inputs + 1) * LINES;
+        let lines = [first].into_iter().chain(self.later.iter().map(|layer| layer.biases.len()));
+        Signals(lines.map(|lines| vec![Line::zeroed(); lines]).collect())
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.first[..]) + self.later.iter().map(|layer| size_of_val(&layer.weights[..])).sum::<usize>()
+    }
+
+    /// `counts` are the first inputs, in units. `ones` lists the others that are 1.
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, simd: S, counts: &[i16], ones: &[u16], Signals(signals): &mut Signals) -> f32 {
+        let zero = i16x16::splat(simd, 0);
+        for (rows, out) in self.first.chunks_exact(self.inputs + 1).zip(signals[0].as_chunks_mut::<LINES>().0) {
+            let mut sums = [zero; 2 * LINES];
+            for (index, sum) in sums.iter_mut().enumerate() {
+                *sum = half(simd, &rows[self.inputs], index);
+            }
+            for (row, &count) in rows.iter().zip(counts) {
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    *sum = sum.saturating_add(half(simd, row, index) * i16x16::splat(simd, count));
+                }
+            }
+            for &input in ones {
+                let row = &rows[usize::from(input)];
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    *sum = sum.saturating_add(half(simd, row, index));
+                }
+            }
+            for (index, sum) in sums.iter().enumerate() {
+                sum.max(zero).store_array(&mut out[index / 2].0[index % 2]);
+            }
+        }
+        for (index, layer) in self.later.iter().enumerate() {
+            let (earlier, later) = signals.split_at_mut(index + 1);
+            layer.forward(simd, &earlier[index], &mut later[0]);
+        }
+        let (last, mut sum) = (&signals[self.later.len()], i32x8::splat(simd, 0));
+        for index in 0..2 * self.output.len() {
+            sum += half(simd, last, index).pairwise_dot_product(half(simd, &self.output, index));
+        }
+        sum.reduce_sum() as f32 * self.output_unit + self.output_bias
+    }
+}
+
+impl Layer {
+    /// Its sums have `bits` after the point.
+    #[inline(always)]
+    fn round<S: Simd>(simd: S, weights: &[Block], matrix: Matrix, bias: Matrix, pairs: usize, bits: u32) -> Self {
+        let groups = matrix.columns.div_ceil(UNITS);
+        let mut layer = Self {
+            excess: bits - LATER_BITS,
+            biases: vec![[0; UNITS]; groups],
+            weights: vec![[Line::zeroed(); 2]; groups * pairs],
+        };
+        for (slot, bias) in layer.biases.as_flattened_mut().iter_mut().zip(flat(&weights[bias.range()])) {
+            // Half a unit more makes the shift round to the nearest.
+            *slot = (bias * one(bits) + one(layer.excess - 1)) as i32;
+        }
+        for (signal, row) in weights[matrix.range()].chunks(matrix.width()).enumerate() {
+            for (index, block) in row.iter().enumerate() {
+                let line = &mut layer.weights[index / 2 * pairs + signal / 2][index % 2];
+                let slots: &mut [[i16; 2]; BLOCK] = bytemuck::cast_mut(line);
+                for (slot, weight) in slots.iter_mut().zip(rounded(simd, block, one(WEIGHT_BITS)).to_array()) {
+                    slot[signal % 2] = weight;
+                }
+            }
+        }
+        layer
+    }
+
+    /// Most signals are zero after a ReLU, so only the pairs that are not are multiplied.
+    #[inline(always)]
+    fn forward<S: Simd>(&self, simd: S, signals: &[Line], outputs: &mut [Line]) {
+        let all_pairs: &[i32] = bytemuck::cast_slice(signals);
+        for ((weights, biases), output) in self.weights.chunks_exact(all_pairs.len()).zip(&self.biases).zip(outputs) {
+            let mut sums = [i32x8::splat(simd, 0); 4];
+            for (sum, biases) in sums.iter_mut().zip(biases.as_chunks().0) {
+                *sum = i32x8::load_array_ref(simd, biases);
+            }
+            for (pairs, weights) in all_pairs.chunks(64).zip(weights.chunks(64)) {
+                let mut live = 0;
+                for (index, eight) in pairs.as_chunks().0.iter().enumerate() {
+                    live |= i32x8::load_array_ref(simd, eight).simd_gt(0).to_bitmask() << (8 * index);
+                }
+                while live != 0 {
+                    let index = live.trailing_zeros() as usize;
+                    let (pair, weights) = (i32x8::splat(simd, pairs[index]).bitcast::<i16x16<S>>(), &weights[index]);
+                    for (index, sum) in sums.iter_mut().enumerate() {
+                        *sum += pair.pairwise_dot_product(half(simd, weights, index));
+                    }
+                    live &= live - 1;
+                }
+            }
+            for (index, half) in output.0.iter_mut().enumerate() {
+                let (low, high) = (sums[2 * index] >> self.excess, sums[2 * index + 1] >> self.excess);
+                low.saturating_narrow(high).max(0).store_array(half);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn one(bits: u32) -> f32 {
+    (1 << bits) as f32
+}
+
+#[inline(always)]
+fn half<S: Simd>(simd: S, lines: &[Line], index: usize) -> i16x16<S> {
+    i16x16::load_array_ref(simd, &lines[index / 2].0[index % 2])
+}
+
+#[inline(always)]
+fn rounded<S: Simd>(simd: S, block: &Block, scale: f32) -> i16x16<S> {
+    let whole = (block.load(simd) * scale).round_ties_even().max(-32_767.0).min(32_767.0);
+    let (low, high) = whole.to_int::<i32x16<S>>().split();
+    low.saturating_narrow(high)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::{
+        super::{Batch, Layout, Pass},
+        *,
+    };
+    use crate::base::Seed;
+
+    #[test]
+    fn it_agrees_with_the_network_that_it_copies_on_every_instruction_set() {
+        for layers in [vec![5, 1], vec![256, 32, 1], vec![131, 70, 9, 1]] {
+            let (layout, mut rng) =
+                (Layout { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers }, Seed(0).rng());
+            let mut network = Network::new(layout, &mut rng);
+            network.change(|plan, weights| {
+                let places = plan.tensors.iter().flat_map(|tensor| tensor.matrix.places());
+                places.for_each(|place| weights[place] += rng.random_range(-0.2..0.2));
+            });
+            let (quantised, mut largest) = (Quantised::new(&network, 3, 0.125), 0f32);
+            for _ in 0..50 {
+                let counts = [0; 3].map(|_| rng.random_range(0..12));
+                let ones = [0; 9].map(|_| rng.random_range(3..40));
+                let (mut batch, mut pass, mut signals) = (Batch::default(), Pass::default(), quantised.signals());
+                batch.begin(&[]);
+                (0..3).for_each(|input| batch.add(input, f32::from(counts[input]) / 8.0));
+                ones.iter().for_each(|&input| batch.add(input.into(), 1.0));
+                network.forward(&batch, &mut pass);
+                let [best, plainest] = [Level::new(), Level::baseline()]
+                    .map(|level| dispatch!(level, simd => quantised.value(simd, &counts, &ones, &mut signals)));
+                let exact = network.outputs(&pass, 0)[0];
+                assert!(best == plainest && (best - exact).abs() < 0.04, "{best} and {plainest} against {exact}");
+                largest = largest.max(exact.abs());
+            }
+            assert!(largest > 0.5);
+        }
+    }
+}

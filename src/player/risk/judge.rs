@@ -1,0 +1,106 @@
+//! Finds the safest drop: a linear scout weighs all of them at once, and the network those that are close.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use super::{
+    Risk,
+    afterstate::{self, COUNTED, Counts, NO_ONES, Ones},
+};
+use crate::{
+    features::{Feature, Lanes, floats},
+    game::{DropBatch, LANES, Pose, Rules, Well},
+    net::deep::Signals,
+};
+
+/// A drop on the shortlist.
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    pub pose: Pose,
+    pub counts: Counts,
+}
+
+/// What the scout found in one batch of drops.
+#[derive(Clone, Copy, Default)]
+struct Scouted {
+    values: [f32; LANES],
+    features: [[u16; LANES]; COUNTED.len()],
+    places: [u16; LANES],
+}
+
+/// Holds the working memory, so keep one from piece to piece.
+pub struct Judge<'a, S: Simd> {
+    simd: S,
+    player: &'a Risk,
+    rules: &'a Rules,
+    lanes: Lanes<S>,
+    scouted: Vec<Scouted>,
+    /// In the order offered.
+    pub listed: Vec<Listed>,
+    ones: Ones,
+    signals: Signals,
+}
+
+impl<'a, S: Simd> Judge<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, player: &'a Risk, rules: &'a Rules) -> Self {
+        let (lanes, signals) = (Lanes::new(simd, &rules.empty_well()), player.quantised().signals());
+        Self { simd, player, rules, lanes, scouted: Vec::new(), listed: Vec::new(), ones: NO_ONES, signals }
+    }
+
+    /// Lists the drops that the scout puts within `margin` of its best. None is listed only if none fits.
+    #[inline(always)]
+    pub fn shortlist(&mut self, well: &Well, piece: u8, margin: f32) {
+        let (simd, scout, batches) = (self.simd, &self.player.scout, &self.rules.piece(piece).batches);
+        self.scouted.resize(self.scouted.len().max(batches.len()), Scouted::default());
+        let unfit = f32x16::splat(simd, f32::NEG_INFINITY);
+        let mut best = unfit;
+        for (batch, scouted) in batches.iter().zip(&mut self.scouted) {
+            let fits = self.lanes.land(well, batch, self.rules.overflow);
+            let mut values = floats(self.lanes.count(Feature::LandingHeight, 0)) * (scout[0] * 0.5)
+                + floats(self.lanes.count(Feature::ErodedCells, 0)) * scout[1];
+            let [across, upwards, holes, wells] = self.lanes.usual();
+            let (depth, rows) = (self.lanes.count(Feature::HoleDepth, 0), self.lanes.count(Feature::RowsWithHoles, 0));
+            let counts = [across, upwards, holes, wells, depth, rows, self.lanes.count(Feature::Diversity, 0)];
+            for ((count, weight), slot) in counts.into_iter().zip(&scout[2..]).zip(&mut scouted.features) {
+                values += floats(count) * *weight;
+                count.store_array(slot);
+            }
+            let values = fits.select(values, unfit);
+            values.store_array(&mut scouted.values);
+            self.lanes.places(batch).store_array(&mut scouted.places);
+            best = best.max(values);
+        }
+
+        self.listed.clear();
+        let bar = (best.reduce_max() - margin).max(f32::MIN);
+        for scouted in &self.scouted[..batches.len()] {
+            let mut close = f32x16::load_array_ref(simd, &scouted.values).simd_ge(bar).to_bitmask();
+            while close != 0 {
+                let lane = close.trailing_zeros() as usize % LANES;
+                let counts = Counts::new(well, std::array::from_fn(|feature| scouted.features[feature][lane]));
+                self.listed.push(Listed { pose: DropBatch::pose(piece, scouted.places[lane]), counts });
+                close &= close - 1;
+            }
+        }
+    }
+
+    /// The logarithm of the discounted chance of losing after a drop into `well`.
+    #[inline(always)]
+    pub fn risk(&mut self, well: &Well, Listed { pose, counts }: Listed) -> f32 {
+        let mut after = *well;
+        self.rules.land(&mut after, pose);
+        let ones = afterstate::ones(&after, &mut self.ones);
+        self.player.quantised().value(self.simd, &counts.0, ones, &mut self.signals)
+    }
+
+    /// The first of the listed drops with the least risk, and that risk.
+    #[inline(always)]
+    pub fn safest(&mut self, well: &Well) -> Option<(Listed, f32)> {
+        let (mut safest, mut least) = (0, f32::INFINITY);
+        for index in 0..self.listed.len() {
+            let risk = self.risk(well, self.listed[index]);
+            (safest, least) = std::hint::select_unpredictable(risk < least, (index, risk), (safest, least));
+        }
+        Some((*self.listed.get(safest)?, least))
+    }
+}

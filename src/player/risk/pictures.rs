@@ -1,0 +1,46 @@
+//! Risks as views. A risk is a natural logarithm; people read it as odds.
+
+use crate::{
+    base::numbers::brief,
+    game::{Pose, Rules, Well},
+    view::{Sketch, Trace, View, Wells},
+};
+
+/// Moves on the chart of a game.
+pub const SPAN: usize = 120;
+const DROPS_SHOWN: usize = 6;
+/// A sketch shows this many rows around the top of the stack.
+const ROWS_SHOWN: usize = 10;
+
+/// "1 in 52k".
+pub fn odds(risk: f32) -> String {
+    format!("1 in {}", brief(f64::from(-risk.min(0.0)).exp()))
+}
+
+/// `drops` are safest first. The chosen one is shown, however far down the list.
+pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) -> View {
+    let rows = ROWS_SHOWN.min(well.height());
+    let floor = (well.top() + 3).min(well.height()).saturating_sub(rows).min(chosen.row.into());
+    let rank = drops.iter().position(|(pose, _)| *pose == chosen).unwrap_or(0);
+    let shown = drops.iter().take(DROPS_SHOWN - 1).chain(drops.get(rank.max(DROPS_SHOWN - 1)));
+    let sketch = |&(pose, risk): &(Pose, f32)| Sketch {
+        rows: well.rows().iter().skip(floor).copied().collect(),
+        piece: rules.cells(pose).filter_map(|(x, y)| Some((x, y.checked_sub(floor)?))).collect(),
+        caption: odds(risk),
+        // Red is ten times as risky as the safest.
+        heat: (risk - drops[0].1) / 10f32.ln(),
+        marked: pose == chosen,
+    };
+    let title = format!("chance of losing soon, for {} of {} drops", drops.len().min(DROPS_SHOWN), {
+        rules.drops(well, chosen.piece).count()
+    });
+    View::Wells(Wells { title, columns: well.width(), rows, places: DROPS_SHOWN, wells: shown.map(sketch).collect() })
+}
+
+pub fn over_time(risks: Vec<f32>) -> View {
+    let decades = (-risks.iter().copied().fold(-1.0, f32::min) / 10f32.ln()).min(30.0) as u8;
+    // Whole pairs of decades, so that the scale seldom moves.
+    let level = |pair: u8| -2.0 * f32::from(pair) * 10f32.ln();
+    let levels = (0..=decades / 2 + 1).rev().map(|pair| (level(pair), odds(level(pair)))).collect();
+    View::Trace(Trace { title: format!("over the last {SPAN} pieces"), values: risks, span: SPAN, levels })
+}
