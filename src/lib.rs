@@ -1,7 +1,14 @@
 //! A desktop laboratory for Tetris players that learn.
 //!
-//! The stable interface is the `tetrarium` command and its files. The modules are public only for
-//! this package's own tests and benchmarks. Each uses only those declared above it.
+//! Most people want the `tetrarium` command. This library is for adding a learner or a kind of player
+//! of your own: implement [`Learner`], hand it and a preset to [`add_learner`] and [`add_preset`], and
+//! call [`run`]. Your program then has the window, the sliders, checkpoints, films and every command.
+//! `examples/annealing.rs` is a whole one.
+//!
+//! What is documented here keeps working in later releases. The rest is open only for this package's
+//! own tests and benchmarks.
+
+// Each module uses only those declared above it.
 
 #[doc(hidden)]
 pub mod base;
@@ -41,4 +48,14 @@ pub mod window;
 
 mod cli;
 
-pub use cli::run;
+#[doc(inline)]
+pub use crate::{
+    base::{Error, Result},
+    cli::run,
+    features::Feature,
+    game::{Game, Move, Rules, Well},
+    lab::add_preset,
+    learn::{Arena, Learner, Snapshot, add_learner},
+    player::{Candidate, Linear, Player},
+    settings::{Declaration, Setting, Settings},
+};

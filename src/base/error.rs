@@ -1,27 +1,38 @@
 use std::{fmt::Display, io, path::Path};
 
+/// A result whose error is ready to show to the user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why something was refused, failed or was stopped.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A wrong call or a bad file: the user can mend it.
+    #[doc(hidden)]
     #[error("{0}")]
     Input(String),
+    #[doc(hidden)]
     #[error("{0}")]
     Failure(String),
+    #[doc(hidden)]
     #[error("stopped")]
     Stopped,
 }
 
 impl Error {
+    /// For what the user can mend, such as a setting. The command exits with code 2.
     pub fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
     }
 
+    /// For anything else. The command exits with code 1.
     pub fn failure(message: impl Display) -> Self {
         Self::Failure(message.to_string())
     }
+}
 
+#[doc(hidden)]
+impl Error {
     pub fn unreadable(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("cannot read {}: {cause}", path.display()))
     }

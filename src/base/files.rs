@@ -4,12 +4,13 @@ use std::{
     fs::File,
     io::{self, BufWriter, Read, Write},
     path::Path,
+    sync::Mutex,
 };
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Error, Result, names};
+use super::{Error, Result, lock, names};
 use crate::require;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -110,15 +111,21 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 pub struct Catalogue {
     pub what: &'static str,
     pub entries: &'static [(&'static str, &'static str)],
+    /// By a program that is built on the library.
+    pub added: Mutex<Vec<(&'static str, &'static str)>>,
 }
 
 impl Catalogue {
+    fn all(&self) -> Vec<(&'static str, &'static str)> {
+        [self.entries, &lock(&self.added)].concat()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.entries.iter().map(|(name, _)| *name)
+        self.all().into_iter().map(|(name, _)| name)
     }
 
     pub fn built_in(&self, name: &str) -> Result<Source> {
-        let (name, text) = self.entries[names::position(self.what, name, self.names())?];
+        let (name, text) = self.all()[names::position(self.what, name, self.names())?];
         Ok(Source::new(name, text))
     }
 
@@ -126,6 +133,7 @@ impl Catalogue {
     pub fn about(&self, name: &str) -> Result<String> {
         #[derive(Deserialize)]
         struct Head {
+            #[serde(default)]
             about: String,
         }
         self.built_in(name)?.parse().map(|head: Head| head.about)
@@ -160,6 +168,7 @@ macro_rules! catalogue {
             entries: &[$(
                 ($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name, ".ron"))),
             )+],
+            added: std::sync::Mutex::new(Vec::new()),
         }
     };
 }

@@ -10,8 +10,8 @@ use crate::{
 };
 
 /// Every kind of built-in, under the key that `list --json` gives it.
-pub const CATALOGUES: [(&str, Catalogue); 4] =
-    [("presets", PRESETS), ("rules", RULES), ("players", PLAYERS), ("studies", STUDIES)];
+pub static CATALOGUES: [(&str, &Catalogue); 4] =
+    [("presets", &PRESETS), ("rules", &RULES), ("players", &PLAYERS), ("studies", &STUDIES)];
 
 #[derive(Args)]
 pub struct List {

@@ -2,6 +2,7 @@
 
 mod bot;
 mod compare;
+mod completions;
 mod eval;
 mod list;
 mod moves;
@@ -61,6 +62,8 @@ enum Command {
     Report(report::Report),
     /// Speak the Tetris Bot Protocol for a player, on standard input and output
     Bot(bot::Bot),
+    /// Print a script that completes commands and options in your shell
+    Completions(completions::Completions),
 }
 
 /// Runs the `tetrarium` command with this process's arguments.
@@ -92,5 +95,6 @@ fn execute(call: Call) -> Result<()> {
         Command::Study(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Bot(command) => command.run(),
+        Command::Completions(command) => command.run(),
     }
 }

@@ -13,7 +13,9 @@ pub use scalar::Outcome;
 pub use senses::{Frame, Rests, Sense};
 
 crate::choices! {
-    /// All but the first three are taken after lines clear. `docs/rules.md` defines each.
+    /// A number that describes a placement. All but the first three are taken after lines clear.
+    /// `docs/rules.md` defines each.
+    #[non_exhaustive]
     pub enum Feature as "feature" {
         Lines = "lines",
         LandingHeight = "landing_height",
@@ -35,6 +37,7 @@ crate::choices! {
     }
 }
 
+#[doc(hidden)]
 impl Feature {
     /// How many numbers it gives in a well this wide.
     #[inline]

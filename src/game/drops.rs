@@ -1,6 +1,6 @@
 //! A piece's drops laid out one to a lane, so that vector code can land them all at once.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 use super::{MAX_PIECE_SIZE, Pose, Shape};
 
@@ -52,7 +52,10 @@ impl DropBatch {
         let mut batches: Vec<Self> = Vec::new();
         // Lanes are counted on from one batch to the next.
         let (mut lane, mut first_pattern, mut free) = (0usize, 0, 0);
-        for (rotation, (shape, columns)) in shapes.iter().zip(columns).enumerate() {
+        // Tallest first: the last batch is often nearly empty, and flat drops give it fewer rows to count.
+        let mut orientations: Vec<_> = shapes.iter().zip(columns).enumerate().collect();
+        orientations.sort_by_key(|(_, (shape, _))| Reverse(shape.height));
+        for (rotation, (shape, columns)) in orientations {
             let bytes = usize::from(shape.height) + 1;
             for column in columns.clone() {
                 let new_shape = column == columns.start;

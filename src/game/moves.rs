@@ -46,8 +46,11 @@ choices! {
 
 /// One decision: a whole piece under drop and reach rules, one frame under key rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Move {
+    #[doc(hidden)]
     Place(Placement),
+    #[doc(hidden)]
     Press(Key),
 }
 
@@ -88,6 +91,7 @@ impl FromStr for Move {
     }
 }
 
+#[doc(hidden)]
 impl Move {
     /// Where a placement rests, or where the piece is as a key is pressed.
     pub fn pose(self, game: &super::Game) -> Pose {

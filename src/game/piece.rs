@@ -55,7 +55,7 @@ pub struct Piece {
     pub(super) turns: Vec<Turn>,
     /// Of the square that it turns in.
     pub(super) side: u8,
-    /// Every drop, in the order offered.
+    /// Every drop.
     pub batches: Vec<DropBatch>,
 }
 

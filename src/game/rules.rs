@@ -14,7 +14,7 @@ use crate::{
     catalogue, require,
 };
 
-pub const RULES: Catalogue = catalogue!("rule set" in "assets/rules":
+pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "classic",
     "classic-10",
     "bag",
@@ -27,7 +27,7 @@ pub const RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "contour",
 );
 
-/// A checked [`RuleBook`], with its pieces worked out. Cheap to clone.
+/// The rules of a game, checked and with their pieces worked out. Cheap to clone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "RuleBook", into = "RuleBook")]
 pub struct Rules(Arc<Checked>);
@@ -39,8 +39,10 @@ struct Checked {
     /// A 32-bit draw below `thresholds[i]`, and no earlier one, is piece `i`.
     thresholds: Vec<u64>,
     sequence: Vec<u8>,
+    spawns: Vec<Pose>,
 }
 
+#[doc(hidden)]
 impl TryFrom<RuleBook> for Rules {
     type Error = Error;
 
@@ -83,10 +85,19 @@ impl TryFrom<RuleBook> for Rules {
         let sequence = letters(&pieces, &book.sequence)?;
         require!(book.randomizer != Randomizer::Sequence || !sequence.is_empty(), "the sequence holds no pieces");
 
-        let rules = Self(Arc::new(Checked { thresholds: thresholds.collect(), book, pieces, sequence }));
+        let spawns = (0..).zip(&pieces).map(|(index, piece)| spawn_pose(&book, index, &piece.shapes[0])).collect();
+        let rules = Self(Arc::new(Checked { thresholds: thresholds.collect(), book, pieces, sequence, spawns }));
         rules.check_reach()?;
         rules.check_spawns().map(|()| rules)
     }
+}
+
+fn spawn_pose(book: &RuleBook, piece: u8, shape: &Shape) -> Pose {
+    let centred = Spawn { column: book.width.saturating_sub(shape.width) / 2, below_top: 0 };
+    let Spawn { column, below_top } = book.spawn.unwrap_or(centred);
+    let row = (book.height + book.hidden_rows).saturating_sub(below_top).saturating_sub(shape.height);
+    let lowered = book.movement == Movement::Reach && book.spawn.is_none();
+    Pose { piece, rotation: 0, column, row: if lowered { row.min(book.height - 1) } else { row } }
 }
 
 fn letter_index(pieces: &[Piece], letter: char) -> Result<u8> {
@@ -102,6 +113,7 @@ fn letters(pieces: &[Piece], text: &str) -> Result<Vec<u8>> {
     text.chars().filter(|&letter| !is_separator(letter)).map(|letter| letter_index(pieces, letter)).collect()
 }
 
+#[doc(hidden)]
 impl Rules {
     /// A built-in name or a file.
     pub fn find(name: &str) -> Result<Self> {
@@ -159,12 +171,7 @@ impl Rules {
     /// Where a new piece appears.
     #[inline]
     pub fn spawn_pose(&self, piece: u8) -> Pose {
-        let shape = &self.piece(piece).shapes[0];
-        let centred = Spawn { column: self.width.saturating_sub(shape.width) / 2, below_top: 0 };
-        let Spawn { column, below_top } = self.spawn.unwrap_or(centred);
-        let row = (self.height + self.hidden_rows).saturating_sub(below_top).saturating_sub(shape.height);
-        let lowered = self.movement == Movement::Reach && self.spawn.is_none();
-        Pose { piece, rotation: 0, column, row: if lowered { row.min(self.height - 1) } else { row } }
+        self.0.spawns[usize::from(piece)]
     }
 
     /// Locks a piece into `well`, with all that follows: cleared lines, and rows thrown away.
@@ -260,6 +267,7 @@ impl Rules {
     }
 }
 
+#[doc(hidden)]
 impl Deref for Rules {
     type Target = RuleBook;
 
@@ -275,6 +283,7 @@ impl PartialEq for Rules {
     }
 }
 
+#[doc(hidden)]
 impl From<Rules> for RuleBook {
     fn from(rules: Rules) -> Self {
         rules.0.book.clone()

@@ -71,17 +71,42 @@ impl Cap {
 /// The whole state of a game. Every method takes the rules that it was started with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Game {
+    /// Without the current piece.
     pub well: Well,
     /// The current piece. Under drop and reach rules it waits where it appeared.
+    #[doc(hidden)]
     pub falling: Falling,
+    #[doc(hidden)]
     pub held: Option<u8>,
+    #[doc(hidden)]
     pub tally: Tally,
+    #[doc(hidden)]
     pub status: Status,
     /// Kept only under reach rules.
+    #[doc(hidden)]
     pub streak: Streak,
     dealer: Dealer,
 }
 
+impl Game {
+    /// Every move on offer. There is at least one while the game is on.
+    pub fn moves(&self, rules: &Rules) -> Vec<Move> {
+        match rules.movement {
+            _ if self.status != Status::Playing => Vec::new(),
+            Movement::Drop | Movement::Reach => self.placements(rules).map(Move::Place).collect(),
+            Movement::Keys => Key::ALL.iter().copied().map(Move::Press).collect(),
+        }
+    }
+
+    /// The well once a move that is on offer has been made, and its lines have cleared.
+    pub fn well_after(&self, rules: &Rules, choice: Move) -> Well {
+        let mut after = *self;
+        after.play(rules, choice);
+        after.well
+    }
+}
+
+#[doc(hidden)]
 impl Game {
     pub fn new(rules: &Rules, seed: Seed) -> Self {
         let mut dealer = Dealer::new(seed);
@@ -173,15 +198,6 @@ impl Game {
             }
             _ => offered == chosen,
         })
-    }
-
-    /// Every move on offer. There is at least one while the game is on.
-    pub fn moves(&self, rules: &Rules) -> Vec<Move> {
-        match rules.movement {
-            _ if self.status != Status::Playing => Vec::new(),
-            Movement::Drop | Movement::Reach => self.placements(rules).map(Move::Place).collect(),
-            Movement::Keys => Key::ALL.iter().copied().map(Move::Press).collect(),
-        }
     }
 
     /// Makes a move that is on offer. If a piece came to rest, says where and to what effect.

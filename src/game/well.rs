@@ -11,9 +11,10 @@ pub const MAX_WIDTH: usize = 16;
 /// The tallest well, with room for a piece above it.
 pub const MAX_ROWS: usize = 64;
 
-/// The settled cells: one bit a cell, bit 0 at the left.
+/// The settled cells. Columns count from 0 at the left, and rows from 0 at the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Well {
+    /// One bit a cell, bit 0 at the left.
     rows: [u16; MAX_ROWS],
     heights: [u8; MAX_WIDTH],
     cells: u16,
@@ -34,6 +35,38 @@ pub struct Landing {
     pub discarded: u8,
 }
 
+impl Well {
+    /// In cells.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+
+    /// In cells, hidden rows included.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height.into()
+    }
+
+    /// For each column, the rows up to its highest cell.
+    #[inline]
+    pub fn heights(&self) -> &[u8] {
+        &self.heights[..self.width()]
+    }
+
+    /// Empty cells with a filled one anywhere above.
+    #[inline]
+    pub fn holes(&self) -> u32 {
+        self.total_height() - self.cells()
+    }
+
+    /// False outside the well.
+    pub fn filled(&self, x: usize, y: usize) -> bool {
+        x < MAX_WIDTH && self.rows.get(y).is_some_and(|row| row >> x & 1 == 1)
+    }
+}
+
+#[doc(hidden)]
 impl Well {
     pub fn new(width: u8, height: u8) -> Self {
         Self { rows: [0; MAX_ROWS], heights: [0; MAX_WIDTH], cells: 0, top: 0, width, height }
@@ -81,17 +114,6 @@ impl Well {
         self.rows().iter().rev().map(|&row| row_text(row, self.width())).collect()
     }
 
-    #[inline]
-    pub fn width(&self) -> usize {
-        self.width.into()
-    }
-
-    /// Hidden rows included.
-    #[inline]
-    pub fn height(&self) -> usize {
-        self.height.into()
-    }
-
     /// The height of the stack.
     #[inline]
     pub fn top(&self) -> usize {
@@ -115,11 +137,6 @@ impl Well {
         &self.rows
     }
 
-    #[inline]
-    pub fn heights(&self) -> &[u8] {
-        &self.heights[..self.width()]
-    }
-
     /// The heights, with zeros past the right wall.
     #[inline]
     pub fn padded_heights(&self) -> &[u8; MAX_WIDTH] {
@@ -137,17 +154,8 @@ impl Well {
     }
 
     #[inline]
-    pub fn holes(&self) -> u32 {
-        self.total_height() - self.cells()
-    }
-
-    #[inline]
     pub fn full_row(&self) -> u16 {
         u16::MAX >> (16 - self.width)
-    }
-
-    pub fn filled(&self, x: usize, y: usize) -> bool {
-        self.row(y) >> x & 1 == 1
     }
 
     /// Whether the shape is clear of the walls, the floor and the stack. The sky is open.

@@ -3,6 +3,7 @@
 use std::{
     fs::{File, OpenOptions},
     io,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,7 +11,6 @@ use std::{
 use crate::{
     base::{Error, Result, files},
     learn::Method,
-    require,
 };
 
 const FIRST_COLUMNS: [&str; 7] = ["step", "games", "pieces", "seconds", "best", "mean", "worst"];
@@ -82,10 +82,10 @@ impl History {
         &self.0
     }
 
-    /// From the first `steps` rows of a file.
-    pub(super) fn read(path: &Path, steps: u64) -> Result<Self> {
+    /// From the first rows of a file, which are to be of these steps.
+    pub(super) fn read(path: &Path, method: &Method, steps: RangeInclusive<u64>) -> Result<Self> {
         let mut history = Self::default();
-        read_rows(path, steps, |row| {
+        read_rows(path, method, steps, |row| {
             history.push(row);
             Ok(())
         })?;
@@ -93,21 +93,28 @@ impl History {
     }
 }
 
-fn read_rows(path: &Path, steps: u64, mut each: impl FnMut(Row) -> Result<()>) -> Result<()> {
-    if steps == 0 {
+fn read_rows(
+    path: &Path,
+    method: &Method,
+    steps: RangeInclusive<u64>,
+    mut each: impl FnMut(Row) -> Result<()>,
+) -> Result<()> {
+    if steps.is_empty() {
         return Ok(());
     }
+    let damaged = |cause: String| {
+        Error::Input(format!("{} is damaged: {cause}. Move it away, and the run goes on without it", path.display()))
+    };
     let mut reader = csv::Reader::from_path(path).map_err(|cause| Error::unreadable(path, cause))?;
     let mut records = reader.deserialize::<Vec<f64>>();
-    for step in 1..=steps {
-        let fields = records.next().transpose().map_err(|cause| Error::unreadable(path, cause))?;
-        let row = fields.as_deref().and_then(Row::from_fields).unwrap_or_default();
-        require!(
-            row.step == step,
-            "{} is damaged: it has no row for step {step} of the {steps} that were run",
-            path.display()
-        );
-        each(row)?;
+    for step in steps.clone() {
+        let fields = records.next().transpose().map_err(|cause| damaged(cause.to_string()))?;
+        let sound = |row: &Row| row.step == step && row.own.len() == method.columns.len();
+        let row = fields.filter(|fields| fields.iter().all(|field| field.is_finite()));
+        let row = row.as_deref().and_then(Row::from_fields).filter(sound);
+        each(
+            row.ok_or_else(|| damaged(format!("it has no row for step {step} of the {} that were run", steps.end())))?,
+        )?;
     }
     Ok(())
 }
@@ -119,12 +126,12 @@ pub(super) struct MetricsFile {
 }
 
 impl MetricsFile {
-    /// Writes `path` anew with the first `steps` rows of `earlier`, which may be the same file.
-    pub fn start(path: PathBuf, method: &Method, earlier: &Path, steps: u64) -> Result<Self> {
+    /// Writes `path` anew with the rows of these steps from `earlier`, which may be the same file.
+    pub fn start(path: PathBuf, method: &Method, earlier: &Path, steps: RangeInclusive<u64>) -> Result<Self> {
         files::replace(&path, |file| {
             let mut writer = csv::Writer::from_writer(file);
             writer.write_record([&FIRST_COLUMNS, method.columns, &LAST_COLUMNS].concat())?;
-            read_rows(earlier, steps, |row| writer.write_record(row.fields()).map_err(Error::failure))
+            read_rows(earlier, method, steps, |row| writer.write_record(row.fields()).map_err(Error::failure))
                 .map_err(io::Error::other)?;
             writer.flush()
         })?;

@@ -29,7 +29,7 @@ pub use leaders::{Leader, Leaders};
 pub use metrics::{History, Row};
 pub use pilot::{Control, Pilot};
 pub use playback::{Analysis, FRAMES_PER_SECOND, Frame, Playback};
-pub use preset::PRESETS;
+pub use preset::{PRESETS, add_preset};
 pub use record::{Progress, RunRecord};
 pub use run::Run;
 pub use thing::{Thing, find_player};

@@ -9,7 +9,7 @@ use crate::{
     base::{
         Error, Result, Seed,
         files::{self, Catalogue, Format, Source},
-        names,
+        lock, names,
     },
     catalogue,
     game::{Rules, name_or_rules},
@@ -18,7 +18,7 @@ use crate::{
     settings::Value,
 };
 
-pub const PRESETS: Catalogue = catalogue!("preset" in "presets":
+pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "quickstart",
     "genetic",
     "single-parent-1",
@@ -45,6 +45,19 @@ pub const PRESETS: Catalogue = catalogue!("preset" in "presets":
     "risk",
     "risk-20",
 );
+
+/// Adds a preset to the built-in ones, under the `name` that its text gives. Call it after
+/// [`add_learner`](crate::add_learner), and before [`run`](crate::run).
+///
+/// It is refused if it has a mistake, no name, or a name that is taken.
+pub fn add_preset(text: &str) -> Result<()> {
+    let name = Source::new("preset", text).parse::<PresetFile>()?.name;
+    require!(!name.is_empty(), "the preset needs a name");
+    require!(PRESETS.built_in(&name).is_err(), "there is a preset called `{name}` already");
+    Experiment::parse(&Source::new(&name, text))?.check()?;
+    lock(&PRESETS.added).push((name.leak(), text.to_owned().leak()));
+    Ok(())
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,5 +1,6 @@
 use std::{
     io::Read,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +12,8 @@ use super::{
     folder::{CHECKPOINT, EXPERIMENT, METRICS},
 };
 use crate::{
-    base::{Result, Seed, Stop, files::Source},
+    base::{Error, Result, Seed, Stop, files::Source},
+    game::Rules,
     learn::{Arena, Snapshot, Stepper},
     player::SavedPlayer,
     require,
@@ -34,6 +36,27 @@ pub struct Progress {
     pub novice: Option<Leader>,
     /// A level to draw across the chart, and its name.
     pub benchmark: Option<(String, f64)>,
+    /// The first steps, whose rows went with a `metrics.csv` that was removed.
+    #[serde(default)]
+    pub unlogged: u64,
+}
+
+impl Progress {
+    /// The steps that have a row.
+    pub(super) fn logged(&self) -> RangeInclusive<u64> {
+        self.unlogged.saturating_add(1)..=self.step
+    }
+
+    /// Of a checkpoint. Its checksum shows damage, but not a file that something else wrote.
+    fn check(&self, rules: &Rules) -> Result<()> {
+        let counts = [self.step, self.games, self.pieces, self.validation_games, self.validation_pieces];
+        require!(counts.iter().all(|count| *count < 1 << 62) && self.seconds.is_finite(), "a total is impossible");
+        for leader in self.leaders.all().iter().chain(&self.champion).chain(&self.novice) {
+            require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
+            leader.member.player.check(rules)?;
+        }
+        Ok(())
+    }
 }
 
 /// All there is to know of a run, short of the learner's state. Reading one takes no lock.
@@ -59,7 +82,10 @@ impl RunRecord {
 
     pub(super) fn read_with_learner(folder: &Path) -> Result<(Self, Box<dyn Stepper>)> {
         let (record, mut state) = Self::read_checkpoint(folder)?;
-        let learner = (record.experiment.method.restore)(&mut state);
+        let learner = (record.experiment.method.restore)(&mut state).map_err(Error::input).and_then(|learner| {
+            learner.fits(&record.experiment.rules, &record.settings())?;
+            Ok(learner)
+        });
         Ok((record, learner.map_err(|cause| checkpoint::damaged(&folder.join(CHECKPOINT), cause))?))
     }
 
@@ -72,20 +98,27 @@ impl RunRecord {
     /// Also gives a reader that stands at the learner's state.
     fn read_checkpoint(folder: &Path) -> Result<(Self, impl Read + use<>)> {
         require_checkpoint(folder)?;
-        let (Head { experiment, progress, .. }, state) = checkpoint::read(&folder.join(CHECKPOINT))?;
+        let (Head { experiment, mut progress, .. }, state) = checkpoint::read(&folder.join(CHECKPOINT))?;
         let mut experiment = Experiment::parse(&Source::new(CHECKPOINT, &experiment))?;
+        let sound = experiment.seed.ok_or(Error::input("it has no seed")).and(progress.check(&experiment.rules));
+        sound.map_err(|cause| checkpoint::damaged(&folder.join(CHECKPOINT), cause))?;
         // The file is the newer of the two: it has the changes made since the checkpoint.
         let file = folder.join(EXPERIMENT);
         if file.exists() {
-            let newer = Experiment::parse(&Source::read(&file)?)?;
+            let newer = Source::read(&file).and_then(|source| Experiment::parse(&source)).map_err(|cause| {
+                Error::Input(format!("{cause}\nMend it, or move it away: the checkpoint has a copy"))
+            })?;
             require!(
                 past(&newer, progress.step)? == past(&experiment, progress.step)?,
-                "{} no longer says how the steps so far were run. Undo the edit and use `resume --set`, or `train` on it to start anew",
+                "{} no longer says how the steps so far were run. Undo the edit or move the file away, and use `resume --set`; or `train` on it to start anew",
                 file.display()
             );
             experiment = newer;
         }
-        let history = History::read(&folder.join(METRICS), progress.step)?;
+        if !folder.join(METRICS).exists() {
+            progress.unlogged = progress.step;
+        }
+        let history = History::read(&folder.join(METRICS), experiment.method, progress.logged())?;
         Ok((Self { folder: folder.into(), experiment, progress, history }, state))
     }
 

@@ -44,12 +44,16 @@ impl Run {
         let folder = Folder::lock(path)?;
         let (record, learner) = RunRecord::read_with_learner(path)?;
         record.experiment.check()?;
+        if !folder.file(METRICS).exists() {
+            // Before a new file is begun, or it would look cut short.
+            write_checkpoint(&folder, &record, &*learner)?;
+        }
         Self::assemble(record, learner, folder)
     }
 
     fn assemble(record: RunRecord, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
         let file = folder.file(METRICS);
-        let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.step)?;
+        let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.logged())?;
         let run = Self { record, open_ended: false, learner, folder, metrics };
         run.save_experiment()?;
         run.save_champion().map(|()| run)
@@ -67,7 +71,7 @@ impl Run {
             folder.file(METRICS),
             record.experiment.method,
             &self.folder.file(METRICS),
-            record.progress.step,
+            record.progress.logged(),
         )?;
         write_checkpoint(&folder, record, &*self.learner)
     }
@@ -79,6 +83,10 @@ impl Run {
         progress.step += 1;
         let arena = self.record.arena(progress.step, &settings, stop);
         let (learner, snapshot) = self.learner.stepped(&arena)?;
+        let (named, given) = (self.record.experiment.method.columns.len(), snapshot.columns.len());
+        if named != given {
+            return Err(Error::Failure(format!("the learner names {named} columns, but gave values for {given}")));
+        }
         let member = Member { parents: Vec::new(), ..snapshot.members[0].clone() };
         if !snapshot.scores.iter().chain(&snapshot.columns).all(|score| score.is_finite())
             || member.player.check(arena.rules).is_err()

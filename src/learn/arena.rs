@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{GameRecord, Trial};
+use super::{GameRecord, Id, Member, Snapshot, Trial, evolve::population};
 use crate::{
     base::{Result, Seed, Stop},
     game::{Game, Rules, Tally},
     player::Player,
-    settings::{FromValue, Setting, Settings},
+    require,
+    settings::{Declaration, FromValue, Setting, Settings},
 };
 
 /// What a run's randomness is for. No two purposes ever share a game.
@@ -29,28 +30,59 @@ impl Stream {
 
 /// All that a learner may know of the world during one step.
 pub struct Arena<'a> {
+    /// The same in every step.
     pub rules: &'a Rules,
-    pub settings: &'a Settings,
     /// From 1. It is 0 when the learner starts.
     pub step: u64,
+    #[doc(hidden)]
+    pub settings: &'a Settings,
     /// Players picked by hand: to start from in step 1, to breed from later.
+    #[doc(hidden)]
     pub guests: Vec<Arc<dyn Player>>,
+    #[doc(hidden)]
     pub run_seed: Seed,
+    #[doc(hidden)]
     pub stop: &'a Stop,
 }
 
 impl Arena<'_> {
+    /// A setting's value in this step.
     pub fn get<T: FromValue>(&self, setting: &Setting<T>) -> T {
         self.settings.get(setting)
     }
 
+    /// A seed for the learner's own chances. It follows from the run's seed and the step.
+    pub fn luck(&self) -> u64 {
+        self.seed(Stream::Learning).0
+    }
+
+    /// An error once the user has asked to stop. Pass it on from any work that may take over a second.
+    pub fn go_on(&self) -> Result<()> {
+        self.stop.check()
+    }
+
+    /// The settings that [`Self::rank`] reads: the number of games, their cap, and what counts as fitness.
+    pub fn ranking_settings() -> Vec<Declaration> {
+        population::judging(1.0, 0.0)
+    }
+
+    /// Plays each player's games on all threads. It is an error if there is no player, if one cannot play
+    /// the rules, or if the user asks to stop.
+    pub fn rank(&self, players: Vec<Arc<dyn Player>>) -> Result<Snapshot> {
+        require!(!players.is_empty(), "there are no players to rank");
+        players.iter().try_for_each(|player| player.check(self.rules))?;
+        let member = |(index, player)| Member::newborn(Id { step: self.step, index }, player, Vec::new());
+        let (members, trial) = (players.into_iter().enumerate().map(member), population::trial(self.settings));
+        Ok(Snapshot::of_population(population::rank(self, &trial, members.collect())?, trial))
+    }
+
     /// This step's seed for one purpose. Take a child of it for each individual or game.
-    pub fn seed(&self, stream: Stream) -> Seed {
+    pub(crate) fn seed(&self, stream: Stream) -> Seed {
         stream.of(self.run_seed).child(self.step)
     }
 
     /// Plays `games` games, one for each child of `seed`, on all threads.
-    pub fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, games: u64) -> Result<Vec<GameRecord>> {
+    pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, games: u64) -> Result<Vec<GameRecord>> {
         let play = |index: u64| {
             let mut game = Game::new(self.rules, seed.child(index));
             player.play(self.rules, &mut game, trial.cap, self.stop);

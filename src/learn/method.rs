@@ -1,11 +1,11 @@
 use std::{
     io::{self, Read, Write},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use super::{Arena, Learner, METHODS, Member, Snapshot};
 use crate::{
-    base::{Result, names},
+    base::{Result, lock, names},
     game::Rules,
     player::Player,
     require,
@@ -20,6 +20,24 @@ pub const VALIDATION_EVERY: Setting<u64> = Setting::count("validation_every", 1,
 pub const MEMORY_LIMIT: Setting<f64> =
     Setting::number("memory_limit", 8.0, 0.01, 65_536.0).help("A run estimated to need more GiB than this is refused");
 
+static ADDED: Mutex<Vec<&Method>> = Mutex::new(Vec::new());
+
+/// Lets presets name this learner. Call it before [`run`](crate::run).
+///
+/// It is refused if its name is taken, or if its settings are not sound.
+pub fn add_learner<L: Learner>() -> Result<()> {
+    require!(Method::named(L::NAME).is_err(), "there is a learner called `{}` already", L::NAME);
+    let method = Method::of::<L>();
+    let settings = method.defaults();
+    for (declared, default) in settings.iter() {
+        declared.check(default)?;
+        let namesakes = settings.iter().filter(|(other, _)| names::same(other.name, declared.name));
+        require!(namesakes.count() == 1, "the setting {} is declared twice", declared.name);
+    }
+    lock(&ADDED).push(Box::leak(Box::new(method)));
+    Ok(())
+}
+
 /// A [`Learner`] with its type erased.
 pub struct Method {
     pub name: &'static str,
@@ -27,6 +45,7 @@ pub struct Method {
     pub measure: &'static str,
     pub lower_is_better: bool,
     pub columns: &'static [&'static str],
+    pub charted: Option<usize>,
     pub welcome: fn(&dyn Player, u64, &Rules, &Settings) -> Result<()>,
     pub start: fn(&Arena) -> Box<dyn Stepper>,
     pub restore: fn(&mut dyn Read) -> io::Result<Box<dyn Stepper>>,
@@ -42,6 +61,7 @@ impl Method {
             measure: L::MEASURE,
             lower_is_better: L::LOWER_IS_BETTER,
             columns: L::COLUMNS,
+            charted: L::CHARTED,
             welcome: L::welcome,
             start: |arena| Box::new(L::start(arena)),
             restore: |from| Ok(Box::new(ciborium::from_reader::<L, _>(from).map_err(io::Error::other)?)),
@@ -51,7 +71,8 @@ impl Method {
     }
 
     pub fn named(name: &str) -> Result<&'static Self> {
-        names::position("learner", name, METHODS.iter().map(|method| method.name)).map(|index| &METHODS[index])
+        let all: Vec<&Self> = METHODS.iter().chain(lock(&ADDED).iter().copied()).collect();
+        names::position("learner", name, all.iter().map(|method| method.name)).map(|index| all[index])
     }
 
     /// The learner's own settings, then those that every run has.
@@ -86,6 +107,7 @@ pub trait Stepper: Send {
     fn stepped(&self, arena: &Arena) -> Result<(Box<dyn Stepper>, Snapshot)>;
     fn population(&self) -> Arc<[Member]>;
     fn last_view(&self) -> View;
+    fn fits(&self, rules: &Rules, settings: &Settings) -> Result<()>;
     fn save(&self, to: &mut dyn Write) -> io::Result<()>;
 }
 
@@ -102,6 +124,12 @@ impl<L: Learner> Stepper for L {
 
     fn last_view(&self) -> View {
         self.view()
+    }
+
+    fn fits(&self, rules: &Rules, settings: &Settings) -> Result<()> {
+        self.members().iter().try_for_each(|member| member.player.check(rules))?;
+        require!(self.is_sound(rules, settings), "the learner's state does not fit its settings");
+        Ok(())
     }
 
     fn save(&self, to: &mut dyn Write) -> io::Result<()> {

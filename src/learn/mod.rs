@@ -14,7 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use arena::{Arena, Stream};
 pub use evolve::Mutation;
-pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES};
+pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
 pub use snapshot::{GameRecord, Id, Member, Parent, Snapshot};
 pub use trial::{Fitness, Trial};
 
@@ -52,18 +52,25 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     const STEP: &'static str = "generation";
     /// What a snapshot's scores measure.
     const MEASURE: &'static str = "fitness";
+    #[doc(hidden)]
     const LOWER_IS_BETTER: bool = false;
-    /// Its own columns in `metrics.csv`, in the order of [`Snapshot::columns`].
+    /// Its own columns in `metrics.csv`, in the order of [`Snapshot::with_columns`].
     const COLUMNS: &'static [&'static str] = &[];
+    /// The one of them to chart at first, in place of the scores.
+    #[doc(hidden)]
+    const CHARTED: Option<usize> = None;
 
-    /// Read them from the arena in every step, and the live ones need no more code.
+    /// Its settings. Read them from the arena in every step, and the live ones need no more code.
     fn settings() -> Vec<Declaration>;
 
     /// Refuses rules and settings that it cannot work with, and estimates the bytes that it needs.
     /// Must be quick, however large the estimate.
-    fn check(rules: &Rules, settings: &Settings) -> Result<u64>;
+    fn check(_rules: &Rules, _settings: &Settings) -> Result<u64> {
+        Ok(0)
+    }
 
     /// Whether it can take `player` as one of [`Arena::guests`] in the given step.
+    #[doc(hidden)]
     fn welcome(_player: &dyn Player, _step: u64, _rules: &Rules, _settings: &Settings) -> Result<()> {
         Err(Error::Input(format!("the {} learner cannot take in a saved player", Self::NAME)))
     }
@@ -72,13 +79,21 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     fn start(arena: &Arena) -> Self;
 
     /// The last step's members that it still has, best first, to show when a run is opened again.
+    #[doc(hidden)]
     fn members(&self) -> Arc<[Member]> {
         Arc::new([])
     }
 
     /// The last step's [`Snapshot::view`], if it can still give it when a run is opened again.
+    #[doc(hidden)]
     fn view(&self) -> View {
         View::Nothing
+    }
+
+    /// Whether a state that was read from a checkpoint is one that it could have been in.
+    #[doc(hidden)]
+    fn is_sound(&self, _rules: &Rules, _settings: &Settings) -> bool {
+        true
     }
 
     /// One generation or one round, sized at about 0.1 to 2 seconds.

@@ -5,28 +5,52 @@ use serde::{Deserialize, Serialize};
 use super::Trial;
 use crate::{base::Seed, player::Player, view::View};
 
-/// What one step did, and what to show of it. It shares the players with the learner.
+/// What one step did, and what to show of it. [`Arena::rank`](super::Arena::rank) makes one.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Snapshot {
     /// Best first, so the first is the leader. A learner with no population gives its one player.
+    #[doc(hidden)]
     pub members: Arc<[Member]>,
     /// How the members' games were judged, and how the leader is to be validated.
+    #[doc(hidden)]
     pub trial: Trial,
     /// Each member's fitness, or with no population, each game's result. Never empty.
+    #[doc(hidden)]
     pub scores: Vec<f64>,
     /// Played in this step.
+    #[doc(hidden)]
     pub games: u64,
+    #[doc(hidden)]
     pub pieces: u64,
     /// A value for each of [`Learner::COLUMNS`](super::Learner::COLUMNS).
+    #[doc(hidden)]
     pub columns: Vec<f64>,
     /// A level worth drawing across the chart, such as a known optimum, and its name.
+    #[doc(hidden)]
     pub benchmark: Option<(&'static str, f64)>,
     /// The learner's own state, such as a search distribution or species.
+    #[doc(hidden)]
     pub view: View,
     /// A player to be validated in the leader's place, such as the mean of a search distribution.
+    #[doc(hidden)]
     pub contender: Option<Arc<dyn Player>>,
 }
 
+impl Snapshot {
+    /// The players and their fitness, best first.
+    pub fn ranking(&self) -> impl Iterator<Item = (&Arc<dyn Player>, f64)> {
+        self.members.iter().map(|member| (&member.player, member.fitness))
+    }
+
+    /// With a value for each of [`Learner::COLUMNS`](super::Learner::COLUMNS), to log and to chart.
+    #[must_use]
+    pub fn with_columns(self, columns: Vec<f64>) -> Self {
+        Self { columns, ..self }
+    }
+}
+
+#[doc(hidden)]
 impl Snapshot {
     /// Of a learner with no population, whose player explored or changed during the games that gave `scores`.
     pub fn of_one(step: u64, player: Arc<dyn Player>, trial: Trial, scores: Vec<f64>, pieces: u64) -> Self {
@@ -42,7 +66,7 @@ impl Snapshot {
             trial,
             scores: members.iter().map(|member| member.fitness).collect(),
             games: games().count() as u64,
-            pieces: games().map(|game| game.pieces).sum(),
+            pieces: games().map(|game| game.pieces).fold(0, u64::saturating_add),
             columns: Vec::new(),
             benchmark: None,
             view: View::Nothing,

@@ -12,11 +12,13 @@ use crate::{
     game::{Rules, name_or_rules},
 };
 
-pub const PLAYERS: Catalogue = catalogue!("player" in "assets/players":
+pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "dellacherie",
     "bcts",
     "dt10",
     "dt20",
+    "risk10",
+    "risk20",
     "fitted-value-pro",
     "dqn",
     "fitted-value",

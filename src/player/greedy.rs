@@ -133,14 +133,14 @@ impl<'a, S: Simd, P: Scorer> Chooser<'a, S, P> {
             for batch in &rules.piece(piece).batches {
                 let fits = self.lanes.land(&game.well, batch, rules.overflow);
                 let values = self.scorer.score_each(self.reader.read(&self.lanes), nodes);
-                let better = fits & values.simd_gt(best);
-                best = better.select(values, best);
-                places = better.select(widened(self.lanes.places(batch)) + later, places);
+                let place = widened(self.lanes.places(batch)) + later;
+                let better = fits & (values.simd_gt(best) | (values.simd_eq(best) & place.simd_lt(places)));
+                (best, places) = (better.select(values, best), better.select(place, places));
             }
         }
         let value = best.reduce_max();
         let place = best.simd_eq(value).select(places, nowhere).reduce_min();
-        if place == i32::MAX {
+        if value == f32::MIN {
             return unvalued(self.scorer, rules, game);
         }
         let hold = place >= HELD;

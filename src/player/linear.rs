@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Player, Scorer, require_placements};
 use crate::{
     base::{Result, numbers},
-    features::Inputs,
+    features::{Feature, Inputs},
     game::{Game, Move, Rules},
     net::Signal,
     plays_by_score, require,
@@ -16,10 +16,13 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Linear {
+    #[doc(hidden)]
     pub inputs: Inputs,
+    #[doc(hidden)]
     pub weights: Vec<f32>,
 }
 
+#[doc(hidden)]
 impl Scorer for Linear {
     fn inputs(&self) -> &Inputs {
         &self.inputs
@@ -37,6 +40,11 @@ impl Scorer for Linear {
 }
 
 impl Linear {
+    /// There is a weight for each number that the features give. They are also its [`Player::genes`].
+    pub fn new(features: Vec<Feature>, weights: Vec<f32>) -> Self {
+        Self { inputs: Inputs { features, scaled: false }, weights }
+    }
+
     #[inline(always)]
     fn sum<V: Signal>(&self, inputs: impl Iterator<Item = V>, mut sum: V) -> V {
         for (input, &weight) in inputs.zip(&self.weights) {

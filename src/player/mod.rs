@@ -38,10 +38,14 @@ use crate::{
 /// A move on offer, and what the player thinks of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
+    /// One of [`Game::moves`].
     pub choice: Move,
+    /// Larger is better.
     pub value: f32,
 }
 
+/// Something that chooses a move, and can say why.
+///
 /// A player has no memory and no chance of its own: its move follows from the game's state, so any
 /// game can be played again from its seed. `#[typetag::serde(name = "…")]` on an implementation
 /// registers the name that it has in files.
@@ -56,23 +60,30 @@ pub trait Player: Any + Debug + Send + Sync {
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate>;
 
     /// What goes on inside it as it weighs one move.
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View;
+    #[doc(hidden)]
+    fn view(&self, _rules: &Rules, _game: &Game, _choice: Move) -> View {
+        View::Nothing
+    }
 
     /// A view of the game so far. `recent` gives up to so many of the last moves, each with the game before it.
+    #[doc(hidden)]
     fn history(&self, _rules: &Rules, _recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {
         None
     }
 
     /// The first of the best of [`Self::explain`], for a player that has a quicker way to it.
+    #[doc(hidden)]
     fn best(&self, rules: &Rules, game: &Game) -> Candidate {
         first_best(self.explain(rules, game))
     }
 
+    #[doc(hidden)]
     fn choose(&self, rules: &Rules, game: &Game) -> Move {
         self.best(rules, game).choice
     }
 
     /// For looking ahead: what a move of this `value` is worth, given what may follow it.
+    #[doc(hidden)]
     fn foresee(&self, value: f32, prospects: &[Prospect]) -> f32 {
         // Far below any value, but on their scale, so that moves that lose as often still differ.
         let loss = -1e3 * (1.0 + value.abs());
@@ -80,11 +91,13 @@ pub trait Player: Any + Debug + Send + Sync {
     }
 
     /// How many pieces after the current one it was made to try, by [`LookAhead`].
+    #[doc(hidden)]
     fn looks_ahead(&self) -> u8 {
         0
     }
 
     /// Plays on until the game ends, reaches the cap or is stopped.
+    #[doc(hidden)]
     fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
         while !cap.ends(game) && !stop.requested() {
             game.play(rules, self.choose(rules, game));
@@ -92,16 +105,19 @@ pub trait Player: Any + Debug + Send + Sync {
     }
 
     /// Only a player that is another program can fail. Once this is an error, its moves mean nothing.
+    #[doc(hidden)]
     fn fault(&self) -> Result<()> {
         Ok(())
     }
 
     /// Roughly the memory that it takes. A run keeps fewer past leaders if they are heavy.
+    #[doc(hidden)]
     fn bytes(&self) -> usize {
         size_of_val(self.genes())
     }
 
     /// Its networks' weights, for other programs to read.
+    #[doc(hidden)]
     fn safetensors(&self) -> Option<Vec<u8>> {
         None
     }
@@ -112,16 +128,19 @@ pub trait Player: Any + Debug + Send + Sync {
     }
 
     /// The runs of genes that belong together, such as weight matrices.
+    #[doc(hidden)]
     fn gene_blocks(&self) -> Vec<Range<usize>> {
         std::iter::once(0..self.genes().len()).collect()
     }
 
     /// A player of the same shape with as many other genes.
+    #[doc(hidden)]
     fn with_genes(&self, _genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         None
     }
 }
 
+#[doc(hidden)]
 impl dyn Player {
     pub fn downcast<P: Player>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()

@@ -3,8 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Candidate, Player};
 use crate::{
     base::Result,
-    game::{Game, Move, Rules},
-    view::View,
+    game::{Game, Rules},
 };
 
 /// Picks uniformly among the moves offered, by rolling a number for each.
@@ -22,9 +21,5 @@ impl Player for Random {
         const SIDES: usize = 1 << 24;
         let roll = |index: u64| game.luck().child(index).below(SIDES) as f32 / SIDES as f32;
         game.moves(rules).into_iter().zip(0..).map(|(choice, index)| Candidate { choice, value: roll(index) }).collect()
-    }
-
-    fn view(&self, _: &Rules, _: &Game, _: Move) -> View {
-        View::Nothing
     }
 }

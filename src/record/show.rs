@@ -78,7 +78,9 @@ impl Show {
             _ => Layout::Race,
         });
         let seconds = direction.seconds.unwrap_or(if layout == Layout::Story { 30.0 } else { 10.0 });
-        let options = ChartOptions::default();
+        // Other learners have other columns, so runs are compared by their scores.
+        let options =
+            if let [(record, _)] = &cast.runs[..] { ChartOptions::usual(record) } else { ChartOptions::default() };
         let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record, options));
         let last_view = cast.runs.first().and_then(|(_, last)| Some(last.as_ref()?.view.clone()));
         let learner_view = last_view.filter(|view| layout == Layout::Learner && *view != View::Nothing);

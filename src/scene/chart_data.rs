@@ -43,6 +43,12 @@ impl Default for ChartOptions {
     }
 }
 
+impl ChartOptions {
+    pub fn usual(record: &RunRecord) -> Self {
+        Self { column: record.experiment.method.charted, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     pub name: String,

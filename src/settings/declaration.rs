@@ -40,16 +40,24 @@ pub enum Kind {
     },
 }
 
+/// A [`Setting`] of any type, for a list of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Declaration {
+    #[doc(hidden)]
     pub name: &'static str,
+    #[doc(hidden)]
     pub help: &'static str,
+    #[doc(hidden)]
     pub group: &'static str,
     /// Whether it can change in the middle of a run.
+    #[doc(hidden)]
     pub live: bool,
+    #[doc(hidden)]
     pub kind: Kind,
 }
 
+#[doc(hidden)]
 impl Declaration {
     pub fn default_value(&self) -> Value {
         let name = |name: &str| Value::Name(name.into());
@@ -133,7 +141,7 @@ impl Declaration {
     }
 }
 
-/// A declaration that knows the type it is read as.
+/// A setting, declared once as a constant. Its slider, `--set` and its checks all come from this.
 pub struct Setting<T>(Declaration, PhantomData<T>);
 
 impl<T> Setting<T> {
@@ -145,6 +153,7 @@ impl<T> Setting<T> {
         Self::new(name, Kind::Number { default, range: Range { min, max, whole, percent, slider: (min, max) } })
     }
 
+    /// One line for its tooltip, with no full stop.
     pub const fn help(mut self, help: &'static str) -> Self {
         self.0.help = help;
         self
@@ -156,6 +165,7 @@ impl<T> Setting<T> {
         self
     }
 
+    /// The part of its range that the slider covers, if not all.
     pub const fn slider(mut self, low: f64, high: f64) -> Self {
         if let Kind::Number { range, .. } = &mut self.0.kind {
             range.slider = (low, high);
@@ -164,6 +174,7 @@ impl<T> Setting<T> {
     }
 
     /// For a learner that shares a numeric setting but starts it elsewhere.
+    #[doc(hidden)]
     pub const fn starting_at(mut self, start: f64) -> Self {
         if let Kind::Number { default, .. } = &mut self.0.kind {
             *default = start;
@@ -171,18 +182,21 @@ impl<T> Setting<T> {
         self
     }
 
+    /// For [`Learner::settings`](crate::Learner::settings).
     pub const fn declared(&self) -> Declaration {
         self.0
     }
 }
 
 impl Setting<bool> {
+    /// On or off.
     pub const fn flag(name: &'static str, default: bool) -> Self {
         Self::new(name, Kind::Flag { default })
     }
 }
 
 impl Setting<f64> {
+    /// Any number from `min` to `max`.
     pub const fn number(name: &'static str, default: f64, min: f64, max: f64) -> Self {
         Self::ranged(name, default, min, max, false, false)
     }
@@ -194,29 +208,34 @@ impl Setting<f64> {
 }
 
 impl Setting<u64> {
+    /// A whole number from `min` to `max`.
     pub const fn count(name: &'static str, default: u64, min: u64, max: u64) -> Self {
         Self::ranged(name, default as f64, min as f64, max as f64, true, false)
     }
 }
 
+#[doc(hidden)]
 impl Setting<usize> {
     pub const fn size(name: &'static str, default: usize, min: usize, max: usize) -> Self {
         Self::ranged(name, default as f64, min as f64, max as f64, true, false)
     }
 }
 
+#[doc(hidden)]
 impl Setting<Vec<usize>> {
     pub const fn sizes(name: &'static str, default: &'static [u32], max: u32) -> Self {
         Self::new(name, Kind::Sizes { default, max })
     }
 }
 
+#[doc(hidden)]
 impl<T: Choice> Setting<T> {
     pub const fn choice(name: &'static str, default: &'static str) -> Self {
         Self::new(name, Kind::Choice { default, options: T::NAMES })
     }
 }
 
+#[doc(hidden)]
 impl<T: Choice> Setting<Vec<T>> {
     pub const fn choices(name: &'static str, default: &'static [&'static str]) -> Self {
         Self::new(name, Kind::Choices { default, options: T::NAMES })

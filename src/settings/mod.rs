@@ -14,10 +14,6 @@ use crate::base::{Result, names};
 pub struct Settings(Vec<(Declaration, Value)>);
 
 impl Settings {
-    pub fn defaults(declarations: Vec<Declaration>) -> Self {
-        Self(declarations.into_iter().map(|declared| (declared, declared.default_value())).collect())
-    }
-
     /// A setting that is not in the list has its own default.
     pub fn get<T: FromValue>(&self, setting: &Setting<T>) -> T {
         let declared = setting.declared();
@@ -25,6 +21,13 @@ impl Settings {
             Some((_, value)) => T::from_value(value),
             None => T::from_value(&declared.default_value()),
         }
+    }
+}
+
+#[doc(hidden)]
+impl Settings {
+    pub fn defaults(declarations: Vec<Declaration>) -> Self {
+        Self(declarations.into_iter().map(|declared| (declared, declared.default_value())).collect())
     }
 
     pub fn find(&self, name: &str) -> Result<&(Declaration, Value)> {

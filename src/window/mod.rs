@@ -5,6 +5,7 @@ mod app;
 mod canvas;
 mod editor;
 mod files;
+mod icon;
 mod lanes;
 mod layout;
 mod messages;

@@ -17,7 +17,7 @@ use macroquad::{
     prelude as quad,
 };
 
-use super::App;
+use super::{App, icon};
 use crate::{
     base::{Error, Result, lock, panic_message},
     record::Pixmap,
@@ -82,8 +82,10 @@ fn configuration() -> Conf {
         window_width: OPENING_SIZE.0.into(),
         window_height: OPENING_SIZE.1.into(),
         high_dpi: true,
+        icon: Some(miniquad::conf::Icon { small: icon::pixels(), medium: icon::pixels(), big: icon::pixels() }),
         ..Default::default()
     };
+    miniquad_conf.platform.linux_wm_class = "tetrarium";
     // Otherwise an idle window spins a core.
     miniquad_conf.platform.blocking_event_loop = true;
     let any_input = UpdateTrigger {

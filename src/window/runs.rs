@@ -42,12 +42,12 @@ impl App {
 
     fn replace_session(&mut self, run: Run) -> Option<Session> {
         self.messages.check(self.places.remember(&run.record.folder));
+        (self.parents, self.chart) = (Vec::new(), ChartPanel::of(&run.record));
         let session = Session::new(run);
         session.trainer.set_pace(self.pace);
         let mut earlier = self.session.replace(session);
         earlier.iter_mut().for_each(Session::send_change);
         (self.watch, self.mode, self.playing) = (Watch::following(), Mode::Watch, true);
-        (self.parents, self.chart) = (Vec::new(), ChartPanel::default());
         earlier
     }
 

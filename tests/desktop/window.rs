@@ -60,7 +60,10 @@ impl Screen {
     }
 
     fn open(&mut self, line: &str) {
-        let mut command = self.desk.command(&format!("open {line}"));
+        self.launch(self.desk.command(&format!("open {line}")));
+    }
+
+    fn launch(&mut self, mut command: Command) {
         command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).env_remove("XDG_CONFIG_HOME");
         self.window = Some(Process(command.spawn().unwrap()));
         wait_until(|| self.try_xdotool("search --name Tetrarium windowmove 0 0 windowfocus"));
@@ -198,4 +201,40 @@ fn a_display_that_cannot_be_opened_is_reported_without_a_panic() {
         output.status.code() == Some(1) && message.contains("tetrarium train") && !message.contains("panicked"),
         "{message}"
     );
+}
+
+#[test]
+fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
+    let mut cargo = Command::new(env!("CARGO"));
+    let built = cargo.args("build --locked --example annealing --message-format json".split(' ')).output().unwrap();
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
+    let example = messages.filter_map(|message| Some(message.unwrap()["executable"].as_str()?.to_owned())).last();
+    let (mut screen, example) = (Screen::new(), example.unwrap());
+    let call = |desk: &Desk, line: &str| desk.prepare(Command::new(&example), line);
+
+    screen.launch(call(&screen.desk, "open annealing --seed 1 --set max_pieces=200 --out run --steps 1"));
+    screen.wait_for_step(1);
+    screen.click(RATE_SLIDER_END);
+    screen.click(ONE_GENERATION);
+    screen.wait_for_step(2);
+    screen.close();
+    assert!(screen.desk.read("run/experiment.ron").contains("setting: \"stride\""));
+    assert!(call(&screen.desk, "train run/experiment.ron --out again").output().unwrap().status.success());
+    assert_eq!(screen.desk.results("again"), screen.desk.results("run"));
+}
+
+#[test]
+fn the_commands_in_the_readme_work_as_written() {
+    let mut screen = Screen::new();
+    let lines = include_str!("../../README.md").lines().filter_map(|line| line.strip_prefix("tetrarium"));
+    let lines: Vec<&str> = lines.map(|line| line.split('#').next().unwrap().trim()).collect();
+    assert!(lines.len() >= 5);
+    for line in lines {
+        if line.is_empty() || line.starts_with("open") {
+            screen.launch(screen.desk.command(line));
+            screen.close();
+        } else {
+            assert!(!screen.desk.run(line).is_empty(), "{line}");
+        }
+    }
 }

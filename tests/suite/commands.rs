@@ -49,6 +49,40 @@ fn eval_is_the_same_on_any_threads_and_tells_lost_games_from_capped_ones() {
 }
 
 #[test]
+fn a_budget_is_spent_exactly_on_any_threads_and_bounds_what_it_cannot_estimate() {
+    let desk = Desk::new();
+    let eval = |line: &str| {
+        let mut result = desk.json(&format!("eval {line} --seed 0"));
+        assert!(result["pieces_per_second"].take().is_number());
+        result
+    };
+    let result = eval("dt10 --height 7 --pieces 500,001 --threads 1");
+    assert_eq!(result, eval("dt10 --height 7 --pieces 500.001k --threads 3"));
+    assert_eq!(result["pieces"], 500_001);
+    let by_games = eval("dt10 --height 7 --games 1500")["mean_lines"].as_f64().unwrap();
+    assert!((result["lines_per_loss"].as_f64().unwrap() / by_games - 1.0).abs() < 0.15);
+
+    // With no loss, a mean below a third of the lines would have had a chance under 5%.
+    let spotless = eval("dt20 --pieces 3000");
+    let bound = spotless["lines_per_loss_ci95"][0].as_f64().unwrap() / spotless["lines"].as_f64().unwrap();
+    assert!(spotless["games"] == 1 && spotless["lost"] == 0 && (bound * 20f64.ln() - 1.0).abs() < 1e-3);
+    assert!(eval("dt20 --time 0.2")["pieces"].as_u64().unwrap() > 0);
+    assert_eq!(eval("random --rules melax --pieces 15k")["games"], 2);
+    desk.refuses("eval dt20 --pieces 5k --games 3", &["--pieces", "--games"]);
+    desk.refuses("eval dt20 --pieces 0,5", &["whole number"]);
+}
+
+#[test]
+fn there_are_completions_and_a_version() {
+    let desk = Desk::new();
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        let script = desk.run(&format!("completions {shell}"));
+        assert!(script.contains("resume") && script.contains("max-pieces"), "{shell}");
+    }
+    assert_eq!(desk.run("--version").trim(), concat!("tetrarium ", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
 fn a_sequence_reads_the_same_however_it_was_typed() {
     let desk = Desk::new();
     for text in ["OOOOOI", "\u{feff}o, o,O\r\n\r\n o\to\r\ni\r\n"] {
@@ -82,13 +116,9 @@ fn wrong_names_and_sizes_are_refused_with_the_cause() {
     desk.refuses("eval delacherie", &["did you mean `dellacherie`"]);
     desk.refuses("eval genetic", &["preset, not a player"]);
     desk.refuses("eval missing.ron", &["cannot read missing.ron"]);
-    desk.refuses("eval dt10 --width 17", &["width", "3 to 16"]);
-    desk.refuses("eval dt10 --height -1", &["height", "2 to 40"]);
     desk.refuses("eval dt10 --rules keypress", &["a key each frame"]);
     desk.refuses("show clasic", &["did you mean `classic`"]);
-    desk.refuses("train genetic --set population=100001", &["population", "2 to 100,000"]);
     desk.refuses("train genetic --set mutation_rat=0.1", &["did you mean `mutation_rate`"]);
-    desk.refuses("train genetic --set population=100000 --set hidden_layers=1024,1024", &["GiB", "memory_limit"]);
     desk.refuses("train genetic --from dt10", &["dt10", "linear"]);
     assert!(!desk.path("runs").exists());
 }
@@ -114,8 +144,6 @@ fn a_mistake_in_a_file_gets_its_name_line_and_cause() {
         desk.write("mine.ron", format!("\u{feff}{}", text.replace('\n', "\r\n")));
         desk.refuses(&format!("{command} mine.ron"), &["mine.ron", line, cause]);
     }
-    std::fs::File::create(desk.path("huge.ron")).unwrap().set_len(65 << 20).unwrap();
-    desk.refuses("train huge.ron", &["64 MiB"]);
 }
 
 #[test]

@@ -47,6 +47,7 @@ pub fn in_lanes(level: Level, rules: &Rules, well: &Well, piece: u8) -> Describe
                 described.push((pose, values.iter().map(|value| value[lane]).collect()));
             }
         }
+        described.sort_by_key(|(pose, _): &(Pose, _)| (pose.rotation, pose.column));
         described
     })
 }

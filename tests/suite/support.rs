@@ -1,6 +1,6 @@
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output},
     time::{Duration, Instant},
 };
@@ -30,6 +30,33 @@ pub fn wait_until(mut done: impl FnMut() -> bool) {
     }
 }
 
+/// Every file under a folder, with its path from there.
+pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != ".lock") {
+        let name = PathBuf::from(entry.file_name());
+        if entry.path().is_dir() {
+            files.extend(contents(&entry.path()).into_iter().map(|(inner, bytes)| (name.join(inner), bytes)));
+        } else {
+            files.push((name, fs::read(entry.path()).unwrap()));
+        }
+    }
+    files.sort();
+    files
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    for (name, bytes) in contents(from) {
+        fs::create_dir_all(to.join(&name).parent().unwrap()).unwrap();
+        fs::write(to.join(name), bytes).unwrap();
+    }
+}
+
+/// How much of something a test does. The variable asks for more than the usual.
+pub fn effort(variable: &str, usual: u64) -> u64 {
+    std::env::var(variable).map_or(usual, |text| text.parse().unwrap())
+}
+
 /// An empty folder in which to run the real binary.
 pub struct Desk(TempDir);
 
@@ -51,7 +78,18 @@ impl Desk {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tetrarium"));
+        self.prepare(Command::new(env!("CARGO_BIN_EXE_tetrarium")), line)
+    }
+
+    /// The same under a shell's `ulimit`. Writing past a limit on files is then an error, not a signal.
+    pub fn limited(&self, limit: &str, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" \"$@\"")]);
+        shell.arg(env!("CARGO_BIN_EXE_tetrarium"));
+        self.prepare(shell, line)
+    }
+
+    pub fn prepare(&self, mut command: Command, line: &str) -> Command {
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_DATA_HOME", self.path("data"));
         command
@@ -74,11 +112,7 @@ impl Desk {
 
     /// Checks that the call is refused as bad input, with a message that holds each of `parts`.
     pub fn refuses(&self, line: &str, parts: &[&str]) {
-        let output = self.output(line);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(2), "{line}: {message}");
-        assert!(parts.iter().all(|part| message.contains(part)), "{line}: {message}");
-        assert!(output.stdout.is_empty());
+        fails(self.command(line), 2, parts);
     }
 
     /// A run's champion and metrics, without the timings.
@@ -95,4 +129,14 @@ impl Desk {
             self.read(&format!("{run}/metrics.csv")).lines().map(untimed).collect(),
         )
     }
+}
+
+/// Checks that it exits with `code`, prints no result, and gives a message that holds each of `parts`.
+#[track_caller]
+pub fn fails(mut command: Command, code: i32, parts: &[&str]) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {message}");
+    assert!(parts.iter().all(|part| message.contains(part)), "{command:?}: {message}");
+    assert!(output.stdout.is_empty());
 }

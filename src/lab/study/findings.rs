@@ -23,6 +23,7 @@ use crate::{
         holds_run,
         statistics::{Estimate, pairs},
     },
+    learn::Method,
     require,
 };
 
@@ -134,7 +135,7 @@ impl Findings {
             for seed in 1..=plan.seeds {
                 let mut folders = shards.iter().map(|shard| study.run_folder(shard, index, assignments, seed));
                 match folders.find(|folder| folder.join(RESULT).exists()) {
-                    Some(folder) => drop(runs.insert(seed, read_outcome(&folder)?)),
+                    Some(folder) => drop(runs.insert(seed, read_outcome(&folder, study.base.method)?)),
                     None => missing += 1,
                 }
             }
@@ -259,9 +260,9 @@ fn yardsticks(name: String, lower_is_better: bool, Experiment { method, .. }: &E
     ]
 }
 
-fn read_outcome(folder: &Path) -> Result<Outcome> {
+fn read_outcome(folder: &Path, method: &Method) -> Result<Outcome> {
     let source = Source::read(&folder.join(RESULT))?;
     let ResultFile { steps, result, .. } = source.parse()?;
     require!(steps >= 1 && result.is_finite(), "{} is damaged; delete it, and run the study again", source.name);
-    Ok(Outcome { history: History::read(&folder.join(METRICS), steps)?, result })
+    Ok(Outcome { history: History::read(&folder.join(METRICS), method, 1..=steps)?, result })
 }

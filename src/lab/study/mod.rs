@@ -26,7 +26,7 @@ use crate::{
     settings::Value,
 };
 
-pub const STUDIES: Catalogue = catalogue!("study" in "assets/studies":
+pub static STUDIES: Catalogue = catalogue!("study" in "assets/studies":
     "population",
     "mutation-rate",
     "selection",

@@ -1,7 +1,7 @@
 //! Hansen's CMA-ES, with positive weights only: a Gaussian that learns its shape from the steps that
 //! paid, and its size from whether they line up.
 
-use nalgebra::{DMatrix, DVector, SymmetricEigen};
+use nalgebra::{DMatrix, DVector, Dyn, SymmetricEigen};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
@@ -77,7 +77,8 @@ impl Cma {
 
     /// A covariance that has no decomposition leaves the shape as it was.
     fn reshape(&mut self, covariance: DMatrix<f64>) {
-        let Some(eigen) = SymmetricEigen::try_new(covariance, f64::EPSILON, 10_000) else { return };
+        let finite = |eigen: &SymmetricEigen<f64, Dyn>| eigen.eigenvalues.iter().all(|variance| variance.is_finite());
+        let Some(eigen) = SymmetricEigen::try_new(covariance, f64::EPSILON, 10_000).filter(finite) else { return };
         let widest = eigen.eigenvalues.max().clamp(SIZES.0, SIZES.1);
         let lengths = eigen.eigenvalues.map(|variance| variance.clamp(widest / WORST_CONDITION, widest).sqrt());
         let with_axes = |lengths: &DVector<f64>| {
@@ -105,6 +106,11 @@ impl Distribution for Cma {
             sigma_path: zeros.clone(),
             shape_path: zeros,
         }
+    }
+
+    fn is_sound(&self, dimensions: usize) -> bool {
+        [&self.mean, &self.sigma_path, &self.shape_path].iter().all(|vector| vector.len() == dimensions)
+            && [&self.root, &self.inverse_root].iter().all(|matrix| matrix.len() == dimensions * dimensions)
     }
 
     fn mean(&self) -> &[f64] {

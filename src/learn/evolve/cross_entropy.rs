@@ -40,6 +40,10 @@ impl Distribution for CrossEntropy {
         Self { mean: vec![0.0; dimensions], deviations: vec![variance.sqrt(); dimensions] }
     }
 
+    fn is_sound(&self, dimensions: usize) -> bool {
+        self.mean.len() == dimensions && self.deviations.len() == dimensions
+    }
+
     fn mean(&self) -> &[f64] {
         &self.mean
     }

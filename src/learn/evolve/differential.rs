@@ -96,6 +96,11 @@ impl Learner for Differential {
         self.narrowing.view(&self.ranked, 1)
     }
 
+    fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
+        (self.ranked.is_empty() || self.ranked.len() >= SMALLEST_POPULATION)
+            && self.narrowing.is_of(Weights::new(rules, settings).labels.len(), &self.ranked)
+    }
+
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         let (weights, recipe) = (Weights::new(arena.rules, arena.settings), Recipe::new(arena.settings));
         let guests: Vec<_> = weights.guests(arena)?.into_iter().map(|guest| recipe.within_limit(guest)).collect();

@@ -9,7 +9,7 @@ mod genetic;
 mod mutation;
 mod narrowing;
 mod neat;
-mod population;
+pub(super) mod population;
 mod search;
 mod selection;
 mod single_parent;

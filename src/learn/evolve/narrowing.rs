@@ -39,6 +39,13 @@ impl Narrowing {
         self.stages.push(Stage { step, length, bells: bells.collect() });
     }
 
+    /// Whether it, and the members to be shown with it, have this many weights.
+    pub fn is_of(&self, weights: usize, members: &[Member]) -> bool {
+        self.labels.len() == weights
+            && self.stages.iter().all(|stage| stage.bells.len() == weights)
+            && members.iter().all(|member| member.player.genes().len() == weights)
+    }
+
     /// 1 if the search has no direction yet, and 0 if it has settled on one.
     pub fn spread(&self) -> f64 {
         self.stages

@@ -33,6 +33,8 @@ pub trait Distribution: Clone + Serialize + DeserializeOwned + Send + Sync + 'st
     fn settings() -> Vec<Declaration>;
     /// Round, and centred on zero.
     fn new(dimensions: usize, variance: f64) -> Self;
+    /// Whether one that was read from a file can be used.
+    fn is_sound(&self, dimensions: usize) -> bool;
     fn mean(&self) -> &[f64];
     fn move_to(&mut self, mean: Vec<f64>);
     fn deviations(&self) -> Vec<f64>;
@@ -80,6 +82,11 @@ impl<D: Distribution> Learner for Search<D> {
 
     fn view(&self) -> View {
         self.narrowing.view(&self.ranked, self.kept)
+    }
+
+    fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
+        let weights = Weights::new(rules, settings).labels.len();
+        self.distribution.is_sound(weights) && self.narrowing.is_of(weights, &self.ranked)
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {

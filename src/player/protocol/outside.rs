@@ -15,7 +15,6 @@ use crate::{
     game::{Cap, Game, Move, Rules, Status},
     player::{Candidate, Player},
     require,
-    view::View,
 };
 
 const USUAL_TIME: Duration = Duration::from_millis(100);
@@ -116,10 +115,6 @@ impl Player for Outside {
             session.rest();
             Ok(())
         });
-    }
-
-    fn view(&self, _: &Rules, _: &Game, _: Move) -> View {
-        View::Nothing
     }
 
     fn fault(&self) -> Result<()> {

@@ -19,6 +19,13 @@ pub struct Listed {
     pub counts: Counts,
 }
 
+impl Listed {
+    #[inline(always)]
+    fn order(&self) -> (u8, u8) {
+        (self.pose.rotation, self.pose.column)
+    }
+}
+
 /// What the scout found in one batch of drops.
 #[derive(Clone, Copy, Default)]
 struct Scouted {
@@ -34,8 +41,7 @@ pub struct Judge<'a, S: Simd> {
     rules: &'a Rules,
     lanes: Lanes<S>,
     scouted: Vec<Scouted>,
-    /// In the order offered.
-    pub listed: Vec<Listed>,
+    listed: Vec<Listed>,
     ones: Ones,
     signals: Signals,
 }
@@ -84,6 +90,19 @@ impl<'a, S: Simd> Judge<'a, S> {
         }
     }
 
+    /// The last shortlist, in the order offered.
+    #[inline(always)]
+    pub fn listed(&mut self) -> &[Listed] {
+        self.listed.sort_unstable_by_key(Listed::order);
+        &self.listed
+    }
+
+    /// The drop on the last shortlist, if it has just one.
+    #[inline(always)]
+    pub fn unrivalled(&self) -> Option<Listed> {
+        if let [only] = self.listed[..] { Some(only) } else { None }
+    }
+
     /// The logarithm of the discounted chance of losing after a drop into `well`.
     #[inline(always)]
     pub fn risk(&mut self, well: &Well, Listed { pose, counts }: Listed) -> f32 {
@@ -99,7 +118,8 @@ impl<'a, S: Simd> Judge<'a, S> {
         let (mut safest, mut least) = (0, f32::INFINITY);
         for index in 0..self.listed.len() {
             let risk = self.risk(well, self.listed[index]);
-            (safest, least) = std::hint::select_unpredictable(risk < least, (index, risk), (safest, least));
+            let better = (risk < least) | (risk == least && self.listed[index].order() < self.listed[safest].order());
+            (safest, least) = std::hint::select_unpredictable(better, (index, risk), (safest, least));
         }
         Some((*self.listed.get(safest)?, least))
     }

@@ -2,7 +2,7 @@
 
 pub mod afterstate;
 mod judge;
-pub mod pictures;
+mod pictures;
 
 use std::sync::{Arc, OnceLock};
 
@@ -59,10 +59,10 @@ impl Risk {
         dispatch!(Level::new(), simd => {
             let (mut judge, mut weighed) = (Judge::new(simd, self, rules), Vec::new());
             judge.shortlist(well, piece, self.margin);
-            let mut listed = judge.listed.clone();
+            let mut listed = judge.listed().to_vec();
             if also.is_some_and(|pose| listed.iter().all(|drop| drop.pose != pose)) {
                 judge.shortlist(well, piece, f32::INFINITY);
-                listed.extend(judge.listed.iter().filter(|drop| Some(drop.pose) == also));
+                listed.extend(judge.listed().iter().filter(|drop| Some(drop.pose) == also));
             }
             for drop in listed {
                 weighed.push((drop, judge.risk(well, drop)));
@@ -74,9 +74,9 @@ impl Risk {
     #[inline(always)]
     fn safest_move<S: Simd>(&self, judge: &mut Judge<S>, game: &Game) -> Move {
         judge.shortlist(&game.well, game.piece(), self.margin);
-        let drop = match judge.listed[..] {
-            [only] => only,
-            _ => judge.safest(&game.well).expect("a game that is on offers a move").0,
+        let drop = match judge.unrivalled() {
+            Some(only) => only,
+            None => judge.safest(&game.well).expect("a game that is on offers a move").0,
         };
         Move::Place(Placement::new(drop.pose, false))
     }

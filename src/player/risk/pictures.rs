@@ -13,8 +13,9 @@ const DROPS_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 10;
 
 /// "1 in 52k".
-pub fn odds(risk: f32) -> String {
-    format!("1 in {}", brief(f64::from(-risk.min(0.0)).exp()))
+fn odds(risk: f32) -> String {
+    // A hair more, or a round thousand may come out as 999.99 and miss its "k".
+    format!("1 in {}", brief(f64::from(1e-4 - risk.min(0.0)).exp()))
 }
 
 /// `drops` are safest first. The chosen one is shown, however far down the list.
@@ -31,16 +32,17 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
         heat: (risk - drops[0].1) / 10f32.ln(),
         marked: pose == chosen,
     };
-    let title = format!("chance of losing soon, for {} of {} drops", drops.len().min(DROPS_SHOWN), {
-        rules.drops(well, chosen.piece).count()
-    });
+    let offered = rules.drops(well, chosen.piece).count();
+    let title = format!("chance of losing soon, for {} of {offered} drops", drops.len().min(DROPS_SHOWN));
     View::Wells(Wells { title, columns: well.width(), rows, places: DROPS_SHOWN, wells: shown.map(sketch).collect() })
 }
 
 pub fn over_time(risks: Vec<f32>) -> View {
-    let decades = (-risks.iter().copied().fold(-1.0, f32::min) / 10f32.ln()).min(30.0) as u8;
-    // Whole pairs of decades, so that the scale seldom moves.
-    let level = |pair: u8| -2.0 * f32::from(pair) * 10f32.ln();
-    let levels = (0..=decades / 2 + 1).rev().map(|pair| (level(pair), odds(level(pair)))).collect();
+    let decades = || risks.iter().map(|risk| (risk / 10f32.ln()).clamp(-99.0, 0.0));
+    // Whole decades, so that the scale seldom moves.
+    let lowest = decades().fold(-2.0, f32::min).floor() as i8;
+    let highest = (decades().fold(-99.0, f32::max).ceil() as i8).max(lowest + 2);
+    let level = |decade: i8| f32::from(decade) * 10f32.ln();
+    let levels = (lowest..=highest).map(|decade| (level(decade), odds(level(decade)))).collect();
     View::Trace(Trace { title: format!("over the last {SPAN} pieces"), values: risks, span: SPAN, levels })
 }

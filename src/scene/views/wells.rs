@@ -6,7 +6,7 @@ use crate::{
 
 const CAPTION_HEIGHT: f32 = 17.0;
 const GAP: f32 = 8.0;
-const LARGEST_CELL: f32 = 11.0;
+const LARGEST_CELL: f32 = 16.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, Wells { title, columns, rows, places, wells }: &Wells) {
     let area = room.with_min_y(room.top() + title_height(title));

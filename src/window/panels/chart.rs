@@ -21,6 +21,12 @@ pub struct ChartPanel {
     zoom: Option<(f64, f64)>,
 }
 
+impl ChartPanel {
+    pub fn of(record: &RunRecord) -> Self {
+        Self { options: ChartOptions::usual(record), zoom: None }
+    }
+}
+
 /// The run's chart as the user has set it up.
 pub fn chart(app: &App, record: &RunRecord) -> Chart {
     let options = app.chart.options;

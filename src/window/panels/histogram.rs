@@ -14,5 +14,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let best = record.history.rows().last().map(|row| row.best);
         let area = ui.available_rect_before_wrap();
         canvas::show(ui, area, 1.0, |scene, room| draw_histogram(scene, room, histogram, best));
+    } else if !session.is_busy() {
+        widgets::quiet(ui, format!("Shown after the next {}.", method.step));
     }
 }

@@ -82,6 +82,11 @@ impl Learner for Neat {
         self.ecosystem.view()
     }
 
+    fn is_sound(&self, _: &Rules, _: &Settings) -> bool {
+        self.ranked.iter().all(|member| member.player.downcast::<GrownNetwork>().is_some())
+            && self.ecosystem.is_of(self.ranked.len())
+    }
+
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         let inputs = chosen_inputs(arena.settings);
         let player = |network| -> Arc<dyn Player> { Arc::new(GrownNetwork { inputs: inputs.clone(), network }) };

@@ -76,6 +76,12 @@ impl Ecosystem {
         numbers.iter().map(Setting::declared).chain([PATIENCE.declared()]).collect()
     }
 
+    /// Whether its species are made up of a population of this size.
+    pub fn is_of(&self, population: usize) -> bool {
+        let sound = |ranks: &[usize]| !ranks.is_empty() && ranks.iter().all(|&rank| rank < population);
+        self.living.is_empty() == (population == 0) && self.living.iter().all(|species| sound(&species.ranks))
+    }
+
     pub fn species_count(&self) -> usize {
         self.living.len()
     }

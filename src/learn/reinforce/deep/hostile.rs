@@ -75,7 +75,12 @@ impl Practice<'_> {
             let blocked = rules.ending != Ending::NoMove && Game::posed(rules, well, piece).status == Status::Lost;
             answers.push(match judge.safest(&well).filter(|_| !blocked) {
                 Some((safest, risk)) => {
-                    let drop = if explores { judge.listed[rng.random_range(0..judge.listed.len())] } else { safest };
+                    let drop = if explores {
+                        let listed = judge.listed();
+                        listed[rng.random_range(0..listed.len())]
+                    } else {
+                        safest
+                    };
                     (spec.weight, (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0), Some(drop))
                 }
                 None => (spec.weight, 1.0, None),

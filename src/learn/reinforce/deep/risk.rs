@@ -70,8 +70,10 @@ pub struct RiskLearner {
 impl Learner for RiskLearner {
     const NAME: &'static str = "risk";
     const STEP: &'static str = "round";
-    const MEASURE: &'static str = "lines";
-    const COLUMNS: &'static [&'static str] = &["loss", "log_risk", "practice_game_pieces"];
+    const MEASURE: &'static str = "pieces";
+    const COLUMNS: &'static [&'static str] = &["loss", "safety", "practice_game_pieces"];
+    // Its games soon all reach the cap.
+    const CHARTED: Option<usize> = Some(1);
 
     fn settings() -> Vec<Declaration> {
         let learning = [LEARNING_RATE.starting_at(0.002), DISCOUNT, HOSTILITY, EPSILON, SHORTLIST];
@@ -97,13 +99,11 @@ impl Learner for RiskLearner {
         self.games.resize(arena.get(&PRACTICE_GAMES), Afterstate::default());
         let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
         let (rate, updates) = (arena.get(&LEARNING_RATE) * left.max(0.01), arena.get(&UPDATES));
-        let (mut loss, mut played, mut mean) = (0.0, Played::default(), 0.0);
+        let (mut loss, mut played) = (0.0, Played::default());
         for update in 0..updates {
             arena.stop.check()?;
             let (seed, player) = (arena.seed(Stream::Learning).child(update), self.player(arena));
-            let (discount, hostility) = (arena.get(&DISCOUNT) as f32, arena.get(&HOSTILITY) as f32);
-            let practice =
-                Practice { rules: arena.rules, player: &player, discount, hostility, epsilon: arena.get(&EPSILON) };
+            let practice = practice(arena, &player);
             // Neither half needs the other's result, so no thread waits while there is work in either.
             let (moves, gradient) =
                 rayon::join(|| practice.advance(&self.games, seed.child(0)), || self.gradient(arena, seed.child(1)));
@@ -113,17 +113,18 @@ impl Learner for RiskLearner {
             }
             for (game, (risk, next)) in self.games.iter_mut().zip(moves) {
                 played.pieces += 1;
-                mean += f64::from(risk);
                 played.games += u64::from(next.is_none());
                 self.memory.push_back(Lesson { after: std::mem::replace(game, next.unwrap_or_default()), risk });
             }
             self.memory.drain(..self.memory.len().saturating_sub(arena.get(&MEMORY)));
         }
 
-        let columns =
-            vec![loss / updates as f64, mean / played.pieces as f64, played.pieces as f64 / played.games.max(1) as f64];
-        let snapshot =
-            report(arena, Arc::new(self.player(arena)), Fitness { lines: 1.0, ..Fitness::default() }, played)?;
+        let player = self.player(arena);
+        let (empty_well_risk, _) = practice(arena, &player).advance(&[Afterstate::default()], Seed(0))[0];
+        let safety = -f64::from(empty_well_risk) / 10f64.ln();
+        let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
+        // By lines, games that all reach the cap would crown whoever left the fewest rows behind.
+        let snapshot = report(arena, Arc::new(player), Fitness { pieces: 1.0, ..Fitness::default() }, played)?;
         Ok(Snapshot { columns, ..snapshot })
     }
 }
@@ -143,6 +144,11 @@ impl RiskLearner {
             Target { output: 0, value: *risk }
         }))
     }
+}
+
+fn practice<'a>(arena: &'a Arena, player: &'a Risk) -> Practice<'a> {
+    let (discount, hostility) = (arena.get(&DISCOUNT) as f32, arena.get(&HOSTILITY) as f32);
+    Practice { rules: arena.rules, player, discount, hostility, epsilon: arena.get(&EPSILON) }
 }
 
 fn layout(rules: &Rules, settings: &Settings) -> Layout {

@@ -47,7 +47,7 @@ impl Tabular {
 
         let (mut practice, mut scores, mut pieces) = (Practice::new(player, arena), Vec::new(), 0);
         for index in 0..arena.get(&GAMES) {
-            self.games += 1;
+            self.games = self.games.wrapping_add(1);
             let exploration = if self.games.is_multiple_of(greedy_every) { Exploration::Greedy } else { exploration };
             let game = practice.play(arena.rules, arena.seed(Stream::Games).child(index), trial.cap, exploration)?;
             scores.push(fitness.of(&game));

@@ -1,0 +1,160 @@
+//! Kills, full disks, folders that cannot be written, and damaged files.
+
+use std::{
+    fs,
+    process::Stdio,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use rand::RngExt;
+use tetrarium::{
+    base::Seed,
+    lab::{Experiment, PRESETS},
+};
+
+use crate::{
+    compatibility::stored,
+    presets::shrunken,
+    support::{Desk, contents, copy_folder, effort},
+};
+
+/// A desk with `small.ron`, its unbroken run in `whole`, and the time that that took.
+fn desk_with(preset: &str, steps: u64) -> (Desk, Duration) {
+    let (desk, started) = (Desk::new(), Instant::now());
+    Experiment { steps, ..shrunken(preset) }.write(&desk.path("small.ron")).unwrap();
+    desk.run("train small.ron --out whole");
+    (desk, started.elapsed())
+}
+
+/// What a user would type next.
+fn go_on(desk: &Desk) -> &'static str {
+    if desk.path("run/checkpoint.bin").exists() { "resume run" } else { "train small.ron --out run" }
+}
+
+/// `KILLS=200` for a longer trial.
+#[test]
+fn runs_of_every_learner_killed_at_any_moment_end_where_unbroken_ones_do() {
+    let mut presets: Vec<_> = PRESETS.names().map(|name| (Experiment::find(name).unwrap().method.name, name)).collect();
+    presets.sort();
+    presets.dedup_by_key(|(learner, _)| *learner);
+    let (each, mut rng) = (effort("KILLS", 24).div_ceil(presets.len() as u64), Seed(0).rng());
+    for (_, preset) in presets {
+        let (desk, time) = desk_with(preset, 6);
+        let mut kills = 0;
+        while kills < each {
+            let mut child = desk.command(go_on(&desk)).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            // Squared, so that some kills come early however much quicker this run is than the first.
+            sleep(time.mul_f64(rng.random::<f64>().powi(2)));
+            kills += u64::from(child.try_wait().unwrap().is_none());
+            child.kill().unwrap();
+            child.wait().unwrap();
+            // The others go on to be killed again while they resume.
+            if kills == each || rng.random_bool(0.7) {
+                desk.run(go_on(&desk));
+                assert_eq!(desk.results("run"), desk.results("whole"), "{preset}");
+                let names = |run: &str| contents(&desk.path(run)).into_iter().map(|(name, _)| name);
+                assert!(names("run").eq(names("whole")), "{preset} left litter");
+                fs::remove_dir_all(desk.path("run")).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn of_two_processes_that_start_on_one_folder_one_is_refused() {
+    let (desk, _) = desk_with("quickstart", 6);
+    let start = |_| desk.command("train small.ron --out run").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let mut codes = [0, 1].map(start).map(|child| child.unwrap().wait().unwrap().code());
+    codes.sort();
+    assert_eq!(codes, [Some(0), Some(2)]);
+    assert_eq!(desk.results("run"), desk.results("whole"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_up_is_reported_and_the_run_goes_on_once_there_is_room() {
+    let (desk, _) = desk_with("quickstart", 150);
+    let mut failures = 0;
+    // In blocks of 512 bytes. Each size lets the run get further, and fail on another file.
+    for blocks in [0, 2, 8, 16, 24, 32, 64] {
+        let output = desk.limited(&format!("-f {blocks}"), go_on(&desk)).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() || (output.status.code() == Some(1) && message.contains("cannot write run")));
+        failures += u32::from(!output.status.success());
+    }
+    assert!(failures >= 5);
+    desk.run(go_on(&desk));
+    assert_eq!(desk.results("run"), desk.results("whole"));
+
+    desk.write("film.gif", "an earlier film");
+    crate::support::fails(desk.limited("-f 8", "record dt10 --out film.gif --seconds 1 --force"), 1, &["film.gif"]);
+    assert_eq!(desk.read("film.gif"), "an earlier film");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_read_only_run_can_be_measured_and_is_left_as_it_was() {
+    use std::os::{
+        fd::AsRawFd,
+        unix::{fs::PermissionsExt, process::CommandExt},
+    };
+
+    use crate::support::fails;
+
+    let (desk, binary) = (Desk::new(), fs::File::open(env!("CARGO_BIN_EXE_tetrarium")).unwrap());
+    copy_folder(&stored("runs/genetic"), &desk.path("run"));
+    let before = contents(&desk.path("run"));
+    let allow =
+        |mode| ["", "run"].map(|it| fs::set_permissions(desk.path(it), PermissionsExt::from_mode(mode)).unwrap());
+    // Root may write anywhere, and another user may not be able to reach the binary by its path.
+    let call = |line: &str| {
+        let mut command =
+            desk.prepare(std::process::Command::new(format!("/proc/self/fd/{}", binary.as_raw_fd())), line);
+        if rustix::process::geteuid().is_root() {
+            command.uid(65_534);
+        }
+        command
+    };
+    allow(0o555);
+    fails(call("resume run --steps 1"), 1, &["cannot write run", "denied"]);
+    fails(call("train quickstart --out other"), 1, &["cannot write other", "denied"]);
+    fails(call("record run --out film.gif"), 2, &["film.gif", "denied"]);
+    assert!(call("eval run@2 --games 1 --max-pieces 9").output().unwrap().status.success());
+    allow(0o755);
+    assert_eq!(contents(&desk.path("run")), before);
+}
+
+#[test]
+fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_repeated() {
+    let (desk, _) = desk_with("dqn", 4);
+    desk.run("train small.ron --out half --steps 2");
+    let whole = desk.results("whole");
+    for (name, sound) in contents(&desk.path("half")) {
+        let (name, middle) = (name.to_str().unwrap(), sound.len() / 2);
+        let garbled = [&sound[..middle], &[0xff, 0, b'"', b'\n'], &sound[middle + 4..]].concat();
+        for damaged in [&[][..], &sound[..middle], &garbled] {
+            copy_folder(&desk.path("half"), &desk.path("run"));
+            desk.write(&format!("run/{name}"), damaged);
+            if name == "champion.ron" {
+                desk.refuses("eval run", &[name]);
+            } else if name != "champion.safetensors" {
+                let before = contents(&desk.path("run"));
+                desk.refuses("resume run --steps 2", &[name]);
+                assert_eq!(contents(&desk.path("run")), before);
+                fs::remove_file(desk.path("run").join(name)).unwrap();
+            }
+            if name == "checkpoint.bin" {
+                fs::rename(desk.path("run/experiment.ron"), desk.path("rescued.ron")).unwrap();
+                fs::remove_dir_all(desk.path("run")).unwrap();
+                desk.run("train rescued.ron --out run --steps 2");
+            }
+            desk.run("resume run --steps 1");
+            desk.run("resume run --steps 1");
+            let (champion, rows) = desk.results("run");
+            assert_eq!(champion, whole.0, "{name}");
+            assert_eq!(rows[1..], whole.1[if name == "metrics.csv" { 3 } else { 1 }..], "{name}");
+            fs::remove_dir_all(desk.path("run")).unwrap();
+        }
+    }
+}
