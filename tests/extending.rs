@@ -88,6 +88,6 @@ fn an_outside_learner_and_its_player_train_resume_and_are_saved() {
         run = Run::open(desk.path()).unwrap();
     }
     let rows = run.record.history.rows();
-    assert!(rows[3].own[0] > 0.0 && rows[3].best > rows[0].best + 10.0, "{rows:?}");
+    assert!(rows[3].own[0] > 0.0 && rows[3].mean > rows[0].mean + 10.0, "{rows:?}");
     assert!(find_player(desk.path().to_str().unwrap()).unwrap().player.genes()[0] > 0.0);
 }

@@ -38,7 +38,7 @@ impl Compare {
         let (mut rules, mut players) = (first.rules, vec![first.player]);
         for name in &self.players[1..] {
             let player = find_player(name)?.player;
-            player.check(&rules).map_err(|error| error.at(name))?;
+            player.check(&rules).map_err(|error| error.at(format_args!("{name}, under the rules {}", rules.name)))?;
             players.push(player);
         }
         let (games, cap, seed) = self.games.plan(&mut rules)?;

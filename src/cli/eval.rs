@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{
     options::{GamesOptions, RulesOptions, duration, large_count},
-    output::{interruption, print, progress_bar},
+    output::{interruption, print, progress_bar, tell},
 };
 use crate::{
     base::{
@@ -94,11 +94,14 @@ fn spend(player: &dyn Player, rules: &Rules, cap: Cap, seed: Seed, budget: Budge
             Budget::Time(time) => started.elapsed().div_duration_f64(time),
         };
         if (share * BAR_STEPS) as u64 > bar.position() {
-            bar.set_message(format!("{} pieces, {} games lost", count(placed), count(losses)));
+            bar.set_message(format!("pieces {}  games lost {}", count(placed), count(losses)));
             bar.set_position((share * BAR_STEPS) as u64);
         }
     });
     bar.finish_and_clear();
+    if stop.requested() {
+        tell("stopped early; this is what had been played");
+    }
     Ok(result)
 }
 
@@ -149,7 +152,10 @@ fn as_text(Findings { result, rules, look_ahead, budgeted, speed, board, .. }: F
     // A budget cuts games off where it happens to end, so their mean says little.
     if board.is_none() && !budgeted {
         let (low, high) = result.mean_lines_interval();
-        line("mean lines", format!("{} (95%: {} to {})", measure(result.mean_lines()), measure(low), measure(high)));
+        let cut_off = result.lost < result.games && rules.length.is_none();
+        let caveat = if cut_off { ", held down by --max-pieces" } else { "" };
+        let mean = measure(result.mean_lines());
+        line("mean lines", format!("{mean} (95%: {} to {}){caveat}", measure(low), measure(high)));
     }
     if rules.movement == Movement::Reach {
         let share = |lines: u64| measure(100.0 * lines as f64 / result.lines.max(1) as f64);

@@ -81,7 +81,7 @@ impl FromStr for Move {
         let marked = |marks: [char; 2], spin| place.strip_suffix(marks).map(|place| (place, spin));
         let (place, spin) =
             marked(['s', 'S'], Spin::Full).or(marked(['m', 'M'], Spin::Mini)).unwrap_or((place, Spin::None));
-        let numbers: Result<Vec<u8>, _> = place.splitn(5, '.').map(str::parse).collect();
+        let numbers: Result<Vec<u8>, _> = place.splitn(5, '.').map(str::parse::<u8>).collect();
         match numbers.as_deref() {
             Ok(&[piece, rotation, column, row]) => {
                 Ok(Self::Place(Placement { pose: Pose { piece, rotation, column, row }, hold, spin }))

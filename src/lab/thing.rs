@@ -111,7 +111,8 @@ pub fn find_player(name: &str) -> Result<SavedPlayer> {
             path.join(CHAMPION).exists(),
             "{name} holds no {CHAMPION}: it is not a run folder, or no step has been run"
         );
-        return SavedPlayer::parse(&Source::read(&path.join(CHAMPION))?);
+        let champion = Source::read(&path.join(CHAMPION)).and_then(|source| SavedPlayer::parse(&source));
+        return champion.map_err(|cause| Error::Input(format!("{cause}\n`tetrarium resume {name}` writes it anew")));
     }
     let is_only_a_preset = PRESETS.built_in(name).is_ok() && PLAYERS.built_in(name).is_err() && !path.exists();
     require!(!is_only_a_preset, "`{name}` is a preset, not a player: train it, then give its run folder");

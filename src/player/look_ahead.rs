@@ -102,7 +102,10 @@ impl Player for LookAhead {
     }
 
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
-        self.player.view(rules, game, choice)
+        let value = |all: Vec<Candidate>| all.iter().find(|it| it.choice == choice).map_or(f32::NAN, |it| it.value);
+        let values = [value(self.player.explain(rules, game)), value(self.explain(rules, game))];
+        let both = View::labelled_bars("the drop's value", &["by itself".into(), "looking ahead".into()], &values);
+        View::Down(vec![(4.0, self.player.view(rules, game, choice)), (1.0, both)])
     }
 
     fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {

@@ -5,6 +5,8 @@ use emath::remap;
 use super::{Align2, Chart, Pos2, Rect, Scene, Shape, Stroke, chart_data::round_numbers, pos2, theme, vec2};
 use crate::base::numbers::{brief, count, measure};
 
+const MOST_CAPTIONS: usize = 6;
+
 /// A card with the chart's title, legend and plot.
 pub fn draw_card(scene: &mut Scene, rect: Rect, chart: &Chart) {
     let note = format!("by {}{}", chart.x_name, if chart.log { " · log" } else { "" });
@@ -51,20 +53,22 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
         let pairs = between(band, left, end).into_iter().map(|[x, low, high]| (place([x, low]), place([x, high])));
         scene.shapes.push(Shape::Band { pairs: pairs.collect(), fill: *fill });
     }
+    let mut curves = Vec::new();
     for series in chart.series.iter().rev() {
         let points: Vec<Pos2> = between(&series.points, left, end).into_iter().map(place).collect();
         match points[..] {
             [] => {}
             [only] => scene.circle(only, series.width + 1.0, series.colour, Stroke::NONE),
-            _ => scene.line(points, Stroke::new(series.width, series.colour)),
+            _ => scene.line(&points[..], Stroke::new(series.width, series.colour)),
         }
+        curves.push(points);
     }
     let marks = chart
         .marks
         .iter()
         .filter(|(x, _)| (left..=end).contains(x))
         .map(|(x, caption)| (place([*x, low]).x, caption.as_str()));
-    draw_marks(scene, plot, marks);
+    draw_marks(scene, plot, &curves, marks);
     if let Some((level, name)) = &chart.level {
         draw_level(scene, plot, place([left, *level]).y, name);
     }
@@ -73,8 +77,13 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
     }
 }
 
-/// Upright lines at the given x. The newest get captions, as far as there is room.
-fn draw_marks<'a>(scene: &mut Scene, plot: Rect, marks: impl DoubleEndedIterator<Item = (f32, &'a str)>) {
+/// Upright lines at the given x. The newest get captions, as far as there is room, where they hide least.
+fn draw_marks<'a>(
+    scene: &mut Scene,
+    plot: Rect,
+    curves: &[Vec<Pos2>],
+    marks: impl DoubleEndedIterator<Item = (f32, &'a str)>,
+) {
     let style = theme::QUIET_TEXT.coloured(theme::NEGATIVE);
     let mut captions: Vec<Rect> = Vec::new();
     for (x, caption) in marks.rev().take(40) {
@@ -82,16 +91,24 @@ fn draw_marks<'a>(scene: &mut Scene, plot: Rect, marks: impl DoubleEndedIterator
         scene.tip(Rect::from_x_y_ranges(x - 4.0..=x + 4.0, plot.y_range()), || caption.into());
         let size = style.measure(caption) + vec2(8.0, 2.0);
         let left = if x + 4.0 + size.x <= plot.right() { x + 4.0 } else { x - 4.0 - size.x };
-        let mut places = (1..=3u8)
+        let places = (1..=12u8)
             .map(|line| Rect::from_min_size(pos2(left, plot.bottom() - 6.0 - f32::from(line) * (size.y + 2.0)), size));
-        if let Some(place) =
-            places.find(|&place| plot.contains_rect(place) && !captions.iter().any(|other| other.intersects(place)))
-        {
+        let free = |place: &Rect| plot.contains_rect(*place) && !captions.iter().any(|other| other.intersects(*place));
+        let hidden = |place: &Rect| curves.iter().map(|curve| length_behind(curve, *place)).sum::<f32>() as u32;
+        if let Some(place) = places.filter(|place| captions.len() < MOST_CAPTIONS && free(place)).min_by_key(hidden) {
             captions.push(place);
             scene.fill(place, 3.0, theme::PANEL.faded(0.8));
             scene.text(place.center(), Align2::CENTER_CENTER, caption, style);
         }
     }
+}
+
+/// Roughly how wide a stretch of a curve, which runs from left to right, lies in `area`.
+fn length_behind(curve: &[Pos2], area: Rect) -> f32 {
+    let first = curve.partition_point(|point| point.x < area.left()).saturating_sub(1);
+    let near = curve[first..].windows(2).take_while(|ends| ends[0].x <= area.right());
+    let parts = near.map(|ends| Rect::from_points(ends).expand2(vec2(0.0, 1.0)).intersect(area));
+    parts.filter(Rect::is_positive).map(|part| part.width()).sum()
 }
 
 fn draw_level(scene: &mut Scene, plot: Rect, y: f32, name: &str) {
@@ -159,5 +176,21 @@ impl Histogram {
 
     fn bin(&self, score: f64) -> usize {
         (((score - self.low) / (self.high - self.low) * Self::BINS as f64) as usize).min(Self::BINS - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_keeps_clear_of_the_curves() {
+        let plot = Rect::from_min_max(pos2(0.0, 0.0), pos2(400.0, 120.0));
+        for y in (0..120u8).step_by(5).map(f32::from) {
+            let mut scene = Scene::default();
+            draw_marks(&mut scene, plot, &[vec![pos2(0.0, y), pos2(400.0, y)]], [(50.0, "rate")].into_iter());
+            let Some(Shape::Text { at, .. }) = scene.shapes.last() else { panic!("no caption") };
+            assert!((at.y - y).abs() > 8.0, "{y}");
+        }
     }
 }

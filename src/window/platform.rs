@@ -27,6 +27,10 @@ use crate::{
 /// For displays that do not pace the loop themselves.
 const SHORTEST_FRAME: Duration = Duration::from_micros(16_000);
 
+/// On X11, input that comes during the last frame before a sleep is held back until there is more. So
+/// the loop stays awake for this long after it was woken or was last needed.
+const WAKEFUL: Duration = Duration::from_millis(300);
+
 const OPENING_SIZE: (u16, u16) = (1280, 800);
 
 static OPENED: AtomicBool = AtomicBool::new(false);
@@ -114,16 +118,23 @@ async fn main_loop(app: Arc<Mutex<App>>) {
         }
     });
     let font = quad::load_ttf_font_from_bytes(Font::Mono.bytes()).ok();
-    let mut copied = None;
+    let (mut copied, mut last_needed) = (None, None);
     loop {
         let started = Instant::now();
-        frame(&mut lock(&app), &mut copied, font.as_ref());
+        if frame(&mut lock(&app), &mut copied, font.as_ref()) || last_needed.is_none() {
+            last_needed = Some(Instant::now());
+        }
+        if last_needed.take_if(|time| time.elapsed() > WAKEFUL).is_none() {
+            window::schedule_update();
+        }
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(started.elapsed()));
         quad::next_frame().await;
     }
 }
 
-fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) {
+/// Returns whether another is needed.
+fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) -> bool {
+    let mut moving = false;
     quad::clear_background(colour(theme::BACKGROUND));
     egui_macroquad::ui(|context| {
         // Left alone, egui stays at 1x on a HiDPI screen.
@@ -132,9 +143,7 @@ fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) 
         mend_input(context);
         app.update(context);
         keep_clipboard(context, copied);
-        if context.has_requested_repaint() {
-            window::schedule_update();
-        }
+        moving = context.has_requested_repaint();
     });
     egui_macroquad::draw();
     app.capture(screen);
@@ -149,6 +158,7 @@ fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) 
             quad::TextParams { font, font_size: 16, color: colour(theme::ALERT), ..Default::default() },
         );
     }
+    moving
 }
 
 fn control_is_down() -> bool {

@@ -238,3 +238,21 @@ fn the_commands_in_the_readme_work_as_written() {
         }
     }
 }
+
+#[test]
+fn a_quick_chord_shows_at_once_in_a_window_that_was_asleep() {
+    let mut screen = Screen::new();
+    screen.open("dt10 --seed 1");
+    screen.xdotool("key space");
+    // Not by F12, since a key would wake the window.
+    let grab = || {
+        let line = format!("-v error -f x11grab -draw_mouse 0 -i {} -frames:v 1 -f rawvideo -", screen.display);
+        Command::new("ffmpeg").args(line.split(' ')).output().unwrap().stdout
+    };
+    for _ in 0..3 {
+        sleep(Duration::from_secs(1));
+        let before = grab();
+        screen.xdotool("key shift+Right");
+        wait_until(|| grab() != before);
+    }
+}

@@ -92,7 +92,7 @@ impl Player for Risk {
         let (layout, well) = (self.network.layout(), rules.empty_well());
         require!(
             (layout.width, layout.height) == (well.width(), well.height()),
-            "this player was made for a well of {}x{}, not {}x{}",
+            "this player was made for a well of {}x{}, not {}x{}; give it rules of its own size",
             layout.width,
             layout.height,
             well.width(),

@@ -36,7 +36,7 @@ pub fn draw(scene: &mut Scene, room: Rect, Bands { title, columns, details }: &B
             let detail = details.iter().find(|(known, _)| *known == group);
             scene.tip = Some(detail.map_or("died out".into(), |(_, detail)| detail.clone()));
         }
-        let colour = theme::PIECES[(group % theme::PIECES.len() as u64) as usize];
-        scene.shapes.push(Shape::Band { pairs, fill: theme::PANEL.towards(colour, if hovered { 0.9 } else { 0.5 }) });
+        let colour = theme::PIECES[(group.wrapping_sub(1) % theme::PIECES.len() as u64) as usize];
+        scene.shapes.push(Shape::Band { pairs, fill: theme::PANEL.towards(colour, if hovered { 0.9 } else { 0.4 }) });
     }
 }

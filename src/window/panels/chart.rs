@@ -124,7 +124,7 @@ fn header(app: &mut App, ui: &mut Ui, record: &RunRecord, chart: &Chart) {
                 .then_some(index));
         }
         let note = "new games each step, so the best can fall";
-        if theme::QUIET_TEXT.measure(note).x < ui.available_width() {
+        if before.column.is_none() && theme::QUIET_TEXT.measure(note).x < ui.available_width() {
             ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::QUIET.faded(0.7))));
         }
     });
