@@ -22,7 +22,7 @@ pub struct Fitness {
     pub discarded: f64,
     pub height_sum: f64,
     pub hole_sum: f64,
-    /// Of the well as it stands: see [`balance`].
+    /// Of the well as it stands: see `balance`.
     pub balance: f64,
 }
 

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Cells smaller than this are plain squares.
-const SMALLEST_ROUNDED_CELL: f32 = 11.0;
+pub const SMALLEST_ROUNDED_CELL: f32 = 11.0;
 
 /// Where a well's cells lie.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,7 @@
 //! Tests that need other programs: Xvfb and xdotool for the real window, ffmpeg to decode films,
 //! and GNU parallel to share out a study.
 //! `cargo test` leaves them out; run them with `cargo test --test desktop`.
+#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
 mod films;

@@ -14,7 +14,6 @@ use tetrarium::{
 };
 
 use crate::{
-    compatibility::stored,
     presets::shrunken,
     support::{Desk, contents, copy_folder, effort},
 };
@@ -100,7 +99,7 @@ fn a_read_only_run_can_be_measured_and_is_left_as_it_was() {
         unix::{fs::PermissionsExt, process::CommandExt},
     };
 
-    use crate::support::fails;
+    use crate::{compatibility::stored, support::fails};
 
     let (desk, binary) = (Desk::new(), fs::File::open(env!("CARGO_BIN_EXE_tetrarium")).unwrap());
     copy_folder(&stored("runs/genetic"), &desk.path("run"));

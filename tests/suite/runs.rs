@@ -100,10 +100,9 @@ fn a_killed_run_resumes_to_where_an_unbroken_one_ends() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_saves_every_finished_step() {
-    use rustix::process::{Pid, Signal, kill_process};
     let desk = Desk::new();
     let mut child = train_for_ever(&desk);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    crate::support::interrupt(&mut child);
     assert!(child.wait().unwrap().success());
     let stopped = desk.results("run");
     desk.run("train run/experiment.ron --out again");

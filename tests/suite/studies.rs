@@ -6,7 +6,7 @@ use tetrarium::lab::study::{STUDIES, Study};
 
 use crate::{
     small_study::{ROWS, desk_with, reports},
-    support::{Desk, wait_until},
+    support::{Desk, interrupt, wait_until},
 };
 
 #[test]
@@ -45,12 +45,16 @@ fn shards_and_restarts_give_the_report_of_a_straight_run() {
     desk.run("study grown --out grown --seeds 5 --threads 1");
     assert_eq!(reports(&desk, "grown"), straight);
 
-    for (run, signal) in [("seed-1", rustix::process::Signal::KILL), ("seed-3", rustix::process::Signal::INT)] {
+    for (run, politely) in [("seed-1", false), ("seed-3", true)] {
         let mut command = desk.command("study rows.ron --out killed --threads 1");
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let metrics = desk.path(&format!("killed/2-learning-rate-0-3/{run}/metrics.csv"));
         wait_until(|| fs::read_to_string(&metrics).is_ok_and(|text| text.lines().count() >= 3));
-        rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();
+        if politely {
+            interrupt(&mut child)
+        } else {
+            child.kill().unwrap()
+        }
         child.wait().unwrap();
     }
     desk.run("study rows.ron --out killed");

@@ -1,7 +1,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::{Command, Output},
+    process::{Child, Command, Output},
     time::{Duration, Instant},
 };
 
@@ -28,6 +28,14 @@ pub fn wait_until(mut done: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         std::thread::sleep(Duration::from_millis(3));
     }
+}
+
+/// As Ctrl-C does. Where there are no signals, it is killed.
+pub fn interrupt(child: &mut Child) {
+    #[cfg(unix)]
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT).unwrap();
+    #[cfg(not(unix))]
+    child.kill().unwrap();
 }
 
 /// Every file under a folder, with its path from there.

@@ -1,6 +1,9 @@
 use super::{draw_title, title_height};
 use crate::{
-    scene::{Align2, Rect, Scene, Shape, Stroke, Vec2, theme, vec2, well::Grid},
+    scene::{
+        Align2, Rect, Scene, Shape, Stroke, Vec2, theme, vec2,
+        well::{Grid, SMALLEST_ROUNDED_CELL},
+    },
     view::{Sketch, Wells},
 };
 
@@ -33,13 +36,16 @@ fn draw_sketch(scene: &mut Scene, grid: &Grid, columns: usize, well: &Sketch) {
     let colour = theme::ACCENT.towards(theme::GOAL, well.heat * 2.0).towards(theme::ALERT, well.heat * 2.0 - 1.0);
     let border = Stroke::new(1.2, if well.marked { theme::ACCENT } else { theme::LINE });
     scene.framed(grid.rect.expand(2.0), 3.0, theme::BACKGROUND, border);
-    let gap = if grid.cell >= 5.0 { 0.5 } else { 0.0 };
-    let tile = |(x, y): (usize, usize), colour| (grid.square(x as f32, y as f32).shrink(gap), colour);
+    let tile = |(x, y): (usize, usize), colour| (grid.square(x as f32, y as f32), colour);
     let stack = theme::LINE.towards(if well.piece.is_empty() { colour } else { theme::QUIET }, 0.4);
     let cells = (0..well.rows.len().min(grid.rows)).flat_map(|y| (0..columns).map(move |x| (x, y)));
     let filled = cells.filter(|&(x, y)| well.rows[y] >> x & 1 == 1).map(|cell| tile(cell, stack));
     let piece = well.piece.iter().filter(|(_, y)| *y < grid.rows).map(|&cell| tile(cell, colour));
-    scene.shapes.push(Shape::Tiles(filled.chain(piece).collect()));
+    if grid.cell >= SMALLEST_ROUNDED_CELL {
+        filled.chain(piece).for_each(|(square, colour)| scene.fill(square.shrink(1.0), 1.5, colour));
+    } else {
+        scene.shapes.push(Shape::Tiles(filled.chain(piece).collect()));
+    }
 
     let style = theme::FIGURE.coloured(colour).shrunk_to(&well.caption, grid.rect.width() + GAP - 2.0);
     if style.size >= 7.0 {

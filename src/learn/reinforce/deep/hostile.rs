@@ -39,6 +39,15 @@ pub struct Lesson {
     pub risk: f32,
 }
 
+/// What one piece would bring.
+struct Answer {
+    odds: f64,
+    /// The discounted chance of losing after its safest drop.
+    danger: f64,
+    /// The drop to make, if there is one.
+    drop: Option<Listed>,
+}
+
 pub struct Practice<'a> {
     pub rules: &'a Rules,
     pub player: &'a Risk,
@@ -68,7 +77,7 @@ impl Practice<'_> {
     #[inline(always)]
     fn back_up<S: Simd>(&self, judge: &mut Judge<S>, game: &Afterstate, rng: &mut Rng) -> (f32, Option<Afterstate>) {
         let (rules, mut well) = (self.rules, game.well(&self.rules.empty_well(), false));
-        let mut answers: SmallVec<[(f64, f64, Option<Listed>); 7]> = SmallVec::new();
+        let mut answers: SmallVec<[Answer; 7]> = SmallVec::new();
         let explores = rng.random_bool(self.epsilon);
         for (spec, piece) in rules.pieces.iter().zip(0..) {
             judge.shortlist(&well, piece, self.player.margin);
@@ -81,27 +90,33 @@ impl Practice<'_> {
                     } else {
                         safest
                     };
-                    (spec.weight, (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0), Some(drop))
+                    let danger = (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0);
+                    Answer { odds: spec.weight, danger, drop: Some(drop) }
                 }
-                None => (spec.weight, 1.0, None),
+                None => Answer { odds: spec.weight, danger: 1.0, drop: None },
             });
         }
-        let total: f64 = answers.iter().map(|(odds, ..)| odds).sum();
-        let target = (answers.iter().map(|(odds, chance, _)| odds * chance).sum::<f64>() / total).ln() as f32;
+        let total: f64 = answers.iter().map(|answer| answer.odds).sum();
+        let target = (answers.iter().map(|answer| answer.odds * answer.danger).sum::<f64>() / total).ln() as f32;
 
-        let worst = answers.iter().map(|answer| answer.1).fold(0.0, f64::max);
-        answers
-            .iter_mut()
-            .for_each(|(odds, chance, _)| *odds *= f64::from(((*chance / worst) as f32).powf(self.hostility)));
-        let mut left = rng.random::<f64>() * answers.iter().map(|(odds, ..)| odds).sum::<f64>();
-        let dealt = answers.iter().find(|(odds, ..)| {
-            left -= odds;
-            left < 0.0
-        });
-        let next = dealt.and_then(|answer| answer.2).map(|Listed { pose, counts }| {
+        let next = self.deal(&mut answers, rng).map(|Listed { pose, counts }| {
             rules.land(&mut well, pose);
             Afterstate { rows: well.rows().to_vec(), counts }
         });
         (target, next)
+    }
+
+    /// Tilts the odds towards danger, draws a piece by them, and gives its drop.
+    fn deal(&self, answers: &mut [Answer], rng: &mut Rng) -> Option<Listed> {
+        let worst = answers.iter().map(|answer| answer.danger).fold(0.0, f64::max);
+        for answer in &mut *answers {
+            answer.odds *= f64::from(((answer.danger / worst) as f32).powf(self.hostility));
+        }
+        let mut left = rng.random::<f64>() * answers.iter().map(|answer| answer.odds).sum::<f64>();
+        let dealt = answers.iter().find(|answer| {
+            left -= answer.odds;
+            left < 0.0
+        });
+        dealt?.drop
     }
 }

@@ -47,7 +47,7 @@ const UPDATES: Setting<u64> = Setting::count("updates", 50, 1, 1_000_000)
     .slider(10.0, 1_000.0)
     .live("Learning")
     .help("Changes of the weights in each step. Before each, every practice game makes a move");
-const PRACTICE_GAMES: Setting<usize> = Setting::size("practice_games", 256, 1, 100_000)
+const PRACTICE_GAMES: Setting<usize> = Setting::size("practice_games", 256, 1, 8_192)
     .slider(16.0, 2_048.0)
     .live("Learning")
     .help("Games that are played side by side");
