@@ -235,6 +235,7 @@ fn find_room(places: &mut Places, well: &Well, stack: [u64; MAX_WIDTH], piece: &
     }
 }
 
+#[doc(hidden)]
 impl Well {
     /// For each column, a bit for each row.
     #[inline(always)]

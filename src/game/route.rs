@@ -29,6 +29,7 @@ impl Falling {
     }
 }
 
+#[doc(hidden)]
 impl Game {
     /// Where the piece is in each frame of a move. A frame is one turn, one shift or one row fallen.
     pub fn route(&self, rules: &Rules, chosen: Move) -> Vec<Pose> {

@@ -188,10 +188,10 @@ fn damage(value: &mut Value, rng: &mut Rng) {
 }
 
 /// With a right checksum, so that the damage reaches the readers behind it.
-fn forge(checkpoint: &Path, rng: &mut Rng) {
+fn forge(checkpoint: &Path, edit: impl FnOnce(&mut [Value; 2])) {
     let mut reader = GzDecoder::new(fs::File::open(checkpoint).unwrap());
     let mut parts: [Value; 2] = [(); 2].map(|()| ciborium::from_reader(&mut reader).unwrap());
-    damage(&mut parts[usize::from(rng.random_bool(0.7))], rng);
+    edit(&mut parts);
     let mut writer = GzEncoder::new(Vec::new(), Compression::none());
     parts.iter().for_each(|part| ciborium::into_writer(part, &mut writer).unwrap());
     writer.flush().unwrap();
@@ -204,7 +204,7 @@ fn checkpoints() {
     fuzz(300, |rng| {
         let desk = TempDir::new().unwrap();
         copy_folder(runs.choose(rng).unwrap(), desk.path());
-        forge(&desk.path().join("checkpoint.bin"), rng);
+        forge(&desk.path().join("checkpoint.bin"), |parts| damage(&mut parts[usize::from(rng.random_bool(0.7))], rng));
         let mut run = Run::open(desk.path())?;
         for snapshot in run.last_snapshot().into_iter().chain([run.step(&Stop::default())?]) {
             views::draw(&mut Scene::default(), room(), &snapshot.view);
@@ -214,4 +214,29 @@ fn checkpoints() {
         watch(run.record.actor(String::new(), leader, 0).playback);
         Ok(())
     });
+}
+
+#[test]
+fn forged_states_that_once_panicked_are_refused() {
+    let (empty, endless) = (Value::Array(Vec::new()), Value::Float(f64::INFINITY));
+    for (run, path, value) in [
+        ("cma-es", "distribution.root", &empty),
+        ("cma-es", "distribution.shape_path", &empty),
+        ("cross-entropy", "distribution.deviations", &empty),
+        ("cross-entropy", "narrowing.stages.0.bells", &empty),
+        ("differential", "narrowing.stages.0.bells", &empty),
+        ("neat", "ecosystem.living", &empty),
+        ("neat", "ecosystem.living.0.mean_fitness", &endless),
+    ] {
+        let desk = TempDir::new().unwrap();
+        copy_folder(&stored("runs").join(run), desk.path());
+        forge(&desk.path().join("checkpoint.bin"), |[_, state]| {
+            *path.split('.').fold(state, |part, key| match part {
+                Value::Map(fields) => &mut fields.iter_mut().find(|(name, _)| name.as_text() == Some(key)).unwrap().1,
+                list => &mut list.as_array_mut().unwrap()[key.parse::<usize>().unwrap()],
+            }) = value.clone();
+        });
+        let refusal = Run::open(desk.path()).err().map(|error| error.to_string());
+        assert!(refusal.is_some_and(|message| message.contains("checkpoint.bin is damaged")), "{run}: {path}");
+    }
 }

@@ -78,8 +78,13 @@ impl Ecosystem {
 
     /// Whether its species are made up of a population of this size.
     pub fn is_of(&self, population: usize) -> bool {
-        let sound = |ranks: &[usize]| !ranks.is_empty() && ranks.iter().all(|&rank| rank < population);
-        self.living.is_empty() == (population == 0) && self.living.iter().all(|species| sound(&species.ranks))
+        let sound = |Species { ranks, mean_fitness, .. }: &Species| {
+            !ranks.is_empty()
+                && ranks.iter().all(|&rank| rank < population)
+                && (mean_fitness - self.lowest_fitness).is_finite()
+        };
+        let led = self.living.iter().any(|species| species.ranks.first() == Some(&0));
+        self.living.iter().all(sound) && led == (population > 0)
     }
 
     pub fn species_count(&self) -> usize {
