@@ -1,6 +1,6 @@
 //! Rules as users write them.
 
-use std::ops::RangeInclusive;
+use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -82,6 +82,7 @@ pub struct RuleBook {
     #[serde(deserialize_with = "height")]
     pub height: u8,
     pub hidden_rows: u8,
+    #[serde(deserialize_with = "few_pieces")]
     pub pieces: Vec<PieceSpec>,
     pub randomizer: Randomizer,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -156,4 +157,30 @@ fn width<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
 
 fn height<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
     within("height", i64::deserialize(from)?, HEIGHTS).map_err(de::Error::custom)
+}
+
+/// Gives up at the first piece too many, however many follow.
+fn few_pieces<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PieceSpec>, D::Error> {
+    struct Few;
+
+    impl<'de> de::Visitor<'de> for Few {
+        type Value = Vec<PieceSpec>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list of pieces")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let mut pieces = Vec::new();
+            while let Some(piece) = list.next_element()? {
+                if pieces.len() == MAX_PIECES {
+                    return Err(de::Error::custom(format_args!("the number of pieces must be from 1 to {MAX_PIECES}")));
+                }
+                pieces.push(piece);
+            }
+            Ok(pieces)
+        }
+    }
+
+    from.deserialize_seq(Few)
 }

@@ -110,7 +110,8 @@ impl Declaration {
                 sound.then(|| Value::List(items.to_vec()))
             }
         };
-        checked.ok_or_else(|| Error::Input(format!("{} must be {}, not {value}", self.name, self.allowed())))
+        let refusal = || format!("{} must be {}, not {:.200}", self.name, self.allowed(), value.to_string());
+        checked.ok_or_else(|| Error::Input(refusal()))
     }
 
     /// Reads a value typed on the command line or into a field.

@@ -9,16 +9,18 @@ fn every_limit_is_refused_within_a_gigabyte() {
     let desk = Desk::new();
     let piece = |index: u32| format!(r##"(letter: "{}", shape: "#")"##, char::from_u32(0x4e00 + index).unwrap());
     desk.write("many.ron", format!("(pieces: [{}])", (0..65).map(piece).collect::<Vec<_>>().join(",")));
+    desk.write("unclosed.ron", desk.read("many.ron").replace("])", ", and so on"));
     desk.write("large.ron", r#######"(pieces: [(letter: "A", shape: "######")])"#######);
     desk.write("deep.ron", format!(r#"(settings: {{"elite": {}"#, "[".repeat(100_000)));
     File::create(desk.path("huge.ron")).unwrap().set_len(65 << 20).unwrap();
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: [(&str, &[&str]); 21] = [
         ("eval dt10 --width 2", &["width", "3 to 16"]),
         ("eval dt10 --width 17", &["width", "3 to 16"]),
         ("eval dt10 --height -1", &["height", "2 to 40"]),
         ("train genetic --set height=41", &["height", "2 to 40"]),
         ("eval dt10 --previews 7", &["previews", "0 to 6"]),
         ("eval dt10 --rules many.ron", &["pieces", "1 to 64"]),
+        ("eval dt10 --rules unclosed.ron", &["pieces", "1 to 64"]),
         ("eval dt10 --rules large.ron", &["5x5"]),
         ("train genetic --set population=1", &["population", "2 to 100,000"]),
         ("train genetic --set population=100001", &["population", "2 to 100,000"]),
