@@ -12,6 +12,7 @@ use tetrarium::{
     lab::{Experiment, Playback, RunRecord, Thing},
     record::Pixmap,
 };
+use tiny_skia::IntRect;
 
 use crate::{
     films::{difference, last_frame, probe},
@@ -184,7 +185,9 @@ fn the_window_films_itself_the_right_way_up_through_any_resizing() {
         stream["width"] == 1280 && stream["height"] == 800 && stream["seconds"].as_f64().unwrap() > 0.7,
         "{stream}"
     );
-    assert!(difference(&shown, &last_frame(&screen.desk, &film)) < 12.0);
+    // The messages at the bottom name each screenshot by its time, so they differ.
+    let upper = |picture: &Pixmap| picture.clone_rect(IntRect::from_xywh(0, 0, 1280, 600).unwrap()).unwrap();
+    assert!(difference(&upper(&shown), &upper(&last_frame(&screen.desk, &film))) < 12.0);
     // Three pieces lie on the floor of the well, and nothing is in the middle of it.
     let bright = |y: u32| {
         (30..330).any(|x| shown.pixel(x, y).is_some_and(|pixel| pixel.red().max(pixel.green()).max(pixel.blue()) > 200))
@@ -218,7 +221,7 @@ fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
     screen.click(ONE_GENERATION);
     screen.wait_for_step(2);
     screen.close();
-    assert!(screen.desk.read("run/experiment.ron").contains("setting: \"stride\""));
+    assert!(screen.desk.read("run/experiment.ron").contains("setting: \"neighbours\""));
     assert!(call(&screen.desk, "train run/experiment.ron --out again").output().unwrap().status.success());
     assert_eq!(screen.desk.results("again"), screen.desk.results("run"));
 }
