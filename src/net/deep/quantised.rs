@@ -1,5 +1,5 @@
 //! A dense network with one output, rounded to 16-bit whole numbers, as chess engines run theirs.
-//! It is about three times as quick as the network that it copies, and the same on every CPU.
+//! A vector holds twice as many of those as of floats, and the sums are the same on every CPU.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, i16x16, i32x8, i32x16, prelude::*};
