@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::{Candidate, Player};
 use crate::{
     base::Result,
+    features::Outcome,
     game::{Game, Move, Movement, Randomizer, Rules, Status, Well},
     require,
     view::View,
@@ -52,8 +53,7 @@ impl LookAhead {
     fn weigh(&self, rules: &Rules, game: &Game, future: Future, pieces: u8) -> Vec<Candidate> {
         let mut candidates = self.player.explain(rules, game);
         for Candidate { choice, value } in &mut candidates {
-            let mut well = game.well;
-            rules.land(&mut well, choice.pose(game));
+            let well = Outcome::new(rules, &game.well, choice.pose(game)).well;
             *value = self.player.foresee(*value, &self.prospects(rules, well, future, pieces));
         }
         candidates

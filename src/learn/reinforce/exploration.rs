@@ -54,16 +54,20 @@ impl Exploration {
                 // Measured from the best, so that no weight overflows.
                 let best = greediest(values);
                 let weight = |&value: &f32| (f64::from(value - values[best]) / temperature).exp().max(0.0);
-                let mut left = rng.random::<f64>() * values.iter().map(weight).sum::<f64>();
-                let drawn = values.iter().position(|value| {
-                    left -= weight(value);
-                    left < 0.0
-                });
-                drawn.unwrap_or(best)
+                draw(values.iter().map(weight), rng).unwrap_or(best)
             }
             _ => greediest(values),
         }
     }
+}
+
+/// An index, with a chance in proportion to its weight. `None` if there is no weight, or rounding leaves none.
+pub fn draw(mut weights: impl Iterator<Item = f64> + Clone, rng: &mut Rng) -> Option<usize> {
+    let mut left = rng.random::<f64>() * weights.clone().sum::<f64>();
+    weights.position(|weight| {
+        left -= weight;
+        left < 0.0
+    })
 }
 
 /// The index of the first of the largest values, as players choose. NaN is the worst value.

@@ -14,6 +14,7 @@ pub use judge::{Judge, Listed};
 use super::{Candidate, Player, Prospect, deep};
 use crate::{
     base::{Result, Stop},
+    features::Outcome,
     game::{Cap, Game, Move, Movement, Overflow, Placement, Pose, Rules, Well},
     net::deep::{Batch, Network, Pass, Quantised},
     require,
@@ -137,9 +138,8 @@ impl Player for Risk {
         let mut weighed = self.weigh(rules, &game.well, chosen.piece, Some(chosen));
         weighed.sort_by(|one, other| one.1.total_cmp(&other.1));
         let Some((drop, _)) = weighed.iter().find(|(drop, _)| drop.pose == chosen) else { return View::Nothing };
-        let (mut after, mut batch, mut pass) = (game.well, Batch::default(), Pass::default());
-        rules.land(&mut after, chosen);
-        afterstate::write(&after, drop.counts, &mut batch);
+        let (mut batch, mut pass) = (Batch::default(), Pass::default());
+        afterstate::write(&Outcome::new(rules, &game.well, chosen).well, drop.counts, &mut batch);
         self.network.forward(&batch, &mut pass);
 
         let drops: Vec<_> = weighed.iter().map(|(drop, risk)| (drop.pose, *risk)).collect();

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::{
     base::{Rng, Seed},
     game::{Ending, Game, MAX_ROWS, Rules, Status, Well},
+    learn::reinforce::exploration::draw,
     player::risk::{Judge, Listed, Risk, afterstate::Counts},
 };
 
@@ -99,7 +100,7 @@ impl Practice<'_> {
         let total: f64 = answers.iter().map(|answer| answer.odds).sum();
         let target = (answers.iter().map(|answer| answer.odds * answer.danger).sum::<f64>() / total).ln() as f32;
 
-        let next = self.deal(&mut answers, rng).map(|Listed { pose, counts }| {
+        let next = self.deal(&answers, rng).map(|Listed { pose, counts }| {
             rules.land(&mut well, pose);
             Afterstate { rows: well.rows().to_vec(), counts }
         });
@@ -107,16 +108,9 @@ impl Practice<'_> {
     }
 
     /// Tilts the odds towards danger, draws a piece by them, and gives its drop.
-    fn deal(&self, answers: &mut [Answer], rng: &mut Rng) -> Option<Listed> {
+    fn deal(&self, answers: &[Answer], rng: &mut Rng) -> Option<Listed> {
         let worst = answers.iter().map(|answer| answer.danger).fold(0.0, f64::max);
-        for answer in &mut *answers {
-            answer.odds *= f64::from(((answer.danger / worst) as f32).powf(self.hostility));
-        }
-        let mut left = rng.random::<f64>() * answers.iter().map(|answer| answer.odds).sum::<f64>();
-        let dealt = answers.iter().find(|answer| {
-            left -= answer.odds;
-            left < 0.0
-        });
-        dealt?.drop
+        let tilted = |answer: &Answer| answer.odds * f64::from(((answer.danger / worst) as f32).powf(self.hostility));
+        answers[draw(answers.iter().map(tilted), rng)?].drop
     }
 }
