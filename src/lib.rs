@@ -17,7 +17,7 @@ pub mod base;
 pub mod settings;
 
 #[doc(hidden)]
-pub mod view;
+pub mod diagram;
 
 #[doc(hidden)]
 pub mod game;
@@ -32,16 +32,25 @@ pub mod net;
 pub mod player;
 
 #[doc(hidden)]
+pub mod bot;
+
+#[doc(hidden)]
 pub mod learn;
 
 #[doc(hidden)]
 pub mod lab;
 
 #[doc(hidden)]
+pub mod play;
+
+#[doc(hidden)]
 pub mod scene;
 
 #[doc(hidden)]
-pub mod record;
+pub mod film;
+
+#[doc(hidden)]
+pub mod report;
 
 #[doc(hidden)]
 pub mod window;

@@ -6,6 +6,7 @@ mod lock;
 pub mod names;
 pub mod numbers;
 mod seed;
+mod simd;
 mod stop;
 
 pub use error::{Error, Result, panic_message};

@@ -4,9 +4,9 @@ use clap::Args;
 
 use crate::{
     base::{Result, files},
+    bot,
     game::Rules,
     lab::find_player,
-    player::protocol,
 };
 
 #[derive(Args)]
@@ -22,11 +22,11 @@ impl Bot {
     pub fn run(self) -> Result<()> {
         let saved = find_player(&self.player)?;
         let rules = match &self.rules {
-            None if protocol::check_rules(&saved.rules).is_ok() => saved.rules,
+            None if bot::check_rules(&saved.rules).is_ok() => saved.rules,
             name => Rules::find(name.as_deref().unwrap_or("guideline"))?,
         };
         saved.player.check(&rules).map_err(|error| error.at(&self.player))?;
         let name = files::short_name(self.player.as_ref());
-        protocol::serve(&name, &*saved.player, &rules, io::stdin().lock(), io::stdout().lock())
+        bot::serve(&name, &*saved.player, &rules, io::stdin().lock(), io::stdout().lock())
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     base::{Result, Seed},
-    lab::{Run, Thing},
+    lab::{Openable, Run},
     require,
     window::{self, App, Places},
 };
@@ -24,12 +24,12 @@ pub struct Open {
 impl Open {
     pub fn run(self) -> Result<()> {
         let Self { thing: name, start, training } = self;
-        let thing = Thing::find(name.as_deref().unwrap_or("quickstart"))?;
+        let thing = Openable::find(name.as_deref().unwrap_or("quickstart"))?;
         let limited = training.steps.is_some() || training.time.is_some();
         let for_a_new_run = start.out.is_some() || start.from.is_some();
         let mut app = App::new(Places::of_user()?);
         match thing {
-            Thing::Preset(experiment) => {
+            Openable::Preset(experiment) => {
                 let experiment = start.prepare(experiment, &training)?;
                 window::require_display()?;
                 if name.is_none() {
@@ -37,7 +37,7 @@ impl Open {
                 }
                 app.start_run(experiment, start.out)?;
             }
-            Thing::Run(folder) => {
+            Openable::Run(folder) => {
                 require!(
                     !for_a_new_run && start.seed.is_none(),
                     "--out, --seed and --from are for a new run, and this one exists"

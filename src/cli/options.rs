@@ -8,7 +8,7 @@ use super::output::seed_or_fresh;
 use crate::{
     base::{Result, Seed, files::Source},
     game::{Cap, Rules},
-    lab::{Experiment, Guest, Run, find_player},
+    lab::{ChosenParent, Experiment, Run, find_player},
     player::SavedPlayer,
     require,
     settings::Value,
@@ -119,7 +119,9 @@ impl StartOptions {
     pub fn prepare(&self, mut experiment: Experiment, training: &TrainingOptions) -> Result<Experiment> {
         training.set.iter().try_for_each(|assignment| experiment.assign(assignment))?;
         if let Some(name) = &self.from {
-            experiment.invite(Guest { step: 1, player: find_player(name)?.player }).map_err(|error| error.at(name))?;
+            experiment
+                .invite(ChosenParent { step: 1, player: find_player(name)?.player })
+                .map_err(|error| error.at(name))?;
         }
         experiment.check()?;
         experiment.seed = Some(seed_or_fresh(self.seed.map(Seed).or(experiment.seed)));

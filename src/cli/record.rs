@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     base::{Result, Seed, names::Choice},
+    film::{Container, Direction, Film, Layout, Raster, Show, Size},
     game::Rules,
-    record::{Container, Direction, Film, Layout, Raster, Show, Size},
     require,
 };
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     base::{Result, files},
     lab::study::Findings,
-    record::ReportKind,
+    report::ReportKind,
 };
 
 #[derive(Args)]

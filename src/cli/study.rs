@@ -6,7 +6,7 @@ use serde_json::json;
 use super::output::{interruption, print, progress_bar, table, tell};
 use crate::{
     base::{Error, Result, numbers::count},
-    lab::study::{self, Budget, Findings, MOST_SEEDS, Shard, Standing, Yardstick},
+    lab::study::{self, Budget, Findings, MOST_SEEDS, Metric, Shard, Standing},
 };
 
 #[derive(Args)]
@@ -58,7 +58,7 @@ impl Study {
 }
 
 fn as_text(findings: &Findings) -> String {
-    let tables = findings.yardsticks.iter().map(|yardstick| table(findings.table(yardstick).into_iter()));
+    let tables = findings.metrics.iter().map(|metric| table(findings.table(metric).into_iter()));
     let tables = tables.filter(|_| !findings.cases.is_empty());
     tables.chain(findings.shortfall()).collect::<Vec<_>>().join("\n\n")
 }
@@ -72,9 +72,9 @@ pub fn as_json(findings: &Findings) -> serde_json::Value {
             "difference": difference.map(|difference| difference.mean), "difference_ci95": interval, "verdict": verdict,
         })
     };
-    let [champion, training] = findings.yardsticks.each_ref().map(|yardstick: &Yardstick| {
-        let cases: Vec<_> = findings.standings(yardstick).into_iter().map(case).collect();
-        json!({ "measure": yardstick.name, "lower_is_better": yardstick.lower_is_better, "cases": cases })
+    let [champion, training] = findings.metrics.each_ref().map(|metric: &Metric| {
+        let cases: Vec<_> = findings.standings(metric).into_iter().map(case).collect();
+        json!({ "measure": metric.name, "lower_is_better": metric.lower_is_better, "cases": cases })
     });
     let runs: usize = findings.cases.iter().map(|case| case.runs.len()).sum();
     json!({ "name": findings.title, "runs": runs, "missing": findings.missing, "champion": champion, "training": training })

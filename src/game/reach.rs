@@ -1,12 +1,14 @@
 //! Every resting place that keys can reach. One word holds a bit for each row of a column, so a
 //! shift, a kick or a fall moves the piece from all its rows at once.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::{
     Falling, MAX_PIECE_SIZE, MAX_WIDTH, Piece, Placement, Pose, Rules, Spin, SpinRule, Well, kicks::LAST_SRS_TRY,
 };
+
+use crate::dispatch;
 
 /// For each turn and each column, a bit for each row.
 type Places = [[u64; MAX_WIDTH]; 4];

@@ -23,7 +23,7 @@ pub struct Change {
 /// A player picked by hand: a founder in step 1, a parent in a later step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Guest {
+pub struct ChosenParent {
     pub step: u64,
     pub player: Arc<dyn Player>,
 }
@@ -42,7 +42,7 @@ pub struct Experiment {
     pub settings: Settings,
     /// In order of step.
     pub changes: Vec<Change>,
-    pub guests: Vec<Guest>,
+    pub guests: Vec<ChosenParent>,
 }
 
 impl Experiment {
@@ -102,8 +102,8 @@ impl Experiment {
         Ok(())
     }
 
-    pub fn invite(&mut self, guest: Guest) -> Result<()> {
-        self.check_guest(&guest)?;
+    pub fn invite(&mut self, guest: ChosenParent) -> Result<()> {
+        self.check_chosen_parent(&guest)?;
         self.guests.push(guest);
         Ok(())
     }
@@ -116,12 +116,12 @@ impl Experiment {
             changes.iter().try_for_each(|change| settings.set(&change.setting, &change.value))?;
             self.method.check(&self.rules, &settings)?;
         }
-        self.guests.iter().try_for_each(|guest| self.check_guest(guest))
+        self.guests.iter().try_for_each(|guest| self.check_chosen_parent(guest))
     }
 
-    fn check_guest(&self, Guest { step, player }: &Guest) -> Result<()> {
+    fn check_chosen_parent(&self, ChosenParent { step, player }: &ChosenParent) -> Result<()> {
         require!(*step >= 1, "steps count from 1");
-        (self.method.welcome)(&**player, *step, &self.rules, &self.settings)?;
+        (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings)?;
         player.check(&self.rules)
     }
 

@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
 
-use crate::learn::{Member, Trial};
+use crate::learn::{Individual, Trial};
 
 /// A step's best by training fitness.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Leader {
     pub step: u64,
-    pub member: Member,
+    pub member: Individual,
     pub trial: Trial,
 }
 

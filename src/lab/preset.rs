@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Experiment, Guest, experiment::needs_restart};
+use super::{Change, ChosenParent, Experiment, experiment::needs_restart};
 use crate::{
     base::{
         Error, Result, Seed,
@@ -75,7 +75,7 @@ struct PresetFile {
     #[serde(deserialize_with = "name_or_rules")]
     rules: Rules,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    guests: Vec<Guest>,
+    guests: Vec<ChosenParent>,
 }
 
 impl Default for PresetFile {

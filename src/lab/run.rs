@@ -13,7 +13,7 @@ use crate::{
         Error, Result, Seed, Stop,
         files::{self, Format},
     },
-    learn::{Arena, GameRecord, Id, Member, Snapshot, Stepper, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
+    learn::{Arena, GameRecord, Id, Individual, Snapshot, Stepper, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
 };
 
 /// A run that this process is training, in its folder.
@@ -87,7 +87,7 @@ impl Run {
         if named != given {
             return Err(Error::Failure(format!("the learner names {named} columns, but gave values for {given}")));
         }
-        let member = Member { parents: Vec::new(), ..snapshot.members[0].clone() };
+        let member = Individual { parents: Vec::new(), ..snapshot.members[0].clone() };
         if !snapshot.scores.iter().chain(&snapshot.columns).all(|score| score.is_finite())
             || member.player.check(arena.rules).is_err()
         {
@@ -98,7 +98,7 @@ impl Run {
         if progress.step == 1 || progress.step.is_multiple_of(settings.get(&VALIDATION_EVERY)) {
             let contender = snapshot.contender.clone().map(|player| {
                 let id = Id { step: progress.step, index: snapshot.members.len() };
-                Leader { member: Member::newborn(id, player, Vec::new()), ..leader }
+                Leader { member: Individual::newborn(id, player, Vec::new()), ..leader }
             });
             self.challenge(&arena, contender.as_ref().unwrap_or(&leader), &mut progress)?;
         }
@@ -129,7 +129,7 @@ impl Run {
             let games = arena.play(&*player.member.player, &trial, seed, arena.get(&VALIDATION_GAMES))?;
             progress.validation_games += games.len() as u64;
             progress.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();
-            let member = Member { fitness: GameRecord::mean_fitness(&games), games, ..player.member.clone() };
+            let member = Individual { fitness: GameRecord::mean_fitness(&games), games, ..player.member.clone() };
             Ok(Leader { step: player.step, member, trial })
         };
         let challenger = validate(leader, leader.trial)?;

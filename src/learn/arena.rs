@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{GameRecord, Id, Member, Snapshot, Trial, evolve::population};
+use super::{GameRecord, Id, Individual, Snapshot, Trial, evolve::population};
 use crate::{
     base::{Result, Seed, Stop},
     game::{Game, Rules, Tally},
@@ -71,7 +71,7 @@ impl Arena<'_> {
     pub fn rank(&self, players: Vec<Arc<dyn Player>>) -> Result<Snapshot> {
         require!(!players.is_empty(), "there are no players to rank");
         players.iter().try_for_each(|player| player.check(self.rules))?;
-        let member = |(index, player)| Member::newborn(Id { step: self.step, index }, player, Vec::new());
+        let member = |(index, player)| Individual::newborn(Id { step: self.step, index }, player, Vec::new());
         let (members, trial) = (players.into_iter().enumerate().map(member), population::trial(self.settings));
         Ok(Snapshot::of_population(population::rank(self, &trial, members.collect())?, trial))
     }

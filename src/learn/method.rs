@@ -3,14 +3,14 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{Arena, Learner, METHODS, Member, Snapshot};
+use super::{Arena, Individual, Learner, METHODS, Snapshot};
 use crate::{
     base::{Result, lock, names},
+    diagram::Diagram,
     game::Rules,
     player::Player,
     require,
     settings::{Declaration, Setting, Settings},
-    view::View,
 };
 
 pub const VALIDATION_GAMES: Setting<u64> = Setting::count("validation_games", 10, 1, 10_000)
@@ -46,7 +46,7 @@ pub struct Method {
     pub lower_is_better: bool,
     pub columns: &'static [&'static str],
     pub charted: Option<usize>,
-    pub welcome: fn(&dyn Player, u64, &Rules, &Settings) -> Result<()>,
+    pub accepts_parent: fn(&dyn Player, u64, &Rules, &Settings) -> Result<()>,
     pub start: fn(&Arena) -> Box<dyn Stepper>,
     pub restore: fn(&mut dyn Read) -> io::Result<Box<dyn Stepper>>,
     settings: fn() -> Vec<Declaration>,
@@ -62,7 +62,7 @@ impl Method {
             lower_is_better: L::LOWER_IS_BETTER,
             columns: L::COLUMNS,
             charted: L::CHARTED,
-            welcome: L::welcome,
+            accepts_parent: L::accepts_parent,
             start: |arena| Box::new(L::start(arena)),
             restore: |from| Ok(Box::new(ciborium::from_reader::<L, _>(from).map_err(io::Error::other)?)),
             settings: L::settings,
@@ -105,8 +105,8 @@ impl Method {
 pub trait Stepper: Send {
     /// The state after one more step.
     fn stepped(&self, arena: &Arena) -> Result<(Box<dyn Stepper>, Snapshot)>;
-    fn population(&self) -> Arc<[Member]>;
-    fn last_view(&self) -> View;
+    fn population(&self) -> Arc<[Individual]>;
+    fn last_view(&self) -> Diagram;
     fn fits(&self, rules: &Rules, settings: &Settings) -> Result<()>;
     fn save(&self, to: &mut dyn Write) -> io::Result<()>;
 }
@@ -118,11 +118,11 @@ impl<L: Learner> Stepper for L {
         Ok((Box::new(next), snapshot))
     }
 
-    fn population(&self) -> Arc<[Member]> {
+    fn population(&self) -> Arc<[Individual]> {
         self.members()
     }
 
-    fn last_view(&self) -> View {
+    fn last_view(&self) -> Diagram {
         self.view()
     }
 

@@ -15,15 +15,15 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use arena::{Arena, Stream};
 pub use evolve::Mutation;
 pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
-pub use snapshot::{GameRecord, Id, Member, Parent, Snapshot};
+pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
 pub use trial::{Fitness, Trial};
 
 use crate::{
     base::{Error, Result},
+    diagram::Diagram,
     game::Rules,
     player::Player,
     settings::{Declaration, Settings},
-    view::View,
 };
 
 pub static METHODS: &[Method] = &[
@@ -71,7 +71,7 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// Whether it can take `player` as one of [`Arena::guests`] in the given step.
     #[doc(hidden)]
-    fn welcome(_player: &dyn Player, _step: u64, _rules: &Rules, _settings: &Settings) -> Result<()> {
+    fn accepts_parent(_player: &dyn Player, _step: u64, _rules: &Rules, _settings: &Settings) -> Result<()> {
         Err(Error::Input(format!("the {} learner cannot take in a saved player", Self::NAME)))
     }
 
@@ -80,14 +80,14 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// The last step's members that it still has, best first, to show when a run is opened again.
     #[doc(hidden)]
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         Arc::new([])
     }
 
     /// The last step's [`Snapshot::view`], if it can still give it when a run is opened again.
     #[doc(hidden)]
-    fn view(&self) -> View {
-        View::Nothing
+    fn view(&self) -> Diagram {
+        Diagram::Nothing
     }
 
     /// Whether a state that was read from a checkpoint is one that it could have been in.

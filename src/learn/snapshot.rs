@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::{base::Seed, player::Player, view::View};
+use crate::{base::Seed, diagram::Diagram, player::Player};
 
 /// What one step did, and what to show of it. [`Arena::rank`](super::Arena::rank) makes one.
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ use crate::{base::Seed, player::Player, view::View};
 pub struct Snapshot {
     /// Best first, so the first is the leader. A learner with no population gives its one player.
     #[doc(hidden)]
-    pub members: Arc<[Member]>,
+    pub members: Arc<[Individual]>,
     /// How the members' games were judged, and how the leader is to be validated.
     #[doc(hidden)]
     pub trial: Trial,
@@ -31,7 +31,7 @@ pub struct Snapshot {
     pub benchmark: Option<(&'static str, f64)>,
     /// The learner's own state, such as a search distribution or species.
     #[doc(hidden)]
-    pub view: View,
+    pub view: Diagram,
     /// A player to be validated in the leader's place, such as the mean of a search distribution.
     #[doc(hidden)]
     pub contender: Option<Arc<dyn Player>>,
@@ -55,12 +55,12 @@ impl Snapshot {
     /// Of a learner with no population, whose player explored or changed during the games that gave `scores`.
     pub fn of_one(step: u64, player: Arc<dyn Player>, trial: Trial, scores: Vec<f64>, pieces: u64) -> Self {
         let fitness = scores.iter().sum::<f64>() / scores.len() as f64;
-        let member = Member { fitness, ..Member::newborn(Id { step, index: 0 }, player, Vec::new()) };
+        let member = Individual { fitness, ..Individual::newborn(Id { step, index: 0 }, player, Vec::new()) };
         Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([member]), trial) }
     }
 
     /// Of a population that has played its games, ranked best first.
-    pub fn of_population(members: Arc<[Member]>, trial: Trial) -> Self {
+    pub fn of_population(members: Arc<[Individual]>, trial: Trial) -> Self {
         let games = || members.iter().flat_map(|member| &member.games);
         Self {
             trial,
@@ -69,7 +69,7 @@ impl Snapshot {
             pieces: games().map(|game| game.pieces).fold(0, u64::saturating_add),
             columns: Vec::new(),
             benchmark: None,
-            view: View::Nothing,
+            view: Diagram::Nothing,
             contender: None,
             members,
         }
@@ -90,7 +90,7 @@ impl fmt::Display for Id {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Member {
+pub struct Individual {
     pub id: Id,
     pub player: Arc<dyn Player>,
     /// The mean over `games`.
@@ -103,7 +103,7 @@ pub struct Member {
     pub parents: Vec<Parent>,
 }
 
-impl Member {
+impl Individual {
     /// One that has not played yet.
     pub fn newborn(id: Id, player: Arc<dyn Player>, parents: Vec<Parent>) -> Self {
         Self { id, player, fitness: 0.0, games: Vec::new(), parents }

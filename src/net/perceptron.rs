@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{Error, Result},
-    choices, require,
-    view::{Edge, Graph, HeatMap, Node, View},
+    choices,
+    diagram::{Diagram, Edge, Graph, HeatMap, Node},
+    require,
 };
 
 /// Hidden layers wider than this are shown as heat maps.
@@ -158,7 +159,7 @@ impl Perceptron {
     }
 
     /// Shows `nodes` as [`Self::forward`] left them.
-    pub fn view(&self, nodes: &[f32], inputs: Vec<String>, outputs: Vec<String>) -> View {
+    pub fn view(&self, nodes: &[f32], inputs: Vec<String>, outputs: Vec<String>) -> Diagram {
         let first_node = |layer: usize| self.sizes[..layer].iter().sum::<usize>();
         let last = self.sizes.len() - 1;
         if self.sizes[1..].iter().any(|&size| size > MOST_NODES_DRAWN) {
@@ -167,13 +168,13 @@ impl Perceptron {
                 (
                     1.0,
                     match layer {
-                        0 => View::labelled_bars("inputs", &inputs, values),
-                        _ if layer == last => View::labelled_bars("output", &outputs, values),
-                        _ => View::HeatMap(HeatMap::folded(format!("layer {layer}"), values.to_vec())),
+                        0 => Diagram::labelled_bars("inputs", &inputs, values),
+                        _ if layer == last => Diagram::labelled_bars("output", &outputs, values),
+                        _ => Diagram::HeatMap(HeatMap::folded(format!("layer {layer}"), values.to_vec())),
                     },
                 )
             };
-            return View::Across((0..=last).map(layer).collect());
+            return Diagram::Across((0..=last).map(layer).collect());
         }
 
         let mut graph = Graph::default();
@@ -195,7 +196,7 @@ impl Perceptron {
                 graph.edges.extend(sources.zip(row).map(|(from, &weight)| Edge { from, to, weight, changed: false }));
             }
         }
-        View::Graph(graph)
+        Diagram::Graph(graph)
     }
 }
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Activation, Signal};
 use crate::{
     base::{Error, Result},
+    diagram::{Edge, Graph, Node},
     require,
-    view::{Edge, Graph, Node},
 };
 
 /// Its sum is the network's value.
@@ -177,7 +177,7 @@ impl Topology {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::View;
+    use crate::diagram::Diagram;
 
     /// A link of weight 0 is disabled, and has weight 9.
     fn network(links: &[(u32, u32, f32)]) -> Result<Topology> {
@@ -201,11 +201,11 @@ mod tests {
     fn only_the_new_links_of_a_grown_child_are_marked() {
         let view = |links: &[_]| {
             let network = network(links).unwrap();
-            View::Graph(network.graph(&vec![0.0; 4 + network.hidden_count()], vec!["a".into(), "b".into()], "value"))
+            Diagram::Graph(network.graph(&vec![0.0; 4 + network.hidden_count()], vec!["a".into(), "b".into()], "value"))
         };
         let mut child = view(&[(2, 0, 0.5), (3, 0, 0.0), (3, 7, 1.0), (7, 0, -2.0)]);
         child.mark_changes(&[view(&[(2, 0, 0.5), (3, 0, -2.0)])]);
-        let View::Graph(Graph { nodes, edges }) = child else { panic!("it was a graph") };
+        let Diagram::Graph(Graph { nodes, edges }) = child else { panic!("it was a graph") };
         let told = edges.iter().map(|edge| (&*nodes[edge.from].label, &*nodes[edge.to].label, edge.changed));
         assert_eq!(told.collect::<Vec<_>>(), [("b", "", true), ("a", "value", false), ("", "value", true)]);
     }

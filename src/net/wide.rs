@@ -124,7 +124,8 @@ fn sigmoid(x: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use crate::dispatch;
+    use fearless_simd::Level;
 
     use super::*;
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Candidate, Linear, Player};
 use crate::{
     base::Result,
+    diagram::Diagram,
     game::{Game, Move, Rules},
-    view::View,
 };
 
 /// A linear player that weighs the moves from last to first, so that of equals it takes the last.
@@ -25,7 +25,7 @@ impl Player for Backwards {
         self.0.explain(rules, game).into_iter().rev().collect()
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         self.0.view(rules, game, choice)
     }
 

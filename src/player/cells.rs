@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     base::{Result, Stop, names::Choice},
+    diagram::{Diagram, HeatMap},
+    dispatch,
     game::{Cap, Game, Key, Move, Rules},
     net::WideNetwork,
     require,
-    view::{HeatMap, View},
 };
 
 /// The piece's column and row, then one input for each quarter turn.
@@ -87,11 +88,11 @@ impl CellNetwork {
         }
     }
 
-    fn well_view(&self, rules: &Rules, game: &Game) -> View {
+    fn well_view(&self, rules: &Rules, game: &Game) -> Diagram {
         let (width, height) = (usize::from(self.width), usize::from(self.height));
         let cells = (0..height).rev().flat_map(|y| (0..width).map(move |x| f32::from(game.well.filled(x, y))));
         let piece = rules.cells(game.falling.pose).filter(|&(_, y)| y < height);
-        View::HeatMap(HeatMap {
+        Diagram::HeatMap(HeatMap {
             title: "cells".into(),
             columns: width,
             values: cells.collect(),
@@ -105,7 +106,7 @@ fn candidates(outputs: [f32; KEYS]) -> impl Iterator<Item = Candidate> {
     Key::ALL.iter().zip(outputs).map(|(&key, value)| Candidate { choice: Move::Press(key), value })
 }
 
-fn piece_view(rules: &Rules, game: &Game) -> View {
+fn piece_view(rules: &Rules, game: &Game) -> Diagram {
     let falling = game.falling;
     let labels = [
         format!("piece {}", rules.piece(game.piece()).letter),
@@ -113,7 +114,7 @@ fn piece_view(rules: &Rules, game: &Game) -> View {
         "column".into(),
         "row".into(),
     ];
-    View::labelled_bars("other inputs", &labels, &[1, 1, falling.pose.column, falling.pose.row].map(f32::from))
+    Diagram::labelled_bars("other inputs", &labels, &[1, 1, falling.pose.column, falling.pose.row].map(f32::from))
 }
 
 #[typetag::serde(name = "cell-network")]
@@ -147,16 +148,16 @@ impl Player for CellNetwork {
         dispatch!(Level::new(), simd => self.play_with(simd, rules, game, cap, stop));
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let (hidden, outputs) = self.think(game);
         let columns = (hidden.len() * 2 / 5).isqrt().max(1);
         let values = hidden.iter().map(|activation| activation - 0.5).collect();
         let hidden = HeatMap { title: "hidden nodes, less 0.5".into(), columns, values, marked: Vec::new() };
         let keys = key_bars(candidates(outputs), choice);
-        View::Across(vec![
+        Diagram::Across(vec![
             (1.0, self.well_view(rules, game)),
-            (1.0, View::HeatMap(hidden)),
-            (1.6, View::Down(vec![(1.0, piece_view(rules, game)), (1.6, keys)])),
+            (1.0, Diagram::HeatMap(hidden)),
+            (1.6, Diagram::Down(vec![(1.0, piece_view(rules, game)), (1.6, keys)])),
         ])
     }
 

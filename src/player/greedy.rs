@@ -1,11 +1,12 @@
 //! Players that score the features of every placement and take the best.
 
-use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{Level, f32x16, i32x16, prelude::*};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Candidate, first_best};
 use crate::{
     base::Stop,
+    dispatch,
     features::{Floats, Inputs, Lanes, Outcome, Reader, widened},
     game::{Cap, DropBatch, Game, Move, Movement, Overflow, Placement, Pose, Rules},
     net::Signal,

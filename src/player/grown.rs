@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Player, Scorer, require_placements};
 use crate::{
     base::Result,
+    diagram::Diagram,
     features::Inputs,
     game::{Game, Move, Rules},
     net::{Signal, topology::Topology},
     plays_by_score,
-    view::View,
 };
 
 /// Takes the placement whose features are valued most by a network that grew its own shape.
@@ -44,9 +44,9 @@ impl Player for GrownNetwork {
         self.inputs.check(self.network.inputs().into(), rules.width.into())
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let labels = self.inputs.labels(rules.width.into());
-        View::Graph(self.network.graph(&self.nodes(rules, game, choice), labels, "value"))
+        Diagram::Graph(self.network.graph(&self.nodes(rules, game, choice), labels, "value"))
     }
 
     fn genes(&self) -> &[f32] {

@@ -2,17 +2,18 @@
 
 use std::{ops::Range, sync::Arc};
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Player, first_best};
 use crate::{
     base::{Result, Stop, names::Choice},
+    diagram::{Bar, Bars, Diagram},
+    dispatch,
     features::{Frame, Rests, Sense},
     game::{Cap, Game, Key, Move, Movement, Rules},
     net::Perceptron,
     require,
-    view::{Bar, Bars, View},
 };
 
 pub(super) const KEYS: usize = Key::ALL.len();
@@ -83,16 +84,16 @@ impl Player for KeyNetwork {
         });
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let lane = Key::ALL.iter().position(|&key| choice == Move::Press(key)).unwrap_or(0);
-        let (keys, nodes): (View, Vec<f32>) = dispatch!(Level::new(), simd => {
+        let (keys, nodes): (Diagram, Vec<f32>) = dispatch!(Level::new(), simd => {
             let mut nodes = self.blank_nodes(simd);
             let keys = key_bars(self.weigh(rules, game, &mut Rests::default(), &mut nodes), choice);
             (keys, nodes.iter().map(|node| node[lane]).collect())
         });
         let labels = self.senses.iter().flat_map(|sense| sense.labels()).map(|&label| label.into());
         let network = self.network.view(&nodes, labels.collect(), vec![Key::NAMES[lane].into()]);
-        View::Across(vec![(2.0, network), (1.0, keys)])
+        Diagram::Across(vec![(2.0, network), (1.0, keys)])
     }
 
     fn genes(&self) -> &[f32] {
@@ -109,7 +110,7 @@ impl Player for KeyNetwork {
 }
 
 /// A bar for each of the seven keys, so that they keep their places from frame to frame.
-pub(super) fn key_bars(candidates: impl Iterator<Item = Candidate>, choice: Move) -> View {
+pub(super) fn key_bars(candidates: impl Iterator<Item = Candidate>, choice: Move) -> Diagram {
     let candidates: Vec<Candidate> = candidates.collect();
     let bar = |&key: &Key| {
         let value = candidates.iter().find(|candidate| candidate.choice == Move::Press(key)).map(|found| found.value);
@@ -120,7 +121,7 @@ pub(super) fn key_bars(candidates: impl Iterator<Item = Candidate>, choice: Move
             highlighted: choice == Move::Press(key),
         }
     };
-    View::Bars(Bars { title: "keys".into(), bars: Key::ALL.iter().map(bar).collect() })
+    Diagram::Bars(Bars { title: "keys".into(), bars: Key::ALL.iter().map(bar).collect() })
 }
 
 /// For the `check` of a player that presses keys.

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Player, Scorer, require_placements};
 use crate::{
     base::{Result, numbers},
+    diagram::{Bar, Bars, Diagram},
     features::{Feature, Inputs},
     game::{Game, Move, Rules},
     net::Signal,
     plays_by_score, require,
-    view::{Bar, Bars, View},
 };
 
 /// Takes the placement with the largest weighted sum of features.
@@ -64,7 +64,7 @@ impl Player for Linear {
         self.inputs.check(self.weights.len(), rules.width.into())
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let terms = self.nodes(rules, game, choice).into_iter().zip(&self.weights);
         let bars = terms.zip(self.inputs.labels(rules.width.into())).map(|((input, &weight), label)| Bar {
             label,
@@ -72,7 +72,7 @@ impl Player for Linear {
             detail: format!("{} × weight {}", numbers::measure(input.into()), numbers::measure(weight.into())),
             highlighted: false,
         });
-        View::Bars(Bars { title: "each feature's share of the value".into(), bars: bars.collect() })
+        Diagram::Bars(Bars { title: "each feature's share of the value".into(), bars: bars.collect() })
     }
 
     fn genes(&self) -> &[f32] {

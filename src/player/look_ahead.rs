@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use super::{Candidate, Player};
 use crate::{
     base::Result,
+    diagram::Diagram,
     features::Outcome,
     game::{Game, Move, Movement, Randomizer, Rules, Status, Well},
     require,
-    view::View,
 };
 
 /// Each further piece costs up to 160 times as much.
@@ -101,14 +101,14 @@ impl Player for LookAhead {
         self.weigh(rules, game, Future { previews: &previews, bag }, self.pieces)
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let value = |all: Vec<Candidate>| all.iter().find(|it| it.choice == choice).map_or(f32::NAN, |it| it.value);
         let values = [value(self.player.explain(rules, game)), value(self.explain(rules, game))];
-        let both = View::labelled_bars("the drop's value", &["by itself".into(), "looking ahead".into()], &values);
-        View::Down(vec![(4.0, self.player.view(rules, game, choice)), (1.0, both)])
+        let both = Diagram::labelled_bars("the drop's value", &["by itself".into(), "looking ahead".into()], &values);
+        Diagram::Down(vec![(4.0, self.player.view(rules, game, choice)), (1.0, both)])
     }
 
-    fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {
+    fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<Diagram> {
         self.player.history(rules, recent)
     }
 

@@ -10,7 +10,6 @@ mod keys;
 mod linear;
 mod look_ahead;
 mod network;
-pub mod protocol;
 mod random;
 pub mod risk;
 pub mod table;
@@ -30,9 +29,9 @@ pub use random::Random;
 
 use crate::{
     base::{Result, Stop},
+    diagram::Diagram,
     game::{Cap, Game, Move, Movement, Rules},
     require,
-    view::View,
 };
 
 /// A move on offer, and what the player thinks of it.
@@ -61,13 +60,13 @@ pub trait Player: Any + Debug + Send + Sync {
 
     /// What goes on inside it as it weighs one move.
     #[doc(hidden)]
-    fn view(&self, _rules: &Rules, _game: &Game, _choice: Move) -> View {
-        View::Nothing
+    fn view(&self, _rules: &Rules, _game: &Game, _choice: Move) -> Diagram {
+        Diagram::Nothing
     }
 
     /// A view of the game so far. `recent` gives up to so many of the last moves, each with the game before it.
     #[doc(hidden)]
-    fn history(&self, _rules: &Rules, _recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {
+    fn history(&self, _rules: &Rules, _recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<Diagram> {
         None
     }
 

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Player, Scorer, require_placements};
 use crate::{
     base::Result,
+    diagram::Diagram,
     features::Inputs,
     game::{Game, Move, Rules},
     net::{Perceptron, Signal},
     plays_by_score, require,
-    view::View,
 };
 
 /// Takes the placement whose features a small network values most.
@@ -46,7 +46,7 @@ impl Player for FeatureNetwork {
         self.inputs.check(self.network.sizes()[0], rules.width.into())
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         self.network.view(
             &self.nodes(rules, game, choice),
             self.inputs.labels(rules.width.into()),

@@ -12,7 +12,7 @@ use crate::{
     },
     lab::{
         Row,
-        study::{Findings, Yardstick},
+        study::{Findings, Metric},
     },
 };
 
@@ -34,14 +34,14 @@ pub fn height(findings: &Findings) -> f32 {
 pub fn draw(scene: &mut Scene, room: Rect, findings: &Findings, each_run: bool) {
     let parts = split(room, room.width() > room.height() * 1.4, GAP, &[0.56, 0.44]);
     chart::draw_card(scene, parts[0], &curves(findings, "Mean", |row| row.mean, each_run));
-    draw_results(scene, parts[1], findings, &findings.yardsticks[0]);
+    draw_results(scene, parts[1], findings, &findings.metrics[0]);
 }
 
 /// The champions' curves beside the means over training.
 pub fn draw_more(scene: &mut Scene, room: Rect, findings: &Findings) {
     let parts = split(room, true, GAP, &[0.56, 0.44]);
     chart::draw_card(scene, parts[0], &curves(findings, "Champion's validated", |row| row.champion, false));
-    draw_results(scene, parts[1], findings, &findings.yardsticks[1]);
+    draw_results(scene, parts[1], findings, &findings.metrics[1]);
 }
 
 fn heading(name: &str, lower_is_better: bool) -> String {
@@ -70,9 +70,9 @@ fn curves(findings: &Findings, whose: &str, value: fn(&Row) -> f64, each_run: bo
 }
 
 /// A row for each case: a dot for each run, and their mean on its 95% interval.
-fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, yardstick: &Yardstick) {
-    let room = scene.card(rect, &heading(&yardstick.name, yardstick.lower_is_better), "95%");
-    let standings = findings.standings(yardstick);
+fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Metric) {
+    let room = scene.card(rect, &heading(&metric.name, metric.lower_is_better), "95%");
+    let standings = findings.standings(metric);
     let widest = standings.iter().map(|it| theme::QUIET_TEXT.measure(&it.case.label).x).fold(0.0, f32::max);
     let labels = widest.min(room.width() * 0.6);
     let plot = Rect::from_min_max(room.min + vec2(labels + 18.0, 0.0), room.max - vec2(12.0, 20.0));

@@ -2,12 +2,12 @@
 
 pub mod chart;
 mod chart_data;
+pub mod diagrams;
 pub mod findings;
 pub mod race;
 pub mod stage;
 mod text;
 pub mod theme;
-pub mod views;
 pub mod wall;
 pub mod well;
 

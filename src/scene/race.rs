@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::numbers::count,
     game::Overflow,
-    lab::{Actor, Frame},
+    play::{Actor, Frame},
 };
 
 const HEAD: f32 = 26.0;

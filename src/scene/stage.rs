@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Align2, Font, Pos2, Rect, Scene, Stroke, Style, pos2, theme, vec2, views,
+    Align2, Font, Pos2, Rect, Scene, Stroke, Style, diagrams, pos2, theme, vec2,
     well::{Grid, draw_piece},
 };
 use crate::{
@@ -11,11 +11,11 @@ use crate::{
         names::{self, Choice},
         numbers::{brief, count, measure},
     },
+    diagram::Diagram,
     features::{Feature, Outcome},
     game::{Game, Move, Movement, Overflow, Rules, Status},
-    lab::{Frame, Playback},
+    play::{Frame, Playback},
     player::{Candidate, Player},
-    view::View,
 };
 
 const FIGURES_WIDTH: f32 = 124.0;
@@ -36,7 +36,7 @@ pub struct Stage<'a> {
     /// Edges that none of these has are lit.
     pub parents: &'a [Arc<dyn Player>],
     /// Shown in place of the player's view.
-    pub view: Option<&'a View>,
+    pub view: Option<&'a Diagram>,
     /// The share of the view's room to leave free beneath it.
     pub spare: f32,
 }
@@ -198,7 +198,7 @@ impl<'a> Stage<'a> {
 
     fn draw_workings(&self, scene: &mut Scene, room: Rect, hovered: Option<Move>) {
         if let Some(view) = self.view {
-            return views::draw(scene, room, view);
+            return diagrams::draw(scene, room, view);
         }
         let (playback, rules) = (self.playback, &self.playback.rules);
         scene.progress = playback.progress();
@@ -208,13 +208,13 @@ impl<'a> Stage<'a> {
         };
         let room = playback.analysis().history.as_ref().map_or(room, |history| {
             let (above, below) = room.split_top_bottom_at_fraction(0.68);
-            views::draw(scene, below, history);
+            diagrams::draw(scene, below, history);
             above
         });
         if hovered.is_none() && self.parents.is_empty() {
-            return views::draw(scene, room, &playback.analysis().view);
+            return diagrams::draw(scene, room, &playback.analysis().view);
         }
-        views::draw(scene, room, &compared_view(&**player, self.parents, rules, game, hovered.unwrap_or(choice)));
+        diagrams::draw(scene, room, &compared_view(&**player, self.parents, rules, game, hovered.unwrap_or(choice)));
     }
 }
 
@@ -225,7 +225,7 @@ pub fn compared_view(
     rules: &Rules,
     game: &Game,
     choice: Move,
-) -> View {
+) -> Diagram {
     let mut view = player.view(rules, game, choice);
     view.mark_changes(&parents.iter().map(|parent| parent.view(rules, game, choice)).collect::<Vec<_>>());
     view

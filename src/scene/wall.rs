@@ -4,7 +4,7 @@ use super::{Align2, Colour, Rect, Scene, Vec2, theme, vec2, well::Grid};
 use crate::{
     base::numbers::{brief, measure},
     game::Rules,
-    lab::Playback,
+    play::Playback,
 };
 
 const GAP: f32 = 5.0;

@@ -3,7 +3,7 @@
 use super::{Align2, Colour, Pos2, Rect, Scene, Shape, Stroke, Vec2, pos2, theme, vec2};
 use crate::{
     game::{Overflow, Pose, Rules},
-    lab::Frame,
+    play::Frame,
 };
 
 /// Cells smaller than this are plain squares.

@@ -21,9 +21,10 @@ use super::{
 };
 use crate::{
     base::{Result, Seed},
-    lab::{Actor, Control, FRAMES_PER_SECOND, Thing, Trainer, study::Findings},
+    film::Pixmap,
+    lab::{Openable, Trainer, study::Findings},
+    play::{Actor, Control, FRAMES_PER_SECOND},
     player::SavedPlayer,
-    record::Pixmap,
 };
 
 /// The longest that the games on the stage may take of one frame.
@@ -137,7 +138,7 @@ impl App {
         panels::help::show(self, context);
         self.show_picker(context);
         if let Some(folder) = self.messages.show(context) {
-            let opened = self.open(Thing::Run(folder.clone()), &folder, Seed(0));
+            let opened = self.open(Openable::Run(folder.clone()), &folder, Seed(0));
             self.messages.check(opened);
         }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     base::{Error, Result},
     game::{Drawing, Game, MAX_PIECE_SIZE, PieceSpec, RuleBook, Rules, Well},
-    lab::Playback,
+    play::Playback,
     player::Player,
 };
 

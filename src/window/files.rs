@@ -13,17 +13,17 @@ use egui_file_dialog::{DialogState, FileDialog};
 use super::{App, session::Overlay};
 use crate::{
     base::{Error, Result, Seed, files},
+    film::{Container, Film, Raster, Size},
     game::{Replay, Rules},
-    lab::{Experiment, RunRecord, Thing, is_run_file},
+    lab::{Experiment, Openable, RunRecord, is_run_file},
     player::SavedPlayer,
-    record::{Container, Film, Raster, Size},
     require,
     scene::{Chart, Rect, Scene, chart},
 };
 
 /// What the picked path is for. What is to be saved is taken when the user asks, not when they
 /// have chosen a place, since training goes on meanwhile.
-pub enum Errand {
+pub enum FileAction {
     OpenFile,
     OpenRun,
     OverlayRun,
@@ -38,24 +38,24 @@ pub enum Errand {
 
 pub struct Picker {
     dialog: FileDialog,
-    errand: Errand,
+    errand: FileAction,
 }
 
 impl App {
-    pub(super) fn ask_for_path(&mut self, errand: Errand) {
+    pub(super) fn ask_for_path(&mut self, errand: FileAction) {
         let (title, name) = match &errand {
-            Errand::OpenFile => ("Open a preset, player, replay or rules", ""),
-            Errand::OpenRun => ("Open a run folder", ""),
-            Errand::OverlayRun => ("Add a run folder to the chart", ""),
-            Errand::SaveRun => ("Copy the run to a new folder", "my-run"),
-            Errand::SavePlayer(_) => ("Save the player", "player.ron"),
-            Errand::SavePreset(_) => ("Save the settings as a preset", "preset.ron"),
-            Errand::SaveRules(_) => ("Save the rules", "rules.ron"),
-            Errand::SaveReplay(_) => ("Save the game as a replay", "replay.ron"),
-            Errand::SaveMetrics(_) => ("Export every step as CSV", "run.csv"),
-            Errand::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
+            FileAction::OpenFile => ("Open a preset, player, replay or rules", ""),
+            FileAction::OpenRun => ("Open a run folder", ""),
+            FileAction::OverlayRun => ("Add a run folder to the chart", ""),
+            FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
+            FileAction::SavePlayer(_) => ("Save the player", "player.ron"),
+            FileAction::SavePreset(_) => ("Save the settings as a preset", "preset.ron"),
+            FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),
+            FileAction::SaveReplay(_) => ("Save the game as a replay", "replay.ron"),
+            FileAction::SaveMetrics(_) => ("Export every step as CSV", "run.csv"),
+            FileAction::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
         };
-        let wants_run = matches!(errand, Errand::OpenRun | Errand::OverlayRun);
+        let wants_run = matches!(errand, FileAction::OpenRun | FileAction::OverlayRun);
         let folder =
             Some(self.places.runs()).filter(|runs| wants_run && runs.is_dir()).unwrap_or(self.last_folder.clone());
         let mut dialog = FileDialog::new()
@@ -66,7 +66,7 @@ impl App {
             .default_size(vec2(760.0, 440.0))
             .show_devices(false);
         match errand {
-            Errand::OpenFile => dialog.pick_file(),
+            FileAction::OpenFile => dialog.pick_file(),
             _ if wants_run => dialog.pick_directory(),
             _ => dialog.save_file(),
         }
@@ -87,30 +87,32 @@ impl App {
         }
     }
 
-    fn run_errand(&mut self, errand: Errand, path: &Path) -> Result<()> {
-        let opening = matches!(errand, Errand::OpenFile | Errand::OpenRun | Errand::OverlayRun);
+    fn run_errand(&mut self, errand: FileAction, path: &Path) -> Result<()> {
+        let opening = matches!(errand, FileAction::OpenFile | FileAction::OpenRun | FileAction::OverlayRun);
         require!(opening || !is_run_file(path), "{} belongs to a run; choose another name", path.display());
         match errand {
-            Errand::OpenFile | Errand::OpenRun => return self.open(Thing::read(path)?, path, Seed::fresh()),
-            Errand::OverlayRun => {
+            FileAction::OpenFile | FileAction::OpenRun => return self.open(Openable::read(path)?, path, Seed::fresh()),
+            FileAction::OverlayRun => {
                 return RunRecord::read(path)
                     .map(|record| self.overlay(Overlay { record: Arc::new(record), trainer: None }));
             }
-            Errand::SaveRun => {
+            FileAction::SaveRun => {
                 self.copying = self.session.as_mut().map(|session| (session.copy_to(path.into()), false));
                 return Ok(());
             }
-            Errand::SavePlayer(player) => files::write_ron(path, &player)?,
-            Errand::SavePreset(experiment) => Experiment { name: files::short_name(path), ..experiment }.write(path)?,
-            Errand::SaveRules(rules) => {
+            FileAction::SavePlayer(player) => files::write_ron(path, &player)?,
+            FileAction::SavePreset(experiment) => {
+                Experiment { name: files::short_name(path), ..experiment }.write(path)?
+            }
+            FileAction::SaveRules(rules) => {
                 files::write_ron(path, &rules.edited(|book| book.name = files::short_name(path))?)?
             }
-            Errand::SaveReplay(replay) => files::write_ron(path, &replay)?,
-            Errand::SaveMetrics(metrics) => {
+            FileAction::SaveReplay(replay) => files::write_ron(path, &replay)?,
+            FileAction::SaveMetrics(metrics) => {
                 let mut source = File::open(&metrics).map_err(|cause| Error::unreadable(&metrics, cause))?;
                 files::replace(path, |file| io::copy(&mut source, file).map(drop))?;
             }
-            Errand::SaveChart(chart) => save_chart(path, &chart)?,
+            FileAction::SaveChart(chart) => save_chart(path, &chart)?,
         }
         self.messages.tell(format!("Saved {}", path.display()));
         Ok(())

@@ -1,7 +1,7 @@
 //! The window's icon: a T about to fill its slot.
 
 use crate::{
-    record::{Raster, Size},
+    film::{Raster, Size},
     scene::{Rect, Scene, Vec2, pos2, theme},
 };
 

@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Instant};
 use crate::{
     base::{Result, Seed},
     game::{Game, Rules, Status},
-    lab::{Actor, Control, Frame, Pilot, Playback},
     learn::Stream,
+    play::{Actor, Control, Frame, HumanInput, Playback},
     player::{Player, SavedPlayer},
 };
 
@@ -20,7 +20,7 @@ pub struct Named {
 pub struct Lane {
     pub actor: Actor,
     /// With none, the player has the controls.
-    pub pilot: Option<Pilot>,
+    pub pilot: Option<HumanInput>,
 }
 
 /// What passes in one frame.
@@ -41,12 +41,12 @@ impl Lane {
     }
 
     pub fn taken_over(mut playback: Playback) -> Self {
-        Self { pilot: Some(Pilot::take_over(&mut playback)), actor: Actor { title: "You".into(), playback } }
+        Self { pilot: Some(HumanInput::take_over(&mut playback)), actor: Actor { title: "You".into(), playback } }
     }
 
     pub fn advance(&mut self, tick: Tick) {
         match &mut self.pilot {
-            Some(pilot) => pilot.fly(&mut self.actor.playback, tick.controls, tick.seconds, tick.gravity),
+            Some(pilot) => pilot.update(&mut self.actor.playback, tick.controls, tick.seconds, tick.gravity),
             None => self.actor.playback.advance(tick.frames, Some(tick.deadline)),
         }
     }

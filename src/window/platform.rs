@@ -20,7 +20,7 @@ use macroquad::{
 use super::{App, icon};
 use crate::{
     base::{Error, Result, lock, panic_message},
-    record::Pixmap,
+    film::Pixmap,
     scene::{Colour, Font, theme},
 };
 

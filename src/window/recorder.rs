@@ -9,7 +9,7 @@ use std::{
 use super::{Places, messages::Messages};
 use crate::{
     base::{Error, Result, names::Choice},
-    record::{Container, Film, Pixmap, Size},
+    film::{Container, Film, Pixmap, Size},
 };
 
 struct Take {

@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     base::{Result, Seed, files},
-    lab::{Actor, Experiment, Playback, Run, Thing, Trainer, study::Findings},
+    lab::{Experiment, Openable, Run, Trainer, study::Findings},
+    play::{Actor, Playback},
     scene::theme,
 };
 
@@ -51,23 +52,23 @@ impl App {
         earlier
     }
 
-    pub fn open(&mut self, thing: Thing, path: &Path, seed: Seed) -> Result<()> {
+    pub fn open(&mut self, thing: Openable, path: &Path, seed: Seed) -> Result<()> {
         let name = files::short_name(path);
         match thing {
-            Thing::Preset(experiment) => return self.start_run(experiment, None),
-            Thing::Run(folder) => return self.open_run(&folder),
-            Thing::Study(folder) => {
+            Openable::Preset(experiment) => return self.start_run(experiment, None),
+            Openable::Run(folder) => return self.open_run(&folder),
+            Openable::Study(folder) => {
                 self.study = Findings::gather(&[folder])?.pop();
                 return Ok(());
             }
-            Thing::Player(saved) => {
+            Openable::Player(saved) => {
                 self.watch.show_guest(Actor::fresh(&name, &saved.rules, saved.player.clone(), seed));
                 self.pin(Named { name, saved });
             }
-            Thing::Replay(replay) => {
+            Openable::Replay(replay) => {
                 self.watch.show_guest(Actor { title: name, playback: Playback::of_replay(replay) })
             }
-            Thing::Rules(rules) => {
+            Openable::Rules(rules) => {
                 (self.editor, self.mode) = (Some(Editor::new(rules)), Mode::Rules);
                 return Ok(());
             }

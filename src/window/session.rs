@@ -13,7 +13,7 @@ use super::messages::Messages;
 use crate::{
     base::{Error, Result, Seed},
     game::Rules,
-    lab::{Experiment, Guest, Run, RunRecord, Status, Trainer},
+    lab::{ChosenParent, Experiment, Run, RunRecord, Status, Trainer},
     player::Player,
     scene::chart::Histogram,
     settings::{Declaration, Settings, Value},
@@ -127,15 +127,15 @@ impl Session {
     }
 
     /// Whether `player` can be a parent in this run.
-    pub fn welcomes(&self, player: &dyn Player) -> Result<()> {
+    pub fn accepts_parent(&self, player: &dyn Player) -> Result<()> {
         let Experiment { method, rules, settings, .. } = &self.record().experiment;
-        (method.welcome)(player, self.record().progress.step + 1, rules, settings)
+        (method.accepts_parent)(player, self.record().progress.step + 1, rules, settings)
     }
 
     /// Has the next step bred from these alone.
     pub fn breed_from(&mut self, parents: Vec<Arc<dyn Player>>) {
         let invite = |experiment: &mut Experiment, step| {
-            parents.into_iter().try_for_each(|player| experiment.invite(Guest { step, player }))
+            parents.into_iter().try_for_each(|player| experiment.invite(ChosenParent { step, player }))
         };
         self.requests.push(self.trainer.edit(invite));
         if !self.status.training() {

@@ -3,7 +3,7 @@
 use egui::{Context, Event, Key};
 
 use super::{App, Mode, panels::transport};
-use crate::{game, lab::Control};
+use crate::{game, play::Control};
 
 pub const WATCHING: [(&str, &str); 9] = [
     ("Space", "Play or pause"),

@@ -4,8 +4,9 @@ use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use crate::{
     base::numbers::count,
-    lab::{Actor, Leader, Playback, RunRecord, Status},
+    lab::{Leader, RunRecord, Status},
     learn::Snapshot,
+    play::{Actor, Playback},
 };
 
 /// In seconds: the longest that one leader is followed, and how long a finished game stays on view.

@@ -2,7 +2,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use tetrarium::record::{Film, Pixmap, Size};
+use tetrarium::film::{Film, Pixmap, Size};
 
 use crate::support::{Desk, wait_until};
 

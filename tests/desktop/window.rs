@@ -9,8 +9,9 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 use tetrarium::{
-    lab::{Experiment, Playback, RunRecord, Thing},
-    record::Pixmap,
+    film::Pixmap,
+    lab::{Experiment, Openable, RunRecord},
+    play::Playback,
 };
 use tiny_skia::IntRect;
 
@@ -145,8 +146,8 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
 
     wait_until(|| RunRecord::read(&screen.desk.path("run")).is_ok_and(|record| record.progress.step == 1));
     let third = RunRecord::read_with_population(&screen.desk.path("run")).unwrap().1.unwrap().members[2].clone();
-    let Ok(Thing::Player(saved)) = Thing::read(&screen.desk.path("player.ron")) else { panic!("no player") };
-    let Ok(Thing::Replay(replay)) = Thing::read(&screen.desk.path("replay.ron")) else { panic!("no replay") };
+    let Ok(Openable::Player(saved)) = Openable::read(&screen.desk.path("player.ron")) else { panic!("no player") };
+    let Ok(Openable::Replay(replay)) = Openable::read(&screen.desk.path("replay.ron")) else { panic!("no replay") };
     assert_eq!(saved.player.genes(), third.player.genes());
     assert_eq!((replay.seed, Playback::of_replay(replay).length()), (third.games[0].seed, Some(third.games[0].pieces)));
 

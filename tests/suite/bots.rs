@@ -4,11 +4,7 @@
 use std::{io::Write, process::Stdio};
 
 use serde_json::{Value, json};
-use tetrarium::{
-    base::Seed,
-    game::Game,
-    lab::{Playback, find_player},
-};
+use tetrarium::{base::Seed, game::Game, lab::find_player, play::Playback};
 
 use crate::support::{Desk, rules};
 

@@ -8,8 +8,9 @@ use std::{
 use tetrarium::{
     base::Stop,
     game::Game,
-    lab::{Playback, RunRecord, Thing, find_player},
+    lab::{Openable, RunRecord, find_player},
     learn::METHODS,
+    play::Playback,
 };
 
 use crate::support::{Desk, copy_folder};
@@ -60,7 +61,7 @@ fn stored_presets_rules_players_replays_and_studies_open() {
     assert_eq!(played("look-ahead.ron"), played("ahead:dt10"));
     assert_eq!(played("random.ron --rules rules.ron"), played("random --rules odd-pieces"));
 
-    let Ok(Thing::Replay(replay)) = Thing::read(&desk.path("replay.ron")) else { panic!("no replay") };
+    let Ok(Openable::Replay(replay)) = Openable::read(&desk.path("replay.ron")) else { panic!("no replay") };
     let mut playback = Playback::of_replay(replay);
     playback.seek_piece(u64::MAX, None);
     assert_eq!((playback.game().tally.pieces, playback.game().tally.lines), (60, 22));

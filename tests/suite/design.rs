@@ -5,8 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const MODULES: [&str; 13] = [
-    "base", "settings", "view", "game", "features", "net", "player", "learn", "lab", "scene", "record", "window", "cli",
+const MODULES: [&str; 16] = [
+    "base", "settings", "diagram", "game", "features", "net", "player", "bot", "learn", "lab", "play", "scene", "film",
+    "report", "window", "cli",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

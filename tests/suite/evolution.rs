@@ -7,8 +7,8 @@ use tetrarium::{
     base::{Seed, Stop},
     features::{Frame, Rests, Sense},
     game::{Cap, Game, Key, Move},
-    lab::{Evaluation, Experiment, Guest, Run},
-    learn::{Member, Snapshot},
+    lab::{ChosenParent, Evaluation, Experiment, Run},
+    learn::{Individual, Snapshot},
     player::Player,
 };
 
@@ -76,7 +76,7 @@ fn the_better_half_lives_on_and_each_has_one_child() {
         places
     };
     let better_half = sorted(snapshots[0].members[..4].iter().map(|member| member.id.index).collect());
-    let (old, young): (Vec<&Member>, Vec<&Member>) =
+    let (old, young): (Vec<&Individual>, Vec<&Individual>) =
         snapshots[1].members.iter().partition(|member| member.id.step == 1);
     let parents = young.iter().flat_map(|child| &child.parents);
     assert_eq!(sorted(old.iter().map(|member| member.id.index).collect()), better_half);
@@ -160,9 +160,9 @@ fn players_picked_by_hand_found_a_run_or_parent_a_generation() {
         let guest = champion(&train(shrunken(preset), "population=5 games=1", 3).0);
         for step in [1, 3] {
             let mut experiment = shrunken(preset);
-            experiment.invite(Guest { step, player: guest.clone() }).unwrap();
+            experiment.invite(ChosenParent { step, player: guest.clone() }).unwrap();
             let last = train(experiment, unchanging, step).1.pop().unwrap();
-            let heir = |member: &Member| member.id.step == step && member.player.genes() == guest.genes();
+            let heir = |member: &Individual| member.id.step == step && member.player.genes() == guest.genes();
             assert!(last.members.iter().any(heir), "{preset}, step {step}");
         }
     }

@@ -15,9 +15,10 @@ use tempfile::TempDir;
 use tetrarium::{
     base::{Result, Rng, Seed, Stop, files::Source},
     game::{Game, RULES, Replay, Rules},
-    lab::{Experiment, PRESETS, Playback, Run},
+    lab::{Experiment, PRESETS, Run},
+    play::Playback,
     player::SavedPlayer,
-    scene::{Chart, ChartOptions, Rect, Scene, chart, stage::Stage, views},
+    scene::{Chart, ChartOptions, Rect, Scene, chart, diagrams, stage::Stage},
 };
 
 use crate::{
@@ -207,7 +208,7 @@ fn checkpoints() {
         forge(&desk.path().join("checkpoint.bin"), |parts| damage(&mut parts[usize::from(rng.random_bool(0.7))], rng));
         let mut run = Run::open(desk.path())?;
         for snapshot in run.last_snapshot().into_iter().chain([run.step(&Stop::default())?]) {
-            views::draw(&mut Scene::default(), room(), &snapshot.view);
+            diagrams::draw(&mut Scene::default(), room(), &snapshot.view);
         }
         chart::draw(&mut Scene::default(), room(), &Chart::of_run(&run.record, ChartOptions::default()));
         let leader = run.record.progress.leaders.all().choose(rng).unwrap();

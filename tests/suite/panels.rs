@@ -7,7 +7,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 use tetrarium::{
     base::{Seed, Stop, files::Source},
     game::Game,
-    lab::{Experiment, PRESETS, Run, RunRecord, Thing},
+    lab::{Experiment, Openable, PRESETS, Run, RunRecord},
     settings::Value,
     window::{App, Mode, Places},
 };
@@ -344,13 +344,13 @@ fn a_study_opens_with_its_cases_and_a_failed_bot_is_reported() {
     let mut window = Window::on("melax");
     window.desk.run("study q-table-rows --out rows --seeds 2 --steps 2");
     let folder = window.desk.path("rows");
-    window.app().open(Thing::read(&folder).unwrap(), &folder, Seed(0)).unwrap();
+    window.app().open(Openable::read(&folder).unwrap(), &folder, Seed(0)).unwrap();
     window.harness.run_steps(3);
     assert!(window.texts().iter().any(|(text, _)| text == "top_rows=3"));
     window.click("Close");
     assert!(window.app().study.is_none());
 
-    window.app().open(Thing::find("tbp:./absent").unwrap(), "bot".as_ref(), Seed(0)).unwrap();
+    window.app().open(Openable::find("tbp:./absent").unwrap(), "bot".as_ref(), Seed(0)).unwrap();
     window.harness.run_steps(3);
     assert!(window.app().messages.0.iter().any(|message| message.text.contains("cannot be started")));
 }

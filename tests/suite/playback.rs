@@ -3,8 +3,9 @@
 use tetrarium::{
     base::Seed,
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
-    lab::{Control, Pilot, Playback, find_player},
+    lab::find_player,
     learn::{Fitness, Trial},
+    play::{Control, HumanInput, Playback},
 };
 
 use crate::support::rules;
@@ -70,24 +71,24 @@ fn racers_keep_abreast() {
     assert_eq!(tidy.game().tally.pieces, 99);
 }
 
-fn steer(rules: &Rules) -> (Playback, Pilot) {
+fn steer(rules: &Rules) -> (Playback, HumanInput) {
     let mut playback = Playback::new(rules.clone(), None, Game::new(rules, Seed(3)));
-    let pilot = Pilot::take_over(&mut playback);
+    let pilot = HumanInput::take_over(&mut playback);
     (playback, pilot)
 }
 
 #[test]
 fn a_held_key_repeats_until_it_is_let_go() {
     let (mut playback, mut pilot) = steer(&rules("classic"));
-    let column = |pilot: &Pilot, playback: &Playback| pilot.frame(playback).unwrap().piece.unwrap().0.column;
+    let column = |pilot: &HumanInput, playback: &Playback| pilot.frame(playback).unwrap().piece.unwrap().0.column;
     let start = column(&pilot, &playback);
-    pilot.fly(&mut playback, &[Control::Press(Key::Left)], 0.0, 1.0);
-    pilot.fly(&mut playback, &[], 0.1, 1.0);
+    pilot.update(&mut playback, &[Control::Press(Key::Left)], 0.0, 1.0);
+    pilot.update(&mut playback, &[], 0.1, 1.0);
     assert_eq!(column(&pilot, &playback), start - 1);
-    pilot.fly(&mut playback, &[], 0.1, 1.0);
+    pilot.update(&mut playback, &[], 0.1, 1.0);
     assert_eq!(column(&pilot, &playback), start - 2);
-    pilot.fly(&mut playback, &[Control::Release(Key::Left)], 0.0, 1.0);
-    pilot.fly(&mut playback, &[], 0.5, 1.0);
+    pilot.update(&mut playback, &[Control::Release(Key::Left)], 0.0, 1.0);
+    pilot.update(&mut playback, &[], 0.5, 1.0);
     assert_eq!(column(&pilot, &playback), start - 2);
 }
 
@@ -98,7 +99,7 @@ fn whatever_a_person_presses_makes_a_legal_replay_under_any_rules() {
         let (mut playback, mut pilot) = steer(&rules);
         for moment in 0..3_000 {
             let control = keys.get(Seed(moment).child(0).below(7)).map_or(Control::Hold, |&key| Control::Press(key));
-            pilot.fly(&mut playback, &[control], 0.1, 4.0);
+            pilot.update(&mut playback, &[control], 0.1, 4.0);
         }
         assert!(playback.game().status == Status::Lost || playback.game().tally.pieces > 100, "{}", rules.name);
         let text = tetrarium::base::files::to_ron(&playback.replay().unwrap()).unwrap();
@@ -114,9 +115,9 @@ fn a_person_can_take_over_mid_game_and_hand_back() {
     playback.seek_piece(60, None);
     let unaided = playback.game().well;
     playback.seek_piece(20, None);
-    let mut pilot = Pilot::take_over(&mut playback);
+    let mut pilot = HumanInput::take_over(&mut playback);
     for _ in 0..3 {
-        pilot.fly(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, 0.1);
+        pilot.update(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, 0.1);
     }
     playback.seek_piece(60, None);
     let helped = *playback.game();

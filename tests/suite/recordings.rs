@@ -2,8 +2,8 @@
 
 use tetrarium::{
     base::{Seed, Stop, names::Choice},
+    film::{Direction, Layout, Pixmap, Show, Size},
     lab::{PRESETS, Run},
-    record::{Direction, Layout, Pixmap, Show, Size},
     scene::{Rect, Shape, vec2},
 };
 

@@ -3,10 +3,11 @@
 use tempfile::TempDir;
 use tetrarium::{
     base::{Seed, Stop, files::Source},
+    diagram::Diagram,
     game::{Cap, Game, Rules},
-    lab::{Experiment, Playback, Run, find_player},
+    lab::{Experiment, Run, find_player},
+    play::Playback,
     player::first_best,
-    view::View,
 };
 
 use crate::support::Desk;
@@ -68,7 +69,7 @@ fn the_chart_of_a_game_holds_the_risk_of_each_move_made_however_one_got_there() 
     let saved = find_player("risk10").unwrap();
     let mut playback = Playback::fresh(&saved.rules, saved.player, Seed(2));
     let trace = |playback: &Playback| match &playback.analysis().history {
-        Some(View::Trace(trace)) => trace.values.clone(),
+        Some(Diagram::Trace(trace)) => trace.values.clone(),
         other => panic!("{other:?}"),
     };
     let mut risks = Vec::new();

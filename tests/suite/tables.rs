@@ -4,11 +4,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use tetrarium::{
     base::{Seed, Stop, files},
+    diagram::Diagram,
     game::{Cap, Game, Rules},
     lab::{Evaluation, Experiment},
     learn::{Arena, Snapshot},
     player::{Player, Random},
-    view::View,
 };
 
 use crate::support::{Desk, rules, well};
@@ -128,9 +128,9 @@ fn the_verdicts_on_view_add_up_to_the_drop_s_value() {
         Game::posed(&classic, well(&classic, &["#.......##", "###...####"]), classic.piece_lettered('T').unwrap());
     let choice = "2.0.3.0".parse().unwrap();
     let value = player.explain(&classic, &game).iter().find(|candidate| candidate.choice == choice).unwrap().value;
-    let View::Across(parts) = player.view(&classic, &game, choice) else { panic!() };
-    let [(_, View::Windows(windows)), (_, View::Down(parts))] = &parts[..] else { panic!() };
-    let View::Bars(terms) = &parts[0].1 else { panic!() };
+    let Diagram::Across(parts) = player.view(&classic, &game, choice) else { panic!() };
+    let [(_, Diagram::Windows(windows)), (_, Diagram::Down(parts))] = &parts[..] else { panic!() };
+    let Diagram::Bars(terms) = &parts[0].1 else { panic!() };
     assert_eq!((windows.verdicts.len(), &windows.piece[..]), (7, &[(4, 0)][..]), "the T's stem is all that is left");
     assert!(value != 0.0 && (windows.verdicts.iter().sum::<f32>() - terms.bars[0].value).abs() < 0.01);
     assert_eq!(terms.bars.iter().map(|bar| bar.value).sum::<f32>(), value);

@@ -70,13 +70,13 @@ impl Case {
 
 /// One way to put a number on a run.
 #[derive(Clone)]
-pub struct Yardstick {
+pub struct Metric {
     pub name: String,
     pub lower_is_better: bool,
     pub of: fn(&Outcome) -> f64,
 }
 
-/// How a case does by one yardstick.
+/// How a case does by one metric.
 pub struct Standing<'a> {
     pub case: &'a Case,
     pub values: Vec<f64>,
@@ -94,7 +94,7 @@ pub struct Findings {
     /// Only those with a finished run.
     pub cases: Vec<Case>,
     /// The champion's result, then the mean over training.
-    pub yardsticks: [Yardstick; 2],
+    pub metrics: [Metric; 2],
     /// What the cases have in common, under a name; or for runs of no study, each case in full.
     pub experiments: Vec<(String, Experiment)>,
     /// The runs that a study has yet to finish.
@@ -152,7 +152,7 @@ impl Findings {
             title: plan.name.clone(),
             notes: [plan.about.clone(), method].into_iter().filter(|note| !note.is_empty()).collect(),
             cases,
-            yardsticks: yardsticks(name, measure.lower_is_better(), &study.base),
+            metrics: metrics(name, measure.lower_is_better(), &study.base),
             experiments: vec![("every case, but for what it varies".into(), study.base.clone())],
             missing,
         })
@@ -175,7 +175,7 @@ impl Findings {
                 title: format!("{} on {}", method.name, rules.name),
                 notes: vec![caution.into()],
                 cases: Vec::new(),
-                yardsticks: yardsticks(format!("champion's {}", method.measure), method.lower_is_better, &experiment),
+                metrics: metrics(format!("champion's {}", method.measure), method.lower_is_better, &experiment),
                 experiments: Vec::new(),
                 missing: 0,
             });
@@ -205,22 +205,20 @@ impl Findings {
         pairs(self.cases.len()).count()
     }
 
-    pub fn standings(&self, yardstick: &Yardstick) -> Vec<Standing<'_>> {
-        let values = |case: &Case| case.runs.values().map(yardstick.of).collect::<Vec<_>>();
-        let merit = |case: &Case| Estimate::of(&values(case)).mean * if yardstick.lower_is_better { -1.0 } else { 1.0 };
+    pub fn standings(&self, metric: &Metric) -> Vec<Standing<'_>> {
+        let values = |case: &Case| case.runs.values().map(metric.of).collect::<Vec<_>>();
+        let merit = |case: &Case| Estimate::of(&values(case)).mean * if metric.lower_is_better { -1.0 } else { 1.0 };
         let Some(best) = self.cases.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b))) else {
             return Vec::new();
         };
         let standings = self.cases.iter().map(|case| {
-            let gap = |(seed, run)| Some((yardstick.of)(run) - (yardstick.of)(best.runs.get(seed)?));
+            let gap = |(seed, run)| Some((metric.of)(run) - (metric.of)(best.runs.get(seed)?));
             let (gaps, is_best) = (case.runs.iter().filter_map(gap).collect::<Vec<_>>(), std::ptr::eq(case, best));
             let difference = (!is_best && !gaps.is_empty()).then(|| Estimate::of(&gaps));
             let verdict = match difference {
                 _ if self.cases.len() == 1 => "",
                 _ if is_best => "best mean",
-                Some(gap) if gap.is_real(self.comparisons()) && (gap.mean > 0.0) == yardstick.lower_is_better => {
-                    "worse"
-                }
+                Some(gap) if gap.is_real(self.comparisons()) && (gap.mean > 0.0) == metric.lower_is_better => "worse",
                 Some(gap) if gap.samples >= Estimate::FEWEST_TO_JUDGE => "could be chance",
                 _ => "too few seeds in common",
             };
@@ -230,9 +228,8 @@ impl Findings {
     }
 
     /// A heading, then a row for each case.
-    pub fn table(&self, yardstick: &Yardstick) -> Vec<Vec<String>> {
-        let heading =
-            ["case", "runs", &format!("{} (95%)", yardstick.name), "range", "against the best (95%)", "verdict"];
+    pub fn table(&self, metric: &Metric) -> Vec<Vec<String>> {
+        let heading = ["case", "runs", &format!("{} (95%)", metric.name), "range", "against the best (95%)", "verdict"];
         let row = |Standing { case, mut values, estimate, difference, verdict }: Standing| {
             values.sort_by(f64::total_cmp);
             let [low, high] = [values[0], values[values.len() - 1]].map(crate::base::numbers::measure);
@@ -246,17 +243,15 @@ impl Findings {
                 verdict.into(),
             ]
         };
-        std::iter::once(heading.map(String::from).into())
-            .chain(self.standings(yardstick).into_iter().map(row))
-            .collect()
+        std::iter::once(heading.map(String::from).into()).chain(self.standings(metric).into_iter().map(row)).collect()
     }
 }
 
-fn yardsticks(name: String, lower_is_better: bool, Experiment { method, .. }: &Experiment) -> [Yardstick; 2] {
+fn metrics(name: String, lower_is_better: bool, Experiment { method, .. }: &Experiment) -> [Metric; 2] {
     let training = format!("mean {} in training", method.measure);
     [
-        Yardstick { name, lower_is_better, of: |outcome| outcome.result },
-        Yardstick { name: training, lower_is_better: method.lower_is_better, of: Outcome::training_mean },
+        Metric { name, lower_is_better, of: |outcome| outcome.result },
+        Metric { name: training, lower_is_better: method.lower_is_better, of: Outcome::training_mean },
     ]
 }
 

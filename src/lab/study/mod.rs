@@ -12,7 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-pub use findings::{Case, Curve, Findings, Outcome, Standing, Yardstick};
+pub use findings::{Case, Curve, Findings, Metric, Outcome, Standing};
 pub use work::{Job, Shard};
 
 use super::{Experiment, Measure, PRESETS, Progress, folder::folder_name, holds_run};

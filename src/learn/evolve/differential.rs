@@ -14,12 +14,12 @@ use super::{
 use crate::{
     base::{Result, Rng},
     choices,
+    diagram::Diagram,
     game::Rules,
-    learn::{Arena, Learner, Member, Snapshot, Trial},
+    learn::{Arena, Individual, Learner, Snapshot, Trial},
     player::Player,
     require,
     settings::{Declaration, Setting, Settings},
-    view::View,
 };
 
 choices! {
@@ -51,7 +51,7 @@ const SMALLEST_POPULATION: usize = 4;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Differential {
-    ranked: Arc<[Member]>,
+    ranked: Arc<[Individual]>,
     /// How `ranked` earned their fitness.
     trial: Trial,
     narrowing: Narrowing,
@@ -76,7 +76,7 @@ impl Learner for Differential {
         Weights::check(rules, settings)
     }
 
-    fn welcome(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+    fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         Weights::new(rules, settings).adopt(player, rules).map(drop)
     }
 
@@ -88,11 +88,11 @@ impl Learner for Differential {
         }
     }
 
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
-    fn view(&self) -> View {
+    fn view(&self) -> Diagram {
         self.narrowing.view(&self.ranked, 1)
     }
 
@@ -110,7 +110,7 @@ impl Learner for Differential {
             self.challengers(arena, &weights, &recipe, &guests)?
         };
         let (size, trial) = (players.len(), population::trial(arena.settings));
-        let mut holders: Vec<Member> = self.ranked.iter().take(size).cloned().collect();
+        let mut holders: Vec<Individual> = self.ranked.iter().take(size).cloned().collect();
         // A fitness earned under other settings cannot be compared.
         let replayed = arena.get(&REPLAY) || trial != self.trial;
         if replayed {
@@ -146,7 +146,7 @@ impl Differential {
         weights: &Weights,
         recipe: &Recipe,
         guests: &[Vec<f32>],
-    ) -> Result<Vec<Member>> {
+    ) -> Result<Vec<Individual>> {
         let genomes = genomes(&self.ranked);
         fill(arena, Vec::new(), |place, rng| {
             let holder = place % genomes.len();

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     base::Result,
     game::Rules,
-    learn::{Arena, Learner, Member, Snapshot},
+    learn::{Arena, Individual, Learner, Snapshot},
     player::Player,
     settings::{Declaration, Setting, Settings},
 };
@@ -28,7 +28,7 @@ const ELITE: Setting<usize> = Setting::size("elite", 1, 0, 100_000)
 pub struct Genetic {
     /// The last generation, best first. The next is bred at the start of its own step, so that it
     /// feels every slider moved until then.
-    ranked: Arc<[Member]>,
+    ranked: Arc<[Individual]>,
 }
 
 impl Learner for Genetic {
@@ -55,15 +55,15 @@ impl Learner for Genetic {
         Ok(population::memory(settings, Blueprint::new(rules, settings)?.gene_count()))
     }
 
-    fn welcome(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        Blueprint::new(rules, settings)?.welcome(player)
+    fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::new(rules, settings)?.accepts_parent(player)
     }
 
     fn start(_: &Arena) -> Self {
         Self { ranked: Arc::new([]) }
     }
 
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
@@ -81,7 +81,7 @@ impl Learner for Genetic {
 }
 
 impl Genetic {
-    fn offspring(&self, arena: &Arena) -> Result<Vec<Member>> {
+    fn offspring(&self, arena: &Arena) -> Result<Vec<Individual>> {
         let parents = parents(arena, &self.ranked);
         let selection = if arena.guests.is_empty() {
             Selection::new(arena.settings, &self.ranked.iter().map(|member| member.fitness).collect::<Vec<_>>())

@@ -1,13 +1,13 @@
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rand::{Rng as _, RngExt};
 use rand_distr::StandardNormal;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::{
     base::Rng,
-    choices,
+    choices, dispatch,
     settings::{Declaration, Setting, Settings},
 };
 

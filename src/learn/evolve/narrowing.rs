@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    learn::Member,
-    view::{Bell, Spread, Spreads, View},
+    diagram::{Bell, Diagram, Spread, Spreads},
+    learn::Individual,
 };
 
 /// More dots than this only blur.
@@ -40,7 +40,7 @@ impl Narrowing {
     }
 
     /// Whether it, and the members to be shown with it, have this many weights.
-    pub fn is_of(&self, weights: usize, members: &[Member]) -> bool {
+    pub fn is_of(&self, weights: usize, members: &[Individual]) -> bool {
         self.labels.len() == weights
             && self.stages.iter().all(|stage| stage.bells.len() == weights)
             && members.iter().all(|member| member.player.genes().len() == weights)
@@ -54,7 +54,7 @@ impl Narrowing {
     }
 
     /// With the last step's members, of which the first `kept` steer the search.
-    pub fn view(&self, ranked: &[Member], kept: usize) -> View {
+    pub fn view(&self, ranked: &[Individual], kept: usize) -> Diagram {
         let length = self.stages.last().map_or(1.0, |stage| stage.length);
         let stride = ranked.len().div_ceil(MOST_SAMPLES_SHOWN);
         let row = |(weight, label): (usize, &String)| {
@@ -62,14 +62,14 @@ impl Narrowing {
                 let (mean, deviation) = stage.bells[weight];
                 Bell { mean: mean as f32, deviation: deviation as f32 }
             };
-            let sample = |member: &Member| (f64::from(member.player.genes()[weight]) / length) as f32;
+            let sample = |member: &Individual| (f64::from(member.player.genes()[weight]) / length) as f32;
             Spread {
                 label: label.clone(),
                 bells: self.stages.iter().map(bell).collect(),
                 samples: ranked.iter().step_by(stride).map(sample).collect(),
             }
         };
-        View::Spreads(Spreads {
+        Diagram::Spreads(Spreads {
             title: "where each weight is sought, now and earlier".into(),
             rows: self.labels.iter().enumerate().map(row).collect(),
             kept: kept.div_ceil(stride),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{
     base::{Result, Rng},
     game::Cap,
-    learn::{Arena, Fitness, GameRecord, Id, Member, Parent, Stream, Trial},
+    learn::{Arena, Fitness, GameRecord, Id, Individual, Parent, Stream, Trial},
     player::Player,
     settings::{Declaration, Setting, Settings},
 };
@@ -85,15 +85,15 @@ pub fn trial(settings: &Settings) -> Trial {
 }
 
 /// A generation without parents: the guests, and as many from `found` as there is room for.
-pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Sync) -> Result<Vec<Member>> {
-    let member = |(index, guest)| Member::newborn(Id { step: arena.step, index }, guest, Vec::new());
+pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
+    let member = |(index, guest)| Individual::newborn(Id { step: arena.step, index }, guest, Vec::new());
     fill(arena, arena.guests.iter().cloned().enumerate().map(member).collect(), |_, rng| (found(rng), Vec::new()))
 }
 
 /// Who may breed in this step: those picked by hand if there are any, or else `members`.
-pub fn parents(arena: &Arena, members: &[Member]) -> Vec<Parent> {
+pub fn parents(arena: &Arena, members: &[Individual]) -> Vec<Parent> {
     if arena.guests.is_empty() {
-        members.iter().map(Member::as_parent).collect()
+        members.iter().map(Individual::as_parent).collect()
     } else {
         arena.guests.iter().map(|guest| Parent { id: None, player: guest.clone() }).collect()
     }
@@ -102,15 +102,15 @@ pub fn parents(arena: &Arena, members: &[Member]) -> Vec<Parent> {
 /// Brings `members` to the size of the population. `bear` is told each newborn's place in it.
 pub fn fill(
     arena: &Arena,
-    mut members: Vec<Member>,
+    mut members: Vec<Individual>,
     bear: impl Fn(usize, &mut Rng) -> (Arc<dyn Player>, Vec<Parent>) + Sync,
-) -> Result<Vec<Member>> {
+) -> Result<Vec<Individual>> {
     let size = arena.get(&POPULATION);
     members.truncate(size);
     let newborn = |index: usize| {
         arena.stop.check()?;
         let (player, parents) = bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
-        Ok(Member::newborn(Id { step: arena.step, index }, player, parents))
+        Ok(Individual::newborn(Id { step: arena.step, index }, player, parents))
     };
     let newborns = (members.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
     members.extend(newborns);
@@ -118,18 +118,18 @@ pub fn fill(
 }
 
 /// Plays everyone's games, and sorts them best first. Equals keep their order.
-pub fn rank(arena: &Arena, trial: &Trial, mut members: Vec<Member>) -> Result<Arc<[Member]>> {
+pub fn rank(arena: &Arena, trial: &Trial, mut members: Vec<Individual>) -> Result<Arc<[Individual]>> {
     judge(arena, trial, &mut members)?;
     Ok(best_first(members))
 }
 
-pub fn best_first(mut members: Vec<Member>) -> Arc<[Member]> {
+pub fn best_first(mut members: Vec<Individual>) -> Arc<[Individual]> {
     members.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
     members.into()
 }
 
 /// Plays everyone's games, and gives each their fitness.
-pub fn judge(arena: &Arena, trial: &Trial, members: &mut [Member]) -> Result<()> {
+pub fn judge(arena: &Arena, trial: &Trial, members: &mut [Individual]) -> Result<()> {
     let (games, shared) = (arena.get(&GAMES), arena.get(&SHARED_GAMES));
     // One job a member: a good player's game can take a thousand times as long as a bad one's.
     members.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, member)| {
@@ -140,13 +140,13 @@ pub fn judge(arena: &Arena, trial: &Trial, members: &mut [Member]) -> Result<()>
     })
 }
 
-pub fn genomes(members: &[Member]) -> Vec<&[f32]> {
+pub fn genomes(members: &[Individual]) -> Vec<&[f32]> {
     members.iter().map(|member| member.player.genes()).collect()
 }
 
 /// The standard deviation of a gene across the population, averaged over genes. Of a large genome,
 /// evenly spaced genes stand for all.
-pub fn diversity(members: &[Member]) -> f64 {
+pub fn diversity(members: &[Individual]) -> f64 {
     const MOST_GENES: usize = 256;
     let genes = members[0].player.genes().len();
     let stride = genes.div_ceil(MOST_GENES);

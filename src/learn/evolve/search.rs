@@ -12,11 +12,11 @@ use super::{
 };
 use crate::{
     base::{Result, Rng},
+    diagram::Diagram,
     game::Rules,
-    learn::{Arena, Learner, Member, Snapshot},
+    learn::{Arena, Individual, Learner, Snapshot},
     player::Player,
     settings::{Declaration, Setting, Settings},
-    view::View,
 };
 
 pub const KEPT: Setting<f64> = Setting::share("kept_share", 0.1)
@@ -48,7 +48,7 @@ pub trait Distribution: Clone + Serialize + DeserializeOwned + Send + Sync + 'st
 pub struct Search<D: Distribution> {
     distribution: D,
     narrowing: Narrowing,
-    ranked: Arc<[Member]>,
+    ranked: Arc<[Individual]>,
     /// How many of them steered the search.
     kept: usize,
 }
@@ -66,7 +66,7 @@ impl<D: Distribution> Learner for Search<D> {
         Weights::check(rules, settings)
     }
 
-    fn welcome(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+    fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         Weights::new(rules, settings).adopt(player, rules).map(drop)
     }
 
@@ -76,11 +76,11 @@ impl<D: Distribution> Learner for Search<D> {
         Self { distribution, narrowing: Narrowing::new(labels), ranked: Arc::new([]), kept: 0 }
     }
 
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
-    fn view(&self) -> View {
+    fn view(&self) -> Diagram {
         self.narrowing.view(&self.ranked, self.kept)
     }
 

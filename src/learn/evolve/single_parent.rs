@@ -14,7 +14,7 @@ use super::{
 use crate::{
     base::{Result, Rng},
     game::Rules,
-    learn::{Arena, Learner, Member, Parent, Snapshot, Stream},
+    learn::{Arena, Individual, Learner, Parent, Snapshot, Stream},
     player::Player,
     settings::{Declaration, Setting, Settings},
 };
@@ -30,7 +30,7 @@ const REPRIEVING: u64 = u64::MAX - 1;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SingleParent {
     /// Only these are kept and saved: a whole generation can weigh a gigabyte.
-    survivors: Arc<[Member]>,
+    survivors: Arc<[Individual]>,
 }
 
 impl Learner for SingleParent {
@@ -48,15 +48,15 @@ impl Learner for SingleParent {
         Ok(population::memory(settings, Blueprint::new(rules, settings)?.gene_count()) / 2)
     }
 
-    fn welcome(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        Blueprint::new(rules, settings)?.welcome(player)
+    fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::new(rules, settings)?.accepts_parent(player)
     }
 
     fn start(_: &Arena) -> Self {
         Self { survivors: Arc::new([]) }
     }
 
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         self.survivors.clone()
     }
 
@@ -72,7 +72,7 @@ impl Learner for SingleParent {
         let mut rng = arena.seed(Stream::Learning).child(REPRIEVING).rng();
         let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng).into_iter();
         // A survivor that held on to its parents would keep the dead in memory.
-        self.survivors = survivors.map(|rank| Member { parents: Vec::new(), ..ranked[rank].clone() }).collect();
+        self.survivors = survivors.map(|rank| Individual { parents: Vec::new(), ..ranked[rank].clone() }).collect();
 
         let lines = ranked.iter().flat_map(|member| &member.games).map(|game| game.lines).max().unwrap_or(0);
         Ok(Snapshot { columns: vec![diversity(&ranked), lines as f64], ..Snapshot::of_population(ranked, trial) })
@@ -80,7 +80,7 @@ impl Learner for SingleParent {
 }
 
 impl SingleParent {
-    fn with_children(&self, arena: &Arena) -> Result<Vec<Member>> {
+    fn with_children(&self, arena: &Arena) -> Result<Vec<Individual>> {
         let (crossover, mutation) = (Crossover::new(arena.settings), Mutation::new(arena.settings));
         let survivors = &self.survivors[..self.survivors.len().min(arena.get(&POPULATION).div_ceil(2))];
         let mut parents: Vec<Parent> = parents(arena, survivors);

@@ -10,7 +10,7 @@ use crate::{
     base::{Error, Result, Rng},
     features::Inputs,
     game::Rules,
-    learn::{Arena, Id, Member},
+    learn::{Arena, Id, Individual},
     player::{Backwards, Linear, Player, require_placements},
     require,
     settings::{Declaration, Setting, Settings},
@@ -90,8 +90,9 @@ impl Weights {
         arena: &Arena,
         guests: Vec<Vec<f32>>,
         draw: impl Fn(&mut Rng) -> Vec<f32> + Sync,
-    ) -> Result<Vec<Member>> {
-        let member = |(index, guest)| Member::newborn(Id { step: arena.step, index }, self.player(guest), Vec::new());
+    ) -> Result<Vec<Individual>> {
+        let member =
+            |(index, guest)| Individual::newborn(Id { step: arena.step, index }, self.player(guest), Vec::new());
         let guests = guests.into_iter().enumerate().map(member).collect();
         population::fill(arena, guests, |_, rng| (self.player(draw(rng)), Vec::new()))
     }

@@ -1,8 +1,8 @@
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use super::{Gradient, Network, kernels::flat};
-use crate::net::packed;
+use crate::{dispatch, net::packed};
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;

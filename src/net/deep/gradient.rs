@@ -1,6 +1,6 @@
 //! Backpropagation of the Huber loss. A name such as `by_table` means the loss's gradient by that thing.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, f32x16, prelude::*};
 use rayon::prelude::*;
 
 use super::{
@@ -9,6 +9,8 @@ use super::{
     kernels::{BLOCK, Block, Rows, add, flat, flat_mut, multiply, scatter},
     layout::{Dense, Matrix},
 };
+
+use crate::dispatch;
 
 /// What one output of an example should be.
 #[derive(Clone, Copy, Debug)]

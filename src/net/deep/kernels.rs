@@ -2,7 +2,9 @@
 //! loop has a remainder.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, f32x16, prelude::*};
+
+use crate::dispatch;
 
 pub const BLOCK: usize = 16;
 /// Rows of the right-hand matrix that are multiplied in one go, from a copy that stays in the nearest cache.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use super::{
     layout::{Dense, Plan},
     tensors::Stored,
 };
-use crate::base::Rng;
+use crate::{base::Rng, dispatch};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]

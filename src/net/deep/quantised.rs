@@ -2,13 +2,15 @@
 //! A vector holds twice as many of those as of floats, and the sums are the same on every CPU.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, dispatch, i16x16, i32x8, i32x16, prelude::*};
+use fearless_simd::{Level, i16x16, i32x8, i32x16, prelude::*};
 
 use super::{
     Network,
     kernels::{BLOCK, Block, flat},
     layout::Matrix,
 };
+
+use crate::dispatch;
 
 /// Bits after the point. The first layer's signals reach 64, later ones 256, and weights ±16.
 const FIRST_BITS: u32 = 9;

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Position, Senses, pictures};
 use crate::{
     base::Result,
+    diagram::{Diagram, HeatMap},
     game::{Game, Move, Movement, Pose, Rules},
     net::deep::{Batch, Network, Pass},
     player::{Candidate, Player},
     require,
-    view::{HeatMap, View},
 };
 
 /// Takes the drop with the largest Q. Its network has an output for each rotation and column.
@@ -62,7 +62,7 @@ impl Player for ActionValues {
         game.placements(rules).map(|drop| Candidate { choice: Move::Place(drop), value: value(drop.pose) }).collect()
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let ((batch, pass), offered) = (self.think(rules, game), self.explain(rules, game));
         // The values lie close together, so their differences are what can be seen.
         let mean = offered.iter().map(|candidate| candidate.value).sum::<f32>() / offered.len() as f32;
@@ -72,10 +72,10 @@ impl Player for ActionValues {
         }
         let (columns, marked) = (rules.width.into(), vec![Self::output_of(rules, choice.pose(game))]);
         let outputs = HeatMap { title: "Q less its mean, by turn and column".into(), columns, values, marked };
-        View::Across(vec![
+        Diagram::Across(vec![
             (0.7, pictures::cells(&self.network, batch.example(0).0)),
             (1.0, pictures::hidden_layers(&self.network, &pass)),
-            (1.2, View::HeatMap(outputs)),
+            (1.2, Diagram::HeatMap(outputs)),
         ])
     }
 

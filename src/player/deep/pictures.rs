@@ -1,15 +1,15 @@
 //! The insides of a network, as views.
 
 use crate::{
+    diagram::{Diagram, HeatMap},
     net::deep::{Batch, Convolution, Network, Pass},
-    view::{HeatMap, View},
 };
 
 const FILTERS_SHOWN: usize = 12;
 const ACROSS: usize = 4;
 
 /// Tiles side by side, `across` to a row, with a blank line between. Each tile's rows run from the floor up.
-fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> View {
+fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> Diagram {
     let (height, across) = (tiles[0].len() / width, across.min(tiles.len()));
     let (columns, rows) = (across * (width + 1) - 1, tiles.len().div_ceil(across) * (height + 1) - 1);
     let mut values = vec![f32::NAN; columns * rows];
@@ -19,11 +19,11 @@ fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> View
             values[(top + y) * columns + left..][..width].copy_from_slice(row);
         }
     }
-    View::HeatMap(HeatMap { title, columns, values, marked: Vec::new() })
+    Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() })
 }
 
 /// For each convolution, the filters whose outputs vary most over the picture, above those outputs.
-pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, View)> {
+pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
     let layout = network.layout();
     let part = |(index, convolution): (usize, &Convolution)| {
         let (side, maps) = (convolution.side, network.feature_maps(index, picture));
@@ -36,28 +36,31 @@ pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, View)> {
         let maps: Vec<_> = shown.iter().map(|&filter| maps[filter].clone()).collect();
         let title = format!("{} of {} filters, {side}x{side}", shown.len(), convolution.filters);
         let maps = sheet("their feature maps".into(), &maps, layout.width + 1 - side, ACROSS);
-        (1.0, View::Down(vec![(1.0, sheet(title, &filters, side, ACROSS)), (2.4, maps)]))
+        (1.0, Diagram::Down(vec![(1.0, sheet(title, &filters, side, ACROSS)), (2.4, maps)]))
     };
     layout.convolutions.iter().enumerate().map(part).collect()
 }
 
-pub fn cells(network: &Network, picture: &[u16]) -> View {
+pub fn cells(network: &Network, picture: &[u16]) -> Diagram {
     let (width, height) = (network.layout().width, network.layout().height);
     let cell = |index: usize| picture.get(index / width).map_or(0.0, |row| f32::from(row >> (index % width) & 1));
     sheet("cells".into(), &[(0..width * height).map(cell).collect()], width, 1)
 }
 
-pub fn inputs(network: &Network, batch: &Batch) -> View {
+pub fn inputs(network: &Network, batch: &Batch) -> Diagram {
     let mut values = vec![0.0; network.layout().inputs];
     batch.example(0).1.iter().for_each(|&(input, value)| values[input as usize] += value);
-    View::HeatMap(HeatMap::folded(format!("{} inputs", values.len()), values))
+    Diagram::HeatMap(HeatMap::folded(format!("{} inputs", values.len()), values))
 }
 
-pub fn hidden_layers(network: &Network, pass: &Pass) -> View {
+pub fn hidden_layers(network: &Network, pass: &Pass) -> Diagram {
     let layer = |layer: usize| {
         let values = network.activations(pass, layer, 0).to_vec();
         let (title, columns) = (format!("dense {}", values.len()), 1 << (values.len().ilog2() / 2));
-        (values.len().div_ceil(columns) as f32, View::HeatMap(HeatMap { title, columns, values, marked: Vec::new() }))
+        (
+            values.len().div_ceil(columns) as f32,
+            Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() }),
+        )
     };
-    View::Down((0..network.layout().layers.len() - 1).map(layer).collect())
+    Diagram::Down((0..network.layout().layers.len() - 1).map(layer).collect())
 }

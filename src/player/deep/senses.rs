@@ -1,12 +1,12 @@
 //! What a network is told of a position, beside the picture of its well.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use super::{Position, surface};
 use crate::{
     base::Result,
-    choices,
+    choices, dispatch,
     game::{Game, Rules, Well},
     net::deep::{Batch, Convolution, Layout, Network},
     require,

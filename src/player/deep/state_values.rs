@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Appraiser, Payoff, Position, Search, Senses, pictures};
 use crate::{
     base::{Result, Stop},
+    diagram::Diagram,
     game::{Cap, Game, Move, Rules},
     net::deep::{Batch, Network, Pass},
     player::{Candidate, Player, first_best, require_placements},
     require,
-    view::View,
 };
 
 /// Takes the move with the largest reward plus value of the position that it leads to, r + V(s').
@@ -72,8 +72,8 @@ impl Player for StateValues {
         }
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
-        let Move::Place(chosen) = choice else { return View::Nothing };
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        let Move::Place(chosen) = choice else { return Diagram::Nothing };
         let (from, network, mut appraiser) =
             (Position::of(rules, game), &self.networks[0], Appraiser::new(self, rules));
         appraiser.weigh(std::iter::once((&from, chosen)));
@@ -87,9 +87,9 @@ impl Player for StateValues {
         }
         let (reward, value) = (appraiser.rewards[0], appraiser.values[0]);
         let sum =
-            View::labelled_bars("this move", &["r", "V", "r + V"].map(Into::into), &[reward, value - reward, value]);
-        parts.push((0.8, View::Down(vec![(4.0, pictures::hidden_layers(network, &pass)), (1.0, sum)])));
-        View::Across(parts)
+            Diagram::labelled_bars("this move", &["r", "V", "r + V"].map(Into::into), &[reward, value - reward, value]);
+        parts.push((0.8, Diagram::Down(vec![(4.0, pictures::hidden_layers(network, &pass)), (1.0, sum)])));
+        Diagram::Across(parts)
     }
 
     fn safetensors(&self) -> Option<Vec<u8>> {

@@ -6,7 +6,7 @@ mod pictures;
 
 use std::sync::{Arc, OnceLock};
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use serde::{Deserialize, Serialize};
 
 pub use judge::{Judge, Listed};
@@ -14,11 +14,12 @@ pub use judge::{Judge, Listed};
 use super::{Candidate, Player, Prospect, deep};
 use crate::{
     base::{Result, Stop},
+    diagram::Diagram,
+    dispatch,
     features::Outcome,
     game::{Cap, Game, Move, Movement, Overflow, Placement, Pose, Rules, Well},
     net::deep::{Batch, Network, Pass, Quantised},
     require,
-    view::View,
 };
 use afterstate::{COUNTED, UNIT};
 
@@ -133,21 +134,21 @@ impl Player for Risk {
         });
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let chosen = choice.pose(game);
         let mut weighed = self.weigh(rules, &game.well, chosen.piece, Some(chosen));
         weighed.sort_by(|one, other| one.1.total_cmp(&other.1));
-        let Some((drop, _)) = weighed.iter().find(|(drop, _)| drop.pose == chosen) else { return View::Nothing };
+        let Some((drop, _)) = weighed.iter().find(|(drop, _)| drop.pose == chosen) else { return Diagram::Nothing };
         let (mut batch, mut pass) = (Batch::default(), Pass::default());
         afterstate::write(&Outcome::new(rules, &game.well, chosen).well, drop.counts, &mut batch);
         self.network.forward(&batch, &mut pass);
 
         let drops: Vec<_> = weighed.iter().map(|(drop, risk)| (drop.pose, *risk)).collect();
         let drops = pictures::drops(rules, &game.well, &drops, chosen);
-        View::Across(vec![(3.2, drops), (1.0, deep::hidden_layers(&self.network, &pass))])
+        Diagram::Across(vec![(3.2, drops), (1.0, deep::hidden_layers(&self.network, &pass))])
     }
 
-    fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<View> {
+    fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<Diagram> {
         let risk = |(game, choice): (Game, Move)| {
             let pose = choice.pose(&game);
             let weighed = self.weigh(rules, &game.well, pose.piece, Some(pose));

@@ -2,8 +2,8 @@
 
 use crate::{
     base::numbers::brief,
+    diagram::{Diagram, Sketch, Trace, Wells},
     game::{Pose, Rules, Well},
-    view::{Sketch, Trace, View, Wells},
 };
 
 /// Moves on the chart of a game.
@@ -19,7 +19,7 @@ fn odds(risk: f32) -> String {
 }
 
 /// `drops` are safest first. The chosen one is shown, however far down the list.
-pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) -> View {
+pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) -> Diagram {
     let rows = ROWS_SHOWN.min(well.height());
     let floor = (well.top() + 3).min(well.height()).saturating_sub(rows).min(chosen.row.into());
     let rank = drops.iter().position(|(pose, _)| *pose == chosen).unwrap_or(0);
@@ -34,15 +34,21 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
     };
     let offered = rules.drops(well, chosen.piece).count();
     let title = format!("chance of losing soon, for {} of {offered} drops", drops.len().min(DROPS_SHOWN));
-    View::Wells(Wells { title, columns: well.width(), rows, places: DROPS_SHOWN, wells: shown.map(sketch).collect() })
+    Diagram::Wells(Wells {
+        title,
+        columns: well.width(),
+        rows,
+        places: DROPS_SHOWN,
+        wells: shown.map(sketch).collect(),
+    })
 }
 
-pub fn over_time(risks: Vec<f32>) -> View {
+pub fn over_time(risks: Vec<f32>) -> Diagram {
     let decades = || risks.iter().map(|risk| (risk / 10f32.ln()).clamp(-99.0, 0.0));
     // Whole decades, so that the scale seldom moves.
     let lowest = decades().fold(-2.0, f32::min).floor() as i8;
     let highest = (decades().fold(-99.0, f32::max).ceil() as i8).max(lowest + 2);
     let level = |decade: i8| f32::from(decade) * 10f32.ln();
     let levels = (lowest..=highest).map(|decade| (level(decade), odds(level(decade)))).collect();
-    View::Trace(Trace { title: format!("over the last {SPAN} pieces"), values: risks, span: SPAN, levels })
+    Diagram::Trace(Trace { title: format!("over the last {SPAN} pieces"), values: risks, span: SPAN, levels })
 }

@@ -21,9 +21,9 @@ use super::{Candidate, Player, first_best, require_placements};
 use crate::{
     base::{Result, Stop, names::Choice},
     choices,
+    diagram::Diagram,
     game::{Cap, Game, MAX_PIECE_SIZE, Move, Placement, Pose, Rules, WIDTHS},
     require,
-    view::View,
 };
 
 choices! {
@@ -182,7 +182,7 @@ impl Player for TablePlayer {
         }
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         pictures::of_table(self, rules, game, choice)
     }
 

@@ -6,20 +6,20 @@ use super::{
 };
 use crate::{
     base::numbers::{count, measure},
+    diagram::{Diagram, HeatMap, Windows},
     game::{Game, Landing, Move, Pose, Rules, Well},
-    view::{HeatMap, View, Windows},
 };
 
 /// Past this many states, neighbours share a cell of the map.
 const MOST_CELLS: u64 = 4_096;
 
-pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) -> View {
+pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) -> Diagram {
     let mut prospects = Vec::new();
     player.survey(rules, game, &mut prospects);
     // A person's move may have less of a spin than the one on offer.
     let pose = choice.pose(game);
     let Some(prospect) = prospects.iter().find(|prospect| prospect.placement.pose == pose) else {
-        return View::Nothing;
+        return Diagram::Nothing;
     };
     let Layout { state: encoding, width, .. } = player.layout;
     let entries = player.table.iter().map(|(address, entry)| (address.state(), entry));
@@ -29,10 +29,10 @@ pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) 
         (0.46, worth(player, prospect)),
     ];
     let maps = maps(encoding, width.into(), entries, [prospect.address.state()].into_iter());
-    View::Down(vec![(0.3, View::Across(decision)), (0.7, maps)])
+    Diagram::Down(vec![(0.3, Diagram::Across(decision)), (0.7, maps)])
 }
 
-pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose) -> View {
+pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose) -> Diagram {
     let (after, jury) = (landed(rules, &game.well, pose), player.jury(rules, pose));
     let entries = player.values.iter().zip(&player.visits).map(|(&value, &visits)| Entry { value, visits });
     let seen = jury.clone().map(|left| contour(&after.heights()[left..left + player.window]));
@@ -53,8 +53,8 @@ pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose)
     };
     let terms = player.judge(rules, &game.well)(pose);
     let labels = ["windows", "new holes", "towers"].map(String::from);
-    let terms = View::labelled_bars("the drop's value", &labels, &[terms.windows, terms.holes, terms.towers]);
-    View::Across(vec![(0.4, View::Windows(windows)), (0.6, View::Down(vec![(0.35, terms), (0.65, maps)]))])
+    let terms = Diagram::labelled_bars("the drop's value", &labels, &[terms.windows, terms.holes, terms.towers]);
+    Diagram::Across(vec![(0.4, Diagram::Windows(windows)), (0.6, Diagram::Down(vec![(0.35, terms), (0.65, maps)]))])
 }
 
 /// Where a piece's cells lie once rows have been cleared and thrown away.
@@ -74,18 +74,18 @@ fn landed(rules: &Rules, well: &Well, pose: Pose) -> Well {
     after
 }
 
-fn worth(player: &TablePlayer, prospect: &Prospect) -> View {
+fn worth(player: &TablePlayer, prospect: &Prospect) -> Diagram {
     let Entry { value, visits } = player.table.get(prospect.address);
     let (label, value) = match player.layout.values {
         Values::Afterstates => ("γ × value", player.discount * value),
         Values::Actions | Values::Transitions => ("Q, with reward", value),
     };
     let title = format!("this move, made {} times", count(visits.into()));
-    View::labelled_bars(&title, &["reward".into(), label.into()], &[prospect.reward, value])
+    Diagram::labelled_bars(&title, &["reward".into(), label.into()], &[prospect.reward, value])
 }
 
 /// All that the table knows of a well.
-fn state(title: &str, encoding: Encoding, well: &Well) -> View {
+fn state(title: &str, encoding: Encoding, well: &Well) -> Diagram {
     let (width, state) = (well.width(), encoding.state(well, false));
     let (rows, heights) = match encoding {
         Encoding::Well { height: rows } | Encoding::TopRows { rows } => (rows, None),
@@ -99,7 +99,7 @@ fn state(title: &str, encoding: Encoding, well: &Well) -> View {
         None => state >> (usize::from(y) * width + x) & 1 == 1,
     };
     let values = (0..rows).rev().flat_map(|y| (0..width).map(move |x| f32::from(filled(x, y)))).collect();
-    View::HeatMap(HeatMap { title: title.into(), columns: width, values, marked: Vec::new() })
+    Diagram::HeatMap(HeatMap { title: title.into(), columns: width, values, marked: Vec::new() })
 }
 
 /// Each state's value and visits. Where a cell stands for several entries, the most visited count most.
@@ -108,7 +108,7 @@ fn maps(
     width: usize,
     entries: impl Iterator<Item = (u32, Entry)>,
     marked: impl Iterator<Item = u32>,
-) -> View {
+) -> Diagram {
     let states = encoding.states(width).expect("the player was checked");
     // Whole digits of the state run along each axis, so that like states line up.
     let base = if encoding == Encoding::Contour { SLOPES.into() } else { 2 };
@@ -127,7 +127,8 @@ fn maps(
     let mean = known().sum::<f64>() / known().count().max(1) as f64;
     let visits = sums.iter().map(|&(_, visits)| if visits > 0.0 { visits.log10() as f32 } else { f32::NAN });
     let marked: Vec<usize> = marked.map(cell).collect();
-    let map = |title: String, values| (1.0, View::HeatMap(HeatMap { title, columns, values, marked: marked.clone() }));
+    let map =
+        |title: String, values| (1.0, Diagram::HeatMap(HeatMap { title, columns, values, marked: marked.clone() }));
     let maps = vec![
         map(
             format!("value against the mean, {}", measure(mean)),
@@ -135,5 +136,5 @@ fn maps(
         ),
         map("visits, log₁₀".into(), visits.collect()),
     ];
-    if digits.is_multiple_of(2) { View::Across(maps) } else { View::Down(maps) }
+    if digits.is_multiple_of(2) { Diagram::Across(maps) } else { Diagram::Down(maps) }
 }

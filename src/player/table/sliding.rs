@@ -13,10 +13,10 @@ use super::{
 use crate::{
     base::{Result, Stop},
     choices,
+    diagram::Diagram,
     game::{Cap, Game, Move, Pose, Rules, Well},
     player::{Candidate, Player, first_best, require_placements},
     require,
-    view::View,
 };
 
 /// The widths that a window can have.
@@ -167,7 +167,7 @@ impl Player for SlidingTable {
         }
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> View {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         pictures::of_sliding(self, rules, game, choice.pose(game))
     }
 

@@ -8,8 +8,9 @@ use crate::{
         Seed,
         numbers::{count, measure},
     },
-    lab::{Actor, Leader},
-    learn::Member,
+    lab::Leader,
+    learn::Individual,
+    play::Actor,
     window::{
         App,
         widgets::{entry, menu, primary},
@@ -37,7 +38,8 @@ pub fn toolbar(app: &mut App, ui: &mut Ui) {
         {
             race::against_mutant(app, watched.clone());
         }
-        let welcome = app.session.as_ref().is_some_and(|session| session.welcomes(&*watched.saved.player).is_ok());
+        let welcome =
+            app.session.as_ref().is_some_and(|session| session.accepts_parent(&*watched.saved.player).is_ok());
         if welcome
             && ui.button("Mark as parent").on_hover_text("Choose the parents of the next generation by hand").clicked()
         {
@@ -99,7 +101,7 @@ fn parents(app: &mut App, ui: &mut Ui) {
                 format!("{name}: {} of {} weights in common", count(shared as u64), count(total as u64))
             };
             if entry(ui, text, false) {
-                let member = Member::newborn(parent.id.unwrap_or(member.id), parent.player.clone(), Vec::new());
+                let member = Individual::newborn(parent.id.unwrap_or(member.id), parent.player.clone(), Vec::new());
                 picked = Some((
                     format!("{name}, a parent of {}", individual.member.id),
                     Leader { step: member.id.step, member, trial: individual.trial },

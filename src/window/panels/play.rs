@@ -3,7 +3,8 @@ use egui::Ui;
 use crate::{
     base::Seed,
     game::{RULES, Rules},
-    lab::{Pilot, find_player},
+    lab::find_player,
+    play::HumanInput,
     scene::{Rect, Scene, stage::Stage},
     window::{
         App, Mode,
@@ -56,7 +57,7 @@ pub fn toolbar(app: &mut App, ui: &mut Ui) {
             .on_hover_text("Show what the player would do (H)")
             .clicked();
         if ui.button(if lane.pilot.is_some() { "Hand back" } else { "Take over" }).clicked() {
-            lane.pilot = lane.pilot.is_none().then(|| Pilot::take_over(&mut lane.actor.playback));
+            lane.pilot = lane.pilot.is_none().then(|| HumanInput::take_over(&mut lane.actor.playback));
             app.playing = lane.pilot.is_none();
         }
     }

@@ -7,7 +7,8 @@ use crate::{
         Seed,
         numbers::{count, measure},
     },
-    lab::{Actor, FRAMES_PER_SECOND, RunRecord},
+    lab::RunRecord,
+    play::{Actor, FRAMES_PER_SECOND},
     scene::{
         theme,
         wall::{self, Wall},

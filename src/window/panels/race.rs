@@ -7,7 +7,7 @@ use crate::{
     lab::find_player,
     learn::Mutation,
     player::{PLAYERS, SavedPlayer},
-    scene::{self, Rect, Scene, split, stage::compared_view, theme, views},
+    scene::{self, Rect, Scene, diagrams, split, stage::compared_view, theme},
     settings::Settings,
     window::{
         App, Mode,
@@ -135,6 +135,6 @@ pub fn draw(scene: &mut Scene, room: Rect, race: &Race) {
     scene::race::draw(scene, rooms[0], &lanes);
     if let Some((game, choice)) = race.lanes[1].actor.playback.decision() {
         let parents = std::slice::from_ref(&parent.saved.player);
-        views::draw(scene, rooms[1], &compared_view(&*child.saved.player, parents, &race.rules, game, choice));
+        diagrams::draw(scene, rooms[1], &compared_view(&*child.saved.player, parents, &race.rules, game, choice));
     }
 }

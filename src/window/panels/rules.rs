@@ -4,12 +4,13 @@ use super::play;
 use crate::{
     base::Seed,
     game::{HEIGHTS, MAX_PIECE_SIZE, RULES, RuleBook, Rules, WIDTHS},
-    lab::{Actor, Frame, find_player},
+    lab::find_player,
+    play::{Actor, Frame},
     scene::{Colour, Rect, Vec2, stage::Stage, theme},
     window::{
         App, Mode, canvas,
         editor::{Editor, Sketch},
-        files::Errand,
+        files::FileAction,
         style::{colour, styled},
         widgets::{self, link, pick_choice, primary, quiet, row, section},
     },
@@ -79,7 +80,7 @@ fn actions(app: &mut App, ui: &mut Ui) {
                 play::new_game(app, &rules);
             }
             if ui.button("Save…").clicked() {
-                app.ask_for_path(Errand::SaveRules(rules));
+                app.ask_for_path(FileAction::SaveRules(rules));
             }
         });
     });

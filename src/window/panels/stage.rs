@@ -6,8 +6,8 @@ use egui::{Rect, Ui, UiBuilder};
 
 use super::{individual, play, race, rules, transport};
 use crate::{
-    scene::{Align2, Scene, chart, stage::Stage, theme, vec2, views},
-    view::View,
+    diagram::Diagram,
+    scene::{Align2, Scene, chart, diagrams, stage::Stage, theme, vec2},
     window::{App, Mode, canvas, widgets},
 };
 
@@ -103,12 +103,12 @@ fn draw_watched(scene: &mut Scene, room: Rect, app: &App) {
     let learner = session
         .and_then(|session| session.status.snapshot.as_ref())
         .map(|snapshot| &snapshot.view)
-        .filter(|view| **view != View::Nothing);
+        .filter(|view| **view != Diagram::Nothing);
     let spare = if record.is_some() || learner.is_some() { 0.42 } else { 0.0 };
     let placed = Stage { parents: &parents, spare, ..Stage::of(&actor.playback) }.draw(scene, room);
     match (record, learner) {
         (Some(record), _) => chart::draw_card(scene, placed.spare, &super::chart::chart(app, record)),
-        (_, Some(view)) => views::draw(scene, placed.spare.shrink2(vec2(0.0, 6.0)), view),
+        (_, Some(view)) => diagrams::draw(scene, placed.spare.shrink2(vec2(0.0, 6.0)), view),
         _ => {}
     }
 }

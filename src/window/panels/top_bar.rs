@@ -4,13 +4,13 @@ use egui::{Button, Label, Rect, Ui, UiBuilder, text::LayoutJob, vec2};
 
 use crate::{
     base::{Seed, names::Choice, numbers::count},
-    lab::{Experiment, METRICS, PRESETS, Thing},
+    film::Container,
+    lab::{Experiment, METRICS, Openable, PRESETS},
     player::PLAYERS,
-    record::Container,
     scene::{Font, Style, theme},
     window::{
         App, Mode,
-        files::Errand,
+        files::FileAction,
         style::{colour, font, styled},
         widgets::{self, entry, menu, primary},
     },
@@ -141,8 +141,8 @@ fn files_and_recording(app: &mut App, ui: &mut Ui) {
     menu(ui, "Save", |ui| save(app, ui));
     menu(ui, "Open", |ui| {
         let errands =
-            [("A preset, player, replay or rules…", Errand::OpenFile), ("A run or a study…", Errand::OpenRun)];
-        let overlay = app.session.is_some().then_some(("A run to compare on the chart…", Errand::OverlayRun));
+            [("A preset, player, replay or rules…", FileAction::OpenFile), ("A run or a study…", FileAction::OpenRun)];
+        let overlay = app.session.is_some().then_some(("A run to compare on the chart…", FileAction::OverlayRun));
         for (text, errand) in errands.into_iter().chain(overlay) {
             if entry(ui, text, false) {
                 app.ask_for_path(errand);
@@ -152,7 +152,7 @@ fn files_and_recording(app: &mut App, ui: &mut Ui) {
         for name in PLAYERS.names() {
             if entry(ui, name, false) {
                 let opened = crate::lab::find_player(name)
-                    .and_then(|saved| app.open(Thing::Player(saved), name.as_ref(), Seed::fresh()));
+                    .and_then(|saved| app.open(Openable::Player(saved), name.as_ref(), Seed::fresh()));
                 app.messages.check(opened);
             }
         }
@@ -164,33 +164,33 @@ fn save(app: &mut App, ui: &mut Ui) {
     if let Some(watched) = app.watched()
         && entry(ui, "The player on the stage…", false)
     {
-        errand = Some(Errand::SavePlayer(watched.saved));
+        errand = Some(FileAction::SavePlayer(watched.saved));
     }
     let game =
         if app.mode == Mode::Play { app.play.as_ref().map(|lane| &lane.actor) } else { app.watch.actor.as_ref() };
     if let Some(actor) = game
         && entry(ui, "The game so far, as a replay…", false)
     {
-        errand = app.messages.check(actor.playback.replay()).map(Errand::SaveReplay);
+        errand = app.messages.check(actor.playback.replay()).map(FileAction::SaveReplay);
     }
     if let Some(session) = &app.session {
         let record = session.record();
         if let Some(champion) = &record.progress.champion
             && entry(ui, "The champion…", false)
         {
-            errand = Some(Errand::SavePlayer(record.player(champion, "Champion")));
+            errand = Some(FileAction::SavePlayer(record.player(champion, "Champion")));
         }
         if entry(ui, "The settings, as a preset…", false) {
-            errand = Some(Errand::SavePreset(session.as_experiment(None)));
+            errand = Some(FileAction::SavePreset(session.as_experiment(None)));
         }
         if entry(ui, "A copy of the run…", false) {
-            errand = Some(Errand::SaveRun);
+            errand = Some(FileAction::SaveRun);
         }
         if entry(ui, "The chart, as CSV…", false) {
-            errand = Some(Errand::SaveMetrics(record.folder.join(METRICS)));
+            errand = Some(FileAction::SaveMetrics(record.folder.join(METRICS)));
         }
         if entry(ui, "The chart, as PNG…", false) {
-            errand = Some(Errand::SaveChart(super::chart::chart(app, record)));
+            errand = Some(FileAction::SaveChart(super::chart::chart(app, record)));
         }
     }
     errand.into_iter().for_each(|errand| app.ask_for_path(errand));

@@ -2,7 +2,7 @@ use egui::{Button, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::{
     base::numbers::count,
-    lab::Playback,
+    play::Playback,
     scene::theme,
     window::{
         App, Mode,

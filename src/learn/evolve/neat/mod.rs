@@ -20,13 +20,13 @@ use super::{
 };
 use crate::{
     base::{Error, Result},
+    diagram::Diagram,
     game::Rules,
-    learn::{Arena, Learner, Member, Snapshot, Stream},
+    learn::{Arena, Individual, Learner, Snapshot, Stream},
     net::topology::Topology,
     player::{GrownNetwork, Player},
     require,
     settings::{Declaration, Settings},
-    view::View,
 };
 
 /// Children of a step's seed that no individual has.
@@ -35,7 +35,7 @@ const SORTING: u64 = u64::MAX - 1;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Neat {
-    ranked: Arc<[Member]>,
+    ranked: Arc<[Individual]>,
     ecosystem: Ecosystem,
 }
 
@@ -61,7 +61,7 @@ impl Learner for Neat {
         Ok(Weights::check(rules, settings)? * GROWTH)
     }
 
-    fn welcome(player: &dyn Player, _: u64, _: &Rules, settings: &Settings) -> Result<()> {
+    fn accepts_parent(player: &dyn Player, _: u64, _: &Rules, settings: &Settings) -> Result<()> {
         let GrownNetwork { inputs, .. } = player.downcast().ok_or_else(|| {
             Error::Input(format!("a {} player cannot breed with grown networks", player.typetag_name()))
         })?;
@@ -74,11 +74,11 @@ impl Learner for Neat {
         Self { ranked: Arc::new([]), ecosystem: Ecosystem::default() }
     }
 
-    fn members(&self) -> Arc<[Member]> {
+    fn members(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
-    fn view(&self) -> View {
+    fn view(&self) -> Diagram {
         self.ecosystem.view()
     }
 
@@ -115,7 +115,7 @@ impl Learner for Neat {
 }
 
 impl Neat {
-    fn offspring(&self, arena: &Arena, player: impl Fn(Topology) -> Arc<dyn Player> + Sync) -> Result<Vec<Member>> {
+    fn offspring(&self, arena: &Arena, player: impl Fn(Topology) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
         let (size, rng) = (arena.get(&POPULATION), &mut arena.seed(Stream::Learning).child(PLANNING).rng());
         let parents = parents(arena, &self.ranked);
         let births = if arena.guests.is_empty() {

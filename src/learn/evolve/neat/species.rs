@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::genome::distance;
 use crate::{
     base::{Result, Rng, Stop, numbers},
+    diagram::{Band, Bands, Diagram},
     net::topology::Topology,
     settings::{Declaration, Setting, Settings},
-    view::{Band, Bands, View},
 };
 
 const THRESHOLD: Setting<f64> = Setting::number("species_distance", 3.0, 0.01, 1e6)
@@ -166,7 +166,7 @@ impl Ecosystem {
         births
     }
 
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> Diagram {
         let detail = |Species { number, ranks, mean_fitness, .. }: &Species| {
             let fitness = numbers::measure(*mean_fitness);
             (*number, format!("species {number}: {} members, mean fitness {fitness}", ranks.len()))
@@ -174,7 +174,7 @@ impl Ecosystem {
         let column = |generation: &Arc<[(u64, usize)]>| {
             generation.iter().map(|&(group, size)| Band { group, size: size as f32 }).collect()
         };
-        View::Bands(Bands {
+        Diagram::Bands(Bands {
             title: format!("{} species, and their sizes over the generations", self.living.len()),
             columns: self.history.iter().map(column).collect(),
             details: self.living.iter().map(detail).collect(),

@@ -128,7 +128,7 @@ impl Learner for FittedValue {
         Ok(bytes_needed(&layout, settings.get(&ENSEMBLE), settings.get(&SAMPLES) * settings.get(&REPLAY)))
     }
 
-    fn welcome(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+    fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         require!(step == 1, "the fitted-value learner takes in a saved player only at its start");
         let guest: &StateValues = player.downcast().ok_or_else(|| {
             Error::Input(format!("a {} player has no value network to go on from", player.typetag_name()))

@@ -1,6 +1,6 @@
 //! The risk learner's practice: games that are dealt the pieces that they fear.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{
     base::{Rng, Seed},
+    dispatch,
     game::{Ending, Game, MAX_ROWS, Rules, Status, Well},
     learn::reinforce::exploration::draw,
     player::risk::{Judge, Listed, Risk, afterstate::Counts},

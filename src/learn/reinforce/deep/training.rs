@@ -8,11 +8,11 @@ use super::{
 };
 use crate::{
     base::{Error, Result, numbers::brief},
+    diagram::Diagram,
     game::Cap,
-    learn::{Arena, Fitness, GameRecord, Id, Member, Snapshot, Stream, Trial},
+    learn::{Arena, Fitness, GameRecord, Id, Individual, Snapshot, Stream, Trial},
     net::deep::{Adam, Batch, Gradient, Layout, Network, Target},
     player::Player,
-    view::View,
 };
 
 /// A network in training.
@@ -65,8 +65,8 @@ pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Fitness, practice
     let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();
-    let newborn = Member::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());
-    let member = Member { fitness: GameRecord::mean_fitness(&games), games, ..newborn };
+    let newborn = Individual::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());
+    let member = Individual { fitness: GameRecord::mean_fitness(&games), games, ..newborn };
     let tried = Snapshot::of_population(Arc::new([member]), trial);
     Ok(Snapshot { scores, games: tried.games + practice.games, pieces: tried.pieces + practice.pieces, ..tried })
 }
@@ -76,17 +76,17 @@ pub fn mean(values: &[f32]) -> f64 {
 }
 
 /// How the values that the network was fitted to are spread.
-pub fn histogram(targets: &[f32]) -> View {
+pub fn histogram(targets: &[f32]) -> Diagram {
     const BINS: usize = 12;
     let (low, high) =
         targets.iter().fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
     if low >= high {
-        return View::Nothing;
+        return Diagram::Nothing;
     }
     let (width, mut shares) = ((high - low) / BINS as f32, [0.0; BINS]);
     for value in targets {
         shares[(((high - value) / width) as usize).min(BINS - 1)] += 100.0 / targets.len() as f32;
     }
     let labels: Vec<_> = (0..BINS).map(|bin| brief((high - width * (bin as f32 + 0.5)).into())).collect();
-    View::labelled_bars("% of samples, by target value", &labels, &shares)
+    Diagram::labelled_bars("% of samples, by target value", &labels, &shares)
 }

@@ -87,7 +87,7 @@ fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
     Ok(entries.min(Table::MOST_ENTRIES as u64) * Table::ENTRY_BYTES as u64 * COPIES)
 }
 
-fn welcome(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
     let guest: &TablePlayer = player
         .downcast()
         .ok_or_else(|| Error::Input(format!("a {} player has no table to go on from", player.typetag_name())))?;
@@ -115,8 +115,8 @@ impl Learner for LineTable {
         check(rules, settings)
     }
 
-    fn welcome(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        welcome(player, step, rules, settings)
+    fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+        accepts_parent(player, step, rules, settings)
     }
 
     fn start(arena: &Arena) -> Self {
@@ -158,8 +158,8 @@ impl Learner for OverflowTable {
         check(rules, settings)
     }
 
-    fn welcome(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        welcome(player, step, rules, settings)
+    fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
+        accepts_parent(player, step, rules, settings)
     }
 
     fn start(arena: &Arena) -> Self {

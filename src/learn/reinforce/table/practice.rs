@@ -2,7 +2,7 @@
 
 use super::{
     settings::REWARD_LOSS,
-    update::{Sequel, Updater},
+    update::{Transition, Updater},
 };
 use crate::{
     base::{Error, Result, Rng, Seed, Stop, numbers},
@@ -66,7 +66,7 @@ impl<'a> Practice<'a> {
     /// The link from one move to the next, or to the loss of the game. An afterstate's value begins
     /// after its move's reward, and an action's value includes it.
     #[inline]
-    fn sequel(&self, last: &Prospect, next: Option<&Prospect>) -> Sequel {
+    fn sequel(&self, last: &Prospect, next: Option<&Prospect>) -> Transition {
         let value = next.map_or(0.0, |next| self.player.table.get(next.address).value);
         let reward = match (self.player.layout.values, next) {
             (Values::Afterstates, Some(next)) => next.reward,
@@ -74,7 +74,7 @@ impl<'a> Practice<'a> {
             (_, Some(_)) => last.reward,
             (_, None) => last.reward + self.loss,
         };
-        Sequel { reward, value }
+        Transition { reward, value }
     }
 
     #[inline]

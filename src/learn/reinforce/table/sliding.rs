@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result, numbers::measure},
+    diagram::{Bar, Bars, Diagram},
     game::{Cap, Ending, Movement, Overflow, Randomizer, Rules},
     learn::{Arena, Fitness, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
     player::{
@@ -25,7 +26,6 @@ use crate::{
     },
     require,
     settings::{Declaration, Setting, Settings},
-    view::{Bar, Bars, View},
 };
 
 const WINDOW: Setting<usize> = Setting::size("window", 4, *WINDOWS.start(), *WINDOWS.end())
@@ -88,7 +88,7 @@ impl Learner for Sliding {
         Ok(settings.get(&TRIALS) as u64 * each)
     }
 
-    fn welcome(player: &dyn Player, step: u64, _: &Rules, settings: &Settings) -> Result<()> {
+    fn accepts_parent(player: &dyn Player, step: u64, _: &Rules, settings: &Settings) -> Result<()> {
         let guest: &SlidingTable = player
             .downcast()
             .ok_or_else(|| Error::Input(format!("a {} player has no window to go on from", player.typetag_name())))?;
@@ -186,12 +186,12 @@ fn geometric_mean(tried: &[Tried]) -> Weights {
     Weights { holes: mean(|weights| weights.holes), towers: mean(|weights| weights.towers) }
 }
 
-fn ranking(tried: &[Tried]) -> View {
+fn ranking(tried: &[Tried]) -> Diagram {
     let bar = |(rank, (weights, games)): (usize, &Tried)| Bar {
         label: format!("holes {}, towers {}", measure(weights.holes.into()), measure(weights.towers.into())),
         value: GameRecord::mean_fitness(games) as f32,
         detail: format!("mean lines of {} games", games.len()),
         highlighted: rank < tried.len().div_ceil(2),
     };
-    View::Bars(Bars { title: "weights tried".into(), bars: tried.iter().enumerate().map(bar).collect() })
+    Diagram::Bars(Bars { title: "weights tried".into(), bars: tried.iter().enumerate().map(bar).collect() })
 }

@@ -48,7 +48,7 @@ const FAINTEST: f32 = 0.01;
 
 /// What follows an address: a reward, then the rest of the game, as the table values it.
 #[derive(Clone, Copy, Debug)]
-pub struct Sequel {
+pub struct Transition {
     pub reward: f32,
     pub value: f32,
 }
@@ -91,7 +91,7 @@ impl Updater {
 
     /// Learns from one link: what the move taken next led to, and what the best move would have.
     #[inline]
-    pub fn learn(&mut self, table: &mut Table, address: Address, taken: Sequel, best: Sequel) {
+    pub fn learn(&mut self, table: &mut Table, address: Address, taken: Transition, best: Transition) {
         if self.rule == Rule::SarsaLambda {
             return self.trace(table, address, taken);
         }
@@ -107,7 +107,7 @@ impl Updater {
             self.trail.clear();
         }
         while let Some(&(_, reward)) = self.trail.back() {
-            self.back_up(table, Sequel { reward, value });
+            self.back_up(table, Transition { reward, value });
         }
     }
 
@@ -118,9 +118,9 @@ impl Updater {
 
     /// Moves the oldest address of the trail towards the rewards since, ending in `last`.
     #[inline]
-    fn back_up(&mut self, table: &mut Table, last: Sequel) {
+    fn back_up(&mut self, table: &mut Table, last: Transition) {
         let earlier = self.trail.iter().rev().skip(1);
-        let target = earlier.fold(self.worth(last), |value, &(_, reward)| self.worth(Sequel { reward, value }));
+        let target = earlier.fold(self.worth(last), |value, &(_, reward)| self.worth(Transition { reward, value }));
         let Some((address, _)) = self.trail.pop_front() else { return };
         let entry = table.entry(address);
         let error = target - entry.value;
@@ -129,7 +129,7 @@ impl Updater {
     }
 
     /// Shares one step's error among the recent addresses.
-    fn trace(&mut self, table: &mut Table, address: Address, next: Sequel) {
+    fn trace(&mut self, table: &mut Table, address: Address, next: Transition) {
         let error = self.worth(next) - table.get(address).value;
         self.trail.retain(|&(other, trace)| other != address && trace >= FAINTEST);
         if self.trail.len() == LONGEST_TRAIL {
@@ -144,7 +144,7 @@ impl Updater {
         self.count(error);
     }
 
-    fn worth(&self, sequel: Sequel) -> f32 {
+    fn worth(&self, sequel: Transition) -> f32 {
         sequel.reward + self.discount * sequel.value
     }
 
@@ -184,8 +184,8 @@ mod tests {
     fn learned(assignments: &[(&str, &str)], states: [u32; 3]) -> [f32; 3] {
         let (mut updater, mut table) = (updater(assignments), Table::new(0.0));
         for (state, (reward, value)) in states.into_iter().zip([(8.0, 0.0), (16.0, 0.0), (32.0, 64.0)]) {
-            let best = Sequel { reward: reward + 100.0, value };
-            updater.learn(&mut table, Address::new(state, 0), Sequel { reward, value }, best);
+            let best = Transition { reward: reward + 100.0, value };
+            updater.learn(&mut table, Address::new(state, 0), Transition { reward, value }, best);
         }
         updater.finish(&mut table, 64.0);
         [0, 1, 2].map(|state| table.get(Address::new(state, 0)).value)

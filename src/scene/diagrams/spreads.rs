@@ -1,8 +1,8 @@
 use super::{draw_title, title_height};
 use crate::{
     base::numbers::{brief, measure},
+    diagram::{Bell, Spread, Spreads},
     scene::{Align2, Pos2, Rect, Scene, Shape, Stroke, pos2, theme, vec2},
-    view::{Bell, Spread, Spreads},
 };
 
 /// Points on each side of a bell's peak, out to 3.2 deviations.

@@ -1,10 +1,10 @@
 use super::{draw_title, title_height};
 use crate::{
+    diagram::{Sketch, Wells},
     scene::{
         Align2, Rect, Scene, Shape, Stroke, Vec2, theme, vec2,
         well::{Grid, SMALLEST_ROUNDED_CELL},
     },
-    view::{Sketch, Wells},
 };
 
 const CAPTION_HEIGHT: f32 = 17.0;

@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::{
     base::{Error, Result, Seed, files},
     game::Rules,
-    lab::{Actor, Leader, Playback, RunRecord, Thing},
+    lab::{Leader, Openable, RunRecord},
     learn::Snapshot,
+    play::{Actor, Playback},
     require,
 };
 
@@ -28,26 +29,26 @@ impl Cast {
         let mut cast = Self { actors: Vec::new(), runs: Vec::new(), seed, replays: 0 };
         for name in names {
             let mut title = files::short_name(Path::new(name));
-            let saved = match Thing::find(name)? {
-                Thing::Player(saved) => saved,
-                Thing::Run(folder) => {
+            let saved = match Openable::find(name)? {
+                Openable::Player(saved) => saved,
+                Openable::Run(folder) => {
                     let (record, population) = RunRecord::read_with_population(&folder)?;
                     let saved = record.player(champion(&record)?, "Champion");
                     title = format!("Champion of {title}");
                     cast.runs.push((record, population));
                     saved
                 }
-                Thing::Replay(replay) => {
+                Openable::Replay(replay) => {
                     cast.actors.push(Actor { title, playback: Playback::of_replay(replay) });
                     cast.replays += 1;
                     continue;
                 }
-                Thing::Preset(_) => crate::lab::find_player(name)
+                Openable::Preset(_) => crate::lab::find_player(name)
                     .map_err(|_| Error::Input(format!("`{name}` is a preset: train it, then film its run folder")))?,
-                Thing::Study(_) => {
+                Openable::Study(_) => {
                     return Err(Error::Input(format!("{name} is a study; film one of its runs, or `report` on it")));
                 }
-                Thing::Rules(_) => {
+                Openable::Rules(_) => {
                     return Err(Error::Input(format!("{name} holds rules; film a player with `--rules {name}`")));
                 }
             };

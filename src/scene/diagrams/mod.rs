@@ -1,4 +1,4 @@
-//! Lays out [`View`] data. One file for each kind.
+//! Lays out [`Diagram`] data. One file for each kind.
 
 mod bands;
 mod bars;
@@ -10,25 +10,25 @@ mod wells;
 mod windows;
 
 use super::{Align2, Rect, Scene, split, theme};
-use crate::view::View;
+use crate::diagram::Diagram;
 
-pub fn draw(scene: &mut Scene, room: Rect, view: &View) {
+pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
     if room.width() < 12.0 || room.height() < 12.0 {
         return;
     }
     match view {
-        View::Nothing => {}
-        View::Graph(graph) => graph::draw(scene, room, graph),
-        View::Bars(bars) => bars::draw(scene, room, bars),
-        View::HeatMap(map) => heat_map::draw(scene, room, map),
-        View::Windows(view) => windows::draw(scene, room, view),
-        View::Spreads(spreads) => spreads::draw(scene, room, spreads),
-        View::Bands(bands) => bands::draw(scene, room, bands),
-        View::Wells(wells) => wells::draw(scene, room, wells),
-        View::Trace(trace) => trace::draw(scene, room, trace),
-        View::Across(parts) | View::Down(parts) => {
+        Diagram::Nothing => {}
+        Diagram::Graph(graph) => graph::draw(scene, room, graph),
+        Diagram::Bars(bars) => bars::draw(scene, room, bars),
+        Diagram::HeatMap(map) => heat_map::draw(scene, room, map),
+        Diagram::Windows(view) => windows::draw(scene, room, view),
+        Diagram::Spreads(spreads) => spreads::draw(scene, room, spreads),
+        Diagram::Bands(bands) => bands::draw(scene, room, bands),
+        Diagram::Wells(wells) => wells::draw(scene, room, wells),
+        Diagram::Trace(trace) => trace::draw(scene, room, trace),
+        Diagram::Across(parts) | Diagram::Down(parts) => {
             let shares: Vec<f32> = parts.iter().map(|(share, _)| *share).collect();
-            let rooms = split(room, matches!(view, View::Across(_)), 10.0, &shares);
+            let rooms = split(room, matches!(view, Diagram::Across(_)), 10.0, &shares);
             rooms.into_iter().zip(parts).for_each(|(room, (_, part))| draw(scene, room, part));
         }
     }

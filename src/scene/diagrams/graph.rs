@@ -1,8 +1,8 @@
 use super::largest;
 use crate::{
     base::numbers::{brief, measure},
+    diagram::{Edge, Graph},
     scene::{Align2, Font, Pos2, Rect, Scene, Shape, Stroke, Style, Vec2, pos2, theme, vec2},
-    view::{Edge, Graph},
 };
 
 const LEGEND: f32 = 22.0;

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use super::{Leader, Playback, RunRecord};
+use super::Playback;
 use crate::{
     base::{Seed, names, numbers},
     game::Rules,
+    lab::{Leader, RunRecord},
     learn::Stream,
     player::Player,
 };

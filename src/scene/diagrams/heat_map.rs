@@ -1,8 +1,8 @@
 use super::{draw_title, largest, title_height};
 use crate::{
     base::numbers::measure,
+    diagram::HeatMap,
     scene::{Colour, Rect, Scene, Shape, Stroke, Vec2, theme, vec2},
-    view::HeatMap,
 };
 
 const LARGEST_CELL: f32 = 30.0;

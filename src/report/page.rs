@@ -1,12 +1,13 @@
 //! One HTML page that needs no other file and runs no script.
 
 use super::{
-    super::svg::{escape, hex},
-    figure, title,
+    figure,
+    svg::{escape, hex},
+    title,
 };
 use crate::{
     base::{Result, names},
-    lab::study::{Findings, Yardstick},
+    lab::study::{Findings, Metric},
     scene::{findings, theme},
 };
 
@@ -52,7 +53,7 @@ fn section(findings: &Findings) -> Result<String> {
     let mut html = format!("<section>\n<h1>{}</h1>\n", escape(&findings.title));
     html.extend(findings.notes.iter().map(|note| format!("<p>{}</p>\n", escape(note))));
     html.extend(findings.shortfall().map(|note| format!("<p class=\"warning\">{}</p>\n", escape(&note))));
-    let [champion, training] = &findings.yardsticks;
+    let [champion, training] = &findings.metrics;
     let alone = findings.cases.len() == 1;
     html += &figure(findings, &champion.name, |scene, room| findings::draw(scene, room, findings, alone));
     html += &table(findings, champion);
@@ -65,8 +66,8 @@ fn section(findings: &Findings) -> Result<String> {
     Ok(html + "</section>\n")
 }
 
-fn table(findings: &Findings, yardstick: &Yardstick) -> String {
-    let rows = findings.table(yardstick);
+fn table(findings: &Findings, metric: &Metric) -> String {
+    let rows = findings.table(metric);
     let heading: String = rows[0].iter().map(|cell| format!("<th>{}</th>", escape(&names::title(cell)))).collect();
     let row = |(case, cells): (usize, &Vec<String>)| {
         let rest: String = cells[1..].iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect();

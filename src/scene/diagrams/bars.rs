@@ -1,8 +1,8 @@
 use super::{draw_title, largest, title_height};
 use crate::{
     base::numbers::{brief, measure},
+    diagram::Bars,
     scene::{Align2, Rect, Scene, Stroke, pos2, theme, vec2},
-    view::Bars,
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Bars { title, bars }: &Bars) {

@@ -25,7 +25,7 @@ use tiny_skia::Pixmap;
 
 use super::{
     Size,
-    film::{Encoder, Output},
+    encoder::{Encoder, Output},
 };
 
 /// Low enough that small text stays crisp.

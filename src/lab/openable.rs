@@ -17,13 +17,14 @@ use crate::{
         files::{Source, looks_like_path},
         names,
     },
+    bot::Outside,
     game::{Replay, Rules},
-    player::{LookAhead, PLAYERS, Player, SavedPlayer, protocol::Outside},
+    player::{LookAhead, PLAYERS, Player, SavedPlayer},
     require,
 };
 
 /// Anything that can be opened.
-pub enum Thing {
+pub enum Openable {
     Preset(Experiment),
     Run(PathBuf),
     /// The folder of one.
@@ -43,7 +44,7 @@ struct Telltales {
     pieces: Option<IgnoredAny>,
 }
 
-impl Thing {
+impl Openable {
     /// A built-in preset or player, a file, a run folder, or `FOLDER@STEP`.
     pub fn find(name: &str) -> Result<Self> {
         if let Some(source) = shipped(name) {

@@ -2,7 +2,8 @@
 
 use crate::{
     base::numbers,
-    lab::{Actor, Leader, RunRecord},
+    lab::{Leader, RunRecord},
+    play::Actor,
 };
 
 const MOST_LEADERS: usize = 4;

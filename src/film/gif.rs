@@ -6,7 +6,7 @@ use tiny_skia::Pixmap;
 
 use super::{
     Size,
-    film::{Encoder, Output},
+    encoder::{Encoder, Output},
 };
 use crate::scene::{Colour, theme};
 

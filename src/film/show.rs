@@ -8,8 +8,9 @@ use super::{
 use crate::{
     base::{Result, Seed, Stop, names::Choice},
     choices,
+    diagram::Diagram,
     game::Rules,
-    lab::{Actor, FRAMES_PER_SECOND, Playback},
+    play::{Actor, FRAMES_PER_SECOND, Playback},
     require,
     scene::{
         Align2, Chart, ChartOptions, Font, Rect, Scene, Stroke, Style, Vec2, chart, race, split,
@@ -17,7 +18,6 @@ use crate::{
         theme, vec2,
         wall::{self, Wall},
     },
-    view::View,
 };
 
 const MARGIN: f32 = 12.0;
@@ -62,7 +62,7 @@ enum Act {
 pub struct Show {
     act: Act,
     chart: Option<Chart>,
-    learner_view: Option<View>,
+    learner_view: Option<Diagram>,
     title: Option<String>,
     speed: f64,
     time: f64,
@@ -83,7 +83,7 @@ impl Show {
             if let [(record, _)] = &cast.runs[..] { ChartOptions::usual(record) } else { ChartOptions::default() };
         let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record, options));
         let last_view = cast.runs.first().and_then(|(_, last)| Some(last.as_ref()?.view.clone()));
-        let learner_view = last_view.filter(|view| layout == Layout::Learner && *view != View::Nothing);
+        let learner_view = last_view.filter(|view| layout == Layout::Learner && *view != Diagram::Nothing);
         require!(
             layout != Layout::Learner || learner_view.is_some(),
             "the learner layout takes a run folder whose learner has a view of its own, such as cma-es or neat"
@@ -235,7 +235,7 @@ fn draw_lab(
     room: Rect,
     actor: &Actor,
     workings: bool,
-    view: Option<&View>,
+    view: Option<&Diagram>,
     chart: Option<&Chart>,
 ) -> Rect {
     let upright = room.height() > room.width() * 0.9;

@@ -18,7 +18,7 @@ pub enum Control {
     Hold,
 }
 
-pub struct Pilot {
+pub struct HumanInput {
     falling: Falling,
     /// Whether this piece came out of a hold.
     hold: bool,
@@ -29,7 +29,7 @@ pub struct Pilot {
     landed: bool,
 }
 
-impl Pilot {
+impl HumanInput {
     /// Takes over from where the current move began.
     pub fn take_over(playback: &mut Playback) -> Self {
         playback.leave_course();
@@ -37,7 +37,7 @@ impl Pilot {
     }
 
     /// Lets `seconds` pass, under a gravity of so many rows a second.
-    pub fn fly(&mut self, playback: &mut Playback, controls: &[Control], seconds: f64, gravity: f64) {
+    pub fn update(&mut self, playback: &mut Playback, controls: &[Control], seconds: f64, gravity: f64) {
         self.finish_landing(playback, seconds);
         for &control in controls {
             match control {

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use super::{draw_title, title_height};
 use crate::{
+    diagram::{Band, Bands},
     scene::{Rect, Scene, Shape, pos2, theme},
-    view::{Band, Bands},
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Bands { title, columns, details }: &Bands) {

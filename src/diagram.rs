@@ -1,7 +1,7 @@
 //! Plain data that says what to show. Players and learners fill it in; `scene` lays it out.
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum View {
+pub enum Diagram {
     #[default]
     Nothing,
     Graph(Graph),
@@ -13,9 +13,9 @@ pub enum View {
     Wells(Wells),
     Trace(Trace),
     /// Views side by side, each with its share of the width.
-    Across(Vec<(f32, View)>),
+    Across(Vec<(f32, Diagram)>),
     /// Views one under another, each with its share of the height.
-    Down(Vec<(f32, View)>),
+    Down(Vec<(f32, Diagram)>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +39,7 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub weight: f32,
-    /// Set by [`View::mark_changes`].
+    /// Set by [`Diagram::mark_changes`].
     pub changed: bool,
 }
 
@@ -167,14 +167,14 @@ pub struct Trace {
     pub levels: Vec<(f32, String)>,
 }
 
-impl View {
+impl Diagram {
     pub fn labelled_bars(title: &str, labels: &[String], values: &[f32]) -> Self {
         let bar = |(label, &value): (&String, _)| Bar { label: label.clone(), value, ..Bar::default() };
         Self::Bars(Bars { title: title.into(), bars: labels.iter().zip(values).map(bar).collect() })
     }
 
     /// Marks the edges that none of `parents` has with the same weight.
-    pub fn mark_changes(&mut self, parents: &[View]) {
+    pub fn mark_changes(&mut self, parents: &[Diagram]) {
         match self {
             Self::Graph(graph) => {
                 for edge in &mut graph.edges {

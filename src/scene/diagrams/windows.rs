@@ -1,8 +1,8 @@
 use super::{draw_title, largest, title_height};
 use crate::{
     base::numbers::{brief, measure},
+    diagram::Windows,
     scene::{Align2, Rect, Scene, Stroke, pos2, theme, vec2, well::Grid},
-    view::Windows,
 };
 
 /// The rows on view, so that the picture keeps its size as the stack grows and shrinks.

@@ -1,10 +1,10 @@
 //! Findings as a page, a table or a picture.
 
 mod page;
+mod svg;
 
 use std::path::Path;
 
-use super::svg;
 use crate::{
     base::{Error, Result},
     lab::study::Findings,
@@ -73,7 +73,7 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
         for case in &findings.cases {
             for (seed, run) in &case.runs {
                 let last = run.history.rows().last().ok_or("a run has no steps")?;
-                let (study, case, measure) = (inert(&findings.title), inert(&case.label), &findings.yardsticks[0].name);
+                let (study, case, measure) = (inert(&findings.title), inert(&case.label), &findings.metrics[0].name);
                 let (result, training) = (run.result, run.training_mean());
                 writer.serialize((study, case, seed, last.step, last.games, last.pieces, measure, result, training))?;
             }

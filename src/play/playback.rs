@@ -4,11 +4,11 @@ use std::{cell::OnceCell, sync::Arc, time::Instant};
 
 use crate::{
     base::{Result, Seed},
+    diagram::Diagram,
     game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status},
     learn::{GameRecord, Trial},
     player::{Candidate, Player},
     require,
-    view::View,
 };
 
 /// At normal speed.
@@ -46,9 +46,9 @@ impl Turn {
 pub struct Analysis {
     /// Best first.
     pub candidates: Vec<Candidate>,
-    pub view: View,
+    pub view: Diagram,
     /// Of the game up to this move, if the player has such a view.
-    pub history: Option<View>,
+    pub history: Option<Diagram>,
 }
 
 /// What is to be seen in one frame.

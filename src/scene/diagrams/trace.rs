@@ -1,7 +1,7 @@
 use super::{draw_title, title_height};
 use crate::{
+    diagram::Trace,
     scene::{Align2, Rect, Scene, Shape, Stroke, pos2, theme},
-    view::Trace,
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Trace { title, values, span, levels }: &Trace) {
