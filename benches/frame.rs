@@ -30,10 +30,10 @@ mod unix {
     fn run_at(generation: u64, folder: &std::path::Path) -> Result<Run> {
         let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("quickstart")? };
         for (tiny, full) in [("population=2", "population=200"), ("max_pieces=1", "max_pieces=500")] {
-            experiment.assign(tiny)?;
-            experiment.assign_from(generation - 9, full)?;
+            experiment.assign(&[tiny.parse()?], "".as_ref())?;
+            experiment.assign_from(generation - 9, &[full.parse()?])?;
         }
-        experiment.assign("validation_every=100")?;
+        experiment.assign(&["validation_every=100".parse()?], "".as_ref())?;
         let mut run = Run::create(experiment, folder)?;
         (0..generation).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
         Ok(run)

@@ -4,16 +4,21 @@ use std::{
     fs::File,
     io::{self, BufWriter, Read, Write},
     path::Path,
-    sync::Mutex,
 };
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Error, Result, lock, names};
+pub use super::catalogue::Catalogue;
+use super::{
+    Error, Result, names,
+    tokens::{self, TokenKind},
+};
 use crate::require;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
+/// Starts the name of a file that is still being written. No file of a user's is named so.
+pub const UNFINISHED: &str = ".tetrarium-unfinished-";
 
 /// The version that every stored file carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,18 +69,43 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        ron_options().from_str(&self.text).map_err(|error| {
+        let text = tokens::standardised(&self.text).map_err(|error| Error::Input(format!("{}, {error}", self.name)))?;
+        ron_options().from_str(&text).map_err(|error| {
+            let end = error.span.end;
+            let next = text.lines().nth(end.line - 1).and_then(|line| line.chars().nth(end.col - 1));
             let cause = match error.code {
                 ron::Error::NoSuchStructField { expected, found, .. } => names::unknown("field", &found, expected),
                 ron::Error::NoSuchEnumVariant { expected, found, .. } => names::unknown("name", &found, expected),
+                ron::Error::ExpectedComma if next == Some('.') => {
+                    Error::input("expected a whole number, with no point in it")
+                }
+                ron::Error::ExpectedInteger | ron::Error::ExpectedFloat | ron::Error::ExpectedBoolean
+                    if next == Some('"') =>
+                {
+                    Error::Input(format!("{}, but found a name or a value in quotes", error.code))
+                }
                 other => Error::input(other),
             };
-            self.blame_line(error.span.end.line, cause)
+            self.blame_line(end.line, cause)
         })
+    }
+
+    /// The names of its outermost fields, which tell one kind of file from another.
+    pub fn fields(&self) -> Vec<String> {
+        tokens::fields(&self.text).take(100).collect()
     }
 
     pub fn blame_line(&self, line: usize, error: Error) -> Error {
         error.at(format_args!("{}, line {line}", self.name))
+    }
+
+    /// Puts an error on the line that has `name`, after skipping `earlier` mentions of it.
+    pub fn blame(&self, name: &str, earlier: usize, error: Error) -> Error {
+        let names = tokens::tokens(&self.text).filter(|token| matches!(token.kind, TokenKind::Text | TokenKind::Word));
+        match names.filter(|token| token.text.trim_matches('"') == name).nth(earlier) {
+            Some(token) => self.blame_line(tokens::line_at(&self.text, token.start), error),
+            None => error.at(&self.name),
+        }
     }
 }
 
@@ -100,53 +130,21 @@ pub fn write_text(path: &Path, text: &str) -> Result<()> {
 /// Leaves either the old file or the whole new one, whatever happens on the way.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
-        let mut file = BufWriter::new(atomic_write_file::AtomicWriteFile::open(path)?);
-        write(&mut file)?;
-        file.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+        let folder = std::path::absolute(path)?.with_file_name("");
+        let open = |name: &Path| File::create_new(name);
+        let (file, unfinished) = tempfile::Builder::new().prefix(UNFINISHED).make_in(&folder, open)?.into_parts();
+        if let Ok(old) = path.metadata() {
+            file.set_permissions(old.permissions())?;
+        }
+        let mut writer = BufWriter::new(&file);
+        write(&mut writer)?;
+        writer.flush()?;
+        file.sync_all()?;
+        unfinished.persist(path)?;
+        // The new name is on the disk once the folder is. Only Unix can ask for that.
+        if cfg!(unix) { File::open(&folder)?.sync_all() } else { Ok(()) }
     };
     attempt().map_err(|cause| Error::unwritable(path, cause))
-}
-
-/// Files of one kind that are compiled in, as (name, text).
-pub struct Catalogue {
-    pub what: &'static str,
-    pub entries: &'static [(&'static str, &'static str)],
-    /// By a program that is built on the library.
-    pub added: Mutex<Vec<(&'static str, &'static str)>>,
-}
-
-impl Catalogue {
-    fn all(&self) -> Vec<(&'static str, &'static str)> {
-        [self.entries, &lock(&self.added)].concat()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.all().into_iter().map(|(name, _)| name)
-    }
-
-    pub fn built_in(&self, name: &str) -> Result<Source> {
-        let (name, text) = self.all()[names::position(self.what, name, self.names())?];
-        Ok(Source::new(name, text))
-    }
-
-    /// The line that a built-in gives about itself.
-    pub fn about(&self, name: &str) -> Result<String> {
-        #[derive(Deserialize)]
-        struct Head {
-            #[serde(default)]
-            about: String,
-        }
-        self.built_in(name)?.parse().map(|head: Head| head.about)
-    }
-
-    /// A built-in name or a path. The name wins; `./name` is the file.
-    pub fn find(&self, name: &str) -> Result<Source> {
-        self.built_in(name).or_else(
-            |unknown| {
-                if looks_like_path(name) { Source::read(Path::new(name)) } else { Err(unknown) }
-            },
-        )
-    }
 }
 
 /// What to call the thing in a file or folder.
@@ -156,19 +154,4 @@ pub fn short_name(path: &Path) -> String {
 
 pub fn looks_like_path(name: &str) -> bool {
     name.contains(['/', '\\', '.']) || Path::new(name).exists()
-}
-
-/// Builds a [`Catalogue`] from `FOLDER/NAME.ron`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! catalogue {
-    ($what:literal in $folder:literal: $($name:literal,)+) => {
-        $crate::base::files::Catalogue {
-            what: $what,
-            entries: &[$(
-                ($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name, ".ron"))),
-            )+],
-            added: std::sync::Mutex::new(Vec::new()),
-        }
-    };
 }

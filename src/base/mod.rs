@@ -1,13 +1,17 @@
 //! What every other module leans on: errors, names, files, seeds and the stop flag.
 
+mod catalogue;
+pub mod cbor;
 mod error;
 pub mod files;
 mod lock;
 pub mod names;
 pub mod numbers;
 mod seed;
+pub mod signals;
 mod simd;
 mod stop;
+pub mod tokens;
 
 pub use error::{Error, Result, panic_message};
 pub use lock::lock;

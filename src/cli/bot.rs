@@ -23,7 +23,7 @@ impl Bot {
         let saved = find_player(&self.player)?;
         let rules = match &self.rules {
             None if bot::check_rules(&saved.rules).is_ok() => saved.rules,
-            name => Rules::find(name.as_deref().unwrap_or("guideline"))?,
+            name => Rules::find(name.as_deref().unwrap_or("rules/guideline"))?,
         };
         saved.player.check(&rules).map_err(|error| error.at(&self.player))?;
         let name = files::short_name(self.player.as_ref());

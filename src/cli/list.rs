@@ -9,9 +9,7 @@ use crate::{
     player::PLAYERS,
 };
 
-/// Every kind of built-in, under the key that `list --json` gives it.
-pub static CATALOGUES: [(&str, &Catalogue); 4] =
-    [("presets", &PRESETS), ("rules", &RULES), ("players", &PLAYERS), ("studies", &STUDIES)];
+pub static CATALOGUES: [&Catalogue; 4] = [&PRESETS, &RULES, &PLAYERS, &STUDIES];
 
 #[derive(Args)]
 pub struct List {
@@ -29,7 +27,8 @@ struct Entry {
 impl List {
     pub fn run(self) -> Result<()> {
         let (mut object, mut sections) = (serde_json::Map::new(), Vec::new());
-        for (key, catalogue) in CATALOGUES {
+        for catalogue in CATALOGUES {
+            let key = catalogue.prefix();
             let entries = catalogue.names().map(|name| Ok(Entry { name, about: catalogue.about(name)? }));
             let entries = entries.collect::<Result<Vec<_>>>()?;
             let lines: Vec<_> = entries.iter().map(|Entry { name, about }| format!("  {name:<24} {about}")).collect();

@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, signals};
 
 /// A laboratory for Tetris players that learn. With no command, opens the window.
 #[derive(Parser)]
@@ -70,6 +70,8 @@ enum Command {
 pub fn run() -> ExitCode {
     match execute(Call::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        // The command has said what it has, and how to go on.
+        Err(Error::Stopped) => ExitCode::from(signals::exit_code()),
         Err(error) => {
             output::tell(format_args!("error: {error}"));
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })

@@ -24,7 +24,7 @@ pub struct Open {
 impl Open {
     pub fn run(self) -> Result<()> {
         let Self { thing: name, start, training } = self;
-        let thing = Openable::find(name.as_deref().unwrap_or("quickstart"))?;
+        let thing = Openable::find(name.as_deref().unwrap_or("presets/quickstart"))?;
         let limited = training.steps.is_some() || training.time.is_some();
         let for_a_new_run = start.out.is_some() || start.from.is_some();
         let mut app = App::new(Places::of_user()?);
@@ -51,6 +51,10 @@ impl Open {
                 require!(
                     !for_a_new_run && !limited && training.set.is_empty(),
                     "of the options, only --seed applies to something that does not train"
+                );
+                require!(
+                    start.seed.is_none() || matches!(other, Openable::Player(_)),
+                    "--seed picks the pieces of a new game or run, and this opens neither"
                 );
                 window::require_display()?;
                 app.open(other, name.unwrap_or_default().as_ref(), start.seed.map_or_else(Seed::fresh, Seed))?;

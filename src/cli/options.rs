@@ -1,6 +1,9 @@
 //! Options that several commands share.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use clap::Args;
 
@@ -8,7 +11,7 @@ use super::output::seed_or_fresh;
 use crate::{
     base::{Result, Seed, files::Source},
     game::{Cap, Rules},
-    lab::{ChosenParent, Experiment, Run, find_player},
+    lab::{Assignment, ChosenParent, Experiment, Run, find_player},
     player::SavedPlayer,
     require,
     settings::Value,
@@ -82,22 +85,27 @@ impl GamesOptions {
 /// How long to train, and with what changes.
 #[derive(Args, Default)]
 pub struct TrainingOptions {
-    /// Take this many further steps, in place of the preset's own length
+    /// Take this many further steps [default: to the planned length]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub steps: Option<u64>,
-    /// Stop after this long, such as 90s or 1h30m, in place of the preset's own length
+    /// Stop after this long, such as 90s or 1h30m, whatever the planned length
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
     /// Change a setting; may be repeated. A new run also takes rules, width and height
     #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<String>,
+    pub set: Vec<Assignment>,
 }
 
 impl TrainingOptions {
-    /// Logs the changes for a run's next step.
+    /// Logs the changes for a run's next step, and lengthens its plan if more steps are asked for.
     pub fn change(&self, run: &mut Run) -> Result<()> {
         let next = run.record.progress.step + 1;
-        self.set.iter().try_for_each(|assignment| run.record.experiment.assign_from(next, assignment))
+        let experiment = &mut run.record.experiment;
+        experiment.assign_from(next, &self.set)?;
+        // So that a plain `resume` finishes them, if they are cut short.
+        let asked = self.steps.filter(|_| self.time.is_none()).map_or(0, |steps| steps.saturating_add(next - 1));
+        experiment.steps = experiment.steps.max(asked);
+        Ok(())
     }
 }
 
@@ -117,7 +125,8 @@ pub struct StartOptions {
 
 impl StartOptions {
     pub fn prepare(&self, mut experiment: Experiment, training: &TrainingOptions) -> Result<Experiment> {
-        training.set.iter().try_for_each(|assignment| experiment.assign(assignment))?;
+        experiment.assign(&training.set, Path::new(""))?;
+        experiment.steps = training.steps.unwrap_or(experiment.steps);
         if let Some(name) = &self.from {
             experiment
                 .invite(ChosenParent { step: 1, player: find_player(name)?.player })
@@ -143,8 +152,9 @@ pub fn large_count(text: &str) -> Result<u64, String> {
     let suffixed = [('k', 1e3), ('m', 1e6), ('g', 1e9)]
         .into_iter()
         .find_map(|(suffix, factor)| Some((text.trim().to_lowercase().strip_suffix(suffix)?.to_owned(), factor)));
+    let whole = suffixed.is_none();
     let (digits, factor) = suffixed.unwrap_or((text.into(), 1.0));
-    let number = Value::typed(&digits).number().map(|number| number * factor);
+    let number = Value::typed(&digits, whole).number().map(|number| number * factor);
     let sound = number.filter(|number| (1.0..=1e15).contains(number) && (number - number.round()).abs() < 1e-3);
     sound
         .map(|number| number.round() as u64)

@@ -9,7 +9,7 @@ use std::{
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
-    base::{Error, Result, Seed, Stop},
+    base::{Error, Result, Seed, Stop, signals},
     lab::is_run_file,
     require,
 };
@@ -48,7 +48,7 @@ pub fn progress_bar(length: u64) -> ProgressBar {
 pub fn interruption() -> Result<Stop> {
     let stop = Stop::default();
     let handle = stop.clone();
-    ctrlc::set_handler(move || handle.request()).map_err(Error::failure)?;
+    signals::on_interrupt(move || handle.request())?;
     Ok(stop)
 }
 

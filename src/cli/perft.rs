@@ -24,7 +24,7 @@ pub struct Perft {
 
 impl Perft {
     pub fn run(self) -> Result<()> {
-        let rules = Rules::find("guideline")?.edited(|book| book.bonuses = Bonuses::NONE)?;
+        let rules = Rules::find("rules/guideline")?.edited(|book| book.bonuses = Bonuses::NONE)?;
         let queue = rules.pieces_lettered(&self.queue)?;
         require!(
             (1..=MOST_PIECES).contains(&queue.len()),

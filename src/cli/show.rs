@@ -14,12 +14,11 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> Result<()> {
-        let (kind, name) =
-            self.name.split_once('/').map_or((None, self.name.as_str()), |(kind, name)| (Some(kind), name));
-        let searched = || CATALOGUES.iter().filter(|(key, _)| kind.is_none_or(|kind| names::same(kind, key)));
-        let mut found = searched().filter_map(|(key, catalogue)| Some((key, catalogue.built_in(name).ok()?)));
+        let mut found = CATALOGUES.iter().filter_map(|catalogue| {
+            Some((catalogue.prefix(), catalogue.prefixed(&self.name).or_else(|| catalogue.built_in(&self.name).ok())?))
+        });
         let Some((_, source)) = found.next() else {
-            let known: Vec<_> = CATALOGUES.iter().flat_map(|(_, catalogue)| catalogue.names()).collect();
+            let known: Vec<_> = CATALOGUES.iter().flat_map(|catalogue| catalogue.names()).collect();
             return Err(names::unknown("built-in", &self.name, &known));
         };
         for (key, other) in found {

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::{
-        Result,
+        Error, Result,
         numbers::{count, measure},
     },
     lab::{CHAMPION, Experiment, Run, RunRecord, Trainer, unused_folder},
@@ -50,18 +50,16 @@ impl Train {
 }
 
 /// Trains to the end, or until Ctrl-C, and prints the result.
-pub fn train(mut run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
+pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
     let (interruption, started, first) = (interruption()?, Instant::now(), run.record.progress.step);
     let goal = match (options.steps, options.time) {
         (Some(steps), _) => first.saturating_add(steps),
         (None, Some(_)) => u64::MAX,
         (None, None) => run.record.experiment.steps,
     };
-    run.open_ended = options.time.is_some();
+
     if goal <= first {
         tell(format_args!("the run has had its {first} steps; give --steps or --time for more"));
-    } else if !run.open_ended {
-        run.record.experiment.steps = goal;
     }
     run.save_experiment()?;
 
@@ -79,16 +77,18 @@ pub fn train(mut run: Run, options: &TrainingOptions, json: bool) -> Result<()> 
         bar.set_position((by_steps.max(by_time) * BAR_STEPS as f64) as u64);
         thread::sleep(POLL);
     }
-    bar.set_message("saving");
+    bar.set_message("choosing the champion and saving");
     bar.enable_steady_tick(Duration::from_millis(200));
     let saved = trainer.finish();
     bar.finish_and_clear();
     let status = trainer.status();
     status.failure.map_or(saved, Err)?;
-    if interruption.requested() {
+    report(&status.record, json)?;
+    if interruption.requested() && status.record.progress.step < goal {
         tell(format_args!("stopped and saved; `tetrarium resume {}` goes on", status.record.folder.display()));
+        return Err(Error::Stopped);
     }
-    report(&status.record, json)
+    Ok(())
 }
 
 fn latest(record: &RunRecord) -> String {

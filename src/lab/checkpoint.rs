@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Progress;
 use crate::{
     base::{
-        Error, Result,
+        Error, Result, cbor,
         files::{self, Format},
     },
     learn::Stepper,
@@ -30,7 +30,7 @@ pub(super) struct Head {
 pub(super) fn write(path: &Path, head: &Head, learner: &dyn Stepper) -> Result<()> {
     files::replace(path, |file| {
         let mut writer = BufWriter::new(GzEncoder::new(file, Compression::none()));
-        ciborium::into_writer(head, &mut writer).map_err(io::Error::other)?;
+        cbor::write(head, &mut writer)?;
         learner.save(&mut writer)?;
         writer.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
     })
@@ -45,10 +45,7 @@ pub(super) fn read(path: &Path) -> Result<(Head, impl Read + use<>)> {
     // The checksum comes last, and nothing is to be believed before it has been seen.
     io::copy(&mut open()?, &mut io::sink()).map_err(|cause| damaged(path, cause))?;
     let mut reader = open()?;
-    let head = ciborium::from_reader(&mut reader).map_err(|cause| match cause {
-        ciborium::de::Error::Semantic(_, reason) => Error::unreadable(path, reason),
-        other => damaged(path, other),
-    })?;
+    let head = cbor::read(&mut reader).map_err(|cause| Error::unreadable(path, cause))?;
     Ok((head, reader))
 }
 

@@ -2,23 +2,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Change, Schedule};
 use crate::{
-    base::{Error, Result, Seed, names},
+    base::{Result, Seed, names},
     game::Rules,
     learn::Method,
     player::Player,
     require,
-    settings::{Settings, Value},
+    settings::Settings,
 };
-
-/// A setting that takes a new value from `step` on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Change {
-    pub step: u64,
-    pub setting: String,
-    pub value: Value,
-}
 
 /// A player picked by hand: a founder in step 1, a parent in a later step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,11 +29,11 @@ pub struct Experiment {
     pub rules: Rules,
     /// A preset may leave it to be drawn when the run starts.
     pub seed: Option<Seed>,
+    /// The planned length. It never shrinks, and grows when a run goes past it.
     pub steps: u64,
     /// As they are before any change.
     pub settings: Settings,
-    /// In order of step.
-    pub changes: Vec<Change>,
+    pub changes: Schedule,
     pub guests: Vec<ChosenParent>,
 }
 
@@ -53,53 +45,8 @@ impl Experiment {
 
     pub fn settings_at(&self, step: u64) -> Settings {
         let mut settings = self.settings.clone();
-        for change in self.changes.iter().take_while(|change| change.step <= step) {
-            settings.set(&change.setting, &change.value).expect("changes are checked as they are logged");
-        }
+        self.changes.apply(&mut settings, step);
         settings
-    }
-
-    /// Applies `KEY=VALUE` before the run starts. `rules`, `width` and `height` are keys too.
-    pub fn assign(&mut self, assignment: &str) -> Result<()> {
-        let (key, text) = split(assignment)?;
-        let size =
-            || text.parse().map(Some).map_err(|_| Error::Input(format!("{key} must be a whole number, not `{text}`")));
-        match key.to_lowercase().as_str() {
-            "rules" => self.rules = Rules::find(text)?,
-            "width" => self.rules = self.rules.resized(size()?, None)?,
-            "height" => self.rules = self.rules.resized(None, size()?)?,
-            _ => {
-                let value = self.settings.find(key)?.0.parse(text)?;
-                self.settings.set(key, &value)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Logs `KEY=VALUE` as a change from `step` on.
-    pub fn assign_from(&mut self, step: u64, assignment: &str) -> Result<()> {
-        let (key, text) = split(assignment)?;
-        require!(!["rules", "width", "height"].iter().any(|fixed| names::same(fixed, key)), "{}", needs_restart(key));
-        let value = self.settings.find(key)?.0.parse(text)?;
-        self.change(step, key, &value)
-    }
-
-    /// Logs a change from `step` on, in place of any other of that setting in that step.
-    pub fn change(&mut self, step: u64, setting: &str, value: &Value) -> Result<()> {
-        let before = self.settings_at(step - 1);
-        let (declared, old) = before.find(setting)?;
-        let value = declared.check(value)?;
-        require!(declared.live || value == *old, "{}", needs_restart(declared.name));
-        let mut after = self.settings_at(step);
-        after.set(setting, &value)?;
-        self.method.check(&self.rules, &after)?;
-
-        self.changes.retain(|change| (change.step, change.setting.as_str()) != (step, declared.name));
-        if value != *old {
-            let place = self.changes.partition_point(|change| change.step <= step);
-            self.changes.insert(place, Change { step, setting: declared.name.into(), value });
-        }
-        Ok(())
     }
 
     pub fn invite(&mut self, guest: ChosenParent) -> Result<()> {
@@ -110,13 +57,20 @@ impl Experiment {
 
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
-        let mut settings = self.settings.clone();
+        self.check_from(0)?;
+        self.guests.iter().try_for_each(|guest| self.check_chosen_parent(guest))
+    }
+
+    /// Checks the settings of `step`, and of every later step in which they change.
+    pub(super) fn check_from(&self, step: u64) -> Result<()> {
+        let mut settings = self.settings_at(step);
         self.method.check(&self.rules, &settings)?;
-        for changes in self.changes.chunk_by(|a, b| a.step == b.step) {
+        let later = &self.changes[self.changes.partition_point(|change| change.step <= step)..];
+        for changes in later.chunk_by(|a, b| a.step == b.step) {
             changes.iter().try_for_each(|change| settings.set(&change.setting, &change.value))?;
             self.method.check(&self.rules, &settings)?;
         }
-        self.guests.iter().try_for_each(|guest| self.check_chosen_parent(guest))
+        Ok(())
     }
 
     fn check_chosen_parent(&self, ChosenParent { step, player }: &ChosenParent) -> Result<()> {
@@ -129,7 +83,7 @@ impl Experiment {
     pub fn captions(&self) -> Vec<(u64, String)> {
         let mut settings = self.settings.clone();
         let mut captions = Vec::new();
-        for Change { step, setting, value } in &self.changes {
+        for Change { step, setting, value, .. } in self.changes.iter() {
             if let Ok((declared, old)) = settings.find(setting).cloned()
                 && settings.set(setting, value).is_ok()
             {
@@ -149,12 +103,6 @@ impl Experiment {
         captions.dedup();
         captions
     }
-}
-
-fn split(assignment: &str) -> Result<(&str, &str)> {
-    let (key, text) =
-        assignment.split_once('=').ok_or_else(|| Error::Input(format!("`{assignment}` is not KEY=VALUE")))?;
-    Ok((key.trim(), text.trim()))
 }
 
 pub(super) fn needs_restart(setting: &str) -> String {

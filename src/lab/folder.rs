@@ -2,11 +2,12 @@
 
 use std::{
     fs::{self, File, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
 
 use crate::{
-    base::{Error, Result},
+    base::{Error, Result, files},
     require,
 };
 
@@ -17,8 +18,26 @@ pub const CHECKPOINT: &str = "checkpoint.bin";
 pub(super) const WEIGHTS: &str = "champion.safetensors";
 const FILES: [&str; 5] = [EXPERIMENT, METRICS, CHAMPION, WEIGHTS, CHECKPOINT];
 
+const LOCK: &str = ".lock";
+
 pub fn holds_run(folder: &Path) -> bool {
-    FILES.iter().any(|file| folder.join(file).exists())
+    FILES.iter().any(|file| folder.join(file).symlink_metadata().is_ok())
+}
+
+/// Deletes a run's own files, and its folder if nothing else is in it. A run that is in use is refused.
+pub fn delete_run(path: &Path) -> Result<()> {
+    require!(holds_run(path), "{} holds no run", path.display());
+    let folder = Folder::lock(path)?;
+    for file in FILES.iter().map(|name| folder.file(name)).filter(|file| file.exists()) {
+        fs::remove_file(&file).map_err(|cause| Error::unwritable(&file, cause))?;
+    }
+    drop(folder);
+    // What is left is the user's, and keeps the folder.
+    if path.join(LOCK).metadata().is_ok_and(|lock| lock.len() == 0) {
+        let _ = fs::remove_file(path.join(LOCK));
+    }
+    let _ = fs::remove_dir(path);
+    Ok(())
 }
 
 /// Whether `path` is one of a run's own files, which only the run may write.
@@ -63,7 +82,13 @@ impl Folder {
     }
 
     pub fn lock(path: &Path) -> Result<Self> {
-        let lock = File::create(path.join(".lock")).map_err(|cause| Error::unwritable(path, cause))?;
+        // It may be a link to a file of the user's, so one that is there is neither emptied nor made anew.
+        let file = path.join(LOCK);
+        let lock = File::create_new(&file).or_else(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => File::options().write(true).open(&file),
+            _ => Err(cause),
+        });
+        let lock = lock.map_err(|cause| Error::unwritable(&file, cause))?;
         lock.try_lock().map_err(|cause| match cause {
             TryLockError::WouldBlock => Error::Input(format!("{} is in use by another Tetrarium", path.display())),
             TryLockError::Error(cause) => Error::unwritable(path, cause),
@@ -77,12 +102,10 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// A kill in the middle of an atomic write leaves `.NAME.XXXXXX` behind.
+    /// A kill in the middle of a write leaves one behind.
     fn remove_half_written_files(&self) {
         for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
-            let name = entry.file_name().display().to_string();
-            let suffix = FILES.iter().find_map(|file| name.strip_prefix(&format!(".{file}.")));
-            if suffix.is_some_and(|suffix| suffix.len() == 6) {
+            if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED) {
                 // Litter that will not go does no harm.
                 let _ = fs::remove_file(entry.path());
             }

@@ -1,5 +1,7 @@
 //! Experiments, the trainer that runs one, run folders, evaluation and statistics.
 
+mod assignment;
+mod champion;
 mod checkpoint;
 mod comparison;
 mod endurance;
@@ -12,19 +14,22 @@ mod openable;
 mod preset;
 mod record;
 mod run;
+mod schedule;
 pub mod statistics;
 pub mod study;
 mod trainer;
 
+pub use assignment::Assignment;
 pub use comparison::{Comparison, Measure};
 pub use endurance::{Budget, Endurance};
 pub use evaluation::Evaluation;
-pub use experiment::{Change, ChosenParent, Experiment};
-pub use folder::{CHAMPION, CHECKPOINT, METRICS, holds_run, is_run_file, unused_folder};
+pub use experiment::{ChosenParent, Experiment};
+pub use folder::{CHAMPION, CHECKPOINT, METRICS, delete_run, holds_run, is_run_file, unused_folder};
 pub use leaders::{Leader, Leaders};
 pub use metrics::{History, Row};
 pub use openable::{Openable, find_player};
 pub use preset::{PRESETS, add_preset};
 pub use record::{Progress, RunRecord};
 pub use run::Run;
+pub use schedule::{Change, Schedule};
 pub use trainer::{Status, Trainer};

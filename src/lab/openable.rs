@@ -1,14 +1,14 @@
-//! Finding what a name on the command line stands for.
+//! Finding what a name on the command line stands for. The user's own file or run wins over a built-in.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use serde::{Deserialize, de::IgnoredAny};
-
 use super::{
-    CHAMPION, CHECKPOINT, Experiment, PRESETS, RunRecord, holds_run,
+    CHAMPION, CHECKPOINT, Experiment, PRESETS, RunRecord,
+    folder::EXPERIMENT,
+    holds_run,
     study::{STUDY, holds_study},
 };
 use crate::{
@@ -18,12 +18,12 @@ use crate::{
         names,
     },
     bot::Outside,
-    game::{Replay, Rules},
+    game::{RULES, Replay, Rules},
+    learn::VALIDATION_EVERY,
     player::{LookAhead, PLAYERS, Player, SavedPlayer},
     require,
 };
 
-/// Anything that can be opened.
 pub enum Openable {
     Preset(Experiment),
     Run(PathBuf),
@@ -34,41 +34,39 @@ pub enum Openable {
     Rules(Rules),
 }
 
-/// The fields that tell one kind of file from another.
-#[derive(Deserialize)]
-struct Telltales {
-    player: Option<IgnoredAny>,
-    moves: Option<IgnoredAny>,
-    width: Option<IgnoredAny>,
-    height: Option<IgnoredAny>,
-    pieces: Option<IgnoredAny>,
-}
-
 impl Openable {
-    /// A built-in preset or player, a file, a run folder, or `FOLDER@STEP`.
+    /// A file, a run or study folder, a built-in preset or player, or `FOLDER@STEP`.
     pub fn find(name: &str) -> Result<Self> {
-        if let Some(source) = shipped(name) {
-            return SavedPlayer::parse(&source).map(Self::Player);
+        let path = Path::new(name);
+        if let Some(source) = PRESETS.prefixed(name) {
+            return Experiment::parse(&source).map(Self::Preset);
+        }
+        if let Some(source) = RULES.prefixed(name) {
+            return source.parse().map(Self::Rules);
+        }
+        let has_fields = || path.is_file() && Source::read(path).is_ok_and(|source| !source.fields().is_empty());
+        if PLAYERS.prefixed(name).is_none() && (holds_run(path) || holds_study(path) || has_fields()) {
+            return Self::read(path);
         }
         if let Ok(source) = PRESETS.built_in(name) {
             return Experiment::parse(&source).map(Self::Preset);
         }
-        let prefixed = Outside::named(name).is_some() || LookAhead::named(name).is_some();
+        let prefixed =
+            PLAYERS.prefixed(name).is_some() || Outside::named(name).is_some() || LookAhead::named(name).is_some();
         if PLAYERS.built_in(name).is_ok() || leader_address(name).is_some() || prefixed {
             return find_player(name).map(Self::Player);
         }
         if looks_like_path(name) {
-            return Self::read(Path::new(name));
+            return Self::read(path);
         }
         Err(names::unknown("preset or player", name, &PRESETS.names().chain(PLAYERS.names()).collect::<Vec<_>>()))
     }
 
-    /// A run's checkpoint stands for the run.
+    /// A run's checkpoint stands for the run. A file is known by its fields.
     pub fn read(path: &Path) -> Result<Self> {
         if path.ends_with(CHECKPOINT) {
-            return Ok(Self::Run(
-                std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?.with_file_name(""),
-            ));
+            let file = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
+            return Ok(Self::Run(file.with_file_name("")));
         }
         if let Some(folder) = path.ancestors().take(1 + usize::from(path.ends_with(STUDY))).find(|it| holds_study(it)) {
             return Ok(Self::Study(folder.into()));
@@ -78,19 +76,29 @@ impl Openable {
             return Ok(Self::Run(path.into()));
         }
         let source = Source::read(path)?;
-        match source.parse()? {
-            Telltales { player: Some(_), .. } => SavedPlayer::parse(&source).map(Self::Player),
-            Telltales { moves: Some(_), .. } => source.parse().map(Self::Replay),
-            Telltales { width: None, height: None, pieces: None, .. } => Experiment::parse(&source).map(Self::Preset),
-            _ => source.parse().map(Self::Rules),
+        let fields = source.fields();
+        let has = |name: &str| fields.iter().any(|field| field == name);
+        require!(
+            !has("preset"),
+            "{0} is a study: run it with `tetrarium study {0} --out DIR`, and open DIR",
+            source.name
+        );
+        if has("player") {
+            SavedPlayer::parse(&source).map(Self::Player)
+        } else if has("moves") {
+            source.parse().map(Self::Replay)
+        } else if RULES.recognises(&source) && !PRESETS.recognises(&source) {
+            source.parse().map(Self::Rules)
+        } else {
+            Experiment::parse(&source).map(Self::Preset).or_else(|error| source.parse().map(Self::Rules).or(Err(error)))
         }
     }
 }
 
-/// A built-in player, a file, a run folder for its champion, or `FOLDER@STEP` for that step's leader.
+/// A file, a run folder for its champion, `FOLDER@STEP` for that step's leader, or a built-in player.
 /// `ahead:PLAYER` looks ahead. `tbp:COMMAND` is an outside bot, so `name` must come from the user, never from a file.
 pub fn find_player(name: &str) -> Result<SavedPlayer> {
-    if let Some(source) = shipped(name) {
+    if let Some(source) = PLAYERS.prefixed(name) {
         return SavedPlayer::parse(&source);
     }
     if let Some((pieces, inner)) = LookAhead::named(name) {
@@ -101,28 +109,34 @@ pub fn find_player(name: &str) -> Result<SavedPlayer> {
         return Ok(SavedPlayer::new(about, rules, Arc::new(player)));
     }
     if let Some(bot) = Outside::named(name) {
-        return Ok(SavedPlayer::new(String::new(), Rules::find("guideline")?, Arc::new(bot?)));
+        return Ok(SavedPlayer::new(String::new(), Rules::find("rules/guideline")?, Arc::new(bot?)));
     }
     if let Some((folder, step)) = leader_address(name) {
         return leader(folder, step);
     }
     let path = Path::new(name);
-    if path.is_dir() && PLAYERS.built_in(name).is_err() {
-        require!(
-            path.join(CHAMPION).exists(),
-            "{name} holds no {CHAMPION}: it is not a run folder, or no step has been run"
-        );
-        let champion = Source::read(&path.join(CHAMPION)).and_then(|source| SavedPlayer::parse(&source));
-        return champion.map_err(|cause| Error::Input(format!("{cause}\n`tetrarium resume {name}` writes it anew")));
+    let is_built_in = PLAYERS.built_in(name).is_ok();
+    if holds_run(path) || (path.is_dir() && !is_built_in) {
+        return champion(path);
     }
-    let is_only_a_preset = PRESETS.built_in(name).is_ok() && PLAYERS.built_in(name).is_err() && !path.exists();
+    let is_only_a_preset = PRESETS.built_in(name).is_ok() && !is_built_in && !path.exists();
     require!(!is_only_a_preset, "`{name}` is a preset, not a player: train it, then give its run folder");
     SavedPlayer::parse(&PLAYERS.find(name)?)
 }
 
-/// `players/NAME` tells a built-in player from the preset that it is named after.
-fn shipped(name: &str) -> Option<Source> {
-    PLAYERS.built_in(name.strip_prefix("players/")?).ok().filter(|_| !Path::new(name).exists())
+fn champion(folder: &Path) -> Result<SavedPlayer> {
+    let shown = folder.display();
+    require!(
+        folder.join(CHAMPION).exists(),
+        "{shown} holds no {CHAMPION}: it is not a run folder, or no step has been run"
+    );
+    let saved = Source::read(&folder.join(CHAMPION)).and_then(|source| SavedPlayer::parse(&source));
+    let saved = saved.map_err(|cause| Error::Input(format!("{cause}\n`tetrarium resume {shown}` writes it anew")))?;
+    // A run that was killed between two validations has a newer leader than its file knows of.
+    let experiment = Source::read(&folder.join(EXPERIMENT)).and_then(|source| Experiment::parse(&source));
+    let skips_leaders = experiment.is_ok_and(|experiment| experiment.settings.get(&VALIDATION_EVERY) > 1);
+    let record = skips_leaders.then(|| RunRecord::read(folder).ok()).flatten();
+    Ok(record.and_then(|record| Some(record.player(record.progress.champion.as_ref()?, "Champion"))).unwrap_or(saved))
 }
 
 fn leader_address(name: &str) -> Option<(&Path, &str)> {

@@ -89,7 +89,7 @@ impl Default for PresetFile {
             steps: 100,
             settings: Vec::new(),
             changes: Vec::new(),
-            rules: Rules::find("classic").expect("the classic rules are built in"),
+            rules: Rules::find("rules/classic").expect("the classic rules are built in"),
             guests: Vec::new(),
         }
     }
@@ -103,13 +103,13 @@ impl Experiment {
 
     pub fn parse(source: &Source) -> Result<Self> {
         let mut file: PresetFile = source.parse()?;
-        let method = Method::named(&file.learner).map_err(|error| blame(source, &file.learner, 0, error))?;
+        let method = Method::named(&file.learner).map_err(|error| source.blame(&file.learner, 0, error))?;
         require!(file.steps >= 1, "{}: steps must be at least 1", source.name);
         // How often each name has come up, to tell which mention of it is at fault.
         let mut mentions = std::collections::HashMap::new();
         let mut checked = |name: &str, outcome: Result<()>| {
             let earlier = mentions.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(0);
-            outcome.map_err(|error| blame(source, name, *earlier, error))
+            outcome.map_err(|error| source.blame(name, *earlier, error))
         };
 
         let mut settings = method.defaults();
@@ -123,13 +123,12 @@ impl Experiment {
         for change in &mut file.changes {
             checked(&change.setting.clone(), standardise(change, &settings))?;
         }
-        file.changes.sort_by_key(|change| change.step);
 
         let PresetFile { mut name, about, seed, steps, changes, rules, guests, .. } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
-        Ok(Self { name, about, method, rules, seed, steps, settings, changes, guests })
+        Ok(Self { name, about, method, rules, seed, steps, settings, changes: changes.into_iter().collect(), guests })
     }
 
     /// With every setting and the rules written out, so that it means the same if defaults change.
@@ -145,7 +144,7 @@ impl Experiment {
             seed,
             steps,
             settings,
-            changes,
+            changes: changes.to_vec(),
             rules,
             guests,
         })
@@ -162,14 +161,4 @@ fn standardise(change: &mut Change, settings: &crate::settings::Settings) -> Res
     require!(change.step >= 1, "steps count from 1");
     (change.setting, change.value) = (declared.name.into(), declared.check(&change.value)?);
     Ok(())
-}
-
-/// Puts an error on the line that quotes `name`, after skipping `earlier` mentions.
-pub(super) fn blame(source: &Source, name: &str, earlier: usize, error: Error) -> Error {
-    let quoted = format!("\"{name}\"");
-    let lines = source.text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with("//"));
-    match lines.flat_map(|(line, number)| line.matches(&quoted).map(move |_| number)).nth(earlier) {
-        Some(line) => source.blame_line(line, error),
-        None => error.at(&source.name),
-    }
 }

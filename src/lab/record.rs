@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Experiment, History, Leader, Leaders,
+    champion::PlayOff,
     checkpoint::{self, Head},
     folder::{CHECKPOINT, EXPERIMENT, METRICS},
 };
@@ -31,6 +32,12 @@ pub struct Progress {
     pub validation_pieces: u64,
     /// The leader that did best in validation. Its fitness and games are those of the validation.
     pub champion: Option<Leader>,
+    /// The player that stands in for the newest leader in validation, such as the mean of a distribution.
+    #[serde(default)]
+    pub contender: Option<Leader>,
+    /// Set while the champion is the winner of a play-off after the last step.
+    #[serde(default)]
+    pub play_off: Option<PlayOff>,
     pub leaders: Leaders,
     /// A middling member of the first step: where it all began.
     pub novice: Option<Leader>,
@@ -51,7 +58,13 @@ impl Progress {
     fn check(&self, rules: &Rules) -> Result<()> {
         let counts = [self.step, self.games, self.pieces, self.validation_games, self.validation_pieces];
         require!(counts.iter().all(|count| *count < 1 << 62) && self.seconds.is_finite(), "a total is impossible");
-        for leader in self.leaders.all().iter().chain(&self.champion).chain(&self.novice) {
+        for leader in self
+            .leaders
+            .all()
+            .iter()
+            .chain([&self.champion, &self.contender, &self.novice].into_iter().flatten())
+            .chain(self.play_off.iter().map(|it| &it.holder))
+        {
             require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
             leader.member.player.check(rules)?;
         }
@@ -70,14 +83,22 @@ pub struct RunRecord {
 
 impl RunRecord {
     pub fn read(folder: &Path) -> Result<Self> {
-        Self::read_checkpoint(folder).map(|(record, _)| record)
+        Self::read_checkpoint(folder).and_then(|(record, _)| record.as_if_finished())
+    }
+
+    /// A run that was killed, or is still going, has the champion that it would have if it had ended here.
+    fn as_if_finished(mut self) -> Result<Self> {
+        if self.overlooks_newest_leader() {
+            self.hold_play_off(&Stop::default())?;
+        }
+        Ok(self)
     }
 
     /// Also gives the last step's population, if the learner keeps one.
     pub fn read_with_population(folder: &Path) -> Result<(Self, Option<Snapshot>)> {
         let (record, learner) = Self::read_with_learner(folder)?;
         let snapshot = record.last_snapshot(&*learner);
-        Ok((record, snapshot))
+        Ok((record.as_if_finished()?, snapshot))
     }
 
     pub(super) fn read_with_learner(folder: &Path) -> Result<(Self, Box<dyn Stepper>)> {

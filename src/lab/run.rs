@@ -13,14 +13,13 @@ use crate::{
         Error, Result, Seed, Stop,
         files::{self, Format},
     },
-    learn::{Arena, GameRecord, Id, Individual, Snapshot, Stepper, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
+    learn::{Id, Individual, Snapshot, Stepper},
 };
 
 /// A run that this process is training, in its folder.
 pub struct Run {
     pub record: RunRecord,
-    /// If set, the run has no planned length, and its experiment's `steps` follows the steps done.
-    pub open_ended: bool,
+
     learner: Box<dyn Stepper>,
     folder: Folder,
     metrics: MetricsFile,
@@ -54,9 +53,9 @@ impl Run {
     fn assemble(record: RunRecord, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
         let file = folder.file(METRICS);
         let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.logged())?;
-        let run = Self { record, open_ended: false, learner, folder, metrics };
+        let run = Self { record, learner, folder, metrics };
         run.save_experiment()?;
-        run.save_champion().map(|()| run)
+        write_champion(&run.folder, &run.record).map(|()| run)
     }
 
     /// What the learner still has of its last step.
@@ -73,7 +72,14 @@ impl Run {
             &self.folder.file(METRICS),
             record.progress.logged(),
         )?;
-        write_checkpoint(&folder, record, &*self.learner)
+        write_checkpoint(&folder, record, &*self.learner)?;
+        record.experiment.write(&folder.file(EXPERIMENT))?;
+        write_champion(&folder, record)
+    }
+
+    /// Gives the newest leader its chance to be the champion. Call it when training ends or pauses, before saving.
+    pub fn finish(&mut self, stop: &Stop) -> Result<()> {
+        self.record.hold_play_off(stop)
     }
 
     /// Takes one step. If it is stopped or fails, nothing has changed.
@@ -95,13 +101,11 @@ impl Run {
         }
 
         let leader = Leader { step: progress.step, member, trial: snapshot.trial };
-        if progress.step == 1 || progress.step.is_multiple_of(settings.get(&VALIDATION_EVERY)) {
-            let contender = snapshot.contender.clone().map(|player| {
-                let id = Id { step: progress.step, index: snapshot.members.len() };
-                Leader { member: Individual::newborn(id, player, Vec::new()), ..leader }
-            });
-            self.challenge(&arena, contender.as_ref().unwrap_or(&leader), &mut progress)?;
-        }
+        progress.contender = snapshot.contender.clone().map(|player| {
+            let id = Id { step: progress.step, index: snapshot.members.len() };
+            Leader { member: Individual::newborn(id, player, Vec::new()), ..leader }
+        });
+        progress.challenge(&self.record, &arena, progress.contender.clone().unwrap_or(leader.clone()))?;
         if progress.step == 1 {
             let member = snapshot.members[snapshot.members.len() / 2].clone();
             progress.novice = Some(Leader { member, ..leader.clone() });
@@ -115,34 +119,9 @@ impl Run {
         let row = self.row(&progress, &snapshot);
         self.metrics.append(&row)?;
         self.record.history.push(row);
-        if self.open_ended {
-            self.record.experiment.steps = progress.step;
-        }
+        self.record.experiment.steps = self.record.experiment.steps.max(progress.step);
         (self.learner, self.record.progress) = (learner, progress);
         Ok(snapshot)
-    }
-
-    /// Sets the leader against the champion on the validation games. A tie goes to the leader.
-    fn challenge(&self, arena: &Arena, leader: &Leader, progress: &mut Progress) -> Result<()> {
-        let mut validate = |player: &Leader, trial: Trial| -> Result<Leader> {
-            let seed = Stream::Validation.of(arena.run_seed);
-            let games = arena.play(&*player.member.player, &trial, seed, arena.get(&VALIDATION_GAMES))?;
-            progress.validation_games += games.len() as u64;
-            progress.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();
-            let member = Individual { fitness: GameRecord::mean_fitness(&games), games, ..player.member.clone() };
-            Ok(Leader { step: player.step, member, trial })
-        };
-        let challenger = validate(leader, leader.trial)?;
-        let holder = match progress.champion.take() {
-            // A moved slider has changed what counts, so the champion's old result says nothing.
-            Some(holder) if holder.trial != leader.trial => Some(validate(&holder, leader.trial)?),
-            holder => holder,
-        };
-        let method = self.record.experiment.method;
-        let defended =
-            holder.filter(|holder| !method.at_least_as_good(challenger.member.fitness, holder.member.fitness));
-        progress.champion = defended.or(Some(challenger));
-        Ok(())
     }
 
     fn row(&self, progress: &Progress, snapshot: &Snapshot) -> Row {
@@ -168,20 +147,20 @@ impl Run {
         self.metrics.sync()?;
         self.save_experiment()?;
         write_checkpoint(&self.folder, &self.record, &*self.learner)?;
-        self.save_champion()
+        write_champion(&self.folder, &self.record)
     }
 
     pub fn save_experiment(&self) -> Result<()> {
         self.record.experiment.write(&self.folder.file(EXPERIMENT))
     }
+}
 
-    fn save_champion(&self) -> Result<()> {
-        let Some(champion) = &self.record.progress.champion else { return Ok(()) };
-        if let Some(weights) = champion.member.player.safetensors() {
-            files::replace(&self.folder.file(WEIGHTS), |file| file.write_all(&weights))?;
-        }
-        files::write_ron(&self.folder.file(CHAMPION), &self.record.player(champion, "Champion"))
+fn write_champion(folder: &Folder, record: &RunRecord) -> Result<()> {
+    let Some(champion) = &record.progress.champion else { return Ok(()) };
+    if let Some(weights) = champion.member.player.safetensors() {
+        files::replace(&folder.file(WEIGHTS), |file| file.write_all(&weights))?;
     }
+    files::write_ron(&folder.file(CHAMPION), &record.player(champion, "Champion"))
 }
 
 fn write_checkpoint(folder: &Folder, record: &RunRecord, learner: &dyn Stepper) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Trains a run on a thread of its own. The command line and the window hold the same handle.
 
 use std::{
+    io::{self, Write},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, Mutex,
@@ -30,7 +31,7 @@ pub struct Status {
     pub goal: u64,
     /// The least time from the start of one step to the start of the next.
     pub pace: Duration,
-    /// Whether a step is under way, as one can still be just after a pause.
+    /// Whether a step or a play-off is under way, as one can still be just after a pause.
     pub stepping: bool,
     /// If not, no snapshot is kept, so a generation's losers are freed before the next is bred.
     watched: bool,
@@ -69,7 +70,7 @@ impl Trainer {
         let (status, stop) = (Arc::new(Mutex::new(status)), Stop::default());
         let (jobs, inbox) = mpsc::channel();
         let worker = Worker {
-            saved_step: run.record.progress.step,
+            unsaved: false,
             run,
             status: status.clone(),
             stop: stop.clone(),
@@ -149,7 +150,8 @@ impl Trainer {
 impl Drop for Trainer {
     fn drop(&mut self) {
         if let Err(error) = self.finish() {
-            eprintln!("error: {error}");
+            // Standard error may have gone with the terminal.
+            let _ = writeln!(io::stderr(), "error: {error}");
         }
     }
 }
@@ -159,7 +161,7 @@ struct Worker {
     status: Arc<Mutex<Status>>,
     stop: Stop,
     last_start: Option<Instant>,
-    saved_step: u64,
+    unsaved: bool,
     next_save: Instant,
 }
 
@@ -174,12 +176,13 @@ impl Worker {
             let outcome = match inbox.recv_timeout(if training { wait } else { CHECKPOINT_INTERVAL }) {
                 Ok(job) => {
                     job(&mut self.run);
-                    continue;
+                    // Only after steps of our own: opening a run changes nothing.
+                    if self.last_start.is_some() { self.finish_if_paused() } else { Ok(()) }
                 }
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) if training => {
                     lock(&self.status).stepping = true;
-                    let stepped = self.step();
+                    let stepped = self.step().and_then(|()| self.finish_if_paused());
                     lock(&self.status).stepping = false;
                     stepped.and_then(|()| self.save_if_due())
                 }
@@ -193,7 +196,28 @@ impl Worker {
             }
         }
         inbox.try_iter().for_each(|job| job(&mut self.run));
-        if self.saved_step == self.run.record.progress.step { self.run.save_experiment() } else { self.run.save() }
+        self.save()?;
+        // The work is safe by now, so a user who will not wait for this loses nothing.
+        self.play_off(&Stop::default())?;
+        self.save()?;
+        self.run.save_experiment()
+    }
+
+    fn finish_if_paused(&mut self) -> Result<()> {
+        if lock(&self.status).training() { Ok(()) } else { self.play_off(&self.stop.clone()) }
+    }
+
+    fn play_off(&mut self, stop: &Stop) -> Result<()> {
+        if !self.run.record.awaits_play_off() {
+            return Ok(());
+        }
+        lock(&self.status).stepping = true;
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run.finish(stop)));
+        self.unsaved = true;
+        let mut status = lock(&self.status);
+        status.record = Arc::new(self.run.record.clone());
+        status.stepping = false;
+        outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))
     }
 
     fn step(&mut self) -> Result<()> {
@@ -201,6 +225,7 @@ impl Worker {
         // The run is as it was after a panic too, since a step works on a copy.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run.step(&self.stop)));
         let snapshot = Arc::new(outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))?);
+        self.unsaved = true;
         let record = Arc::new(self.run.record.clone());
         let mut status = lock(&self.status);
         status.record = record;
@@ -211,11 +236,18 @@ impl Worker {
         Ok(())
     }
 
-    fn save_if_due(&mut self) -> Result<()> {
-        let (started, step) = (Instant::now(), self.run.record.progress.step);
-        if step != self.saved_step && started >= self.next_save {
+    fn save(&mut self) -> Result<()> {
+        if self.unsaved {
             self.run.save()?;
-            self.saved_step = step;
+            self.unsaved = false;
+        }
+        Ok(())
+    }
+
+    fn save_if_due(&mut self) -> Result<()> {
+        let started = Instant::now();
+        if self.unsaved && started >= self.next_save {
+            self.save()?;
             self.next_save = Instant::now() + CHECKPOINT_INTERVAL.max(started.elapsed() * WORK_PER_CHECKPOINT);
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::{
 
 use super::{Arena, Individual, Learner, METHODS, Snapshot};
 use crate::{
-    base::{Result, lock, names},
+    base::{Result, cbor, lock, names},
     diagram::Diagram,
     game::Rules,
     player::Player,
@@ -16,7 +16,7 @@ use crate::{
 pub const VALIDATION_GAMES: Setting<u64> = Setting::count("validation_games", 10, 1, 10_000)
     .help("Fixed games that leaders play to become the champion, so that one lucky game cannot win it");
 pub const VALIDATION_EVERY: Setting<u64> = Setting::count("validation_every", 1, 1, 1_000_000)
-    .help("Steps from one validated leader to the next. The first always is");
+    .help("Steps from one validated leader to the next. The first and the last always are");
 pub const MEMORY_LIMIT: Setting<f64> =
     Setting::number("memory_limit", 8.0, 0.01, 65_536.0).help("A run estimated to need more GiB than this is refused");
 
@@ -64,7 +64,7 @@ impl Method {
             charted: L::CHARTED,
             accepts_parent: L::accepts_parent,
             start: |arena| Box::new(L::start(arena)),
-            restore: |from| Ok(Box::new(ciborium::from_reader::<L, _>(from).map_err(io::Error::other)?)),
+            restore: |from| Ok(Box::new(cbor::read::<L>(from)?)),
             settings: L::settings,
             check: L::check,
         }
@@ -133,6 +133,6 @@ impl<L: Learner> Stepper for L {
     }
 
     fn save(&self, to: &mut dyn Write) -> io::Result<()> {
-        ciborium::into_writer(self, to).map_err(io::Error::other)
+        cbor::write(self, to)
     }
 }

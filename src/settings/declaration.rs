@@ -1,7 +1,10 @@
 use std::marker::PhantomData;
 
 use super::Value;
-use crate::base::{Error, Result, names, names::Choice, numbers};
+use crate::{
+    base::{Error, Result, names, names::Choice, numbers},
+    require,
+};
 
 const MAX_SIZES: usize = 8;
 
@@ -86,8 +89,12 @@ impl Declaration {
         }
     }
 
-    /// The value in its standard spelling, if it is allowed.
+    /// The value in its standard spelling, if it is allowed. A name is read as text that was typed for this setting.
     pub fn check(&self, value: &Value) -> Result<Value> {
+        let value = &match value {
+            Value::Name(text) => self.read(text)?,
+            typed => typed.clone(),
+        };
         let within = |value: &Value, min: f64, max: f64, whole: bool| {
             value.number().is_some_and(|number| (min..=max).contains(&number) && (!whole || number.fract() == 0.0))
         };
@@ -110,22 +117,40 @@ impl Declaration {
                 sound.then(|| Value::List(items.to_vec()))
             }
         };
-        let refusal = || format!("{} must be {}, not {:.200}", self.name, self.allowed(), value.to_string());
+        let hint = match (self.kind, value) {
+            (Kind::Number { .. }, Value::Name(text)) if text.contains([',', '.']) => ". Write numbers like 1000 or 0.5",
+            _ => "",
+        };
+        let shown = if matches!(value, Value::List(items) if !items.is_empty()) {
+            format!("[{value}]")
+        } else {
+            value.to_string()
+        };
+        let refusal = || format!("{} must be {}, not `{shown:.200}`{hint}", self.name, self.allowed());
         checked.ok_or_else(|| Error::Input(refusal()))
     }
 
     /// Reads a value typed on the command line or into a field.
     pub fn parse(&self, text: &str) -> Result<Value> {
-        let value = match self.kind {
+        self.check(&Value::Name(text.into()))
+    }
+
+    fn read(&self, text: &str) -> Result<Value> {
+        Ok(match self.kind {
             Kind::Choices { .. } | Kind::Sizes { .. } => {
-                let words = text.split([',', ';', ' ', '[', ']']);
-                Value::List(
-                    words.filter(|word| !word.is_empty() && !names::same(word, "none")).map(Value::typed).collect(),
-                )
+                require!(
+                    !text.contains(",0"),
+                    "{}: commas part the items of a list, so write 1024 and not 1,024",
+                    self.name
+                );
+                let words =
+                    text.split([',', ';', ' ', '[', ']']).filter(|word| !word.is_empty() && !names::same(word, "none"));
+                Value::List(words.map(|word| Value::typed(word, true)).collect())
             }
-            _ => Value::typed(text),
-        };
-        self.check(&value)
+            Kind::Choice { .. } => Value::Name(text.trim().trim_matches('"').into()),
+            Kind::Number { range, .. } => Value::typed(text, range.whole),
+            Kind::Flag { .. } => Value::typed(text, false),
+        })
     }
 
     /// The value as a slider or a caption shows it.
@@ -137,6 +162,8 @@ impl Declaration {
             (_, Value::Number(number)) if number.fract() != 0.0 => {
                 format!("{number:.4e}").parse().unwrap_or(*number).to_string()
             }
+            // With commas, it could not be edited and read back.
+            (Kind::Number { range, .. }, Value::Number(number)) if !range.whole => number.to_string(),
             _ => value.to_string(),
         }
     }

@@ -92,4 +92,23 @@ mod tests {
         }
         assert!(typed("rate", "0,100").is_err(), "a decimal comma is not a separator");
     }
+
+    #[test]
+    fn a_number_that_can_be_read_two_ways_is_refused() {
+        const WEIGHT: Setting<f64> = Setting::number("weight", 0.0, 0.0, 1e6);
+        assert!(WEIGHT.declared().parse("1,500").is_err());
+        assert!(typed("size", "2.000").is_err());
+        assert!(typed("layers", "1,024").is_err());
+    }
+
+    #[test]
+    fn what_is_shown_reads_back_the_same() {
+        const WIDE: Setting<Vec<usize>> = Setting::sizes("wide", &[1024, 1000], 4096);
+        const WEIGHT: Setting<f64> = Setting::number("weight", 1500.0, 0.0, 1e6);
+        const SLIGHT: Setting<f64> = Setting::share("slight", 0.007);
+        for declared in [WIDE.declared(), WEIGHT.declared(), SLIGHT.declared(), SIZE.starting_at(20_000.0).declared()] {
+            let value = declared.default_value();
+            assert_eq!(declared.parse(&declared.show(&value)), Ok(value));
+        }
+    }
 }

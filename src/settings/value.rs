@@ -1,11 +1,13 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::base::{names::Choice, numbers};
+use crate::base::{names::Choice, numbers, tokens};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(untagged, expecting = "expected a number, true, false, a name in quotes or a list")]
+/// No setting comes near it. A longer list is refused before the rest of it is read.
+const LONGEST_LIST: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Flag(bool),
     Number(f64),
@@ -14,15 +16,18 @@ pub enum Value {
 }
 
 impl Value {
-    /// One word, as people type it.
-    pub fn typed(text: &str) -> Self {
+    /// One word, as people type it. Only a whole number may have commas between its thousands: elsewhere "1,500"
+    /// is one and a half to many people, just as "1.000" is a thousand. What could be either stays a name.
+    pub fn typed(text: &str, whole: bool) -> Self {
         let text = text.trim().trim_matches('"');
-        let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim(), 100.0));
-        // Only a comma where we would print one separates thousands: "0,5" is not five.
-        let grouped = digits.replace(',', "").parse().ok().filter(|&whole| numbers::count(whole) == digits);
-        let number = grouped.map(|whole| whole as f64).or_else(|| digits.replace('_', "").parse().ok());
+        let grouped = text.replace(',', "").parse().ok().filter(|&number| whole && numbers::count(number) == text);
+        let number = match text.strip_suffix('%') {
+            _ if whole && text.ends_with(".000") => None,
+            Some(digits) => tokens::hundredth(digits.trim()),
+            None => grouped.map(|number| number as f64).or_else(|| text.replace('_', "").parse().ok()),
+        };
         match (number, text.to_lowercase().as_str()) {
-            (Some(number), _) => Self::Number(number / divisor),
+            (Some(number), _) => Self::Number(number),
             (_, "true" | "yes" | "on") => Self::Flag(true),
             (_, "false" | "no" | "off") => Self::Flag(false),
             _ => Self::Name(text.into()),
@@ -56,6 +61,53 @@ impl Serialize for Value {
     }
 }
 
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> de::Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, true, false, a name or a list")
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Flag(flag))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Number(number as f64))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::Number(number as f64))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(Value::Number(number))
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Value, E> {
+        Ok(Value::Name(name.into()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            if items.len() == LONGEST_LIST {
+                return Err(de::Error::custom(format_args!("a setting's list holds at most {LONGEST_LIST} values")));
+            }
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -64,7 +116,11 @@ impl fmt::Display for Value {
             Self::Number(number) => number.fmt(f),
             Self::Name(name) => f.write_str(name),
             Self::List(items) if items.is_empty() => f.write_str("none"),
-            Self::List(items) => f.write_str(&items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => {
+                // Here a comma parts one item from the next.
+                let item = |item: &Self| item.number().map_or_else(|| item.to_string(), |number| number.to_string());
+                f.write_str(&items.iter().map(item).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }

@@ -38,8 +38,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut run: Run) -> Self {
-        run.open_ended = true;
+    pub fn new(run: Run) -> Self {
         let (settings, rules) = (run.record.settings(), run.record.experiment.rules.clone());
         let trainer = Trainer::start(run);
         let status = trainer.status();
@@ -163,7 +162,7 @@ impl Session {
             seed,
             settings: self.settings.clone(),
             rules: self.rules.clone(),
-            changes: Vec::new(),
+            changes: Default::default(),
             ..experiment
         }
     }

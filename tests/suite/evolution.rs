@@ -18,7 +18,9 @@ use crate::{
 };
 
 pub fn train(mut experiment: Experiment, assignments: &str, steps: u64) -> (Run, Vec<Snapshot>, TempDir) {
-    assignments.split_whitespace().for_each(|assignment| experiment.assign(assignment).unwrap());
+    assignments
+        .split_whitespace()
+        .for_each(|assignment| experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap());
     let desk = TempDir::new().unwrap();
     let mut run = Run::create(Experiment { seed: Some(Seed(1)), ..experiment }, desk.path()).unwrap();
     let snapshots = (0..steps).map(|_| run.step(&Stop::default()).unwrap()).collect();

@@ -136,9 +136,9 @@ fn presets_and_assignments() {
             experiment.settings.iter().map(|(declared, value)| format!("{}={value}", declared.name)).collect();
         assignments.extend(["width=10", "height=20", "rules=modern"].map(String::from));
         let assignment = damaged(assignments.choose(rng).unwrap(), rng).text;
-        experiment.assign(&assignment)?;
+        experiment.assign(&[assignment.parse()?], "".as_ref())?;
         experiment.check()?;
-        experiment.assign_from(2, &assignment)?;
+        experiment.assign_from(2, &[assignment.parse()?])?;
         let text = experiment.to_ron().unwrap();
         assert_eq!(Experiment::parse(&Source::new("written", &text)).unwrap().to_ron().unwrap(), text);
         Ok(())

@@ -23,7 +23,7 @@ fn the_learned_risk_is_the_true_discounted_chance_of_losing() {
             Experiment { rules: rules.clone(), seed: Some(Seed(0)), ..Experiment::find("risk").unwrap() };
         let small = "hidden_layers=8 practice_games=8 batch_size=8 memory=16 updates=300 schedule_steps=5 discount=0.8";
         for assignment in small.split(' ').chain([format!("hostility={hostility}").as_str(), "learning_rate=0.01"]) {
-            experiment.assign(assignment).unwrap();
+            experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap();
         }
         let desk = TempDir::new().unwrap();
         let mut run = Run::create(experiment, desk.path()).unwrap();

@@ -16,7 +16,9 @@ use crate::support::{Desk, rules, well};
 /// Every step's mean, the last step and the rules, with no folder and no validation.
 fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Rules) {
     let mut experiment = Experiment::find(preset).unwrap();
-    assignments.split_whitespace().for_each(|assignment| experiment.assign(assignment).unwrap());
+    assignments
+        .split_whitespace()
+        .for_each(|assignment| experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap());
     experiment.check().unwrap();
     let (Experiment { rules, settings, method, .. }, stop) = (experiment, Stop::default());
     let arena =

@@ -149,7 +149,7 @@ impl Study {
 
     fn parse(source: &Source, beside: &Path) -> Result<Self> {
         let mut plan: Plan = source.parse()?;
-        let blame = |name: &str, error: Error| super::preset::blame(source, name, 0, error);
+        let blame = |name: &str, error: Error| source.blame(name, 0, error);
         let preset = PRESETS.built_in(&plan.preset).or_else(|unknown| match beside.join(&plan.preset) {
             path if path.exists() || files::looks_like_path(&plan.preset) => Source::read(&path),
             _ => Err(unknown),
@@ -168,7 +168,8 @@ impl Study {
             require!(!repeated, "{}: {key} is set or varied twice", source.name);
         }
         for (key, value) in &settings {
-            base.assign(&format!("{key}={value}")).map_err(|error| blame(key, error))?;
+            base.assign(&[super::Assignment { key: key.clone(), value: value.clone() }], beside)
+                .map_err(|error| blame(key, error))?;
         }
         let study = Self { plan, base };
         study.check_sizes().map_err(|error| error.at(&source.name)).map(|()| study)
@@ -190,7 +191,7 @@ impl Study {
         let key = assignment.split('=').next().unwrap_or_default();
         let varied = self.plan.vary.iter().any(|(varied, _)| names::same(varied, key));
         require!(!varied, "this study varies {key}: `show` it, and edit the list of values");
-        self.base.assign(assignment)
+        self.base.assign(&[assignment.parse()?], Path::new(""))
     }
 
     pub fn budget(&self) -> Budget {

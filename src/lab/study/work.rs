@@ -67,7 +67,8 @@ impl Study {
     pub fn jobs(&self, folder: &Path, shard: Shard) -> Result<Vec<Job>> {
         let case = |assignments: Vec<String>| {
             let mut experiment = self.base.clone();
-            let assigned = assignments.iter().try_for_each(|assignment| experiment.assign(assignment));
+            let assigned =
+                assignments.iter().try_for_each(|assignment| experiment.assign(&[assignment.parse()?], Path::new("")));
             assigned.and_then(|()| experiment.check()).map_err(|error| error.at(self.label(&assignments)))?;
             if let Budget::Steps(steps) = self.budget() {
                 experiment.steps = steps;
@@ -113,7 +114,7 @@ impl Study {
         let mut run = if holds_run(folder) { Run::open(folder)? } else { Run::create(experiment.clone(), folder)? };
         let planned = Experiment { steps: run.record.experiment.steps, ..experiment.clone() };
         require!(planned.to_ron()? == run.record.experiment.to_ron()?, "this run was changed outside the study");
-        run.open_ended = !matches!(self.budget(), Budget::Steps(_));
+
         let trained = self.train(&mut run, stop);
         run.save().and(trained)?;
 

@@ -1,0 +1,67 @@
+//! The settings that change during a run.
+
+use std::{collections::HashMap, ops::Deref, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::settings::{Settings, Value};
+
+/// A setting that takes a new value from `step` on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub step: u64,
+    pub setting: String,
+    pub value: Value,
+    /// Whether it was made during the run, and not planned by the preset.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub logged: bool,
+}
+
+/// Checked changes, in order of step. Every step clones it and looks things up in it, so both are cheap.
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    changes: Arc<[Change]>,
+    /// Where each setting's changes are among them.
+    places: Arc<HashMap<String, Vec<usize>>>,
+}
+
+impl Schedule {
+    /// Gives `settings` the values that they have in `step`.
+    pub fn apply(&self, settings: &mut Settings, step: u64) {
+        for places in self.places.values() {
+            let due = places.partition_point(|&place| self.changes[place].step <= step);
+            if let Some(change) = places[..due].last().map(|&place| &self.changes[place]) {
+                settings.set(&change.setting, &change.value).expect("changes are checked as they are logged");
+            }
+        }
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Change) -> bool) {
+        *self = self.iter().filter(|change| keep(change)).cloned().collect();
+    }
+
+    pub fn push(&mut self, change: Change) {
+        *self = self.iter().cloned().chain([change]).collect();
+    }
+}
+
+impl FromIterator<Change> for Schedule {
+    fn from_iter<I: IntoIterator<Item = Change>>(changes: I) -> Self {
+        let mut changes = Vec::from_iter(changes);
+        changes.sort_by_key(|change| change.step);
+        let mut places = HashMap::<String, Vec<usize>>::new();
+        for (place, change) in changes.iter().enumerate() {
+            places.entry(change.setting.clone()).or_default().push(place);
+        }
+        Self { changes: changes.into(), places: places.into() }
+    }
+}
+
+impl Deref for Schedule {
+    type Target = [Change];
+
+    fn deref(&self) -> &[Change] {
+        &self.changes
+    }
+}
