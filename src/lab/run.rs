@@ -167,3 +167,26 @@ fn write_checkpoint(folder: &Folder, record: &RunRecord, learner: &dyn Stepper) 
     let head = Head { format: Format, experiment: record.experiment.to_ron()?, progress: record.progress.clone() };
     checkpoint::write(&folder.file(CHECKPOINT), &head, learner)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::{delete_run, find_player};
+
+    #[test]
+    fn a_copy_is_a_whole_run_and_deleting_it_spares_the_users_files() {
+        let desk = tempfile::tempdir().unwrap();
+        let preset = files::Source::new("small", r#"(settings: {"population": 2, "max_pieces": 9})"#);
+        let mut run = Run::create(Experiment::parse(&preset).unwrap(), &desk.path().join("run")).unwrap();
+        run.step(&Stop::default()).unwrap();
+        let copy = desk.path().join("copy");
+        run.fork(&copy).unwrap();
+        assert!(find_player(copy.to_str().unwrap()).is_ok());
+        assert!(Experiment::find(copy.join(EXPERIMENT).to_str().unwrap()).is_ok());
+
+        assert!(delete_run(&run.record.folder).unwrap_err().to_string().contains("in use"));
+        std::fs::write(copy.join("notes.txt"), "mine").unwrap();
+        delete_run(&copy).unwrap();
+        assert!(std::fs::read_dir(&copy).unwrap().map(|entry| entry.unwrap().file_name()).eq(["notes.txt"]));
+    }
+}

@@ -65,3 +65,23 @@ impl Deref for Schedule {
         &self.changes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::Setting;
+
+    /// Going through the earlier changes for each step would take ten billion turns.
+    #[test]
+    fn every_step_of_a_long_schedule_has_its_own_value() {
+        const SIZE: Setting<u64> = Setting::count("size", 0, 0, 1_000_000);
+        let change =
+            |step| Change { step: 2 * step, setting: "size".into(), value: Value::Number(step as f64), logged: true };
+        let schedule: Schedule = (1..=100_000).rev().map(change).collect();
+        for step in 1..=200_000 {
+            let mut settings = Settings::defaults(vec![SIZE.declared()]);
+            schedule.clone().apply(&mut settings, step);
+            assert_eq!(settings.get(&SIZE), step / 2);
+        }
+    }
+}

@@ -152,3 +152,61 @@ fn a_player_is_refused_a_well_that_it_does_not_fit() {
     desk.run("train quickstart --out run --steps 1 --set population=2 --set inputs=heights");
     desk.refuses("eval run --width 8", &["10 inputs", "8 wide"]);
 }
+
+#[test]
+fn the_users_own_file_or_run_wins_wherever_it_can_be_used() {
+    let desk = Desk::new();
+    let lines = |line: &str| desk.json(&format!("eval {line} --games 3 --max-pieces 200 --seed 0"))["lines"].clone();
+    let shipped = lines("dt10");
+    desk.run("train genetic --out dt10 --steps 1 --seed 1 --set population=2 --set max_pieces=9");
+    assert_eq!(lines("dt10"), lines("./dt10"));
+    assert_ne!(lines("dt10"), shipped);
+    assert_eq!(lines("players/dt10"), shipped);
+
+    desk.write("classic", "(width: 6)");
+    assert_eq!(desk.json("eval random --rules classic --games 1")["width"], 6);
+    assert_eq!(desk.json("eval random --rules rules/classic --games 1")["width"], 10);
+    assert_eq!(desk.json("eval random --games 1")["width"], 10);
+
+    desk.write("genetic", r#"(steps: 1, settings: {"population": 3, "max_pieces": 9})"#);
+    assert_eq!(desk.json("train genetic")["games"], 3);
+    // Rules are no player, and a run is no preset.
+    desk.write("bcts", "(width: 6)");
+    assert_eq!(lines("bcts"), lines("players/bcts"));
+    for out in ["neat", "other"] {
+        desk.run(&format!("train neat --out {out} --steps 1 --set population=2 --set max_pieces=9"));
+    }
+}
+
+#[test]
+fn ordinary_slips_give_what_a_clean_file_gives() {
+    let desk = Desk::new();
+    let clean = r#"(learner: "genetic", steps: 2, settings: {"mutation_rate": 0.1, "mutation_size": 0.5, "population": 9,
+        "selection": "top-or-anyone", "max_pieces": 50})"#;
+    let typed = r#"(Learner: Genetic, STEPS: 2.0, Settings: {"Mutation-Rate": 10%, "mutation_size": "0.5", population: 9.0,
+        selection: top-or-anyone, "max_pieces": "50"})"#;
+    for (name, text) in [("clean", clean), ("typed", typed)] {
+        desk.write("mine.ron", text);
+        desk.run(&format!("train mine.ron --seed 1 --out {name}"));
+    }
+    assert_eq!(desk.results("typed"), desk.results("clean"));
+    for (text, cause) in
+        [("(steps: 2.5)", "whole number"), ("(steps: 1,000)", "comma"), (r#"(steps: "5")"#, "in quotes")]
+    {
+        desk.write("mine.ron", text);
+        desk.refuses("train mine.ron", &["mine.ron, line 1", cause]);
+    }
+    desk.refuses("train genetic --set hidden_layers=1,024", &["1024"]);
+    desk.refuses("train genetic --set reward_lines=1,500", &["1000 or 0.5"]);
+}
+
+#[test]
+fn a_file_is_known_by_any_of_its_fields() {
+    let desk = Desk::new();
+    for text in [r#"(movement: "reach", hold: true)"#, "(length: 9)", "(Previews: 1)"] {
+        desk.write("mine.ron", text);
+        desk.refuses("record mine.ron --out a.gif", &["holds rules"]);
+    }
+    desk.write("mine.ron", r#"(preset: "genetic")"#);
+    desk.refuses("open mine.ron", &["is a study"]);
+}

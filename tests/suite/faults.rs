@@ -80,6 +80,7 @@ fn a_disk_that_fills_up_is_reported_and_the_run_goes_on_once_there_is_room() {
         let output = desk.limited(&format!("-f {blocks}"), go_on(&desk)).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() || (output.status.code() == Some(1) && message.contains("cannot write run")));
+        assert!(!message.contains("Os {"), "{message}");
         failures += u32::from(!output.status.success());
     }
     assert!(failures >= 5);

@@ -13,7 +13,11 @@ fn every_limit_is_refused_within_a_gigabyte() {
     desk.write("large.ron", r#######"(pieces: [(letter: "A", shape: "######")])"#######);
     desk.write("deep.ron", format!(r#"(settings: {{"elite": {}"#, "[".repeat(100_000)));
     File::create(desk.path("huge.ron")).unwrap().set_len(65 << 20).unwrap();
-    let cases: [(&str, &[&str]); 21] = [
+    desk.write("long.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(30_000_000)));
+    desk.write("list.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(300)));
+    let cases: [(&str, &[&str]); 23] = [
+        ("train long.ron", &["long.ron", "16 million values"]),
+        ("train list.ron", &["list.ron", "at most 256"]),
         ("eval dt10 --width 2", &["width", "3 to 16"]),
         ("eval dt10 --width 17", &["width", "3 to 16"]),
         ("eval dt10 --height -1", &["height", "2 to 40"]),

@@ -103,9 +103,103 @@ fn ctrl_c_saves_every_finished_step() {
     let desk = Desk::new();
     let mut child = train_for_ever(&desk);
     crate::support::interrupt(&mut child);
-    assert!(child.wait().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
     let stopped = desk.results("run");
-    desk.run("train run/experiment.ron --out again");
+    desk.run(&format!("train run/experiment.ron --out again --steps {}", stopped.1.len() - 1));
     assert_eq!(desk.results("again"), stopped);
-    assert_eq!(desk.json("resume run")["steps"], stopped.1.len() - 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hangup_stops_a_run_unless_it_is_ignored() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for (trap, signals, code) in [("", &[Signal::HUP][..], 129), ("trap '' HUP;", &[Signal::HUP, Signal::TERM], 143)] {
+        let desk = Desk::new();
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("{trap} exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_tetrarium")]);
+        let mut command = desk.prepare(shell, &format!("{SMALL} --out run --time 1h"));
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let steps = || fs::read_to_string(desk.path("run/metrics.csv")).unwrap_or_default().lines().count();
+        for &signal in signals {
+            let before = steps();
+            wait_until(|| steps() > before + 5);
+            kill_process(Pid::from_child(&child), signal).unwrap();
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(code));
+    }
+}
+
+const SEARCH: &str = "train cross-entropy --seed 1 --set population=30 --set max_pieces=400 --set validation_games=12";
+
+#[test]
+fn the_newest_leader_has_its_chance_however_a_run_ends() {
+    let desk = Desk::new();
+    assert_eq!(desk.json(&format!("{SEARCH} --out ended --steps 9"))["champion_step"], 9);
+
+    // The chance leaves no trace in a run that goes on.
+    let mut resumed = desk.json("resume ended --steps 4");
+    let mut unbroken = desk.json(&format!("{SEARCH} --out unbroken --steps 13"));
+    for result in [&mut resumed, &mut unbroken] {
+        (result["seconds"], result["champion"]) = Default::default();
+    }
+    assert_eq!(resumed, unbroken);
+    assert_eq!(desk.results("ended"), desk.results("unbroken"));
+
+    let line = format!("{SEARCH} --out killed --time 1h --set validation_every=1000000");
+    let mut child = desk.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| desk.command("eval killed@9 --games 1 --max-pieces 1").output().unwrap().status.success());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let lines =
+        |player: &str| desk.json(&format!("eval {player} --games 12 --max-pieces 400 --seed 0"))["lines"].as_u64();
+    assert!(lines("killed") > lines("killed/champion.ron"));
+}
+
+#[test]
+fn luck_in_two_games_does_not_make_a_champion() {
+    let desk = Desk::new();
+    let result = desk.json("train melax --seed 1 --out run --set validation_games=2");
+    let thrown_away =
+        |player: &str| desk.json(&format!("eval {player} --games 40 --seed 0"))["overflow_rows"].as_f64().unwrap();
+    assert!(thrown_away("run") <= 1.01 * thrown_away("run@256"), "{result}");
+}
+
+#[test]
+fn what_is_set_holds_in_any_order_and_over_the_presets_changes() {
+    let desk = Desk::new();
+    desk.write("mine.ron", r#"(settings: {"max_pieces": 20}, changes: [(step: 2, setting: "population", value: 7)])"#);
+    let result = desk.json("train mine.ron --steps 3 --out run --set height=8 --set rules=bag --set population=3");
+    assert_eq!(result["games"], 9);
+    assert!(desk.read("run/champion.ron").contains("height: 8,") && desk.read("run/champion.ron").contains(r#""bag""#));
+    desk.refuses("train mine.ron --set population=3 --set Population=4", &["set twice"]);
+
+    desk.write("late.ron", desk.read("mine.ron").replace("step: 2", "step: 3"));
+    desk.run("train late.ron --steps 1 --out late --set games=1");
+    assert_eq!(desk.json("resume late --steps 3 --set population=2")["games"], 200 + 3 * 2);
+}
+
+#[test]
+fn the_planned_length_outlasts_shorter_spells_of_training() {
+    let desk = Desk::new();
+    desk.write("mine.ron", r#"(steps: 3000, settings: {"population": 2, "max_pieces": 5, "validation_games": 1})"#);
+    desk.run("train mine.ron --out run --time 0.001");
+    desk.run("resume run --steps 1");
+    assert_eq!(desk.json("resume run")["steps"], 3_000);
+    assert_eq!(desk.json("resume run --steps 2")["steps"], 3_002);
+    assert_eq!(desk.json("train run/experiment.ron --out again")["steps"], 3_002);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_leaves_the_users_files_alone() {
+    let desk = Desk::new();
+    desk.run(&format!("{SMALL} --out run --steps 1"));
+    desk.write("thesis.txt", "years of work");
+    desk.write("run/.metrics.csv.backup", "mine");
+    fs::remove_file(desk.path("run/.lock")).unwrap();
+    std::os::unix::fs::symlink("../thesis.txt", desk.path("run/.lock")).unwrap();
+    desk.run("resume run --steps 1");
+    assert_eq!(desk.read("thesis.txt"), "years of work");
+    assert_eq!(desk.read("run/.metrics.csv.backup"), "mine");
 }

@@ -70,6 +70,12 @@ pub struct Desk(TempDir);
 
 impl Desk {
     pub fn new() -> Self {
+        // Tests that run in the background inherit an ignored Ctrl-C. A handler is not inherited, so children hear it.
+        static HEAR_CTRL_C: std::sync::Once = std::sync::Once::new();
+        HEAR_CTRL_C.call_once(|| {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+        });
         Self(TempDir::new().unwrap())
     }
 
