@@ -6,7 +6,9 @@ use super::Result;
 use crate::require;
 
 /// More than any file that the program writes within the limit on bytes.
-const MOST_TOKENS: usize = 32_000_000;
+const MOST_VALUES: usize = 17_000_000;
+/// The fields that tell what a file is come before its long lists.
+const TOKENS_SEARCHED: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {
@@ -100,7 +102,7 @@ fn measure(text: &str) -> Option<(TokenKind, usize)> {
 /// The names of the outermost fields.
 pub fn fields(source: &str) -> impl Iterator<Item = String> {
     let is_field = |token: &Token| (token.kind, token.bracket, token.depth) == (TokenKind::Word, b'(', 1);
-    let fields = tokens(source).take(MOST_TOKENS).filter(is_field);
+    let fields = tokens(source).take(TOKENS_SEARCHED).filter(is_field);
     fields.filter(|token| following(source, token).starts_with(':')).map(|token| field_name(token.text))
 }
 
@@ -122,8 +124,10 @@ pub fn standardised(source: &str) -> Result<Cow<'_, str>> {
     let mut mended = String::new();
     let mut copied = 0;
     let mut previous = "";
-    for (index, token) in tokens(source).enumerate() {
-        require!(index < MOST_TOKENS, "more than the limit of 16 million values");
+    let mut values = 0;
+    for token in tokens(source) {
+        values += usize::from(token.kind != TokenKind::Mark);
+        require!(values <= MOST_VALUES, "more than the limit of 17 million values");
         let mut end = token.start + token.text.len();
         let replacement = match token.kind {
             TokenKind::Word => word(&token, following(source, &token)),

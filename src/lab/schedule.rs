@@ -75,8 +75,12 @@ mod tests {
     #[test]
     fn every_step_of_a_long_schedule_has_its_own_value() {
         const SIZE: Setting<u64> = Setting::count("size", 0, 0, 1_000_000);
-        let change =
-            |step| Change { step: 2 * step, setting: "size".into(), value: Value::Number(step as f64), logged: true };
+        let change = |step: u64| Change {
+            step: 2 * step,
+            setting: "size".into(),
+            value: Value::Number(step as f64),
+            logged: true,
+        };
         let schedule: Schedule = (1..=100_000).rev().map(change).collect();
         for step in 1..=200_000 {
             let mut settings = Settings::defaults(vec![SIZE.declared()]);

@@ -16,7 +16,7 @@ fn every_limit_is_refused_within_a_gigabyte() {
     desk.write("long.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(30_000_000)));
     desk.write("list.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(300)));
     let cases: [(&str, &[&str]); 23] = [
-        ("train long.ron", &["long.ron", "16 million values"]),
+        ("train long.ron", &["long.ron", "17 million values"]),
         ("train list.ron", &["list.ron", "at most 256"]),
         ("eval dt10 --width 2", &["width", "3 to 16"]),
         ("eval dt10 --width 17", &["width", "3 to 16"]),
