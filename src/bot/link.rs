@@ -3,21 +3,37 @@
 use std::{
     io::{BufReader, Write},
     process::{Child, Command, ExitStatus, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::{
+        Arc, Mutex, Weak,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 use super::messages::{self, FromBot, ToBot};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, lock};
 
 /// How long a bot has to exit before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
 
+static RUNNING: Mutex<Vec<Weak<Process>>> = Mutex::new(Vec::new());
+
+/// Ends every outside bot, for a program that is about to exit without running destructors.
+pub fn quit_all() {
+    let running: Vec<_> = lock(&RUNNING).iter().filter_map(Weak::upgrade).collect();
+    thread::scope(|scope| running.iter().for_each(|process| drop(scope.spawn(|| process.quit()))));
+}
+
+#[derive(Debug)]
+struct Process {
+    child: Mutex<Child>,
+    outbox: Sender<String>,
+}
+
 #[derive(Debug)]
 pub struct Link {
-    child: Child,
-    outbox: Sender<String>,
+    process: Arc<Process>,
     inbox: Receiver<Result<FromBot>>,
 }
 
@@ -33,12 +49,15 @@ impl Link {
             let mut output = BufReader::new(output);
             std::iter::from_fn(|| messages::read(&mut output).transpose()).all(|message| heard.send(message).is_ok())
         });
-        Ok(Self { child, outbox, inbox })
+        let process = Arc::new(Process { child: Mutex::new(child), outbox });
+        let mut running = lock(&RUNNING);
+        running.retain(|process| process.strong_count() > 0);
+        running.push(Arc::downgrade(&process));
+        Ok(Self { process, inbox })
     }
 
     pub fn send(&self, message: &ToBot) {
-        // A bot that has gone is noticed when its answer is due.
-        let _ = self.outbox.send(messages::line(message));
+        self.process.send(message);
     }
 
     /// Waits for the message that `wanted` takes, and passes over others. `what` names it.
@@ -56,31 +75,45 @@ impl Link {
                 Ok(Err(cause)) => return Err(Error::Failure(format!("broke the protocol: {cause}"))),
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => {
-                    let end = self.wait().map_or("closed its output".into(), |status| format!("ended ({status})"));
+                    let end =
+                        self.process.wait().map_or("closed its output".into(), |status| format!("ended ({status})"));
                     return Err(Error::Failure(format!("{end} before it sent `{what}`")));
                 }
             }
         }
         Err(Error::Failure(format!("sent no `{what}` within {} seconds", patience.as_secs())))
     }
+}
 
-    fn wait(&mut self) -> Option<ExitStatus> {
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.process.quit();
+    }
+}
+
+impl Process {
+    fn send(&self, message: &ToBot) {
+        // A bot that has gone is noticed when its answer is due.
+        let _ = self.outbox.send(messages::line(message));
+    }
+
+    fn wait(&self) -> Option<ExitStatus> {
         let deadline = Instant::now() + GRACE;
         loop {
-            match self.child.try_wait() {
+            let status = lock(&self.child).try_wait();
+            match status {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
                 status => return status.ok().flatten(),
             }
         }
     }
-}
 
-impl Drop for Link {
-    fn drop(&mut self) {
+    fn quit(&self) {
         self.send(&ToBot::Quit);
         if self.wait().is_none() {
+            let mut child = lock(&self.child);
             // There is nothing more to try if this fails.
-            let _ = self.child.kill().and_then(|()| self.child.wait());
+            let _ = child.kill().and_then(|()| child.wait());
         }
     }
 }

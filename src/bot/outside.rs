@@ -6,10 +6,7 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{
-    check_rules,
-    session::{Session, randomizer},
-};
+use super::{check_rules, pool::Pool, session::Session};
 use crate::{
     base::{Error, Result, Stop, lock},
     game::{Cap, Game, Move, Rules, Status},
@@ -29,7 +26,7 @@ pub struct Outside {
     /// The program, then its arguments.
     words: Vec<String>,
     time: Duration,
-    idle: Mutex<Vec<Session>>,
+    idle: Pool,
     recent: Mutex<VecDeque<(Game, Move)>>,
     fault: OnceLock<Error>,
 }
@@ -49,7 +46,7 @@ impl Outside {
         let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
         let words = shlex::split(&command).ok_or_else(|| Error::input("the command has an unclosed quote"))?;
         require!(!words.is_empty(), "give the bot's command after the colon");
-        Ok(Self { words, time, idle: Mutex::default(), recent: Mutex::default(), fault: OnceLock::new() })
+        Ok(Self { words, time, idle: Pool::new(time), recent: Mutex::default(), fault: OnceLock::new() })
     }
 
     /// Lends `work` a bot: the one that is thinking about this position, if there is one.
@@ -57,16 +54,11 @@ impl Outside {
         if self.fault.get().is_some() {
             return None;
         }
-        let idle = {
-            let mut idle = lock(&self.idle);
-            idle.retain(|session| session.randomizer == randomizer(rules));
-            let index = idle.iter().position(|session| session.is_thinking_of(game)).unwrap_or(0);
-            (index < idle.len()).then(|| idle.remove(index))
-        };
+        let idle = self.idle.take(rules, game);
         let session = idle.map_or_else(|| Session::open(&self.words[0], &self.words[1..], rules), Ok);
         match session.and_then(|mut session| Ok((work(&mut session)?, session))) {
             Ok((outcome, session)) => {
-                lock(&self.idle).push(session);
+                self.idle.put(session);
                 return Some(outcome);
             }
             Err(Error::Stopped) => {}
@@ -112,7 +104,6 @@ impl Player for Outside {
                     None => game.status = Status::Lost,
                 }
             }
-            session.rest();
             Ok(())
         });
     }

@@ -6,19 +6,20 @@ use std::{
 };
 
 use super::{
-    ROWS, check_rules,
+    ROWS, check_moves,
     messages::{self, BotMove, FromBot, Start, ToBot},
+    with_full_room,
 };
 use crate::{
     base::{Error, Result},
-    game::{Game, Move, Randomizer, Rules, Status, Streak, Well},
+    game::{Game, Move, Randomizer, Rules, Streak, Well},
     player::Player,
     require,
 };
 
 /// Answers a frontend until it says `quit` or goes away. `rules` fill in what the protocol leaves open.
 pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufRead, mut to: impl Write) -> Result<()> {
-    check_rules(rules)?;
+    check_moves(rules)?;
     let (name, version) = (format!("Tetrarium {name}"), env!("CARGO_PKG_VERSION").into());
     let mut answer =
         Some(FromBot::Info { name, version, author: "Tetrarium".into(), features: vec!["randomizer".into()] });
@@ -71,14 +72,18 @@ impl Position {
 
     /// The player's moves, best first. The frontend takes the first that its own rules allow.
     fn suggest(&self, rules: &Rules, player: &dyn Player) -> Result<Vec<BotMove>> {
-        let Some(&piece) = self.queue.front().filter(|_| self.well.top() <= rules.empty_well().height()) else {
-            return Ok(Vec::new());
-        };
+        let Some(&piece) = self.queue.front() else { return Ok(Vec::new()) };
         let sequence = self.queue.iter().map(|&piece| rules.piece(piece).letter).collect();
-        let known = rules.edited(|book| (book.randomizer, book.sequence) = (Randomizer::Sequence, sequence))?;
+        let mut known = rules.edited(|book| (book.randomizer, book.sequence) = (Randomizer::Sequence, sequence))?;
         let mut game = Game::new(&known, crate::base::Seed(0));
-        (game.well, game.held, game.streak) = (known.empty_well().with_rows(self.well.rows()), self.held, self.streak);
-        if Game::posed(&known, game.well, piece).status != Status::Playing {
+        game.well = game.well.with_rows(self.well.rows());
+        game.held = self.held;
+        game.streak = self.streak;
+        // The player's own rules may end a game that the frontend plays on.
+        if game.well.top() > game.well.height() || game.moves(&known).is_empty() {
+            (known, game) = with_full_room(&known, &game)?;
+        }
+        if game.moves(&known).is_empty() {
             return Ok(Vec::new());
         }
         let mut candidates = player.explain(&known, &game);

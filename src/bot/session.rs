@@ -10,6 +10,7 @@ use serde_json::json;
 use super::{
     link::Link,
     messages::{BotMove, FromBot, Start, ToBot, board},
+    with_full_room,
 };
 use crate::{
     base::{Error, Result, Stop},
@@ -51,6 +52,11 @@ impl Session {
         self.thinking.is_some_and(|(position, _)| position == *game)
     }
 
+    /// For how long it has had its position. `None` if it is at rest.
+    pub fn thinking_time(&self) -> Option<Duration> {
+        self.thinking.map(|(_, since)| since.elapsed())
+    }
+
     /// The bot's move once it has had `time` with the position, or `None` if it gives the game up.
     /// It is told of the move at once, and so thinks on while the piece is shown falling.
     pub fn decide(&mut self, rules: &Rules, game: &Game, time: Duration, stop: &Stop) -> Result<Option<Move>> {
@@ -73,6 +79,12 @@ impl Session {
             };
         };
         let Some((made, placement)) = moves.iter().find_map(|&made| Some((made, legal(rules, game, made)?))) else {
+            // It cannot be told of a lower ceiling, so a move that needs more room loses the game.
+            let (roomy, game) = with_full_room(rules, game)?;
+            if moves.iter().any(|&made| legal(&roomy, &game, made).is_some()) {
+                self.rest();
+                return Ok(None);
+            }
             let piece = game.tally.pieces + 1;
             return Err(Error::Failure(format!("suggested only illegal moves for piece {piece}, first {favourite}")));
         };
@@ -136,6 +148,12 @@ impl Session {
     }
 }
 
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.rest();
+    }
+}
+
 fn queue<'a>(rules: &'a Rules, game: &Game) -> impl Iterator<Item = char> + use<'a> {
     std::iter::once(game.piece()).chain(game.previews(rules)).map(|piece| rules.piece(piece).letter)
 }
@@ -145,6 +163,5 @@ fn legal(rules: &Rules, game: &Game, made: BotMove) -> Option<Placement> {
     let pose = made.pose(rules)?;
     let hold = pose.piece != game.piece();
     let offered = game.placements(rules).find(|offered| (offered.pose, offered.hold) == (pose, hold))?;
-    let unseen = hold && game.held.is_none() && rules.previews == 0;
-    (!unseen).then_some(Placement { spin: offered.spin.min(made.spin()), ..offered })
+    Some(Placement { spin: offered.spin.min(made.spin()), ..offered })
 }

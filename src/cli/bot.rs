@@ -22,7 +22,7 @@ impl Bot {
     pub fn run(self) -> Result<()> {
         let saved = find_player(&self.player)?;
         let rules = match &self.rules {
-            None if bot::check_rules(&saved.rules).is_ok() => saved.rules,
+            None if bot::check_moves(&saved.rules).is_ok() => saved.rules,
             name => Rules::find(name.as_deref().unwrap_or("rules/guideline"))?,
         };
         saved.player.check(&rules).map_err(|error| error.at(&self.player))?;

@@ -3,12 +3,16 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::{options::RulesOptions, output::print};
+use super::{
+    options::RulesOptions,
+    output::{print, tell},
+};
 use crate::{
     base::{Result, files::Source, names::Choice, numbers::measure},
     features::{Feature, Outcome},
-    game::{Game, Move, Rules, Status},
-    player::{Candidate, SavedPlayer, first_best},
+    game::{Game, Move, Randomizer, RuleBook, Rules, Status},
+    player::{Candidate, Player, SavedPlayer, first_best},
+    require,
 };
 
 #[derive(Args)]
@@ -21,6 +25,9 @@ pub struct Moves {
     /// The letter of the piece to place
     #[arg(long, value_name = "LETTER")]
     piece: char,
+    /// The letters of the pieces on view after it
+    #[arg(long, value_name = "LETTERS")]
+    next: Option<String>,
     #[command(flatten)]
     rules: RulesOptions,
     /// Print one JSON object, with every feature of every move
@@ -31,15 +38,20 @@ pub struct Moves {
 impl Moves {
     pub fn run(self) -> Result<()> {
         let SavedPlayer { rules, player, .. } = self.rules.player(&self.player)?;
-        // The question is about this piece, and nothing is known of the one that a hold would bring.
-        let rules = rules.edited(|book| book.hold = false)?;
+        let rules = self.known_rules(rules, &*player)?;
         let well = rules.empty_well().with_board(&Source::read(&self.board)?)?;
-        let game = Game::posed(&rules, well, rules.piece_lettered(self.piece)?);
+        let mut game = Game::posed(&rules, well, rules.piece_lettered(self.piece)?);
+        // The question is about this piece, so a player that must have a hold finds the same piece in it.
+        game.held = rules.hold.then_some(game.piece());
+        let next: String = game.previews(&rules).map(|piece| rules.piece(piece).letter).collect();
         let candidates = if game.status == Status::Playing { player.explain(&rules, &game) } else { Vec::new() };
         player.fault()?;
         if self.json {
             let moves: Vec<_> = candidates.iter().map(|candidate| as_json(&rules, &game, candidate)).collect();
-            return print(json!({ "moves": moves }));
+            return print(json!({ "moves": moves, "next": next }));
+        }
+        if self.next.is_none() && !next.is_empty() {
+            tell(format_args!("this player needs previews, so it was shown {next}; give others with --next"));
         }
         if candidates.is_empty() {
             return print("no move is offered: the game is over");
@@ -60,6 +72,30 @@ impl Moves {
             ))?;
         }
         Ok(())
+    }
+
+    /// The rules without the pieces that were not given, as far as the player can do without them.
+    fn known_rules(&self, mut rules: Rules, player: &dyn Player) -> Result<Rules> {
+        let next = self.next.as_deref().unwrap_or_default();
+        let count = rules.pieces_lettered(next)?.len();
+        if let Some(previews) = self.rules.previews {
+            require!(usize::from(previews) == count, "--previews {previews} needs as many letters in --next");
+        }
+        let no_hold: fn(&mut RuleBook) = |book| book.hold = false;
+        for edit in [no_hold, |book| book.previews = 0] {
+            let simpler = rules.edited(edit)?;
+            if player.check(&simpler).is_ok() {
+                rules = simpler;
+            }
+        }
+        if count > 0 {
+            rules = rules.edited(|book| {
+                book.previews = count.try_into().unwrap_or(u8::MAX);
+                book.randomizer = Randomizer::Sequence;
+                book.sequence = next.into();
+            })?;
+        }
+        Ok(rules)
     }
 }
 

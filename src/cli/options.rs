@@ -30,7 +30,7 @@ pub struct RulesOptions {
     height: Option<i64>,
     /// Pieces on view after the current one, 0 to 6. A player named ahead:PLAYER uses them
     #[arg(long, value_name = "N")]
-    previews: Option<u8>,
+    pub previews: Option<u8>,
 }
 
 impl RulesOptions {

@@ -59,7 +59,8 @@ impl<'a> Reach<'a> {
     #[inline(always)]
     fn flood(&mut self) {
         find_room(&mut self.free, self.well, self.well.columns(), self.rules.piece(self.piece));
-        let (spawn, side) = (self.rules.spawn_pose(self.piece), usize::from(self.piece().side));
+        let spawn = self.rules.spawn_in(self.well, self.piece);
+        let side = usize::from(self.piece().side);
         if side <= self.well.width() && self.well.top() + DEEPEST_TURN + side <= spawn.row.into() {
             self.enter_from_open_sky();
         } else {

@@ -43,7 +43,7 @@ impl Game {
     /// Under reach rules: the fewest keys that take the piece from its spawn, after any hold, to a
     /// placement on offer. Turns and shifts come as early as they can.
     pub fn keys(&self, rules: &Rules, placement: Placement) -> Vec<Key> {
-        let start = Falling::new(rules.spawn_pose(placement.pose.piece));
+        let start = Falling::new(rules.spawn_in(&self.well, placement.pose.piece));
         // Breadth first. Each visit holds the one that it came from, and the key between them.
         let mut visits = vec![(start, 0, Key::None)];
         let mut seen = [[[false; MAX_ROWS]; MAX_WIDTH]; 4];
@@ -75,7 +75,7 @@ impl Game {
 
     fn reach_route(&self, rules: &Rules, placement: Placement) -> Vec<Pose> {
         let mut keys = self.keys(rules, placement).into_iter();
-        let start = Falling::new(rules.spawn_pose(placement.pose.piece));
+        let start = Falling::new(rules.spawn_in(&self.well, placement.pose.piece));
         let steps = successors(Some(start), |piece| piece.pressed(rules, &self.well, keys.next()?));
         placement.hold.then_some(self.falling).into_iter().chain(steps).map(|piece| piece.pose).collect()
     }

@@ -100,6 +100,9 @@ pub struct RuleBook {
     /// Unless given: centred against the top, or under reach rules standing on the top visible row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spawn: Option<Spawn>,
+    /// A new piece that has no room tries up to this many rows higher.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub spawn_lift: u8,
     /// The game is over, and not lost, after this many pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<u64>,
@@ -141,9 +144,14 @@ impl Default for RuleBook {
             overflow: Overflow::Refuse,
             ending: Ending::NoMove,
             spawn: None,
+            spawn_lift: 0,
             length: None,
         }
     }
+}
+
+fn is_zero(number: &u8) -> bool {
+    *number == 0
 }
 
 pub(super) fn within(name: &str, value: i64, range: RangeInclusive<i64>) -> Result<u8> {

@@ -50,6 +50,7 @@ impl TryFrom<RuleBook> for Rules {
         within("width", book.width.into(), WIDTHS)?;
         within("height", book.height.into(), HEIGHTS)?;
         within("hidden_rows", book.hidden_rows.into(), 0..=(MAX_TOTAL_HEIGHT - book.height).into())?;
+        within("spawn_lift", book.spawn_lift.into(), 0..=MAX_TOTAL_HEIGHT.into())?;
         within("previews", book.previews.into(), 0..=MAX_PREVIEWS as i64)?;
         within("the number of pieces", book.pieces.len() as i64, 1..=MAX_PIECES as i64)?;
         require!(book.length != Some(0), "length must be at least 1");
@@ -168,10 +169,23 @@ impl Rules {
         Well::new(self.width, self.height + self.hidden_rows)
     }
 
-    /// Where a new piece appears.
+    /// Where a new piece appears in an empty well.
     #[inline]
     pub fn spawn_pose(&self, piece: u8) -> Pose {
         self.0.spawns[usize::from(piece)]
+    }
+
+    /// Where a new piece appears in `well`. If it has no room even when lifted, it overlaps the stack.
+    #[inline]
+    pub fn spawn_in(&self, well: &Well, piece: u8) -> Pose {
+        let usual = self.spawn_pose(piece);
+        if self.spawn_lift == 0 {
+            return usual;
+        }
+        let shape = self.shape(usual);
+        let highest = (usual.row + self.spawn_lift).min(well.height() as u8 - shape.height);
+        let row = (usual.row..=highest).find(|&row| well.has_room(shape, usual.column.into(), row.into()));
+        Pose { row: row.unwrap_or(usual.row), ..usual }
     }
 
     /// Locks a piece into `well`, with all that follows: cleared lines, and rows thrown away.
@@ -233,6 +247,7 @@ impl Rules {
     fn check_reach(&self) -> Result<()> {
         if self.movement != Movement::Reach {
             require!(self.kicks == Kicks::None, "kicks need movement: \"reach\"");
+            require!(self.spawn_lift == 0, "spawn_lift needs movement: \"reach\"");
             require!(self.bonuses.is_none(), "bonuses need movement: \"reach\"");
             require!(self.ending != Ending::LockOut, "the ending \"lock-out\" needs movement: \"reach\"");
             return Ok(());

@@ -264,7 +264,7 @@ impl Game {
 
     #[inline(always)]
     fn spawn(&mut self, rules: &Rules, piece: u8) {
-        self.falling = Falling::new(rules.spawn_pose(piece));
+        self.falling = Falling::new(rules.spawn_in(&self.well, piece));
         let low_stack =
             self.well.top() + MAX_PIECE_SIZE <= self.well.height() && self.well.top() < self.falling.pose.row.into();
         if !low_stack && self.is_stuck(rules) {

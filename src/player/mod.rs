@@ -109,12 +109,6 @@ pub trait Player: Any + Debug + Send + Sync {
         Ok(())
     }
 
-    /// Roughly the memory that it takes. A run keeps fewer past leaders if they are heavy.
-    #[doc(hidden)]
-    fn bytes(&self) -> usize {
-        size_of_val(self.genes())
-    }
-
     /// Its networks' weights, for other programs to read.
     #[doc(hidden)]
     fn safetensors(&self) -> Option<Vec<u8>> {
@@ -144,6 +138,16 @@ impl dyn Player {
     pub fn downcast<P: Player>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()
     }
+
+    /// Its size in a checkpoint. A run keeps fewer past leaders if they are heavy.
+    pub fn bytes(&self) -> usize {
+        // A table is sorted as it is written, which would cost more than a step of its training.
+        if let Some(player) = self.downcast::<table::TablePlayer>() {
+            return player.table.size() * table::Table::ENTRY_BYTES;
+        }
+        let mut stored = Vec::new();
+        ciborium::into_writer(self, &mut stored).map_or(0, |()| stored.len())
+    }
 }
 
 /// The first of the candidates with the largest value. NaN is the worst value.
@@ -161,4 +165,21 @@ pub fn require_placements(rules: &Rules) -> Result<()> {
         rules.name
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_player_weighs_at_least_as_much_as_its_weights() {
+        for name in PLAYERS.names() {
+            let player = SavedPlayer::parse(&PLAYERS.built_in(name).unwrap()).unwrap().player;
+            let weights = player.safetensors().map_or(size_of_val(player.genes()), |file| file.len());
+            let ahead: Arc<dyn Player> = Arc::new(LookAhead { pieces: 1, player: player.clone() });
+            for bytes in [player.bytes(), ahead.bytes()] {
+                assert!((weights..2 * weights + 500).contains(&bytes), "{name}: {bytes} for {weights}");
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::{io::Write, process::Stdio};
 use serde_json::{Value, json};
 use tetrarium::{base::Seed, game::Game, lab::find_player, play::Playback};
 
-use crate::support::{Desk, rules};
+use crate::support::{Desk, rules, wait_until};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_tetrarium");
 
@@ -40,14 +40,101 @@ fn heard(desk: &Desk, name: &str) -> Vec<Value> {
 #[test]
 fn our_bot_plays_the_same_games_through_the_protocol() {
     let desk = Desk::new();
-    for (rules, height) in [("guideline", 20), ("modern", 20), ("guideline", 3)] {
-        let book = crate::support::rules(rules).resized(None, Some(height)).unwrap();
-        desk.write("rules.ron", tetrarium::base::files::to_ron(&book).unwrap());
-        let options = "--rules rules.ron --games 3 --max-pieces 150";
-        let direct = eval(&desk, "dellacherie", options);
-        assert_eq!((direct.0, direct.1["lost"] != 0), (Some(0), height == 3));
-        assert_eq!(eval(&desk, &format!("tbp@0s:'{BINARY}' bot dellacherie --rules rules.ron"), options), direct);
+    // Weighing holes alone soon loses, so games are also played out at the top of the well.
+    desk.write("weak.ron", r#"(rules: "guideline", player: {"linear": (inputs: (features: ["holes"]), weights: [-1])})"#);
+    for (player, rules) in [("dellacherie", "guideline"), ("dellacherie", "modern"), ("weak.ron", "guideline")] {
+        let options = format!("--rules {rules} --games 3 --max-pieces 150");
+        let direct = eval(&desk, player, &options);
+        assert_eq!((direct.0, direct.1["lost"] != 0), (Some(0), player == "weak.ron"));
+        assert_eq!(eval(&desk, &format!("tbp@0s:'{BINARY}' bot {player} --rules {rules}"), &options), direct);
     }
+}
+
+/// Our own bot, with a log of what it hears.
+fn logged(desk: &Desk, name: &str) -> String {
+    let log = desk.path(&format!("{name}.log"));
+    desk.write(name, format!(r#"while read -r line; do echo "$line" >> '{}'; echo "$line"; case "$line" in *quit*) exit;; esac; done | '{BINARY}' bot dt20"#, log.display()));
+    format!("tbp@30ms:sh '{}'", desk.path(name).display())
+}
+
+fn times_heard(desk: &Desk, name: &str, kind: &str) -> usize {
+    desk.read(&format!("{name}.log")).matches(&format!(r#""type":"{kind}""#)).count()
+}
+
+#[test]
+fn a_bot_keeps_its_search_tree_through_a_budget_of_pieces() {
+    let desk = Desk::new();
+    assert_eq!(eval(&desk, &logged(&desk, "bot"), "--pieces 12").0, Some(0));
+    assert_eq!(["start", "play", "quit"].map(|kind| times_heard(&desk, "bot", kind)), [1, 12, 1]);
+}
+
+#[test]
+fn an_idle_bot_is_stopped_and_then_goes_on_where_it_was() {
+    let desk = Desk::new();
+    let bot = find_player(&logged(&desk, "bot")).unwrap();
+    let direct = find_player("dt20").unwrap().player;
+    let mut game = Game::new(&bot.rules, Seed(1));
+    for piece in 0..6 {
+        if piece == 3 {
+            wait_until(|| times_heard(&desk, "bot", "stop") == 1);
+        }
+        let choice = bot.player.choose(&bot.rules, &game);
+        assert_eq!(choice, direct.choose(&bot.rules, &game));
+        game.play(&bot.rules, choice);
+    }
+    drop(bot);
+    assert_eq!(["start", "quit"].map(|kind| times_heard(&desk, "bot", kind)), [2, 1]);
+}
+
+#[test]
+fn rules_that_a_bot_cannot_be_told_are_refused_before_it_starts() {
+    let desk = Desk::new();
+    let guideline = desk.run("show guideline");
+    for (old, new, cause) in [
+        ("hold: true", "hold: false", "a hold"),
+        ("previews: 5", "previews: 0", "preview"),
+        (" height: 20", " height: 8", "10x20"),
+        ("hidden_rows: 20", "hidden_rows: 0", "hidden rows"),
+        ("spawn_lift: 1", "spawn: (column: 0, below_top: 0)", "spawn"),
+        ("lock-out", "cannot-fall", "has room"),
+    ] {
+        desk.write("rules.ron", guideline.replace(old, new));
+        desk.refuses("eval tbp:./absent --rules rules.ron", &["Protocol needs", cause]);
+    }
+    desk.write("low.ron", guideline.replace(" height: 20", " height: 8"));
+    desk.refuses("bot dt20 --rules low.ron", &["10x20"]);
+}
+
+#[test]
+fn our_bot_plays_on_beside_a_tall_column_and_over_a_blocked_spawn() {
+    for (column, height) in [(0, 30), (4, 20)] {
+        let mut board = vec![vec![Value::Null; 10]; 40];
+        board[..height].iter_mut().for_each(|row| row[column] = json!("G"));
+        let start = json!({
+            "type": "start", "hold": null, "queue": ["T", "S", "O"], "combo": 0, "back_to_back": false, "board": board,
+        });
+        let (_, answers) = converse("fitted-value-pro", &[start, json!({ "type": "suggest" })]);
+        assert!(answers[1]["moves"].as_array().unwrap().len() > 30, "column {column}");
+    }
+}
+
+#[test]
+fn moves_asks_only_about_the_pieces_that_it_was_given() {
+    let desk = Desk::new();
+    desk.write("board.txt", "###..#####");
+    let ask = |rest: &str| format!("moves --board board.txt --piece S {rest}");
+    let moves = |rest: &str| desk.json(&ask(rest))["moves"].clone();
+    desk.refuses(&ask("ahead:dt10 --previews 1"), &["--next"]);
+    desk.refuses(&ask("ahead:dt10 --previews 2 --next I"), &["--next"]);
+    assert_ne!(moves("ahead:dt10 --next I"), moves("ahead:dt10 --next O"));
+    desk.write("previews.ron", "(previews: 1)");
+    assert_eq!(moves("ahead:dt10 --rules previews.ron"), moves("ahead:dt10"));
+    assert_eq!(desk.json(&ask("fitted-value-pro"))["next"].as_str().unwrap().len(), 4);
+
+    // This bot would rather hold the S and play the I.
+    desk.write("board.txt", "#########.\n".repeat(4));
+    let output = desk.command(&ask("--next I")).arg(format!("tbp@0s:'{BINARY}' bot dellacherie")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("best"));
 }
 
 #[test]
@@ -137,8 +224,8 @@ fn no_shell_is_involved_and_no_file_starts_a_command() {
     assert!(!desk.path("made").exists());
 }
 
-fn converse(messages: &[Value]) -> (Option<i32>, Vec<Value>) {
-    let mut command = Desk::new().command("bot dellacherie");
+fn converse(player: &str, messages: &[Value]) -> (Option<i32>, Vec<Value>) {
+    let mut command = Desk::new().command(&format!("bot {player}"));
     let command = command.current_dir(std::env::temp_dir()).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.stderr(Stdio::null()).spawn().unwrap();
     let text: String = messages.iter().map(|message| format!("{message}\r\n")).collect();
@@ -161,7 +248,7 @@ fn our_bot_answers_a_frontend_as_the_specification_asks() {
     let (rules, unknown) = (json!({ "type": "rules", "randomizer": "uniform" }), json!({ "type": "garbage", "n": 1 }));
     let next = json!({ "type": "new_piece", "piece": "S" });
 
-    let (code, answers) = converse(&[rules, unknown, start.clone(), suggest.clone(), play.clone(), next, suggest]);
+    let (code, answers) = converse("dellacherie", &[rules, unknown, start.clone(), suggest.clone(), play.clone(), next, suggest]);
     assert_eq!((code, &answers[0]["type"], &answers[1]), (Some(0), &json!("info"), &json!({ "type": "ready" })));
     assert_eq!(answers[2]["moves"][0], four_lines);
     let after = answers[3]["moves"].as_array().unwrap();
@@ -169,5 +256,5 @@ fn our_bot_answers_a_frontend_as_the_specification_asks() {
         after.len() == 17
             && after.iter().all(|it| it["location"]["type"] == "S" && it["location"]["y"].as_i64() < Some(2))
     );
-    assert_eq!(converse(&[start, play.clone(), play]).0, Some(2), "there is no second I");
+    assert_eq!(converse("dellacherie", &[start, play.clone(), play]).0, Some(2), "there is no second I");
 }

@@ -12,6 +12,7 @@ mod faults;
 mod fuzz;
 mod game;
 mod known_answers;
+mod learning;
 mod limits;
 mod look_ahead;
 mod panels;

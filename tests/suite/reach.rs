@@ -20,7 +20,7 @@ fn with_t(rules: &Rules, rows: &[&str]) -> Game {
 }
 
 fn steer(rules: &Rules, game: &Game, piece: u8, keys: &[Key]) -> Falling {
-    let start = Falling::new(rules.spawn_pose(piece));
+    let start = Falling::new(rules.spawn_in(&game.well, piece));
     keys.iter().fold(start, |piece, &key| piece.pressed(rules, &game.well, key).unwrap())
 }
 
@@ -58,6 +58,27 @@ fn a_piece_appears_standing_on_the_top_visible_row() {
     for rules in ["modern", "guideline"].map(rules) {
         let spawns = [0, 1, 2].map(|piece| rules.spawn_pose(piece)).map(|pose| (pose.column, pose.row));
         assert_eq!(spawns, [(3, 19), (4, 19), (3, 19)]);
+    }
+}
+
+#[test]
+fn a_blocked_guideline_piece_appears_one_row_higher_but_stored_rules_keep_their_ending() {
+    let desk = Desk::new();
+    let moves = |rules: &str, rows: usize| {
+        desk.write("tower.txt", "....#.....\n".repeat(rows));
+        desk.json(&format!("moves dt20 --rules {rules} --piece T --board tower.txt"))["moves"].as_array().unwrap().len()
+    };
+    // As Cold Clear 2 and the battletris referee count them.
+    assert_eq!(moves("guideline", 20), 31);
+    assert_eq!(moves("guideline", 21), 0);
+    desk.write("stored.ron", desk.run("show guideline").replace("spawn_lift: 1,", ""));
+    assert_eq!(moves("stored.ron", 20), 0);
+
+    let guideline = rules("guideline");
+    let game = with_t(&guideline, &["....#....."; 20]);
+    for choice in game.moves(&guideline) {
+        let route = game.route(&guideline, choice);
+        assert_eq!((route[0].row, route[route.len() - 1]), (20, choice.pose(&game)));
     }
 }
 

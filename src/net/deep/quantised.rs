@@ -94,10 +94,6 @@ impl Quantised {
         Signals(lines.map(|lines| vec![Line::zeroed(); lines]).collect())
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.first[..]) + self.later.iter().map(|layer| size_of_val(&layer.weights[..])).sum::<usize>()
-    }
-
     /// `counts` are the first inputs, in units. `ones` lists the others that are 1.
     #[inline(always)]
     pub fn value<S: Simd>(&self, simd: S, counts: &[i16], ones: &[u16], Signals(signals): &mut Signals) -> f32 {

@@ -157,10 +157,6 @@ impl Player for Risk {
         Some(pictures::over_time(recent(pictures::SPAN).into_iter().filter_map(risk).collect()))
     }
 
-    fn bytes(&self) -> usize {
-        4 * self.network.layout().weight_count() + self.quantised().bytes()
-    }
-
     fn safetensors(&self) -> Option<Vec<u8>> {
         Some(Network::safetensors(&[&self.network]))
     }

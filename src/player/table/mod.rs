@@ -185,8 +185,4 @@ impl Player for TablePlayer {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         pictures::of_table(self, rules, game, choice)
     }
-
-    fn bytes(&self) -> usize {
-        self.table.size() * Table::ENTRY_BYTES
-    }
 }

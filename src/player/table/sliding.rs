@@ -170,8 +170,4 @@ impl Player for SlidingTable {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         pictures::of_sliding(self, rules, game, choice.pose(game))
     }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.values) + size_of_val(&*self.visits)
-    }
 }

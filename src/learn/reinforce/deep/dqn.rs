@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::{Memory, Played, Sample},
+    experience::{Memory, Played, Sample, require_moves},
     settings::{self, BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
     training::{Trainee, bytes_needed, histogram, mean, report},
 };
@@ -72,6 +72,7 @@ impl Learner for Dqn {
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
         ActionValues::require_rules(rules)?;
+        require_moves(rules)?;
         Ok(bytes_needed(&layout(rules, settings), 1, settings.get(&MEMORY) + settings.get(&SAMPLES)))
     }
 

@@ -51,21 +51,42 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(rules: &Rules, seed: Seed) -> Self {
-        Self { seed, games: 1, position: Position::of(rules, &Game::new(rules, seed.child(0))) }
+    fn new(rules: &Rules, seed: Seed) -> Result<Self> {
+        let mut games = 0;
+        let position = next_game(rules, seed, &mut games)?;
+        Ok(Self { seed, games, position })
     }
 
     /// Says whether the same game goes on.
-    fn advance(&mut self, rules: &Rules, placement: Placement) -> bool {
+    fn advance(&mut self, rules: &Rules, placement: Placement) -> Result<bool> {
         self.position.game.play(rules, Move::Place(placement));
         self.position.just_held = placement.hold;
         let goes_on = self.position.game.status == Status::Playing;
         if !goes_on {
-            self.position = Position::of(rules, &Game::new(rules, self.seed.child(self.games)));
-            self.games += 1;
+            self.position = next_game(rules, self.seed, &mut self.games)?;
         }
-        goes_on
+        Ok(goes_on)
     }
+}
+
+/// Passes over games that are lost before their first move, and counts them all in `games`.
+fn next_game(rules: &Rules, seed: Seed, games: &mut u64) -> Result<Position> {
+    for _ in 0..10_000 {
+        let game = Game::new(rules, seed.child(*games));
+        *games += 1;
+        if game.status == Status::Playing {
+            return Ok(Position::of(rules, &game));
+        }
+    }
+    Err(Error::Input(format!(
+        "there is nothing to learn from: in a well of {}x{} the first piece has no move",
+        rules.width, rules.height
+    )))
+}
+
+/// Refuses rules under which no game gets going.
+pub fn require_moves(rules: &Rules) -> Result<()> {
+    Walk::new(rules, Seed(0)).map(drop)
 }
 
 /// How much was played.
@@ -91,14 +112,14 @@ impl Memory {
     ) -> Result<Played> {
         let play = |index: usize| {
             let seed = arena.seed(Stream::Learning).child(0).child(index as u64);
-            let (mut walk, mut rng, mut judge) = (Walk::new(arena.rules, seed), seed.rng(), judge());
+            let (mut walk, mut rng, mut judge) = (Walk::new(arena.rules, seed)?, seed.rng(), judge());
             let (mut choices, mut placements, mut values) = (Vec::new(), Vec::new(), Vec::new());
             for _ in 0..STINT.min(count - index * STINT) {
                 arena.stop.check()?;
                 judge(&walk.position, &mut placements, &mut values);
                 let made = exploration.pick(&values, &mut rng);
                 choices.push((greediest(&values) as u16, made as u16));
-                walk.advance(arena.rules, placements[made]);
+                walk.advance(arena.rules, placements[made])?;
             }
             Ok((Arc::new(Stint { seed, choices }), walk.games))
         };
@@ -121,14 +142,14 @@ impl Memory {
         let damaged = || Error::input("the checkpoint's memory of play does not fit its rules");
         let replay = |stint: &Arc<Stint>| {
             arena.stop.check()?;
-            let (mut walk, mut offered) = (Walk::new(arena.rules, stint.seed), Vec::new());
+            let (mut walk, mut offered) = (Walk::new(arena.rules, stint.seed)?, Vec::new());
             let mut samples = Vec::with_capacity(stint.choices.len());
             for (&(best, made), count) in stint.choices.iter().zip(1..) {
                 offered.clear();
                 walk.position.game.for_each_placement(arena.rules, |placement| offered.push(placement));
                 let pick = |index: u16| offered.get(usize::from(index)).copied().ok_or_else(damaged);
                 let (position, best, made) = (walk.position, pick(best)?, pick(made)?);
-                let continues = walk.advance(arena.rules, made) && count < stint.choices.len();
+                let continues = walk.advance(arena.rules, made)? && count < stint.choices.len();
                 samples.push(Sample { position, best, made, continues });
             }
             Ok(samples)

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::{Memory, Played, Sample},
+    experience::{Memory, Played, Sample, require_moves},
     returns::{self, Outlook},
     settings::{self, BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
     training::{Trainee, bytes_needed, histogram, mean, report},
@@ -119,6 +119,7 @@ impl Learner for FittedValue {
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
         StateValues::require_rules(rules)?;
+        require_moves(rules)?;
         require!(
             settings.get(&FILTER_SIZES).len() == settings.get(&FILTER_COUNTS).len(),
             "filter_sizes and filter_counts must list as many numbers"

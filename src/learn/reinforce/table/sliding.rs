@@ -16,7 +16,7 @@ use super::{
 use crate::{
     base::{Error, Result, numbers::measure},
     diagram::{Bar, Bars, Diagram},
-    game::{Cap, Ending, Movement, Overflow, Randomizer, Rules},
+    game::{Cap, Overflow, RuleBook, Rules},
     learn::{Arena, Fitness, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
     player::{
         Player,
@@ -171,11 +171,15 @@ impl Sliding {
 /// The same pieces in a well as wide as the window. A contour says nothing of height, so a loss
 /// would only be noise to the table: this well throws its bottom rows away instead.
 fn practice_rules(rules: &Rules, window: usize) -> Result<Rules> {
-    rules.edited(|book| {
-        (book.width, book.hold, book.spawn, book.length) = (window as u8, false, None, None);
-        (book.movement, book.overflow, book.ending) = (Movement::Drop, Overflow::Discard, Ending::NoMove);
-        (book.randomizer, book.sequence) = (Randomizer::Weighted, String::new());
-    })
+    let plain = RuleBook {
+        width: window as u8,
+        height: rules.height,
+        hidden_rows: rules.hidden_rows,
+        pieces: rules.pieces.clone(),
+        overflow: Overflow::Discard,
+        ..RuleBook::default()
+    };
+    plain.try_into()
 }
 
 fn geometric_mean(tried: &[Tried]) -> Weights {
