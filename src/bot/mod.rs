@@ -34,6 +34,7 @@ pub fn check_moves(rules: &Rules) -> Result<()> {
     needs(rules, rules.movement == Movement::Reach && rules.kicks == Kicks::Srs, "SRS moves")?;
     needs(rules, usize::from(rules.width) == COLUMNS && rules.height == VISIBLE_ROWS, "a well of 10x20")?;
     needs(rules, rows.contains(&(rules.height + rules.hidden_rows)), "4 to 20 hidden rows")?;
+    needs(rules, !rules.garbage.rises(), "a floor with no rising garbage")?;
     needs(rules, rules.spawn.is_none() && rules.spawn_lift <= 1, "the usual spawn")?;
     needs(rules, rules.ending != Ending::CannotFall, "a game that goes on while a new piece has room")
 }

@@ -9,7 +9,8 @@ use fearless_simd::{f32x16, i16x16, i32x16, mask16x16, mask32x16, prelude::*, u8
 use super::{
     Feature,
     tallies::{
-        Bits, Cliffs, Covered, Holes, OpenIsNot, Overhangs, Row, RowsWithHoles, Runs, Sparse, Steps, Tally, Wells,
+        Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, Overhangs, Row, RowsWithHoles, Runs, Sparse, Steps, Tally,
+        Wells,
     },
 };
 use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
@@ -167,6 +168,8 @@ impl<S: Simd> Lanes<S> {
             Feature::MinHeight => self.all(self.top) - self.down(OpenIsNot::new(self.all(0))).total,
             Feature::TotalHeight => self.down(Covered::new(self.empty_row)).total,
             Feature::Heights => self.down(Covered::new(self.all(1 << column))).total,
+            Feature::RightHeight => self.down(Covered::new(self.all(1 << (self.width - 1)))).total,
+            Feature::DeepWells => self.down(DeepWells { above: self.all(0), total: self.all(0) }).total,
             Feature::Bumpiness => self.down(Cliffs::new(self.empty_row >> 1)).total,
             Feature::HeightSteps => self.down(Cliffs::new(self.all(1 << column))).total,
         }

@@ -34,6 +34,8 @@ crate::choices! {
         Overhangs = "overhangs",
         Heights = "heights",
         HeightSteps = "height_steps",
+        DeepWells = "deep_wells",
+        RightHeight = "right_height",
     }
 }
 
@@ -65,10 +67,12 @@ impl Feature {
             | Self::RowsWithHoles
             | Self::MaxHeight
             | Self::MinHeight
+            | Self::RightHeight
             | Self::Heights
             | Self::HeightSteps => height,
             Self::RowTransitions | Self::ColumnTransitions => (width + 1) * (height + 1),
             Self::Holes | Self::HoleDepth | Self::TotalHeight | Self::Bumpiness | Self::Overhangs => width * height,
+            Self::DeepWells => width.div_ceil(2) * height,
             Self::CumulativeWells => width.div_ceil(2) * height * (height + 1) / 2,
         }
     }

@@ -63,6 +63,11 @@ impl Outcome {
             Feature::Overhangs => cells().filter(|&(x, y)| empty(x, y) && well.filled(x, y + 1)).count(),
             Feature::Heights => height(column),
             Feature::HeightSteps => step(column),
+            Feature::DeepWells => {
+                let beside = |x: usize| well.heights().get(x).map_or(usize::MAX, |&height| height.into());
+                (0..width).map(|x| beside(x.wrapping_sub(1)).min(beside(x + 1)).saturating_sub(height(x) + 1)).sum()
+            }
+            Feature::RightHeight => height(width - 1),
         };
         count as f32
     }

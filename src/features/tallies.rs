@@ -110,6 +110,21 @@ impl<S: Simd, const DIGITS: usize> Tally<S> for Wells<S, DIGITS> {
     }
 }
 
+/// Open cells with both neighbours covered, but for the highest of each column.
+pub struct DeepWells<S: Simd> {
+    pub above: Bits<S>,
+    pub total: Bits<S>,
+}
+
+impl<S: Simd> Tally<S> for DeepWells<S> {
+    #[inline(always)]
+    fn add(&mut self, Row { open, .. }: Row<S>) {
+        let walled = open & !(open << 1) & !(open >> 1);
+        self.total += (walled & self.above).count_ones();
+        self.above = walled;
+    }
+}
+
 /// Which of the steps -2 to 2 occur between neighbouring columns.
 pub struct Steps<S: Simd> {
     open: Bits<S>,

@@ -5,7 +5,7 @@ use super::{Landing, MAX_ROWS, MAX_WIDTH, Pose, Rules, Well};
 pub struct Paint([[u8; MAX_WIDTH]; MAX_ROWS]);
 
 impl Paint {
-    /// The piece of a cell that was there from the start.
+    /// The piece of a cell that was there from the start, or rose as garbage. It is drawn grey.
     pub const UNKNOWN: u8 = u8::MAX - 1;
     const EMPTY: u8 = u8::MAX;
 
@@ -27,15 +27,18 @@ impl Paint {
         all.filter(|&(_, _, piece)| piece != Self::EMPTY)
     }
 
-    pub fn add(&mut self, rules: &Rules, pose: Pose) {
+    /// Takes in a landing, and the `well` that it left.
+    pub fn follow(&mut self, rules: &Rules, pose: Pose, landing: Landing, well: &Well) {
         rules.cells(pose).for_each(|(x, y)| self.0[y][x] = pose.piece);
-    }
-
-    /// Removes rows, given one bit each.
-    pub fn remove(&mut self, mut rows: u64) {
-        while let Some(y) = rows.checked_ilog2() {
+        let mut removed = landing.rows_removed(pose);
+        while let Some(y) = removed.checked_ilog2() {
             self.0.copy_within(y as usize + 1.., y as usize);
-            rows ^= 1 << y;
+            removed ^= 1 << y;
+        }
+        let raised = usize::from(landing.raised);
+        if raised > 0 {
+            self.0.copy_within(..MAX_ROWS - raised, raised);
+            self.0[..raised].copy_from_slice(&Self::of(well).0[..raised]);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Bonuses, Kicks, PieceSpec};
+use super::{Bonuses, Garbage, Kicks, PieceSpec};
 use crate::{
     base::{Result, files::Format},
     choices, require,
@@ -95,6 +95,8 @@ pub struct RuleBook {
     pub points: Vec<u32>,
     #[serde(skip_serializing_if = "Bonuses::is_none")]
     pub bonuses: Bonuses,
+    #[serde(skip_serializing_if = "Garbage::is_default")]
+    pub garbage: Garbage,
     pub overflow: Overflow,
     pub ending: Ending,
     /// Unless given: centred against the top, or under reach rules standing on the top visible row.
@@ -141,6 +143,7 @@ impl Default for RuleBook {
             previews: 0,
             points: vec![1, 2, 3, 4],
             bonuses: Bonuses::NONE,
+            garbage: Garbage::default(),
             overflow: Overflow::Refuse,
             ending: Ending::NoMove,
             spawn: None,

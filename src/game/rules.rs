@@ -53,6 +53,11 @@ impl TryFrom<RuleBook> for Rules {
         within("spawn_lift", book.spawn_lift.into(), 0..=MAX_TOTAL_HEIGHT.into())?;
         within("previews", book.previews.into(), 0..=MAX_PREVIEWS as i64)?;
         within("the number of pieces", book.pieces.len() as i64, 1..=MAX_PIECES as i64)?;
+        book.garbage.check()?;
+        require!(
+            !book.garbage.rises() || book.overflow != Overflow::Discard,
+            "overflow: \"discard\" would throw garbage away as it rises, so the two cannot be combined"
+        );
         require!(book.length != Some(0), "length must be at least 1");
         require!(
             book.movement != Movement::Keys || !book.hold,

@@ -33,6 +33,8 @@ pub struct Tally {
     pub spin_lines: u64,
     /// Rows thrown away.
     pub discarded: u64,
+    /// Rows of garbage raised.
+    pub garbage: u64,
     /// The well's total height and its holes after each piece, summed.
     pub height_sum: u64,
     pub hole_sum: u64,
@@ -86,6 +88,8 @@ pub struct Game {
     #[doc(hidden)]
     pub streak: Streak,
     dealer: Dealer,
+    /// The column of the hole in the newest row of garbage.
+    hole: u8,
 }
 
 impl Game {
@@ -101,7 +105,7 @@ impl Game {
     /// The well once a move that is on offer has been made, and its lines have cleared.
     pub fn well_after(&self, rules: &Rules, choice: Move) -> Well {
         let mut after = *self;
-        after.play(rules, choice);
+        after.imagine(rules, choice);
         after.well
     }
 }
@@ -124,6 +128,7 @@ impl Game {
             status: Status::Playing,
             streak: Streak::default(),
             dealer: Dealer::new(Seed(0)),
+            hole: 0,
         };
         game.spawn(rules, piece);
         game
@@ -161,6 +166,20 @@ impl Game {
     #[inline(always)]
     pub fn piece_after_hold(&self, rules: &Rules) -> Option<u8> {
         if rules.hold { self.held.or_else(|| self.dealer.clone().deal(rules)) } else { None }
+    }
+
+    /// The hold and the previews once the current piece has gone into the hold. It is only to be shown.
+    pub fn after_hold(&self, rules: &Rules) -> Self {
+        let mut game = *self;
+        game.hold(rules);
+        game
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, rules: &Rules) {
+        if self.held.replace(self.piece()).is_none() {
+            self.dealer.deal(rules);
+        }
     }
 
     /// Every placement on offer: the current piece's, then those after a hold.
@@ -203,19 +222,38 @@ impl Game {
     /// Makes a move that is on offer. If a piece came to rest, says where and to what effect.
     #[inline(always)]
     pub fn play(&mut self, rules: &Rules, chosen: Move) -> Option<(Pose, Landing)> {
+        self.advance(rules, chosen, rules.garbage.rises())
+    }
+
+    /// As [`Self::play`], but no garbage rises: a player that tries a move must not see the holes to come.
+    #[inline(always)]
+    pub fn imagine(&mut self, rules: &Rules, chosen: Move) {
+        self.advance(rules, chosen, false);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, rules: &Rules, chosen: Move, garbage_rises: bool) -> Option<(Pose, Landing)> {
         self.tally.moves += 1;
         let (pose, spin) = match chosen {
             Move::Place(Placement { pose, hold, spin }) => {
-                if hold && self.held.replace(self.piece()).is_none() {
-                    self.dealer.deal(rules);
+                if hold {
+                    self.hold(rules);
                 }
                 (pose, spin)
             }
             Move::Press(key) => (self.press(rules, key)?, Spin::None),
         };
-        let landing = self.lock(rules, pose);
+        let mut landing = self.lock(rules, pose);
         if rules.movement == Movement::Reach {
             self.settle(rules, pose, spin, landing.lines);
+        }
+        if garbage_rises {
+            landing.raised = self.raise_garbage(rules);
+        }
+        match self.dealer.deal(rules) {
+            Some(piece) if rules.length != Some(self.tally.pieces) => self.spawn(rules, piece),
+            _ if self.status == Status::Playing => self.status = Status::Finished,
+            _ => {}
         }
         Some((pose, landing))
     }
@@ -240,10 +278,6 @@ impl Game {
         tally.discarded += u64::from(landing.discarded);
         tally.height_sum += u64::from(self.well.total_height());
         tally.hole_sum += u64::from(self.well.holes());
-        match self.dealer.deal(rules) {
-            Some(piece) if rules.length != Some(tally.pieces) => self.spawn(rules, piece),
-            _ => self.status = Status::Finished,
-        }
         landing
     }
 
@@ -260,6 +294,23 @@ impl Game {
         if rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0 {
             self.status = Status::Lost;
         }
+    }
+
+    /// Raises the rows that are due, and counts them. It stops once the stack is over the top.
+    #[inline(never)]
+    fn raise_garbage(&mut self, rules: &Rules) -> u8 {
+        let due = rules.garbage.rows_due(self.tally.pieces);
+        let mut raised = 0;
+        while self.tally.garbage < due && self.well.top() <= self.well.height() {
+            self.hole = rules.garbage.hole(self.seed(), self.tally.garbage, self.hole, rules.width);
+            self.well.raise(self.hole);
+            self.tally.garbage += 1;
+            raised += 1;
+        }
+        if self.well.top() > self.well.height() {
+            self.status = Status::Lost;
+        }
+        raised
     }
 
     #[inline(always)]

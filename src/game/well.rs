@@ -33,6 +33,8 @@ pub struct Landing {
     pub cleared_cells: u8,
     /// Rows thrown away to keep the stack in the well.
     pub discarded: u8,
+    /// Rows of garbage that rose after it.
+    pub raised: u8,
 }
 
 impl Well {
@@ -208,6 +210,15 @@ impl Well {
         (0..excess).for_each(|_| self.remove_row(0));
         self.measure();
         excess
+    }
+
+    /// Pushes the stack up by a row that is full but for one hole.
+    pub(super) fn raise(&mut self, hole: u8) {
+        self.rows.copy_within(..MAX_ROWS - 1, 1);
+        self.rows[0] = self.full_row() ^ 1 << hole;
+        self.cells += u16::from(self.width) - 1;
+        self.top += 1;
+        self.measure();
     }
 
     #[inline(always)]

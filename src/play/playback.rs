@@ -397,8 +397,7 @@ impl Playback {
         let Position { game, paint, last } = &mut self.now;
         *last = Some((*game, choice));
         if let Some((pose, landing)) = game.play(&self.rules, choice) {
-            paint.add(&self.rules, pose);
-            paint.remove(landing.rows_removed(pose));
+            paint.follow(&self.rules, pose, landing, &game.well);
         }
         let tally = game.tally;
         self.furthest = self.furthest.max(tally.pieces);

@@ -41,7 +41,10 @@ fn heard(desk: &Desk, name: &str) -> Vec<Value> {
 fn our_bot_plays_the_same_games_through_the_protocol() {
     let desk = Desk::new();
     // Weighing holes alone soon loses, so games are also played out at the top of the well.
-    desk.write("weak.ron", r#"(rules: "guideline", player: {"linear": (inputs: (features: ["holes"]), weights: [-1])})"#);
+    desk.write(
+        "weak.ron",
+        r#"(rules: "guideline", player: {"linear": (inputs: (features: ["holes"]), weights: [-1])})"#,
+    );
     for (player, rules) in [("dellacherie", "guideline"), ("dellacherie", "modern"), ("weak.ron", "guideline")] {
         let options = format!("--rules {rules} --games 3 --max-pieces 150");
         let direct = eval(&desk, player, &options);
@@ -96,6 +99,7 @@ fn rules_that_a_bot_cannot_be_told_are_refused_before_it_starts() {
         (" height: 20", " height: 8", "10x20"),
         ("hidden_rows: 20", "hidden_rows: 0", "hidden rows"),
         ("spawn_lift: 1", "spawn: (column: 0, below_top: 0)", "spawn"),
+        ("spawn_lift: 1", "garbage: (rate: 0.1)", "garbage"),
         ("lock-out", "cannot-fall", "has room"),
     ] {
         desk.write("rules.ron", guideline.replace(old, new));
@@ -248,7 +252,8 @@ fn our_bot_answers_a_frontend_as_the_specification_asks() {
     let (rules, unknown) = (json!({ "type": "rules", "randomizer": "uniform" }), json!({ "type": "garbage", "n": 1 }));
     let next = json!({ "type": "new_piece", "piece": "S" });
 
-    let (code, answers) = converse("dellacherie", &[rules, unknown, start.clone(), suggest.clone(), play.clone(), next, suggest]);
+    let (code, answers) =
+        converse("dellacherie", &[rules, unknown, start.clone(), suggest.clone(), play.clone(), next, suggest]);
     assert_eq!((code, &answers[0]["type"], &answers[1]), (Some(0), &json!("info"), &json!({ "type": "ready" })));
     assert_eq!(answers[2]["moves"][0], four_lines);
     let after = answers[3]["moves"].as_array().unwrap();

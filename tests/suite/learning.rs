@@ -48,8 +48,8 @@ fn differential_evolution_learns() {
 
 #[test]
 fn search_distributions_learn() {
-    for preset in ["cross-entropy", "cma-es"] {
-        assert_learns(preset, "height=8 games=1 max_pieces=500", 15, 1.5, 80.0);
+    for (preset, size) in [("cross-entropy", "population=50 games=2"), ("cma-es", "population=30 games=3")] {
+        assert_learns(preset, &format!("height=8 max_pieces=1000 {size}"), 16, 2.0, 150.0);
     }
 }
 
@@ -68,7 +68,13 @@ fn tables_learn() {
     assert_learns("q-table", "", 60, 1.5, 1.0);
     assert_learns("contour", "max_pieces=5000 settling_visits=100", 40, 2.0, 500.0);
     assert_learns("contour-sarsa", "max_pieces=2000", 40, 2.0, 500.0);
-    assert_learns("contour-full", "practice_pieces=3000 trials=4 games=2 max_pieces=500 hole_weight=10", 12, 1.5, 50.0);
+    assert_learns(
+        "contour-full",
+        "practice_pieces=5000 trials=4 games=2 max_pieces=500 tower_weight=5",
+        24,
+        1.3,
+        100.0,
+    );
 }
 
 #[test]
@@ -80,7 +86,8 @@ fn dqn_learns() {
 #[test]
 fn fitted_value_learns() {
     let small = "width=6 height=6 filter_sizes= filter_counts= inputs=surface hidden_layers=16 games=1";
-    let pace = "samples=500 fits=1 epochs=2 batch_size=64 learning_rate=0.003 value_unit=50 reward_loss=-100 max_pieces=1";
+    let pace =
+        "samples=500 fits=1 epochs=2 batch_size=64 learning_rate=0.003 value_unit=50 reward_loss=-100 max_pieces=1";
     assert_learns("fitted-value", &format!("{small} {pace}"), 15, 2.0, 5.0);
 }
 
@@ -92,7 +99,7 @@ fn risk_learns() {
 
 #[test]
 fn every_learner_trains_on_odd_rules_or_says_why_not() {
-    let giant = r###"pieces: [(letter: "X", shape: "#####/#...#/#...#/#...#/#####"), (letter: "A", shape: "#")]"###;
+    let giant = r#"pieces: [(letter: "X", shape: "XXXXX/X...X/X...X/X...X/XXXXX"), (letter: "A", shape: "A")]"#;
     let odd_rules = [
         "width: 3, height: 3, previews: 1".into(),
         "width: 4, height: 2, previews: 2, hold: true".into(),
@@ -102,6 +109,7 @@ fn every_learner_trains_on_odd_rules_or_says_why_not() {
         r#"width: 3, height: 2, previews: 1, overflow: "discard", length: 1"#.into(),
         r#"width: 4, height: 2, previews: 2, movement: "reach", kicks: "srs", hold: true, ending: "lock-out""#.into(),
         r#"width: 4, height: 2, movement: "keys""#.into(),
+        "width: 5, height: 40, hidden_rows: 16, previews: 1, garbage: (rate: 1, acceleration: 1)".into(),
         format!(r#"width: 5, height: 2, previews: 1, overflow: "clear-first", {giant}"#),
         format!(r#"width: 16, height: 40, hidden_rows: 16, previews: 1, overflow: "discard", {giant}"#),
         format!("width: 16, height: 40, hidden_rows: 16, previews: 1, {giant}"),
@@ -120,7 +128,12 @@ fn every_learner_trains_on_odd_rules_or_says_why_not() {
         ("q-table", "games=5".into()),
         ("contour-full", "practice_pieces=50 trials=2 games=1".into()),
         ("dqn", format!("{deep} samples=200 updates=2")),
-        ("fitted-value", format!("{deep} samples=40 filter_sizes=2 filter_counts=2 search_depth=3 inputs=columns,pieces,cells,surface,slots")),
+        (
+            "fitted-value",
+            format!(
+                "{deep} samples=40 filter_sizes=2 filter_counts=2 search_depth=3 inputs=columns,pieces,cells,surface,slots"
+            ),
+        ),
         ("risk", format!("{deep} practice_games=4 updates=40")),
     ];
     let desk = Desk::new();

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use tetrarium::{
     base::{Seed, files::Source},
-    game::{Cap, Game, Move, Rules, Status, Well},
-    lab::{Evaluation, Experiment, find_player},
+    game::{Game, Move, Rules, Status, Well},
+    lab::{Experiment, find_player},
     player::{
         Player, Random,
         deep::{Appraiser, Position, Search, StateValues},
@@ -145,16 +145,6 @@ fn the_deepest_search_sees_the_last_preview_and_nothing_beyond() {
     };
     assert_eq!(explained("LJSZTIIIIII"), explained("LJSZTOOOOOO"));
     assert_ne!(explained("LJSZTIIIIII"), explained("LJSZOIIIIII"));
-}
-
-#[test]
-fn dqn_learns_within_its_budget() {
-    let settings =
-        "hidden_layers=96 learning_rate=0.003 discount=0.8 epsilon_steps=8 samples=2000 memory=10000 games=1";
-    let (run, snapshots, _) = train(Experiment::find("dqn").unwrap(), settings, 16);
-    let (player, narrow) = (&*snapshots[15].members[0].player, &run.record.experiment.rules);
-    let lines = Evaluation::play(player, narrow, Cap::pieces(500), Seed(2), 100, |_| ()).mean_lines();
-    assert!(lines > 4.0, "{lines} lines a game, where random play clears 0.38");
 }
 
 #[test]

@@ -2,16 +2,17 @@ use fearless_simd::Level;
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use rand::RngExt;
 use tetrarium::{
-    base::{Seed, names::Choice},
-    features::{Feature, Inputs},
-    game::{Game, Overflow, PieceSpec, Rules, Status, Well},
+    base::{Seed, Stop, names::Choice},
+    features::{Feature, Inputs, Outcome},
+    game::{Cap, Game, Overflow, PieceSpec, Pose, Rules, Status, Well},
+    lab::find_player,
     net::{Activation, Perceptron},
     player::{FeatureNetwork, Player, first_best},
 };
 
 use crate::{
     known_answers::{by_definition, in_lanes},
-    support::rules,
+    support::{rules, well},
 };
 
 fn any_piece() -> impl Strategy<Value = PieceSpec> {
@@ -78,4 +79,25 @@ proptest! {
             prop_assert_eq!(player.choose(&rules, &game), first_best(player.explain(&rules, &game)).choice);
         }
     }
+}
+
+#[test]
+fn both_paths_play_the_same_game_under_garbage_that_ends_it() {
+    let rules = rules("classic").edited(|book| book.garbage.acceleration = 0.000_4).unwrap();
+    let player = find_player("dt10").unwrap().player;
+    let mut played = Game::new(&rules, Seed(1));
+    let mut explained = played;
+    player.play(&rules, &mut played, Cap::pieces(10_000), &Stop::default());
+    while explained.status == Status::Playing {
+        explained.play(&rules, first_best(player.explain(&rules, &explained)).choice);
+    }
+    assert!(played == explained && played.tally.garbage > 20, "{:?}", played.tally);
+}
+
+#[test]
+fn deep_wells_count_from_their_second_row() {
+    let rules = rules("classic");
+    let well = well(&rules, &[".#.#....##", ".#.#.#..##", ".#.###..##"]);
+    let outcome = Outcome::new(&rules, &well, Pose { piece: 1, rotation: 0, column: 8, row: 3 });
+    assert_eq!([Feature::DeepWells, Feature::RightHeight].map(|feature| outcome.value(feature, 0)), [4.0, 5.0]);
 }

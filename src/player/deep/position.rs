@@ -23,7 +23,7 @@ impl Position {
     pub fn after(&self, rules: &Rules, placement: Placement) -> Self {
         let dealt = 1 + u8::from(placement.hold && self.game.held.is_none());
         let mut next = Self { game: self.game, known: self.known.saturating_sub(dealt), just_held: placement.hold };
-        next.game.play(rules, Move::Place(placement));
+        next.game.imagine(rules, Move::Place(placement));
         next
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::Result,
-    game::{Game, Placement, Rules},
+    game::{Game, Move, Placement, Rules},
     learn::{
         Arena, Fitness, Learner, Snapshot, Stream,
         reinforce::exploration::{EPSILON, EXPLORATION, Exploration, TEMPERATURE, greediest},
@@ -139,7 +139,11 @@ impl Dqn {
     fn lessons<'s>(&self, arena: &Arena, senses: &Senses, samples: &[&'s Sample]) -> Vec<(&'s Sample, f32)> {
         let (rules, payoff) = (arena.rules, settings::payoff(arena.rules, arena.settings));
         let (discount, double) = (arena.get(&DISCOUNT) as f32, arena.get(&DOUBLE));
-        let after = |sample: &&Sample| Position::of(rules, &sample.position.after(rules, sample.made).game);
+        let after = |sample: &&Sample| {
+            let mut game = sample.position.game;
+            game.play(rules, Move::Place(sample.made));
+            Position::of(rules, &game)
+        };
         let (nexts, mut batch): (Vec<_>, _) = (samples.iter().map(after).collect(), Batch::default());
         nexts.iter().for_each(|next| senses.write(rules, next, None, &mut batch));
         let (mut by_target, mut by_online) = (Pass::default(), Pass::default());

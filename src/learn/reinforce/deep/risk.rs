@@ -85,6 +85,10 @@ impl Learner for RiskLearner {
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
         Risk::require_rules(rules)?;
+        require!(
+            !rules.garbage.rises(),
+            "the risk learner values a well alone, so it cannot learn under rising garbage"
+        );
         require!(!settings.get(&HIDDEN).is_empty(), "a risk network needs at least one of hidden_layers");
         Ok(bytes_needed(&layout(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
     }
