@@ -32,10 +32,11 @@ impl Open {
             Openable::Preset(experiment) => {
                 let experiment = start.prepare(experiment, &training)?;
                 window::require_display()?;
-                if name.is_none() {
-                    app.offer_last_run();
+                if name.is_none() && !limited && !for_a_new_run && start.seed.is_none() && training.set.is_empty() {
+                    app.start_default_run(experiment)?;
+                } else {
+                    app.start_run(experiment, start.out)?;
                 }
-                app.start_run(experiment, start.out)?;
             }
             Openable::Run(folder) => {
                 require!(

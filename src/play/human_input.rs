@@ -73,7 +73,8 @@ impl HumanInput {
     /// What is to be seen, where that is not what the playback shows by itself.
     pub fn frame<'a>(&self, playback: &'a Playback) -> Option<Frame<'a>> {
         let (pose, ghost) = (self.falling.pose, self.falling.dropped(&playback.rules, &playback.game().well).pose);
-        Frame::waiting(playback, pose, Some(ghost)).filter(|_| !self.landed)
+        let frame = Frame::waiting(playback, pose, Some(ghost)).filter(|_| !self.landed)?;
+        Some(Frame { after_hold: self.hold, ..frame })
     }
 
     fn is_flying(&self, playback: &Playback) -> bool {

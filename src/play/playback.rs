@@ -60,12 +60,14 @@ pub struct Frame<'a> {
     pub ghost: Option<Pose>,
     /// The rows that are vanishing, one bit each, and how far they have gone.
     pub clearing: Option<(u64, f32)>,
+    /// Whether the move under way has made a hold, which the game itself learns only as the piece locks.
+    pub after_hold: bool,
 }
 
 impl<'a> Frame<'a> {
     /// A piece that stands still, whatever the player would do with it. `None` if the game is over.
     pub fn waiting(playback: &'a Playback, pose: Pose, ghost: Option<Pose>) -> Option<Self> {
-        let frame = Self { paint: &playback.now.paint, piece: Some((pose, pose, 0.0)), ghost, clearing: None };
+        let frame = Self { piece: Some((pose, pose, 0.0)), ghost, ..playback.bare_frame() };
         (playback.game().status == Status::Playing).then_some(frame)
     }
 }
@@ -219,7 +221,7 @@ impl Playback {
     }
 
     fn bare_frame(&self) -> Frame<'_> {
-        Frame { paint: &self.now.paint, piece: None, ghost: None, clearing: None }
+        Frame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, after_hold: false }
     }
 
     pub fn frame(&self) -> Frame<'_> {
@@ -227,6 +229,8 @@ impl Playback {
         let Some(turn) = self.turn() else { return frame };
         let at = |index: usize| turn.route[index.min(turn.route.len() - 1)];
         let index = self.frame as usize;
+        // A route that begins with a hold shows the piece that is put away for one frame.
+        frame.after_hold = index > 0 && matches!(turn.choice, Move::Place(placement) if placement.hold);
         if let Some(pose) = turn.landed.filter(|_| index >= turn.route.len()) {
             frame.piece = Some((pose, pose, 0.0));
             frame.clearing =

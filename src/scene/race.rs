@@ -41,8 +41,8 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<Frame>)]) {
             draw_queue(
                 scene,
                 Rect::from_min_size(around.right_top() + vec2(6.0, 0.0), vec2(queue - 6.0, around.height())),
-                rules,
-                playback.game(),
+                playback,
+                frame,
             );
         }
 

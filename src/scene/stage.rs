@@ -72,7 +72,7 @@ impl<'a> Stage<'a> {
         let frame = self.frame.as_ref().unwrap_or(&own_frame);
         grid.draw(scene, rules, frame, theme::LINE);
         if queue > 0.0 {
-            draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), rules, playback.game());
+            draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), playback, frame);
         }
         let list = figures.with_min_y(self.draw_figures(scene, figures) + 10.0);
         let playing = frame.piece.is_some();
@@ -294,7 +294,9 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) 
 }
 
 /// The held piece and the previews, down a narrow column.
-pub(super) fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game) {
+pub(super) fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &Frame) {
+    let rules = &playback.rules;
+    let game = if frame.after_hold { playback.game().after_hold(rules) } else { *playback.game() };
     let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);
     let mut at: Pos2 = room.left_top() + vec2(0.0, 4.0);
     let mut section = |label: &str, pieces: Vec<Option<u8>>| {
@@ -313,5 +315,56 @@ pub(super) fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Ga
     }
     if rules.previews > 0 {
         section("NEXT", game.previews(rules).map(Some).collect());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        base::Seed,
+        lab::find_player,
+        play::{Control, HumanInput},
+        scene::{Colour, Shape},
+    };
+
+    /// The colours of the pieces in HOLD and NEXT, from the top.
+    fn queue(playback: &Playback, frame: &Frame) -> Vec<Colour> {
+        let mut scene = Scene::default();
+        draw_queue(&mut scene, Rect::from_min_size(Pos2::ZERO, vec2(60.0, 400.0)), playback, frame);
+        let fill = |shape: &Shape| if let Shape::Box { fill, .. } = shape { Some(*fill) } else { None };
+        let mut colours: Vec<_> = scene.shapes.iter().filter_map(fill).collect();
+        colours.dedup();
+        colours.retain(|colour| *colour != theme::BACKGROUND);
+        colours
+    }
+
+    #[test]
+    fn hold_and_next_change_at_the_moment_of_the_hold() {
+        let rules = Rules::find("guideline").unwrap().edited(|book| book.previews = 2).unwrap();
+        let long = rules.edited(|book| book.previews = 3).unwrap();
+        let mut playback = Playback::fresh(&rules, find_player("dt20").unwrap().player, Seed(1));
+        let pieces = [playback.game().piece()].into_iter().chain(playback.game().previews(&long));
+        let [first, second, third, fourth] = pieces.map(|piece| theme::piece(&rules, piece)).collect::<Vec<_>>()[..]
+        else {
+            panic!("three previews")
+        };
+
+        let mut steered = playback.clone();
+        let mut person = HumanInput::take_over(&mut steered);
+        assert_eq!(queue(&steered, &person.frame(&steered).unwrap()), [second, third]);
+        person.update(&mut steered, &[Control::Hold], 0.0, 1.0);
+        assert_eq!(queue(&steered, &person.frame(&steered).unwrap()), [first, third, fourth]);
+
+        let mut holds = 0;
+        while playback.game().tally.pieces < 30 {
+            let frame = playback.frame();
+            if frame.piece.unwrap().0.piece != playback.game().piece() {
+                assert_eq!(queue(&playback, &frame)[0], theme::piece(&rules, playback.game().piece()));
+                holds += 1;
+            }
+            playback.next_frame();
+        }
+        assert!(holds > 0);
     }
 }

@@ -65,6 +65,7 @@ pub struct App {
     pub(super) gravity: f64,
     pub(super) hints: bool,
     pub(super) help: bool,
+    pub(super) recent: Option<panels::recent::RecentRuns>,
     pub(super) chart: ChartPanel,
     pub(super) recorder: Recorder,
     pub(super) picker: Option<Picker>,
@@ -103,6 +104,7 @@ impl App {
             gravity: 2.0,
             hints: false,
             help: false,
+            recent: None,
             chart: ChartPanel::default(),
             recorder: Recorder::default(),
             picker: None,
@@ -136,6 +138,7 @@ impl App {
         CentralPanel::default().frame(Frame::NONE).show(context, |ui| layout::show(self, ui));
         panels::study::show(self, context);
         panels::help::show(self, context);
+        panels::recent::show(self, context);
         self.show_picker(context);
         if let Some(folder) = self.messages.show(context) {
             let opened = self.open(Openable::Run(folder.clone()), &folder, Seed(0));
@@ -217,8 +220,7 @@ impl App {
     }
 
     pub(super) fn pin(&mut self, player: Named) {
-        self.pinned.retain(|pinned| pinned.name != player.name);
-        self.pinned.push(player);
+        player.put_on(&mut self.pinned);
     }
 
     /// Call after each frame is drawn.

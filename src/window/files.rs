@@ -43,6 +43,9 @@ pub struct Picker {
 
 impl App {
     pub(super) fn ask_for_path(&mut self, errand: FileAction) {
+        if !matches!(errand, FileAction::OpenFile | FileAction::OpenRun) {
+            self.touch();
+        }
         let (title, name) = match &errand {
             FileAction::OpenFile => ("Open a preset, player, replay or rules", ""),
             FileAction::OpenRun => ("Open a run folder", ""),

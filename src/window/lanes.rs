@@ -17,6 +17,28 @@ pub struct Named {
     pub saved: SavedPlayer,
 }
 
+impl Named {
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.saved.player, &other.saved.player)
+    }
+
+    /// Adds it to `shelf` unless it is there, under a name that nothing there has. Returns that name.
+    pub fn put_on(mut self, shelf: &mut Vec<Self>) -> String {
+        if let Some(known) = shelf.iter().find(|known| known.is(&self)) {
+            return known.name.clone();
+        }
+        self.name = unused_name(&self.name, shelf.iter().map(|known| &known.name));
+        shelf.push(self.clone());
+        self.name
+    }
+}
+
+/// `name`, or the first of "name (2)", "name (3)"… that is not taken.
+pub fn unused_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
+    let mut names = std::iter::once(name.into()).chain((2..).map(|number| format!("{name} ({number})")));
+    names.find(|name| taken.clone().all(|other| other != name)).expect("there is no last number")
+}
+
 pub struct Lane {
     pub actor: Actor,
     /// With none, the player has the controls.
@@ -75,12 +97,17 @@ impl Race {
 
     /// Refuses a player that cannot play these rules.
     pub fn new(entrants: Vec<Option<Named>>, rules: Rules, seed: Seed) -> Result<Self> {
-        let lane = |entrant: &Option<Named>| {
+        let lane = |entrant: &Option<Named>| -> Result<Lane> {
             let Some(Named { name, saved }) = entrant else { return Ok(Lane::for_person(&rules, None, seed)) };
             saved.player.check(&rules).map_err(|error| error.at(name))?;
             Ok(Lane { actor: Actor::fresh(name, &rules, saved.player.clone(), seed), pilot: None })
         };
-        let lanes = entrants.iter().map(lane).collect::<Result<_>>()?;
+        let mut lanes: Vec<Lane> = Vec::new();
+        for entrant in &entrants {
+            let mut lane = lane(entrant)?;
+            lane.actor.title = unused_name(&lane.actor.title, lanes.iter().map(|other| &other.actor.title));
+            lanes.push(lane);
+        }
         Ok(Self { entrants, rules, seed, lanes, mutant: false })
     }
 

@@ -18,8 +18,9 @@ const NEWS_LASTS: Duration = Duration::from_secs(10);
 
 pub struct Message {
     pub text: String,
-    /// An error stays until it is dismissed.
     pub is_error: bool,
+    /// Whether it stays until it is dismissed.
+    stays: bool,
     /// A run that the message offers to open.
     offer: Option<PathBuf>,
     since: Instant,
@@ -33,6 +34,11 @@ impl Messages {
         self.push(text.into(), false, None);
     }
 
+    pub fn announce(&mut self, text: String) {
+        self.push(text, false, None);
+        self.0.last_mut().into_iter().for_each(|message| message.stays = true);
+    }
+
     pub fn offer(&mut self, text: String, run: PathBuf) {
         self.push(text, false, Some(run));
     }
@@ -44,14 +50,14 @@ impl Messages {
 
     fn push(&mut self, text: String, is_error: bool, offer: Option<PathBuf>) {
         self.0.retain(|message| message.text != text);
-        self.0.push(Message { text, is_error, offer, since: Instant::now() });
+        self.0.push(Message { text, is_error, stays: is_error, offer, since: Instant::now() });
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
 
     /// Returns an offer that was taken up.
     pub fn show(&mut self, context: &Context) -> Option<PathBuf> {
-        self.0.retain(|message| message.is_error || message.since.elapsed() < NEWS_LASTS);
-        if self.0.iter().any(|message| !message.is_error) {
+        self.0.retain(|message| message.stays || message.since.elapsed() < NEWS_LASTS);
+        if self.0.iter().any(|message| !message.stays) {
             context.request_repaint();
         }
         let mut taken = None;

@@ -6,6 +6,7 @@ mod canvas;
 mod editor;
 mod files;
 mod icon;
+mod keyboard;
 mod lanes;
 mod layout;
 mod messages;

@@ -1,6 +1,8 @@
 //! Where the window puts what the user has not named a place for.
 
 use std::{
+    cmp::Reverse,
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     time::SystemTime,
@@ -10,7 +12,7 @@ use directories::{ProjectDirs, UserDirs};
 
 use crate::{
     base::{Error, Result, files},
-    lab::{holds_run, unused_folder},
+    lab::{CHECKPOINT, is_run_file, unused_folder},
 };
 
 pub struct Places {
@@ -46,13 +48,57 @@ impl Places {
         Ok(self.recordings.join(format!("tetrarium-{}.{extension}", time.trim_end_matches('Z'))))
     }
 
+    /// The runs that the window has had open, the latest first. The file has one path a line.
+    fn remembered(&self) -> Vec<PathBuf> {
+        let list = fs::read_to_string(self.data.join("last-run")).unwrap_or_default();
+        list.lines().map(PathBuf::from).filter(|folder| folder.join(CHECKPOINT).is_file()).collect()
+    }
+
     pub(super) fn last_run(&self) -> Option<PathBuf> {
-        Some(PathBuf::from(fs::read_to_string(self.data.join("last-run")).ok()?)).filter(|folder| holds_run(folder))
+        self.remembered().into_iter().next()
     }
 
     pub(super) fn remember(&self, run: &Path) -> Result<()> {
         let run = fs::create_dir_all(&self.data).and_then(|()| std::path::absolute(run));
         let run = run.map_err(|cause| Error::unwritable(&self.data, cause))?;
-        files::write_text(&self.data.join("last-run"), &run.display().to_string())
+        let mut runs = self.remembered();
+        runs.retain(|other| *other != run);
+        runs.insert(0, run);
+        let lines: Vec<String> = runs.iter().map(|run| run.display().to_string()).collect();
+        files::write_text(&self.data.join("last-run"), &lines.join("\n"))
     }
+
+    /// Those in the data folder and those that were opened from elsewhere, the last trained first.
+    pub(super) fn recent_runs(&self) -> Vec<StoredRun> {
+        let own = fs::read_dir(self.runs()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let folders: BTreeSet<_> = own.chain(self.remembered()).flat_map(fs::canonicalize).collect();
+        let mut runs: Vec<_> = folders.into_iter().filter_map(StoredRun::at).collect();
+        runs.sort_by_key(|run| Reverse(run.saved));
+        runs
+    }
+}
+
+/// A run on disk.
+pub struct StoredRun {
+    pub folder: PathBuf,
+    pub saved: SystemTime,
+    /// Of the run's own files, whatever else is in its folder.
+    pub bytes: u64,
+}
+
+impl StoredRun {
+    pub fn at(folder: PathBuf) -> Option<Self> {
+        let saved = fs::metadata(folder.join(CHECKPOINT)).ok()?.modified().ok()?;
+        let files = fs::read_dir(&folder).ok()?.flatten().filter(|entry| is_run_file(&entry.path()));
+        let bytes = files.flat_map(|entry| entry.metadata()).map(|file| file.len()).sum();
+        Some(Self { folder, saved, bytes })
+    }
+
+    pub fn size(&self) -> String {
+        indicatif::DecimalBytes(self.bytes).to_string()
+    }
+}
+
+pub fn same_folder(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

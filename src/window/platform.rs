@@ -1,6 +1,7 @@
 //! The macroquad loop, and every remedy for a snag of macroquad with egui.
 
 use std::{
+    io::{self, Write},
     path::PathBuf,
     sync::{
         Arc, Mutex,
@@ -9,17 +10,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Context, Event, Key, Modifiers, OutputCommand};
+use egui::{Context, OutputCommand};
 use macroquad::{
     conf::{Conf, UpdateTrigger},
-    input::{KeyCode, is_key_down, is_key_pressed},
+    input::utils::{register_input_subscriber, repeat_all_miniquad_input},
     miniquad::{self, window},
     prelude as quad,
 };
 
-use super::{App, icon};
+use super::{App, icon, keyboard::Keyboard};
 use crate::{
-    base::{Error, Result, lock, panic_message},
+    base::{Error, Result, lock, panic_message, signals},
+    bot,
     film::Pixmap,
     scene::{Colour, Font, theme},
 };
@@ -54,13 +56,15 @@ pub fn run(app: App) -> Result<Option<PathBuf>> {
     let app = Arc::new(Mutex::new(app));
     // An idle loop sleeps until the next input, so a signal cannot wait for it.
     let interrupted = app.clone();
-    ctrlc::set_handler(move || {
+    signals::on_interrupt(move || {
         let mut app = lock(&interrupted);
-        let failed = app.close().map_err(|error| eprintln!("error: {error}")).is_err();
+        if let Err(error) = close(&mut app) {
+            // Standard error may have gone with the terminal.
+            let _ = writeln!(io::stderr(), "error: {error}");
+        }
         // The usual exit would tear GL down under the drawing thread.
-        signal_hook::low_level::exit(failed.into());
-    })
-    .map_err(Error::failure)?;
+        signal_hook::low_level::exit(signals::exit_code().into());
+    })?;
 
     // A display that is named but cannot be used shows itself only as a panic before the first frame.
     let (looping, usual_hook) = (app.clone(), std::panic::take_hook());
@@ -70,7 +74,7 @@ pub fn run(app: App) -> Result<Option<PathBuf>> {
         }
     }));
     let outcome = std::panic::catch_unwind(|| macroquad::Window::from_config(configuration(), main_loop(looping)));
-    let saved = lock(&app).close();
+    let saved = close(&mut lock(&app));
     match outcome {
         Ok(()) => saved,
         Err(_) if OPENED.load(Ordering::Relaxed) => {
@@ -78,6 +82,12 @@ pub fn run(app: App) -> Result<Option<PathBuf>> {
         }
         Err(panic) => Err(no_display(panic_message(&*panic))),
     }
+}
+
+/// Bots go first: saving may take a while, and a second signal cuts it short.
+fn close(app: &mut App) -> Result<Option<PathBuf>> {
+    bot::quit_all();
+    app.close()
 }
 
 fn configuration() -> Conf {
@@ -119,9 +129,12 @@ async fn main_loop(app: Arc<Mutex<App>>) {
     });
     let font = quad::load_ttf_font_from_bytes(Font::Mono.bytes()).ok();
     let (mut copied, mut last_needed) = (None, None);
+    let mut keyboard = Keyboard::default();
+    let subscriber = register_input_subscriber();
     loop {
         let started = Instant::now();
-        if frame(&mut lock(&app), &mut copied, font.as_ref()) || last_needed.is_none() {
+        repeat_all_miniquad_input(&mut keyboard, subscriber);
+        if frame(&mut lock(&app), &mut keyboard, &mut copied, font.as_ref()) || last_needed.is_none() {
             last_needed = Some(Instant::now());
         }
         if last_needed.take_if(|time| time.elapsed() > WAKEFUL).is_none() {
@@ -133,14 +146,14 @@ async fn main_loop(app: Arc<Mutex<App>>) {
 }
 
 /// Returns whether another is needed.
-fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) -> bool {
+fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, font: Option<&quad::Font>) -> bool {
     let mut moving = false;
     quad::clear_background(colour(theme::BACKGROUND));
     egui_macroquad::ui(|context| {
         // Left alone, egui stays at 1x on a HiDPI screen.
         let points = egui::vec2(quad::screen_width(), quad::screen_height());
         context.set_pixels_per_point(quad::screen_dpi_scale() * super::layout::zoom(points));
-        mend_input(context);
+        keyboard.correct(context);
         app.update(context);
         keep_clipboard(context, copied);
         moving = context.has_requested_repaint();
@@ -161,33 +174,6 @@ fn frame(app: &mut App, copied: &mut Option<String>, font: Option<&quad::Font>) 
     moving
 }
 
-fn control_is_down() -> bool {
-    is_key_down(KeyCode::LeftControl) || is_key_down(KeyCode::RightControl)
-}
-
-fn mend_input(context: &Context) {
-    context.input_mut(|input| {
-        // egui-macroquad passes on no function keys.
-        for (code, key) in [(KeyCode::F1, Key::F1), (KeyCode::F11, Key::F11), (KeyCode::F12, Key::F12)] {
-            if is_key_pressed(code) {
-                input.events.push(Event::Key {
-                    key,
-                    physical_key: None,
-                    pressed: true,
-                    repeat: false,
-                    modifiers: Modifiers::NONE,
-                });
-            }
-        }
-        // A shortcut also types its letter.
-        for (code, letter) in [(KeyCode::A, "a"), (KeyCode::C, "c"), (KeyCode::V, "v"), (KeyCode::X, "x")] {
-            if is_key_pressed(code) && (input.modifiers.ctrl || control_is_down()) {
-                input.events.retain(|event| !matches!(event, Event::Text(text) if text == letter));
-            }
-        }
-    });
-}
-
 /// macroquad's own widgets empty the clipboard for as long as Ctrl+C is held.
 fn keep_clipboard(context: &Context, copied: &mut Option<String>) {
     context.output(|output| {
@@ -201,7 +187,7 @@ fn keep_clipboard(context: &Context, copied: &mut Option<String>) {
         window::clipboard_set(text);
         context.request_repaint();
     }
-    if !control_is_down() {
+    if !context.input(|input| input.modifiers.ctrl) {
         *copied = None;
     }
 }

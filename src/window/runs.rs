@@ -3,20 +3,21 @@
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::TryRecvError,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use super::{
     App, Mode,
     editor::Editor,
     lanes::Named,
-    panels::chart::ChartPanel,
+    panels::{chart::ChartPanel, recent::RecentRuns},
+    places::same_folder,
     session::{Overlay, Session},
     watch::Watch,
 };
 use crate::{
     base::{Result, Seed, files},
-    lab::{Experiment, Openable, Run, Trainer, study::Findings},
+    lab::{Experiment, Openable, Run, Trainer, delete_run, study::Findings},
     play::{Actor, Playback},
     scene::theme,
 };
@@ -33,6 +34,8 @@ impl App {
 
     /// Makes `run` the one on view, paused. The one before is saved, and stays on the chart.
     pub fn adopt(&mut self, run: Run) {
+        let discarded = self.discard_if_unwanted();
+        self.messages.check(discarded);
         if let Some(Session { trainer, status, .. }) = self.replace_session(run) {
             self.overlay(Overlay { record: status.record, trainer: None });
             self.retire(trainer);
@@ -78,28 +81,26 @@ impl App {
     }
 
     fn open_run(&mut self, folder: &Path) -> Result<()> {
-        let is_it = |other: &Path| {
-            other.canonicalize().is_ok_and(|other| folder.canonicalize().is_ok_and(|folder| other == folder))
-        };
+        let is_it = |other: &Path| same_folder(folder, other);
         if self.session.as_ref().is_some_and(|session| is_it(&session.record().folder)) {
             self.messages.tell("That run is open already");
             return Ok(());
         }
-        // This window may itself still hold the folder.
-        self.overlays.retain(|overlay| !is_it(&overlay.record.folder));
-        self.retiring.drain(..).try_for_each(|mut trainer| trainer.finish())?;
+        self.release(folder)?;
         self.adopt(Run::open(folder)?);
         Ok(())
     }
 
     /// Starts again with the settings on view.
     pub(super) fn restart(&mut self, seed: Seed) {
+        self.touch();
         let Some(session) = &self.session else { return };
         let started = self.start_run(session.as_experiment(Some(seed)), None);
         self.messages.check(started);
     }
 
     pub(super) fn fork(&mut self) {
+        self.touch();
         let Some(session) = &mut self.session else { return };
         session.trainer.pause();
         let folder = self.places.new_run(&format!("{}-fork", session.record().experiment.run_name()));
@@ -164,26 +165,59 @@ impl App {
     }
 
     pub(super) fn toggle_training(&mut self) {
+        self.touch();
         match &self.session {
             Some(session) if session.trainer.status().training() => session.trainer.pause(),
             _ => self.train_for(None, None),
         }
     }
 
-    pub fn offer_last_run(&mut self) {
+    /// The run of a start with no arguments. It is discarded if it ends young and untouched.
+    pub fn start_default_run(&mut self, experiment: Experiment) -> Result<()> {
         if let Some(folder) = self.places.last_run() {
-            self.messages.offer(format!("Your last run, {}, was saved.", files::short_name(&folder)), folder);
+            let name = files::short_name(&folder);
+            self.messages.offer(format!("Your last run, {name}, is under Open ▸ Recent runs."), folder);
         }
+        self.start_run(experiment, None)?;
+        self.session.iter_mut().for_each(|session| session.untouched_since = Some(Instant::now()));
+        Ok(())
+    }
+
+    pub(super) fn touch(&mut self) {
+        self.session.iter_mut().for_each(|session| session.untouched_since = None);
+    }
+
+    pub(super) fn list_recent_runs(&mut self) {
+        self.recent = Some(RecentRuns { runs: self.places.recent_runs(), doomed: None });
+    }
+
+    pub(super) fn delete_run(&mut self, folder: &Path) -> Result<()> {
+        self.release(folder)?;
+        delete_run(folder)
+    }
+
+    /// This window may itself still hold the folder.
+    fn release(&mut self, folder: &Path) -> Result<()> {
+        self.overlays.retain(|overlay| !same_folder(folder, &overlay.record.folder));
+        self.retiring.drain(..).try_for_each(|mut trainer| trainer.finish())
+    }
+
+    fn discard_if_unwanted(&mut self) -> Result<()> {
+        let Some(mut session) = self.session.take_if(|session| session.is_unwanted()) else { return Ok(()) };
+        session.trainer.finish()?;
+        delete_run(&session.record().folder)
     }
 
     /// Saves everything, and waits for that. Returns the folder of the run on view.
     pub fn close(&mut self) -> Result<Option<PathBuf>> {
+        let discarded = self.discard_if_unwanted();
         self.session.iter_mut().for_each(Session::send_change);
         let folder = self.session.as_ref().map(|session| session.record().folder.clone());
         let forks = self.overlays.drain(..).filter_map(|overlay| overlay.trainer);
         let trainers =
             self.session.take().map(|session| session.trainer).into_iter().chain(forks).chain(self.retiring.drain(..));
-        let outcomes: Vec<_> = trainers.map(|mut trainer| trainer.finish()).chain([self.recorder.close()]).collect();
+        let outcomes: Vec<_> =
+            trainers.map(|mut trainer| trainer.finish()).chain([self.recorder.close(), discarded]).collect();
         outcomes.into_iter().collect::<Result<()>>().map(|()| folder)
     }
 }

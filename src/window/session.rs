@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::messages::Messages;
+use super::{messages::Messages, places::StoredRun};
 use crate::{
     base::{Error, Result, Seed},
     game::Rules,
@@ -21,6 +21,10 @@ use crate::{
 
 /// A slider that is held still for this long counts as moved, without being let go.
 const SLIDER_REST: Duration = Duration::from_millis(400);
+
+/// A default run that is left untouched is kept only if it lasts this long.
+const CASUAL_START: Duration = Duration::from_secs(60);
+const LARGE_RUN: u64 = 100_000_000;
 
 pub struct Session {
     pub trainer: Trainer,
@@ -35,6 +39,11 @@ pub struct Session {
     requests: Vec<Receiver<Result<()>>>,
     pause_at: Option<Instant>,
     reported: Option<Error>,
+    /// When a default run began, until the user does anything to it.
+    pub untouched_since: Option<Instant>,
+    /// The size in bytes that is next announced.
+    large: u64,
+    last_measured: Instant,
 }
 
 impl Session {
@@ -53,6 +62,9 @@ impl Session {
             requests: Vec::new(),
             pause_at: None,
             reported: None,
+            untouched_since: None,
+            large: LARGE_RUN,
+            last_measured: Instant::now(),
         }
     }
 
@@ -77,6 +89,7 @@ impl Session {
         if self.pause_at.take_if(|time| Instant::now() >= *time).is_some() {
             self.trainer.pause();
         }
+        self.watch_size(messages);
         let waiting = self.requests.len();
         self.requests.retain(|request| match request.try_recv() {
             Ok(outcome) => {
@@ -107,6 +120,7 @@ impl Session {
         if self.settings.find(declared.name)?.1 == *value {
             return Ok(());
         }
+        self.untouched_since = None;
         self.settings.set(declared.name, value)?;
         if declared.live {
             if self.moving.is_some_and(|(name, _)| name != declared.name) {
@@ -136,6 +150,7 @@ impl Session {
         let invite = |experiment: &mut Experiment, step| {
             parents.into_iter().try_for_each(|player| experiment.invite(ChosenParent { step, player }))
         };
+        self.untouched_since = None;
         self.requests.push(self.trainer.edit(invite));
         if !self.status.training() {
             self.trainer.step_once();
@@ -154,16 +169,39 @@ impl Session {
         self.rules != experiment.rules || pairs.any(|((declared, now), (_, then))| !declared.live && now != then)
     }
 
-    /// The settings on view, as an experiment of their own.
+    /// The run's plan, with what the user has changed since as its starting settings.
     pub fn as_experiment(&self, seed: Option<Seed>) -> Experiment {
-        let mut experiment = self.record().experiment.clone();
+        let record = self.record();
+        let mut experiment = Experiment { seed, rules: self.rules.clone(), ..record.experiment.clone() };
         experiment.guests.retain(|guest| guest.step == 1 && !self.awaits_restart());
-        Experiment {
-            seed,
-            settings: self.settings.clone(),
-            rules: self.rules.clone(),
-            changes: Default::default(),
-            ..experiment
+        let next = record.progress.step + 1;
+        let applied = record.settings();
+        let unapplied = self.settings.iter().zip(applied.iter()).filter(|(shown, applied)| shown != applied);
+        let unapplied = unapplied.map(|((declared, value), _)| (next, declared.name, value));
+        let logged = record.experiment.changes.iter().filter(|change| change.logged && change.step <= next);
+        let logged = logged.map(|change| (change.step, change.setting.as_str(), &change.value));
+        for (step, setting, value) in logged.chain(unapplied) {
+            experiment.settings.set(setting, value).expect("it was checked as it was set");
+            // What the plan did to this setting before then, the user has overruled.
+            experiment.changes.retain(|change| change.setting != setting || change.step > step);
+        }
+        experiment
+    }
+
+    pub fn is_unwanted(&self) -> bool {
+        self.untouched_since.is_some_and(|start| start.elapsed() < CASUAL_START)
+    }
+
+    /// Says where the run is once it is large, and again whenever it has doubled.
+    fn watch_size(&mut self, messages: &mut Messages) {
+        if self.last_measured.elapsed() < Duration::from_secs(1) {
+            return;
+        }
+        self.last_measured = Instant::now();
+        if let Some(run) = StoredRun::at(self.record().folder.clone()).filter(|run| run.bytes >= self.large) {
+            self.large = 2 * run.bytes;
+            let place = std::path::absolute(&run.folder).unwrap_or(run.folder.clone());
+            messages.announce(format!("This run takes {} in {}.", run.size(), place.display()));
         }
     }
 }

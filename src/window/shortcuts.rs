@@ -30,7 +30,7 @@ pub const PLAYING: [(&str, &str); 8] = [
 
 /// Acts on this frame's keys, and returns those that steer a piece.
 pub fn read(app: &mut App, context: &Context) -> Vec<Control> {
-    let typing = context.wants_keyboard_input() || app.picker.is_some();
+    let typing = context.wants_keyboard_input() || app.picker.is_some() || app.recent.is_some();
     let mut controls = Vec::new();
     for event in context.input(|input| input.events.clone()) {
         let Event::Key { key, pressed, repeat, modifiers, .. } = event else { continue };

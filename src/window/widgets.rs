@@ -1,10 +1,18 @@
 //! The few controls that panels share.
 
-use egui::{Align, Button, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{
+    Align, Button, Label, Layout, Rect, Response, Sense, TextEdit, Ui, UiBuilder, WidgetInfo, pos2,
+    text::{CCursor, CCursorRange},
+    vec2,
+};
 
-use super::style::{colour, styled};
+use super::style::{colour, font, styled};
 use crate::{
-    base::names::{self, Choice},
+    base::{
+        Result,
+        names::{self, Choice},
+    },
+    game::{RULES, Rules},
     scene::{Colour, Font, Style, theme},
 };
 
@@ -91,6 +99,11 @@ pub fn pick<'a>(ui: &mut Ui, current: &str, options: impl IntoIterator<Item = &'
     picked
 }
 
+/// A menu of the built-in rules.
+pub fn pick_rules(ui: &mut Ui, current: &str) -> Option<Result<Rules>> {
+    pick(ui, current, RULES.names()).map(|name| Rules::find(&format!("rules/{name}")))
+}
+
 pub fn pick_choice<T: Choice>(ui: &mut Ui, choice: &mut T) {
     if let Some(picked) = pick(ui, choice.name(), T::NAMES.iter().copied()).and_then(|name| T::named(name).ok()) {
         *choice = picked;
@@ -123,4 +136,27 @@ pub fn slider(ui: &mut Ui, name: &str, share: f32) -> (Response, Option<f32>) {
     ui.painter().rect_filled(rail.with_max_x(handle.x), 2.0, colour(theme::ACCENT));
     ui.painter().circle_filled(handle, HANDLE + f32::from(response.hovered()), colour(theme::TEXT));
     (response, dragged)
+}
+
+/// A value that can be typed over. Returns the new text once it is whole: on Enter, or a click elsewhere.
+pub fn field(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
+    let id = ui.id().with(name);
+    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or(shown.into());
+    let width = theme::FIGURE.sized(12.5).measure(&text).x.clamp(34.0, 110.0) + 3.0;
+    let field = TextEdit::singleline(&mut text).id(id).font(font(Font::Mono, 12.5)).text_color(colour(theme::ACCENT));
+    let focused = ui.memory(|memory| memory.has_focus(id));
+    let mut output =
+        field.frame(focused).horizontal_align(Align::RIGHT).desired_width(width).margin(vec2(2.0, 2.0)).show(ui);
+    output.response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::TextEdit, true, format!("{name} field")));
+    if output.response.gained_focus() {
+        let everything = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        output.state.cursor.set_char_range(Some(everything));
+        output.state.store(ui.ctx(), id);
+    }
+    if output.response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (text != shown && !cancelled).then_some(text)
 }

@@ -75,7 +75,7 @@ impl Screen {
     fn close(&mut self) {
         let mut window = self.window.take().unwrap();
         kill_process(Pid::from_child(&window.0), Signal::TERM).unwrap();
-        assert!(window.0.wait().unwrap().success());
+        assert_eq!(window.0.wait().unwrap().code(), Some(143), "a signal is not a success");
     }
 
     fn try_xdotool(&self, line: &str) -> bool {
@@ -162,7 +162,7 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     screen.click(ONE_GENERATION);
     screen.wait_for_step(3);
     screen.close();
-    screen.desk.run("train run/experiment.ron --out headless --threads 1");
+    screen.desk.run("train run/experiment.ron --out headless --threads 1 --steps 3");
     assert_eq!(screen.desk.results("headless"), screen.desk.results("run"));
 }
 
@@ -223,7 +223,7 @@ fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
     screen.wait_for_step(2);
     screen.close();
     assert!(screen.desk.read("run/experiment.ron").contains("setting: \"neighbours\""));
-    assert!(call(&screen.desk, "train run/experiment.ron --out again").output().unwrap().status.success());
+    assert!(call(&screen.desk, "train run/experiment.ron --out again --steps 2").output().unwrap().status.success());
     assert_eq!(screen.desk.results("again"), screen.desk.results("run"));
 }
 
@@ -259,4 +259,20 @@ fn a_quick_chord_shows_at_once_in_a_window_that_was_asleep() {
         screen.xdotool("key shift+Right");
         wait_until(|| grab() != before);
     }
+}
+
+#[test]
+fn typing_and_the_wheel_work_straight_after_a_modifier() {
+    let mut screen = Screen::new();
+    screen.open(&format!("{SMALL} --out run --steps 1"));
+    screen.wait_for_step(1);
+    screen.xdotool("key space");
+    screen.click((205, 124));
+    screen.xdotool("key ctrl+a 3 5 Return");
+    wait_until(|| screen.desk.read("run/experiment.ron").contains("value: 0.35"));
+
+    let settings = || screen.settle().clone_rect(IntRect::from_xywh(20, 300, 200, 300).unwrap()).unwrap();
+    let before = settings();
+    screen.xdotool("mousemove 120 110 key ctrl click --repeat 5 5");
+    wait_until(|| settings() != before);
 }

@@ -127,7 +127,7 @@ fn a_moved_slider_marks_the_chart_and_train_repeats_the_run() {
     window.generation();
     assert!(window.find("mutation rate 10 % → 100 %").is_some());
     window.app().close().unwrap();
-    window.desk.run("train run/experiment.ron --out again");
+    window.desk.run("train run/experiment.ron --out again --steps 5");
     assert_eq!(window.desk.results("again"), window.desk.results("run"));
     let logged = Experiment::parse(&Source::read(&window.desk.path("run/experiment.ron")).unwrap()).unwrap().changes;
     assert_eq!((logged.len(), logged[0].step, &logged[0].value), (1, 4, &Value::Number(1.0)));
@@ -136,15 +136,9 @@ fn a_moved_slider_marks_the_chart_and_train_repeats_the_run() {
 #[test]
 fn a_typed_value_applies_or_is_refused_and_can_be_reset() {
     let mut window = Window::on("quickstart");
-    let type_in = |window: &mut Window, text: &str| {
-        let field = window.area("mutation_size").right_top() + vec2(-12.0, -14.0);
-        window.click_at(field);
-        window.send(Event::Text(text.into()));
-        window.press(Key::Enter, Modifiers::NONE);
-    };
-    type_in(&mut window, "lots");
+    window.type_in("mutation_size", "lots");
     assert!(window.find("mutation_size must be a number from 0 to 100").is_some());
-    type_in(&mut window, "2.5");
+    window.type_in("mutation_size", "2.5");
     window.until(|window| {
         window.record().experiment.changes.first().is_some_and(|change| change.value == Value::Number(2.5))
     });
@@ -205,7 +199,7 @@ fn parents_marked_by_hand_breed_the_next_generation_and_are_logged() {
     let children: Vec<_> = snapshot.members.iter().filter(|member| member.id.step == 4).collect();
     assert!(children.len() == 7 && children.iter().all(|child| child.parents[0].player.genes() == chosen.genes()));
     window.app().close().unwrap();
-    window.desk.run("train run/experiment.ron --out again");
+    window.desk.run("train run/experiment.ron --out again --steps 4");
     assert_eq!(window.desk.results("again"), window.desk.results("run"));
 }
 
@@ -353,4 +347,132 @@ fn a_study_opens_with_its_cases_and_a_failed_bot_is_reported() {
     window.app().open(Openable::find("tbp:./absent").unwrap(), "bot".as_ref(), Seed(0)).unwrap();
     window.harness.run_steps(3);
     assert!(window.app().messages.0.iter().any(|message| message.text.contains("cannot be started")));
+}
+
+impl Window {
+    fn type_in(&mut self, field: &str, text: &str) {
+        self.click(&format!("{field} field"));
+        self.send(Event::Text(text.into()));
+        self.press(Key::Enter, Modifiers::NONE);
+    }
+
+    fn shown(&mut self, setting: &str) -> Value {
+        self.app().session.as_ref().unwrap().settings.find(setting).unwrap().1.clone()
+    }
+
+    fn save_as(&mut self, entry: &str, name: &str) {
+        self.click("Save");
+        self.click(entry);
+        self.press(Key::A, Modifiers::COMMAND);
+        self.send(Event::Text(name.into()));
+        self.press(Key::Enter, Modifiers::NONE);
+    }
+}
+
+#[test]
+fn a_typed_number_means_what_its_field_shows_or_is_refused() {
+    let mut window = Window::on("quickstart");
+    for (text, rate) in [("0.6", 0.006), ("20", 0.2), ("0.5 %", 0.005), ("0,7", 0.005), ("1 0", 0.005)] {
+        window.type_in("mutation_rate", text);
+        assert_eq!(window.shown("mutation_rate"), Value::Number(rate), "{text}");
+    }
+    assert!(window.find("not `0,7`").is_some());
+    window.click("Rules");
+    for (text, odds) in [("2.5", 2.5), ("0,5", 2.5), ("1 5", 2.5)] {
+        window.type_in("odds of O", text);
+        let pieces = &window.app().editor.as_ref().unwrap().book.pieces;
+        assert_eq!(pieces.iter().find(|piece| piece.letter == "O").unwrap().weight, odds, "{text}");
+    }
+}
+
+#[test]
+fn a_restart_keeps_the_planned_length_and_the_scheduled_changes() {
+    let mut window = Window::on("quickstart");
+    let plan = r#"(steps: 70, settings: {"population": 8, "max_pieces": 20}, changes: [
+        (step: 2, setting: "population", value: 6), (step: 50, setting: "mutation_size", value: 2)])"#;
+    let mut run =
+        Run::create(Experiment::parse(&Source::new("plan", plan)).unwrap(), &window.desk.path("plan")).unwrap();
+    run.step(&Stop::default()).unwrap();
+    let scheduled = run.record.experiment.changes.clone();
+    window.app().adopt(run);
+    window.generation();
+    window.type_in("mutation_size", "3");
+    window.generation();
+    window.click("Restart");
+    window.click("With the same seed");
+    window.until(|window| window.record().folder != window.desk.path("plan"));
+    let Experiment { steps, changes, settings, .. } = window.record().experiment;
+    assert_eq!((steps, &changes[..]), (70, &scheduled[..]));
+    assert_eq!(["population", "mutation_size"].map(|name| settings.find(name).unwrap().1.to_string()), ["8", "3"]);
+    assert_eq!(RunRecord::read(&window.desk.path("plan")).unwrap().experiment.steps, 70);
+}
+
+#[test]
+fn two_players_with_one_title_are_both_kept_under_different_names() {
+    let mut window = Window::on("quickstart");
+    for name in ["dt10", "dt20"] {
+        window
+            .app()
+            .open(Openable::find(&format!("players/{name}")).unwrap(), "champion.ron".as_ref(), Seed(0))
+            .unwrap();
+        window.harness.run_steps(2);
+        window.click("Pin");
+    }
+    assert!(window.app().pinned.iter().map(|pinned| &pinned.name).eq(["champion", "champion (2)"]));
+}
+
+#[test]
+fn saving_over_a_file_asks_first() {
+    let mut window = Window::on("quickstart");
+    window.desk.write("mine.ron", "my notes");
+    window.save_as("The champion", &window.desk.path("mine.ron").display().to_string());
+    window.until(|window| window.find("Do you want to overwrite").is_some());
+    assert_eq!(window.desk.read("mine.ron"), "my notes");
+}
+
+#[test]
+fn recent_runs_open_and_are_deleted_only_after_a_yes() {
+    let mut window = Window::on("quickstart");
+    for folder in ["data/runs/own", "elsewhere"] {
+        Run::create(shrunken("quickstart"), &window.desk.path(folder)).unwrap();
+    }
+    // As the first release left it.
+    window.desk.write("data/last-run", window.desk.path("elsewhere").display().to_string());
+    window.desk.write("elsewhere/notes.txt", "mine");
+    window.click("Open");
+    window.click("Recent runs");
+    window.until(|window| window.find("elsewhere").is_some());
+    window.click("Delete elsewhere");
+    assert!(window.desk.path("elsewhere/checkpoint.bin").exists());
+    window.click("Delete for good");
+    window.until(|window| window.find("elsewhere").is_none());
+    assert!(!window.desk.path("elsewhere/checkpoint.bin").exists() && window.desk.path("elsewhere/notes.txt").exists());
+    window.click("Open own");
+    window.until(|window| window.record().folder.ends_with("own"));
+}
+
+#[test]
+fn a_default_run_is_discarded_only_if_it_is_young_and_untouched() {
+    for (age, touched, kept) in [(0, false, false), (0, true, true), (61, false, true)] {
+        let mut window = Window::on("quickstart");
+        window.app().start_default_run(shrunken("quickstart")).unwrap();
+        let started = window.app().session.as_mut().unwrap().untouched_since.as_mut().unwrap();
+        *started -= Duration::from_secs(age);
+        window.harness.run_steps(2);
+        if touched {
+            window.type_in("mutation_size", "3");
+        }
+        let folder = window.record().folder;
+        window.app().close().unwrap();
+        assert_eq!(folder.exists(), kept);
+        assert!(window.desk.path("run/checkpoint.bin").exists());
+    }
+}
+
+#[test]
+fn a_large_run_is_announced_with_its_folder() {
+    let mut window = Window::on("quickstart");
+    let weights = std::fs::File::create(window.desk.path("run/champion.safetensors")).unwrap();
+    weights.set_len(150_000_000).unwrap();
+    window.until(|window| window.find("This run takes 150").is_some_and(|(text, _)| text.ends_with("run.")));
 }

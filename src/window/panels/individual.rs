@@ -43,8 +43,7 @@ pub fn toolbar(app: &mut App, ui: &mut Ui) {
         if welcome
             && ui.button("Mark as parent").on_hover_text("Choose the parents of the next generation by hand").clicked()
         {
-            app.parents.retain(|parent| parent.name != watched.name);
-            app.parents.push(watched);
+            watched.put_on(&mut app.parents);
         }
     }
     if app.watch.actor.is_some() && ui.button("Take over").on_hover_text("Play on from here yourself").clicked() {

@@ -7,6 +7,7 @@ mod individual;
 mod play;
 pub mod population;
 mod race;
+pub mod recent;
 mod rules;
 pub mod settings;
 pub mod stage;

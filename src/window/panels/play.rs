@@ -2,7 +2,7 @@ use egui::Ui;
 
 use crate::{
     base::Seed,
-    game::{RULES, Rules},
+    game::Rules,
     lab::find_player,
     play::HumanInput,
     scene::{Rect, Scene, stage::Stage},
@@ -19,7 +19,11 @@ const GRAVITIES: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 pub fn enter(app: &mut App) {
     match (
         &app.play,
-        app.watch.actor.as_ref().map(|actor| actor.playback.rules.clone()).or_else(|| Rules::find("classic").ok()),
+        app.watch
+            .actor
+            .as_ref()
+            .map(|actor| actor.playback.rules.clone())
+            .or_else(|| Rules::find("rules/classic").ok()),
     ) {
         (None, Some(rules)) => new_game(app, &rules),
         _ => app.playing = false,
@@ -28,7 +32,7 @@ pub fn enter(app: &mut App) {
 
 /// It waits for the person's first key. Hints come from the player on the stage, if it can play these rules.
 pub fn new_game(app: &mut App, rules: &Rules) {
-    let advisers = app.watched().map(|watched| watched.saved).into_iter().chain(find_player("dt20"));
+    let advisers = app.watched().map(|watched| watched.saved).into_iter().chain(find_player("players/dt20"));
     let adviser = advisers.map(|saved| saved.player).find(|player| player.check(rules).is_ok());
     (app.play, app.mode, app.playing) = (Some(Lane::for_person(rules, adviser, Seed::fresh())), Mode::Play, false);
 }
@@ -42,7 +46,7 @@ pub fn take_over(app: &mut App) {
 pub fn toolbar(app: &mut App, ui: &mut Ui) {
     let Some(lane) = &mut app.play else { return };
     let (rules, advised) = (lane.actor.playback.rules.clone(), lane.actor.playback.player().is_some());
-    let picked = widgets::pick(ui, &rules.name, RULES.names()).and_then(|name| Rules::find(name).ok());
+    let picked = widgets::pick_rules(ui, &rules.name).and_then(Result::ok);
     let again = ui.button("New game").clicked().then_some(rules);
     menu(ui, &format!("{} rows a second", app.gravity), |ui| {
         for gravity in GRAVITIES {

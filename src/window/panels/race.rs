@@ -3,7 +3,7 @@ use egui::Ui;
 use super::transport::HUMAN_SPEED;
 use crate::{
     base::Seed,
-    game::{RULES, Rules},
+    game::Rules,
     lab::find_player,
     learn::Mutation,
     player::{PLAYERS, SavedPlayer},
@@ -64,7 +64,7 @@ fn start(app: &mut App, entrants: Vec<Option<Named>>, rules: Rules, seed: Seed) 
 }
 
 fn built_in(name: &str) -> Option<Named> {
-    Some(Named { name: name.into(), saved: find_player(name).ok()? })
+    Some(Named { name: name.into(), saved: find_player(&format!("players/{name}")).ok()? })
 }
 
 pub fn toolbar(app: &mut App, ui: &mut Ui) {
@@ -85,7 +85,7 @@ pub fn toolbar(app: &mut App, ui: &mut Ui) {
             }
         });
     }
-    if let Some(picked) = widgets::pick(ui, &rules.name, RULES.names()).and_then(|name| Rules::find(name).ok()) {
+    if let Some(picked) = widgets::pick_rules(ui, &rules.name).and_then(Result::ok) {
         (rules, changed) = (picked, true);
     }
     let again = ui.button("Again").on_hover_text("From the start, on the same pieces").clicked();
@@ -117,7 +117,7 @@ fn choose(app: &App, ui: &mut Ui, person: bool) -> Option<Option<Named>> {
             saved: record.player(record.progress.champion.as_ref()?, "Champion"),
         })
     });
-    let watched = app.watched().filter(|watched| app.pinned.iter().all(|pinned| pinned.name != watched.name));
+    let watched = app.watched().filter(|watched| app.pinned.iter().all(|pinned| !pinned.is(watched)));
     let mut picked = (person && entry(ui, "You", false)).then_some(None);
     for named in watched.into_iter().chain(champion).chain(app.pinned.iter().cloned()) {
         picked = picked.or(entry(ui, &named.name, false).then_some(Some(named)));

@@ -1,12 +1,13 @@
-use egui::{DragValue, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use egui::{ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 
 use super::play;
 use crate::{
-    base::Seed,
-    game::{HEIGHTS, MAX_PIECE_SIZE, RULES, RuleBook, Rules, WIDTHS},
+    base::{Error, Result, Seed},
+    game::{HEIGHTS, MAX_PIECE_SIZE, RuleBook, Rules, WIDTHS},
     lab::find_player,
     play::{Actor, Frame},
     scene::{Colour, Rect, Vec2, stage::Stage, theme},
+    settings::Value,
     window::{
         App, Mode, canvas,
         editor::{Editor, Sketch},
@@ -23,7 +24,7 @@ const SKETCHES_ACROSS: usize = 4;
 pub fn enter(app: &mut App) {
     let watched = app.watch.actor.as_ref().map(|actor| actor.playback.rules.clone());
     if app.editor.is_none() {
-        app.editor = watched.or_else(|| Rules::find("classic").ok()).map(Editor::new);
+        app.editor = watched.or_else(|| Rules::find("rules/classic").ok()).map(Editor::new);
     }
 }
 
@@ -33,18 +34,18 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let form = &mut ui.new_child(UiBuilder::new().id_salt("form").max_rect(left));
     actions(app, form);
     let adviser = app.watched().map(|watched| (watched.name, watched.saved.player));
-    let adviser = adviser.or_else(|| Some(("dt20".into(), find_player("dt20").ok()?.player)));
+    let adviser = adviser.or_else(|| Some(("dt20".into(), find_player("players/dt20").ok()?.player)));
     let Some(editor) = &mut app.editor else { return };
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(form, |ui| {
         ui.set_width(FORM_WIDTH - 14.0);
         let mut base = None;
-        row(ui, |ui| base = widgets::pick(ui, &editor.book.name, RULES.names()), |ui| _ = ui.label("Start from"));
-        if let Some(rules) = base.and_then(|name| Rules::find(name).ok()) {
+        row(ui, |ui| base = widgets::pick_rules(ui, &editor.book.name), |ui| _ = ui.label("Start from"));
+        if let Some(rules) = base.and_then(Result::ok) {
             *editor = Editor::new(rules);
         }
         let before = (editor.book.clone(), editor.sketches.clone());
         numbers_and_choices(ui, &mut editor.book);
-        pieces(ui, editor);
+        app.messages.check(pieces(ui, editor));
         if (&editor.book, &editor.sketches) != (&before.0, &before.1) {
             editor.revise();
         }
@@ -124,7 +125,8 @@ fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook) {
     row(ui, |ui| pick_choice(ui, &mut book.ending), |ui| _ = ui.label("The game is lost on"));
 }
 
-fn pieces(ui: &mut Ui, editor: &mut Editor) {
+fn pieces(ui: &mut Ui, editor: &mut Editor) -> Result<()> {
+    let mut outcome = Ok(());
     section(ui, "Pieces and their odds: click to draw");
     let (mut removed, count) = (None, editor.sketches.len());
     egui::Grid::new("pieces").spacing(vec2(11.0, 10.0)).show(ui, |ui| {
@@ -137,10 +139,15 @@ fn pieces(ui: &mut Ui, editor: &mut Editor) {
                     theme::lettered(piece.letter.chars().next().unwrap_or(' '), index),
                 );
                 ui.horizontal(|ui| {
-                    (ui.spacing_mut().button_padding, ui.spacing_mut().item_spacing.x) = (vec2(5.0, 1.0), 5.0);
+                    (ui.spacing_mut().button_padding, ui.spacing_mut().item_spacing.x) = (vec2(5.0, 1.0), 3.0);
                     ui.spacing_mut().interact_size = vec2(40.0, 20.0);
                     quiet(ui, &piece.letter);
-                    ui.add(DragValue::new(&mut piece.weight).range(0.0..=1e6).speed(0.02).max_decimals(3));
+                    let name = format!("odds of {}", piece.letter);
+                    match widgets::field(ui, &name, &piece.weight.to_string()).map(|text| odds(&text)) {
+                        Some(Ok(weight)) => piece.weight = weight,
+                        Some(Err(refusal)) => outcome = Err(refusal),
+                        None => {}
+                    }
                     removed = removed
                         .or((count > 1 && link(ui, "×", theme::QUIET).on_hover_text("Remove this piece").clicked())
                             .then_some(index));
@@ -155,6 +162,12 @@ fn pieces(ui: &mut Ui, editor: &mut Editor) {
         }
     });
     removed.into_iter().for_each(|index| editor.remove_piece(index));
+    outcome
+}
+
+fn odds(text: &str) -> Result<f64> {
+    let number = Value::typed(text, false).number().filter(|number| (0.0..=1e6).contains(number));
+    number.ok_or_else(|| Error::Input(format!("a piece's odds must be a number from 0 up, such as 1.5, not `{text}`")))
 }
 
 fn draw_sketch(ui: &mut Ui, sketch: &mut Sketch, letter: &str, ink: Colour) {

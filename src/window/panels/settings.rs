@@ -1,14 +1,13 @@
-use egui::{Align, Label, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui::{Label, ScrollArea, Sense, Ui, vec2};
 
 use crate::{
-    base::{Result, names},
-    game::{RULES, Rules},
-    scene::{Font, theme},
+    base::{Error, Result, names},
+    scene::theme,
     settings::{Declaration, Kind, Range, Value},
     window::{
         App,
         session::Session,
-        style::{colour, font, styled},
+        style::styled,
         widgets::{self, link, primary, quiet, row, section},
     },
 };
@@ -67,8 +66,8 @@ fn skip_if_out_of_view(ui: &mut Ui, declared: &Declaration) -> bool {
 
 fn rules(ui: &mut Ui, session: &mut Session) -> Result<()> {
     let mut picked = None;
-    row(ui, |ui| picked = widgets::pick(ui, &session.rules.name, RULES.names()), |ui| _ = ui.label("Rules"));
-    picked.map_or(Ok(()), |name| Rules::find(name).map(|rules| session.rules = rules))
+    row(ui, |ui| picked = widgets::pick_rules(ui, &session.rules.name), |ui| _ = ui.label("Rules"));
+    picked.map_or(Ok(()), |rules| rules.map(|rules| session.rules = rules))
 }
 
 fn setting(ui: &mut Ui, session: &mut Session, declared: &Declaration, value: &Value) -> Result<()> {
@@ -121,34 +120,15 @@ fn control(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Result<
     }
 }
 
+/// A field that shows a percentage reads a bare number as one.
 fn typed(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Result<Value>> {
-    let (id, shown) = (ui.id().with("typed"), declared.show(value));
-    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or(shown.clone());
-    let width = theme::FIGURE.sized(12.5).measure(&text).x.clamp(34.0, 110.0) + 3.0;
-    let field = TextEdit::singleline(&mut text).id(id).font(font(Font::Mono, 12.5)).text_color(colour(theme::ACCENT));
-    let focused = ui.memory(|memory| memory.has_focus(id));
-    let mut output =
-        field.frame(focused).horizontal_align(Align::RIGHT).desired_width(width).margin(vec2(2.0, 2.0)).show(ui);
-    if output.response.gained_focus() {
-        let everything =
-            egui::text::CCursorRange::two(egui::text::CCursor::new(0), egui::text::CCursor::new(text.chars().count()));
-        output.state.cursor.set_char_range(Some(everything));
-        output.state.store(ui.ctx(), id);
+    let text = widgets::field(ui, declared.name, &declared.show(value))?;
+    let percent = matches!(declared.kind, Kind::Number { range: Range { percent: true, .. }, .. });
+    if !percent {
+        return Some(declared.parse(&text));
     }
-    if output.response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
-        return None;
-    }
-    let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (text != shown && !cancelled).then(|| match declared.kind {
-        // The field shows a percentage, so "20" means what it seems to. "0.2" is a share, as in files.
-        Kind::Number { range: Range { percent: true, .. }, .. }
-            if text.trim().parse::<f64>().is_ok_and(|number| number >= 1.0) =>
-        {
-            declared.parse(&format!("{text}%"))
-        }
-        _ => declared.parse(&text),
-    })
+    let refusal = |_| Error::Input(format!("{} must be from 0 % to 100 %, such as 2.5, not `{text}`", declared.name));
+    Some(declared.parse(&format!("{}%", text.trim_end_matches([' ', '%']))).map_err(refusal))
 }
 
 /// Sliders give more of their length to the small values, where a step matters more.

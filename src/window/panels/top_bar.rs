@@ -43,7 +43,8 @@ fn presets(app: &mut App, ui: &mut Ui) {
     menu(ui, &theme::BODY.fit(&current, 150.0), |ui| {
         for name in PRESETS.names() {
             if entry(ui, described(name, &PRESETS.about(name).unwrap_or_default()), name == current) {
-                let started = Experiment::find(name).and_then(|experiment| app.start_run(experiment, None));
+                let started =
+                    Experiment::find(&format!("presets/{name}")).and_then(|experiment| app.start_run(experiment, None));
                 app.messages.check(started);
             }
         }
@@ -75,6 +76,7 @@ fn training(app: &mut App, ui: &mut Ui) {
         app.toggle_training();
     }
     if ui.button(format!("One {step}")).clicked() {
+        app.touch();
         app.session.iter().for_each(|session| session.trainer.step_once());
     }
     menu(ui, "Restart", |ui| {
@@ -140,6 +142,9 @@ fn files_and_recording(app: &mut App, ui: &mut Ui) {
         ui.add_sized(vec2(88.0, 28.0), button).on_hover_text("Film the window as you use it (R)").clicked();
     menu(ui, "Save", |ui| save(app, ui));
     menu(ui, "Open", |ui| {
+        if entry(ui, "Recent runs…", false) {
+            app.list_recent_runs();
+        }
         let errands =
             [("A preset, player, replay or rules…", FileAction::OpenFile), ("A run or a study…", FileAction::OpenRun)];
         let overlay = app.session.is_some().then_some(("A run to compare on the chart…", FileAction::OverlayRun));
@@ -151,7 +156,7 @@ fn files_and_recording(app: &mut App, ui: &mut Ui) {
         widgets::section(ui, "Built-in players");
         for name in PLAYERS.names() {
             if entry(ui, name, false) {
-                let opened = crate::lab::find_player(name)
+                let opened = crate::lab::find_player(&format!("players/{name}"))
                     .and_then(|saved| app.open(Openable::Player(saved), name.as_ref(), Seed::fresh()));
                 app.messages.check(opened);
             }

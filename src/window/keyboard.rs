@@ -1,0 +1,83 @@
+//! Key events for egui, made from miniquad's own.
+//!
+//! On X11 an event carries the modifiers from before it, and egui-macroquad keeps the last that it saw.
+//! It therefore believes that Ctrl is down after its release, drops the next letter, and takes the wheel
+//! for a zoom. It also passes on no function keys.
+
+use egui::{Context, Event, InputState, Key, Modifiers, RawInput};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, window};
+
+#[derive(Default)]
+pub struct Keyboard {
+    pub modifiers: Modifiers,
+    events: Vec<Event>,
+    last_frame: InputState,
+}
+
+impl Keyboard {
+    /// Reads this frame's input again, with these key events in place of those that egui was given.
+    pub fn correct(&mut self, context: &Context) {
+        let mut raw = context.input(|input| input.raw.clone());
+        raw.events.retain_mut(|event| match event {
+            Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut => false,
+            // The release of a key is lost if another window has the focus by then.
+            Event::MouseWheel { modifiers, .. } => {
+                *modifiers = Modifiers::NONE;
+                true
+            }
+            _ => true,
+        });
+        raw.events.append(&mut self.events);
+        let raw = RawInput { modifiers: self.modifiers, ..raw };
+        let options = context.options(Clone::clone);
+        self.last_frame =
+            std::mem::take(&mut self.last_frame).begin_pass(raw, true, context.pixels_per_point(), &options);
+        context.input_mut(|input| input.clone_from(&self.last_frame));
+    }
+
+    fn key(&mut self, code: KeyCode, mut held: KeyMods, pressed: bool) {
+        match code {
+            KeyCode::LeftShift | KeyCode::RightShift => held.shift = pressed,
+            KeyCode::LeftControl | KeyCode::RightControl => held.ctrl = pressed,
+            KeyCode::LeftAlt | KeyCode::RightAlt => held.alt = pressed,
+            KeyCode::LeftSuper | KeyCode::RightSuper => held.logo = pressed,
+            _ => {}
+        }
+        let modifiers = modifiers(held);
+        self.modifiers = modifiers;
+        let key = Key::from_name(format!("{code:?}").trim_start_matches("Kp"));
+        self.events.extend(match key.filter(|_| pressed && modifiers.command) {
+            Some(Key::C) => Some(Event::Copy),
+            Some(Key::X) => Some(Event::Cut),
+            Some(Key::V) => window::clipboard_get().map(Event::Paste),
+            _ => key.map(|key| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }),
+        });
+    }
+}
+
+impl EventHandler for Keyboard {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn char_event(&mut self, letter: char, held: KeyMods, _repeat: bool) {
+        // Windows reports AltGr as Ctrl with Alt, and macOS sends its arrow keys as private characters.
+        let shortcut = modifiers(held).command && !held.alt;
+        if !shortcut && !letter.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&letter) {
+            self.events.push(Event::Text(letter.into()));
+        }
+    }
+
+    fn key_down_event(&mut self, code: KeyCode, held: KeyMods, _repeat: bool) {
+        self.key(code, held, true);
+    }
+
+    fn key_up_event(&mut self, code: KeyCode, held: KeyMods) {
+        self.key(code, held, false);
+    }
+}
+
+fn modifiers(KeyMods { shift, ctrl, alt, logo }: KeyMods) -> Modifiers {
+    let mac = cfg!(target_os = "macos");
+    Modifiers { shift, ctrl, alt, mac_cmd: mac && logo, command: if mac { logo } else { ctrl } }
+}
