@@ -51,7 +51,7 @@ impl HumanInput {
                 Control::Hold
                     if self.is_flying(playback)
                         && !self.hold
-                        && playback.game().piece_after_hold(&playback.rules).is_some() =>
+                        && playback.game().placements(&playback.rules).any(|placement| placement.hold) =>
                 {
                     (self.falling, self.hold, self.since_fall) = (fresh_piece(playback, true), true, 0.0);
                 }
@@ -141,6 +141,6 @@ impl HumanInput {
 fn fresh_piece(playback: &Playback, after_hold: bool) -> Falling {
     let (rules, game) = (&playback.rules, playback.game());
     let swapped = game.piece_after_hold(rules).filter(|_| after_hold);
-    let falling = swapped.map_or(game.falling, |piece| Falling::new(rules.spawn_pose(piece)));
+    let falling = swapped.map_or(game.falling, |piece| Falling::new(rules.spawn_in(&game.well, piece)));
     if rules.movement == Movement::Drop { falling.steered(rules, &game.well, Key::None) } else { falling }
 }
