@@ -2,17 +2,21 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
+    eval::add_lines_per_loss,
     options::{GamesOptions, RulesOptions},
-    output::{print, progress_bar, table},
+    output::{interruption, print, progress_bar, table, tell},
 };
 use crate::{
     base::{
-        Result, Seed,
+        Error, Result, Seed,
         names::{self, Choice},
         numbers::count,
     },
     game::{Cap, Rules},
-    lab::{Comparison, Measure, find_player, statistics::Estimate},
+    lab::{
+        Comparison, Evaluation, Measure, find_player,
+        statistics::{Estimate, pairs},
+    },
 };
 
 #[derive(Args)]
@@ -35,7 +39,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let first = self.rules.player(&self.players[0])?;
-        let (mut rules, mut players) = (first.rules, vec![first.player]);
+        let mut rules = first.rules;
+        let mut players = vec![first.player];
         for name in &self.players[1..] {
             let player = find_player(name)?.player;
             player.check(&rules).map_err(|error| error.at(format_args!("{name}, under the rules {}", rules.name)))?;
@@ -44,44 +49,55 @@ impl Compare {
         let (games, cap, seed) = self.games.plan(&mut rules)?;
         let measure = self.by.unwrap_or(Measure::usual(&rules));
 
-        let (bar, players) = (progress_bar(games * players.len() as u64), players.iter().map(|player| &**player));
-        let players: Vec<_> = players.collect();
-        let result = Comparison::play(&players, (&rules, cap, measure), seed, games, || bar.inc(1));
+        let stop = interruption()?;
+        let bar = progress_bar(games * players.len() as u64);
+        let players: Vec<_> = players.iter().map(|player| &**player).collect();
+        let series = Evaluation::games(&rules, cap, seed, &stop);
+        let result = Comparison::play(&players, series, games, measure, || bar.inc(1));
         bar.finish_and_clear();
-        players.iter().try_for_each(|player| player.fault())?;
-        let outcome = Outcome { names: &self.players, pairs: result.differences().count(), result, measure };
-        if self.json { print(outcome.as_json(&rules, seed)) } else { print(outcome.as_text(&rules, cap)) }
+        let Some(result) = result else {
+            tell("stopped before all the players had finished a game");
+            return Err(Error::Stopped);
+        };
+        // Ctrl-C also ends an outside bot, which is no fault of its own.
+        if stop.requested() {
+            tell("stopped early; the games under way are left out, which favours short games a little");
+        } else {
+            players.iter().try_for_each(|player| player.fault())?;
+        }
+        let compared = Compared { names: &self.players, pairs: pairs(players.len()).count(), result, measure };
+        print(if self.json { compared.json(&rules, seed).to_string() } else { compared.text(&rules, cap) })?;
+        stop.check()
     }
 }
 
-struct Outcome<'a> {
+struct Compared<'a> {
     names: &'a [String],
     result: Comparison,
     measure: Measure,
     pairs: usize,
 }
 
-impl Outcome<'_> {
+impl Compared<'_> {
     /// Each pair's names, the one ahead first, and its result less the other's.
     fn differences(&self) -> impl Iterator<Item = (&str, &str, Estimate)> {
-        self.result.differences().map(|(one, other, difference)| {
-            let (one, other) = (self.names[one].as_str(), self.names[other].as_str());
-            if difference.mean == 0.0 || (difference.mean < 0.0) == self.measure.lower_is_better() {
-                (one, other, difference)
-            } else {
-                (other, one, Estimate { mean: -difference.mean, ..difference })
-            }
+        pairs(self.names.len()).map(|(one, other)| {
+            let gap = self.result.difference(one, other).mean;
+            let in_order = gap == 0.0 || (gap < 0.0) == self.measure.lower_is_better();
+            let (ahead, behind) = if in_order { (one, other) } else { (other, one) };
+            (self.names[ahead].as_str(), self.names[behind].as_str(), self.result.difference(ahead, behind))
         })
     }
 
-    fn as_json(&self, rules: &Rules, seed: Seed) -> serde_json::Value {
+    fn json(&self, rules: &Rules, seed: Seed) -> serde_json::Value {
         let players = self.names.iter().zip(&self.result.players).enumerate().map(|(index, (name, totals))| {
             let mean = self.result.mean(index);
-            json!({
+            let mut object = json!({
                 "name": name, "mean": mean.mean, "ci95": mean.interval(1), "lost": totals.lost,
                 "pieces": totals.pieces, "lines": totals.lines, "score": totals.score,
-                "lines_per_loss": totals.lines_per_loss(),
-            })
+            });
+            add_lines_per_loss(&mut object, totals.lines_per_loss(rules));
+            object
         });
         let differences = self.differences().map(|(ahead, behind, difference)| {
             json!({
@@ -90,13 +106,14 @@ impl Outcome<'_> {
             })
         });
         json!({
-            "rules": rules.name, "seed": seed, "games": self.result.players[0].games, "measure": self.measure,
+            "rules": rules.name, "seed": seed, "games": self.result.games(), "measure": self.measure,
             "players": players.collect::<Vec<_>>(), "differences": differences.collect::<Vec<_>>(),
         })
     }
 
-    fn as_text(&self, rules: &Rules, cap: Cap) -> String {
-        let (games, measure) = (self.result.players[0].games, names::spoken(self.measure.name()));
+    fn text(&self, rules: &Rules, cap: Cap) -> String {
+        let games = self.result.games();
+        let measure = names::spoken(self.measure.name());
         let heading = vec!["player".into(), format!("mean {measure} (95%)"), "games lost".into()];
         let rows = self.names.iter().zip(&self.result.players).enumerate();
         let rows = rows.map(|(index, (name, it))| vec![name.clone(), self.result.mean(index).show(1), count(it.lost)]);

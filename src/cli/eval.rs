@@ -3,6 +3,7 @@ use std::{
         OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -15,13 +16,16 @@ use super::{
 };
 use crate::{
     base::{
-        Result, Seed,
+        Result, Seed, Stop,
         numbers::{count, measure},
     },
-    game::{Cap, Movement, Overflow, Rules},
-    lab::{Budget, Endurance, Evaluation},
+    game::{Cap, Game, Movement, Overflow, Rules},
+    lab::{Evaluation, LinesPerLoss},
+    learn::Games,
     player::{Player, SavedPlayer},
 };
+
+const TICK: Duration = Duration::from_millis(20);
 
 #[derive(Args)]
 pub struct Eval {
@@ -43,12 +47,13 @@ pub struct Eval {
 }
 
 /// All that is reported.
-struct Findings {
+struct Measured {
     result: Evaluation,
     rules: Rules,
     seed: Seed,
     look_ahead: u8,
-    budgeted: bool,
+    /// Games were cut off wherever a budget or Ctrl-C happened to end them, so their mean says little.
+    ragged: bool,
     speed: f64,
     board: Option<Vec<String>>,
 }
@@ -56,15 +61,19 @@ struct Findings {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let SavedPlayer { mut rules, player, .. } = self.rules.player(&self.player)?;
-        let (games, cap, seed) = self.games.plan(&mut rules)?;
-        let budget = self.pieces.map(Budget::Pieces).or(self.time.map(Budget::Time));
+        let (count, cap, seed) = self.games.plan(&mut rules)?;
+        let budgeted = self.pieces.is_some() || self.time.is_some();
+        let cap = if budgeted && self.games.max_pieces.is_none() { Cap::NONE } else { cap };
+        let stop = interruption()?;
+        let games = Evaluation::games(&rules, cap, seed, &stop);
 
-        let (started, first_well) = (Instant::now(), OnceLock::new());
-        let result = if let Some(budget) = budget {
-            spend(&*player, &rules, self.games.max_pieces.map_or(Cap::NONE, Cap::pieces), seed, budget)?
+        let started = Instant::now();
+        let first_well = OnceLock::new();
+        let result = if budgeted {
+            self.spend(&*player, games)
         } else {
-            let bar = progress_bar(games);
-            let result = Evaluation::play(&*player, &rules, cap, seed, games, |game| {
+            let bar = progress_bar(count);
+            let result = Evaluation::of_games(&*player, games, count, |game| {
                 first_well.get_or_init(|| game.well);
                 bar.inc(1);
             });
@@ -72,113 +81,131 @@ impl Eval {
             result
         };
         let speed = result.pieces as f64 / started.elapsed().as_secs_f64();
-        player.fault()?;
+        // Ctrl-C also ends an outside bot, which is no fault of its own.
+        if stop.requested() {
+            tell("stopped early; this is what had been played, and the games under way count as cut off");
+        } else {
+            player.fault()?;
+        }
 
         let board = first_well.get().filter(|_| self.games.sequence.is_some()).map(|well| well.picture());
-        let (look_ahead, budgeted) = (player.looks_ahead(), budget.is_some());
-        let findings = Findings { result, rules, seed, look_ahead, budgeted, speed, board };
-        if self.json { print(as_json(findings)) } else { print(as_text(findings)) }
+        let ragged = budgeted || stop.requested();
+        let measured = Measured { result, rules, seed, look_ahead: player.looks_ahead(), ragged, speed, board };
+        print(if self.json { measured.json().to_string() } else { measured.text() })?;
+        stop.check()
     }
-}
 
-/// Ctrl-C ends it early, with what has been played.
-fn spend(player: &dyn Player, rules: &Rules, cap: Cap, seed: Seed, budget: Budget) -> Result<Evaluation> {
-    const BAR_STEPS: f64 = 1_000.0;
-    let (bar, started, stop) = (progress_bar(BAR_STEPS as u64), Instant::now(), &interruption()?);
-    let (placed, losses) = (AtomicU64::new(0), AtomicU64::new(0));
-    let result = Endurance { player, rules, cap, seed, budget, stop }.play(|pieces, lost| {
-        let placed = placed.fetch_add(pieces, Relaxed) + pieces;
-        let losses = losses.fetch_add(lost.into(), Relaxed) + u64::from(lost);
-        let share = match budget {
-            Budget::Pieces(pieces) => placed as f64 / pieces as f64,
-            Budget::Time(time) => started.elapsed().div_duration_f64(time),
+    /// Plays on another thread, while this one watches the clock and shows the progress.
+    fn spend(&self, player: &dyn Player, games: Games) -> Evaluation {
+        const BAR_STEPS: f64 = 1_000.0;
+        let bar = progress_bar(BAR_STEPS as u64);
+        let started = Instant::now();
+        let over = Stop::default();
+        let placed = AtomicU64::new(0);
+        let finished = |game: &Game| {
+            placed.fetch_add(game.tally.pieces, Relaxed);
         };
-        if (share * BAR_STEPS) as u64 > bar.position() {
-            bar.set_message(format!("pieces {}  games lost {}", count(placed), count(losses)));
-            bar.set_position((share * BAR_STEPS) as u64);
-        }
-    });
-    bar.finish_and_clear();
-    if stop.requested() {
-        tell("stopped early; this is what had been played");
-    }
-    Ok(result)
-}
-
-fn as_json(Findings { result, rules, seed, look_ahead, speed, board, .. }: Findings) -> serde_json::Value {
-    let mean = result.mean_lines();
-    let mut object = json!({
-        "rules": rules.name,
-        "width": rules.width,
-        "height": rules.height,
-        "previews": rules.previews,
-        "look_ahead": look_ahead,
-        "seed": seed,
-        "games": result.games,
-        "lost": result.lost,
-        "pieces": result.pieces,
-        "lines": result.lines,
-        "score": result.score,
-        "four_line_clears": result.fours,
-        "spin_clears": result.spins,
-        "spin_lines": result.spin_lines,
-        "overflow_rows": result.discarded,
-        "mean_lines": mean,
-        // A given sequence is not a sample of anything.
-        "ci95": if board.is_some() { (mean, mean) } else { result.mean_lines_interval() },
-        "lines_per_loss": result.lines_per_loss(),
-        "lines_per_loss_ci95": result.lines_per_loss_interval(),
-        "pieces_per_second": speed,
-    });
-    if let Some(board) = board {
-        object["board"] = json!(board);
-    }
-    object
-}
-
-fn as_text(Findings { result, rules, look_ahead, budgeted, speed, board, .. }: Findings) -> String {
-    let mut lines = Vec::new();
-    let mut line = |label: &str, text: String| lines.push(format!("{label:<15}{text}"));
-    line("rules", format!("{}, {}x{}", rules.name, rules.width, rules.height));
-    if look_ahead > 0 {
-        let known = look_ahead.min(rules.previews);
-        line("look-ahead", format!("depth {look_ahead}: {known} by preview, {} by the mean", look_ahead - known));
-    }
-    line("games", format!("{}, of which {} lost", count(result.games), count(result.lost)));
-    line(
-        "in all",
-        format!("{} pieces, {} lines, {} points", count(result.pieces), count(result.lines), count(result.score)),
-    );
-    // A budget cuts games off where it happens to end, so their mean says little.
-    if board.is_none() && !budgeted {
-        let (low, high) = result.mean_lines_interval();
-        let cut_off = result.lost < result.games && rules.length.is_none();
-        let caveat = if cut_off { ", held down by --max-pieces" } else { "" };
-        let mean = measure(result.mean_lines());
-        line("mean lines", format!("{mean} (95%: {} to {}){caveat}", measure(low), measure(high)));
-    }
-    if rules.movement == Movement::Reach {
-        let share = |lines: u64| measure(100.0 * lines as f64 / result.lines.max(1) as f64);
-        line("points a piece", measure(result.score as f64 / result.pieces.max(1) as f64));
-        line(
-            "lines cleared",
-            format!("{}% in fours, {}% by T-spins", share(4 * result.fours), share(result.spin_lines)),
-        );
-    }
-    if rules.overflow == Overflow::Discard {
-        line("overflow rows", format!("{} a game", measure(result.discarded as f64 / result.games as f64)));
-    } else if board.is_none() && (budgeted || result.lost < result.games) {
-        line(
-            "lines per loss",
-            match (result.lines_per_loss(), result.lines_per_loss_interval()) {
-                (Some(estimate), (low, Some(high))) => {
-                    format!("{} (95%: {} to {})", measure(estimate), measure(low), measure(high))
+        thread::scope(|scope| {
+            let playing =
+                scope.spawn(|| Evaluation::of_budget(player, Games { stop: &over, ..games }, self.pieces, finished));
+            while !playing.is_finished() {
+                let by_time = self.time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
+                let by_pieces = self.pieces.map_or(0.0, |pieces| placed.load(Relaxed) as f64 / pieces as f64);
+                if by_time >= 1.0 || games.stop.requested() {
+                    over.request();
                 }
-                (_, (low, _)) => format!("over {} (95%)", measure(low)),
-            },
-        );
+                bar.set_position((by_time.max(by_pieces) * BAR_STEPS) as u64);
+                // Short at first, or the wait would spoil the speed of a quick measurement.
+                thread::sleep(TICK.min(started.elapsed() / 200));
+            }
+            bar.finish_and_clear();
+            playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
-    line("speed", format!("{} pieces a second", measure(speed)));
-    lines.extend(board.into_iter().flatten());
-    lines.join("\n")
+}
+
+/// Adds the keys that `compare` has too.
+pub fn add_lines_per_loss(object: &mut serde_json::Value, LinesPerLoss { estimate, low, high }: LinesPerLoss) {
+    object["lines_per_loss"] = json!(estimate.ok());
+    object["lines_per_loss_ci95"] = json!((low, high));
+    object["lines_per_loss_note"] = json!(estimate.err().map(|reason| reason.to_string()));
+}
+
+impl Measured {
+    fn json(self) -> serde_json::Value {
+        let Self { result, rules, seed, look_ahead, speed, board, .. } = self;
+        let mean = result.mean_lines();
+        let mut object = json!({
+            "rules": rules.name,
+            "width": rules.width,
+            "height": rules.height,
+            "previews": rules.previews,
+            "look_ahead": look_ahead,
+            "seed": seed,
+            "games": result.games,
+            "lost": result.lost,
+            "pieces": result.pieces,
+            "lines": result.lines,
+            "score": result.score,
+            "four_line_clears": result.fours,
+            "spin_clears": result.spins,
+            "spin_lines": result.spin_lines,
+            "overflow_rows": result.discarded,
+            "mean_lines": mean,
+            // A given sequence is not a sample of anything.
+            "ci95": if board.is_some() { (mean, mean) } else { result.mean_lines_interval() },
+            "pieces_per_second": speed,
+        });
+        add_lines_per_loss(&mut object, result.lines_per_loss(&rules));
+        if let Some(board) = board {
+            object["board"] = json!(board);
+        }
+        object
+    }
+
+    fn text(self) -> String {
+        let Self { result, rules, look_ahead, ragged, speed, board, .. } = self;
+        let mut lines = Vec::new();
+        let mut line = |label: &str, text: String| lines.push(format!("{label:<15}{text}"));
+        line("rules", format!("{}, {}x{}", rules.name, rules.width, rules.height));
+        if look_ahead > 0 {
+            let known = look_ahead.min(rules.previews);
+            line("look-ahead", format!("depth {look_ahead}: {known} by preview, {} by the mean", look_ahead - known));
+        }
+        line("games", format!("{}, of which {} lost", count(result.games), count(result.lost)));
+        line(
+            "in all",
+            format!("{} pieces, {} lines, {} points", count(result.pieces), count(result.lines), count(result.score)),
+        );
+        if board.is_none() && !ragged {
+            let (low, high) = result.mean_lines_interval();
+            let cut_off = result.lost < result.games && rules.length.is_none();
+            let caveat = if cut_off { ", held down by --max-pieces" } else { "" };
+            let mean = measure(result.mean_lines());
+            line("mean lines", format!("{mean} (95%: {} to {}){caveat}", measure(low), measure(high)));
+        }
+        if rules.movement == Movement::Reach {
+            let share = |lines: u64| measure(100.0 * lines as f64 / result.lines.max(1) as f64);
+            line("points a piece", measure(result.score as f64 / result.pieces.max(1) as f64));
+            line(
+                "lines cleared",
+                format!("{}% in fours, {}% by T-spins", share(4 * result.fours), share(result.spin_lines)),
+            );
+        }
+        if rules.overflow == Overflow::Discard {
+            line("overflow rows", format!("{} a game", measure(result.discarded as f64 / result.games.max(1) as f64)));
+        } else if board.is_none() && (ragged || result.lost < result.games) {
+            let LinesPerLoss { estimate, low, high } = result.lines_per_loss(&rules);
+            let text = match estimate {
+                Ok(lines) => {
+                    format!("{} (95%: {} to {})", measure(lines), measure(low), measure(high.unwrap_or(lines)))
+                }
+                Err(reason) => format!("over {} (95%); {reason}", measure(low)),
+            };
+            line("lines per loss", text);
+        }
+        line("speed", format!("{} pieces a second", measure(speed)));
+        lines.extend(board.into_iter().flatten());
+        lines.join("\n")
+    }
 }

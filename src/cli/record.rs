@@ -1,14 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::{
     options::duration,
-    output::{check_target, interruption, print, progress_bar, seed_or_fresh, tell},
+    output::{check_target, interruption, print, progress_bar, tell},
 };
 use crate::{
-    base::{Result, Seed, names::Choice},
-    film::{Container, Direction, Film, Layout, Raster, Show, Size},
+    base::{Error, Result, Seed, names::Choice},
+    film::{Container, Direction, Film, FilmLayout, Raster, Show, Size},
     game::Rules,
     require,
 };
@@ -24,20 +24,20 @@ pub struct Record {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// well, lab, learner, wall, race, story or chart [default: race for several things, story for a run, else lab]
-    #[arg(long, value_name = "NAME", value_parser = Layout::named)]
-    layout: Option<Layout>,
+    #[arg(long, value_name = "NAME", value_parser = FilmLayout::named)]
+    layout: Option<FilmLayout>,
     /// The film's length. A PNG is its last frame [default: 10, or 30 for a story]
     #[arg(long, value_name = "N", value_parser = duration)]
     seconds: Option<std::time::Duration>,
     /// In pixels, up to 3840x2160. Higher than wide gives an upright layout
     #[arg(long, default_value = "1280x720")]
     size: Size,
-    /// Frames a second [default: 30, or 25 for a GIF]
+    /// Frames a second, up to 120, or 50 for a GIF [default: 30, or 25 for a GIF]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=120))]
     fps: Option<u32>,
-    /// Times the normal speed of play, which is about three pieces a second
-    #[arg(long, value_name = "X", default_value_t = 2.0)]
-    speed: f64,
+    /// Times the normal speed of play, which is about three pieces a second [default: 2]
+    #[arg(long, value_name = "X")]
+    speed: Option<f64>,
     /// Begin each game with this many pieces placed
     #[arg(long, value_name = "PIECES", default_value_t = 0)]
     start: u64,
@@ -47,7 +47,7 @@ pub struct Record {
     /// A built-in rule set or a file [default: the first player's]
     #[arg(long)]
     rules: Option<String>,
-    /// The seed of the pieces [default: a new one]
+    /// The seed of the pieces [default: a new one, but a run's story and wall show its own games]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Replace the file if it exists
@@ -61,18 +61,19 @@ pub struct Record {
 impl Record {
     pub fn run(self) -> Result<()> {
         let container = self.check()?;
-        let (stop, fps) = (interruption()?, self.fps.unwrap_or(container.usual_fps()));
+        let stop = interruption()?;
+        let fps = self.fps.unwrap_or(container.usual_fps());
         // Started first, since that finds out whether the file can be written.
-        let film = Film::start(&self.out, self.size, fps)?;
-        let mut show = match self.direction().and_then(|direction| Show::new(&self.things, direction, &stop)) {
-            Ok(show) => show,
-            // A film of no frames fails, and leaves no file.
-            Err(error) => return film.finish().map(drop).or(Err(error)),
-        };
+        let mut film = Film::start(&self.out, self.size, fps)?;
+        let mut show = Show::new(&self.things, self.direction()?, &stop)?;
+        if let Some(Seed(seed)) = show.seed.filter(|_| self.seed.is_none()) {
+            tell(format_args!("seed {seed}"));
+        }
 
         let mut raster = Raster::new(self.size, Show::scale(self.size));
         let frames = ((show.seconds * f64::from(fps)).round() as u64).max(1);
-        let (bar, mut frame) = (progress_bar(frames), 0);
+        let bar = progress_bar(frames);
+        let mut frame = 0;
         loop {
             let encoding = container == Container::Png || film.add(frame, raster.paint(&show.scene(self.size)));
             frame += 1;
@@ -85,27 +86,36 @@ impl Record {
         if container == Container::Png {
             film.add(0, raster.paint(&show.scene(self.size)));
         }
-        film.finish()?;
         bar.finish_and_clear();
+        // Ctrl-C also ends an outside bot, which is no fault of its own.
         if !stop.requested() {
             show.fault()?;
         }
+        let cut_short = frame < frames;
+        if cut_short && self.out.exists() {
+            film.path = beside(&self.out);
+        }
+        let path = film.finish()?.display().to_string();
 
-        let (path, seconds) = (self.out.display().to_string(), frame as f64 / f64::from(fps));
-        if frame < frames {
-            tell(format_args!("stopped early; the film is {seconds:.1} s long"));
+        let seconds = frame as f64 / f64::from(fps);
+        if cut_short {
+            tell(format_args!("stopped early; {path} is {seconds:.1} s long"));
         }
-        if self.json {
-            print(serde_json::json!({ "file": path, "frames": frame, "seconds": seconds }))
-        } else {
-            print(path)
-        }
+        let object = serde_json::json!({ "file": path, "frames": frame, "seconds": seconds });
+        print(if self.json { object.to_string() } else { path })?;
+        if cut_short { Err(Error::Stopped) } else { Ok(()) }
     }
 
     fn check(&self) -> Result<Container> {
         let container = Container::of(&self.out)?;
         check_target(&self.out, self.force)?;
-        require!((0.01..=1_000.0).contains(&self.speed), "speed must be from 0.01 to 1,000, not {}", self.speed);
+        if let Some(speed) = self.speed {
+            require!((0.01..=1_000.0).contains(&speed), "speed must be from 0.01 to 1,000, not {speed}");
+        }
+        require!(
+            container != Container::Gif || self.fps.is_none_or(|fps| fps <= 50),
+            "a GIF cannot show more than 50 frames a second; record an .mp4"
+        );
         require!(
             self.seconds.is_none_or(|seconds| seconds.as_secs_f64() <= LONGEST_SECONDS),
             "seconds must be at most 86,400"
@@ -118,10 +128,17 @@ impl Record {
             layout: self.layout,
             title: self.title.clone(),
             rules: self.rules.as_deref().map(Rules::find).transpose()?,
-            seed: seed_or_fresh(self.seed.map(Seed)),
+            seed: self.seed.map(Seed),
             seconds: self.seconds.map(|seconds| seconds.as_secs_f64()),
             speed: self.speed,
             start: self.start,
         })
     }
+}
+
+/// A free name for an unfinished film, which must not replace a whole one.
+fn beside(path: &Path) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().display();
+    let mut names = (1u64..).map(|number| path.with_extension(format!("part{number}.{extension}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("there is no last number")
 }

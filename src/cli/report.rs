@@ -35,6 +35,9 @@ impl Report {
         check_target(&self.out, self.force)?;
         let all = Findings::gather(&self.folders)?;
         files::write_text(&self.out, &kind.write(&all)?)?;
+        for folder in all.iter().flat_map(|findings| &findings.damaged) {
+            tell(format_args!("{} is damaged and left out; running its study again does it anew", folder.display()));
+        }
         all.iter().filter_map(Findings::shortfall).for_each(tell);
         let path = self.out.display().to_string();
         if self.json {

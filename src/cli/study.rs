@@ -6,7 +6,10 @@ use serde_json::json;
 use super::output::{interruption, print, progress_bar, table, tell};
 use crate::{
     base::{Error, Result, numbers::count},
-    lab::study::{self, Budget, Findings, MOST_SEEDS, Metric, Shard, Standing},
+    lab::{
+        Assignment,
+        study::{self, Budget, Findings, MOST_SEEDS, Metric, Shard, Standing},
+    },
 };
 
 #[derive(Args)]
@@ -27,7 +30,7 @@ pub struct Study {
     shard: Shard,
     /// Change a setting in every run; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    set: Vec<Assignment>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -36,24 +39,29 @@ pub struct Study {
 impl Study {
     pub fn run(self) -> Result<()> {
         let mut study = study::Study::find(&self.study)?;
-        self.set.iter().try_for_each(|assignment| study.assign(assignment))?;
+        study.assign(&self.set)?;
         study.plan.seeds = self.seeds.unwrap_or(study.plan.seeds);
         study.plan.budget = self.steps.map(Budget::Steps).or(study.plan.budget);
-        let (jobs, stop) = (study.jobs(&self.out, self.shard)?, interruption()?);
+        let runs = study.runs(&self.out, self.shard)?;
+        let stop = interruption()?;
         study.claim(&self.out)?;
+        let runs = study.unfinished(runs, |aside| {
+            tell(format_args!("a damaged run was moved to {}, and is being run again", aside.display()));
+        })?;
 
-        let bar = progress_bar(jobs.len() as u64).with_message(format!("{} runs", count(jobs.len() as u64)));
-        let errors = study.carry_out(&jobs, &stop, || bar.inc(1));
+        let bar = progress_bar(runs.len() as u64).with_message(format!("{} runs", count(runs.len() as u64)));
+        let errors = study.carry_out(&runs, &stop, || bar.inc(1));
         bar.finish_and_clear();
         if !errors.is_empty() {
             errors.iter().for_each(tell);
-            return Err(Error::Failure(format!("{} of {} runs failed", errors.len(), jobs.len())));
+            return Err(Error::Failure(format!("{} of {} runs failed", errors.len(), runs.len())));
         }
         if stop.requested() {
             tell("stopped and saved; the same command goes on");
         }
         let findings = Findings::of_study(&study, &[&self.out])?;
-        if self.json { print(as_json(&findings)) } else { print(as_text(&findings)) }
+        print(if self.json { as_json(&findings).to_string() } else { as_text(&findings) })?;
+        stop.check()
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::Direction;
 use crate::{
-    base::{Error, Result, Seed, files},
-    game::Rules,
-    lab::{Leader, Openable, RunRecord},
-    learn::Snapshot,
+    base::{Error, Result, Seed, numbers::count},
+    lab::{Leader, Openable, RunRecord, distinct_names},
+    learn::{Individual, Snapshot, Stream},
     play::{Actor, Playback},
     require,
 };
@@ -19,16 +19,23 @@ pub(super) struct Cast {
     pub actors: Vec<Actor>,
     /// The runs among them, with the last population of each.
     pub runs: Vec<(RunRecord, Option<Snapshot>)>,
+    /// A short name for each.
+    pub names: Vec<String>,
     seed: Seed,
+    /// Rules or a seed were asked for, so a run's players cannot show the games that earned their fitness.
+    new_games: bool,
     replays: usize,
 }
 
 impl Cast {
     /// All players get the same pieces, and the same rules: those given, or the first one's.
-    pub fn gather(names: &[String], mut rules: Option<Rules>, seed: Seed) -> Result<Self> {
-        let mut cast = Self { actors: Vec::new(), runs: Vec::new(), seed, replays: 0 };
-        for name in names {
-            let mut title = files::short_name(Path::new(name));
+    pub fn gather(names: &[String], direction: &Direction) -> Result<Self> {
+        let mut rules = direction.rules.clone();
+        let seed = direction.seed.unwrap_or_else(Seed::fresh);
+        let new_games = rules.is_some() || direction.seed.is_some();
+        let short = distinct_names(names.iter().map(Path::new));
+        let mut cast = Self { actors: Vec::new(), runs: Vec::new(), names: short.clone(), seed, new_games, replays: 0 };
+        for (name, mut title) in names.iter().zip(short) {
             let saved = match Openable::find(name)? {
                 Openable::Player(saved) => saved,
                 Openable::Run(folder) => {
@@ -39,6 +46,10 @@ impl Cast {
                     saved
                 }
                 Openable::Replay(replay) => {
+                    require!(
+                        direction.rules.is_none(),
+                        "{name} is a replay, which has its own rules: leave out --rules"
+                    );
                     cast.actors.push(Actor { title, playback: Playback::of_replay(replay) });
                     cast.replays += 1;
                     continue;
@@ -56,41 +67,55 @@ impl Cast {
             saved.player.check(rules).map_err(|error| error.at(name))?;
             cast.actors.push(Actor::fresh(title, rules, saved.player, seed));
         }
+        let only_replays = cast.replays == names.len();
+        require!(!only_replays || direction.seed.is_none(), "a replay has its own pieces: leave out --seed");
         Ok(cast)
     }
 
+    /// The seed that dealt the pieces of any of these games.
+    pub fn seed_of<'a>(&self, mut shown: impl Iterator<Item = &'a Actor>) -> Option<Seed> {
+        let dealt = [self.seed, self.seed.child(0)].map(|seed| Stream::Watching.of(seed));
+        shown.any(|actor| dealt.contains(&actor.playback.game().seed())).then_some(self.seed)
+    }
+
+    /// One of the players of the only run.
+    pub fn member(&self, title: String, leader: &Leader) -> Result<Actor> {
+        if !self.new_games {
+            return Ok(self.runs[0].0.actor(title, leader, 0));
+        }
+        let rules = &self.actors[0].playback.rules;
+        leader.member.player.check(rules)?;
+        Ok(Actor::fresh(title, rules, leader.member.player.clone(), self.seed))
+    }
+
     /// A title, and the games of a wall, each with its fitness if it has one.
-    pub fn wall(&self) -> (String, Vec<(Actor, Option<f64>)>) {
-        match (&self.actors[..], &self.runs[..]) {
+    pub fn wall(&self) -> Result<(String, Vec<(Actor, Option<f64>)>)> {
+        Ok(match (&self.actors[..], &self.runs[..]) {
             ([_], [(record, Some(Snapshot { members, trial, .. }))]) if members.len() > 1 => {
                 let step = record.progress.step;
-                let place = |member: &_| {
-                    (
-                        record.actor(String::new(), &Leader { step, member: Clone::clone(member), trial: *trial }, 0),
-                        Some(member.fitness),
-                    )
+                let place = |member: &Individual| {
+                    let leader = Leader { step, member: member.clone(), trial: *trial };
+                    Ok((self.member(String::new(), &leader)?, Some(member.fitness)))
                 };
-                (format!("{}, from best to worst", record.step_title(step)), spread(members).map(place).collect())
+                let title = format!("{}, from best to worst", record.step_title(step));
+                (title, spread(members).map(place).collect::<Result<_>>()?)
             }
             ([_], [(record, _)]) => {
-                let place = |leader: &Leader| (record.actor(crate::base::numbers::count(leader.step), leader, 0), None);
-                (
-                    format!("Leaders by {}", record.experiment.method.step),
-                    spread(record.progress.leaders.all()).map(place).collect(),
-                )
+                let place = |leader: &Leader| Ok((self.member(count(leader.step), leader)?, None));
+                let title = format!("Leaders by {}", record.experiment.method.step);
+                (title, spread(record.progress.leaders.all()).map(place).collect::<Result<_>>()?)
             }
-            ([actor], _) if self.replays == 0 => {
-                let (rules, player) = (&actor.playback.rules, actor.playback.player().into_iter().cycle());
-                let game = |(player, index): (&_, u64)| {
-                    (Actor::fresh((index + 1).to_string(), rules, Clone::clone(player), self.seed.child(index)), None)
-                };
-                (
-                    format!("{} in {WALL_PLACES} games", actor.title),
-                    player.zip(0..).take(WALL_PLACES).map(game).collect(),
-                )
+            ([actor], _) if let Some(player) = actor.playback.player() => {
+                let rules = &actor.playback.rules;
+                let game =
+                    |index: u64| (Actor::fresh(count(index + 1), rules, player.clone(), self.seed.child(index)), None);
+                (format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect())
             }
-            (actors, _) => ("On the same pieces".into(), actors.iter().map(|actor| (actor.clone(), None)).collect()),
-        }
+            (actors, _) => {
+                let title = if self.replays == 0 { "On the same pieces" } else { "Side by side" };
+                (title.into(), actors.iter().map(|actor| (actor.clone(), None)).collect())
+            }
+        })
     }
 
     pub fn only_run(&self, layout: &str) -> Result<&RunRecord> {

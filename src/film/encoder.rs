@@ -2,18 +2,18 @@
 
 use std::{
     fmt,
-    io::{self, BufWriter, Write},
+    fs::{self, File},
+    io::{self, BufWriter, Seek, Write},
     path::{Path, PathBuf},
     str::FromStr,
     sync::mpsc::{self, Receiver, SyncSender},
     thread::{self, JoinHandle},
 };
 
-use atomic_write_file::AtomicWriteFile;
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use crate::{
-    base::{Error, Result, names::Choice},
+    base::{Error, Result, files, names::Choice},
     choices, require,
     scene::theme,
 };
@@ -55,7 +55,8 @@ impl Size {
     const SMALLEST: u32 = 16;
 
     pub fn new(width: u32, height: u32) -> Result<Self> {
-        let (short, long) = (width.min(height), width.max(height));
+        let short = width.min(height);
+        let long = width.max(height);
         require!(
             (Self::SMALLEST..=2160).contains(&short) && long <= 3840,
             "size must be from 16x16 to 3840x2160, either way up, not {width}x{height}"
@@ -98,54 +99,78 @@ impl fmt::Display for Size {
     }
 }
 
-pub(super) type Output = BufWriter<AtomicWriteFile>;
-
-pub(super) trait Encoder {
+pub(super) trait Encoder: Send {
     /// The picture stays on view from frame `start` until frame `end`.
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()>;
-    fn finish(self: Box<Self>) -> io::Result<Output>;
+    /// Writes the whole film.
+    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()>;
 }
 
-struct Still(Output);
+/// Where encoded frames wait. It is a file with no name, so it is gone however the process ends.
+pub(super) type Spool = BufWriter<File>;
+
+/// Beside the film, as the system's folder for temporary files may itself be memory.
+fn spool_beside(path: &Path) -> io::Result<Spool> {
+    // This finds out a name that is too long.
+    path.try_exists()?;
+    let folder = std::path::absolute(path)?.with_file_name("");
+    // A kill in the moment that a film is copied into place leaves the copy. One still being made is recent.
+    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED)
+            && age().is_some_and(|age| age.as_secs() > 600)
+        {
+            // Litter that will not go does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    tempfile::tempfile_in(folder).map(BufWriter::new)
+}
+
+pub(super) fn copy_spool(spool: Spool, output: &mut dyn Write) -> io::Result<()> {
+    let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
+    file.rewind()?;
+    io::copy(&mut file, output).map(drop)
+}
+
+struct Still(Vec<u8>);
 
 impl Encoder for Still {
     fn add(&mut self, picture: &Pixmap, _: u64, _: u64) -> io::Result<()> {
-        self.0.write_all(&picture.encode_png()?)
+        self.0 = picture.encode_png()?;
+        Ok(())
     }
 
-    fn finish(self: Box<Self>) -> io::Result<Output> {
-        Ok(self.0)
+    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
+        output.write_all(&self.0)
     }
 }
 
-/// Nothing is at `path` until [`Film::finish`] has succeeded.
+/// Nothing in the folder changes until [`Film::finish`], so dropping a film abandons it.
 pub struct Film {
+    pub path: PathBuf,
     pictures: SyncSender<(u64, Pixmap)>,
-    encoding: JoinHandle<Result<PathBuf>>,
+    encoding: JoinHandle<io::Result<Box<dyn Encoder>>>,
 }
 
 impl Film {
     /// A PNG takes one picture. Fails at once if the file cannot be written.
     pub fn start(path: &Path, size: Size, fps: u32) -> Result<Self> {
-        let (container, path) = (Container::of(path)?, path.to_owned());
-        let output = BufWriter::new(
-            AtomicWriteFile::open(&path)
-                .map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?,
-        );
+        let container = Container::of(path)?;
+        let spool =
+            spool_beside(path).map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
         let (pictures, inbox) = mpsc::sync_channel(2);
         let encoding = thread::spawn(move || {
-            let encoder: io::Result<Box<dyn Encoder>> = match container {
+            let mut encoder: Box<dyn Encoder> = match container {
                 #[cfg(feature = "mp4")]
-                Container::Mp4 => super::mp4::Mp4::new(output, &path, size, fps).map(|encoder| Box::new(encoder) as _),
-                Container::Png => Ok(Box::new(Still(output))),
-                _ => super::gif::Gif::new(output, size, fps).map(|encoder| Box::new(encoder) as _),
+                Container::Mp4 => Box::new(super::mp4::Mp4::new(spool, size, fps)?),
+                Container::Png => Box::new(Still(Vec::new())),
+                _ => Box::new(super::gif::Gif::new(spool, size, fps)?),
             };
-            encoder
-                .and_then(|encoder| encode(encoder, size, &inbox))
-                .map_err(|cause| Error::unwritable(&path, cause))?;
-            Ok(path)
+            encode(&mut *encoder, size, &inbox)?;
+            Ok(encoder)
         });
-        Ok(Self { pictures, encoding })
+        Ok(Self { path: path.into(), pictures, encoding })
     }
 
     /// Waits for the encoder. Returns false if that has failed; `finish` says why.
@@ -160,25 +185,29 @@ impl Film {
 
     pub fn finish(self) -> Result<PathBuf> {
         drop(self.pictures);
-        self.encoding.join().map_err(|_| Error::failure("the encoder crashed, which is a bug"))?
+        let encoded = self.encoding.join().map_err(|_| Error::failure("the encoder crashed, which is a bug"))?;
+        let encoder = encoded.map_err(|cause| Error::unwritable(&self.path, cause))?;
+        files::replace(&self.path, |file| encoder.finish(file))?;
+        Ok(self.path)
     }
 }
 
-fn encode(mut encoder: Box<dyn Encoder>, size: Size, inbox: &Receiver<(u64, Pixmap)>) -> io::Result<()> {
+fn encode(encoder: &mut dyn Encoder, size: Size, inbox: &Receiver<(u64, Pixmap)>) -> io::Result<()> {
     let (mut start, mut picture) = inbox.recv().map_err(|_| io::Error::other("no frame was recorded"))?;
     for (frame, next) in inbox {
         if frame > start {
             encoder.add(&fitted(picture, size), start, frame)?;
-            (start, picture) = (frame, next);
+            start = frame;
+            picture = next;
         }
     }
-    encoder.add(&fitted(picture, size), start, start + 1)?;
-    encoder.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    encoder.add(&fitted(picture, size), start, start + 1)
 }
 
 /// A window can be resized while it is filmed, but the film cannot.
 fn fitted(picture: Pixmap, size: Size) -> Pixmap {
-    let (width, height) = (picture.width(), picture.height());
+    let width = picture.width();
+    let height = picture.height();
     if (width, height) == (size.width, size.height) {
         return picture;
     }

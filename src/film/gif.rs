@@ -1,12 +1,12 @@
 //! Looping GIF. One fixed palette serves the whole film, and each frame holds only what changed.
 
-use std::io;
+use std::io::{self, Write};
 
 use tiny_skia::Pixmap;
 
 use super::{
     Size,
-    encoder::{Encoder, Output},
+    encoder::{Encoder, Spool, copy_spool},
 };
 use crate::scene::{Colour, theme};
 
@@ -15,7 +15,7 @@ const UNCHANGED: u8 = u8::MAX;
 const SHORTEST_DELAY: u64 = 2;
 
 pub(super) struct Gif {
-    writer: gif::Encoder<Output>,
+    writer: gif::Encoder<Spool>,
     width: usize,
     fps: u64,
     palette: Vec<Colour>,
@@ -27,21 +27,19 @@ pub(super) struct Gif {
 }
 
 impl Gif {
-    pub fn new(output: Output, size: Size, fps: u32) -> io::Result<Self> {
+    pub fn new(spool: Spool, size: Size, fps: u32) -> io::Result<Self> {
         let palette = palette();
         let mut bytes: Vec<u8> = palette.iter().flat_map(|colour| &colour.0[..3]).copied().collect();
         bytes.resize(3 * 256, 0);
-        let mut writer =
-            gif::Encoder::new(output, size.width as u16, size.height as u16, &bytes).map_err(io::Error::other)?;
-        writer.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let (width, on_screen) = (size.width as usize, vec![UNCHANGED; (size.width * size.height) as usize]);
+        let mut writer = gif::Encoder::new(spool, size.width as u16, size.height as u16, &bytes).map_err(io_error)?;
+        writer.set_repeat(gif::Repeat::Infinite).map_err(io_error)?;
         Ok(Self {
             writer,
-            width,
+            width: size.width as usize,
             fps: fps.into(),
             palette,
             nearest: vec![UNCHANGED; 1 << 18],
-            on_screen,
+            on_screen: vec![UNCHANGED; (size.width * size.height) as usize],
             written_until: None,
         })
     }
@@ -78,7 +76,8 @@ impl Encoder for Gif {
         }
         let row_of = |place: Option<usize>| place.unwrap_or(0) / self.width;
         let changed = |index: &u8| *index != UNCHANGED;
-        let (top, bottom) = (row_of(changes.iter().position(changed)), row_of(changes.iter().rposition(changed)) + 1);
+        let top = row_of(changes.iter().position(changed));
+        let bottom = row_of(changes.iter().rposition(changed)) + 1;
         let frame = gif::Frame {
             top: top as u16,
             width: self.width as u16,
@@ -89,11 +88,18 @@ impl Encoder for Gif {
             buffer: changes[top * self.width..bottom * self.width].into(),
             ..gif::Frame::default()
         };
-        self.writer.write_frame(&frame).map_err(io::Error::other)
+        self.writer.write_frame(&frame).map_err(io_error)
     }
 
-    fn finish(self: Box<Self>) -> io::Result<Output> {
-        self.writer.into_inner().map_err(io::Error::other)
+    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
+        copy_spool(self.writer.into_inner().map_err(io_error)?, output)
+    }
+}
+
+fn io_error(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause,
+        other => io::Error::other(other),
     }
 }
 

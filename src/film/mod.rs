@@ -4,6 +4,8 @@ mod cast;
 mod encoder;
 mod gif;
 #[cfg(feature = "mp4")]
+mod level;
+#[cfg(feature = "mp4")]
 mod mp4;
 mod raster;
 mod show;
@@ -11,5 +13,5 @@ mod story;
 
 pub use encoder::{Container, Film, Size};
 pub use raster::Raster;
-pub use show::{Direction, Layout, Show};
+pub use show::{Direction, FilmLayout, Show};
 pub use tiny_skia::Pixmap;

@@ -2,30 +2,24 @@
 //! wait in a temporary file instead of in memory.
 
 use std::{
-    fs::File,
-    io::{self, Seek, Write},
+    io::{self, Write},
     num::NonZeroU32,
-    path::Path,
 };
 
-use openh264::{
-    OpenH264API, Timestamp,
-    encoder::{
-        self, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, RateControlMode, UsageType, VuiConfig,
-    },
-    formats::{RgbaSliceU8, YUVBuffer},
-};
+use rusty_h264_common::YuvFrame;
+use rusty_h264_encoder::EncoderConfig;
 use shiguredo_mp4::{
-    TrackKind,
+    BoxSize, BoxType, TrackKind,
     bitstream::h264::{H264SampleEntryConfig, LengthSize, annexb_to_length_prefixed, build_avc1_box_from_annexb},
-    boxes::SampleEntry,
+    boxes::{SampleEntry, UnknownBox},
     mux::{Mp4FileMuxer, Mp4FileMuxerOptions, Sample, estimate_maximum_moov_box_size},
 };
 use tiny_skia::Pixmap;
 
 use super::{
     Size,
-    encoder::{Encoder, Output},
+    encoder::{Encoder, Spool, copy_spool},
+    level::level,
 };
 
 /// Low enough that small text stays crisp.
@@ -40,37 +34,27 @@ struct Written {
 }
 
 pub(super) struct Mp4 {
-    output: Output,
-    encoder: encoder::Encoder,
-    yuv: YUVBuffer,
+    encoder: rusty_h264_encoder::Encoder,
+    yuv: YuvFrame,
     fps: NonZeroU32,
-    spool: File,
+    spool: Spool,
     written: Vec<Written>,
     description: Option<SampleEntry>,
 }
 
 impl Mp4 {
-    pub fn new(output: Output, path: &Path, size: Size, fps: u32) -> io::Result<Self> {
-        let config = EncoderConfig::new()
-            .usage_type(UsageType::CameraVideoRealTime)
-            .max_frame_rate(FrameRate::from_hz(fps as f32))
-            // The one mode that keeps to a range of quantisers, and aims at no bitrate.
-            .rate_control_mode(RateControlMode::Bufferbased)
-            .qp(QpRange::new(QUANTISER, QUANTISER))
-            .skip_frames(false)
-            .adaptive_quantization(false)
-            .background_detection(false)
-            .scene_change_detect(false)
-            .intra_frame_period(IntraFramePeriod::from_num_frames(fps * SECONDS_BETWEEN_KEYFRAMES))
-            // The crate converts with the BT.601 matrix, and players assume BT.709 unless told.
-            .vui(VuiConfig::bt709().matrix_coefficients(encoder::MatrixCoefficients::Smpte170M));
+    pub fn new(spool: Spool, size: Size, fps: u32) -> io::Result<Self> {
+        let mut config = EncoderConfig::baseline(size.width as usize, size.height as usize);
+        config.level_idc = level(size, fps);
+        config.qp = QUANTISER;
+        config.framerate = fps as f32;
+        config.gop_size = fps * SECONDS_BETWEEN_KEYFRAMES;
+        config.min_keyint = config.gop_size;
         Ok(Self {
-            output,
-            encoder: encoder::Encoder::with_api_config(OpenH264API::from_source(), config).map_err(io::Error::other)?,
-            yuv: YUVBuffer::new(size.width as usize, size.height as usize),
+            yuv: YuvFrame::black(config.width, config.height),
+            encoder: rusty_h264_encoder::Encoder::new(config).map_err(io::Error::other)?,
             fps: NonZeroU32::try_from(fps).map_err(io::Error::other)?,
-            // Beside the film: the system's folder for temporary files may itself be memory.
-            spool: tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))?,
+            spool,
             written: Vec::new(),
             description: None,
         })
@@ -79,25 +63,23 @@ impl Mp4 {
 
 impl Encoder for Mp4 {
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()> {
-        self.yuv.read_rgba8(RgbaSliceU8::new(picture.data(), (picture.width() as usize, picture.height() as usize)));
-        let time = Timestamp::from_millis(start * 1_000 / u64::from(self.fps.get()));
-        let encoded = self.encoder.encode_at(&self.yuv, time).map_err(io::Error::other)?;
-        let (stream, keyframe) = (encoded.to_vec(), encoded.frame_type() == FrameType::IDR);
+        convert(picture, &mut self.yuv);
+        let stream = self.encoder.try_encode(&self.yuv).map_err(io::Error::other)?;
         if self.description.is_none() {
-            let described = build_avc1_box_from_annexb(&stream, &H264SampleEntryConfig { length_size: LENGTH_SIZE });
-            self.description = Some(SampleEntry::Avc1(described.map_err(io::Error::other)?));
+            self.description = Some(describe(&stream)?);
         }
+        let keyframe = self.written.len().is_multiple_of(self.encoder.config().gop_size as usize);
         let sample = annexb_to_length_prefixed(&stream, LENGTH_SIZE).map_err(io::Error::other)?;
         self.written.push(Written { bytes: sample.len() as u32, frames: (end - start) as u32, keyframe });
         self.spool.write_all(&sample)
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<Output> {
+    fn finish(mut self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
         let reserved_moov_box_size = estimate_maximum_moov_box_size(&[self.written.len()]);
         let options = Mp4FileMuxerOptions { reserved_moov_box_size, ..Default::default() };
         let mut muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
-        self.output.write_all(muxer.initial_boxes_bytes())?;
-        let mut data_offset = muxer.initial_boxes_bytes().len() as u64;
+        let mut head = muxer.initial_boxes_bytes().to_vec();
+        let mut data_offset = head.len() as u64;
         for Written { bytes, frames, keyframe } in self.written {
             let sample = Sample {
                 track_kind: TrackKind::Video,
@@ -112,12 +94,42 @@ impl Encoder for Mp4 {
             muxer.append_sample(&sample).map_err(io::Error::other)?;
             data_offset += u64::from(bytes);
         }
-        self.spool.rewind()?;
-        io::copy(&mut self.spool, &mut self.output)?;
         for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
-            self.output.seek(io::SeekFrom::Start(offset))?;
-            self.output.write_all(bytes)?;
+            let place = head.get_mut(offset as usize..offset as usize + bytes.len());
+            place.ok_or_else(|| io::Error::other("the index outgrew its room, which is a bug"))?.copy_from_slice(bytes);
         }
-        Ok(self.output)
+        output.write_all(&head)?;
+        copy_spool(self.spool, output)
+    }
+}
+
+/// From the first frame. The encoder writes no colour tags, and without them players guess by the film's size.
+fn describe(stream: &[u8]) -> io::Result<SampleEntry> {
+    // BT.709 primaries, transfer and matrix, in the limited range.
+    const COLOURS: &[u8] = b"nclx\0\x01\0\x01\0\x01\0";
+    let config = H264SampleEntryConfig { length_size: LENGTH_SIZE };
+    let mut entry = build_avc1_box_from_annexb(stream, &config).map_err(io::Error::other)?;
+    let box_type = BoxType::Normal(*b"colr");
+    let box_size = BoxSize::with_payload_size(box_type, COLOURS.len() as u64);
+    entry.unknown_boxes.push(UnknownBox { box_type, box_size, payload: COLOURS.into() });
+    Ok(SampleEntry::Avc1(entry))
+}
+
+/// By the BT.709 matrix, in units of 2^-16. Each two by two pixels share their colour.
+fn convert(picture: &Pixmap, yuv: &mut YuvFrame) {
+    let weigh = |rgb: [i32; 3], weights: [i32; 3]| rgb[0] * weights[0] + rgb[1] * weights[1] + rgb[2] * weights[2];
+    let (pixels, _) = picture.data().as_chunks::<4>();
+    for (y, &[red, green, blue, _]) in yuv.y.iter_mut().zip(pixels) {
+        *y = ((weigh([red.into(), green.into(), blue.into()], [11_966, 40_254, 4_064]) + (33 << 15)) >> 16) as u8;
+    }
+    let squares = pixels.chunks_exact(2 * yuv.width).flat_map(|rows| {
+        let (upper, lower) = rows.split_at(rows.len() / 2);
+        upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0)
+    });
+    for ((u, v), ([a, b], [c, d])) in yuv.u.iter_mut().zip(&mut yuv.v).zip(squares) {
+        let total = |at: usize| i32::from(a[at]) + i32::from(b[at]) + i32::from(c[at]) + i32::from(d[at]);
+        let sum = [total(0), total(1), total(2)];
+        *u = ((weigh(sum, [-6_596, -22_188, 28_784]) + (257 << 17)) >> 18) as u8;
+        *v = ((weigh(sum, [28_784, -26_145, -2_639]) + (257 << 17)) >> 18) as u8;
     }
 }

@@ -1,5 +1,7 @@
 //! What a film shows from moment to moment.
 
+use std::time::{Duration, Instant};
+
 use super::{
     Size,
     cast::{Cast, champion},
@@ -21,11 +23,12 @@ use crate::{
 };
 
 const MARGIN: f32 = 12.0;
+const USUAL_SPEED: f64 = 2.0;
 /// A lost game stays on view this long before the next begins.
 const PAUSE_AFTER_LOSS: f64 = 1.5;
 
 choices! {
-    pub enum Layout as "layout" {
+    pub enum FilmLayout as "layout" {
         Well = "well",
         Lab = "lab",
         /// The lab, with the learner's own view in place of the player's.
@@ -38,15 +41,16 @@ choices! {
 }
 
 /// The choices of whoever makes the film.
+#[derive(Default)]
 pub struct Direction {
     /// By default a race for several, the story for a run, and otherwise the lab.
-    pub layout: Option<Layout>,
+    pub layout: Option<FilmLayout>,
     pub title: Option<String>,
     pub rules: Option<Rules>,
-    pub seed: Seed,
+    pub seed: Option<Seed>,
     pub seconds: Option<f64>,
     /// Times the normal speed of play.
-    pub speed: f64,
+    pub speed: Option<f64>,
     /// Games start with this many pieces placed.
     pub start: u64,
 }
@@ -65,31 +69,35 @@ pub struct Show {
     learner_view: Option<Diagram>,
     title: Option<String>,
     speed: f64,
+    start: u64,
+    stop: Stop,
     time: f64,
     pub seconds: f64,
+    /// The seed of the pieces, unless all the games are recorded ones.
+    pub seed: Option<Seed>,
 }
 
 impl Show {
     pub fn new(names: &[String], direction: Direction, stop: &Stop) -> Result<Self> {
-        let mut cast = Cast::gather(names, direction.rules, direction.seed)?;
+        let cast = Cast::gather(names, &direction)?;
         let layout = direction.layout.unwrap_or(match (cast.actors.len(), cast.runs.len()) {
-            (1, 0) => Layout::Lab,
-            (1, _) => Layout::Story,
-            _ => Layout::Race,
+            (1, 0) => FilmLayout::Lab,
+            (1, _) => FilmLayout::Story,
+            _ => FilmLayout::Race,
         });
-        let seconds = direction.seconds.unwrap_or(if layout == Layout::Story { 30.0 } else { 10.0 });
+        let seconds = direction.seconds.unwrap_or(if layout == FilmLayout::Story { 30.0 } else { 10.0 });
         // Other learners have other columns, so runs are compared by their scores.
         let options =
             if let [(record, _)] = &cast.runs[..] { ChartOptions::usual(record) } else { ChartOptions::default() };
         let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record, options));
         let last_view = cast.runs.first().and_then(|(_, last)| Some(last.as_ref()?.view.clone()));
-        let learner_view = last_view.filter(|view| layout == Layout::Learner && *view != Diagram::Nothing);
+        let learner_view = last_view.filter(|view| layout == FilmLayout::Learner && *view != Diagram::Nothing);
         require!(
-            layout != Layout::Learner || learner_view.is_some(),
+            layout != FilmLayout::Learner || learner_view.is_some(),
             "the learner layout takes a run folder whose learner has a view of its own, such as cma-es or neat"
         );
         let act = match layout {
-            Layout::Well | Layout::Lab | Layout::Learner => {
+            FilmLayout::Well | FilmLayout::Lab | FilmLayout::Learner => {
                 require!(
                     cast.actors.len() == 1,
                     "the {} layout shows one game; race and wall show several",
@@ -98,42 +106,58 @@ impl Show {
                 if let (Some(chart), Some((record, _))) = (&mut chart, cast.runs.first()) {
                     chart.point_at(record, options, champion(record)?.step);
                 }
-                Act::Solo { actor: Box::new(cast.actors.remove(0)), workings: layout != Layout::Well, over_for: 0.0 }
+                Act::Solo {
+                    actor: Box::new(cast.actors[0].clone()),
+                    workings: layout != FilmLayout::Well,
+                    over_for: 0.0,
+                }
             }
-            Layout::Race => {
+            FilmLayout::Race => {
                 require!(
                     (2..=4).contains(&cast.actors.len()),
                     "a race takes two to four players, not {}",
                     cast.actors.len()
                 );
-                Act::Race(cast.actors)
+                Act::Race(cast.actors.clone())
             }
-            Layout::Wall => {
-                let (title, places) = cast.wall();
+            FilmLayout::Wall => {
+                let (title, places) = cast.wall()?;
                 Act::Wall(title, places)
             }
-            Layout::Story => {
-                let record = cast.only_run(layout.name())?;
-                Act::Story(Story::new(record, champion(record)?, seconds))
-            }
-            Layout::Chart => {
+            FilmLayout::Story => Act::Story(Story::new(&cast, seconds)?),
+            FilmLayout::Chart => {
                 require!(cast.runs.len() == cast.actors.len(), "the chart layout takes run folders");
+                let Direction { rules, seed, speed, start, .. } = &direction;
+                require!(
+                    rules.is_none() && seed.is_none() && speed.is_none() && *start == 0,
+                    "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"
+                );
                 if let Some(chart) = &mut chart {
-                    let others = cast.runs[1..].iter().zip(theme::OVERLAYS.into_iter().cycle());
-                    others.for_each(|((record, _), colour)| chart.overlay(record, options, colour));
+                    for (index, ((record, _), name)) in cast.runs.iter().zip(&cast.names).skip(1).enumerate() {
+                        chart.overlay(record, options, name.clone(), theme::overlay(index));
+                    }
                 }
                 Act::Chart
             }
         };
-        let chart = chart.filter(|_| matches!(layout, Layout::Lab | Layout::Learner | Layout::Story | Layout::Chart));
-        let mut show =
-            Self { act, chart, learner_view, title: direction.title, speed: direction.speed, time: 0.0, seconds };
-        for actor in show.actors() {
-            let soon = || Some(std::time::Instant::now() + std::time::Duration::from_millis(100));
-            while !actor.playback.seek_piece(direction.start, soon()) {
-                stop.check()?;
-            }
-        }
+        let chart = chart.filter(|_| {
+            matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Story | FilmLayout::Chart)
+        });
+        let mut show = Self {
+            act,
+            chart,
+            learner_view,
+            title: direction.title,
+            speed: direction.speed.unwrap_or(USUAL_SPEED),
+            start: direction.start,
+            stop: stop.clone(),
+            time: 0.0,
+            seconds,
+            seed: None,
+        };
+        show.seed = cast.seed_of(show.actors().into_iter().map(|actor| &*actor));
+        show.actors().into_iter().for_each(|actor| skip_ahead(&mut actor.playback, direction.start, stop));
+        stop.check()?;
         Ok(show)
     }
 
@@ -166,7 +190,9 @@ impl Show {
                 if *over_for >= PAUSE_AFTER_LOSS
                     && let Some(next) = actor.playback.next_game()
                 {
-                    (actor.playback, *over_for) = (next, 0.0);
+                    actor.playback = next;
+                    *over_for = 0.0;
+                    skip_ahead(&mut actor.playback, self.start, &self.stop);
                 }
             }
             Act::Race(actors) => Playback::advance_abreast(
@@ -180,7 +206,8 @@ impl Show {
 
     /// Pixels for each unit of the scene. Upright films are for phones, so their text is larger.
     pub fn scale(size: Size) -> f32 {
-        let (width, height) = (size.width as f32, size.height as f32);
+        let width = size.width as f32;
+        let height = size.height as f32;
         if height > width { (width / 520.0).min(height / 880.0) } else { (height / 640.0).min(width / 900.0) }
     }
 
@@ -205,8 +232,10 @@ impl Show {
                 draw_lab(&mut scene, room, actor, *workings, self.learner_view.as_ref(), self.chart.as_ref());
             }
             Act::Race(actors) => {
-                let inner =
-                    scene.card(room, "Race", &format!("{}, the same pieces for all", actors[0].playback.rules.name));
+                let first = &actors[0].playback;
+                let fair = actors.iter().all(|actor| actor.playback.game().seed() == first.game().seed());
+                let note = format!("{}{}", first.rules.name, if fair { ", the same pieces for all" } else { "" });
+                let inner = scene.card(room, "Race", &note);
                 race::draw(&mut scene, inner, &actors.iter().map(|actor| (actor, None)).collect::<Vec<_>>());
             }
             Act::Wall(title, places) => draw_wall(&mut scene, room, title, places),
@@ -227,6 +256,10 @@ impl Show {
             scene.text(plate.center(), Align2::CENTER_CENTER, caption, style);
         }
     }
+}
+
+fn skip_ahead(playback: &mut Playback, pieces: u64, stop: &Stop) {
+    while !playback.seek_piece(pieces, Some(Instant::now() + Duration::from_millis(100))) && !stop.requested() {}
 }
 
 /// The well gets the full height, so the chart goes under the network. Returns the chart's place.

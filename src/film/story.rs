@@ -1,8 +1,9 @@
 //! A run told from its first hopeless step to its champion.
 
+use super::cast::{Cast, champion};
 use crate::{
-    base::numbers,
-    lab::{Leader, RunRecord},
+    base::{Result, numbers},
+    lab::Leader,
     play::Actor,
 };
 
@@ -27,12 +28,14 @@ pub(super) struct Story {
 }
 
 impl Story {
-    /// The run must have a champion.
-    pub fn new(record: &RunRecord, champion: &Leader, seconds: f64) -> Self {
-        let (progress, last) = (&record.progress, record.progress.step);
+    pub fn new(cast: &Cast, seconds: f64) -> Result<Self> {
+        let record = cast.only_run("story")?;
+        let champion = champion(record)?;
+        let progress = &record.progress;
+        let last = progress.step;
         let step_name = record.experiment.method.step;
-        let mut cast: Vec<(String, &Leader, u64)> = Vec::new();
-        cast.extend(
+        let mut parts: Vec<(String, &Leader, u64)> = Vec::new();
+        parts.extend(
             progress.novice.iter().map(|novice| (format!("{}: the beginning", record.step_title(1)), novice, 1)),
         );
         for part in 1..=MOST_LEADERS {
@@ -41,28 +44,28 @@ impl Story {
             let leader = progress
                 .leaders
                 .nearest(wanted.ceil() as u64)
-                .filter(|leader| cast.last().is_none_or(|(.., step)| leader.step > *step));
-            cast.extend(
+                .filter(|leader| parts.last().is_none_or(|(.., step)| leader.step > *step));
+            parts.extend(
                 leader.map(|leader| (format!("{}: the leader", record.step_title(leader.step)), leader, leader.step)),
             );
         }
-        cast.push((format!("The champion, from {step_name} {}", numbers::count(champion.step)), champion, last));
+        parts.push((format!("The champion, from {step_name} {}", numbers::count(champion.step)), champion, last));
 
-        let (count, length) = (cast.len() as f64, seconds / (cast.len() as f64 - 1.0 + FINALE));
-        let chapter = |(index, (title, leader, step)): (usize, (String, &Leader, u64))| Chapter {
-            actor: record.actor(title, leader, 0),
-            step,
-            pace: 1.0 + 2.0 * index as f64 / count,
-            start: index as f64 * length,
+        let count = parts.len() as f64;
+        let length = seconds / (count - 1.0 + FINALE);
+        let chapter = |(index, (title, leader, step)): (usize, (String, &Leader, u64))| {
+            let pace = 1.0 + 2.0 * index as f64 / count;
+            Ok(Chapter { actor: cast.member(title, leader)?, step, pace, start: index as f64 * length })
         };
-        let mut story = Self { chapters: cast.into_iter().enumerate().map(chapter).collect(), captions: Vec::new() };
+        let chapters = parts.into_iter().enumerate().map(chapter).collect::<Result<_>>()?;
+        let mut story = Self { chapters, captions: Vec::new() };
         let changes = record.experiment.captions().into_iter().filter(|(step, _)| *step <= last);
         story.captions = changes
             .map(|(step, caption)| {
                 (story.time_of(step as f64 - 1.0), format!("{}: {caption}", record.step_title(step)))
             })
             .collect();
-        story
+        Ok(story)
     }
 
     pub fn chapter_at(&self, time: f64) -> usize {
@@ -72,8 +75,8 @@ impl Story {
     /// How far the chart has grown.
     pub fn step_at(&self, time: f64) -> f64 {
         let index = self.chapter_at(time);
-        let (now, next) = (&self.chapters[index], self.chapters.get(index + 1));
-        next.map_or(now.step as f64, |next| {
+        let now = &self.chapters[index];
+        self.chapters.get(index + 1).map_or(now.step as f64, |next| {
             emath::remap(time, now.start..=next.start, now.step as f64..=next.step as f64)
         })
     }

@@ -2,15 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{
-    Evaluation,
-    statistics::{Estimate, pairs},
-};
+use super::{Evaluation, statistics::Estimate};
 use crate::{
-    base::Seed,
     choices,
-    game::{Cap, Game, Overflow, Rules},
-    learn::Fitness,
+    game::{Game, Overflow, Rules},
+    learn::{Fitness, Games},
     player::Player,
 };
 
@@ -33,6 +29,11 @@ impl Measure {
         self == Self::OverflowRows
     }
 
+    /// The least result above zero.
+    pub fn unit(self, rules: &Rules) -> f64 {
+        if self == Self::Score { rules.points_for(1).max(1).into() } else { 1.0 }
+    }
+
     pub fn fitness(self) -> Fitness {
         match self {
             Self::Lines => Fitness { lines: 1.0, ..Fitness::default() },
@@ -50,29 +51,32 @@ pub struct Comparison {
     sums: Vec<i128>,
     /// For each two players, the sum of the products of their results.
     products: Vec<Vec<i128>>,
+    unit: f64,
 }
 
 impl Comparison {
-    /// Plays the games of [`Evaluation::play`] on all threads, and calls `finished` after each one.
+    /// Gives every player `count` games, and calls `finished` after each one. After a stop, it has only the
+    /// games that all the players finished, and there may be none.
     pub fn play(
         players: &[&dyn Player],
-        (rules, cap, measure): (&Rules, Cap, Measure),
-        seed: Seed,
-        games: u64,
+        games: Games,
+        count: u64,
+        measure: Measure,
         finished: impl Fn() + Sync,
-    ) -> Self {
-        let play = |index: usize| {
-            let games = players.par_iter().map(|player| Evaluation::game(*player, rules, cap, seed, index));
-            Self::of(&games.inspect(|_| finished()).collect::<Vec<_>>(), cap, measure)
+    ) -> Option<Self> {
+        let round = |number: u64| {
+            let played = players.par_iter().map(|player| games.play(*player, number));
+            let played: Vec<Game> = played.inspect(|_| finished()).collect();
+            (!games.stop.requested()).then(|| Self::of(&played, games, measure))
         };
-        let all = (0..games as usize).into_par_iter().with_max_len(1).map(play);
-        all.reduce_with(Self::plus).expect("there is at least one game")
+        games.numbers(count).filter_map(round).reduce_with(Self::plus)
     }
 
-    fn of(games: &[Game], cap: Cap, measure: Measure) -> Self {
-        let sums: Vec<i128> = games.iter().map(|game| measure.fitness().of(game) as i128).collect();
+    fn of(played: &[Game], games: Games, measure: Measure) -> Self {
+        let sums: Vec<i128> = played.iter().map(|game| measure.fitness().of(game) as i128).collect();
         let products = sums.iter().map(|one| sums.iter().map(|other| one * other).collect()).collect();
-        Self { players: games.iter().map(|game| Evaluation::of(game, cap)).collect(), sums, products }
+        let players = played.iter().map(|game| Evaluation::of(game, games)).collect();
+        Self { players, sums, products, unit: measure.unit(games.rules) }
     }
 
     fn plus(mut self, other: Self) -> Self {
@@ -82,21 +86,19 @@ impl Comparison {
         self
     }
 
+    pub fn games(&self) -> u64 {
+        self.players[0].games
+    }
+
     pub fn mean(&self, player: usize) -> Estimate {
-        self.estimate(self.sums[player], self.products[player][player])
+        let results = Estimate::of_sums(self.sums[player], self.products[player][player], self.games());
+        results.never_negative(self.unit, self.players[player].share_survived())
     }
 
-    /// For each pair, the first's result less the second's on the same pieces.
-    pub fn differences(&self) -> impl Iterator<Item = (usize, usize, Estimate)> {
-        pairs(self.players.len()).map(|(one, other)| {
-            let squares = self.products[one][one] - 2 * self.products[one][other] + self.products[other][other];
-            (one, other, self.estimate(self.sums[one] - self.sums[other], squares))
-        })
-    }
-
-    fn estimate(&self, sum: i128, squares: i128) -> Estimate {
-        let (samples, games) = (self.players[0].games, i128::from(self.players[0].games));
-        let variance = (games * squares - sum * sum) as f64 / (games * (games - 1)) as f64;
-        Estimate { mean: sum as f64 / games as f64, variance, samples }
+    /// The one's result less the other's on the same pieces.
+    pub fn difference(&self, one: usize, other: usize) -> Estimate {
+        let squares = self.products[one][one] - 2 * self.products[one][other] + self.products[other][other];
+        let gaps = Estimate::of_sums(self.sums[one] - self.sums[other], squares, self.games());
+        gaps.between(self.mean(one), self.mean(other))
     }
 }

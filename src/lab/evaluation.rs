@@ -1,12 +1,23 @@
+//! Measuring one player.
+
 use rayon::prelude::*;
 
-use super::statistics;
+use super::statistics::{Estimate, interval_between_events};
 use crate::{
-    base::{Seed, Stop},
-    game::{Cap, Game, Rules},
-    learn::Stream,
+    base::{Seed, Stop, numbers::count},
+    game::{Cap, Game, Overflow, Rules},
+    learn::{Games, Stream},
     player::Player,
 };
+
+/// A budget in pieces is cut into shares of at least this many, whatever the threads.
+const SMALLEST_SHARE: u64 = 250_000;
+const MOST_SHARES: u64 = 256;
+/// A game starts in an empty well, where it cannot be lost. This opening is taken to last for this many pieces
+/// for each cell of the well, which is enough tetrominoes to fill it twenty times.
+const OPENING_PIECES_PER_CELL: u64 = 5;
+/// The openings of games that were cut off add lines but no losses. They may be this share of all the play.
+const MOST_IN_OPENINGS: f64 = 0.05;
 
 /// Totals over games. They are whole numbers, so the order of adding cannot change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,12 +32,36 @@ pub struct Evaluation {
     pub spins: u64,
     pub spin_lines: u64,
     pub discarded: u64,
-    lines_squared: u128,
+    lines_squared: i128,
+    /// Games that could have been lost, and were not.
+    survived: u64,
+    /// In the openings of the games that were not lost.
+    opening_pieces: u64,
+}
+
+/// The mean lines of a game that is played until it is lost, and its 95% interval.
+#[derive(Clone, Copy, Debug)]
+pub struct LinesPerLoss {
+    /// An error says why the games do not tell.
+    pub estimate: Result<f64, Unknown>,
+    pub low: f64,
+    pub high: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Unknown {
+    #[error("no game was lost")]
+    NoLoss,
+    #[error("games were cut off too soon after their safe start in an empty well; let each run for {} pieces", count(*.0))]
+    CutShort(u64),
 }
 
 impl Evaluation {
-    /// Plays on all threads, and shows each finished game to `finished`. No training run ever
-    /// plays these games, whatever its seed.
+    /// No training run ever plays these games, whatever its seed.
+    pub fn games<'a>(rules: &'a Rules, cap: Cap, seed: Seed, stop: &'a Stop) -> Games<'a> {
+        Games { rules, cap, seed: Stream::Evaluation.of(seed), stop }
+    }
+
     pub fn play(
         player: &dyn Player,
         rules: &Rules,
@@ -35,25 +70,43 @@ impl Evaluation {
         games: u64,
         finished: impl Fn(&Game) + Sync,
     ) -> Self {
-        let play = |index: usize| {
-            let game = Self::game(player, rules, cap, seed, index);
-            finished(&game);
-            Self::of(&game, cap)
+        Self::of_games(player, Self::games(rules, cap, seed, &Stop::default()), games, finished)
+    }
+
+    /// Plays `count` games, and shows each to `finished`. After a stop, those under way count as cut off: to
+    /// leave them out would favour short games.
+    pub fn of_games(player: &dyn Player, games: Games, count: u64, finished: impl Fn(&Game) + Sync) -> Self {
+        let played = games.numbers(count).map(|number| games.play(player, number)).inspect(&finished);
+        played.map(|game| Self::of(&game, games)).reduce(Self::default, Self::plus)
+    }
+
+    /// Plays game after game until `budget` pieces are placed or, with no budget, until it is stopped.
+    pub fn of_budget(player: &dyn Player, games: Games, budget: Option<u64>, finished: impl Fn(&Game) + Sync) -> Self {
+        let threads = rayon::current_num_threads() as u64;
+        let shares = budget.map_or(threads, |pieces| (pieces / SMALLEST_SHARE).clamp(1, MOST_SHARES));
+        let budget = budget.unwrap_or(u64::MAX);
+        let spend = |share: u64| {
+            let pieces = budget / shares + u64::from(share < budget % shares);
+            let mut total = Self::default();
+            // Under some rules a game can be lost before its first piece, so games count against the budget too.
+            while total.pieces.max(total.games) < pieces && !games.stop.requested() && player.fault().is_ok() {
+                let cap = Cap::pieces(games.cap.pieces.min(pieces - total.pieces));
+                let games = Games { cap, seed: games.seed.child(share), ..games };
+                let game = games.play(player, total.games);
+                finished(&game);
+                total = total.plus(Self::of(&game, games));
+            }
+            total
         };
-        (0..games as usize).into_par_iter().with_max_len(1).map(play).reduce(Self::default, Self::plus)
+        games.numbers(shares).map(spend).reduce(Self::default, Self::plus)
     }
 
-    pub(super) fn game(player: &dyn Player, rules: &Rules, cap: Cap, seed: Seed, index: usize) -> Game {
-        let mut game = Game::new(rules, Stream::Evaluation.of(seed).child(index as u64));
-        player.play(rules, &mut game, cap, &Stop::default());
-        game
-    }
-
-    pub(super) fn of(game: &Game, cap: Cap) -> Self {
+    pub(super) fn of(game: &Game, games: Games) -> Self {
         let tally = game.tally;
+        let lost = games.cap.lost(game);
         Self {
             games: 1,
-            lost: cap.lost(game).into(),
+            lost: lost.into(),
             pieces: tally.pieces,
             lines: tally.lines,
             score: tally.score,
@@ -61,7 +114,9 @@ impl Evaluation {
             spins: tally.spins,
             spin_lines: tally.spin_lines,
             discarded: tally.discarded,
-            lines_squared: u128::from(tally.lines).pow(2),
+            lines_squared: i128::from(tally.lines).pow(2),
+            survived: (!lost && games.rules.overflow != Overflow::Discard).into(),
+            opening_pieces: if lost { 0 } else { tally.pieces.min(opening(games.rules)) },
         }
     }
 
@@ -77,7 +132,13 @@ impl Evaluation {
             spin_lines: self.spin_lines + other.spin_lines,
             discarded: self.discarded + other.discarded,
             lines_squared: self.lines_squared + other.lines_squared,
+            survived: self.survived + other.survived,
+            opening_pieces: self.opening_pieces + other.opening_pieces,
         }
+    }
+
+    pub(super) fn share_survived(&self) -> f64 {
+        self.survived as f64 / self.games.max(1) as f64
     }
 
     pub fn mean_lines(&self) -> f64 {
@@ -87,20 +148,41 @@ impl Evaluation {
     /// The 95% interval of [`Self::mean_lines`]. One game shows no spread, so it is taken to be
     /// exponential, as game lengths nearly are.
     pub fn mean_lines_interval(&self) -> (f64, f64) {
-        let (games, mean) = (u128::from(self.games), self.mean_lines());
-        let spread = games * self.lines_squared - u128::from(self.lines).pow(2);
-        match statistics::margin(spread as f64 / (games * games.saturating_sub(1)) as f64, self.games) {
-            Some(margin) => ((mean - margin).max(0.0), mean + margin),
-            None => (mean / -0.025f64.ln(), mean / -0.975f64.ln()),
+        let lines = Estimate::of_sums(self.lines.into(), self.lines_squared, self.games);
+        let exponential = (lines.mean / -0.025f64.ln(), lines.mean.max(1.0) / -0.975f64.ln());
+        lines.never_negative(1.0, self.share_survived()).interval(1).unwrap_or(exponential)
+    }
+
+    /// Once past its opening, a game is as likely to be lost at one time as at another. Lines over losses is
+    /// then the mean of whole games, but for the openings of the games that were cut off.
+    pub fn lines_per_loss(&self, rules: &Rules) -> LinesPerLoss {
+        let (mean_low, mean_high) = self.mean_lines_interval();
+        let cut_off = self.games - self.lost;
+        if cut_off == 0 && self.lost > 0 {
+            return LinesPerLoss { estimate: Ok(self.mean_lines()), low: mean_low, high: Some(mean_high) };
+        }
+        // Any stretch of play has one opening more than it has losses, so only the further ones flatter.
+        let further = 1.0 - 1.0 / cut_off.max(1) as f64;
+        let in_openings = further * self.opening_pieces as f64 / self.pieces.max(1) as f64;
+        if in_openings > MOST_IN_OPENINGS {
+            let enough = (opening(rules) as f64 / MOST_IN_OPENINGS).round() as u64;
+            let reason = if self.lost == 0 { Unknown::NoLoss } else { Unknown::CutShort(enough) };
+            // Cutting games off can only lower their mean.
+            return LinesPerLoss { estimate: Err(reason), low: mean_low, high: None };
+        }
+        let (low, high) = interval_between_events(self.lines as f64, self.lost);
+        let low = low * (1.0 - in_openings);
+        let Some(high) = high else { return LinesPerLoss { estimate: Err(Unknown::NoLoss), low, high } };
+        // Results can vary more than a steady rate of loss explains, as when most games clear nothing.
+        let games_per_loss = self.games as f64 / self.lost as f64;
+        LinesPerLoss {
+            estimate: Ok(self.lines as f64 / self.lost as f64),
+            low: low.min(mean_low * games_per_loss),
+            high: Some(high.max(mean_high * games_per_loss)),
         }
     }
+}
 
-    /// The estimate of a whole game's lines that the cap does not bias.
-    pub fn lines_per_loss(&self) -> Option<f64> {
-        (self.lost > 0).then(|| self.lines as f64 / self.lost as f64)
-    }
-
-    pub fn lines_per_loss_interval(&self) -> (f64, Option<f64>) {
-        statistics::interval_between_events(self.lines as f64, self.lost)
-    }
+fn opening(rules: &Rules) -> u64 {
+    OPENING_PIECES_PER_CELL * u64::from(rules.width) * u64::from(rules.height)
 }

@@ -1,13 +1,13 @@
-//! `metrics.csv`, and the thinned copy of it that charts draw.
+//! `metrics.csv`, which has a row for each step.
 
 use std::{
     fs::{File, OpenOptions},
     io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
+use super::History;
 use crate::{
     base::{Error, Result, files},
     learn::Method,
@@ -34,22 +34,25 @@ pub struct Row {
 }
 
 impl Row {
+    /// The columns from `best` on, in the file's order.
+    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+        let last = [self.quartiles.0, self.quartiles.1, self.champion];
+        [self.best, self.mean, self.worst].into_iter().chain(self.own.iter().copied()).chain(last)
+    }
+
     fn fields(&self) -> impl Iterator<Item = String> {
         let counts = [self.step, self.games, self.pieces].map(|count| count.to_string());
-        let rest = [self.best, self.mean, self.worst].into_iter().chain(self.own.iter().copied());
-        let rest = rest.chain([self.quartiles.0, self.quartiles.1, self.champion]);
-        counts.into_iter().chain([format!("{:.3}", self.seconds)]).chain(rest.map(|value| value.to_string()))
+        counts.into_iter().chain([format!("{:.3}", self.seconds)]).chain(self.values().map(|value| value.to_string()))
     }
 
     fn from_fields(fields: &[f64]) -> Option<Self> {
         let &[step, games, pieces, seconds, best, mean, worst, ref own @ .., lower, upper, champion] = fields else {
             return None;
         };
-        let (step, games, pieces) = (step as u64, games as u64, pieces as u64);
         Some(Self {
-            step,
-            games,
-            pieces,
+            step: step as u64,
+            games: games as u64,
+            pieces: pieces as u64,
             seconds,
             best,
             mean,
@@ -61,27 +64,7 @@ impl Row {
     }
 }
 
-/// Evenly spaced rows, with the first and the newest. It stays small however long the run.
-#[derive(Clone, Debug, Default)]
-pub struct History(Vec<Arc<Row>>);
-
 impl History {
-    const MOST_ROWS: u64 = 512;
-
-    pub fn push(&mut self, row: Row) {
-        let stride = row.step.div_ceil(Self::MOST_ROWS).next_power_of_two();
-        let kept = |row: &Arc<Row>| (row.step - 1).is_multiple_of(stride);
-        self.0.pop_if(|newest| !kept(newest));
-        if self.0.len() as u64 >= Self::MOST_ROWS {
-            self.0.retain(kept);
-        }
-        self.0.push(Arc::new(row));
-    }
-
-    pub fn rows(&self) -> &[Arc<Row>] {
-        &self.0
-    }
-
     /// From the first rows of a file, which are to be of these steps.
     pub(super) fn read(path: &Path, method: &Method, steps: RangeInclusive<u64>) -> Result<Self> {
         let mut history = Self::default();
@@ -93,7 +76,7 @@ impl History {
     }
 }
 
-fn read_rows(
+pub(super) fn read_rows(
     path: &Path,
     method: &Method,
     steps: RangeInclusive<u64>,
@@ -147,20 +130,5 @@ impl MetricsFile {
     /// Makes sure that the rows are on the disk before a checkpoint counts on them.
     pub fn sync(&self) -> Result<()> {
         self.writer.get_ref().sync_data().map_err(|cause| Error::unwritable(&self.path, cause))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_history_stays_small_and_even() {
-        let mut history = History::default();
-        (1..=100_000).for_each(|step| history.push(Row { step, ..Row::default() }));
-        let steps: Vec<u64> = history.rows().iter().map(|row| row.step).collect();
-        assert!((256..=513).contains(&steps.len()));
-        assert_eq!((steps[0], steps[steps.len() - 1]), (1, 100_000));
-        assert!(steps.windows(2).all(|pair| pair[1] - pair[0] <= 256));
     }
 }

@@ -1,3 +1,9 @@
+//! Means and their 95% intervals.
+//!
+//! Student's interval assumes a bell curve, and the results of games are nothing like one. Most games are short
+//! and a few are very long, or most reach the cap and a few are lost, or most clear nothing. A small sample
+//! often has none of the few, so each end of Student's interval is moved out to allow for them.
+
 use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 
 use crate::base::numbers::measure;
@@ -5,19 +11,27 @@ use crate::base::numbers::measure;
 /// The value with a share `p` of `sorted` below it, interpolated between neighbours.
 pub fn quantile(sorted: &[f64], p: f64) -> f64 {
     let position = p * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
     below + (above - below) * position.fract()
 }
 
-/// Half the width of Student's 95% interval for a mean. One sample has none.
-pub fn margin(variance: f64, samples: u64) -> Option<f64> {
-    joint_margin(variance, samples, 1)
+/// What a sample may have missed on one side of its mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Tail {
+    /// For a long tail, the mean against which the margin is judged. Otherwise zero.
+    scale: f64,
+    /// How far from the mean lies a kind of result that may not have come up at all.
+    unseen: f64,
 }
 
-/// Widened as Bonferroni does, so that this many intervals all hold at once 95% of the time.
-fn joint_margin(variance: f64, samples: u64, intervals: usize) -> Option<f64> {
-    let student = StudentsT::new(0.0, 1.0, samples as f64 - 1.0).ok()?;
-    Some(student.inverse_cdf(1.0 - 0.025 / intervals.max(1) as f64) * (variance / samples as f64).sqrt())
+impl Tail {
+    /// The distance from the mean to this end of the interval.
+    fn reach(self, margin: f64, chance_unseen: f64) -> f64 {
+        // A sample that misses a long tail has too low a mean, and too low a spread with it.
+        let stretch = if self.scale > 0.0 { margin / self.scale } else { 0.0 };
+        margin * (1.0 + stretch) + self.unseen * chance_unseen
+    }
 }
 
 /// A mean, and how well it is known.
@@ -26,22 +40,62 @@ pub struct Estimate {
     pub mean: f64,
     pub variance: f64,
     pub samples: u64,
+    floor: f64,
+    below: Tail,
+    above: Tail,
 }
 
 impl Estimate {
     /// With fewer, luck can hide all the spread.
     pub const FEWEST_TO_JUDGE: u64 = 5;
 
+    fn new(mean: f64, variance: f64, samples: u64) -> Self {
+        Self { mean, variance, samples, floor: f64::NEG_INFINITY, below: Tail::default(), above: Tail::default() }
+    }
+
+    /// With Student's plain interval.
     pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count;
         let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        Self { mean, variance, samples: values.len() as u64 }
+        Self::new(mean, variance, values.len() as u64)
     }
 
-    /// The 95% interval, as one of `among` that are to hold together.
+    /// The same, from the sum of whole numbers and the sum of their squares.
+    pub fn of_sums(sum: i128, squares: i128, samples: u64) -> Self {
+        let count = i128::from(samples);
+        let variance = (count * squares - sum * sum) as f64 / (count * (count - 1)) as f64;
+        Self::new(sum as f64 / samples.max(1) as f64, variance, samples)
+    }
+
+    /// For results that are never negative. `unit` is the least above zero, such as one line. `survived` is the
+    /// share of the games that were cut off, where another like them might have been lost at once.
+    pub fn never_negative(self, unit: f64, survived: f64) -> Self {
+        let below = Tail { scale: 0.0, unseen: self.mean * survived };
+        let above = Tail { scale: self.mean, unseen: 2.0 * unit };
+        Self { floor: 0.0, below, above, ..self }
+    }
+
+    /// For the differences of paired results, `first` less `second`, which inherit the tails of both.
+    pub fn between(self, first: Self, second: Self) -> Self {
+        let tail = |own: Self, other: Self| Tail {
+            // The long tail is that of the larger results. Those of equals cancel.
+            scale: if own.mean > other.mean { own.above.scale } else { 0.0 },
+            unseen: own.above.unseen + other.below.unseen,
+        };
+        Self { below: tail(second, first), above: tail(first, second), ..self }
+    }
+
+    /// The 95% interval, widened as Bonferroni does so that `among` of them all hold at once. One sample has none.
     pub fn interval(self, among: usize) -> Option<(f64, f64)> {
-        joint_margin(self.variance, self.samples, among).map(|margin| (self.mean - margin, self.mean + margin))
+        let samples = self.samples as f64;
+        let risk = 0.025 / among.max(1) as f64;
+        let student = StudentsT::new(0.0, 1.0, samples - 1.0).ok()?;
+        let margin = student.inverse_cdf(1.0 - risk) * (self.variance / samples).sqrt();
+        // The likeliest that something can be, and yet plausibly not come up in this many samples.
+        let chance_unseen = 1.0 - risk.powf(1.0 / samples);
+        let low = self.mean - self.below.reach(margin, chance_unseen);
+        Some((low.max(self.floor), self.mean + self.above.reach(margin, chance_unseen)))
     }
 
     /// Whether it is beyond doubt not zero, as one of `among` differences that were looked at.
@@ -72,12 +126,83 @@ pub fn interval_between_events(amount: f64, events: u64) -> (f64, Option<f64>) {
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
+    use rand_distr::Exp1;
+
     use super::*;
+    use crate::base::{Rng, Seed};
+
+    /// Games that clear nothing, or else with `chance` an exponential number of lines, up to a cap.
+    #[derive(Clone, Copy, Debug)]
+    struct Law {
+        chance: f64,
+        scale: f64,
+        cap: f64,
+    }
+
+    const EXPONENTIAL: Law = Law { chance: 1.0, scale: 5_000.0, cap: f64::INFINITY };
+    const LAWS: [Law; 8] = [
+        EXPONENTIAL,
+        Law { cap: 10_000.0, ..EXPONENTIAL },
+        Law { cap: 4_000.0, ..EXPONENTIAL },
+        Law { cap: 1_000.0, ..EXPONENTIAL },
+        Law { cap: 200.0, ..EXPONENTIAL },
+        Law { chance: 0.5, scale: 2.0, ..EXPONENTIAL },
+        Law { chance: 0.2, scale: 1.5, ..EXPONENTIAL },
+        Law { chance: 0.02, scale: 0.5, ..EXPONENTIAL },
+    ];
+
+    impl Law {
+        fn mean(self) -> f64 {
+            self.chance * (-self.cap / self.scale).exp_m1() / (-1.0 / self.scale).exp_m1()
+        }
+
+        fn sample(self, games: usize, rng: &mut Rng) -> (Vec<f64>, Estimate) {
+            let game = |_| {
+                let lines = (self.scale * rng.sample::<f64, _>(Exp1)).ceil().min(self.cap);
+                if rng.random_bool(self.chance) { lines } else { 0.0 }
+            };
+            let lines: Vec<f64> = (0..games).map(game).collect();
+            let survived = lines.iter().filter(|&&lines| lines == self.cap).count() as f64 / games as f64;
+            let estimate = Estimate::of(&lines).never_negative(1.0, survived);
+            (lines, estimate)
+        }
+    }
+
+    fn coverage(truth: f64, mut estimate: impl FnMut(&mut Rng) -> Estimate) -> f64 {
+        const TRIALS: usize = 2_000;
+        let mut rng = Seed(1).rng();
+        let intervals = (0..TRIALS).map(|_| estimate(&mut rng).interval(1).unwrap());
+        intervals.filter(|&(low, high)| (low..=high).contains(&truth)).count() as f64 / TRIALS as f64
+    }
+
+    #[test]
+    fn intervals_hold_the_true_mean_from_five_games_up() {
+        for law in LAWS {
+            for games in [5, 7, 10, 20, 50, 100] {
+                let held = coverage(law.mean(), |rng| law.sample(games, rng).1);
+                assert!(held >= 0.93, "{held} with {games} games of {law:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn intervals_hold_the_true_difference_from_five_games_up() {
+        for (one, other) in [(0, 0), (0, 2), (0, 6), (3, 3), (3, 4), (4, 7), (5, 6), (7, 7)] {
+            for games in [5, 10, 30] {
+                let held = coverage(LAWS[one].mean() - LAWS[other].mean(), |rng| {
+                    let (ours, first) = LAWS[one].sample(games, rng);
+                    let (theirs, second) = LAWS[other].sample(games, rng);
+                    let gaps: Vec<f64> = ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs).collect();
+                    Estimate::of(&gaps).between(first, second)
+                });
+                assert!(held >= 0.93, "{held} with {games} games of laws {one} and {other}");
+            }
+        }
+    }
 
     #[test]
     fn intervals_agree_with_the_tables() {
-        assert!((margin(10.0, 10).unwrap() - 2.262).abs() < 1e-3);
-        assert_eq!(margin(0.0, 1), None);
         let (low, high) = interval_between_events(1.0, 10);
         assert!((1.0 / low - 18.39).abs() < 0.01 && (1.0 / high.unwrap() - 4.795).abs() < 0.01);
         let (low, high) = interval_between_events(1.0, 0);
@@ -91,6 +216,7 @@ mod tests {
         assert_eq!(gain.show(1), "1.58 (0.7 to 2.46)");
         assert!(gain.is_real(17) && !gain.is_real(18));
         assert!(!Estimate::of(&[1.0, 1.0]).is_real(1) && !Estimate::of(&[0.0; 9]).is_real(1));
+        assert_eq!(Estimate::of(&[1.0]).interval(1), None);
     }
 
     #[test]

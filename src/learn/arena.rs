@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{GameRecord, Id, Individual, Snapshot, Trial, evolve::population};
+use super::{GameRecord, Games, Id, Individual, Snapshot, Trial, evolve::population};
 use crate::{
     base::{Result, Seed, Stop},
-    game::{Game, Rules, Tally},
+    game::{Rules, Tally},
     player::Player,
     require,
     settings::{Declaration, FromValue, Setting, Settings},
@@ -81,15 +81,15 @@ impl Arena<'_> {
         stream.of(self.run_seed).child(self.step)
     }
 
-    /// Plays `games` games, one for each child of `seed`, on all threads.
-    pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, games: u64) -> Result<Vec<GameRecord>> {
-        let play = |index: u64| {
-            let mut game = Game::new(self.rules, seed.child(index));
-            player.play(self.rules, &mut game, trial.cap, self.stop);
-            self.stop.check()?;
+    /// Plays `count` games, one for each child of `seed`, on all threads.
+    pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
+        let games = Games { rules: self.rules, cap: trial.cap, seed, stop: self.stop };
+        let record = |number: u64| {
+            let game = games.play(player, number);
             let Tally { pieces, lines, .. } = game.tally;
-            Ok(GameRecord { seed: game.seed(), fitness: trial.fitness.of(&game), pieces, lines })
+            GameRecord { seed: game.seed(), fitness: trial.fitness.of(&game), pieces, lines }
         };
-        (0..games).into_par_iter().map(play).collect()
+        let records = games.numbers(count).map(record).collect();
+        self.stop.check().map(|()| records)
     }
 }

@@ -3,6 +3,7 @@
 
 mod arena;
 mod evolve;
+mod games;
 mod method;
 pub mod reinforce;
 mod snapshot;
@@ -14,6 +15,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use arena::{Arena, Stream};
 pub use evolve::Mutation;
+pub use games::Games;
 pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
 pub use trial::{Fitness, Trial};

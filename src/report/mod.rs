@@ -73,9 +73,17 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
         for case in &findings.cases {
             for (seed, run) in &case.runs {
                 let last = run.history.rows().last().ok_or("a run has no steps")?;
-                let (study, case, measure) = (inert(&findings.title), inert(&case.label), &findings.metrics[0].name);
-                let (result, training) = (run.result, run.training_mean());
-                writer.serialize((study, case, seed, last.step, last.games, last.pieces, measure, result, training))?;
+                writer.serialize((
+                    inert(&findings.title),
+                    inert(&case.label),
+                    seed,
+                    last.step,
+                    last.games,
+                    last.pieces,
+                    &findings.metrics[0].name,
+                    run.champion.value,
+                    run.training().value,
+                ))?;
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::{
     scene::{findings, theme},
 };
 
-const KEY: &str = "Bands and intervals are Student's 95% over seeds. A case is set against the best seed by seed, \
+const KEY: &str = "Bands and intervals are 95%, over seeds. A case is set against the best seed by seed, \
     and that interval is widened for the number of pairs of cases. A case is called worse only if it leaves out zero.";
 
 pub fn of(all: &[Findings]) -> Result<String> {
@@ -71,7 +71,7 @@ fn table(findings: &Findings, metric: &Metric) -> String {
     let heading: String = rows[0].iter().map(|cell| format!("<th>{}</th>", escape(&names::title(cell)))).collect();
     let row = |(case, cells): (usize, &Vec<String>)| {
         let rest: String = cells[1..].iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect();
-        format!("<tr><td style=\"color: {}\">{}</td>{rest}</tr>\n", hex(findings::colour(case)), escape(&cells[0]))
+        format!("<tr><td style=\"color: {}\">{}</td>{rest}</tr>\n", hex(theme::case(case)), escape(&cells[0]))
     };
     let body: String = rows[1..].iter().enumerate().map(row).collect();
     format!("<div class=\"table\"><table>\n<tr>{heading}</tr>\n{body}</table></div>\n")

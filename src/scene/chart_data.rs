@@ -2,10 +2,7 @@
 
 use super::{Colour, theme};
 use crate::{
-    base::{
-        files,
-        names::{self, Choice},
-    },
+    base::names::{self, Choice},
     choices,
     lab::{Row, RunRecord},
 };
@@ -80,7 +77,7 @@ pub struct Chart {
 
 impl Chart {
     pub fn of_run(record: &RunRecord, options: ChartOptions) -> Self {
-        let (method, rows) = (record.experiment.method, record.history.rows());
+        let method = record.experiment.method;
         let column = options.column.and_then(|column| method.columns.get(column));
         let mut chart = Self {
             title: names::title(column.unwrap_or(&method.measure))
@@ -98,14 +95,15 @@ impl Chart {
             add("best", theme::ACCENT, 2.0, &|row| row.best);
             add("mean", theme::POSITIVE, 2.0, &|row| row.mean);
             add("worst", theme::QUIET, 1.0, &|row| row.worst);
-            let middle_half = rows
-                .iter()
-                .map(|row| [options.axis.of(row), chart.height(row.quartiles.0), chart.height(row.quartiles.1)]);
+            let middle_half = record.history.spans().chain(record.history.rows().rchunks(1).take(1)).map(|span| {
+                let (low, high) = range(span.iter().flat_map(|row| <[f64; 2]>::from(row.quartiles)));
+                [options.axis.of(&span[0]), chart.height(low), chart.height(high)]
+            });
             chart.bands.push((theme::POSITIVE.faded(0.16), middle_half.collect()));
             chart.level = record.progress.benchmark.clone().map(|(name, level)| (chart.height(level), name));
         }
         if options.trend
-            && let Some(trend) = log_trend(record, options)
+            && let Some(trend) = record.history.log_trend(options.column)
         {
             chart.series.push(Series {
                 name: "log trend".into(),
@@ -127,8 +125,7 @@ impl Chart {
     }
 
     /// Adds another run's best and mean, to compare with.
-    pub fn overlay(&mut self, record: &RunRecord, options: ChartOptions, colour: Colour) {
-        let name = files::short_name(&record.folder);
+    pub fn overlay(&mut self, record: &RunRecord, options: ChartOptions, name: String, colour: Colour) {
         self.series.push(Series {
             name,
             colour,
@@ -161,11 +158,7 @@ impl Chart {
     pub fn bounds(&self) -> [(f64, f64); 2] {
         let on_view = |x: f64| self.zoom.is_none_or(|(left, right)| (left..=right).contains(&x));
         let points = || self.series.iter().flat_map(|series| &series.points).filter(|point| on_view(point[0]));
-        let range = |values: &mut dyn Iterator<Item = f64>| {
-            let (low, high) =
-                values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-            if low < high { (low, high) } else { (low.min(0.0), high.max(0.0) + 1.0) }
-        };
+        let open = |(low, high): (f64, f64)| if low < high { (low, high) } else { (low.min(0.0), high.max(0.0) + 1.0) };
         let bands = self
             .bands
             .iter()
@@ -174,8 +167,8 @@ impl Chart {
             .flat_map(|&[_, low, high]| [low, high]);
         let levels = self.level.iter().map(|(level, _)| *level).chain((!self.log).then_some(0.0));
         [
-            self.zoom.unwrap_or_else(|| range(&mut points().map(|point| point[0]).chain([0.0, 10.0]))),
-            range(&mut points().map(|point| point[1]).chain(bands).chain(levels)),
+            self.zoom.unwrap_or_else(|| range(points().map(|point| point[0]).chain([0.0, 10.0]))),
+            widened(open(range(points().map(|point| point[1]).chain(levels))), bands),
         ]
     }
 
@@ -190,6 +183,16 @@ impl Chart {
         }
         round_numbers(self.value(low), self.value(high), count).into_iter().map(|value| self.height(value)).collect()
     }
+}
+
+pub(super) fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+}
+
+/// Makes room for the ends of intervals, but not so much that those of a few seeds squash the data.
+pub(super) fn widened((low, high): (f64, f64), ends: impl Iterator<Item = f64>) -> (f64, f64) {
+    let most = (high - low) / 2.0;
+    range(ends.map(|end| end.clamp(low - most, high + most)).chain([low, high]))
 }
 
 /// At most about `count` evenly spaced round numbers from `low` to `high`.
@@ -214,21 +217,15 @@ fn headline(row: &Row, options: ChartOptions) -> f64 {
 }
 
 fn points(record: &RunRecord, options: ChartOptions, value: &dyn Fn(&Row) -> f64) -> Vec<[f64; 2]> {
-    record.history.rows().iter().map(|row| [options.axis.of(row), height(value(row), options.log)]).collect()
+    record
+        .history
+        .outline(value)
+        .into_iter()
+        .map(|row| [options.axis.of(row), height(value(row), options.log)])
+        .collect()
 }
 
 fn row_near(record: &RunRecord, step: u64) -> Option<&Row> {
-    let rows = record.history.rows();
-    rows.get(rows.partition_point(|row| row.step < step)).or(rows.last()).map(|row| &**row)
-}
-
-/// The least-squares fit of a + b ln(step) to the best, or to the column on view.
-fn log_trend(record: &RunRecord, options: ChartOptions) -> Option<impl Fn(&Row) -> f64> {
-    let rows = Some(record.history.rows()).filter(|rows| rows.len() >= 3)?;
-    let x = |row: &Row| (row.step as f64).ln();
-    let mean = |value: &dyn Fn(&Row) -> f64| rows.iter().map(|row| value(row)).sum::<f64>() / rows.len() as f64;
-    let (mean_x, mean_y) = (mean(&x), mean(&|row| headline(row, options)));
-    let slope =
-        mean(&|row| (x(row) - mean_x) * (headline(row, options) - mean_y)) / mean(&|row| (x(row) - mean_x).powi(2));
-    Some(move |row: &Row| mean_y + slope * (x(row) - mean_x))
+    let mut kept = record.history.spans().flatten();
+    kept.find(|row| row.step >= step).or(record.history.rows().last()).map(|row| &**row)
 }

@@ -1,29 +1,22 @@
 //! A study as pictures: each case's learning curve, and where its runs ended.
 
-use emath::remap;
+use emath::remap_clamp;
 
 use super::{
-    Align2, Chart, Colour, Rect, Scene, Series, Stroke, chart, chart_data::round_numbers, pos2, split, theme, vec2,
+    Align2, Chart, Rect, Scene, Series, Stroke, chart,
+    chart_data::{range, round_numbers, widened},
+    pos2, split, theme, vec2,
 };
 use crate::{
     base::{
         names,
         numbers::{brief, measure},
     },
-    lab::{
-        Row,
-        study::{Findings, Metric},
-    },
+    lab::study::{Findings, Metric, Tracked},
 };
 
 const CASE_HEIGHT: f32 = 34.0;
 const GAP: f32 = 12.0;
-
-pub fn colour(case: usize) -> Colour {
-    let distinct = [theme::ACCENT, theme::NEGATIVE, theme::POSITIVE, theme::GOAL];
-    let all = [distinct, [theme::PIECES[2], theme::PIECES[7], theme::PIECES[8], theme::TEXT]].concat();
-    all[case % all.len()]
-}
 
 /// The height at which [`draw`] has room for every case.
 pub fn height(findings: &Findings) -> f32 {
@@ -33,14 +26,14 @@ pub fn height(findings: &Findings) -> f32 {
 /// The curves beside the champions' results, whose labels are the legend.
 pub fn draw(scene: &mut Scene, room: Rect, findings: &Findings, each_run: bool) {
     let parts = split(room, room.width() > room.height() * 1.4, GAP, &[0.56, 0.44]);
-    chart::draw_card(scene, parts[0], &curves(findings, "Mean", |row| row.mean, each_run));
+    chart::draw_card(scene, parts[0], &curves(findings, "Mean", Tracked::Mean, each_run));
     draw_results(scene, parts[1], findings, &findings.metrics[0]);
 }
 
 /// The champions' curves beside the means over training.
 pub fn draw_more(scene: &mut Scene, room: Rect, findings: &Findings) {
     let parts = split(room, true, GAP, &[0.56, 0.44]);
-    chart::draw_card(scene, parts[0], &curves(findings, "Champion's validated", |row| row.champion, false));
+    chart::draw_card(scene, parts[0], &curves(findings, "Champion's validated", Tracked::Champion, false));
     draw_results(scene, parts[1], findings, &findings.metrics[1]);
 }
 
@@ -49,20 +42,21 @@ fn heading(name: &str, lower_is_better: bool) -> String {
 }
 
 /// Each case's mean over its seeds, in its 95% band.
-fn curves(findings: &Findings, whose: &str, value: fn(&Row) -> f64, each_run: bool) -> Chart {
+fn curves(findings: &Findings, whose: &str, tracked: Tracked, each_run: bool) -> Chart {
     let method = findings.experiments[0].1.method;
     let title = heading(&format!("{whose} {}", method.measure), method.lower_is_better);
     let mut chart = Chart { title, x_name: "games".into(), ..Chart::default() };
     let series = |colour, width, points| Series { name: String::new(), colour, width, points };
     let mut runs = Vec::new();
     for (index, case) in findings.cases.iter().enumerate() {
-        let curve = case.curve(value);
-        let band = curve.iter().filter_map(|(games, mean)| mean.interval(1).map(|(low, high)| [*games, low, high]));
-        chart.bands.push((colour(index).faded(0.14), band.collect()));
-        chart.series.push(series(colour(index), 2.0, curve.iter().map(|(games, mean)| [*games, mean.mean]).collect()));
+        let colour = theme::case(index);
+        let curve = case.curve(tracked);
+        chart.bands.push((colour.faded(0.14), curve.iter().map(|&[games, _, low, high]| [games, low, high]).collect()));
+        chart.series.push(series(colour, 2.0, curve.iter().map(|&[games, mean, ..]| [games, mean]).collect()));
         for run in case.runs.values().filter(|_| each_run).take(20) {
-            let points = run.history.rows().iter().map(|row| [row.games as f64, value(row)]).collect();
-            runs.push(series(colour(index).faded(0.25), 1.0, points));
+            let rows = run.history.outline(|row| tracked.of(row));
+            let points = rows.into_iter().map(|row| [row.games as f64, tracked.of(row)]).collect();
+            runs.push(series(colour.faded(0.25), 1.0, points));
         }
     }
     chart.series.extend(runs);
@@ -77,10 +71,10 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
     let labels = widest.min(room.width() * 0.6);
     let plot = Rect::from_min_max(room.min + vec2(labels + 18.0, 0.0), room.max - vec2(12.0, 20.0));
 
+    let values = standings.iter().flat_map(|it| it.values.iter().copied()).chain([0.0, f64::MIN_POSITIVE]);
     let intervals = standings.iter().filter_map(|it| it.estimate.interval(1)).flat_map(<[f64; 2]>::from);
-    let all = standings.iter().flat_map(|it| it.values.iter().copied()).chain(intervals);
-    let (low, high) = all.fold((0.0, f64::MIN_POSITIVE), |(low, high), value| (value.min(low), value.max(high)));
-    let x = |value: f64| remap(value, low..=high, plot.left().into()..=plot.right().into()) as f32;
+    let (low, high) = widened(range(values), intervals);
+    let x = |value: f64| remap_clamp(value, low..=high, plot.left().into()..=plot.right().into()) as f32;
     for tick in round_numbers(low, high, f64::from(plot.width() / 45.0)) {
         scene.line([pos2(x(tick), plot.top()), pos2(x(tick), plot.bottom())], Stroke::new(1.0, theme::LINE));
         scene.text(pos2(x(tick), plot.bottom() + 6.0), Align2::CENTER_TOP, brief(tick), theme::FIGURE);
@@ -88,7 +82,9 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
 
     let rows = split(room.with_max_y(plot.bottom()), false, 0.0, &vec![1.0; standings.len()]);
     for (index, (standing, row)) in standings.iter().zip(rows).enumerate() {
-        let (y, colour, label) = (row.center().y, colour(index), &standing.case.label);
+        let y = row.center().y;
+        let colour = theme::case(index);
+        let label = &standing.case.label;
         let style = theme::QUIET_TEXT.coloured(colour);
         scene.text(pos2(room.left(), y), Align2::LEFT_CENTER, style.fit(label, labels), style);
         for &value in &standing.values {

@@ -52,14 +52,33 @@ pub const PIECES: [Colour; 10] = [
     ACCENT,
 ];
 
-/// For other runs on a chart.
-pub const OVERLAYS: [Colour; 4] = [PIECES[2], PIECES[7], PIECES[1], PIECES[8]];
+/// For other runs on a chart, beside the main one's `ACCENT` and `POSITIVE`.
+pub const OVERLAYS: [Colour; 7] = [PIECES[2], PIECES[7], GOAL, PIECES[8], NEGATIVE, TEXT, ALERT];
+const CASES: [Colour; 8] = [ACCENT, NEGATIVE, POSITIVE, GOAL, PIECES[2], PIECES[7], PIECES[8], TEXT];
 
 pub const HEADING: Style = Style::new(Font::Bold, 14.0, TEXT);
 pub const BODY: Style = Style::new(Font::Regular, 13.0, TEXT);
 pub const QUIET_TEXT: Style = Style::new(Font::Regular, 12.0, QUIET);
 pub const CAPTION: Style = Style::new(Font::Bold, 11.0, QUIET);
 pub const FIGURE: Style = Style::new(Font::Mono, 11.0, QUIET);
+
+/// A colour of its own for each further run on a chart.
+pub fn overlay(index: usize) -> Colour {
+    OVERLAYS.get(index).copied().unwrap_or_else(|| spare(index))
+}
+
+/// A colour of its own for each case of a study.
+pub fn case(index: usize) -> Colour {
+    CASES.get(index).copied().unwrap_or_else(|| spare(index))
+}
+
+/// Each hue is the golden angle on from the last, so it falls in a wide gap between those before it.
+fn spare(index: usize) -> Colour {
+    let hue = index as f32 * 2.399_963;
+    let middle = [150.0, 185.0, 125.0][index % 3];
+    let channel = |third: f32| (middle + 70.0 * (hue - third * std::f32::consts::TAU / 3.0).cos()) as u8;
+    Colour([channel(0.0), channel(1.0), channel(2.0), u8::MAX])
+}
 
 pub fn signed(value: f32) -> Colour {
     if value < 0.0 { NEGATIVE } else { POSITIVE }
@@ -76,4 +95,17 @@ pub fn piece(rules: &Rules, piece: u8) -> Colour {
 /// A tetromino's letter gives its usual colour. Other pieces go by their place in the set.
 pub fn lettered(letter: char, index: usize) -> Colour {
     PIECES["IOTSZJL".find(letter.to_ascii_uppercase()).unwrap_or(index % PIECES.len())]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_curves_share_a_colour() {
+        assert_eq!((0..256).map(case).collect::<HashSet<_>>().len(), 256);
+        assert_eq!((0..64).map(overlay).chain([ACCENT, POSITIVE, QUIET]).collect::<HashSet<_>>().len(), 67);
+    }
 }

@@ -1,10 +1,13 @@
-use std::process::{Command, Stdio};
+use std::{
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tetrarium::film::{Film, Pixmap, Size};
 
-use crate::support::{Desk, wait_until};
+use crate::support::Desk;
 
 pub fn probe(desk: &Desk, film: &str) -> Value {
     let output = Command::new("ffprobe")
@@ -71,6 +74,14 @@ fn a_decoded_film_is_what_was_drawn() {
 }
 
 #[test]
+fn an_mp4_states_its_level_and_its_colours() {
+    let desk = Desk::new();
+    desk.run("record dt10 --out film.mp4 --size 1920x1080 --fps 120 --seconds 0.02");
+    let stream = probe(&desk, "film.mp4");
+    assert!(stream["level"] == 51 && stream["height"] == 1080 && stream["color_space"] == "bt709", "{stream}");
+}
+
+#[test]
 fn dropped_frames_and_other_sizes_leave_the_timing_true() {
     let desk = Desk::new();
     for name in ["film.mp4", "film.gif"] {
@@ -90,14 +101,14 @@ fn ctrl_c_leaves_a_playable_film() {
     let mut child = desk
         .command("record dt20 --out film.mp4 --size 320x180 --seconds 86400")
         .stdout(Stdio::null())
-        .stderr(Stdio::null())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    // The film's temporary file appears once Ctrl-C is being caught.
-    wait_until(|| std::fs::read_dir(desk.path("")).unwrap().count() > 0);
+    // It tells its seed once Ctrl-C is being caught.
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(500));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert!(child.wait().unwrap().success());
+    assert!(!child.wait().unwrap().success());
     assert!((0.03..86_000.0).contains(&probe(&desk, "film.mp4")["seconds"].as_f64().unwrap()));
 }
 

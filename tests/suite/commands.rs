@@ -44,7 +44,6 @@ fn eval_is_the_same_on_any_threads_and_tells_lost_games_from_capped_ones() {
     let number = |key: &str| result[key].as_f64().unwrap();
     assert!((1.0..40.0).contains(&number("lost")));
     assert_eq!(number("mean_lines"), number("lines") / 40.0);
-    assert_eq!(number("lines_per_loss"), number("lines") / number("lost"));
     assert!(desk.json("eval dt20 --games 2 --max-pieces 100")["lines_per_loss"].is_null());
 }
 

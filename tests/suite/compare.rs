@@ -1,12 +1,14 @@
-//! `compare`, through the real binary.
+//! `eval` and `compare`, through the real binary.
 
-use tetrarium::{
-    base::Seed,
-    game::Cap,
-    lab::{Comparison, Measure, find_player},
-};
+use std::{process::Stdio, time::Duration};
 
-use crate::support::{Desk, rules};
+use serde_json::Value;
+
+use crate::support::{Desk, interrupt};
+
+fn ends(interval: &Value) -> (f64, f64) {
+    (interval[0].as_f64().unwrap(), interval[1].as_f64().unwrap_or(f64::INFINITY))
+}
 
 #[test]
 fn each_player_gets_the_games_of_eval_and_the_better_is_named() {
@@ -44,15 +46,63 @@ fn it_says_what_it_cannot_tell() {
 }
 
 #[test]
-fn intervals_of_a_difference_hold_the_truth_about_as_often_as_they_claim() {
-    let rules = rules("classic").resized(Some(6), Some(6)).unwrap();
-    let [one, other] = ["dt10", "dellacherie"].map(|name| find_player(name).unwrap().player);
-    let difference = |seed, games| {
-        let result = Comparison::play(&[&*one, &*other], (&rules, Cap::NONE, Measure::Lines), Seed(seed), games, || {});
-        result.differences().next().unwrap().2
-    };
-    let truth = difference(0, 20_000).mean;
-    let intervals = (1..=300).map(|seed| difference(seed, 50).interval(1).unwrap());
-    let held = intervals.filter(|&(low, high)| low <= truth && truth <= high).count();
-    assert!((272..=296).contains(&held), "{held} of 300");
+fn lines_per_loss_is_right_whatever_the_cap_or_says_why_not() {
+    let desk = Desk::new();
+    let eval = |options: &str| desk.json(&format!("eval dellacherie --height 6 --seed 1 {options}"));
+    let whole = eval("--games 3000");
+    let truth = whole["mean_lines"].as_f64().unwrap();
+    let (least, most) = ends(&whole["ci95"]);
+    for (options, known) in [
+        ("--games 5000 --max-pieces 10", false),
+        ("--games 5000 --max-pieces 40", false),
+        ("--pieces 100k --max-pieces 40", false),
+        ("--games 1500 --max-pieces 900", true),
+        ("--pieces 300k", true),
+    ] {
+        let result = eval(options);
+        let (low, high) = ends(&result["lines_per_loss_ci95"]);
+        assert!(low < most && least < high, "{truth} with {options}: {result}");
+        assert_eq!(result["lines_per_loss_note"].is_string(), !known, "{options}");
+        assert_eq!(
+            result["lines_per_loss"].as_f64().map(|lines| (lines / truth - 1.0).abs() < 0.08),
+            known.then_some(true)
+        );
+    }
+    let compared = desk.json("compare dellacherie dt10 --height 6 --seed 1 --games 500 --max-pieces 40");
+    assert!(compared["players"][0]["lines_per_loss"].is_null() && compared["players"][0]["lost"] != 0);
+}
+
+#[test]
+fn an_interval_is_never_empty_or_negative_and_hardly_wider_than_students() {
+    let desk = Desk::new();
+    let nothing = desk.json("eval random --games 5 --seed 1");
+    assert!(nothing["lines"] == 0 && ends(&nothing["ci95"]).1 > 0.5, "{nothing}");
+    for player in desk.json("compare dt10 bcts --height 6 --games 2 --seed 1")["players"].as_array().unwrap() {
+        assert!(ends(&player["ci95"]).0 >= 0.0, "{player}");
+    }
+    // The lower end is Student's, since none of these games reaches the cap.
+    let many = desk.json("eval dt10 --rules classic-10 --games 100 --seed 1");
+    let (low, high) = ends(&many["ci95"]);
+    let students = 2.0 * (many["mean_lines"].as_f64().unwrap() - low);
+    assert!(many["lost"] == 100 && (1.01..1.15).contains(&((high - low) / students)), "{many}");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reports_the_games_played() {
+    let desk = Desk::new();
+    for command in ["eval dt10", "compare dt10 random"] {
+        // Should the signal come before the first game, try again with a longer wait.
+        let outputs = (0..7).map(|attempt| {
+            let mut call = desk.command(&format!("{command} --height 6 --games 4000000000 --seed 1 --json"));
+            let mut child = call.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            std::thread::sleep(Duration::from_millis(100 << attempt));
+            interrupt(&mut child);
+            child.wait_with_output().unwrap()
+        });
+        let output = { outputs }.find(|output| !output.stdout.is_empty()).unwrap();
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("under way"));
+        assert!(result["games"].as_u64().unwrap() < 4_000_000_000);
+    }
 }

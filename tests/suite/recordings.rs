@@ -1,13 +1,18 @@
 //! `record`, as far as it can be checked with no decoder. `tests/desktop` decodes the films.
 
+use std::process::Stdio;
+
 use tetrarium::{
-    base::{Seed, Stop, names::Choice},
-    film::{Direction, Layout, Pixmap, Show, Size},
+    base::{Stop, names::Choice},
+    film::{Direction, FilmLayout, Pixmap, Show, Size},
     lab::{PRESETS, Run},
     scene::{Rect, Shape, vec2},
 };
 
-use crate::{presets::shrunken, support::Desk};
+use crate::{
+    presets::shrunken,
+    support::{Desk, contents, fails, interrupt},
+};
 
 #[test]
 fn a_wrong_call_is_refused_and_leaves_nothing() {
@@ -21,6 +26,8 @@ fn a_wrong_call_is_refused_and_leaves_nothing() {
     desk.refuses("record dt10 --out mine.png --force --layout story", &["run folder"]);
     desk.refuses("record dt10 --out film.gif --layout race", &["two to four"]);
     desk.refuses("record genetic --out film.gif", &["preset"]);
+    desk.refuses("record dt10 --out film.gif --fps 60", &["50 frames"]);
+    assert!(!desk.command("record tbp:./no-such-bot --out mine.png --force").output().unwrap().status.success());
     assert_eq!(desk.read("mine.png"), "precious");
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
 }
@@ -38,26 +45,81 @@ fn one_seed_gives_one_picture() {
 }
 
 #[test]
+fn a_story_and_a_wall_obey_the_rules_and_the_seed() {
+    let desk = Desk::new();
+    desk.run("train genetic --steps 1 --seed 1 --set population=4 --set max_ticks=500 --out run");
+    for layout in ["story", "wall"] {
+        let picture = |options: &str| {
+            desk.run(&format!(
+                "record run --layout {layout} --out still.png --force --size 320x180 --seconds 1 {options}"
+            ));
+            std::fs::read(desk.path("still.png")).unwrap()
+        };
+        let seeded = picture("--seed 1");
+        assert!(seeded != picture("--seed 2") && seeded != picture("--seed 1 --rules classic-10"), "{layout}");
+    }
+    desk.refuses("record run --layout chart --out chart.png --speed 3", &["--speed"]);
+}
+
+#[test]
+fn runs_of_one_name_get_different_titles() {
+    let desk = Desk::new();
+    let names = ["low/run", "high/run"].map(|folder| {
+        desk.run(&format!("train q-table --steps 1 --set games=5 --out {folder}"));
+        desk.path(folder).display().to_string()
+    });
+    let show = Show::new(&names, Direction::default(), &Stop::default()).unwrap();
+    let scene = format!("{:?}", show.scene(Size::new(1280, 720).unwrap()));
+    assert!(scene.contains("Champion of low") && scene.contains("Champion of high"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_unfinished_film_replaces_nothing_and_a_kill_leaves_nothing() {
+    use std::io::{BufRead, BufReader};
+
+    for (politely, left) in [(false, &["film.gif"][..]), (true, &["film.gif", "film.part1.gif"])] {
+        let desk = Desk::new();
+        desk.write("film.gif", "a good film");
+        let mut call = desk.command("record dt10 --out film.gif --force --size 64x36 --seconds 86400");
+        let mut child = call.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        // It tells its seed once the film is started.
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        if politely {
+            interrupt(&mut child)
+        } else {
+            child.kill().unwrap()
+        }
+        assert!(!child.wait().unwrap().success());
+        let names: Vec<_> = contents(&desk.path("")).into_iter().map(|(name, _)| name.display().to_string()).collect();
+        assert_eq!(names, left);
+        assert_eq!(desk.read("film.gif"), "a good film");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_told_in_plain_words() {
+    let desk = Desk::new();
+    for film in ["film.gif", "film.png"].into_iter().chain(cfg!(feature = "mp4").then_some("film.mp4")) {
+        let call = desk.limited("-f 1", &format!("record dt10 --out {film} --size 640x360 --seconds 0.3"));
+        fails(call, 1, &[&format!("cannot write {film}: File too large")]);
+    }
+}
+
+#[test]
 fn no_text_leaves_the_frame_in_any_layout_of_any_preset() {
     for preset in PRESETS.names() {
         let desk = Desk::new();
         let mut run = Run::create(shrunken(preset), &desk.path("run")).unwrap();
         (0..2).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
         run.save().unwrap();
-        for &layout in Layout::ALL {
-            let names = vec![desk.path("run").display().to_string(); if layout == Layout::Race { 3 } else { 1 }];
+        for &layout in FilmLayout::ALL {
+            let names = vec![desk.path("run").display().to_string(); if layout == FilmLayout::Race { 3 } else { 1 }];
             let title = Some("A title far too long for any frame. ".repeat(9));
-            let direction = Direction {
-                layout: Some(layout),
-                title,
-                rules: None,
-                seed: Seed(0),
-                seconds: None,
-                speed: 2.0,
-                start: 0,
-            };
+            let direction = Direction { layout: Some(layout), title, ..Direction::default() };
             let mut show = match Show::new(&names, direction, &Stop::default()) {
-                Err(refusal) if layout == Layout::Learner && refusal.to_string().contains("a view of its own") => {
+                Err(refusal) if layout == FilmLayout::Learner && refusal.to_string().contains("a view of its own") => {
                     continue;
                 }
                 show => show.unwrap(),

@@ -2,8 +2,6 @@
 
 use std::{fs, process::Stdio};
 
-use tetrarium::lab::study::{STUDIES, Study};
-
 use crate::{
     small_study::{ROWS, desk_with, reports},
     support::{Desk, interrupt, wait_until},
@@ -97,6 +95,7 @@ fn mistakes_are_refused_before_any_work() {
         ("q-table", "q-tabel", &["line 2", "`q-table`"][..]),
         ("\"games\": 100", "\"gmaes\": 100", &["line 5", "`games`"]),
         ("[0, 0.3]", "[0, 3]", &["learning_rate", "0 to 1"]),
+        ("[0, 0.3]", "[0.3, 0.3]", &["twice"]),
         ("[0, 0.3]", "[]", &["cases"]),
         ("\"learning_rate\"", "\"games\"", &["twice"]),
         ("seeds: 5", "seeds: 0", &["seeds"]),
@@ -117,9 +116,129 @@ fn mistakes_are_refused_before_any_work() {
 
 #[test]
 fn every_shipped_study_is_sound() {
-    for name in STUDIES.names() {
-        let study = Study::find(name).unwrap();
-        assert_eq!(study.plan.name, name);
-        assert!(study.jobs("out".as_ref(), "0/1".parse().unwrap()).unwrap().len() >= 10);
+    let desk = Desk::new();
+    for study in desk.json("list")["studies"].as_array().unwrap() {
+        // Every case is checked, though this shard has no run to do.
+        let name = study["name"].as_str().unwrap();
+        let result = desk.json(&format!("study {name} --out {name} --shard 999/1000"));
+        assert!(result["name"] == name && result["missing"].as_u64().unwrap() >= 10);
     }
+}
+
+const TINY: &str = r#"(
+    preset: "genetic",
+    seeds: 1,
+    budget: steps(2),
+    settings: {"population": 4, "games": 1, "max_ticks": 2000, "validation_games": 1},
+    vary: {},
+    evaluation: (games: 2, max_pieces: 50, measure: "lines"),
+)"#;
+
+fn varying(vary: &str) -> String {
+    TINY.replace("vary: {}", &format!("vary: {{{vary}}}"))
+}
+
+fn has(text: &str, part: &str) -> bool {
+    text.split_whitespace().collect::<String>().contains(part)
+}
+
+#[test]
+fn varied_values_stay_typed() {
+    let desk = desk_with(&varying(r#""hidden_layers": [[1024]]"#));
+    desk.run("study rows.ron --out s --steps 1");
+    assert!(has(&desk.read("s/1-hidden-layers-1024/seed-1/experiment.ron"), r#""hidden_layers":[1024"#));
+}
+
+#[test]
+fn a_size_outlasts_the_rules_in_any_order() {
+    let desk = desk_with(&varying(r#""height": [8], "rules": ["bag"]"#));
+    desk.write("set.ron", varying(r#""rules": ["bag"]"#).replace(r#""games": 1"#, r#""height": 8"#));
+    desk.write("plain.ron", TINY.replace(r#""games": 1"#, r#""height": 8"#));
+    for (call, run) in [
+        ("rows.ron --out a", "a/1-height-8-rules-bag"),
+        ("set.ron --out b", "b/1-rules-bag"),
+        ("plain.ron --out c --set rules=bag", "c/1-genetic"),
+    ] {
+        desk.run(&format!("study {call}"));
+        let experiment = desk.read(&format!("{run}/seed-1/experiment.ron"));
+        assert!(has(&experiment, "height:8,") && has(&experiment, r#"name:"bag""#), "{call}");
+    }
+}
+
+#[test]
+fn a_studys_files_are_found_beside_it_and_win_over_built_ins() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("mine")).unwrap();
+    desk.write("mine/low.ron", "(width: 6, height: 7)");
+    desk.write("mine/study.ron", varying(r#""rules": ["low.ron"]"#));
+    desk.run("study mine/study.ron --out s");
+    assert!(has(&desk.read("s/1-rules-low-ron/seed-1/experiment.ron"), "height:7,"));
+    fs::remove_dir_all(desk.path("mine")).unwrap();
+    assert_eq!(desk.json("study s --out s --seeds 2")["runs"], 2);
+
+    desk.write("mirroring", TINY);
+    assert_eq!(desk.json("study mirroring --out own")["runs"], 1);
+}
+
+#[test]
+fn the_mean_over_training_is_of_every_row() {
+    let desk = desk_with(
+        r#"(preset: "q-table", seeds: 1, budget: steps(600), settings: {"games": 1, "validation_games": 1})"#,
+    );
+    let reported = desk.json("study rows.ron --out s")["training"]["cases"][0]["mean"].as_f64().unwrap();
+    let rows = desk.read("s/1-q-table/seed-1/metrics.csv");
+    let total: f64 = rows.lines().skip(1).map(|row| row.split(',').nth(5).unwrap().parse::<f64>().unwrap()).sum();
+    assert_eq!(reported, total / 600.0);
+}
+
+#[test]
+fn an_edited_study_never_relabels_old_results() {
+    let desk = desk_with(TINY);
+    let edit = |file: &str, old: &str, new: &str| desk.write(file, desk.read(file).replace(old, new));
+    desk.run("study rows.ron --out s");
+    for (old, new, fresh) in [("\"lines\"", "\"pieces\"", "a"), ("steps(2)", "steps(4)", "b")] {
+        edit("s/study.ron", old, new);
+        edit("rows.ron", old, new);
+        desk.refuses("report s --out r.csv", &["no finished run"]);
+        assert_eq!(desk.json("study s --out s"), desk.json(&format!("study rows.ron --out {fresh}")));
+    }
+    edit("s/study.ron", "steps(4)", "steps(3)");
+    desk.refuses("study s --out s", &["larger budget"]);
+    edit("b/preset.ron", "\"population\": 4", "\"population\": 6");
+    desk.refuses("study b --out b", &["other settings"]);
+}
+
+#[test]
+fn a_study_never_writes_over_the_users_files() {
+    let desk = Desk::new();
+    let preset = "// My notes\n(learner: \"genetic\")";
+    let study = TINY.replace("\"genetic\"", "\"preset.ron\"");
+    desk.write("preset.ron", preset);
+    desk.write("study.ron", &study);
+    desk.run("study study.ron --out .");
+    desk.refuses("study study.ron --out . --seeds 2", &["by hand"]);
+    assert!(desk.read("preset.ron") == preset && desk.read("study.ron") == study);
+}
+
+#[test]
+fn a_damaged_run_is_left_out_of_a_report_and_run_again_by_its_study() {
+    let desk = desk_with(TINY);
+    let whole = desk.json("study rows.ron --out s --seeds 3");
+    desk.write("s/1-genetic/seed-1/metrics.csv", "garbage");
+    fs::remove_file(desk.path("s/1-genetic/seed-2/metrics.csv")).unwrap();
+    assert_eq!(desk.json("report s --out r.csv")["sections"][0]["missing"], 2);
+    assert_eq!(desk.json("study s --out s"), whole);
+    assert_eq!(desk.read("s/1-genetic/seed-1-damaged/metrics.csv"), "garbage");
+}
+
+#[test]
+fn different_runs_get_different_labels() {
+    let desk = Desk::new();
+    for (folder, setting) in [("low", "epsilon=0.1"), ("high", "epsilon=0.5"), ("short", "height=8")] {
+        desk.run(&format!("train q-table --steps 1 --seed 1 --set games=5 --set {setting} --out {folder}/seed-1"));
+    }
+    let sections = &desk.json("report low/seed-1 high/seed-1 short/seed-1 --out r.html")["sections"];
+    let cases = &sections[0]["champion"]["cases"];
+    assert!(cases[0]["case"] == "low/seed-1" && cases[1]["case"] == "high/seed-1", "{cases}");
+    assert_ne!(sections[0]["name"], sections[1]["name"]);
 }

@@ -1,44 +1,66 @@
 //! What runs have shown, case by case. It holds no timings and no paths, so the same runs give the
 //! same findings wherever and however they were done.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use super::{
-    Study, holds_study,
-    work::{RESULT, ResultFile},
-};
 use crate::{
-    base::{
-        Error, Result,
-        files::{self, Source},
-        names::{self, Choice},
-        numbers::count,
-    },
+    base::numbers::{count, measure},
     lab::{
-        Experiment, History, Row, RunRecord,
-        folder::METRICS,
-        holds_run,
+        Experiment, History, Row,
+        history::extremes,
         statistics::{Estimate, pairs},
     },
-    learn::Method,
-    require,
 };
+
+/// A curve keeps the lowest and the highest point of this many stretches.
+const CURVE_SPANS: usize = 256;
+
+/// One number for one run, with what [`Estimate::never_negative`] needs to know of it.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub value: f64,
+    pub(super) unit: f64,
+    pub(super) survived: f64,
+}
+
+fn over_seeds(samples: &[Sample]) -> Estimate {
+    let values: Vec<f64> = samples.iter().map(|sample| sample.value).collect();
+    let mean = |of: fn(&Sample) -> f64| samples.iter().map(of).sum::<f64>() / samples.len() as f64;
+    let plain = Estimate::of(&values);
+    if values.iter().any(|value| *value < 0.0) {
+        return plain;
+    }
+    plain.never_negative(mean(|sample| sample.unit), mean(|sample| sample.survived))
+}
 
 /// One finished run.
 #[derive(Clone)]
-pub struct Outcome {
+pub struct RunResult {
     pub history: History,
-    pub result: f64,
+    pub champion: Sample,
 }
 
-impl Outcome {
+impl RunResult {
     /// The mean of the steps' means: the sooner a run learns, the better this is.
-    pub fn training_mean(&self) -> f64 {
-        let rows = self.history.rows();
-        rows.iter().map(|row| row.mean).sum::<f64>() / rows.len() as f64
+    pub fn training(&self) -> Sample {
+        let games = self.history.rows().last().map_or(1, |row| row.games.max(1));
+        Sample { value: self.history.overall_mean(), unit: 1.0 / games as f64, survived: 0.0 }
+    }
+}
+
+/// What a case has a learning curve of.
+#[derive(Clone, Copy)]
+pub enum Tracked {
+    Mean,
+    Champion,
+}
+
+impl Tracked {
+    pub fn of(self, row: &Row) -> f64 {
+        match self {
+            Self::Mean => row.mean,
+            Self::Champion => row.champion,
+        }
     }
 }
 
@@ -47,25 +69,40 @@ impl Outcome {
 pub struct Case {
     pub label: String,
     /// By seed.
-    pub runs: BTreeMap<u64, Outcome>,
+    pub runs: BTreeMap<u64, RunResult>,
+    curves: [Vec<[f64; 4]>; 2],
 }
 
-/// For each step that all of a case's runs took: the games played by then, and a value.
-pub type Curve = Vec<(f64, Estimate)>;
-
 impl Case {
-    pub fn curve(&self, value: impl Fn(&Row) -> f64) -> Curve {
-        let point = |step: u64| {
-            let rows = self.runs.values().map(|run| {
-                let rows = run.history.rows();
-                rows.binary_search_by_key(&step, |row| row.step).ok().map(|index| &rows[index])
-            });
-            let rows: Vec<_> = rows.collect::<Option<_>>()?;
-            let games = rows.iter().map(|row| row.games as f64).sum::<f64>() / rows.len() as f64;
-            Some((games, Estimate::of(&rows.iter().map(|row| value(row)).collect::<Vec<_>>())))
-        };
-        self.runs.values().take(1).flat_map(|run| run.history.rows()).filter_map(|row| point(row.step)).collect()
+    /// `rows` has every row of each run.
+    pub(super) fn new(label: String, runs: BTreeMap<u64, RunResult>, rows: &[Vec<Row>]) -> Self {
+        Self { label, runs, curves: [Tracked::Mean, Tracked::Champion].map(|tracked| curve(rows, tracked)) }
     }
+
+    /// Over the steps that all its runs took: the games played by then, the mean, and the ends of its interval.
+    pub fn curve(&self, tracked: Tracked) -> &[[f64; 4]] {
+        &self.curves[tracked as usize]
+    }
+}
+
+fn curve(runs: &[Vec<Row>], tracked: Tracked) -> Vec<[f64; 4]> {
+    let estimate = |index: usize| {
+        let samples = runs.iter().map(|rows| Sample { value: tracked.of(&rows[index]), ..Sample::default() });
+        over_seeds(&samples.collect::<Vec<_>>())
+    };
+    let steps = runs.iter().map(Vec::len).min().unwrap_or(0);
+    let all: Vec<usize> = (0..steps).collect();
+    let spans = all.chunks(steps.div_ceil(CURVE_SPANS).max(1));
+    let inner = spans.flat_map(|span| extremes(span, |index| estimate(*index).mean).map(|place| &span[place]));
+    let mut kept: Vec<usize> = all.first().into_iter().chain(inner).chain(all.last()).copied().collect();
+    kept.dedup();
+    let point = |index: usize| {
+        let games = runs.iter().map(|rows| rows[index].games as f64).sum::<f64>() / runs.len() as f64;
+        let estimate = estimate(index);
+        let (low, high) = estimate.interval(1).unwrap_or((estimate.mean, estimate.mean));
+        [games, estimate.mean, low, high]
+    };
+    kept.into_iter().map(point).collect()
 }
 
 /// One way to put a number on a run.
@@ -73,7 +110,21 @@ impl Case {
 pub struct Metric {
     pub name: String,
     pub lower_is_better: bool,
-    pub of: fn(&Outcome) -> f64,
+    pub of: fn(&RunResult) -> Sample,
+}
+
+impl Metric {
+    fn estimate(&self, case: &Case) -> Estimate {
+        over_seeds(&case.runs.values().map(self.of).collect::<Vec<_>>())
+    }
+
+    /// The one's result less the other's, over the seeds that they have in common.
+    fn difference(&self, one: &Case, other: &Case) -> Option<Estimate> {
+        let pair = |(seed, run)| Some(((self.of)(run), (self.of)(other.runs.get(seed)?)));
+        let (ours, theirs): (Vec<Sample>, Vec<Sample>) = one.runs.iter().filter_map(pair).unzip();
+        let gaps: Vec<f64> = ours.iter().zip(&theirs).map(|(ours, theirs)| ours.value - theirs.value).collect();
+        (!gaps.is_empty()).then(|| Estimate::of(&gaps).between(over_seeds(&ours), over_seeds(&theirs)))
+    }
 }
 
 /// How a case does by one metric.
@@ -99,105 +150,16 @@ pub struct Findings {
     pub experiments: Vec<(String, Experiment)>,
     /// The runs that a study has yet to finish.
     pub missing: u64,
+    /// The folders of those among them that are damaged. No report shows these.
+    pub damaged: Vec<PathBuf>,
 }
 
 impl Findings {
-    /// From folders of studies and of runs. Shards of one study merge, and so do seeds of one experiment.
-    pub fn gather(folders: &[PathBuf]) -> Result<Vec<Self>> {
-        let (mut studies, mut loose) = (Vec::<(Study, Vec<&Path>)>::new(), Vec::<Self>::new());
-        for folder in folders {
-            if holds_study(folder) {
-                let study = Study::read(folder)?;
-                match studies.iter_mut().find(|(other, _)| other.agrees_with(&study) == Ok(true)) {
-                    Some((known, shards)) => {
-                        known.plan.seeds = known.plan.seeds.max(study.plan.seeds);
-                        shards.push(folder);
-                    }
-                    None => studies.push((study, vec![folder])),
-                }
-            } else {
-                require!(holds_run(folder), "{} is not the folder of a run or of a study", folder.display());
-                Self::add_run(&mut loose, RunRecord::read(folder)?)?;
-            }
-        }
-        let studies = studies.iter().map(|(study, shards)| Self::of_study(study, shards));
-        let all = studies.chain(loose.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
-        match all.iter().find(|findings| findings.cases.is_empty()) {
-            Some(empty) => Err(Error::Input(format!("the study {} has no finished run yet", empty.title))),
-            None => Ok(all),
-        }
-    }
-
-    pub fn of_study(study: &Study, shards: &[&Path]) -> Result<Self> {
-        let (plan, mut cases, mut missing) = (&study.plan, Vec::new(), 0);
-        for (index, assignments) in study.cases().iter().enumerate() {
-            let mut runs = BTreeMap::new();
-            for seed in 1..=plan.seeds {
-                let mut folders = shards.iter().map(|shard| study.run_folder(shard, index, assignments, seed));
-                match folders.find(|folder| folder.join(RESULT).exists()) {
-                    Some(folder) => drop(runs.insert(seed, read_outcome(&folder, study.base.method)?)),
-                    None => missing += 1,
-                }
-            }
-            cases.extend((!runs.is_empty()).then(|| Case { label: study.label(assignments), runs }));
-        }
-        let ((size, unit), measure, exam) = (study.budget().size(), study.measure(), plan.evaluation);
-        let (size, games, pieces) = (count(size), count(exam.games), count(exam.max_pieces));
-        let method = format!(
-            "Seeds 1 to {} of {}, each for {size} {unit}. Each champion then played {games} fresh games of at most {pieces} pieces.",
-            plan.seeds, study.base.name
-        );
-        let name = format!("champion's {}", names::spoken(measure.name()));
-        Ok(Self {
-            title: plan.name.clone(),
-            notes: [plan.about.clone(), method].into_iter().filter(|note| !note.is_empty()).collect(),
-            cases,
-            metrics: metrics(name, measure.lower_is_better(), &study.base),
-            experiments: vec![("every case, but for what it varies".into(), study.base.clone())],
-            missing,
-        })
-    }
-
-    /// Puts a run with those of the same learner on the same rules.
-    fn add_run(all: &mut Vec<Self>, record: RunRecord) -> Result<()> {
-        let Some(champion) = &record.progress.champion else {
-            return Err(Error::Input(format!("{} has not had a step yet", record.folder.display())));
-        };
-        let (seed, result) = (record.seed().0, champion.member.fitness);
-        let experiment = Experiment { seed: None, steps: record.progress.step, ..record.experiment };
-        let (method, rules) = (experiment.method, &experiment.rules);
-        let akin = |findings: &Self| {
-            findings.experiments.iter().all(|(_, it)| it.method.name == method.name && it.rules == *rules)
-        };
-        let place = all.iter().position(akin).unwrap_or_else(|| {
-            let caution = "Champions are given their results in validation. These flatter them, and compare only if the runs judge games alike.";
-            all.push(Self {
-                title: format!("{} on {}", method.name, rules.name),
-                notes: vec![caution.into()],
-                cases: Vec::new(),
-                metrics: metrics(format!("champion's {}", method.measure), method.lower_is_better, &experiment),
-                experiments: Vec::new(),
-                missing: 0,
-            });
-            all.len() - 1
-        });
-        let (findings, text) = (&mut all[place], experiment.to_ron()?);
-        let case = findings.experiments.iter().position(|(_, other)| other.to_ron().is_ok_and(|other| other == text));
-        let case = case.unwrap_or_else(|| {
-            let label = files::short_name(&record.folder);
-            findings.cases.push(Case { label: label.clone(), runs: BTreeMap::new() });
-            findings.experiments.push((label, experiment));
-            findings.cases.len() - 1
-        });
-        findings.cases[case].runs.insert(seed, Outcome { history: record.history, result });
-        Ok(())
-    }
-
     /// Says so, if runs are missing.
     pub fn shortfall(&self) -> Option<String> {
         let all = self.missing + self.cases.iter().map(|case| case.runs.len() as u64).sum::<u64>();
-        let (missing, all) = (count(self.missing), count(all));
-        (self.missing > 0).then(|| format!("{}: {missing} of the {all} runs are not finished", self.title))
+        (self.missing > 0)
+            .then(|| format!("{}: {} of the {} runs are not finished", self.title, count(self.missing), count(all)))
     }
 
     /// The best is picked after the fact, so its leads are judged as some among all pairs of cases.
@@ -206,15 +168,13 @@ impl Findings {
     }
 
     pub fn standings(&self, metric: &Metric) -> Vec<Standing<'_>> {
-        let values = |case: &Case| case.runs.values().map(metric.of).collect::<Vec<_>>();
-        let merit = |case: &Case| Estimate::of(&values(case)).mean * if metric.lower_is_better { -1.0 } else { 1.0 };
+        let merit = |case: &Case| metric.estimate(case).mean * if metric.lower_is_better { -1.0 } else { 1.0 };
         let Some(best) = self.cases.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b))) else {
             return Vec::new();
         };
         let standings = self.cases.iter().map(|case| {
-            let gap = |(seed, run)| Some((metric.of)(run) - (metric.of)(best.runs.get(seed)?));
-            let (gaps, is_best) = (case.runs.iter().filter_map(gap).collect::<Vec<_>>(), std::ptr::eq(case, best));
-            let difference = (!is_best && !gaps.is_empty()).then(|| Estimate::of(&gaps));
+            let is_best = std::ptr::eq(case, best);
+            let difference = metric.difference(case, best).filter(|_| !is_best);
             let verdict = match difference {
                 _ if self.cases.len() == 1 => "",
                 _ if is_best => "best mean",
@@ -222,7 +182,8 @@ impl Findings {
                 Some(gap) if gap.samples >= Estimate::FEWEST_TO_JUDGE => "could be chance",
                 _ => "too few seeds in common",
             };
-            Standing { case, estimate: Estimate::of(&values(case)), values: values(case), difference, verdict }
+            let values = case.runs.values().map(|run| (metric.of)(run).value).collect();
+            Standing { case, estimate: metric.estimate(case), values, difference, verdict }
         });
         standings.collect()
     }
@@ -232,7 +193,7 @@ impl Findings {
         let heading = ["case", "runs", &format!("{} (95%)", metric.name), "range", "against the best (95%)", "verdict"];
         let row = |Standing { case, mut values, estimate, difference, verdict }: Standing| {
             values.sort_by(f64::total_cmp);
-            let [low, high] = [values[0], values[values.len() - 1]].map(crate::base::numbers::measure);
+            let [low, high] = [values[0], values[values.len() - 1]].map(measure);
             let difference = difference.map(|difference| difference.show(self.comparisons())).unwrap_or_default();
             vec![
                 case.label.clone(),
@@ -245,19 +206,4 @@ impl Findings {
         };
         std::iter::once(heading.map(String::from).into()).chain(self.standings(metric).into_iter().map(row)).collect()
     }
-}
-
-fn metrics(name: String, lower_is_better: bool, Experiment { method, .. }: &Experiment) -> [Metric; 2] {
-    let training = format!("mean {} in training", method.measure);
-    [
-        Metric { name, lower_is_better, of: |outcome| outcome.result },
-        Metric { name: training, lower_is_better: method.lower_is_better, of: Outcome::training_mean },
-    ]
-}
-
-fn read_outcome(folder: &Path, method: &Method) -> Result<Outcome> {
-    let source = Source::read(&folder.join(RESULT))?;
-    let ResultFile { steps, result, .. } = source.parse()?;
-    require!(steps >= 1 && result.is_finite(), "{} is damaged; delete it, and run the study again", source.name);
-    Ok(Outcome { history: History::read(&folder.join(METRICS), method, 1..=steps)?, result })
 }

@@ -1,6 +1,7 @@
 //! Carrying out a study's runs.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     str::FromStr,
     sync::{
@@ -11,33 +12,22 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::{Deserialize, Serialize};
-
-use super::{Budget, Study};
+use super::{
+    Study,
+    result::{Completion, RESULT, ResultFile, StudyRun},
+};
 use crate::{
     base::{
-        Error, Result, Seed, Stop,
+        Error, Result, Stop,
         files::{self, Format},
         lock,
     },
     game::Cap,
-    lab::{Experiment, Run, holds_run},
-    learn::{GameRecord, MEMORY_LIMIT, Stream, Trial},
-    require,
+    lab::{Comparison, Evaluation, Experiment, Progress, Run, holds_run, unused_folder},
+    learn::MEMORY_LIMIT,
 };
 
-/// A run is finished once this is in its folder.
-pub(super) const RESULT: &str = "result.ron";
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(20);
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ResultFile {
-    format: Format,
-    pub steps: u64,
-    /// The champion's mean over the evaluation's games.
-    pub result: f64,
-}
 
 /// Every `count`th run, from the `index`th.
 #[derive(Clone, Copy, Debug)]
@@ -56,50 +46,50 @@ impl FromStr for Shard {
     }
 }
 
-/// One run to be done.
-pub struct Job {
-    experiment: Experiment,
-    folder: PathBuf,
-}
-
 impl Study {
     /// A shard's runs, all checked. They go seed by seed, so that a study cut short has some of every case.
-    pub fn jobs(&self, folder: &Path, shard: Shard) -> Result<Vec<Job>> {
-        let case = |assignments: Vec<String>| {
-            let mut experiment = self.base.clone();
-            let assigned =
-                assignments.iter().try_for_each(|assignment| experiment.assign(&[assignment.parse()?], Path::new("")));
-            assigned.and_then(|()| experiment.check()).map_err(|error| error.at(self.label(&assignments)))?;
-            if let Budget::Steps(steps) = self.budget() {
-                experiment.steps = steps;
-            }
-            Ok((experiment, assignments))
-        };
-        let cases = self.cases().into_iter().map(case).collect::<Result<Vec<_>>>()?;
-        let all = (1..=self.plan.seeds).flat_map(|seed| cases.iter().enumerate().map(move |case| (seed, case)));
-        let job = |(seed, (index, (experiment, assignments))): (u64, (usize, &(Experiment, Vec<String>)))| Job {
-            experiment: Experiment { seed: Some(Seed(seed)), ..experiment.clone() },
-            folder: self.run_folder(folder, index, assignments, seed),
-        };
-        Ok(all.skip(shard.index).step_by(shard.count).map(job).collect())
+    pub fn runs(&self, folder: &Path, shard: Shard) -> Result<Vec<StudyRun>> {
+        let treatments = self.treatments()?;
+        let all = (1..=self.plan.seeds).flat_map(|seed| (0..treatments.len()).map(move |case| (seed, case)));
+        let ours = all.skip(shard.index).step_by(shard.count);
+        Ok(ours.map(|(seed, case)| treatments[case].run(folder, case, seed)).collect())
     }
 
-    /// Does what is left of the jobs, as many at once as there are threads and memory for, and calls
-    /// `finished` after each. One that fails does not hold up the others: the errors are returned.
-    pub fn carry_out(&self, jobs: &[Job], stop: &Stop, finished: impl Fn() + Sync) -> Vec<Error> {
-        let room = |Job { experiment: Experiment { method, rules, settings, .. }, .. }: &Job| {
+    /// Those of `runs` that have work left. A run follows from its seed, so a damaged one is simply run again.
+    /// Its folder is moved aside, and `moved` is told where to.
+    pub fn unfinished(&self, runs: Vec<StudyRun>, moved: impl Fn(&Path)) -> Result<Vec<StudyRun>> {
+        let completions = runs.iter().map(|run| self.completion(run)).collect::<Result<Vec<_>>>()?;
+        let mut left = Vec::new();
+        for (run, completion) in runs.into_iter().zip(completions) {
+            match completion {
+                // A result that does not say what it measured is measured again.
+                Completion::Finished(ResultFile { evaluation: Some(_), .. }) => continue,
+                Completion::Damaged => moved(&move_aside(&run.folder)?),
+                _ => {}
+            }
+            left.push(run);
+        }
+        Ok(left)
+    }
+
+    /// Does the runs, as many at once as there are threads and memory for, and calls `finished` after
+    /// each. One that fails does not hold up the others: the errors are returned.
+    pub fn carry_out(&self, runs: &[StudyRun], stop: &Stop, finished: impl Fn() + Sync) -> Vec<Error> {
+        let room = |run: &StudyRun| {
+            let Experiment { method, rules, settings, .. } = &run.experiment;
             let bytes = method.memory(rules, settings).unwrap_or(0).max(1);
             (settings.get(&MEMORY_LIMIT) * f64::from(1 << 30) / bytes as f64) as usize
         };
-        let workers = jobs.iter().map(room).fold(rayon::current_num_threads().min(jobs.len()), usize::min).max(1);
-        let (next, errors) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let workers = runs.iter().map(room).fold(rayon::current_num_threads().min(runs.len()), usize::min).max(1);
+        let next = AtomicUsize::new(0);
+        let errors = Mutex::new(Vec::new());
         // Threads of their own: one of rayon's would start other runs while it waits within this one.
         let work = || {
-            while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                match stop.check().and_then(|()| self.finish(job, stop)) {
+            while let Some(run) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                match stop.check().and_then(|()| self.finish(run, stop)) {
                     Ok(()) => finished(),
                     Err(Error::Stopped) => break,
-                    Err(error) => lock(&errors).push(error.at(job.folder.display())),
+                    Err(error) => lock(&errors).push(error.at(run.folder.display())),
                 }
             }
         };
@@ -107,34 +97,47 @@ impl Study {
         errors.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn finish(&self, Job { experiment, folder }: &Job, stop: &Stop) -> Result<()> {
-        if folder.join(RESULT).exists() {
-            return Ok(());
-        }
+    fn finish(&self, StudyRun { experiment, folder }: &StudyRun, stop: &Stop) -> Result<()> {
         let mut run = if holds_run(folder) { Run::open(folder)? } else { Run::create(experiment.clone(), folder)? };
-        let planned = Experiment { steps: run.record.experiment.steps, ..experiment.clone() };
-        require!(planned.to_ron()? == run.record.experiment.to_ron()?, "this run was changed outside the study");
-
         let trained = self.train(&mut run, stop);
         run.save().and(trained)?;
 
-        let (record, exam) = (&run.record, self.plan.evaluation);
+        let record = &run.record;
         let champion = record.progress.champion.as_ref().expect("the first step makes a champion");
-        let trial = Trial { cap: Cap::pieces(exam.max_pieces), fitness: self.measure().fitness() };
-        let (arena, seed) = (record.arena(0, &experiment.settings, stop), Stream::Evaluation.of(record.seed()));
-        let result = GameRecord::mean_fitness(&arena.play(&*champion.member.player, &trial, seed, exam.games)?);
-        files::write_ron(&folder.join(RESULT), &ResultFile { format: Format, steps: record.progress.step, result })
+        let plan = self.final_games();
+        let games = Evaluation::games(&experiment.rules, Cap::pieces(plan.max_pieces), record.seed(), stop);
+        let measured = Comparison::play(&[&*champion.member.player], games, plan.games, self.measure(), || {});
+        stop.check()?;
+        let measured = measured.expect("there is at least one game");
+        let file = ResultFile {
+            format: Format,
+            steps: record.progress.step,
+            result: measured.mean(0).mean,
+            survived: measured.players[0].share_survived(),
+            evaluation: Some(plan),
+        };
+        files::write_ron(&folder.join(RESULT), &file)
     }
 
     fn train(&self, run: &mut Run, stop: &Stop) -> Result<()> {
+        let is_spent = |progress: &Progress| self.budget().is_spent(progress.step, progress.games, progress.pieces);
         let mut saved = Instant::now();
-        while !self.budget().is_spent(&run.record.progress) {
+        while !is_spent(&run.record.progress) {
             run.step(stop)?;
             if saved.elapsed() >= CHECKPOINT_INTERVAL {
                 run.save()?;
                 saved = Instant::now();
             }
         }
-        Ok(())
+        // Whatever the budget counts, training on this experiment then gives the same run again.
+        run.record.experiment.steps = run.record.progress.step;
+        run.finish(stop)
     }
+}
+
+fn move_aside(folder: &Path) -> Result<PathBuf> {
+    let parent = folder.parent().unwrap_or(Path::new(""));
+    let aside = unused_folder(parent, &format!("{}-damaged", files::short_name(folder)));
+    fs::rename(folder, &aside).map_err(|cause| Error::unwritable(&aside, cause))?;
+    Ok(aside)
 }

@@ -34,7 +34,7 @@ pub fn chart(app: &App, record: &RunRecord) -> Chart {
     for (overlay, colour) in
         app.overlays.iter().zip(theme::OVERLAYS).filter(|(overlay, _)| comparable(record, &overlay.record))
     {
-        chart.overlay(&overlay.record, options, colour);
+        chart.overlay(&overlay.record, options, files::short_name(&overlay.record.folder), colour);
     }
     if let Some((individual, _)) = &app.watch.subject {
         chart.point_at(record, options, individual.step);

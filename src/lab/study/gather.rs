@@ -1,0 +1,187 @@
+//! Reading findings from the folders of studies and of runs.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    Case, Findings, Metric, Study,
+    findings::{RunResult, Sample},
+    holds_study,
+    result::Completion,
+};
+use crate::{
+    base::{
+        Error, Result,
+        names::{self, Choice},
+        numbers::count,
+    },
+    lab::{Experiment, History, Row, RunRecord, distinct_names, folder::METRICS, holds_run, metrics::read_rows},
+    learn::Method,
+    require,
+};
+
+const VALIDATION_NOTE: &str = "Champions are given their results in validation. These flatter them, and compare only if the runs judge games alike.";
+
+/// A finished run whose rows are yet to be read.
+struct Found {
+    folder: PathBuf,
+    steps: u64,
+    champion: Sample,
+}
+
+impl Findings {
+    /// Shards of one study merge, and so do seeds of one experiment.
+    pub fn gather(folders: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut studies: Vec<(Study, Vec<&Path>)> = Vec::new();
+        let mut runs = Vec::new();
+        for folder in folders {
+            if !holds_study(folder) {
+                require!(holds_run(folder), "{} is not the folder of a run or of a study", folder.display());
+                runs.push(RunRecord::read(folder)?);
+                continue;
+            }
+            let study = Study::read(folder)?;
+            match studies.iter_mut().find(|(other, _)| other.agrees_with(&study) == Ok(true)) {
+                Some((known, shards)) => {
+                    known.plan.seeds = known.plan.seeds.max(study.plan.seeds);
+                    shards.push(folder);
+                }
+                None => studies.push((study, vec![folder])),
+            }
+        }
+        let kinds = grouped(runs, |run| (run.experiment.method.name, run.experiment.rules.clone()));
+        let studies = studies.iter().map(|(study, shards)| Self::of_study(study, shards));
+        let mut all = studies.chain(kinds.into_iter().map(Self::of_runs)).collect::<Result<Vec<_>>>()?;
+        if let Some(empty) = all.iter().find(|findings| findings.cases.is_empty()) {
+            return Err(Error::Input(format!("the study {} has no finished run yet", empty.title)));
+        }
+        for namesakes in grouped(all.iter_mut(), |findings| findings.title.clone()).iter_mut().filter(|it| it.len() > 1)
+        {
+            namesakes.iter_mut().zip(1..).for_each(|(findings, number)| findings.title += &format!(" ({number})"));
+        }
+        Ok(all)
+    }
+
+    pub fn of_study(study: &Study, shards: &[&Path]) -> Result<Self> {
+        let plan = &study.plan;
+        let measure = study.measure();
+        let (size, unit) = study.budget().size();
+        let method = format!(
+            "Seeds 1 to {} of {}, each for {} {unit}. Each champion then played {} fresh games of at most {} pieces.",
+            plan.seeds,
+            study.base.name,
+            count(size),
+            count(plan.evaluation.games),
+            count(plan.evaluation.max_pieces)
+        );
+        let mut findings = Self {
+            title: plan.name.clone(),
+            notes: [plan.about.clone(), method].into_iter().filter(|note| !note.is_empty()).collect(),
+            cases: Vec::new(),
+            metrics: metrics(&names::spoken(measure.name()), measure.lower_is_better(), study.base.method),
+            experiments: vec![("every case, but for what it varies".into(), study.base.clone())],
+            missing: 0,
+            damaged: Vec::new(),
+        };
+        for (index, treatment) in study.treatments()?.into_iter().enumerate() {
+            let unit = measure.unit(&treatment.experiment.rules) / plan.evaluation.games as f64;
+            let mut runs = BTreeMap::new();
+            for (seed, shard) in (1..=plan.seeds).flat_map(|seed| shards.iter().map(move |shard| (seed, shard))) {
+                let run = treatment.run(shard, index, seed);
+                match study.completion(&run)? {
+                    Completion::Finished(file) => {
+                        let champion = Sample { value: file.result, unit, survived: file.survived };
+                        runs.insert(seed, Found { folder: run.folder, steps: file.steps, champion });
+                    }
+                    Completion::Damaged => findings.damaged.push(run.folder),
+                    Completion::Unfinished => {}
+                }
+            }
+            findings.missing += plan.seeds - runs.len() as u64;
+            if !runs.is_empty() {
+                findings.cases.push(read_case(treatment.label, study.base.method, runs)?);
+            }
+        }
+        Ok(findings)
+    }
+
+    /// Runs of one learner under one set of rules.
+    fn of_runs(runs: Vec<RunRecord>) -> Result<Self> {
+        let method = runs[0].experiment.method;
+        let title = format!("{} on {}", method.name, runs[0].experiment.rules.name);
+        let unseeded = |run: &RunRecord| Experiment { seed: None, steps: run.progress.step, ..run.experiment.clone() };
+        let groups = grouped(runs, |run| unseeded(run).to_ron());
+        let labels = distinct_names(groups.iter().map(|group| group[0].folder.as_path()));
+        let case = |(label, group): (&String, &Vec<RunRecord>)| {
+            let runs = group.iter().map(|run| Ok((run.seed().0, validated(run)?)));
+            read_case(label.clone(), method, runs.collect::<Result<_>>()?)
+        };
+        Ok(Self {
+            title,
+            notes: vec![VALIDATION_NOTE.into()],
+            cases: labels.iter().zip(&groups).map(case).collect::<Result<_>>()?,
+            metrics: metrics(method.measure, method.lower_is_better, method),
+            experiments: labels.into_iter().zip(groups.iter().map(|group| unseeded(&group[0]))).collect(),
+            missing: 0,
+            damaged: Vec::new(),
+        })
+    }
+}
+
+/// A run of no study has had no final games, so its result is its champion's in validation.
+fn validated(run: &RunRecord) -> Result<Found> {
+    let shown = run.folder.display();
+    let champion =
+        run.progress.champion.as_ref().ok_or_else(|| Error::Input(format!("{shown} has not had a step yet")))?;
+    let lost_rows = run.progress.unlogged;
+    require!(
+        lost_rows == 0,
+        "{shown} has no {METRICS} for its first {lost_rows} steps, so it has no mean over training"
+    );
+    let games = champion.member.games.len().max(1) as f64;
+    let capped = champion.member.games.iter().filter(|game| game.pieces >= champion.trial.cap.pieces).count();
+    // A score that is better when lower is of games that cannot be lost.
+    let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
+    let champion = Sample { value: champion.member.fitness, unit: 1.0 / games, survived };
+    Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion })
+}
+
+fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Result<Case> {
+    let mut runs = BTreeMap::new();
+    let mut all_rows = Vec::new();
+    for (seed, Found { folder, steps, champion }) in found {
+        let mut history = History::default();
+        let mut rows = Vec::new();
+        read_rows(&folder.join(METRICS), method, 1..=steps, |row| {
+            rows.push(Row { own: Vec::new(), ..row });
+            history.push(row);
+            Ok(())
+        })?;
+        runs.insert(seed, RunResult { history, champion });
+        all_rows.push(rows);
+    }
+    Ok(Case::new(label, runs, &all_rows))
+}
+
+fn metrics(measure: &str, lower_is_better: bool, method: &Method) -> [Metric; 2] {
+    let training = format!("mean {} in training", method.measure);
+    [
+        Metric { name: format!("champion's {measure}"), lower_is_better, of: |run| run.champion },
+        Metric { name: training, lower_is_better: method.lower_is_better, of: RunResult::training },
+    ]
+}
+
+/// Items with equal keys together, in the order in which the keys first come.
+fn grouped<T, K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for item in items {
+        let key = key(&item);
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, group)) => group.push(item),
+            None => groups.push((key, vec![item])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).collect()
+}
