@@ -46,9 +46,10 @@ mod unix {
 
     pub fn measure(generation: u64) -> Result<()> {
         let folder = tempfile::tempdir().map_err(Error::failure)?;
-        let (context, mut app) = (egui::Context::default(), App::new(Places::within(folder.path())));
-        (app.pace, app.wall_columns) = (Duration::ZERO, 7);
+        let context = egui::Context::default();
+        let mut app = App::new(Places::within(folder.path()));
         app.adopt(run_at(generation, &folder.path().join("run"))?);
+        app.hurry(7)?;
         app.train_for(None, None);
         App::prepare(&context);
 
@@ -65,10 +66,7 @@ mod unix {
         let mut times = (0..FRAMES).map(frame).collect::<Vec<_>>().split_off(WARM_UP);
         times.sort_by(f64::total_cmp);
         let (mean, slow) = (times.iter().sum::<f64>() / times.len() as f64, quantile(&times, 0.99));
-        println!(
-            "from generation {generation}, {} wells: mean {mean:.2} ms, 99th percentile {slow:.2} ms",
-            app.watch.wall.len()
-        );
+        println!("from generation {generation}: mean {mean:.2} ms, 99th percentile {slow:.2} ms");
         app.close().map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! A person at the controls. Their keys end as the same moves that any player makes.
 
-use super::{FRAMES_PER_SECOND, Frame, Playback};
+use super::{FRAMES_PER_SECOND, Playback, WellFrame};
 use crate::game::{Falling, Key, Move, Movement, Rules, Status};
 
 /// In seconds: before a held key repeats, and between repeats.
@@ -49,11 +49,11 @@ impl HumanInput {
                 }
                 Control::Release(key) => self.repeating = self.repeating.filter(|(held, _)| *held != key),
                 Control::Hold
-                    if self.is_flying(playback)
+                    if self.is_falling(playback)
                         && !self.hold
                         && playback.game().placements(&playback.rules).any(|placement| placement.hold) =>
                 {
-                    (self.falling, self.hold, self.since_fall) = (fresh_piece(playback, true), true, 0.0);
+                    self.begin_piece(playback, true);
                 }
                 Control::Hold => {}
             }
@@ -65,19 +65,23 @@ impl HumanInput {
             (0..repeats as usize).for_each(|_| self.press(playback, key));
         }
         self.since_fall += seconds;
-        if self.is_flying(playback) {
+        if self.is_falling(playback) {
             self.fall(playback, gravity);
         }
     }
 
     /// What is to be seen, where that is not what the playback shows by itself.
-    pub fn frame<'a>(&self, playback: &'a Playback) -> Option<Frame<'a>> {
-        let (pose, ghost) = (self.falling.pose, self.falling.dropped(&playback.rules, &playback.game().well).pose);
-        let frame = Frame::waiting(playback, pose, Some(ghost)).filter(|_| !self.landed)?;
-        Some(Frame { after_hold: self.hold, ..frame })
+    pub fn frame<'a>(&self, playback: &'a Playback) -> Option<WellFrame<'a>> {
+        let ghost = self.falling.dropped(&playback.rules, &playback.game().well).pose;
+        let frame = playback.still_frame(self.falling.pose, Some(ghost)).filter(|_| !self.landed)?;
+        Some(WellFrame { after_hold: self.hold, ..frame })
     }
 
-    fn is_flying(&self, playback: &Playback) -> bool {
+    fn begin_piece(&mut self, playback: &Playback, hold: bool) {
+        *self = Self { falling: fresh_piece(playback, hold), hold, since_fall: 0.0, landed: false, ..*self };
+    }
+
+    fn is_falling(&self, playback: &Playback) -> bool {
         !self.landed && playback.game().status == Status::Playing
     }
 
@@ -94,7 +98,7 @@ impl HumanInput {
     }
 
     fn press(&mut self, playback: &mut Playback, key: Key) {
-        if !self.is_flying(playback) {
+        if !self.is_falling(playback) {
             return;
         }
         let (rules, game) = (&playback.rules, playback.game());
@@ -133,12 +137,13 @@ impl HumanInput {
 
     fn finish_landing(&mut self, playback: &mut Playback, seconds: f64) {
         if self.landed && playback.finish_move(seconds * FRAMES_PER_SECOND) {
-            (self.falling, self.hold, self.since_fall, self.landed) = (fresh_piece(playback, false), false, 0.0, false);
+            self.begin_piece(playback, false);
         }
     }
 }
 
-fn fresh_piece(playback: &Playback, after_hold: bool) -> Falling {
+/// The piece as it appears, before or after a hold.
+pub(super) fn fresh_piece(playback: &Playback, after_hold: bool) -> Falling {
     let (rules, game) = (&playback.rules, playback.game());
     let swapped = game.piece_after_hold(rules).filter(|_| after_hold);
     let falling = swapped.map_or(game.falling, |piece| Falling::new(rules.spawn_in(&game.well, piece)));

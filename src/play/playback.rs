@@ -2,12 +2,12 @@
 
 use std::{cell::OnceCell, sync::Arc, time::Instant};
 
+use super::{Analysis, Forecast, WellFrame, analysis::Decision, human_input::fresh_piece};
 use crate::{
-    base::{Result, Seed},
-    diagram::Diagram,
+    base::{Error, Result, Seed, Stop},
     game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status},
     learn::{GameRecord, Trial},
-    player::{Candidate, Player},
+    player::Player,
     require,
 };
 
@@ -19,7 +19,7 @@ const MOST_KEYFRAMES: usize = 256;
 
 /// The game between two moves.
 #[derive(Clone)]
-struct Position {
+struct Keyframe {
     game: Game,
     paint: Paint,
     /// The game before the last move, and that move: what there is to explain once it is over.
@@ -28,47 +28,16 @@ struct Position {
 
 /// The move under way.
 #[derive(Clone)]
-struct Turn {
+struct PlannedMove {
     choice: Move,
     route: Vec<Pose>,
     landed: Option<Pose>,
     rows_removed: u64,
 }
 
-impl Turn {
+impl PlannedMove {
     fn frames(&self) -> usize {
         self.route.len() + if self.rows_removed == 0 { 0 } else { CLEARING_FRAMES }
-    }
-}
-
-/// What the player made of the move on view.
-#[derive(Clone, Default)]
-pub struct Analysis {
-    /// Best first.
-    pub candidates: Vec<Candidate>,
-    pub view: Diagram,
-    /// Of the game up to this move, if the player has such a view.
-    pub history: Option<Diagram>,
-}
-
-/// What is to be seen in one frame.
-pub struct Frame<'a> {
-    pub paint: &'a Paint,
-    /// The piece in play, where it is in the next frame, and how far it is on its way there.
-    pub piece: Option<(Pose, Pose, f32)>,
-    /// Where it will land.
-    pub ghost: Option<Pose>,
-    /// The rows that are vanishing, one bit each, and how far they have gone.
-    pub clearing: Option<(u64, f32)>,
-    /// Whether the move under way has made a hold, which the game itself learns only as the piece locks.
-    pub after_hold: bool,
-}
-
-impl<'a> Frame<'a> {
-    /// A piece that stands still, whatever the player would do with it. `None` if the game is over.
-    pub fn waiting(playback: &'a Playback, pose: Pose, ghost: Option<Pose>) -> Option<Self> {
-        let frame = Self { piece: Some((pose, pose, 0.0)), ghost, ..playback.bare_frame() };
-        (playback.game().status == Status::Playing).then_some(frame)
     }
 }
 
@@ -83,10 +52,14 @@ pub struct Playback {
     /// The first moves of the game, so that going back asks nothing of the player.
     moves: Vec<Move>,
     /// The position every `stride` moves. The stride doubles whenever they grow too many.
-    keyframes: Vec<Position>,
+    keyframes: Vec<Keyframe>,
     stride: u64,
-    now: Position,
-    turn: OnceCell<Option<Turn>>,
+    now: Keyframe,
+    /// If there is one, the player is never asked here: its moves are worked out elsewhere.
+    forecast: Option<Forecast>,
+    /// Why they no longer come.
+    failure: Option<Error>,
+    turn: OnceCell<Option<PlannedMove>>,
     analysis: OnceCell<Analysis>,
     frame: f64,
     furthest: u64,
@@ -94,19 +67,20 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(rules: Rules, player: Option<Arc<dyn Player>>, game: Game) -> Self {
-        let now = Position { game, paint: Paint::of(&game.well), last: None };
-        let (turn, analysis, keyframes) = (OnceCell::new(), OnceCell::new(), vec![now.clone()]);
+        let now = Keyframe { game, paint: Paint::of(&game.well), last: None };
         Self {
             rules,
             player,
             trial: None,
             length: None,
             moves: Vec::new(),
-            keyframes,
+            keyframes: vec![now.clone()],
             stride: 16,
             now,
-            turn,
-            analysis,
+            forecast: None,
+            failure: None,
+            turn: OnceCell::new(),
+            analysis: OnceCell::new(),
             frame: 0.0,
             furthest: 0,
         }
@@ -123,7 +97,8 @@ impl Playback {
     }
 
     pub fn of_replay(Replay { rules, seed, moves }: Replay) -> Self {
-        let (start, mut end) = (Game::new(&rules, seed), Game::new(&rules, seed));
+        let start = Game::new(&rules, seed);
+        let mut end = start;
         for &choice in &moves {
             end.play(&rules, choice);
         }
@@ -151,7 +126,7 @@ impl Playback {
     }
 
     pub fn fault(&self) -> Result<()> {
-        self.player.as_ref().map_or(Ok(()), |player| player.fault())
+        self.failure.clone().map_or(Ok(()), Err).and(self.player.as_ref().map_or(Ok(()), |player| player.fault()))
     }
 
     pub fn cap(&self) -> Cap {
@@ -173,41 +148,73 @@ impl Playback {
     }
 
     pub fn is_over(&self) -> bool {
-        self.turn().is_none()
+        self.turn().is_none() && !self.is_waiting()
     }
 
     /// The move under way, or the last one if the game is over, and the game in which it was chosen.
     pub fn decision(&self) -> Option<(&Game, Move)> {
         let last = || self.now.last.as_ref().map(|(game, choice)| (game, *choice));
-        self.turn().map(|turn| (self.game(), turn.choice)).or_else(last)
+        self.turn().map(|turn| (self.game(), turn.choice)).or_else(|| last().filter(|_| !self.is_waiting()))
     }
 
+    /// Worked out here and now, if it has not been yet.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| {
-            let (Some(player), Some((game, choice))) = (&self.player, self.decision()) else {
-                return Analysis::default();
-            };
-            let mut candidates = player.explain(&self.rules, game);
-            candidates.sort_by(|a, b| {
-                b.value.max(f32::MIN).partial_cmp(&a.value.max(f32::MIN)).expect("max has removed NaN")
-            });
-            let history = player.history(&self.rules, &|most| self.recent(game, choice, most));
-            Analysis { candidates, view: player.view(&self.rules, game, choice), history }
+            let work = self.decision().and_then(|(_, choice)| self.analysis_work(choice, &[], None));
+            work.map(|work| work()).unwrap_or_default()
         })
     }
 
-    /// Up to `most` moves that end with `choice` in `last`, each with the game before it.
-    fn recent(&self, last: &Game, choice: Move, most: usize) -> Vec<(Game, Move)> {
-        let (end, start) = (last.tally.moves, self.keyframes[0].game.tally.moves);
-        let first = (end + 1).saturating_sub(most as u64).max(start);
-        let mut game = self.keyframes[self.keyframes.partition_point(|key| key.game.tally.moves <= first) - 1].game;
-        let mut recent = Vec::new();
-        for &made in self.moves.get(game.tally.moves as usize..end as usize).unwrap_or_default() {
-            recent.extend((game.tally.moves >= first).then_some((game, made)));
-            game.play(&self.rules, made);
+    /// The analysis of the decision on view, to run on any thread. Its diagram is of the move `shown`, with what
+    /// none of `parents` has marked. If `earlier` is of the same decision, the moves are not valued again.
+    pub fn analysis_work(
+        &self,
+        shown: Move,
+        parents: &[Arc<dyn Player>],
+        earlier: Option<Arc<Analysis>>,
+    ) -> Option<impl FnOnce() -> Analysis + Send + use<>> {
+        let (&game, made) = self.decision()?;
+        let first = game.tally.moves.saturating_sub(Decision::MOST_RECENT);
+        let start = self.keyframes[self.keyframes.partition_point(|key| key.game.tally.moves <= first).max(1) - 1].game;
+        let since = self.moves.get(start.tally.moves as usize..game.tally.moves as usize).unwrap_or_default().to_vec();
+        let decision = Decision { rules: self.rules.clone(), player: self.player.clone()?, game, made, start, since };
+        let parents = parents.to_vec();
+        Some(move || decision.analyse(shown, &parents, earlier.as_deref()))
+    }
+
+    /// Makes it wait for [`Self::feed`] wherever it would have asked the player for a move.
+    pub fn fed_by_forecasts(self) -> Self {
+        Self { forecast: Some(Forecast::empty(*self.game())), ..self }
+    }
+
+    /// If fewer than `lead` moves are in hand, the work of finding more, to run on any thread.
+    pub fn forecast_work(&mut self, lead: usize) -> Option<impl FnOnce(&Stop) -> Result<Forecast> + Send + use<>> {
+        let player = self.player.clone().filter(|_| self.failure.is_none())?;
+        let cap = self.cap();
+        let made = self.now.game.tally.moves;
+        let forecast = self.forecast.as_mut()?;
+        if made >= self.moves.len() as u64 && !forecast.reaches(made) {
+            *forecast = Forecast::empty(self.now.game);
         }
-        recent.push((*last, choice));
-        recent
+        let start = forecast.end;
+        let short = forecast.reaches(made) && start.tally.moves - made < lead as u64 && !cap.ends(&start);
+        let rules = short.then(|| self.rules.clone())?;
+        Some(move |stop: &Stop| Forecast::work_out(&*player, &rules, start, cap, lead, stop))
+    }
+
+    /// Takes in the outcome of [`Self::forecast_work`]. A failure ends the game, and is returned.
+    pub fn feed(&mut self, more: Result<Forecast>) -> Result<()> {
+        let more = more.inspect_err(|error| self.failure = Some(error.clone()))?;
+        if let Some(forecast) = &mut self.forecast {
+            forecast.extend(more, self.now.game.tally.moves);
+        }
+        Ok(())
+    }
+
+    /// Whether the game is on, but its next move has yet to be fed to it.
+    pub fn is_waiting(&self) -> bool {
+        let expects_moves = self.forecast.is_some() && self.player.is_some() && self.failure.is_none();
+        expects_moves && self.turn.get().is_none() && !self.cap().ends(self.game()) && self.known_move().is_none()
     }
 
     /// How far the move under way has come, from 0 to 1.
@@ -216,17 +223,26 @@ impl Playback {
     }
 
     /// The frame, but with no piece in it if the player has yet to be asked for its move.
-    pub fn ready_frame(&self) -> Frame<'_> {
+    pub fn ready_frame(&self) -> WellFrame<'_> {
         if self.turn.get().is_some() { self.frame() } else { self.bare_frame() }
     }
 
-    fn bare_frame(&self) -> Frame<'_> {
-        Frame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, after_hold: false }
+    /// With the piece standing still, whatever the player would do with it. `None` if the game is over.
+    pub fn still_frame(&self, pose: Pose, ghost: Option<Pose>) -> Option<WellFrame<'_>> {
+        let frame = WellFrame { piece: Some((pose, pose, 0.0)), ghost, ..self.bare_frame() };
+        (self.game().status == Status::Playing).then_some(frame)
     }
 
-    pub fn frame(&self) -> Frame<'_> {
+    fn bare_frame(&self) -> WellFrame<'_> {
+        WellFrame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, after_hold: false }
+    }
+
+    pub fn frame(&self) -> WellFrame<'_> {
         let mut frame = self.bare_frame();
-        let Some(turn) = self.turn() else { return frame };
+        let Some(turn) = self.turn() else {
+            let waiting = self.is_waiting().then(|| fresh_piece(self, false).pose);
+            return WellFrame { piece: waiting.map(|pose| (pose, pose, 0.0)), ..frame };
+        };
         let at = |index: usize| turn.route[index.min(turn.route.len() - 1)];
         let index = self.frame as usize;
         // A route that begins with a hold shows the piece that is put away for one frame.
@@ -242,11 +258,11 @@ impl Playback {
         frame
     }
 
-    /// Plays on by this many frames. What is left at the deadline is skipped, so a slow player
-    /// plays slowly instead of holding up the caller.
+    /// Plays on by this many frames. What is left at the deadline is skipped, and so is
+    /// what is left when it must wait for a move.
     pub fn advance(&mut self, frames: f64, deadline: Option<Instant>) {
         self.frame += frames;
-        while let Some(frames) = self.turn().map(Turn::frames) {
+        while let Some(frames) = self.turn().map(PlannedMove::frames) {
             if self.frame < frames as f64 {
                 return;
             }
@@ -282,7 +298,7 @@ impl Playback {
         if self.frame == 0.0 && self.game().tally.moves > 0 {
             let wanted = self.game().tally.moves - 1;
             self.seek(|game| game.tally.moves < wanted, None);
-            self.frame = self.turn().map_or(0, Turn::frames) as f64;
+            self.frame = self.turn().map_or(0, PlannedMove::frames) as f64;
         }
         self.frame = (self.frame.ceil() - 1.0).max(0.0);
     }
@@ -293,7 +309,8 @@ impl Playback {
 
     /// To where this piece appeared, or if already there, the piece before.
     pub fn previous_piece(&mut self) {
-        let (tally, frame) = (self.game().tally, self.frame);
+        let tally = self.game().tally;
+        let frame = self.frame;
         self.seek_piece(tally.pieces, None);
         if frame == 0.0 && self.game().tally.moves == tally.moves {
             self.seek_piece(tally.pieces.saturating_sub(1), None);
@@ -301,7 +318,7 @@ impl Playback {
     }
 
     /// Goes to where `pieces` have been placed, or to the end. Returns false if the deadline came
-    /// first: call again to go on.
+    /// first, or it must wait for a move: call again to go on.
     pub fn seek_piece(&mut self, pieces: u64, deadline: Option<Instant>) -> bool {
         self.seek(|game| game.tally.pieces < pieces, deadline)
     }
@@ -320,7 +337,7 @@ impl Playback {
                 return !before(self.game());
             }
         }
-        true
+        !(before(self.game()) && self.is_waiting())
     }
 
     /// Puts a move of a person's choosing under way, with the piece already down. The game takes a
@@ -349,7 +366,10 @@ impl Playback {
         self.moves.truncate(done as usize);
         self.keyframes.truncate((done / self.stride) as usize + 1);
         self.trial = self.trial.map(|trial| Trial { cap: Cap::NONE, ..trial });
-        (self.length, self.furthest, self.frame) = (None, self.game().tally.pieces, 0.0);
+        self.length = None;
+        self.furthest = self.game().tally.pieces;
+        self.frame = 0.0;
+        self.forecast = self.forecast.take().map(|_| Forecast::empty(self.now.game));
         self.forget_turn();
     }
 
@@ -364,14 +384,17 @@ impl Playback {
         Ok(Replay { rules: self.rules.clone(), seed, moves: self.moves.clone() })
     }
 
-    fn turn(&self) -> Option<&Turn> {
+    fn turn(&self) -> Option<&PlannedMove> {
+        if self.is_waiting() {
+            return None;
+        }
         self.turn.get_or_init(|| Some(self.plan(self.choose()?))).as_ref()
     }
 
-    fn plan(&self, choice: Move) -> Turn {
+    fn plan(&self, choice: Move) -> PlannedMove {
         let landed = { *self.game() }.play(&self.rules, choice);
         let rows_removed = landed.map_or(0, |(pose, landing)| landing.rows_removed(pose));
-        Turn {
+        PlannedMove {
             choice,
             route: self.game().route(&self.rules, choice),
             landed: landed.map(|(pose, _)| pose),
@@ -379,13 +402,18 @@ impl Playback {
         }
     }
 
-    fn choose(&self) -> Option<Move> {
-        let game = Some(self.game()).filter(|game| !self.cap().ends(game))?;
-        let known = self.moves.get(game.tally.moves as usize).copied();
-        known.or_else(|| Some(self.player.as_ref()?.choose(&self.rules, game)).filter(|_| self.fault().is_ok()))
+    fn known_move(&self) -> Option<Move> {
+        let made = self.game().tally.moves;
+        self.moves.get(made as usize).copied().or_else(|| self.forecast.as_ref()?.get(made))
     }
 
-    /// Returns false if the game is over.
+    fn choose(&self) -> Option<Move> {
+        let game = Some(self.game()).filter(|game| !self.cap().ends(game))?;
+        let player = self.player.as_ref().filter(|_| self.forecast.is_none());
+        self.known_move().or_else(|| Some(player?.choose(&self.rules, game)).filter(|_| self.fault().is_ok()))
+    }
+
+    /// Returns false if the game is over, or must wait.
     fn make_move(&mut self) -> bool {
         let Some(choice) = self.turn.get().map_or_else(|| self.choose(), |turn| Some(turn.as_ref()?.choice)) else {
             return false;
@@ -393,12 +421,20 @@ impl Playback {
         if self.moves.len() as u64 == self.game().tally.moves && self.moves.len() < Replay::MAX_MOVES {
             self.moves.push(choice);
         }
+        let made = self.game().tally.moves;
         self.play(choice);
+        // A person has made another move than the player would have.
+        if let Some(forecast) = &mut self.forecast
+            && forecast.reaches(made)
+            && forecast.get(made) != Some(choice)
+        {
+            *forecast = Forecast::empty(self.now.game);
+        }
         true
     }
 
     fn play(&mut self, choice: Move) {
-        let Position { game, paint, last } = &mut self.now;
+        let Keyframe { game, paint, last } = &mut self.now;
         *last = Some((*game, choice));
         if let Some((pose, landing)) = game.play(&self.rules, choice) {
             paint.follow(&self.rules, pose, landing, &game.well);
@@ -419,7 +455,8 @@ impl Playback {
     }
 
     fn forget_turn(&mut self) {
-        (self.turn, self.analysis) = (OnceCell::new(), OnceCell::new());
+        self.turn.take();
+        self.analysis.take();
     }
 }
 

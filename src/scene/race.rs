@@ -9,14 +9,14 @@ use super::{
 use crate::{
     base::numbers::count,
     game::Overflow,
-    play::{Actor, Frame},
+    play::{Actor, WellFrame},
 };
 
 const HEAD: f32 = 26.0;
 const FOOT: f32 = 50.0;
 
 /// A lane may bring a frame of its own, while a person steers.
-pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<Frame>)]) {
+pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]) {
     let rows = if room.height() > room.width() && lanes.len() > 2 { 2 } else { 1 };
     let columns = vec![1.0; lanes.len().div_ceil(rows)];
     let places =

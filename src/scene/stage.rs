@@ -1,7 +1,5 @@
 //! One game in full: the well, its figures, the best moves, and the player's inner workings.
 
-use std::sync::Arc;
-
 use super::{
     Align2, Font, Pos2, Rect, Scene, Stroke, Style, diagrams, pos2, theme, vec2,
     well::{Grid, draw_piece},
@@ -14,8 +12,8 @@ use crate::{
     diagram::Diagram,
     features::{Feature, Outcome},
     game::{Game, Move, Movement, Overflow, Rules, Status},
-    play::{Frame, Playback},
-    player::{Candidate, Player},
+    play::{Analysis, Playback, WellFrame},
+    player::Candidate,
 };
 
 const FIGURES_WIDTH: f32 = 124.0;
@@ -28,13 +26,13 @@ const MOVE_HEIGHT: f32 = 21.0;
 pub struct Stage<'a> {
     pub playback: &'a Playback,
     /// In place of the playback's own, while a person steers.
-    pub frame: Option<Frame<'a>>,
+    pub frame: Option<WellFrame<'a>>,
     /// Whether to show what the player thinks of its moves.
     pub hints: bool,
     /// Whether to make room for the player's view.
     pub workings: bool,
-    /// Edges that none of these has are lit.
-    pub parents: &'a [Arc<dyn Player>],
+    /// In place of the playback's own. It may be of an earlier move, and is then not drawn on the well.
+    pub analysis: Option<&'a Analysis>,
     /// Shown in place of the player's view.
     pub view: Option<&'a Diagram>,
     /// The share of the view's room to leave free beneath it.
@@ -45,16 +43,19 @@ pub struct Stage<'a> {
 pub struct Placed {
     pub grid: Grid,
     pub spare: Rect,
+    /// The move under the pointer.
+    pub pointed: Option<Move>,
 }
 
 impl<'a> Stage<'a> {
     pub fn of(playback: &'a Playback) -> Self {
-        Self { playback, frame: None, hints: true, workings: true, parents: &[], view: None, spare: 0.0 }
+        Self { playback, frame: None, hints: true, workings: true, analysis: None, view: None, spare: 0.0 }
     }
 
     /// Lays out from the left, or with the view underneath if `room` is upright.
     pub fn draw(&self, scene: &mut Scene, room: Rect) -> Placed {
-        let (playback, rules) = (self.playback, &self.playback.rules);
+        let playback = self.playback;
+        let rules = &playback.rules;
         let workings = self.workings && playback.player().is_some();
         let upright = workings && room.height() > room.width() * 0.95;
         let top = if upright { room.with_max_y(room.top() + room.height() * 0.6) } else { room };
@@ -76,7 +77,7 @@ impl<'a> Stage<'a> {
         }
         let list = figures.with_min_y(self.draw_figures(scene, figures) + 10.0);
         let playing = frame.piece.is_some();
-        let hovered = if self.hints {
+        let pointed = if self.hints {
             self.draw_moves(scene, list, playing.then_some(&grid).filter(|_| frame.clearing.is_none()))
         } else {
             None
@@ -87,9 +88,9 @@ impl<'a> Stage<'a> {
         let rest = if upright { room.with_min_y(top.bottom() + GAP) } else { room.with_min_x(figures.right() + 12.0) };
         let (view, spare) = rest.split_top_bottom_at_fraction(1.0 - self.spare);
         if workings {
-            self.draw_workings(scene, view, hovered);
+            self.draw_workings(scene, view);
         }
-        Placed { grid, spare }
+        Placed { grid, spare, pointed }
     }
 
     /// Returns where they end.
@@ -121,8 +122,11 @@ impl<'a> Stage<'a> {
 
     /// Lists the best moves and outlines some on the well. Returns the one under the pointer.
     fn draw_moves(&self, scene: &mut Scene, room: Rect, grid: Option<&Grid>) -> Option<Move> {
-        let (rules, candidates) = (&self.playback.rules, &self.playback.analysis().candidates);
-        let (game, _) = self.playback.decision()?;
+        let rules = &self.playback.rules;
+        let candidates = &self.analysis().candidates;
+        let game = self.analysis().game.as_ref()?;
+        let current = self.playback.decision().is_some_and(|(on_view, _)| on_view == game);
+        let grid = grid.filter(|_| current);
         let fitting = ((room.height() - 22.0) / MOVE_HEIGHT) as usize;
         let listed = &candidates[..candidates.len().min(LISTED_MOVES).min(fitting)];
         let row = |index: usize| {
@@ -132,7 +136,7 @@ impl<'a> Stage<'a> {
             )
         };
         let outlined = grid.map_or(Vec::new(), |grid| outlines(rules, grid, candidates));
-        let on_list = (0..listed.len()).find(|&index| scene.hovers(row(index))).map(|index| listed[index]);
+        let on_list = (0..listed.len()).find(|&index| current && scene.hovers(row(index))).map(|index| listed[index]);
         let hovered = on_list.or(outlined
             .iter()
             .find(|outline| outline.squares.iter().any(|&square| scene.hovers(square)))
@@ -196,39 +200,23 @@ impl<'a> Stage<'a> {
         hovered.map(|candidate| candidate.choice)
     }
 
-    fn draw_workings(&self, scene: &mut Scene, room: Rect, hovered: Option<Move>) {
+    fn draw_workings(&self, scene: &mut Scene, room: Rect) {
         if let Some(view) = self.view {
             return diagrams::draw(scene, room, view);
         }
-        let (playback, rules) = (self.playback, &self.playback.rules);
-        scene.progress = playback.progress();
-        let (Some(player), Some((game, choice))) = (playback.player(), playback.decision().filter(|_| self.hints))
-        else {
-            return;
-        };
-        let room = playback.analysis().history.as_ref().map_or(room, |history| {
+        scene.progress = self.playback.progress();
+        let Analysis { view, history, .. } = self.analysis();
+        let room = history.as_ref().map_or(room, |history| {
             let (above, below) = room.split_top_bottom_at_fraction(0.68);
             diagrams::draw(scene, below, history);
             above
         });
-        if hovered.is_none() && self.parents.is_empty() {
-            return diagrams::draw(scene, room, &playback.analysis().view);
-        }
-        diagrams::draw(scene, room, &compared_view(&**player, self.parents, rules, game, hovered.unwrap_or(choice)));
+        diagrams::draw(scene, room, view);
     }
-}
 
-/// The player's view of a move, with what it has from none of its parents marked.
-pub fn compared_view(
-    player: &dyn Player,
-    parents: &[Arc<dyn Player>],
-    rules: &Rules,
-    game: &Game,
-    choice: Move,
-) -> Diagram {
-    let mut view = player.view(rules, game, choice);
-    view.mark_changes(&parents.iter().map(|parent| parent.view(rules, game, choice)).collect::<Vec<_>>());
-    view
+    fn analysis(&self) -> &Analysis {
+        self.analysis.unwrap_or_else(|| self.playback.analysis())
+    }
 }
 
 pub fn ending(playback: &Playback) -> &'static str {
@@ -294,7 +282,7 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) 
 }
 
 /// The held piece and the previews, down a narrow column.
-pub(super) fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &Frame) {
+pub(super) fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &WellFrame) {
     let rules = &playback.rules;
     let game = if frame.after_hold { playback.game().after_hold(rules) } else { *playback.game() };
     let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);
@@ -329,7 +317,7 @@ mod tests {
     };
 
     /// The colours of the pieces in HOLD and NEXT, from the top.
-    fn queue(playback: &Playback, frame: &Frame) -> Vec<Colour> {
+    fn queue(playback: &Playback, frame: &WellFrame) -> Vec<Colour> {
         let mut scene = Scene::default();
         draw_queue(&mut scene, Rect::from_min_size(Pos2::ZERO, vec2(60.0, 400.0)), playback, frame);
         let fill = |shape: &Shape| if let Shape::Box { fill, .. } = shape { Some(*fill) } else { None };

@@ -3,7 +3,7 @@
 use super::{Align2, Colour, Pos2, Rect, Scene, Shape, Stroke, Vec2, pos2, theme, vec2};
 use crate::{
     game::{Overflow, Pose, Rules},
-    play::Frame,
+    play::WellFrame,
 };
 
 /// Cells smaller than this are plain squares.
@@ -51,7 +51,7 @@ impl Grid {
         self.rect.shrink(0.01).contains(point).then_some((x as usize, y as usize))
     }
 
-    pub fn draw(&self, scene: &mut Scene, rules: &Rules, frame: &Frame, border: Colour) {
+    pub fn draw(&self, scene: &mut Scene, rules: &Rules, frame: &WellFrame, border: Colour) {
         scene.framed(self.frame(), (self.cell * 0.3).min(7.0), theme::BACKGROUND, Stroke::new(1.0, border));
         let detailed = self.cell >= SMALLEST_ROUNDED_CELL;
         if detailed {

@@ -1,120 +1,67 @@
-use std::{
-    path::PathBuf,
-    sync::mpsc::Receiver,
-    time::{Duration, Instant},
-};
+//! The parts of the window's state, and one frame of it.
 
-use egui::{CentralPanel, Context, Frame};
+use std::path::PathBuf;
+
+use egui::Context;
 
 use super::{
     Places,
-    editor::Editor,
-    files::Picker,
-    lanes::{Lane, Named, Race, Tick},
-    layout,
+    action::{Action, Actions},
+    files::{DiskJobs, FilePicker},
+    games::Games,
+    jobs, layout,
     messages::Messages,
-    panels::{self, chart::ChartPanel, transport::SPEEDS},
+    panels::{chart::ChartView, recent::RecentRuns},
     recorder::Recorder,
-    session::{Overlay, Session},
+    runs::OpenRuns,
+    shelf::Shelves,
     shortcuts, style,
-    watch::Watch,
 };
-use crate::{
-    base::{Result, Seed},
-    film::Pixmap,
-    lab::{Openable, Trainer, study::Findings},
-    play::{Actor, Control, FRAMES_PER_SECOND},
-    player::SavedPlayer,
-};
+use crate::{base::Result, lab::study::Findings};
 
-/// The longest that the games on the stage may take of one frame.
-const STAGE_BUDGET: Duration = Duration::from_millis(6);
+/// The most time that one frame lets pass in the games, in seconds.
+const LONGEST_FRAME: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mode {
-    Watch,
-    Race,
-    Play,
-    Rules,
+pub struct App {
+    pub(super) runs: OpenRuns,
+    pub(super) games: Games,
+    pub(super) shelves: Shelves,
+    pub(super) screen: Screen,
+    pub(super) messages: Messages,
+    pub(super) recorder: Recorder,
+    pub(super) disk: DiskJobs,
+    was_moving: bool,
 }
 
-/// Everything that the window knows.
-pub struct App {
-    pub mode: Mode,
-    pub session: Option<Session>,
-    pub watch: Watch,
-    pub race: Option<Race>,
-    pub play: Option<Lane>,
-    pub editor: Option<Editor>,
-    /// Players that were pinned or opened.
-    pub pinned: Vec<Named>,
-    pub overlays: Vec<Overlay>,
-    pub study: Option<Findings>,
-    pub messages: Messages,
-    /// Whether the games on view are running.
-    pub playing: bool,
+/// How things are shown.
+#[derive(Default)]
+pub struct Screen {
     pub presenting: bool,
-    pub wall_columns: usize,
-    /// The least time that a step of training takes.
-    pub pace: Duration,
-    /// Marked to be the parents of a generation.
-    pub(super) parents: Vec<Named>,
-    /// An index into `SPEEDS`.
-    pub(super) speed: usize,
-    /// Rows a second, when a person plays.
-    pub(super) gravity: f64,
-    pub(super) hints: bool,
-    pub(super) help: bool,
-    pub(super) recent: Option<panels::recent::RecentRuns>,
-    pub(super) chart: ChartPanel,
-    pub(super) recorder: Recorder,
-    pub(super) picker: Option<Picker>,
-    pub(super) last_folder: PathBuf,
-    pub(super) places: Places,
-    /// A copy of the run that is being made, and whether to go on in it.
-    pub(super) copying: Option<(Receiver<Result<PathBuf>>, bool)>,
-    /// How far the games move in this frame.
-    pub(super) seconds: f64,
-    /// Trainers that have been told to stop, and are saving.
-    pub(super) retiring: Vec<Trainer>,
-    was_moving: bool,
-    /// The last failure of an outside bot that the user was told of.
-    bot_fault: Result<()>,
+    pub chart: ChartView,
+    pub dialog: Option<Dialog>,
+    /// Where the file picker opens.
+    pub last_folder: Option<PathBuf>,
+}
+
+/// Shown over the rest of the window.
+pub enum Dialog {
+    Help,
+    Study(Box<Findings>),
+    RecentRuns(RecentRuns),
+    FilePicker(Box<FilePicker>),
 }
 
 impl App {
     pub fn new(places: Places) -> Self {
         Self {
-            mode: Mode::Watch,
-            session: None,
-            watch: Watch::default(),
-            race: None,
-            play: None,
-            editor: None,
-            pinned: Vec::new(),
-            overlays: Vec::new(),
-            study: None,
+            runs: OpenRuns::default(),
+            games: Games::default(),
+            shelves: Shelves::default(),
+            screen: Screen::default(),
             messages: Messages::default(),
-            playing: true,
-            presenting: false,
-            wall_columns: 5,
-            pace: Duration::from_secs(1),
-            parents: Vec::new(),
-            speed: panels::transport::USUAL_SPEED,
-            gravity: 2.0,
-            hints: false,
-            help: false,
-            recent: None,
-            chart: ChartPanel::default(),
-            recorder: Recorder::default(),
-            picker: None,
-            last_folder: std::env::current_dir().unwrap_or_default(),
-            places,
-            copying: None,
-            seconds: 0.0,
-            retiring: Vec::new(),
+            recorder: Recorder::new(places.clone()),
+            disk: DiskJobs::new(places),
             was_moving: false,
-            bot_fault: Ok(()),
         }
     }
 
@@ -126,110 +73,59 @@ impl App {
         drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     }
 
-    /// One frame. It asks for another only while something moves.
+    /// One frame. It asks for another only while something moves or an answer is awaited.
     pub fn update(&mut self, context: &Context) {
-        let controls = shortcuts::read(self, context);
-        let (elapsed, pointer_down) =
-            context.input(|input| (f64::from(input.unstable_dt).min(0.25), input.pointer.any_down()));
-        self.seconds = if self.playing && self.was_moving { elapsed } else { 0.0 };
-        self.poll(pointer_down);
-        self.advance(&controls);
+        let mut actions = Actions::default();
+        shortcuts::read(context, &self.games, &self.screen, &mut actions);
+        self.disk.poll(&mut actions);
+        self.apply_all(actions);
+        self.advance(context);
 
-        CentralPanel::default().frame(Frame::NONE).show(context, |ui| layout::show(self, ui));
-        panels::study::show(self, context);
-        panels::help::show(self, context);
-        panels::recent::show(self, context);
-        self.show_picker(context);
-        if let Some(folder) = self.messages.show(context) {
-            let opened = self.open(Openable::Run(folder.clone()), &folder, Seed(0));
-            self.messages.check(opened);
+        let mut actions = Actions::default();
+        layout::show(context, self, &mut actions);
+        if let Some(Dialog::FilePicker(picker)) = &mut self.screen.dialog {
+            picker.show(context, &mut actions);
         }
+        let changed = !actions.0.is_empty() || context.input(|input| !input.events.is_empty());
+        self.apply_all(actions);
 
-        self.was_moving = self.is_moving();
-        if self.was_moving || context.input(|input| !input.events.is_empty()) {
+        self.was_moving = self.games.is_moving();
+        let busy = self.runs.is_busy() || self.recorder.is_busy() || self.messages.any_will_expire();
+        if jobs::answer_is_awaited() || self.was_moving || changed || busy {
             context.request_repaint();
         }
     }
 
-    fn is_moving(&self) -> bool {
-        let training =
-            self.session.as_ref().is_some_and(Session::is_busy) || self.copying.is_some() || !self.retiring.is_empty();
-        let step = self.session.as_ref().map_or(0, |session| session.record().progress.step);
-        let catching_up =
-            self.overlays.iter().any(|overlay| overlay.trainer.is_some() && overlay.record.progress.step < step);
-        training
-            || catching_up
-            || (self.playing && self.mode != Mode::Rules)
-            || self.watch.seeking.is_some()
-            || self.recorder.is_busy()
+    /// Takes in what other threads have done, and lets the time since the last frame pass.
+    fn advance(&mut self, context: &Context) {
+        self.messages.expire();
+        self.runs.poll(context.input(|input| input.pointer.any_down()), &mut self.messages);
+        let elapsed = f64::from(context.input(|input| input.unstable_dt)).min(LONGEST_FRAME);
+        let seconds = if self.was_moving { elapsed } else { 0.0 };
+        let advanced = self.games.advance(seconds, self.runs.status(), !self.screen.presenting);
+        self.messages.check(advanced);
     }
 
-    fn poll(&mut self, pointer_down: bool) {
-        if let Some(session) = &mut self.session {
-            session.poll(pointer_down, &mut self.messages);
-            self.watch.direct(&session.status, if self.mode == Mode::Watch { self.seconds } else { 0.0 });
-        }
-        self.poll_other_runs();
-        let fault = self.pinned.iter().try_for_each(|named| named.saved.player.fault());
-        if fault != self.bot_fault {
-            self.messages.check(fault.clone());
-            self.bot_fault = fault;
+    fn apply_all(&mut self, actions: Actions) {
+        for action in actions.0 {
+            let outcome = self.apply(action);
+            self.messages.check(outcome);
         }
     }
 
-    fn advance(&mut self, controls: &[Control]) {
-        let frames = self.seconds * FRAMES_PER_SECOND * SPEEDS[self.speed];
-        let tick = Tick {
-            seconds: self.seconds,
-            frames,
-            gravity: self.gravity,
-            controls,
-            deadline: Instant::now() + STAGE_BUDGET,
-        };
-        match self.mode {
-            Mode::Watch => self.watch.advance(frames, tick.deadline),
-            Mode::Race => self.race.iter_mut().for_each(|race| race.advance(tick)),
-            Mode::Play => self.play.iter_mut().for_each(|lane| lane.advance(tick)),
-            Mode::Rules => {}
+    /// Saves everything, and waits for that. Returns the folder of the run on view, if it is kept.
+    pub fn close(&mut self) -> Result<Option<PathBuf>> {
+        let kept = self.runs.close(&mut self.disk);
+        let recorded = self.recorder.close();
+        self.disk.finish().and(recorded).map(|()| kept)
+    }
+
+    /// For the command line, which reports a failure before there is a window to show it in.
+    pub(super) fn apply_and_wait(&mut self, action: Action) -> Result<()> {
+        self.apply(action)?;
+        while let Some(actions) = self.disk.wait_for_next() {
+            actions?.into_iter().try_for_each(|action| self.apply(action))?;
         }
-    }
-
-    pub(super) fn person_is_playing(&self) -> bool {
-        let steered = |lane: &Lane| lane.pilot.is_some() && lane.is_on();
-        match self.mode {
-            Mode::Race => self.race.iter().flat_map(|race| &race.lanes).any(steered),
-            Mode::Play => self.play.iter().any(steered),
-            _ => false,
-        }
-    }
-
-    /// The player on the stage of the Watch tab.
-    pub(super) fn watched(&self) -> Option<Named> {
-        let Actor { title, playback } = self.watch.actor.as_ref()?;
-        let about = self
-            .watch
-            .subject
-            .as_ref()
-            .zip(self.session.as_ref())
-            .map(|(_, session)| session.record().experiment.run_name());
-        let about = about.map_or(title.clone(), |run| format!("{title} of {run}"));
-        Some(Named {
-            name: title.clone(),
-            saved: SavedPlayer::new(about, playback.rules.clone(), playback.player()?.clone()),
-        })
-    }
-
-    pub(super) fn pin(&mut self, player: Named) {
-        player.put_on(&mut self.pinned);
-    }
-
-    /// Call after each frame is drawn.
-    pub fn capture(&mut self, screen: impl Fn() -> Option<Pixmap>) {
-        self.recorder.capture(&self.places, &mut self.messages, screen);
-    }
-
-    /// The time filmed, when the top bar is not there to show it.
-    pub(super) fn hidden_recording_light(&self) -> Option<String> {
-        self.recorder.elapsed().filter(|_| self.presenting)
+        Ok(())
     }
 }

@@ -1,119 +1,152 @@
 //! Rules being edited, and a position painted under them.
 
-use std::sync::Arc;
-
+use super::{live_game::LiveGame, shelf::NamedPlayer};
 use crate::{
     base::{Error, Result},
     game::{Drawing, Game, MAX_PIECE_SIZE, PieceSpec, RuleBook, Rules, Well},
-    play::Playback,
-    player::Player,
+    play::{Actor, Playback},
 };
 
 /// A piece's cells, from the top. While it is being drawn it need not be a valid piece.
-pub type Sketch = [[bool; MAX_PIECE_SIZE]; MAX_PIECE_SIZE];
+pub type PieceCells = [[bool; MAX_PIECE_SIZE]; MAX_PIECE_SIZE];
 
-pub struct Editor {
-    pub book: RuleBook,
-    /// One for each of the book's pieces.
-    pub sketches: Vec<Sketch>,
-    /// The last rules that were sound, and what is wrong with the present ones.
-    pub rules: Rules,
-    pub fault: Option<Error>,
-    pub well: Well,
-    pub piece: u8,
-    /// The player's answer to the painted position, until that changes.
-    answer: Option<Playback>,
+#[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
+pub enum EditorAction {
+    StartFrom(Rules),
+    Revise(RulesDraft),
+    Consult(Option<NamedPlayer>),
+    Pose(Well, u8),
+    Paint { x: usize, y: usize, filled: bool },
 }
 
-impl Editor {
-    pub fn new(rules: Rules) -> Self {
-        let sketch = |piece: &PieceSpec| {
-            let (shape, mut sketch) = (piece.shape.shape(), Sketch::default());
-            let (left, top) =
-                ((MAX_PIECE_SIZE - usize::from(shape.width)) / 2, (MAX_PIECE_SIZE + usize::from(shape.height)) / 2 - 1);
-            shape.cells().for_each(|(x, y)| sketch[top - y][left + x] = true);
-            sketch
+/// Rules as the form has them, sound or not.
+#[derive(Clone, PartialEq)]
+pub struct RulesDraft {
+    pub book: RuleBook,
+    /// One for each of the book's pieces.
+    pub cells: Vec<PieceCells>,
+}
+
+impl RulesDraft {
+    fn of(rules: Rules) -> Self {
+        let centred = |piece: &PieceSpec| {
+            let shape = piece.shape.shape();
+            let left = (MAX_PIECE_SIZE - usize::from(shape.width)) / 2;
+            let top = (MAX_PIECE_SIZE + usize::from(shape.height)) / 2 - 1;
+            let mut cells = PieceCells::default();
+            shape.cells().for_each(|(x, y)| cells[top - y][left + x] = true);
+            cells
         };
-        let book = RuleBook::from(rules.clone());
-        Self {
-            sketches: book.pieces.iter().map(sketch).collect(),
-            book,
-            well: rules.empty_well(),
-            rules,
-            fault: None,
-            piece: 0,
-            answer: None,
-        }
+        let book = RuleBook::from(rules);
+        Self { cells: book.pieces.iter().map(centred).collect(), book }
     }
 
     pub fn add_piece(&mut self) {
         let taken =
             |letter: &char| self.book.pieces.iter().any(|piece| piece.letter.eq_ignore_ascii_case(&letter.to_string()));
         let Some(letter) = ('A'..='Z').chain('0'..='9').find(|letter| !taken(letter)) else { return };
-        let mut sketch = Sketch::default();
-        sketch[2][2] = true;
+        let mut cells = PieceCells::default();
+        cells[2][2] = true;
         let spec = PieceSpec { letter: letter.into(), orientations: Vec::new(), ..self.book.pieces[0].clone() };
         self.book.pieces.push(spec);
-        self.sketches.push(sketch);
+        self.cells.push(cells);
     }
 
     pub fn remove_piece(&mut self, index: usize) {
         self.book.pieces.remove(index);
-        self.sketches.remove(index);
-    }
-
-    /// Checks the book and the sketches after an edit.
-    pub fn revise(&mut self) {
-        match self.compile() {
-            Ok(rules) => {
-                // Cutting columns off can leave a row full, and cutting rows off must leave none above the well.
-                let empty = rules.empty_well();
-                let rows =
-                    self.well.rows().iter().map(|row| row & empty.full_row()).filter(|&row| row != empty.full_row());
-                self.well = empty.with_rows(&rows.take(empty.height()).collect::<Vec<_>>());
-                self.piece = self.piece.min(rules.pieces.len() as u8 - 1);
-                (self.rules, self.fault, self.answer) = (rules, None, None);
-            }
-            Err(fault) => self.fault = Some(fault),
-        }
+        self.cells.remove(index);
     }
 
     fn compile(&mut self) -> Result<Rules> {
-        for (piece, sketch) in self.book.pieces.iter_mut().zip(&self.sketches) {
-            let rows = sketch.map(|row| String::from_iter(row.map(|filled| if filled { '#' } else { '.' })));
+        for (piece, cells) in self.book.pieces.iter_mut().zip(&self.cells) {
+            let rows = cells.map(|row| String::from_iter(row.map(|filled| if filled { '#' } else { '.' })));
             let drawing =
                 Drawing::try_from(rows.join("/")).map_err(|error| error.at(format_args!("piece {}", piece.letter)))?;
             if drawing.shape() != piece.shape.shape() {
-                (piece.shape, piece.orientations) = (drawing, Vec::new());
+                piece.shape = drawing;
+                piece.orientations.clear();
             }
         }
-        (self.book.name, self.book.about) = ("custom".into(), String::new());
+        self.book.name = "custom".into();
+        self.book.about.clear();
         self.book.clone().try_into()
+    }
+}
+
+pub struct RulesEditor {
+    pub draft: RulesDraft,
+    /// What is wrong with the draft.
+    pub fault: Option<Error>,
+    pub adviser: Option<NamedPlayer>,
+    /// Under the last rules that were sound, with the adviser about to move if it can play them.
+    pub position: LiveGame,
+}
+
+impl RulesEditor {
+    pub fn new(rules: Rules, adviser: Option<NamedPlayer>) -> Self {
+        let playback = posed(&rules, adviser.as_ref(), rules.empty_well(), 0);
+        let position = LiveGame::new(Actor { title: String::new(), playback });
+        Self { draft: RulesDraft::of(rules), fault: None, adviser, position }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.position.playback().rules
+    }
+
+    pub fn game(&self) -> &Game {
+        self.position.playback().game()
+    }
+
+    pub fn think(&mut self) -> Result<()> {
+        self.position.think(0.0)?;
+        self.position.analyse(&[])
+    }
+
+    pub fn apply(&mut self, action: EditorAction) {
+        match action {
+            EditorAction::StartFrom(rules) => *self = Self::new(rules, self.adviser.take()),
+            EditorAction::Revise(draft) => {
+                self.draft = draft;
+                self.fault = self.draft.compile().map(|rules| self.carry_position_to(&rules)).err();
+            }
+            EditorAction::Consult(adviser) => {
+                self.adviser = adviser;
+                self.carry_position_to(&self.rules().clone());
+            }
+            EditorAction::Pose(well, piece) => self.pose(well, piece),
+            EditorAction::Paint { x, y, filled } => self.paint(x, y, filled),
+        }
+    }
+
+    fn carry_position_to(&mut self, rules: &Rules) {
+        // Cutting columns off can leave a row full, and cutting rows off must leave none above the well.
+        let empty = rules.empty_well();
+        let rows = self.game().well.rows().iter().map(|row| row & empty.full_row());
+        let rows: Vec<_> = rows.filter(|&row| row != empty.full_row()).take(empty.height()).collect();
+        let piece = self.game().piece().min(rules.pieces.len() as u8 - 1);
+        let playback = posed(rules, self.adviser.as_ref(), empty.with_rows(&rows), piece);
+        self.position = LiveGame::new(Actor { title: String::new(), playback });
     }
 
     /// A row cannot be painted full, since it would have been cleared.
-    pub fn paint(&mut self, x: usize, y: usize, filled: bool) {
-        let mut rows: Vec<u16> = (0..self.well.height()).map(|y| self.well.row(y)).collect();
+    fn paint(&mut self, x: usize, y: usize, filled: bool) {
+        let well = self.game().well;
+        let mut rows: Vec<u16> = (0..well.height()).map(|y| well.row(y)).collect();
         let Some(row) = rows.get_mut(y) else { return };
         *row = *row & !(1 << x) | u16::from(filled) << x;
-        if *row != self.well.full_row() {
-            self.pose(self.well.with_rows(&rows), self.piece);
+        if *row != well.full_row() {
+            self.pose(well.with_rows(&rows), self.game().piece());
         }
     }
 
-    pub fn pose(&mut self, well: Well, piece: u8) {
-        if (well, piece) != (self.well, self.piece) {
-            (self.well, self.piece, self.answer) = (well, piece, None);
+    fn pose(&mut self, well: Well, piece: u8) {
+        if well != self.game().well || piece != self.game().piece() {
+            self.position.jump(posed(self.rules(), self.adviser.as_ref(), well, piece));
         }
     }
+}
 
-    /// The painted position, with `player` about to move if it can play these rules.
-    pub fn answer(&mut self, player: Option<Arc<dyn Player>>) -> &Playback {
-        let player = player.filter(|player| player.check(&self.rules).is_ok());
-        let address = |player: Option<&Arc<dyn Player>>| player.map(|player| Arc::as_ptr(player).addr());
-        self.answer.take_if(|answer| address(answer.player()) != address(player.as_ref()));
-        self.answer.get_or_insert_with(|| {
-            Playback::new(self.rules.clone(), player, Game::posed(&self.rules, self.well, self.piece))
-        })
-    }
+fn posed(rules: &Rules, adviser: Option<&NamedPlayer>, well: Well, piece: u8) -> Playback {
+    let player = adviser.map(|named| named.saved.player.clone()).filter(|player| player.check(rules).is_ok());
+    Playback::new(rules.clone(), player, Game::posed(rules, well, piece))
 }

@@ -1,28 +1,107 @@
-//! Opening and saving through the file picker.
+//! Opening and saving, away from the drawing thread.
 
 use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use egui::{Align2, Context, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{App, session::Overlay};
+use super::{
+    Places,
+    action::{Action, Actions},
+    app::Dialog,
+    editor::EditorAction,
+    jobs::{Job, JobQueue},
+    runs::RunAction,
+    shelf::{NamedPlayer, ShelfKind},
+    watch::Pick,
+};
 use crate::{
     base::{Error, Result, Seed, files},
     film::{Container, Film, Raster, Size},
     game::{Replay, Rules},
-    lab::{Experiment, Openable, RunRecord, is_run_file},
+    lab::{Experiment, Openable, Run, RunRecord, is_run_file, study::Findings},
+    play::{Actor, Playback},
     player::SavedPlayer,
     require,
     scene::{Chart, Rect, Scene, chart},
 };
 
-/// What the picked path is for. What is to be saved is taken when the user asks, not when they
+/// Jobs that read or write files. They run in order, none is cancelled, and each ends in further actions.
+pub struct DiskJobs {
+    pub places: Places,
+    queue: JobQueue,
+    jobs: Vec<Job<Vec<Action>>>,
+}
+
+impl DiskJobs {
+    pub fn new(places: Places) -> Self {
+        Self { places, queue: JobQueue::default(), jobs: Vec::new() }
+    }
+
+    pub fn add(&mut self, work: impl FnOnce(&Places) -> Result<Vec<Action>> + Send + 'static) {
+        let places = self.places.clone();
+        self.follow(self.queue.run(move |_| work(&places)));
+    }
+
+    /// Adds one that runs elsewhere.
+    pub fn follow(&mut self, job: Job<Vec<Action>>) {
+        self.jobs.push(job);
+    }
+
+    pub fn poll(&mut self, actions: &mut Actions) {
+        for answer in Job::take_all(&mut self.jobs) {
+            actions.0.extend(answer.unwrap_or_else(|error| vec![error.into()]));
+        }
+    }
+
+    pub fn wait_for_next(&mut self) -> Option<Result<Vec<Action>>> {
+        (!self.jobs.is_empty()).then(|| self.jobs.remove(0).wait())
+    }
+
+    /// Waits for them all, and returns the first failure.
+    pub fn finish(&mut self) -> Result<()> {
+        let outcomes: Vec<_> = self.jobs.drain(..).map(|job| job.wait().map(drop)).collect();
+        outcomes.into_iter().collect()
+    }
+}
+
+/// In `folder`, or in a new one among the user's data.
+pub fn create_run(mut experiment: Experiment, folder: Option<PathBuf>, places: &Places) -> Result<Run> {
+    experiment.seed.get_or_insert_with(Seed::fresh);
+    let folder = folder.unwrap_or_else(|| places.new_run(&experiment.run_name()));
+    Run::create(experiment, &folder)
+}
+
+/// Reads what is left to read of `thing`, and returns the actions that show it.
+pub fn open(thing: Openable, path: &Path, seed: Seed, places: &Places) -> Result<Vec<Action>> {
+    let name = files::short_name(path);
+    Ok(match thing {
+        Openable::Preset(experiment) => {
+            vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()]
+        }
+        Openable::Run(folder) => vec![Action::Adopt(Run::open(&folder)?)],
+        Openable::Study(folder) => {
+            let studies = Findings::gather(&[folder])?.into_iter();
+            studies.map(|study| Action::ShowDialog(Dialog::Study(study.into()))).collect()
+        }
+        Openable::Player(saved) => {
+            let player = NamedPlayer { name, saved };
+            vec![Action::Shelve(ShelfKind::Pinned, player.clone()), Pick::Player(player, seed).into()]
+        }
+        Openable::Replay(replay) => {
+            vec![Pick::Replay(Actor { title: name, playback: Playback::of_replay(replay) }).into()]
+        }
+        Openable::Rules(rules) => vec![EditorAction::StartFrom(rules).into()],
+    })
+}
+
+/// What a picked path is for. What is to be saved is taken when the user asks, not when they
 /// have chosen a place, since training goes on meanwhile.
+#[derive(Clone)]
 pub enum FileAction {
     OpenFile,
     OpenRun,
@@ -36,17 +115,53 @@ pub enum FileAction {
     SaveChart(Chart),
 }
 
-pub struct Picker {
-    dialog: FileDialog,
-    errand: FileAction,
+impl FileAction {
+    pub fn opens(&self) -> bool {
+        matches!(self, Self::OpenFile | Self::OpenRun)
+    }
+
+    pub fn carry_out(self, path: &Path) -> Result<Vec<Action>> {
+        let reads = self.opens() || matches!(self, Self::OverlayRun);
+        require!(reads || !is_run_file(path), "{} belongs to a run; choose another name", path.display());
+        let name = files::short_name(path);
+        match self {
+            Self::OpenFile | Self::OpenRun => {
+                return Ok(vec![Action::Open(Openable::read(path)?, path.into(), Seed::fresh())]);
+            }
+            Self::OverlayRun => return Ok(vec![Action::AddOverlay(RunRecord::read(path)?)]),
+            Self::SaveRun => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
+            Self::SavePlayer(player) => files::write_ron(path, &player)?,
+            Self::SavePreset(experiment) => Experiment { name, ..experiment }.write(path)?,
+            Self::SaveRules(rules) => files::write_ron(path, &rules.edited(|book| book.name = name)?)?,
+            Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
+            Self::SaveMetrics(metrics) => {
+                let mut source = File::open(&metrics).map_err(|cause| Error::unreadable(&metrics, cause))?;
+                files::replace(path, |file| io::copy(&mut source, file).map(drop))?;
+            }
+            Self::SaveChart(chart) => save_chart(path, &chart)?,
+        }
+        Ok(vec![Action::Tell(format!("Saved {}", path.display()))])
+    }
 }
 
-impl App {
-    pub(super) fn ask_for_path(&mut self, errand: FileAction) {
-        if !matches!(errand, FileAction::OpenFile | FileAction::OpenRun) {
-            self.touch();
-        }
-        let (title, name) = match &errand {
+fn save_chart(path: &Path, chart: &Chart) -> Result<()> {
+    require!(Container::of(path) == Ok(Container::Png), "{} must end in .png", path.display());
+    let (size, mut scene) = (Size::new(1_800, 900)?, Scene::default());
+    chart::draw_card(&mut scene, Rect::from_min_size(Default::default(), vec2(900.0, 450.0)).shrink(8.0), chart);
+    let film = Film::start(path, size, 1)?;
+    film.add(0, Raster::new(size, 2.0).paint(&scene));
+    film.finish().map(drop)
+}
+
+/// It asks before a file that exists is picked for saving.
+pub struct FilePicker {
+    dialog: FileDialog,
+    purpose: FileAction,
+}
+
+impl FilePicker {
+    pub fn new(purpose: FileAction, last_folder: Option<PathBuf>, places: &Places) -> Self {
+        let (title, name) = match &purpose {
             FileAction::OpenFile => ("Open a preset, player, replay or rules", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
@@ -58,75 +173,28 @@ impl App {
             FileAction::SaveMetrics(_) => ("Export every step as CSV", "run.csv"),
             FileAction::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
         };
-        let wants_run = matches!(errand, FileAction::OpenRun | FileAction::OverlayRun);
-        let folder =
-            Some(self.places.runs()).filter(|runs| wants_run && runs.is_dir()).unwrap_or(self.last_folder.clone());
+        let wants_run = matches!(purpose, FileAction::OpenRun | FileAction::OverlayRun);
+        let folder = Some(places.runs()).filter(|runs| wants_run && runs.is_dir()).or(last_folder);
         let mut dialog = FileDialog::new()
             .title(title)
-            .initial_directory(folder)
+            .initial_directory(folder.unwrap_or_else(|| std::env::current_dir().unwrap_or_default()))
             .default_file_name(name)
             .anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0))
             .default_size(vec2(760.0, 440.0))
             .show_devices(false);
-        match errand {
+        match purpose {
             FileAction::OpenFile => dialog.pick_file(),
             _ if wants_run => dialog.pick_directory(),
             _ => dialog.save_file(),
         }
-        self.picker = Some(Picker { dialog, errand });
+        Self { dialog, purpose }
     }
 
-    pub(super) fn show_picker(&mut self, context: &Context) {
-        let Some(mut picker) = self.picker.take() else { return };
-        match picker.dialog.update(context).state() {
-            DialogState::Open => self.picker = Some(picker),
-            DialogState::Picked(path) => {
-                self.last_folder = path.with_file_name("");
-                let outcome = self.run_errand(picker.errand, &path);
-                self.messages.check(outcome);
-                context.request_repaint();
-            }
-            _ => {}
+    pub fn show(&mut self, context: &Context, actions: &mut Actions) {
+        let state = self.dialog.update(context).state();
+        actions.when(state != DialogState::Open, Action::CloseDialog);
+        if let DialogState::Picked(path) = state {
+            actions.push(Action::File(self.purpose.clone(), path));
         }
     }
-
-    fn run_errand(&mut self, errand: FileAction, path: &Path) -> Result<()> {
-        let opening = matches!(errand, FileAction::OpenFile | FileAction::OpenRun | FileAction::OverlayRun);
-        require!(opening || !is_run_file(path), "{} belongs to a run; choose another name", path.display());
-        match errand {
-            FileAction::OpenFile | FileAction::OpenRun => return self.open(Openable::read(path)?, path, Seed::fresh()),
-            FileAction::OverlayRun => {
-                return RunRecord::read(path)
-                    .map(|record| self.overlay(Overlay { record: Arc::new(record), trainer: None }));
-            }
-            FileAction::SaveRun => {
-                self.copying = self.session.as_mut().map(|session| (session.copy_to(path.into()), false));
-                return Ok(());
-            }
-            FileAction::SavePlayer(player) => files::write_ron(path, &player)?,
-            FileAction::SavePreset(experiment) => {
-                Experiment { name: files::short_name(path), ..experiment }.write(path)?
-            }
-            FileAction::SaveRules(rules) => {
-                files::write_ron(path, &rules.edited(|book| book.name = files::short_name(path))?)?
-            }
-            FileAction::SaveReplay(replay) => files::write_ron(path, &replay)?,
-            FileAction::SaveMetrics(metrics) => {
-                let mut source = File::open(&metrics).map_err(|cause| Error::unreadable(&metrics, cause))?;
-                files::replace(path, |file| io::copy(&mut source, file).map(drop))?;
-            }
-            FileAction::SaveChart(chart) => save_chart(path, &chart)?,
-        }
-        self.messages.tell(format!("Saved {}", path.display()));
-        Ok(())
-    }
-}
-
-fn save_chart(path: &Path, chart: &Chart) -> Result<()> {
-    require!(Container::of(path) == Ok(Container::Png), "{} must end in .png", path.display());
-    let (size, mut scene) = (Size::new(1_800, 900)?, Scene::default());
-    chart::draw_card(&mut scene, Rect::from_min_size(Default::default(), vec2(900.0, 450.0)).shrink(8.0), chart);
-    let film = Film::start(path, size, 1)?;
-    film.add(0, Raster::new(size, 2.0).paint(&scene));
-    film.finish().map(drop)
 }

@@ -1,8 +1,8 @@
-//! Where each panel goes.
+//! Where each panel goes, and which parts of the state it is shown.
 
-use egui::{Rect, Ui, Vec2, vec2};
+use egui::{CentralPanel, Context, Frame, Rect, Ui, Vec2, vec2};
 
-use super::{App, Mode, panels, widgets::card};
+use super::{App, action::Actions, app::Dialog, games::Tab, panels, widgets::card};
 
 const GAP: f32 = 10.0;
 const TOP_BAR: f32 = 48.0;
@@ -15,47 +15,64 @@ pub fn zoom(window: Vec2) -> f32 {
     ((window / vec2(1_420.0, 890.0)).min_elem() * 8.0).round().clamp(8.0, 32.0) / 8.0
 }
 
-pub fn show(app: &mut App, ui: &mut Ui) {
+pub fn show(context: &Context, app: &App, actions: &mut Actions) {
+    CentralPanel::default().frame(Frame::NONE).show(context, |ui| cards(ui, app, actions));
+    match &app.screen.dialog {
+        Some(Dialog::Help) => panels::help::show(context, actions),
+        Some(Dialog::Study(study)) => panels::study::show(context, study, actions),
+        Some(Dialog::RecentRuns(list)) => panels::recent::show(context, list, app.runs.record(), actions),
+        // The file picker keeps state of its own, so it cannot be shown from here.
+        Some(Dialog::FilePicker(_)) | None => {}
+    }
+    panels::messages::show(context, &app.messages, actions);
+}
+
+fn cards(ui: &mut Ui, App { runs, games, shelves, screen, recorder, .. }: &App, actions: &mut Actions) {
     let whole = ui.max_rect();
     if whole.width() < 480.0 || whole.height() < 320.0 {
         return;
     }
-    if app.presenting {
-        return card(ui, "stage", whole.shrink(GAP), |ui| panels::stage::present(app, ui));
+    let run = runs.current.as_ref();
+    let chart = panels::chart::chart(runs, screen.chart, &games.watch);
+    if screen.presenting {
+        return card(ui, "stage", whole.shrink(GAP), |ui| {
+            panels::stage::present(ui, games, run, chart.as_ref(), actions)
+        });
     }
     let (top, rest) = whole.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(whole.top() + TOP_BAR);
-    panels::top_bar::show(app, ui, top);
+    panels::top_bar::show(ui, top, runs, games, recorder, chart.as_ref(), actions);
     let mut body = rest.with_max_y(rest.bottom() - GAP);
-    if app.session.is_some() && whole.width() >= 900.0 && whole.height() >= 520.0 {
-        let mut right = cut(&mut body, Side::Right, (whole.width() * 0.21).clamp(230.0, 380.0));
+    if let Some((run, chart)) = run.zip(chart).filter(|_| whole.width() >= 900.0 && whole.height() >= 520.0) {
+        let mut right = cut(&mut body, Margin::Right, (whole.width() * 0.21).clamp(230.0, 380.0));
         let low = (body.height() * 0.28).clamp(150.0, 280.0);
-        let histogram = cut(&mut right, Side::Bottom, low);
-        card(ui, "population", right, |ui| panels::population::show(app, ui));
-        card(ui, "histogram", histogram, |ui| panels::histogram::show(app, ui));
+        let histogram = cut(&mut right, Margin::Bottom, low);
+        card(ui, "population", right, |ui| panels::population::show(ui, run.record(), &games.watch, shelves, actions));
+        card(ui, "histogram", histogram, |ui| panels::histogram::show(ui, run));
         // The rules editor needs their room.
-        if app.mode != Mode::Rules {
-            let settings = cut(&mut body, Side::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
-            card(ui, "settings", settings, |ui| panels::settings::show(app, ui));
-            card(ui, "chart", cut(&mut body, Side::Bottom, low), |ui| panels::chart::show(app, ui));
+        if games.tab() != Tab::Rules {
+            let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
+            let below = cut(&mut body, Margin::Bottom, low);
+            card(ui, "settings", settings, |ui| panels::settings::show(ui, run, actions));
+            card(ui, "chart", below, |ui| panels::chart::show(ui, runs, &chart, screen.chart, actions));
         }
     }
-    card(ui, "stage", body, |ui| panels::stage::show(app, ui));
+    card(ui, "stage", body, |ui| panels::stage::show(ui, games, run, shelves, actions));
 }
 
-enum Side {
+enum Margin {
     Left,
     Right,
     Bottom,
 }
 
 /// Takes a strip, and the gap beside it, off one side of `rest`.
-fn cut(rest: &mut Rect, side: Side, size: f32) -> Rect {
+fn cut(rest: &mut Rect, side: Margin, size: f32) -> Rect {
     let whole = *rest;
     let strip;
     (strip, *rest) = match side {
-        Side::Left => (whole.with_max_x(whole.left() + size), whole.with_min_x(whole.left() + size + GAP)),
-        Side::Right => (whole.with_min_x(whole.right() - size), whole.with_max_x(whole.right() - size - GAP)),
-        Side::Bottom => (whole.with_min_y(whole.bottom() - size), whole.with_max_y(whole.bottom() - size - GAP)),
+        Margin::Left => (whole.with_max_x(whole.left() + size), whole.with_min_x(whole.left() + size + GAP)),
+        Margin::Right => (whole.with_min_x(whole.right() - size), whole.with_max_x(whole.right() - size - GAP)),
+        Margin::Bottom => (whole.with_min_y(whole.bottom() - size), whole.with_max_y(whole.bottom() - size - GAP)),
     };
     strip
 }

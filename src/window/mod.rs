@@ -1,26 +1,36 @@
-//! The game loop. [`App`] is all of the window's state, `panels` draws it with egui, and only
-//! `platform` touches macroquad, so everything else can be tested with no display.
+//! The window. Its state is in small parts that [`App`] holds together. `panels` draw those parts and
+//! return actions, which `apply` carries out; slow work goes to `jobs`. Only `platform` and `keyboard`
+//! touch macroquad, so everything else can be tested with no display.
 
+mod action;
 mod app;
+mod apply;
 mod canvas;
+mod controls;
 mod editor;
 mod files;
+mod games;
 mod icon;
+mod jobs;
 mod keyboard;
-mod lanes;
 mod layout;
+mod live_game;
+mod live_run;
 mod messages;
 mod panels;
 mod places;
 mod platform;
+mod race;
 mod recorder;
 mod runs;
-mod session;
+mod shelf;
 mod shortcuts;
 mod style;
+#[cfg(test)]
+mod tests;
 mod watch;
 mod widgets;
 
-pub use app::{App, Mode};
+pub use app::App;
 pub use places::Places;
 pub use platform::{require_display, run};

@@ -15,6 +15,7 @@ use crate::{
     lab::{CHECKPOINT, is_run_file, unused_folder},
 };
 
+#[derive(Clone)]
 pub struct Places {
     data: PathBuf,
     recordings: PathBuf,
@@ -92,10 +93,6 @@ impl StoredRun {
         let files = fs::read_dir(&folder).ok()?.flatten().filter(|entry| is_run_file(&entry.path()));
         let bytes = files.flat_map(|entry| entry.metadata()).map(|file| file.len()).sum();
         Some(Self { folder, saved, bytes })
-    }
-
-    pub fn size(&self) -> String {
-        indicatif::DecimalBytes(self.bytes).to_string()
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Context, OutputCommand};
+use egui::{Context, Key, OutputCommand};
 use macroquad::{
     conf::{Conf, UpdateTrigger},
     input::utils::{register_input_subscriber, repeat_all_miniquad_input},
@@ -18,7 +18,7 @@ use macroquad::{
     prelude as quad,
 };
 
-use super::{App, icon, keyboard::Keyboard};
+use super::{App, controls, icon, keyboard::Keyboard};
 use crate::{
     base::{Error, Result, lock, panic_message, signals},
     bot,
@@ -67,7 +67,8 @@ pub fn run(app: App) -> Result<Option<PathBuf>> {
     })?;
 
     // A display that is named but cannot be used shows itself only as a panic before the first frame.
-    let (looping, usual_hook) = (app.clone(), std::panic::take_hook());
+    let looping = app.clone();
+    let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if OPENED.load(Ordering::Relaxed) {
             usual_hook(panic);
@@ -128,7 +129,8 @@ async fn main_loop(app: Arc<Mutex<App>>) {
         }
     });
     let font = quad::load_ttf_font_from_bytes(Font::Mono.bytes()).ok();
-    let (mut copied, mut last_needed) = (None, None);
+    let mut copied = None;
+    let mut last_needed = None;
     let mut keyboard = Keyboard::default();
     let subscriber = register_input_subscriber();
     loop {
@@ -154,14 +156,20 @@ fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, fo
         let points = egui::vec2(quad::screen_width(), quad::screen_height());
         context.set_pixels_per_point(quad::screen_dpi_scale() * super::layout::zoom(points));
         keyboard.correct(context);
-        app.update(context);
+        match std::env::var_os("TETRARIUM_CONTROLS").filter(|_| context.input(|input| input.key_pressed(Key::F12))) {
+            Some(file) => {
+                let list = controls::list(context, || app.update(context));
+                app.messages.check(controls::write(file.as_ref(), &list, context.pixels_per_point()));
+            }
+            None => app.update(context),
+        }
         keep_clipboard(context, copied);
         moving = context.has_requested_repaint();
     });
     egui_macroquad::draw();
-    app.capture(screen);
+    app.recorder.capture(&mut app.messages, screen);
     // Drawn after the capture, so that it stays out of the film.
-    if let Some(elapsed) = app.hidden_recording_light() {
+    if let Some(elapsed) = app.recorder.elapsed().filter(|_| app.screen.presenting) {
         let right = quad::screen_width();
         quad::draw_circle(right - 84.0, 27.0, 6.0, colour(theme::ALERT));
         quad::draw_text_ex(

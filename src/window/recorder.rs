@@ -1,14 +1,14 @@
 //! Films and screenshots of the window itself.
 
-use std::{
-    path::PathBuf,
-    thread::{self, JoinHandle},
-    time::Instant,
-};
+use std::{path::PathBuf, time::Instant};
 
-use super::{Places, messages::Messages};
+use super::{
+    Places,
+    jobs::{Job, JobQueue},
+    messages::Messages,
+};
 use crate::{
-    base::{Error, Result, names::Choice},
+    base::{Result, names::Choice},
     film::{Container, Film, Pixmap, Size},
 };
 
@@ -19,23 +19,37 @@ struct Take {
     next_frame: u64,
 }
 
+#[derive(Clone, Copy)]
+pub enum RecorderAction {
+    Toggle,
+    Screenshot,
+    Container(Container),
+}
+
 pub struct Recorder {
     pub container: Container,
     /// What the user has asked for. Filming starts and stops at the next capture.
-    pub rolling: bool,
-    pub screenshot: bool,
+    rolling: bool,
+    screenshot: bool,
     take: Option<Take>,
-    finishing: Vec<JoinHandle<Result<PathBuf>>>,
-}
-
-impl Default for Recorder {
-    fn default() -> Self {
-        let container = if cfg!(feature = "mp4") { Container::Mp4 } else { Container::Gif };
-        Self { container, rolling: false, screenshot: false, take: None, finishing: Vec::new() }
-    }
+    finishing: Vec<Job<PathBuf>>,
+    places: Places,
 }
 
 impl Recorder {
+    pub fn new(places: Places) -> Self {
+        let container = if cfg!(feature = "mp4") { Container::Mp4 } else { Container::Gif };
+        Self { container, rolling: false, screenshot: false, take: None, finishing: Vec::new(), places }
+    }
+
+    pub fn apply(&mut self, action: RecorderAction) {
+        match action {
+            RecorderAction::Toggle => self.rolling ^= true,
+            RecorderAction::Screenshot => self.screenshot = true,
+            RecorderAction::Container(container) => self.container = container,
+        }
+    }
+
     /// As "1:05", while filming.
     pub fn elapsed(&self) -> Option<String> {
         let seconds = self.take.as_ref()?.started.elapsed().as_secs();
@@ -47,9 +61,11 @@ impl Recorder {
     }
 
     /// Call after each frame is drawn. `screen` is asked only when a picture is wanted.
-    pub fn capture(&mut self, places: &Places, messages: &mut Messages, screen: impl Fn() -> Option<Pixmap>) {
+    pub fn capture(&mut self, messages: &mut Messages, screen: impl Fn() -> Option<Pixmap>) {
+        let places = self.places.clone();
         let start = |container: Container, picture: &Pixmap| {
-            let (size, fps) = (Size::nearest(picture.width(), picture.height()), container.usual_fps());
+            let size = Size::nearest(picture.width(), picture.height());
+            let fps = container.usual_fps();
             Ok(Take {
                 film: Film::start(&places.new_recording(container.name())?, size, fps)?,
                 fps,
@@ -87,8 +103,8 @@ impl Recorder {
             }
         }
 
-        for done in self.finishing.extract_if(.., |thread| thread.is_finished()) {
-            if let Some(path) = messages.check(join(done)) {
+        for done in Job::take_all(&mut self.finishing) {
+            if let Some(path) = messages.check(done) {
                 messages.tell(format!("Saved {}", path.display()));
             }
         }
@@ -97,12 +113,12 @@ impl Recorder {
     /// Waits until every file is whole.
     pub fn close(&mut self) -> Result<()> {
         let last = self.take.take().map(|take| take.film.finish());
-        let outcomes: Vec<_> = self.finishing.drain(..).map(join).chain(last).collect();
+        let outcomes: Vec<_> = self.finishing.drain(..).map(Job::wait).chain(last).collect();
         outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
     }
 
     fn finish(&mut self, film: Film, last: Option<(u64, Pixmap)>) {
-        self.finishing.push(thread::spawn(move || {
+        self.finishing.push(JobQueue::default().run(move |_| {
             if let Some((frame, picture)) = last {
                 film.add(frame, picture);
             }
@@ -115,8 +131,4 @@ impl Take {
     fn frame_now(&self) -> u64 {
         if self.next_frame == 0 { 0 } else { (self.started.elapsed().as_secs_f64() * f64::from(self.fps)) as u64 }
     }
-}
-
-fn join(thread: JoinHandle<Result<PathBuf>>) -> Result<PathBuf> {
-    thread.join().map_err(|_| Error::failure("the recording crashed, which is a bug"))?
 }

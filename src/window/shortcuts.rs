@@ -2,7 +2,13 @@
 
 use egui::{Context, Event, Key};
 
-use super::{App, Mode, panels::transport};
+use super::{
+    action::{Action, Actions},
+    app::{Dialog, Screen},
+    games::{Games, PlayAction, Tab, TransportAction},
+    recorder::RecorderAction,
+    runs::RunAction,
+};
 use crate::{game, play::Control};
 
 pub const WATCHING: [(&str, &str); 9] = [
@@ -28,24 +34,22 @@ pub const PLAYING: [(&str, &str); 8] = [
     ("P", "Pause"),
 ];
 
-/// Acts on this frame's keys, and returns those that steer a piece.
-pub fn read(app: &mut App, context: &Context) -> Vec<Control> {
-    let typing = context.wants_keyboard_input() || app.picker.is_some() || app.recent.is_some();
-    let mut controls = Vec::new();
+pub fn read(context: &Context, games: &Games, screen: &Screen, actions: &mut Actions) {
+    let in_dialog = matches!(screen.dialog, Some(Dialog::FilePicker(_) | Dialog::RecentRuns(_)));
+    let typing = in_dialog || context.wants_keyboard_input();
     for event in context.input(|input| input.events.clone()) {
         let Event::Key { key, pressed, repeat, modifiers, .. } = event else { continue };
         if typing && key != Key::F12 {
             continue;
         }
-        if let Some(control) = control(key, pressed).filter(|_| app.person_is_playing()) {
-            // The pilot repeats keys by itself, and faster than the system would.
-            controls.extend((!repeat).then_some(control));
-            app.playing |= pressed;
+        if let Some(control) = control(key, pressed).filter(|_| games.person_is_playing()) {
+            // `HumanInput` repeats keys by itself, and faster than the system would.
+            actions.when(!repeat, TransportAction::Steer(control));
         } else if pressed && !modifiers.command && !modifiers.alt {
-            act(app, key, modifiers.shift, repeat);
+            let repeats = matches!(key, Key::ArrowLeft | Key::ArrowRight);
+            actions.0.extend(shortcut(key, modifiers.shift, games, screen).filter(|_| repeats || !repeat));
         }
     }
-    controls
 }
 
 fn control(key: Key, pressed: bool) -> Option<Control> {
@@ -62,20 +66,22 @@ fn control(key: Key, pressed: bool) -> Option<Control> {
     Some(if pressed { Control::Press(key) } else { Control::Release(key) })
 }
 
-fn act(app: &mut App, key: Key, shift: bool, repeat: bool) {
-    match key {
-        Key::ArrowLeft | Key::ArrowRight => transport::step(app, key == Key::ArrowRight, shift),
-        _ if repeat => {}
-        Key::Space | Key::P => transport::toggle(app),
-        Key::ArrowUp => app.speed = (app.speed + 1).min(transport::SPEEDS.len() - 1),
-        Key::ArrowDown => app.speed = app.speed.saturating_sub(1),
-        Key::T => app.toggle_training(),
-        Key::R => app.recorder.rolling ^= true,
-        Key::H if app.mode == Mode::Play => app.hints ^= true,
-        Key::F1 => app.help ^= true,
-        Key::F11 => app.presenting ^= true,
-        Key::F12 => app.recorder.screenshot = true,
-        Key::Escape => (app.help, app.presenting) = (false, false),
-        _ => {}
-    }
+fn shortcut(key: Key, shift: bool, games: &Games, screen: &Screen) -> Option<Action> {
+    let forwards = key == Key::ArrowRight;
+    Some(match key {
+        Key::ArrowLeft | Key::ArrowRight if shift => TransportAction::StepPiece { forwards }.into(),
+        Key::ArrowLeft | Key::ArrowRight => TransportAction::StepFrame { forwards }.into(),
+        Key::Space | Key::P => TransportAction::Toggle.into(),
+        Key::ArrowUp => TransportAction::Speed(games.speed + 1).into(),
+        Key::ArrowDown => TransportAction::Speed(games.speed.saturating_sub(1)).into(),
+        Key::T => RunAction::ToggleTraining.into(),
+        Key::R => RecorderAction::Toggle.into(),
+        Key::H if games.tab() == Tab::Play => PlayAction::ToggleHints.into(),
+        Key::F1 if screen.dialog.is_some() => Action::CloseDialog,
+        Key::F1 => Action::ShowDialog(Dialog::Help),
+        Key::F11 => Action::Present(!screen.presenting),
+        Key::F12 => RecorderAction::Screenshot.into(),
+        Key::Escape => Action::Present(false),
+        _ => return None,
+    })
 }

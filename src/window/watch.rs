@@ -1,20 +1,181 @@
-//! Who is on the stage, and whom the wall shows.
+//! Who is on the stage of the Watch tab, and whom the wall shows.
 
-use std::{collections::HashMap, sync::Arc, time::Instant};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use super::{
+    jobs::JobQueue,
+    live_game::{LiveGame, Tick},
+    shelf::NamedPlayer,
+};
 use crate::{
-    base::numbers::count,
+    base::{Result, Seed, numbers::count},
     lab::{Leader, RunRecord, Status},
     learn::Snapshot,
-    play::{Actor, Playback},
+    play::{Actor, FRAMES_PER_SECOND},
+    player::SavedPlayer,
 };
 
 /// In seconds: the longest that one leader is followed, and how long a finished game stays on view.
 const FOLLOW_FOR: f64 = 8.0;
 const LINGER: f64 = 1.0;
+/// Times the normal speed. Small wells say most when they fill or clear quickly.
+const WALL_SPEED: f64 = 5.0;
+/// The longest that all the small games together may take of one frame.
+const WALL_BUDGET: Duration = Duration::from_millis(3);
+
+/// What to put on the stage.
+#[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
+pub enum Pick {
+    /// The newest leader, and each one after it.
+    Newest,
+    /// From the wall, counted from 0.
+    Rank(usize),
+    LeaderOf {
+        step: u64,
+    },
+    /// Another game of the individual on the stage.
+    Game(usize),
+    /// One of this run, under a title.
+    Individual(String, Leader),
+    Player(NamedPlayer, Seed),
+    Replay(Actor),
+}
+
+#[derive(Default)]
+pub struct Watch {
+    pub game: Option<LiveGame>,
+    /// Who plays it, unless it is a replay.
+    pub player: Option<NamedPlayer>,
+    /// The individual on the stage and which of its games, if it is of this run.
+    pub subject: Option<(Leader, usize)>,
+    /// Whether the stage moves on to each newest leader.
+    pub following: bool,
+    /// Whether the weights that no parent had are lit.
+    pub light_changes: bool,
+    pub wall: LiveWall,
+    shown_for: f64,
+}
+
+impl Watch {
+    pub fn start_following(&mut self) {
+        let wall = LiveWall { columns: self.wall.columns, ..LiveWall::default() };
+        *self = Self { following: true, wall, ..Self::default() };
+    }
+
+    pub fn pick(&mut self, pick: Pick, run: Option<&Status>) -> Result<()> {
+        self.following = matches!(pick, Pick::Newest);
+        match (pick, run) {
+            (Pick::Player(named, seed), _) => {
+                let SavedPlayer { rules, player, .. } = &named.saved;
+                player.check(rules)?;
+                self.show(Actor::fresh(&named.name, rules, player.clone(), seed), Some(named), None);
+            }
+            (Pick::Replay(actor), _) => self.show(actor, None, None),
+            (Pick::Newest, Some(run)) => self.show_newest(run),
+            (Pick::Rank(rank), Some(run)) => self.show_rank(&run.record, rank),
+            (Pick::LeaderOf { step }, Some(Status { record, .. })) => {
+                if let Some(leader) = record.progress.leaders.nearest(step) {
+                    self.show_individual(record, leader_title(record, leader.step), leader.clone(), 0);
+                }
+            }
+            (Pick::Game(game), Some(run)) => self.show_game(&run.record, game),
+            (Pick::Individual(title, individual), Some(run)) => self.show_individual(&run.record, title, individual, 0),
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    /// While following, changes who is on the stage when it is time.
+    pub fn direct(&mut self, run: &Status, seconds: f64) {
+        let step = run.record.progress.step;
+        self.shown_for += seconds;
+        match &self.subject {
+            _ if !self.following || step == 0 => {}
+            None => self.show_opening(run),
+            Some((individual, game)) => {
+                let ended = self.game.as_ref().is_some_and(|game| game.over_for > LINGER);
+                if step > individual.step && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !run.training())
+                {
+                    self.show_newest(run);
+                } else if ended {
+                    self.show_game(&run.record, game + 1);
+                }
+            }
+        }
+    }
+
+    pub fn advance(&mut self, tick: Tick) -> Result<()> {
+        let Some(game) = &mut self.game else { return Ok(()) };
+        let compared = self.subject.iter().filter(|_| self.light_changes);
+        let parents = compared.flat_map(|(individual, _)| &individual.member.parents);
+        game.think(tick.frames)?;
+        game.advance(tick);
+        game.analyse(&parents.map(|parent| parent.player.clone()).collect::<Vec<_>>())
+    }
+
+    fn show(&mut self, actor: Actor, player: Option<NamedPlayer>, subject: Option<(Leader, usize)>) {
+        self.game = Some(LiveGame::new(actor));
+        self.player = player;
+        self.subject = subject;
+        self.shown_for = 0.0;
+    }
+
+    fn show_individual(&mut self, record: &RunRecord, title: String, individual: Leader, game: usize) {
+        let about = format!("{title} of {}", record.experiment.run_name());
+        let saved = SavedPlayer::new(about, record.experiment.rules.clone(), individual.member.player.clone());
+        let actor = record.actor(title.clone(), &individual, game);
+        self.show(actor, Some(NamedPlayer { name: title, saved }), Some((individual, game)));
+    }
+
+    fn show_game(&mut self, record: &RunRecord, game: usize) {
+        if let (Some(player), Some((individual, _))) = (&self.player, &self.subject) {
+            self.show_individual(record, player.name.clone(), individual.clone(), game);
+        }
+    }
+
+    fn show_rank(&mut self, record: &RunRecord, rank: usize) {
+        let Some(individual) = self.wall.roster.as_ref().and_then(|roster| roster.get(rank)) else { return };
+        let title = match self.wall.roster {
+            Some(Roster::Population { step, .. }) if rank > 0 => {
+                format!("Rank {} of {}", count(rank as u64 + 1), record.step_title(step).to_lowercase())
+            }
+            _ => leader_title(record, individual.step),
+        };
+        self.show_individual(record, title, individual, 0);
+    }
+
+    fn show_newest(&mut self, run: &Status) {
+        self.wall.roster = Some(Roster::newest(run));
+        self.wall.games.clear();
+        self.show_rank(&run.record, 0);
+    }
+
+    /// A run that has just begun opens on a middling individual, so that one sees where it starts from.
+    fn show_opening(&mut self, run: &Status) {
+        self.show_newest(run);
+        let record = &run.record;
+        if let Some(novice) = record.progress.novice.clone().filter(|_| run.training() && record.progress.step <= 3) {
+            let title = match self.wall.roster {
+                Some(Roster::Population { .. }) => {
+                    format!("A middling individual of {}", record.step_title(1).to_lowercase())
+                }
+                _ => leader_title(record, 1),
+            };
+            self.show_individual(record, title, novice, 0);
+        }
+    }
+}
+
+fn leader_title(record: &RunRecord, step: u64) -> String {
+    format!("Leader of {}", record.step_title(step).to_lowercase())
+}
 
 /// The individuals on the wall.
-#[derive(Clone)]
 pub enum Roster {
     Population {
         step: u64,
@@ -25,12 +186,12 @@ pub enum Roster {
 }
 
 impl Roster {
-    pub fn newest(status: &Status) -> Self {
-        match &status.snapshot {
+    fn newest(run: &Status) -> Self {
+        match &run.snapshot {
             Some(snapshot) if snapshot.members.len() > 1 => {
-                Self::Population { step: status.record.progress.step, snapshot: snapshot.clone() }
+                Self::Population { step: run.record.progress.step, snapshot: snapshot.clone() }
             }
-            _ => Self::Leaders(status.record.clone()),
+            _ => Self::Leaders(run.record.clone()),
         }
     }
 
@@ -41,7 +202,7 @@ impl Roster {
         }
     }
 
-    pub fn get(&self, rank: usize) -> Option<Leader> {
+    fn get(&self, rank: usize) -> Option<Leader> {
         match self {
             Self::Population { step, snapshot } => {
                 Some(Leader { step: *step, member: snapshot.members.get(rank)?.clone(), trial: snapshot.trial })
@@ -51,144 +212,43 @@ impl Roster {
     }
 }
 
-/// A small game on the wall. It starts again a moment after it ends.
-pub struct Miniature {
-    pub individual: Leader,
-    pub playback: Playback,
-    over_for: f64,
-}
-
-#[derive(Default)]
-pub struct Watch {
-    pub actor: Option<Actor>,
-    /// The individual on the stage and which of its games, if it is of this run.
-    pub subject: Option<(Leader, usize)>,
-    /// Whether the stage moves on to each newest leader.
-    pub following: bool,
-    /// Whether the edges that no parent had are lit.
-    pub show_changes: bool,
-    /// The piece that the stage is on its way to.
-    pub seeking: Option<u64>,
+/// The small games beside the stage. Each starts again a moment after it ends.
+pub struct LiveWall {
     pub roster: Option<Roster>,
+    pub columns: usize,
+    pub on_view: Range<usize>,
     /// By rank. Only those on view exist.
-    pub wall: HashMap<usize, Miniature>,
-    shown_for: f64,
-    over_for: f64,
+    pub games: BTreeMap<usize, (Leader, LiveGame)>,
+    queue: JobQueue,
 }
 
-impl Watch {
-    pub fn following() -> Self {
-        Self { following: true, ..Self::default() }
-    }
-
-    /// Shows something that is not of this run, and stays on it.
-    pub fn show_guest(&mut self, actor: Actor) {
-        (self.actor, self.subject, self.following, self.seeking) = (Some(actor), None, false, None);
-    }
-
-    /// Shows one of an individual's games, and stays on it.
-    pub fn pick(&mut self, record: &RunRecord, title: String, individual: Leader, game: usize) {
-        self.show_guest(record.actor(title, &individual, game));
-        (self.subject, self.shown_for, self.over_for) = (Some((individual, game)), 0.0, 0.0);
-    }
-
-    pub fn pick_rank(&mut self, record: &RunRecord, rank: usize) {
-        let Some((roster, individual)) = self.roster.as_ref().and_then(|roster| Some((roster, roster.get(rank)?)))
-        else {
-            return;
-        };
-        let title = match roster {
-            Roster::Population { step, .. } if rank > 0 => {
-                format!("Rank {} of {}", count(rank as u64 + 1), record.step_title(*step).to_lowercase())
-            }
-            _ => leader_title(record, individual.step),
-        };
-        self.pick(record, title, individual, 0);
-    }
-
-    pub fn pick_leader(&mut self, record: &RunRecord, step: u64) {
-        if let Some(leader) = record.progress.leaders.nearest(step) {
-            self.pick(record, leader_title(record, leader.step), leader.clone(), 0);
-        }
-    }
-
-    pub fn pick_game(&mut self, record: &RunRecord, game: usize) {
-        if let (Some(actor), Some((individual, _))) = (&self.actor, &self.subject) {
-            self.pick(record, actor.title.clone(), individual.clone(), game);
-        }
-    }
-
-    /// Goes to the newest leader, and on from there.
-    pub fn follow(&mut self, status: &Status) {
-        self.roster = Some(Roster::newest(status));
-        self.wall.clear();
-        self.pick_rank(&status.record, 0);
-        self.following = true;
-    }
-
-    /// Changes who is on the stage, when it is time.
-    pub fn direct(&mut self, status: &Status, seconds: f64) {
-        let (record, over) = (&status.record, self.actor.as_ref().is_some_and(|actor| actor.playback.is_over()));
-        self.shown_for += seconds;
-        self.over_for = if over { self.over_for + seconds } else { 0.0 };
-        match &self.subject {
-            _ if !self.following || record.progress.step == 0 => {}
-            None => self.open(status),
-            Some((individual, game)) => {
-                let (newer, ended) = (record.progress.step > individual.step, self.over_for > LINGER);
-                if newer && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !status.training()) {
-                    self.follow(status);
-                } else if ended {
-                    self.pick_game(record, game + 1);
-                    self.following = true;
-                }
-            }
-        }
-    }
-
-    /// A run that has just begun opens on a middling member, so that one sees where it starts from.
-    fn open(&mut self, status: &Status) {
-        self.follow(status);
-        let record = &status.record;
-        if let Some(novice) = record.progress.novice.clone().filter(|_| status.training() && record.progress.step <= 3)
-        {
-            let title = match self.roster {
-                Some(Roster::Population { .. }) => {
-                    format!("A middling member of {}", record.step_title(1).to_lowercase())
-                }
-                _ => leader_title(record, 1),
-            };
-            self.pick(record, title, novice, 0);
-            self.following = true;
-        }
-    }
-
-    pub fn advance(&mut self, frames: f64, deadline: Instant) {
-        let Some(Actor { playback, .. }) = &mut self.actor else { return };
-        match self.seeking {
-            Some(piece) => self.seeking = (!playback.seek_piece(piece, Some(deadline))).then_some(piece),
-            None => playback.advance(frames, Some(deadline)),
-        }
+impl Default for LiveWall {
+    fn default() -> Self {
+        Self { roster: None, columns: 5, on_view: 0..0, games: BTreeMap::new(), queue: JobQueue::default() }
     }
 }
 
-impl Miniature {
-    pub fn new(record: &RunRecord, individual: Leader) -> Self {
-        Self { playback: record.actor(String::new(), &individual, 0).playback, individual, over_for: 0.0 }
-    }
-
-    pub fn advance(&mut self, seconds: f64, frames: f64, deadline: Instant) {
-        self.playback.advance(frames, Some(deadline));
-        if self.playback.is_over() {
-            self.over_for += seconds;
-            if self.over_for > 3.0 * LINGER {
-                self.playback.seek_piece(0, None);
-                self.over_for = 0.0;
+impl LiveWall {
+    pub fn advance(&mut self, record: &RunRecord, seconds: f64) -> Result<()> {
+        let Some(roster) = &self.roster else { return Ok(()) };
+        self.games.retain(|rank, _| self.on_view.contains(rank));
+        for rank in self.on_view.clone() {
+            if !self.games.contains_key(&rank)
+                && let Some(individual) = roster.get(rank)
+            {
+                let game = LiveGame::on_queue(record.actor(String::new(), &individual, 0), self.queue.clone());
+                self.games.insert(rank, (individual, game));
             }
         }
+        let frames = seconds * FRAMES_PER_SECOND * WALL_SPEED;
+        let tick = Tick { seconds, frames, gravity: 0.0, controls: &[], deadline: Instant::now() + WALL_BUDGET };
+        for (_, game) in self.games.values_mut() {
+            game.think(frames)?;
+            game.advance(tick);
+            if game.over_for > 3.0 * LINGER {
+                game.seeking = Some(0);
+            }
+        }
+        Ok(())
     }
-}
-
-fn leader_title(record: &RunRecord, step: u64) -> String {
-    format!("Leader of {}", record.step_title(step).to_lowercase())
 }

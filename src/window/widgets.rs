@@ -1,12 +1,16 @@
 //! The few controls that panels share.
 
 use egui::{
-    Align, Button, Label, Layout, Rect, Response, Sense, TextEdit, Ui, UiBuilder, WidgetInfo, pos2,
+    Align, Button, Context, Frame, Id, Label, Layout, Modal, Rect, Response, Sense, TextEdit, Ui, UiBuilder, pos2,
     text::{CCursor, CCursorRange},
     vec2,
 };
 
-use super::style::{colour, font, styled};
+use super::{
+    action::{Action, Actions},
+    controls,
+    style::{colour, font, styled},
+};
 use crate::{
     base::{
         Result,
@@ -31,13 +35,43 @@ pub fn header(ui: &mut Ui, title: &str, right: impl FnOnce(&mut Ui)) {
     row(ui, right, |ui| _ = ui.add(Label::new(styled(title, theme::HEADING)).truncate()));
 }
 
-/// One line: first `right`, from the right, then `left` in what remains.
-pub fn row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) {
+/// One line: first `right`, from the right, then `left` in what remains. Returns what `right` does.
+pub fn row<T>(ui: &mut Ui, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui)) -> T {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        right(ui);
+    let both = |ui: &mut Ui| {
+        let result = right(ui);
         ui.with_layout(Layout::left_to_right(Align::Center), left);
+        result
+    };
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), both).inner
+}
+
+/// A control on the right, and its name on the left.
+pub fn labelled<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+    row(ui, control, |ui| _ = ui.label(name))
+}
+
+/// A box over the rest of the window. Its button, Escape and a click outside it all close it.
+pub fn dialog(
+    context: &Context,
+    title: &str,
+    width: f32,
+    fill: Colour,
+    actions: &mut Actions,
+    contents: impl FnOnce(&mut Ui, &mut Actions),
+) {
+    let frame = Frame::window(&context.style()).inner_margin(22).fill(colour(fill));
+    let modal = Modal::new(Id::new(title)).frame(frame).show(context, |ui| {
+        ui.set_width(width);
+        header(ui, title, |ui| actions.when(ui.button("Close").clicked(), Action::CloseDialog));
+        contents(ui, actions);
     });
+    actions.when(modal.should_close(), Action::CloseDialog);
+}
+
+/// Returns whether it was clicked.
+pub fn button(ui: &mut Ui, text: &str, hint: &str) -> bool {
+    ui.button(text).on_hover_text(hint).clicked()
 }
 
 pub fn quiet(ui: &mut Ui, text: impl Into<String>) -> Response {
@@ -64,11 +98,11 @@ pub fn link(ui: &mut Ui, text: &str, ink: Colour) -> Response {
 }
 
 /// One of a few alternatives, lit when it is the one chosen.
-pub fn tab(ui: &mut Ui, text: &str, chosen: bool) -> Response {
+pub fn option(ui: &mut Ui, text: &str, chosen: bool) -> Response {
     link(ui, text, if chosen { theme::ACCENT } else { theme::QUIET })
 }
 
-pub fn menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+pub fn menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
     let list = |ui: &mut Ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.spacing_mut().button_padding = vec2(8.0, 3.0);
@@ -76,7 +110,7 @@ pub fn menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) -> Response
         let room = ui.ctx().screen_rect().height() - 90.0;
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents);
     };
-    ui.menu_button(format!("{text} ⏷"), list).response
+    controls::name(ui.menu_button(format!("{text} ⏷"), list).response, &format!("{text} menu"));
 }
 
 /// An entry of a [`menu`]. Returns whether it was picked.
@@ -113,7 +147,7 @@ pub fn pick_choice<T: Choice>(ui: &mut Ui, choice: &mut T) {
 /// Returns whether it was flipped.
 pub fn switch(ui: &mut Ui, name: &str, on: bool) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(32.0, 17.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(egui::WidgetType::Checkbox, true, on, name));
+    let response = controls::name(response, name);
     let (track, knob, side) =
         if on { (theme::ACCENT, theme::BACKGROUND, 7.5) } else { (theme::LINE, theme::QUIET, -7.5) };
     ui.painter().rect_filled(rect, 9.0, colour(track));
@@ -122,11 +156,11 @@ pub fn switch(ui: &mut Ui, name: &str, on: bool) -> bool {
 }
 
 /// A slider across the free width, at `share` of its way. Returns where it was moved to.
-pub fn slider(ui: &mut Ui, name: &str, share: f32) -> (Response, Option<f32>) {
+pub fn slider(ui: &mut Ui, name: &str, share: f32) -> Option<f32> {
     const HANDLE: f32 = 7.0;
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(30.0), SLIDER_HEIGHT), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::slider(true, share.into(), name));
+    let response = controls::name(response, &format!("{name} slider"));
     let track = rect.left() + HANDLE..=rect.right() - HANDLE;
     let dragged =
         response.interact_pointer_pos().map(|pointer| emath::remap_clamp(pointer.x, track.clone(), 0.0..=1.0));
@@ -135,7 +169,7 @@ pub fn slider(ui: &mut Ui, name: &str, share: f32) -> (Response, Option<f32>) {
     ui.painter().rect_filled(rail, 2.0, colour(theme::LINE));
     ui.painter().rect_filled(rail.with_max_x(handle.x), 2.0, colour(theme::ACCENT));
     ui.painter().circle_filled(handle, HANDLE + f32::from(response.hovered()), colour(theme::TEXT));
-    (response, dragged)
+    dragged
 }
 
 /// A value that can be typed over. Returns the new text once it is whole: on Enter, or a click elsewhere.
@@ -147,7 +181,7 @@ pub fn field(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
     let focused = ui.memory(|memory| memory.has_focus(id));
     let mut output =
         field.frame(focused).horizontal_align(Align::RIGHT).desired_width(width).margin(vec2(2.0, 2.0)).show(ui);
-    output.response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::TextEdit, true, format!("{name} field")));
+    output.response = controls::name(output.response, &format!("{name} field"));
     if output.response.gained_focus() {
         let everything = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
         output.state.cursor.set_char_range(Some(everything));

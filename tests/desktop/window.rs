@@ -22,14 +22,6 @@ use crate::{
 
 const SMALL: &str = "quickstart --seed 0 --set population=20 --set max_pieces=60 --set validation_games=2";
 
-const RATE_SLIDER_END: (u32, u32) = (218, 147);
-const THIRD_WELL: (u32, u32) = (1135, 155);
-const END_OF_GAME: (u32, u32) = (456, 547);
-const ONE_GENERATION: (u32, u32) = (408, 24);
-const SAVE_MENU: (u32, u32) = (1100, 24);
-const SAVE_PLAYER: (u32, u32) = (1130, 62);
-const SAVE_REPLAY: (u32, u32) = (1130, 90);
-
 /// Killed when dropped, so that a failed test leaves nothing running.
 struct Process(Child);
 
@@ -67,6 +59,7 @@ impl Screen {
 
     fn launch(&mut self, mut command: Command) {
         command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).env_remove("XDG_CONFIG_HOME");
+        command.env("TETRARIUM_CONTROLS", self.desk.path("controls.txt"));
         self.window = Some(Process(command.spawn().unwrap()));
         wait_until(|| self.try_xdotool("search --name Tetrarium windowmove 0 0 windowfocus"));
         self.settle();
@@ -107,22 +100,33 @@ impl Screen {
         found().unwrap()
     }
 
-    fn click(&self, (x, y): (u32, u32)) {
+    /// The middle of the control or text of that name, as "X Y". The window lists them with each screenshot.
+    fn find(&self, name: &str) -> String {
+        let mut place = None;
+        wait_until(|| {
+            self.settle();
+            let list = self.desk.read("controls.txt");
+            let named = list.lines().filter_map(|line| line.strip_suffix(name));
+            place = named.map(str::trim).find(|place| place.split(' ').count() == 2).map(String::from);
+            place.is_some()
+        });
+        place.unwrap()
+    }
+
+    fn click(&self, name: &str) {
         // egui finds what is under the pointer from the frame before.
-        for action in [format!("mousemove {x} {y}"), "click 1".into()] {
+        for action in [format!("mousemove {}", self.find(name)), "click 1".into()] {
             self.xdotool(&action);
             self.settle();
         }
     }
 
     /// Saves under the name that the file picker offers.
-    fn save(&self, entry: (u32, u32), name: &str) {
-        self.click(SAVE_MENU);
+    fn save(&self, entry: &str, name: &str) {
+        self.click("File menu");
         self.click(entry);
-        wait_until(|| {
-            self.xdotool("key Return");
-            self.desk.path(name).exists()
-        });
+        self.xdotool("key Return");
+        wait_until(|| self.desk.path(name).exists());
     }
 
     fn wait_for_step(&self, step: usize) {
@@ -138,11 +142,11 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     screen.open(&format!("{SMALL} --out run --steps 1"));
     screen.wait_for_step(1);
     screen.settle();
-    screen.click(THIRD_WELL);
-    screen.click(END_OF_GAME);
+    screen.click("rank 3");
+    screen.click("End of the game");
     screen.xdotool("key shift+Left");
-    screen.save(SAVE_PLAYER, "player.ron");
-    screen.save(SAVE_REPLAY, "replay.ron");
+    screen.save("The player on the stage…", "player.ron");
+    screen.save("The game so far, as a replay…", "replay.ron");
 
     wait_until(|| RunRecord::read(&screen.desk.path("run")).is_ok_and(|record| record.progress.step == 1));
     let third = RunRecord::read_with_population(&screen.desk.path("run")).unwrap().1.unwrap().members[2].clone();
@@ -151,15 +155,15 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     assert_eq!(saved.player.genes(), third.player.genes());
     assert_eq!((replay.seed, Playback::of_replay(replay).length()), (third.games[0].seed, Some(third.games[0].pieces)));
 
-    screen.click(RATE_SLIDER_END);
-    screen.click(ONE_GENERATION);
+    screen.click("mutation_rate slider");
+    screen.click("One generation");
     screen.wait_for_step(2);
     screen.close();
     let changes = Experiment::find(screen.desk.path("run/experiment.ron").to_str().unwrap()).unwrap().changes;
     assert!(changes.len() == 1 && changes[0].step == 2 && changes[0].setting == "mutation_rate", "{changes:?}");
 
     screen.open("run");
-    screen.click(ONE_GENERATION);
+    screen.click("One generation");
     screen.wait_for_step(3);
     screen.close();
     screen.desk.run("train run/experiment.ron --out headless --threads 1 --steps 3");
@@ -218,8 +222,8 @@ fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
 
     screen.launch(call(&screen.desk, "open annealing --seed 1 --set max_pieces=200 --out run --steps 1"));
     screen.wait_for_step(1);
-    screen.click(RATE_SLIDER_END);
-    screen.click(ONE_GENERATION);
+    screen.click("neighbours slider");
+    screen.click("One generation");
     screen.wait_for_step(2);
     screen.close();
     assert!(screen.desk.read("run/experiment.ron").contains("setting: \"neighbours\""));
@@ -267,12 +271,11 @@ fn typing_and_the_wheel_work_straight_after_a_modifier() {
     screen.open(&format!("{SMALL} --out run --steps 1"));
     screen.wait_for_step(1);
     screen.xdotool("key space");
-    screen.click((205, 124));
+    screen.click("mutation_rate field");
     screen.xdotool("key ctrl+a 3 5 Return");
     wait_until(|| screen.desk.read("run/experiment.ron").contains("value: 0.35"));
 
-    let settings = || screen.settle().clone_rect(IntRect::from_xywh(20, 300, 200, 300).unwrap()).unwrap();
-    let before = settings();
-    screen.xdotool("mousemove 120 110 key ctrl click --repeat 5 5");
-    wait_until(|| settings() != before);
+    let before = screen.find("mutation_size slider");
+    screen.xdotool(&format!("mousemove {before} key ctrl click 5"));
+    wait_until(|| screen.find("mutation_size slider") != before);
 }

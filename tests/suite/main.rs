@@ -16,7 +16,6 @@ mod learning;
 mod limits;
 mod look_ahead;
 mod panels;
-mod playback;
 mod presets;
 mod reach;
 mod recordings;

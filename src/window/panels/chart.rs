@@ -2,44 +2,51 @@ use egui::{Response, Ui};
 
 use crate::{
     base::{
-        files,
         names::{self, Choice},
         numbers::measure,
     },
     lab::{Row, RunRecord},
     scene::{Axis, Chart, ChartOptions, Rect, Scene, Stroke, chart, pos2, theme},
     window::{
-        App, Mode, canvas,
+        action::{Action, Actions},
+        canvas, controls,
+        runs::OpenRuns,
         style::styled,
-        widgets::{self, entry, link, menu, tab},
+        watch::{Pick, Watch},
+        widgets::{self, entry, link, menu, option},
     },
 };
 
-#[derive(Default)]
-pub struct ChartPanel {
+/// How the user has set the chart up.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ChartView {
     options: ChartOptions,
     zoom: Option<(f64, f64)>,
 }
 
-impl ChartPanel {
+impl ChartView {
     pub fn of(record: &RunRecord) -> Self {
         Self { options: ChartOptions::usual(record), zoom: None }
     }
 }
 
-/// The run's chart as the user has set it up.
-pub fn chart(app: &App, record: &RunRecord) -> Chart {
-    let options = app.chart.options;
-    let mut chart = Chart { zoom: app.chart.zoom, ..Chart::of_run(record, options) };
-    for (overlay, colour) in
-        app.overlays.iter().zip(theme::OVERLAYS).filter(|(overlay, _)| comparable(record, &overlay.record))
-    {
-        chart.overlay(&overlay.record, options, files::short_name(&overlay.record.folder), colour);
+/// The chart of the run on view, with the others that compare with it.
+pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, watch: &Watch) -> Option<Chart> {
+    let record = runs.record()?;
+    let mut chart = Chart { zoom, ..Chart::of_run(record, options) };
+    for (index, name) in overlays(runs, record) {
+        chart.overlay(&runs.overlays[index].record, options, name, theme::overlay(index));
     }
-    if let Some((individual, _)) = &app.watch.subject {
+    if let Some((individual, _)) = &watch.subject {
         chart.point_at(record, options, individual.step);
     }
-    chart
+    Some(chart)
+}
+
+/// The place and name of each overlay that is drawn.
+fn overlays(runs: &OpenRuns, record: &RunRecord) -> Vec<(usize, String)> {
+    let drawn = runs.overlays.iter().enumerate().filter(|(_, overlay)| comparable(record, &overlay.record));
+    drawn.map(|(index, overlay)| (index, overlay.name.clone())).collect()
 }
 
 /// Scores under other rules, or by another learner's measure, would only wreck the scale.
@@ -50,94 +57,78 @@ fn comparable(record: &RunRecord, other: &RunRecord) -> bool {
     kind(record) == kind(other)
 }
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let Some(record) = app.session.as_ref().map(|session| session.record().clone()) else { return };
-    let chart = chart(app, &record);
-    header(app, ui, &record, &chart);
+pub fn show(ui: &mut Ui, runs: &OpenRuns, chart: &Chart, before: ChartView, actions: &mut Actions) {
+    let Some(record) = runs.record() else { return };
+    let mut view = before;
+    let axis = view.options.axis;
+    widgets::row(ui, |ui| choices(ui, record, chart, &mut view), |ui| legend(ui, runs, record, chart, actions));
 
-    let (area, axis) = (ui.available_rect_before_wrap(), app.chart.options.axis);
+    let area = ui.available_rect_before_wrap();
     let (response, pointed) = canvas::show(ui, area, 1.0, |scene, room| {
-        let pointed = point_out(scene, chart::plot_area(room), &chart, &record, axis);
-        chart::draw(scene, room, &chart);
+        let pointed = point_out(scene, chart::plot_area(room), chart, record, axis);
+        chart::draw(scene, room, chart);
         pointed
     });
-    zoom(&mut app.chart, ui, &response, &chart, record.history.rows().last().map_or(0.0, |row| axis.of(row)));
+    let response = controls::name(response, "chart");
+    zoom(&mut view, ui, &response, chart, record.history.rows().last().map_or(0.0, |row| axis.of(row)));
+    actions.when(view != before, Action::Chart(view));
     if let Some(step) = pointed.filter(|_| response.clicked()) {
-        app.watch.pick_leader(&record, step);
-        (app.mode, app.playing) = (Mode::Watch, true);
+        actions.push(Pick::LeaderOf { step });
     }
 }
 
-fn header(app: &mut App, ui: &mut Ui, record: &RunRecord, chart: &Chart) {
-    let (method, before) = (record.experiment.method, app.chart.options);
-    let (options, zoom) = (&mut app.chart.options, &mut app.chart.zoom);
-    let mut removed = None;
-    let choices = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 12.0;
-        ui.spacing_mut().button_padding = egui::vec2(8.0, 2.0);
-        ui.spacing_mut().interact_size.y = 22.0;
-        menu(ui, &format!("by {}", chart.x_name), |ui| {
-            widgets::section(ui, "Across");
-            for &axis in Axis::ALL {
-                if entry(ui, if axis == Axis::Steps { method.step } else { axis.name() }, axis == options.axis) {
-                    options.axis = axis;
-                }
+fn choices(ui: &mut Ui, record: &RunRecord, chart: &Chart, ChartView { options, zoom }: &mut ChartView) {
+    let method = record.experiment.method;
+    ui.spacing_mut().item_spacing.x = 12.0;
+    ui.spacing_mut().button_padding = egui::vec2(8.0, 2.0);
+    ui.spacing_mut().interact_size.y = 22.0;
+    menu(ui, &format!("by {}", chart.x_name), |ui| {
+        widgets::section(ui, "Across");
+        for &axis in Axis::ALL {
+            if entry(ui, if axis == Axis::Steps { method.step } else { axis.name() }, axis == options.axis) {
+                options.axis = axis;
+                *zoom = None;
             }
-            widgets::section(ui, "Up");
-            for (name, column) in
-                [(&method.measure, None)].into_iter().chain(method.columns.iter().zip((0..).map(Some)))
-            {
-                if entry(ui, names::spoken(name), column == options.column) {
-                    options.column = column;
-                }
+        }
+        widgets::section(ui, "Up");
+        for (name, column) in [(&method.measure, None)].into_iter().chain(method.columns.iter().zip((0..).map(Some))) {
+            if entry(ui, names::spoken(name), column == options.column) {
+                options.column = column;
             }
-        });
-        options.log ^= tab(ui, "log", options.log).on_hover_text("A logarithmic scale").clicked();
-        options.trend ^= tab(ui, "trend", options.trend).on_hover_text("The best fit of a + b ln(step)").clicked();
-        if zoom.is_some() && link(ui, "show all", theme::ACCENT).clicked() {
-            *zoom = None;
-        }
-    };
-    widgets::row(ui, choices, |ui| {
-        ui.spacing_mut().item_spacing.x = 14.0;
-        ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
-        ui.label(styled(&chart.title, theme::HEADING));
-        for series in
-            chart.series.iter().take(3).filter(|series| ["best", "mean", "worst"].contains(&series.name.as_str()))
-        {
-            ui.label(styled(&series.name, theme::QUIET_TEXT.coloured(series.colour)));
-        }
-        let overlays = app
-            .overlays
-            .iter()
-            .zip(theme::OVERLAYS)
-            .enumerate()
-            .filter(|(_, (overlay, _))| comparable(record, &overlay.record));
-        let overlays: Vec<_> = overlays.collect();
-        let width = ui.available_width() / overlays.len() as f32 - 26.0;
-        for &(index, (overlay, colour)) in &overlays {
-            let name = files::short_name(&overlay.record.folder);
-            let response = link(ui, &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)), colour);
-            removed = removed.or(response
-                .on_hover_text(format!("{name}: click to take it off the chart"))
-                .clicked()
-                .then_some(index));
-        }
-        let note = "new games each step, so the best can fall";
-        if before.column.is_none() && theme::QUIET_TEXT.measure(note).x < ui.available_width() {
-            ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::QUIET.faded(0.7))));
         }
     });
-    if app.chart.options.axis != before.axis {
-        app.chart.zoom = None;
+    options.log ^= option(ui, "log", options.log).on_hover_text("A logarithmic scale").clicked();
+    options.trend ^= option(ui, "trend", options.trend).on_hover_text("The best fit of a + b ln(step)").clicked();
+    if zoom.is_some() && link(ui, "show all", theme::ACCENT).clicked() {
+        *zoom = None;
     }
-    removed.into_iter().for_each(|index| app.remove_overlay(index));
+}
+
+fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actions: &mut Actions) {
+    ui.spacing_mut().item_spacing.x = 14.0;
+    ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
+    ui.label(styled(&chart.title, theme::HEADING));
+    let spread = chart.series.iter().take(3).filter(|series| ["best", "mean", "worst"].contains(&series.name.as_str()));
+    for series in spread.clone() {
+        ui.label(styled(&series.name, theme::QUIET_TEXT.coloured(series.colour)));
+    }
+    let overlays = overlays(runs, record);
+    let width = ui.available_width() / overlays.len() as f32 - 26.0;
+    for (index, name) in overlays {
+        let response = link(ui, &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)), theme::overlay(index));
+        let response = response.on_hover_text(format!("{name}: click to take it off the chart"));
+        actions.when(response.clicked(), Action::RemoveOverlay(index));
+    }
+    let note = "new games each step, so the best can fall";
+    if spread.count() > 0 && theme::QUIET_TEXT.measure(note).x < ui.available_width() {
+        ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::QUIET.faded(0.7))));
+    }
 }
 
 /// Marks and describes the step under the pointer, and returns it.
 fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, axis: Axis) -> Option<u64> {
-    let (pointer, [(left, right), _]) =
-        (scene.pointer().filter(|&pointer| plot.expand(8.0).contains(pointer))?, chart.bounds());
+    let pointer = scene.pointer().filter(|&pointer| plot.expand(8.0).contains(pointer))?;
+    let [(left, right), _] = chart.bounds();
     let x_of = |row: &Row| plot.left() + plot.width() * ((axis.of(row) - left) / (right - left)) as f32;
     let row = record
         .history
@@ -160,15 +151,17 @@ fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, a
 }
 
 /// The wheel zooms about the pointer, and dragging pans.
-fn zoom(panel: &mut ChartPanel, ui: &Ui, response: &Response, chart: &Chart, end: f64) {
+fn zoom(view: &mut ChartView, ui: &Ui, response: &Response, chart: &Chart, end: f64) {
     let Some(pointer) = response.hover_pos() else { return };
-    let (wheel, drag) = (ui.input(|input| input.smooth_scroll_delta.y), response.drag_delta().x);
+    let wheel = ui.input(|input| input.smooth_scroll_delta.y);
+    let drag = response.drag_delta().x;
     if wheel == 0.0 && drag == 0.0 {
         return;
     }
-    let (plot, [(left, right), _]) = (chart::plot_area(response.rect), chart.bounds());
+    let plot = chart::plot_area(response.rect);
+    let [(left, right), _] = chart.bounds();
     let anchor = f64::from((pointer.x - plot.left()) / plot.width());
     let span = ((right - left) * (-f64::from(wheel) / 300.0).exp()).max(end / 100.0).max(4.0);
     let start = left + (right - left - span) * anchor - f64::from(drag / plot.width()) * span;
-    panel.zoom = (span < end).then(|| start.clamp(0.0, end - span)).map(|start| (start, start + span));
+    view.zoom = (span < end).then(|| start.clamp(0.0, end - span)).map(|start| (start, start + span));
 }

@@ -1,24 +1,25 @@
-use egui::{Context, Grid, Id, Modal};
+use egui::{Context, Grid};
 
 use crate::{
     scene::theme,
     window::{
-        App, shortcuts,
+        action::Actions,
+        shortcuts,
         style::styled,
-        widgets::{quiet, section},
+        widgets::{self, quiet, section},
     },
 };
 
-pub fn show(app: &mut App, context: &Context) {
-    if !app.help {
-        return;
-    }
-    let modal = Modal::new(Id::new("help")).frame(egui::Frame::window(&context.style()).inner_margin(24)).show(context, |ui| {
-        ui.set_width(520.0);
-        ui.label(styled("Tetrarium", theme::HEADING.sized(18.0)));
-        quiet(ui, "Move a slider, and the next generation feels it. Click a small well to watch that individual, or the chart to watch a past leader. Point at a move, a node or an edge for its numbers. Closing the window saves the run.");
+const INTRODUCTION: &str = "Move a slider to change the next generation. Click a small well to watch that \
+    individual. Click the chart to watch a past leader, the best individual of its generation. Point at a move, a \
+    node or an edge to see its numbers. Closing the window saves the run.";
+
+pub fn show(context: &Context, actions: &mut Actions) {
+    widgets::dialog(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, _| {
+        quiet(ui, INTRODUCTION);
+        let lists = [("Watching", &shortcuts::WATCHING[..]), ("While you play", &shortcuts::PLAYING)];
         ui.columns(2, |columns| {
-            for (ui, (title, keys)) in columns.iter_mut().zip([("Watching", &shortcuts::WATCHING[..]), ("While you play", &shortcuts::PLAYING)]) {
+            for (ui, (title, keys)) in columns.iter_mut().zip(lists) {
                 section(ui, title);
                 Grid::new(title).min_row_height(20.0).min_col_width(78.0).show(ui, |ui| {
                     for (key, effect) in keys {
@@ -30,5 +31,4 @@ pub fn show(app: &mut App, context: &Context) {
             }
         });
     });
-    app.help &= !modal.should_close();
 }

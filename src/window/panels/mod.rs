@@ -1,9 +1,10 @@
-//! One file a panel.
+//! One file a panel. A panel reads the parts of the state that it is given, and only adds actions.
 
 pub mod chart;
+mod file_menu;
 pub mod help;
 pub mod histogram;
-mod individual;
+pub mod messages;
 mod play;
 pub mod population;
 mod race;
@@ -13,4 +14,5 @@ pub mod settings;
 pub mod stage;
 pub mod study;
 pub mod top_bar;
-pub mod transport;
+mod transport;
+mod watch;

@@ -1,90 +1,85 @@
-use egui::{ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+//! The Rules tab: a form for the rules, and a position to paint.
 
-use super::play;
+use egui::{Button, Label, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
+
+use super::stage::point_at;
 use crate::{
     base::{Error, Result, Seed},
-    game::{HEIGHTS, MAX_PIECE_SIZE, RuleBook, Rules, WIDTHS},
-    lab::find_player,
-    play::{Actor, Frame},
-    scene::{Colour, Rect, Vec2, stage::Stage, theme},
+    game::{HEIGHTS, MAX_PIECE_SIZE, Randomizer, RuleBook, WIDTHS},
+    lab::RunRecord,
+    scene::{
+        Colour, Rect, Scene, Vec2,
+        stage::{Placed, Stage},
+        theme,
+    },
     settings::Value,
     window::{
-        App, Mode, canvas,
-        editor::{Editor, Sketch},
+        action::{Action, Actions},
+        canvas, controls,
+        editor::{EditorAction, PieceCells, RulesDraft, RulesEditor},
         files::FileAction,
+        games::PlayAction,
+        runs::RunAction,
+        shelf::NamedPlayer,
         style::{colour, styled},
-        widgets::{self, link, pick_choice, primary, quiet, row, section},
+        watch::Pick,
+        widgets::{self, button, labelled, link, pick_choice, primary, quiet, section},
     },
 };
 
 const FORM_WIDTH: f32 = 356.0;
-const SKETCH_CELL: f32 = 15.0;
-const SKETCHES_ACROSS: usize = 4;
+const CELL: f32 = 15.0;
+const PIECES_ACROSS: usize = 4;
 
-pub fn enter(app: &mut App) {
-    let watched = app.watch.actor.as_ref().map(|actor| actor.playback.rules.clone());
-    if app.editor.is_none() {
-        app.editor = watched.or_else(|| Rules::find("rules/classic").ok()).map(Editor::new);
-    }
-}
-
-pub fn show(app: &mut App, ui: &mut Ui) {
+pub fn show(
+    ui: &mut Ui,
+    editor: &RulesEditor,
+    watched: Option<&NamedPlayer>,
+    run: Option<&RunRecord>,
+    actions: &mut Actions,
+) {
+    widgets::header(ui, "Rules, and a position to try them on", |_| ());
     let room = ui.available_rect_before_wrap();
     let (left, right) = room.split_left_right_at_x(room.left() + FORM_WIDTH);
     let form = &mut ui.new_child(UiBuilder::new().id_salt("form").max_rect(left));
-    actions(app, form);
-    let adviser = app.watched().map(|watched| (watched.name, watched.saved.player));
-    let adviser = adviser.or_else(|| Some(("dt20".into(), find_player("players/dt20").ok()?.player)));
-    let Some(editor) = &mut app.editor else { return };
+    form.add_enabled_ui(editor.fault.is_none(), |ui| ui.horizontal(|ui| uses(ui, editor, watched, run, actions)));
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(form, |ui| {
         ui.set_width(FORM_WIDTH - 14.0);
-        let mut base = None;
-        row(ui, |ui| base = widgets::pick_rules(ui, &editor.book.name), |ui| _ = ui.label("Start from"));
-        if let Some(rules) = base.and_then(Result::ok) {
-            *editor = Editor::new(rules);
+        if let Some(rules) = labelled(ui, "Start from", |ui| widgets::pick_rules(ui, &editor.draft.book.name)) {
+            actions.attempt(rules.map(EditorAction::StartFrom));
         }
-        let before = (editor.book.clone(), editor.sketches.clone());
-        numbers_and_choices(ui, &mut editor.book);
-        app.messages.check(pieces(ui, editor));
-        if (&editor.book, &editor.sketches) != (&before.0, &before.1) {
-            editor.revise();
-        }
+        let mut draft = editor.draft.clone();
+        numbers_and_choices(ui, &mut draft.book);
+        pieces(ui, &mut draft, actions);
+        actions.when(draft != editor.draft, EditorAction::Revise(draft));
     });
-    position(
-        &mut ui.new_child(UiBuilder::new().id_salt("position").max_rect(right.with_min_x(right.left() + 22.0))),
-        editor,
-        adviser,
-    );
+    let right = right.with_min_x(right.left() + 22.0);
+    position(&mut ui.new_child(UiBuilder::new().id_salt("position").max_rect(right)), editor, actions);
 }
 
-fn actions(app: &mut App, ui: &mut Ui) {
-    let Some((rules, sound)) = app.editor.as_ref().map(|editor| (editor.rules.clone(), editor.fault.is_none())) else {
-        return;
-    };
-    ui.add_enabled_ui(sound, |ui| {
-        ui.horizontal(|ui| {
-            if let Some(session) = &mut app.session
-                && ui.add(primary("Train on these")).clicked()
-            {
-                session.rules = rules.clone();
-                let seed = session.record().seed();
-                app.restart(seed);
-            }
-            if let Some(watched) = app.watched()
-                && ui.button("Watch").on_hover_text(format!("{} plays these rules", watched.name)).clicked()
-                && app.messages.check(watched.saved.player.check(&rules)).is_some()
-            {
-                app.watch.show_guest(Actor::fresh(watched.name, &rules, watched.saved.player, Seed::fresh()));
-                (app.mode, app.playing) = (Mode::Watch, true);
-            }
-            if ui.button("Play these").clicked() {
-                play::new_game(app, &rules);
-            }
-            if ui.button("Save…").clicked() {
-                app.ask_for_path(FileAction::SaveRules(rules));
-            }
-        });
-    });
+/// What can be done with the rules.
+fn uses(
+    ui: &mut Ui,
+    editor: &RulesEditor,
+    watched: Option<&NamedPlayer>,
+    run: Option<&RunRecord>,
+    actions: &mut Actions,
+) {
+    let rules = editor.rules();
+    if let Some(run) = run
+        && ui.add(primary("Train on these")).clicked()
+    {
+        actions.push(RunAction::SetRules(rules.clone()));
+        actions.push(RunAction::Restart(run.seed()));
+    }
+    if let Some(mut watched) = watched.cloned()
+        && button(ui, "Watch", &format!("{} plays these rules", watched.name))
+    {
+        watched.saved.rules = rules.clone();
+        actions.push(Pick::Player(watched, Seed::fresh()));
+    }
+    actions.when(ui.button("Play these").clicked(), PlayAction::NewGame(rules.clone()));
+    actions.when(ui.button("Save…").clicked(), Action::AskForPath(FileAction::SaveRules(rules.clone())));
 }
 
 fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook) {
@@ -93,76 +88,61 @@ fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook) {
         ("Height", &mut book.height, HEIGHTS),
         ("Previews", &mut book.previews, 0..=6),
     ] {
-        let (low, high) = (*range.start() as f32, *range.end() as f32);
+        let range = *range.start() as f32..=*range.end() as f32;
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 20.0;
-            ui.add_sized(
-                vec2(96.0, 20.0),
-                egui::Label::new(styled(
-                    format!("{name:<9}{value:>3}"),
-                    theme::FIGURE.sized(13.0).coloured(theme::TEXT),
-                )),
-            );
-            if let (_, Some(share)) = widgets::slider(ui, name, emath::remap(f32::from(*value), low..=high, 0.0..=1.0))
-            {
-                *value = emath::lerp(low..=high, share).round() as u8;
+            let text = styled(format!("{name:<9}{value:>3}"), theme::FIGURE.sized(13.0).coloured(theme::TEXT));
+            ui.add_sized(vec2(96.0, 20.0), Label::new(text));
+            if let Some(share) = widgets::slider(ui, name, emath::remap(f32::from(*value), range.clone(), 0.0..=1.0)) {
+                *value = emath::lerp(range, share).round() as u8;
             }
         });
     }
-    row(ui, |ui| book.hold ^= widgets::switch(ui, "hold", book.hold), |ui| _ = ui.label("Hold"));
-    row(ui, |ui| pick_choice(ui, &mut book.randomizer), |ui| _ = ui.label("Randomizer"));
-    if book.randomizer == crate::game::Randomizer::Sequence {
-        ui.add(
-            egui::TextEdit::singleline(&mut book.sequence)
-                .hint_text("The letters of the pieces, in order")
-                .desired_width(f32::INFINITY),
-        );
+    book.hold ^= labelled(ui, "Hold", |ui| widgets::switch(ui, "hold", book.hold));
+    labelled(ui, "Randomizer", |ui| pick_choice(ui, &mut book.randomizer));
+    if book.randomizer == Randomizer::Sequence {
+        let field = TextEdit::singleline(&mut book.sequence).hint_text("The letters of the pieces, in order");
+        ui.add(field.desired_width(f32::INFINITY));
     } else {
         book.sequence.clear();
     }
-    row(ui, |ui| pick_choice(ui, &mut book.movement), |ui| _ = ui.label("Movement"));
-    row(ui, |ui| pick_choice(ui, &mut book.overflow), |ui| _ = ui.label("A drop that overflows"));
-    row(ui, |ui| pick_choice(ui, &mut book.ending), |ui| _ = ui.label("The game is lost on"));
+    labelled(ui, "Movement", |ui| pick_choice(ui, &mut book.movement));
+    labelled(ui, "A drop that overflows", |ui| pick_choice(ui, &mut book.overflow));
+    labelled(ui, "The game is lost on", |ui| pick_choice(ui, &mut book.ending));
 }
 
-fn pieces(ui: &mut Ui, editor: &mut Editor) -> Result<()> {
-    let mut outcome = Ok(());
+fn pieces(ui: &mut Ui, draft: &mut RulesDraft, actions: &mut Actions) {
     section(ui, "Pieces and their odds: click to draw");
-    let (mut removed, count) = (None, editor.sketches.len());
+    let count = draft.cells.len();
+    let mut removed = None;
     egui::Grid::new("pieces").spacing(vec2(11.0, 10.0)).show(ui, |ui| {
-        for (index, (piece, sketch)) in editor.book.pieces.iter_mut().zip(&mut editor.sketches).enumerate() {
+        for (index, (piece, cells)) in draft.book.pieces.iter_mut().zip(&mut draft.cells).enumerate() {
             ui.vertical(|ui| {
-                draw_sketch(
-                    ui,
-                    sketch,
-                    &piece.letter,
-                    theme::lettered(piece.letter.chars().next().unwrap_or(' '), index),
-                );
+                let ink = theme::lettered(piece.letter.chars().next().unwrap_or(' '), index);
+                piece_cells(ui, cells, &piece.letter, ink);
                 ui.horizontal(|ui| {
-                    (ui.spacing_mut().button_padding, ui.spacing_mut().item_spacing.x) = (vec2(5.0, 1.0), 3.0);
-                    ui.spacing_mut().interact_size = vec2(40.0, 20.0);
+                    ui.spacing_mut().item_spacing.x = 3.0;
                     quiet(ui, &piece.letter);
-                    let name = format!("odds of {}", piece.letter);
-                    match widgets::field(ui, &name, &piece.weight.to_string()).map(|text| odds(&text)) {
+                    let typed = widgets::field(ui, &format!("odds of {}", piece.letter), &piece.weight.to_string());
+                    match typed.map(|text| odds(&text)) {
                         Some(Ok(weight)) => piece.weight = weight,
-                        Some(Err(refusal)) => outcome = Err(refusal),
+                        Some(Err(refusal)) => actions.push(refusal),
                         None => {}
                     }
-                    removed = removed
-                        .or((count > 1 && link(ui, "×", theme::QUIET).on_hover_text("Remove this piece").clicked())
-                            .then_some(index));
+                    if count > 1 && link(ui, "×", theme::QUIET).on_hover_text("Remove this piece").clicked() {
+                        removed = Some(index);
+                    }
                 });
             });
-            if (index + 1).is_multiple_of(SKETCHES_ACROSS) {
+            if (index + 1).is_multiple_of(PIECES_ACROSS) {
                 ui.end_row();
             }
         }
         if ui.button("Add one").clicked() {
-            editor.add_piece();
+            draft.add_piece();
         }
     });
-    removed.into_iter().for_each(|index| editor.remove_piece(index));
-    outcome
+    removed.into_iter().for_each(|index| draft.remove_piece(index));
 }
 
 fn odds(text: &str) -> Result<f64> {
@@ -170,13 +150,12 @@ fn odds(text: &str) -> Result<f64> {
     number.ok_or_else(|| Error::Input(format!("a piece's odds must be a number from 0 up, such as 1.5, not `{text}`")))
 }
 
-fn draw_sketch(ui: &mut Ui, sketch: &mut Sketch, letter: &str, ink: Colour) {
-    let (area, response) = ui.allocate_exact_size(Vec2::splat(SKETCH_CELL * MAX_PIECE_SIZE as f32), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("piece {letter}")));
-    for (y, cells) in sketch.iter_mut().enumerate() {
+fn piece_cells(ui: &mut Ui, rows: &mut PieceCells, letter: &str, ink: Colour) {
+    let (area, response) = ui.allocate_exact_size(Vec2::splat(CELL * MAX_PIECE_SIZE as f32), Sense::click());
+    let response = controls::name(response, &format!("piece {letter}"));
+    for (y, cells) in rows.iter_mut().enumerate() {
         for (x, filled) in cells.iter_mut().enumerate() {
-            let square =
-                Rect::from_min_size(area.min + vec2(x as f32, y as f32) * SKETCH_CELL, Vec2::splat(SKETCH_CELL - 0.01));
+            let square = Rect::from_min_size(area.min + vec2(x as f32, y as f32) * CELL, Vec2::splat(CELL - 0.01));
             let pointed = response.hover_pos().is_some_and(|pointer| square.contains(pointer));
             *filled ^= pointed && response.clicked();
             let empty = if pointed { theme::LINE } else { theme::BACKGROUND };
@@ -185,23 +164,19 @@ fn draw_sketch(ui: &mut Ui, sketch: &mut Sketch, letter: &str, ink: Colour) {
     }
 }
 
-/// The painter: a well to fill by hand, and the player's answer to it.
-fn position(ui: &mut Ui, editor: &mut Editor, adviser: Option<(String, std::sync::Arc<dyn crate::player::Player>)>) {
+/// A well to fill by hand, and the adviser's answer to it.
+fn position(ui: &mut Ui, editor: &RulesEditor, actions: &mut Actions) {
+    let rules = editor.rules();
+    let game = editor.game();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 8.0;
-        for piece in 0..editor.rules.pieces.len() as u8 {
-            if ui
-                .add(egui::Button::new(editor.rules.piece(piece).letter.to_string()).selected(piece == editor.piece))
-                .clicked()
-            {
-                editor.pose(editor.well, piece);
-            }
+        for piece in 0..rules.pieces.len() as u8 {
+            let button = Button::new(rules.piece(piece).letter.to_string()).selected(piece == game.piece());
+            actions.when(ui.add(button).clicked(), EditorAction::Pose(game.well, piece));
         }
-        if ui.button("Clear").clicked() {
-            editor.pose(editor.rules.empty_well(), editor.piece);
-        }
+        actions.when(ui.button("Clear").clicked(), EditorAction::Pose(rules.empty_well(), game.piece()));
     });
-    let verdict = adviser.as_ref().map(|(name, player)| match player.check(&editor.rules) {
+    let verdict = editor.adviser.as_ref().map(|NamedPlayer { name, saved }| match saved.player.check(rules) {
         Ok(()) => format!("{name} answers."),
         Err(reason) => format!("{name} cannot answer: {reason}."),
     });
@@ -210,17 +185,20 @@ fn position(ui: &mut Ui, editor: &mut Editor, adviser: Option<(String, std::sync
         None => quiet(ui, format!("Paint in the well; the right button rubs out. {}", verdict.unwrap_or_default())),
     };
 
-    let (area, answer) = (ui.available_rect_before_wrap(), editor.answer(adviser.map(|(_, player)| player)));
+    let area = ui.available_rect_before_wrap();
     let (response, cell) = canvas::show(ui, area.with_max_y(area.bottom() - 4.0), 1.0, |scene, room| {
-        let grid = Stage { frame: Frame::waiting(answer, answer.game().falling.pose, None), ..Stage::of(answer) }
-            .draw(scene, room)
-            .grid;
-        grid.cell_at(scene.pointer()?)
+        let placed = draw(scene, room, editor);
+        point_at(&editor.position, placed.pointed, actions);
+        placed.grid.cell_at(scene.pointer()?)
     });
     let rubbing = ui.input(|input| input.pointer.secondary_down()) || response.secondary_clicked();
-    if let Some((x, y)) =
-        cell.filter(|_| response.is_pointer_button_down_on() || response.clicked() || response.secondary_clicked())
-    {
-        editor.paint(x, y, !rubbing);
+    let painting = response.is_pointer_button_down_on() || response.clicked() || response.secondary_clicked();
+    if let Some((x, y)) = cell.filter(|_| painting) {
+        actions.push(EditorAction::Paint { x, y, filled: !rubbing });
     }
+}
+
+pub fn draw(scene: &mut Scene, room: Rect, editor: &RulesEditor) -> Placed {
+    let frame = editor.position.playback().still_frame(editor.game().falling.pose, None);
+    Stage { frame, ..editor.position.stage() }.draw(scene, room)
 }

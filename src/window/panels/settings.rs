@@ -5,8 +5,9 @@ use crate::{
     scene::theme,
     settings::{Declaration, Kind, Range, Value},
     window::{
-        App,
-        session::Session,
+        action::Actions,
+        live_run::LiveRun,
+        runs::RunAction,
         style::styled,
         widgets::{self, link, primary, quiet, row, section},
     },
@@ -14,21 +15,18 @@ use crate::{
 
 const SETTING_GAP: f32 = 3.0;
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let Some(session) = &mut app.session else { return };
-    let (step, seed) = (session.record().experiment.method.step, session.record().seed());
-    widgets::header(ui, "Settings", |ui| _ = quiet(ui, format!("apply next {step}")));
-    if session.awaits_restart() && ui.add_sized(vec2(ui.available_width(), 26.0), primary("Restart to apply")).clicked()
-    {
-        return app.restart(seed);
+pub fn show(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
+    let record = run.record();
+    widgets::header(ui, "Settings", |ui| _ = quiet(ui, format!("for the next {}", record.experiment.method.step)));
+    if run.awaits_restart() {
+        let restart = ui.add_sized(vec2(ui.available_width(), 26.0), primary("Restart to apply"));
+        actions.when(restart.clicked(), RunAction::Restart(record.seed()));
     }
 
-    let shown: Vec<(Declaration, Value)> = session.settings.iter().cloned().collect();
     let mut groups: Vec<&str> = Vec::new();
-    for (declared, _) in shown.iter().filter(|(declared, _)| declared.live) {
+    for (declared, _) in run.settings.iter().filter(|(declared, _)| declared.live) {
         groups.extend((!groups.contains(&declared.group)).then_some(declared.group));
     }
-    let mut outcome = Ok(());
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = 22.0;
@@ -36,25 +34,28 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         // Those that need a restart have no group.
         for group in groups.into_iter().chain([""]) {
             section(ui, if group.is_empty() { "Needs a restart" } else { group });
-            if group.is_empty() {
-                outcome = outcome.clone().and(rules(ui, session));
+            if group.is_empty()
+                && let Some(rules) = widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
+            {
+                actions.attempt(rules.map(RunAction::SetRules));
             }
-            for (declared, value) in shown.iter().filter(|(declared, _)| declared.group == group) {
-                if skip_if_out_of_view(ui, declared) {
+            for ((declared, value), (_, start)) in run.settings.iter().zip(record.experiment.settings.iter()) {
+                if declared.group != group || skip_if_out_of_view(ui, declared) {
                     continue;
                 }
-                let edited = ui.push_id(declared.name, |ui| setting(ui, session, declared, value)).inner;
-                outcome = outcome.clone().and(edited);
+                if let Some(edited) = ui.push_id(declared.name, |ui| setting(ui, declared, value, start)).inner {
+                    actions.attempt(edited.map(|value| RunAction::Set(declared.name, value)));
+                }
                 ui.add_space(SETTING_GAP);
             }
         }
     });
-    app.messages.check(outcome);
 }
 
 /// Leaves a setting's room empty if it is scrolled away, as half of them usually are.
 fn skip_if_out_of_view(ui: &mut Ui, declared: &Declaration) -> bool {
-    let (spacing, has_slider) = (ui.spacing(), declared.live && matches!(declared.kind, Kind::Number { .. }));
+    let spacing = ui.spacing();
+    let has_slider = declared.live && matches!(declared.kind, Kind::Number { .. });
     let slider = if has_slider { widgets::SLIDER_HEIGHT + spacing.item_spacing.y } else { 0.0 };
     let size = vec2(ui.available_width(), spacing.interact_size.y + slider + SETTING_GAP);
     let hidden = !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size));
@@ -64,15 +65,9 @@ fn skip_if_out_of_view(ui: &mut Ui, declared: &Declaration) -> bool {
     hidden
 }
 
-fn rules(ui: &mut Ui, session: &mut Session) -> Result<()> {
-    let mut picked = None;
-    row(ui, |ui| picked = widgets::pick_rules(ui, &session.rules.name), |ui| _ = ui.label("Rules"));
-    picked.map_or(Ok(()), |rules| rules.map(|rules| session.rules = rules))
-}
-
-fn setting(ui: &mut Ui, session: &mut Session, declared: &Declaration, value: &Value) -> Result<()> {
-    let start = session.record().experiment.settings.find(declared.name)?.1.clone();
-    let (mut edited, mut reset) = (None, false);
+/// Returns a value if the user gave one. `start` is what the run began with.
+fn setting(ui: &mut Ui, declared: &Declaration, value: &Value, start: &Value) -> Option<Result<Value>> {
+    let mut reset = false;
     let label = |ui: &mut Ui| {
         let short = declared.name.strip_prefix(&format!("{}_", declared.group.to_lowercase())).unwrap_or(declared.name);
         let restart = if declared.live { "" } else { "\nApplies after a restart." };
@@ -81,15 +76,15 @@ fn setting(ui: &mut Ui, session: &mut Session, declared: &Declaration, value: &V
         ui.add(Label::new(styled(title, style)).truncate().sense(Sense::hover())).on_hover_ui(|ui| {
             _ = ui.label(format!("{}.\n\n{}: {}{restart}", declared.help, declared.name, declared.allowed()))
         });
-        reset = *value != start
-            && link(ui, "↺", theme::QUIET).on_hover_text(format!("Back to {}", declared.show(&start))).clicked();
+        reset = value != start
+            && link(ui, "↺", theme::QUIET).on_hover_text(format!("Back to {}", declared.show(start))).clicked();
     };
-    row(ui, |ui| edited = control(ui, declared, value), label);
+    let mut edited = row(ui, |ui| control(ui, declared, value), label);
     if let (Kind::Number { range, .. }, Some(number), true) = (declared.kind, value.number(), declared.live) {
-        let (_, moved) = widgets::slider(ui, declared.name, share_of(range, number));
+        let moved = widgets::slider(ui, declared.name, share_of(range, number));
         edited = edited.or(moved.map(|share| Ok(Value::Number(number_at(range, share)))));
     }
-    edited.or(reset.then_some(Ok(start))).map_or(Ok(()), |value| session.set(declared, &value?))
+    edited.or(reset.then(|| Ok(start.clone())))
 }
 
 /// The right-hand part of a setting's row. Returns a value if the user gave one.
@@ -132,38 +127,39 @@ fn typed(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Result<Va
 }
 
 /// Sliders give more of their length to the small values, where a step matters more.
-enum Curve {
+enum SliderScale {
     Straight,
     Square,
     Logarithmic,
 }
 
-fn curve(range: Range) -> Curve {
+fn slider_scale(range: Range) -> SliderScale {
     let (low, high) = range.slider;
     match () {
-        _ if low > 0.0 && high >= 50.0 * low => Curve::Logarithmic,
-        _ if range.percent => Curve::Square,
-        _ => Curve::Straight,
+        _ if low > 0.0 && high >= 50.0 * low => SliderScale::Logarithmic,
+        _ if range.percent => SliderScale::Square,
+        _ => SliderScale::Straight,
     }
 }
 
 fn share_of(range: Range, number: f64) -> f32 {
     let (low, high) = range.slider;
     let number = number.clamp(low, high);
-    (match curve(range) {
-        Curve::Straight => (number - low) / (high - low),
-        Curve::Square => ((number - low) / (high - low)).sqrt(),
-        Curve::Logarithmic => (number / low).ln() / (high / low).ln(),
+    (match slider_scale(range) {
+        SliderScale::Straight => (number - low) / (high - low),
+        SliderScale::Square => ((number - low) / (high - low)).sqrt(),
+        SliderScale::Logarithmic => (number / low).ln() / (high / low).ln(),
     }) as f32
 }
 
 /// Rounded to two digits, so that what is logged is what is shown.
 fn number_at(range: Range, share: f32) -> f64 {
-    let ((low, high), share) = (range.slider, f64::from(share));
-    let exact = match curve(range) {
-        Curve::Straight => low + (high - low) * share,
-        Curve::Square => low + (high - low) * share * share,
-        Curve::Logarithmic => low * (high / low).powf(share),
+    let (low, high) = range.slider;
+    let share = f64::from(share);
+    let exact = match slider_scale(range) {
+        SliderScale::Straight => low + (high - low) * share,
+        SliderScale::Square => low + (high - low) * share * share,
+        SliderScale::Logarithmic => low * (high / low).powf(share),
     };
     let rounded = format!("{exact:.1e}").parse().unwrap_or(exact).clamp(low, high);
     if range.whole { rounded.round() } else { rounded }

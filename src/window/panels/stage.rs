@@ -1,114 +1,94 @@
-//! The middle panel, with its four tabs.
-
-use std::sync::Arc;
+//! The middle panel, which shows the tab that is open.
 
 use egui::{Rect, Ui, UiBuilder};
 
-use super::{individual, play, race, rules, transport};
+use super::{play, race, rules, transport, watch};
 use crate::{
-    diagram::Diagram,
-    scene::{Align2, Scene, chart, diagrams, stage::Stage, theme, vec2},
-    window::{App, Mode, canvas, widgets},
+    game::Move,
+    scene::{Align2, Chart, theme, vec2},
+    window::{
+        action::Actions,
+        canvas,
+        games::{Games, Tab, TransportAction},
+        live_game::LiveGame,
+        live_run::LiveRun,
+        shelf::Shelves,
+        widgets,
+    },
 };
 
 const FOOTER: f32 = 36.0;
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let title = title(app);
-    widgets::header(ui, &title, |ui| {
-        ui.spacing_mut().item_spacing.x = 14.0;
-        for (mode, name) in [(Mode::Rules, "Rules"), (Mode::Play, "Play"), (Mode::Race, "Race"), (Mode::Watch, "Watch")]
-        {
-            if widgets::tab(ui, name, app.mode == mode).clicked() {
-                enter(app, mode);
-            }
-        }
-    });
-    if app.mode == Mode::Rules {
-        return rules::show(app, ui);
+pub fn show(ui: &mut Ui, games: &Games, run: Option<&LiveRun>, shelves: &Shelves, actions: &mut Actions) {
+    if let (Tab::Rules, Some(editor)) = (games.tab(), &games.editor) {
+        return rules::show(ui, editor, games.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
+    widgets::header(ui, title(games), |_| ());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding = vec2(9.0, 3.0);
         ui.spacing_mut().interact_size.y = 22.0;
-        match app.mode {
-            Mode::Race => race::toolbar(app, ui),
-            Mode::Play => play::toolbar(app, ui),
-            _ => individual::toolbar(app, ui),
+        match (games.tab(), &games.race) {
+            (Tab::Race, Some(race)) => {
+                race::toolbar(ui, &race.lineup, || race::candidates(&games.watch, run, shelves), actions);
+            }
+            (Tab::Play, _) => play::toolbar(ui, &games.play, actions),
+            _ => watch::toolbar(ui, &games.watch, run, actions),
         }
     });
     let rest = ui.available_rect_before_wrap();
     let (area, footer) = rest.split_top_bottom_at_y(rest.bottom() - FOOTER);
-    picture(app, ui, area.shrink2(vec2(0.0, 3.0)), (area.size() / vec2(860.0, 500.0)).min_elem().clamp(0.85, 1.0));
-    transport::show(app, &mut ui.new_child(UiBuilder::new().max_rect(footer.with_min_y(footer.top() + 7.0))));
+    let scale = (area.size() / vec2(860.0, 500.0)).min_elem().clamp(0.85, 1.0);
+    picture(ui, area.shrink2(vec2(0.0, 3.0)), scale, games, run, None, actions);
+    transport::show(
+        &mut ui.new_child(UiBuilder::new().max_rect(footer.with_min_y(footer.top() + 7.0))),
+        games,
+        actions,
+    );
 }
 
 /// The stage alone, large.
-pub fn present(app: &mut App, ui: &mut Ui) {
+pub fn present(ui: &mut Ui, games: &Games, run: Option<&LiveRun>, chart: Option<&Chart>, actions: &mut Actions) {
     let whole = ui.max_rect();
     let scale = (whole.size() / vec2(940.0, 590.0)).min_elem().max(0.5);
     let (head, area) = whole.split_top_bottom_at_y(whole.top() + 44.0 * scale);
-    let title = title(app);
     canvas::show(ui, head, scale, |scene, room| {
-        scene.text(room.left_center(), Align2::LEFT_CENTER, title, theme::HEADING.sized(20.0))
+        scene.text(room.left_center(), Align2::LEFT_CENTER, title(games), theme::HEADING.sized(20.0))
     });
-    picture(app, ui, area.with_max_y(area.bottom() - 6.0), scale);
+    picture(ui, area.with_max_y(area.bottom() - 6.0), scale, games, run, chart, actions);
 }
 
-pub fn enter(app: &mut App, mode: Mode) {
-    match mode {
-        Mode::Watch => app.playing = true,
-        Mode::Race => race::enter(app),
-        Mode::Play => play::enter(app),
-        Mode::Rules => rules::enter(app),
-    }
-    app.mode = mode;
-}
-
-fn title(app: &App) -> String {
-    match app.mode {
-        Mode::Race => "Race on the same pieces".into(),
-        Mode::Play if app.play.as_ref().is_some_and(|lane| lane.pilot.is_none()) => "The player has your game".into(),
-        Mode::Play => "Your game".into(),
-        Mode::Rules if !app.presenting => "Rules, and a position under them".into(),
-        _ => app.watch.actor.as_ref().map_or("Getting ready".into(), |actor| actor.title.clone()),
+fn title(games: &Games) -> &str {
+    match games.tab() {
+        Tab::Watch => games.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title),
+        Tab::Race => "Race on the same pieces",
+        Tab::Play if games.on_view().iter().any(|game| game.person.is_none()) => "The player has your game",
+        Tab::Play => "Your game",
+        Tab::Rules => "A painted position",
     }
 }
 
-fn picture(app: &App, ui: &mut Ui, area: Rect, scale: f32) {
-    canvas::show(ui, area, scale, |scene, room| match (app.mode, &app.race, &app.play) {
-        (Mode::Race, Some(race), _) => race::draw(scene, room, race),
-        (Mode::Play, _, Some(lane)) => play::draw(scene, room, lane, app),
-        _ => draw_watched(scene, room, app),
+fn picture(
+    ui: &mut Ui,
+    area: Rect,
+    scale: f32,
+    games: &Games,
+    run: Option<&LiveRun>,
+    chart: Option<&Chart>,
+    actions: &mut Actions,
+) {
+    let (_, pointed) = canvas::show(ui, area, scale, |scene, room| match games.tab() {
+        Tab::Watch => watch::draw(scene, room, &games.watch, run, chart),
+        Tab::Race => {
+            games.race.iter().for_each(|race| race::draw(scene, room, race));
+            None
+        }
+        Tab::Play => play::draw(scene, room, &games.play, games.is_playing()),
+        Tab::Rules => rules::draw(scene, room, games.editor.as_ref()?).pointed,
     });
+    games.on_view().iter().take(1).for_each(|game| point_at(game, pointed, actions));
 }
 
-fn draw_watched(scene: &mut Scene, room: Rect, app: &App) {
-    let Some(actor) = &app.watch.actor else {
-        let waiting = app.session.as_ref().map_or("Choose a preset, or open a player.".into(), |session| {
-            let step = session.record().experiment.method.step;
-            if session.is_busy() { format!("The first {step} is under way…") } else { "Press Train to begin.".into() }
-        });
-        scene.text(room.center(), Align2::CENTER_CENTER, waiting, theme::QUIET_TEXT.sized(15.0));
-        return;
-    };
-    let parents = app
-        .watch
-        .subject
-        .iter()
-        .filter(|_| app.watch.show_changes)
-        .flat_map(|(individual, _)| &individual.member.parents);
-    let parents: Vec<Arc<_>> = parents.map(|parent| parent.player.clone()).collect();
-    let session = app.session.as_ref().filter(|_| app.watch.subject.is_some());
-    let record = session.map(|session| session.record()).filter(|_| app.presenting);
-    let learner = session
-        .and_then(|session| session.status.snapshot.as_ref())
-        .map(|snapshot| &snapshot.view)
-        .filter(|view| **view != Diagram::Nothing);
-    let spare = if record.is_some() || learner.is_some() { 0.42 } else { 0.0 };
-    let placed = Stage { parents: &parents, spare, ..Stage::of(&actor.playback) }.draw(scene, room);
-    match (record, learner) {
-        (Some(record), _) => chart::draw_card(scene, placed.spare, &super::chart::chart(app, record)),
-        (_, Some(view)) => diagrams::draw(scene, placed.spare.shrink2(vec2(0.0, 6.0)), view),
-        _ => {}
-    }
+/// Has the move under the pointer analysed.
+pub(super) fn point_at(game: &LiveGame, pointed: Option<Move>, actions: &mut Actions) {
+    actions.when(pointed != game.pointed, TransportAction::PointAt(pointed));
 }

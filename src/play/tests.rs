@@ -1,18 +1,24 @@
 //! Stepping, scrubbing and steering a game on view.
 
-use tetrarium::{
-    base::Seed,
+use super::{Control, HumanInput, Playback};
+use crate::{
+    base::{
+        Seed, Stop,
+        files::{Source, to_ron},
+    },
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
-    lab::find_player,
     learn::{Fitness, Trial},
-    play::{Control, HumanInput, Playback},
+    player::{PLAYERS, SavedPlayer},
 };
 
-use crate::support::rules;
+fn rules(name: &str) -> Rules {
+    Rules::find(&format!("rules/{name}")).unwrap()
+}
 
 fn watch(player: &str, rules: &Rules, pieces: u64) -> Playback {
     let trial = Trial { cap: Cap::pieces(pieces), fitness: Fitness::default() };
-    Playback::fresh(rules, find_player(player).unwrap().player, Seed(7)).judged_by(trial)
+    Playback::fresh(rules, SavedPlayer::parse(&PLAYERS.built_in(player).unwrap()).unwrap().player, Seed(7))
+        .judged_by(trial)
 }
 
 fn on_view(playback: &Playback) -> (Game, Paint, Option<Pose>, Option<(u64, f32)>) {
@@ -73,37 +79,37 @@ fn racers_keep_abreast() {
 
 fn steer(rules: &Rules) -> (Playback, HumanInput) {
     let mut playback = Playback::new(rules.clone(), None, Game::new(rules, Seed(3)));
-    let pilot = HumanInput::take_over(&mut playback);
-    (playback, pilot)
+    let person = HumanInput::take_over(&mut playback);
+    (playback, person)
 }
 
 #[test]
 fn a_held_key_repeats_until_it_is_let_go() {
-    let (mut playback, mut pilot) = steer(&rules("classic"));
-    let column = |pilot: &HumanInput, playback: &Playback| pilot.frame(playback).unwrap().piece.unwrap().0.column;
-    let start = column(&pilot, &playback);
-    pilot.update(&mut playback, &[Control::Press(Key::Left)], 0.0, 1.0);
-    pilot.update(&mut playback, &[], 0.1, 1.0);
-    assert_eq!(column(&pilot, &playback), start - 1);
-    pilot.update(&mut playback, &[], 0.1, 1.0);
-    assert_eq!(column(&pilot, &playback), start - 2);
-    pilot.update(&mut playback, &[Control::Release(Key::Left)], 0.0, 1.0);
-    pilot.update(&mut playback, &[], 0.5, 1.0);
-    assert_eq!(column(&pilot, &playback), start - 2);
+    let (mut playback, mut person) = steer(&rules("classic"));
+    let column = |person: &HumanInput, playback: &Playback| person.frame(playback).unwrap().piece.unwrap().0.column;
+    let start = column(&person, &playback);
+    person.update(&mut playback, &[Control::Press(Key::Left)], 0.0, 1.0);
+    person.update(&mut playback, &[], 0.1, 1.0);
+    assert_eq!(column(&person, &playback), start - 1);
+    person.update(&mut playback, &[], 0.1, 1.0);
+    assert_eq!(column(&person, &playback), start - 2);
+    person.update(&mut playback, &[Control::Release(Key::Left)], 0.0, 1.0);
+    person.update(&mut playback, &[], 0.5, 1.0);
+    assert_eq!(column(&person, &playback), start - 2);
 }
 
 #[test]
 fn whatever_a_person_presses_makes_a_legal_replay_under_any_rules() {
     let keys = [Key::Left, Key::Right, Key::Down, Key::Clockwise, Key::Anticlockwise, Key::HardDrop];
     for rules in RULES.names().map(rules) {
-        let (mut playback, mut pilot) = steer(&rules);
+        let (mut playback, mut person) = steer(&rules);
         for moment in 0..3_000 {
             let control = keys.get(Seed(moment).child(0).below(7)).map_or(Control::Hold, |&key| Control::Press(key));
-            pilot.update(&mut playback, &[control], 0.1, 4.0);
+            person.update(&mut playback, &[control], 0.1, 4.0);
         }
         assert!(playback.game().status == Status::Lost || playback.game().tally.pieces > 100, "{}", rules.name);
-        let text = tetrarium::base::files::to_ron(&playback.replay().unwrap()).unwrap();
-        let mut again = Playback::of_replay(tetrarium::base::files::Source::new("replay", &text).parse().unwrap());
+        let text = to_ron(&playback.replay().unwrap()).unwrap();
+        let mut again = Playback::of_replay(Source::new("replay", &text).parse().unwrap());
         again.seek_piece(u64::MAX, None);
         assert_eq!(again.game(), playback.game(), "{}", rules.name);
     }
@@ -115,9 +121,9 @@ fn a_person_can_take_over_mid_game_and_hand_back() {
     playback.seek_piece(60, None);
     let unaided = playback.game().well;
     playback.seek_piece(20, None);
-    let mut pilot = HumanInput::take_over(&mut playback);
+    let mut person = HumanInput::take_over(&mut playback);
     for _ in 0..3 {
-        pilot.update(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, 0.1);
+        person.update(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, 0.1);
     }
     playback.seek_piece(60, None);
     let helped = *playback.game();
@@ -125,4 +131,36 @@ fn a_person_can_take_over_mid_game_and_hand_back() {
     playback.seek_piece(0, None);
     playback.seek_piece(60, None);
     assert_eq!(playback.game(), &helped);
+}
+
+/// Works out a few moves, as a job would, if any are wanted.
+fn feed(playback: &mut Playback) {
+    if let Some(work) = playback.forecast_work(3) {
+        playback.feed(work(&Stop::default())).unwrap();
+    }
+}
+
+#[test]
+fn a_game_fed_by_forecasts_is_the_same_game_whatever_a_person_does_meanwhile() {
+    let mut direct = watch("dt10", &rules("classic"), 60);
+    let mut fed = direct.clone().fed_by_forecasts();
+    assert!(fed.is_waiting() && !fed.is_over() && fed.frame().piece.is_some());
+    let both_go_to = |piece: u64, fed: &mut Playback, direct: &mut Playback| {
+        direct.seek_piece(piece, None);
+        while !fed.seek_piece(piece, None) {
+            feed(fed);
+        }
+        assert_eq!(fed.game(), direct.game());
+    };
+    [30, 4, 31, 20].into_iter().for_each(|piece| both_go_to(piece, &mut fed, &mut direct));
+
+    // The player is still working on the course that the person then leaves.
+    let mut people = [&mut fed, &mut direct].map(HumanInput::take_over);
+    let overtaken = fed.forecast_work(3).unwrap();
+    for (person, playback) in people.iter_mut().zip([&mut fed, &mut direct]) {
+        person.update(playback, &[Control::Press(Key::HardDrop)], 0.0, 0.1);
+        person.update(playback, &[], 1.0, 0.1);
+    }
+    fed.feed(overtaken(&Stop::default())).unwrap();
+    both_go_to(50, &mut fed, &mut direct);
 }

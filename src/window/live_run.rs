@@ -1,22 +1,26 @@
-//! The run that the window is training, and the runs that it is compared with.
+//! The run on view: its trainer, and the settings as the user has them.
 
 use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        mpsc::{Receiver, TryRecvError},
-    },
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use super::{messages::Messages, places::StoredRun};
+use indicatif::DecimalBytes;
+
+use super::{
+    action::Action,
+    jobs::{Job, Latest},
+    messages::Messages,
+    places::StoredRun,
+    shelf::NamedPlayer,
+};
 use crate::{
     base::{Error, Result, Seed},
     game::Rules,
     lab::{ChosenParent, Experiment, Run, RunRecord, Status, Trainer},
     player::Player,
     scene::chart::Histogram,
-    settings::{Declaration, Settings, Value},
+    settings::{Settings, Value},
 };
 
 /// A slider that is held still for this long counts as moved, without being let go.
@@ -26,7 +30,7 @@ const SLIDER_REST: Duration = Duration::from_millis(400);
 const CASUAL_START: Duration = Duration::from_secs(60);
 const LARGE_RUN: u64 = 100_000_000;
 
-pub struct Session {
+pub struct LiveRun {
     pub trainer: Trainer,
     pub status: Status,
     /// What the settings panel shows: the live settings, and the others as a restart will have them.
@@ -35,45 +39,47 @@ pub struct Session {
     pub histogram: Option<Histogram>,
     /// A live setting that is being moved, and when it last did.
     moving: Option<(&'static str, Instant)>,
-    /// Requests that the trainer has yet to get to.
-    requests: Vec<Receiver<Result<()>>>,
+    /// Edits that the trainer has yet to get to.
+    edits: Vec<Job<()>>,
     pause_at: Option<Instant>,
     reported: Option<Error>,
+    opened: Instant,
     /// When a default run began, until the user does anything to it.
     pub untouched_since: Option<Instant>,
-    /// The size in bytes that is next announced.
+    /// Its bytes on disk, by seconds since it was opened.
+    size: Latest<u64, u64>,
+    /// The size that is next announced.
     large: u64,
-    last_measured: Instant,
 }
 
-impl Session {
-    pub fn new(run: Run) -> Self {
-        let (settings, rules) = (run.record.settings(), run.record.experiment.rules.clone());
+impl LiveRun {
+    pub fn new(run: Run, pace: Duration) -> Self {
         let trainer = Trainer::start(run);
+        trainer.set_pace(pace);
         let status = trainer.status();
-        let histogram = status.snapshot.as_ref().map(|snapshot| Histogram::of(&snapshot.scores));
         Self {
+            settings: status.record.settings(),
+            rules: status.record.experiment.rules.clone(),
+            histogram: status.snapshot.as_ref().map(|snapshot| Histogram::of(&snapshot.scores)),
             trainer,
             status,
-            settings,
-            rules,
-            histogram,
             moving: None,
-            requests: Vec::new(),
+            edits: Vec::new(),
             pause_at: None,
             reported: None,
+            opened: Instant::now(),
             untouched_since: None,
+            size: Latest::default(),
             large: LARGE_RUN,
-            last_measured: Instant::now(),
         }
     }
 
-    pub fn record(&self) -> &Arc<RunRecord> {
+    pub fn record(&self) -> &RunRecord {
         &self.status.record
     }
 
     pub fn is_busy(&self) -> bool {
-        self.status.training() || self.status.stepping || self.moving.is_some() || !self.requests.is_empty()
+        self.status.training() || self.status.stepping || self.moving.is_some()
     }
 
     pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
@@ -90,14 +96,7 @@ impl Session {
             self.trainer.pause();
         }
         self.watch_size(messages);
-        let waiting = self.requests.len();
-        self.requests.retain(|request| match request.try_recv() {
-            Ok(outcome) => {
-                messages.check(outcome);
-                false
-            }
-            Err(cause) => cause == TryRecvError::Empty,
-        });
+        let edited = Job::take_all(&mut self.edits).into_iter().map(|outcome| messages.check(outcome)).count() > 0;
 
         let earlier = std::mem::replace(&mut self.status, self.trainer.status());
         let stepped = earlier.record.progress.step != self.record().progress.step;
@@ -105,7 +104,7 @@ impl Session {
             self.histogram = self.status.snapshot.as_ref().map(|snapshot| Histogram::of(&snapshot.scores));
         }
         // The run has the last word: it may refuse a change, or be repeating logged ones.
-        if (stepped || waiting > 0) && self.moving.is_none() && self.requests.is_empty() {
+        if (stepped || edited) && self.moving.is_none() && self.edits.is_empty() {
             for (declared, value) in self.record().settings().iter().filter(|(declared, _)| declared.live) {
                 messages.check(self.settings.set(declared.name, value));
             }
@@ -116,50 +115,55 @@ impl Session {
         }
     }
 
-    pub fn set(&mut self, declared: &Declaration, value: &Value) -> Result<()> {
-        if self.settings.find(declared.name)?.1 == *value {
-            return Ok(());
-        }
-        self.untouched_since = None;
-        self.settings.set(declared.name, value)?;
-        if declared.live {
-            if self.moving.is_some_and(|(name, _)| name != declared.name) {
+    pub fn set(&mut self, setting: &'static str, value: &Value) -> Result<()> {
+        let (declared, shown) = self.settings.find(setting)?.clone();
+        self.settings.set(setting, value)?;
+        if declared.live && shown != *value {
+            if self.moving.is_some_and(|(name, _)| name != setting) {
                 self.send_change();
             }
-            self.moving = Some((declared.name, Instant::now()));
+            self.moving = Some((setting, Instant::now()));
         }
         Ok(())
     }
 
+    /// Hands the setting that was being moved to the trainer, which logs it.
     pub fn send_change(&mut self) {
         if let Some((name, _)) = self.moving.take()
             && let Ok((_, value)) = self.settings.find(name).cloned()
         {
-            self.requests.push(self.trainer.edit(move |experiment, step| experiment.change(step, name, &value)));
+            self.edit(move |experiment, step| experiment.change(step, name, &value));
         }
     }
 
-    /// Whether `player` can be a parent in this run.
-    pub fn accepts_parent(&self, player: &dyn Player) -> Result<()> {
+    fn edit(&mut self, edit: impl FnOnce(&mut Experiment, u64) -> Result<()> + Send + 'static) {
+        self.edits.push(Job::answered_by(self.trainer.edit(edit)));
+    }
+
+    pub fn accepts_parent(&self, player: &dyn Player) -> bool {
         let Experiment { method, rules, settings, .. } = &self.record().experiment;
-        (method.accepts_parent)(player, self.record().progress.step + 1, rules, settings)
+        (method.accepts_parent)(player, self.record().progress.step + 1, rules, settings).is_ok()
     }
 
     /// Has the next step bred from these alone.
-    pub fn breed_from(&mut self, parents: Vec<Arc<dyn Player>>) {
-        let invite = |experiment: &mut Experiment, step| {
-            parents.into_iter().try_for_each(|player| experiment.invite(ChosenParent { step, player }))
-        };
-        self.untouched_since = None;
-        self.requests.push(self.trainer.edit(invite));
+    pub fn breed_from(&mut self, parents: Vec<NamedPlayer>) {
+        self.edit(|experiment, step| {
+            parents
+                .into_iter()
+                .try_for_each(|named| experiment.invite(ChosenParent { step, player: named.saved.player }))
+        });
         if !self.status.training() {
             self.trainer.step_once();
         }
     }
 
-    pub fn copy_to(&mut self, folder: PathBuf) -> Receiver<Result<PathBuf>> {
+    /// Copies the run between two steps. `then` says what is to follow.
+    pub fn copy_to(&mut self, folder: PathBuf, then: fn(&Path) -> Result<Action>) -> Job<Vec<Action>> {
         self.send_change();
-        self.trainer.between_steps(move |run| run.fork(&folder).map(|()| folder))
+        Job::answered_by(self.trainer.between_steps(move |run| {
+            run.fork(&folder)?;
+            Ok(vec![then(&folder)?])
+        }))
     }
 
     /// Whether a setting or the rules have been changed in a way that only a restart applies.
@@ -194,20 +198,13 @@ impl Session {
 
     /// Says where the run is once it is large, and again whenever it has doubled.
     fn watch_size(&mut self, messages: &mut Messages) {
-        if self.last_measured.elapsed() < Duration::from_secs(1) {
-            return;
-        }
-        self.last_measured = Instant::now();
-        if let Some(run) = StoredRun::at(self.record().folder.clone()).filter(|run| run.bytes >= self.large) {
-            self.large = 2 * run.bytes;
-            let place = std::path::absolute(&run.folder).unwrap_or(run.folder.clone());
-            messages.announce(format!("This run takes {} in {}.", run.size(), place.display()));
+        let folder = self.record().folder.clone();
+        self.size.ask(self.opened.elapsed().as_secs(), |_| Ok(StoredRun::at(folder).map_or(0, |run| run.bytes)));
+        messages.check(self.size.poll());
+        if let Some(&bytes) = self.size.answer().filter(|&&bytes| bytes >= self.large) {
+            self.large = 2 * bytes;
+            let folder = std::path::absolute(&self.record().folder).unwrap_or_default();
+            messages.announce(format!("This run takes {} in {}.", DecimalBytes(bytes), folder.display()));
         }
     }
-}
-
-/// Another run on the chart. The original of a fork trains on beside it.
-pub struct Overlay {
-    pub record: Arc<RunRecord>,
-    pub trainer: Option<Trainer>,
 }

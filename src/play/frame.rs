@@ -1,0 +1,14 @@
+use crate::game::{Paint, Pose};
+
+/// What is to be seen of a well in one frame.
+pub struct WellFrame<'a> {
+    pub paint: &'a Paint,
+    /// The piece in play, where it is in the next frame, and how far it is on its way there.
+    pub piece: Option<(Pose, Pose, f32)>,
+    /// Where it will land.
+    pub ghost: Option<Pose>,
+    /// The rows that are vanishing, one bit each, and how far they have gone.
+    pub clearing: Option<(u64, f32)>,
+    /// Whether the move under way has made a hold, which the game itself learns only as the piece locks.
+    pub after_hold: bool,
+}

@@ -1,0 +1,104 @@
+//! Everything that can be asked of the window. Panels, keys, finished jobs and tests all send these.
+
+use std::{ops::Range, path::PathBuf};
+
+use super::{
+    app::Dialog,
+    editor::EditorAction,
+    files::FileAction,
+    games::{PlayAction, Tab, TransportAction},
+    panels::chart::ChartView,
+    race::Lineup,
+    recorder::RecorderAction,
+    runs::RunAction,
+    shelf::{NamedPlayer, ShelfKind},
+    watch::Pick,
+};
+use crate::{
+    base::{Error, Result, Seed},
+    lab::{Openable, Run, RunRecord},
+};
+
+#[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
+pub enum Action {
+    ShowTab(Tab),
+    Present(bool),
+    ShowDialog(Dialog),
+    CloseDialog,
+    Chart(ChartView),
+    Recorder(RecorderAction),
+
+    Transport(TransportAction),
+    Watch(Pick),
+    LightChanges(bool),
+    /// The ranks that are scrolled into view on the wall.
+    WallRanks(Range<usize>),
+    WallColumns(usize),
+    Race(Lineup),
+    /// The same, once a built-in player has been read into this lane.
+    RaceWithBuiltIn(Lineup, usize, &'static str),
+    RaceMutantOf(NamedPlayer),
+    Play(PlayAction),
+    Editor(EditorAction),
+    Shelve(ShelfKind, NamedPlayer),
+    Unshelve(ShelfKind, usize),
+    BreedFromMarked,
+
+    Run(RunAction),
+    /// Makes it the run on view, paused.
+    Adopt(Run),
+    /// The same for a copy of the run on view, which trains on beside it.
+    AdoptFork(Run),
+    AddOverlay(RunRecord),
+    RemoveOverlay(usize),
+    ListRecentRuns,
+    AskToDelete(Option<PathBuf>),
+    DeleteRun(PathBuf),
+
+    /// As on the command line, such as `presets/quickstart`.
+    OpenNamed(String),
+    /// With the path that it came from, and the seed of a player's game.
+    Open(Openable, PathBuf, Seed),
+    AskForPath(FileAction),
+    File(FileAction, PathBuf),
+
+    Tell(String),
+    Fail(Error),
+    /// The message with this text.
+    Dismiss(String),
+}
+
+macro_rules! parts {
+    ($($variant:ident($part:ty)),+) => {$(
+        impl From<$part> for Action {
+            fn from(part: $part) -> Self {
+                Self::$variant(part)
+            }
+        }
+    )+};
+}
+
+parts!(Recorder(RecorderAction), Transport(TransportAction), Watch(Pick), Play(PlayAction));
+parts!(Editor(EditorAction), Run(RunAction), Race(Lineup), Fail(Error));
+
+/// What the user has asked for in one frame, in order.
+#[derive(Default)]
+pub struct Actions(pub Vec<Action>);
+
+impl Actions {
+    pub fn push(&mut self, action: impl Into<Action>) {
+        self.0.push(action.into());
+    }
+
+    /// Adds the action if its control was used.
+    pub fn when(&mut self, used: bool, action: impl Into<Action>) {
+        if used {
+            self.push(action);
+        }
+    }
+
+    /// Adds the action, or shows why there is none.
+    pub fn attempt(&mut self, action: Result<impl Into<Action>>) {
+        self.0.push(action.map_or_else(Action::Fail, Into::into));
+    }
+}

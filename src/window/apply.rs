@@ -1,0 +1,161 @@
+//! The one place where actions change the window. What concerns a single part is handed to that part.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use super::{
+    App,
+    action::Action,
+    app::Dialog,
+    files::{self, FilePicker},
+    games::Tab,
+    panels::{chart::ChartView, recent::RecentRuns},
+    places::same_folder,
+    race::Lineup,
+    runs::RunAction,
+    shelf::NamedPlayer,
+};
+use crate::{
+    base::{Result, Seed, files::short_name},
+    lab::{Experiment, Openable, Run, delete_run},
+};
+
+impl App {
+    pub(super) fn apply(&mut self, action: Action) -> Result<()> {
+        let Self { runs, games, shelves, screen, messages, recorder, disk, .. } = self;
+        match action {
+            Action::ShowTab(tab) => games.enter(tab)?,
+            Action::Present(on) => screen.presenting = on,
+            Action::ShowDialog(dialog) => screen.dialog = Some(dialog),
+            Action::CloseDialog => screen.dialog = None,
+            Action::Chart(view) => screen.chart = view,
+            Action::Recorder(action) => recorder.apply(action),
+
+            Action::Transport(action) => games.transport(action),
+            Action::Watch(pick) => {
+                games.watch.pick(pick, runs.status())?;
+                games.enter(Tab::Watch)?;
+            }
+            Action::LightChanges(on) => games.watch.light_changes = on,
+            Action::WallRanks(ranks) => games.watch.wall.on_view = ranks,
+            Action::WallColumns(columns) => games.watch.wall.columns = columns,
+            Action::Race(lineup) => games.start_race(lineup)?,
+            Action::RaceWithBuiltIn(lineup, lane, name) => {
+                disk.add(move |_| Ok(vec![lineup.with(lane, Some(NamedPlayer::built_in(name)?)).into()]));
+            }
+            Action::RaceMutantOf(parent) => {
+                games.start_race(Lineup::against_mutant(parent, runs.current.as_ref().map(|run| &run.settings))?)?;
+            }
+            Action::Play(action) => games.play(action),
+            Action::Editor(action) => games.edit(action),
+            Action::Shelve(shelf, player) => shelves.add(shelf, player),
+            Action::Unshelve(shelf, index) => shelves.remove(shelf, index),
+            Action::BreedFromMarked => {
+                runs.apply(RunAction::BreedFrom(std::mem::take(&mut shelves.parents)), disk)?;
+                games.watch.following = true;
+            }
+
+            Action::Run(action) => runs.apply(action, disk)?,
+            Action::Adopt(run) => self.show_run(run, false),
+            Action::AdoptFork(run) => {
+                messages
+                    .tell("This is the copy. Change a setting and train: the original goes on beside it on the chart.");
+                self.show_run(run, true);
+            }
+            Action::AddOverlay(record) => runs.add_overlay(record.into(), None, disk),
+            Action::RemoveOverlay(index) => runs.remove_overlay(index, disk),
+            Action::ListRecentRuns => disk.add(|places| {
+                let list = RecentRuns { runs: places.recent_runs(), doomed: None };
+                Ok(vec![Action::ShowDialog(Dialog::RecentRuns(list))])
+            }),
+            Action::AskToDelete(folder) => {
+                if let Some(Dialog::RecentRuns(list)) = &mut screen.dialog {
+                    list.doomed = folder;
+                }
+            }
+            Action::DeleteRun(folder) => {
+                runs.release(&folder, disk);
+                disk.add(move |_| delete_run(&folder).map(|()| vec![Action::ListRecentRuns]));
+            }
+
+            Action::OpenNamed(name) => {
+                disk.add(move |_| Ok(vec![Action::Open(Openable::find(&name)?, name.into(), Seed::fresh())]));
+            }
+            Action::Open(Openable::Run(folder), ..)
+                if runs.record().is_some_and(|on_view| same_folder(&on_view.folder, &folder)) =>
+            {
+                messages.tell("That run is open already");
+            }
+            Action::Open(thing, path, seed) => {
+                if let Openable::Run(folder) = &thing {
+                    runs.release(folder, disk);
+                }
+                disk.add(move |places| files::open(thing, &path, seed, places));
+            }
+            Action::AskForPath(purpose) => {
+                let picker = FilePicker::new(purpose, screen.last_folder.clone(), &disk.places);
+                screen.dialog = Some(Dialog::FilePicker(picker.into()));
+            }
+            Action::File(purpose, path) => {
+                screen.last_folder = Some(path.with_file_name(""));
+                if !purpose.opens() {
+                    runs.keep();
+                }
+                disk.add(move |_| purpose.carry_out(&path));
+            }
+
+            Action::Tell(text) => messages.tell(text),
+            Action::Fail(error) => return Err(error),
+            Action::Dismiss(text) => messages.dismiss(&text),
+        }
+        Ok(())
+    }
+
+    fn show_run(&mut self, run: Run, forked: bool) {
+        self.shelves.parents.clear();
+        self.screen.chart = ChartView::of(&run.record);
+        self.games.follow_new_run();
+        self.runs.adopt(run, forked, &mut self.disk);
+    }
+}
+
+/// What the command line asks for before the window opens.
+impl App {
+    /// Trains in `folder`, or in a new one among the user's data.
+    pub fn start_run(&mut self, experiment: Experiment, folder: Option<PathBuf>) -> Result<()> {
+        self.adopt(files::create_run(experiment, folder, &self.disk.places)?);
+        self.train_for(None, None);
+        Ok(())
+    }
+
+    /// The run of a start with no arguments. It is discarded if it ends young and untouched.
+    pub fn start_default_run(&mut self, experiment: Experiment) -> Result<()> {
+        if let Some(folder) = self.disk.places.last_run() {
+            self.messages
+                .offer(format!("Your last run, {}, is under File ▸ Recent runs.", short_name(&folder)), folder);
+        }
+        self.start_run(experiment, None)?;
+        self.runs.current.iter_mut().for_each(|run| run.untouched_since = Some(Instant::now()));
+        Ok(())
+    }
+
+    pub fn adopt(&mut self, run: Run) {
+        self.show_run(run, false);
+    }
+
+    pub fn open(&mut self, thing: Openable, path: &Path, seed: Seed) -> Result<()> {
+        self.apply_and_wait(Action::Open(thing, path.into(), seed))
+    }
+
+    pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
+        self.runs.current.iter_mut().for_each(|run| run.train_for(steps, time));
+    }
+
+    /// For the frame benchmark: training flat out, and a wall of many wells.
+    pub fn hurry(&mut self, wall_columns: usize) -> Result<()> {
+        self.apply(RunAction::Pace(Duration::ZERO).into())?;
+        self.apply(Action::WallColumns(wall_columns))
+    }
+}

@@ -1,0 +1,284 @@
+//! The tabs, the games in each, and the transport that runs those on view.
+
+use std::time::{Duration, Instant};
+
+use super::{
+    editor::{EditorAction, RulesEditor},
+    live_game::{LiveGame, Tick},
+    race::{Lineup, Race},
+    shelf::NamedPlayer,
+    watch::Watch,
+};
+use crate::{
+    base::{Result, Seed},
+    game::{Game, Move, Rules},
+    lab::Status,
+    learn::Stream,
+    play::{Control, FRAMES_PER_SECOND, Playback},
+};
+
+/// Times the normal speed, which is about three pieces a second.
+pub const SPEEDS: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0, 128.0, 512.0, 2_048.0];
+const USUAL_SPEED: usize = 3;
+/// One that a person can keep up with.
+const HUMAN_SPEED: usize = 1;
+/// The longest that replaying moves on the stage may take of one frame.
+const STAGE_BUDGET: Duration = Duration::from_millis(6);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    Watch,
+    Race,
+    Play,
+    Rules,
+}
+
+impl Tab {
+    /// In the order of the top bar.
+    pub const ALL: [(Self, &str); 4] =
+        [(Self::Watch, "Watch"), (Self::Race, "Race"), (Self::Play, "Play"), (Self::Rules, "Rules")];
+}
+
+/// For the games on view.
+#[derive(Clone, Copy)]
+pub enum TransportAction {
+    Toggle,
+    /// One frame back or on.
+    StepFrame {
+        forwards: bool,
+    },
+    StepPiece {
+        forwards: bool,
+    },
+    Seek {
+        piece: u64,
+    },
+    /// An index into [`SPEEDS`].
+    Speed(usize),
+    Steer(Control),
+    PointAt(Option<Move>),
+}
+
+pub enum PlayAction {
+    NewGame(Rules),
+    /// Goes on from the game in the Watch tab.
+    TakeOver,
+    SwapControl,
+    Gravity(f64),
+    ToggleHints,
+}
+
+/// A person's own game.
+pub struct PlayTab {
+    pub game: Option<LiveGame>,
+    /// Rows a second.
+    pub gravity: f64,
+    pub hints: bool,
+}
+
+pub struct Games {
+    pub watch: Watch,
+    pub race: Option<Race>,
+    pub play: PlayTab,
+    pub editor: Option<RulesEditor>,
+    /// An index into [`SPEEDS`].
+    pub speed: usize,
+    tab: Tab,
+    /// Whether the games on view are running. Only `show` writes it.
+    playing: bool,
+    /// A person's keys since the last frame.
+    controls: Vec<Control>,
+}
+
+impl Default for Games {
+    fn default() -> Self {
+        Self {
+            watch: Watch::default(),
+            race: None,
+            play: PlayTab { game: None, gravity: 2.0, hints: false },
+            editor: None,
+            speed: USUAL_SPEED,
+            tab: Tab::Watch,
+            playing: true,
+            controls: Vec::new(),
+        }
+    }
+}
+
+impl Games {
+    pub fn tab(&self) -> Tab {
+        self.tab
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    fn show(&mut self, tab: Tab, playing: bool) {
+        self.tab = tab;
+        self.playing = playing;
+    }
+
+    pub fn on_view(&self) -> &[LiveGame] {
+        match self.tab {
+            Tab::Watch => self.watch.game.as_slice(),
+            Tab::Race => self.race.as_ref().map_or(&[], |race| &race.lanes),
+            Tab::Play => self.play.game.as_slice(),
+            Tab::Rules => self.editor.as_ref().map_or(&[], |editor| std::slice::from_ref(&editor.position)),
+        }
+    }
+
+    fn on_view_mut(&mut self) -> &mut [LiveGame] {
+        match self.tab {
+            Tab::Watch => self.watch.game.as_mut_slice(),
+            Tab::Race => self.race.as_mut().map_or(&mut [], |race| &mut race.lanes),
+            Tab::Play => self.play.game.as_mut_slice(),
+            Tab::Rules => self.editor.as_mut().map_or(&mut [], |editor| std::slice::from_mut(&mut editor.position)),
+        }
+    }
+
+    pub fn person_is_playing(&self) -> bool {
+        self.on_view().iter().any(LiveGame::person_is_playing)
+    }
+
+    pub fn is_moving(&self) -> bool {
+        (self.playing && self.tab != Tab::Rules) || self.on_view().iter().any(|game| game.seeking.is_some())
+    }
+
+    /// Opens a tab. An empty one starts from the player and the rules of the Watch tab.
+    pub fn enter(&mut self, tab: Tab) -> Result<()> {
+        let watched = self.watch.game.as_ref().map(|game| game.playback().rules.clone());
+        let rules = || watched.map_or_else(|| Rules::find("rules/classic"), Ok);
+        match tab {
+            Tab::Watch => self.show(tab, true),
+            Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?)?,
+            Tab::Race => self.show(tab, self.playing),
+            Tab::Play if self.play.game.is_none() => self.play(PlayAction::NewGame(rules()?)),
+            Tab::Play => self.show(tab, false),
+            Tab::Rules if self.editor.is_none() => self.edit(EditorAction::StartFrom(rules()?)),
+            Tab::Rules => self.edit(EditorAction::Consult(self.advisers().next())),
+        }
+        Ok(())
+    }
+
+    pub fn follow_new_run(&mut self) {
+        self.watch.start_following();
+        self.show(Tab::Watch, true);
+    }
+
+    /// Lets `seconds` pass, if the games are running. Returns a player's failure.
+    pub fn advance(&mut self, seconds: f64, run: Option<&Status>, wall_is_shown: bool) -> Result<()> {
+        let seconds = if self.playing { seconds } else { 0.0 };
+        let controls = std::mem::take(&mut self.controls);
+        let tick = Tick {
+            seconds,
+            frames: seconds * FRAMES_PER_SECOND * SPEEDS[self.speed],
+            gravity: self.play.gravity,
+            controls: &controls,
+            deadline: Instant::now() + STAGE_BUDGET,
+        };
+        if let Some(run) = run {
+            self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 });
+        }
+        let stage = match self.tab {
+            Tab::Watch => self.watch.advance(tick),
+            Tab::Race => self.race.iter_mut().try_for_each(|race| race.advance(tick)),
+            Tab::Play => self.play.advance(tick),
+            Tab::Rules => self.editor.iter_mut().try_for_each(RulesEditor::think),
+        };
+        let wall = run.filter(|_| wall_is_shown).map_or(Ok(()), |run| self.watch.wall.advance(&run.record, seconds));
+        stage.and(wall)
+    }
+
+    pub fn transport(&mut self, action: TransportAction) {
+        let mut playing = self.playing;
+        match action {
+            TransportAction::Toggle => {
+                playing = !playing;
+                let may_rewind = playing && self.tab == Tab::Watch && !self.watch.following;
+                for game in self.on_view_mut() {
+                    game.seeking = (may_rewind && game.playback().is_over()).then_some(0);
+                }
+            }
+            TransportAction::StepFrame { forwards } | TransportAction::StepPiece { forwards } => {
+                playing = false;
+                let piece = matches!(action, TransportAction::StepPiece { .. });
+                if self.tab != Tab::Rules {
+                    let unsteered = self.on_view_mut().iter_mut().filter(|game| game.person.is_none());
+                    unsteered.for_each(|game| game.step(forwards, piece));
+                }
+            }
+            TransportAction::Seek { piece } => {
+                playing = false;
+                self.on_view_mut().iter_mut().for_each(|game| game.seeking = Some(piece));
+            }
+            TransportAction::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
+            TransportAction::Steer(control) => {
+                playing |= !matches!(control, Control::Release(_));
+                self.controls.push(control);
+            }
+            TransportAction::PointAt(choice) => self.on_view_mut().iter_mut().for_each(|game| game.pointed = choice),
+        }
+        self.show(self.tab, playing);
+    }
+
+    pub fn start_race(&mut self, lineup: Lineup) -> Result<()> {
+        let has_person = lineup.has_person();
+        let earlier = self.race.replace(Race::new(lineup)?);
+        if has_person && !earlier.is_some_and(|race| race.lineup.has_person()) {
+            self.speed = HUMAN_SPEED;
+        }
+        // A person starts the race with their first key.
+        self.show(Tab::Race, !has_person);
+        Ok(())
+    }
+
+    pub fn play(&mut self, action: PlayAction) {
+        match action {
+            PlayAction::Gravity(gravity) => return self.play.gravity = gravity,
+            PlayAction::ToggleHints => return self.play.hints ^= true,
+            PlayAction::NewGame(rules) => {
+                let adviser =
+                    self.advisers().map(|named| named.saved.player).find(|player| player.check(&rules).is_ok());
+                let game = Game::new(&rules, Stream::Watching.of(Seed::fresh()));
+                self.play.game = Some(LiveGame::for_person(Playback::new(rules, adviser, game)));
+            }
+            PlayAction::TakeOver => {
+                self.play.game = self.watch.game.as_ref().map(|game| LiveGame::for_person(game.playback().clone()));
+            }
+            PlayAction::SwapControl => self.play.game.iter_mut().for_each(LiveGame::swap_control),
+        }
+        // The game waits for a person's first key.
+        self.show(Tab::Play, self.play.game.as_ref().is_some_and(|game| game.person.is_none()));
+    }
+
+    pub fn edit(&mut self, action: EditorAction) {
+        match action {
+            EditorAction::StartFrom(rules) => self.editor = Some(RulesEditor::new(rules, self.advisers().next())),
+            _ => self.editor.as_mut().map_or((), |editor| editor.apply(action)),
+        }
+        self.show(Tab::Rules, self.playing);
+    }
+
+    /// Who may give hints: the player in the Watch tab, or else a strong one.
+    fn advisers(&self) -> impl Iterator<Item = NamedPlayer> + use<> {
+        self.watch.player.clone().into_iter().chain(std::iter::once("dt20").flat_map(NamedPlayer::built_in))
+    }
+}
+
+impl PlayTab {
+    pub fn shows_hints(&self) -> bool {
+        self.hints || self.game.as_ref().is_some_and(|game| game.person.is_none())
+    }
+
+    fn advance(&mut self, tick: Tick) -> Result<()> {
+        let hints = self.shows_hints();
+        let Some(game) = &mut self.game else { return Ok(()) };
+        game.advance(tick);
+        if hints {
+            game.think(tick.frames)?;
+            game.analyse(&[])?;
+        }
+        Ok(())
+    }
+}

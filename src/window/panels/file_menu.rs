@@ -1,0 +1,56 @@
+//! What can be opened and saved.
+
+use egui::Ui;
+
+use crate::{
+    lab::METRICS,
+    player::PLAYERS,
+    scene::Chart,
+    window::{
+        action::{Action, Actions},
+        files::FileAction,
+        games::{Games, Tab},
+        live_run::LiveRun,
+        widgets::{entry, section},
+    },
+};
+
+pub fn show(ui: &mut Ui, run: Option<&LiveRun>, games: &Games, chart: Option<&Chart>, actions: &mut Actions) {
+    actions.when(entry(ui, "Recent runs…", false), Action::ListRecentRuns);
+    section(ui, "Open");
+    actions.when(entry(ui, "A preset, player, replay or rules…", false), Action::AskForPath(FileAction::OpenFile));
+    actions.when(entry(ui, "A run or a study…", false), Action::AskForPath(FileAction::OpenRun));
+    if run.is_some() {
+        actions.when(entry(ui, "A run to compare on the chart…", false), Action::AskForPath(FileAction::OverlayRun));
+    }
+    ui.menu_button("A built-in player", |ui| {
+        for name in PLAYERS.names() {
+            actions.when(entry(ui, name, false), Action::OpenNamed(format!("players/{name}")));
+        }
+    });
+
+    section(ui, "Save");
+    let game = if games.tab() == Tab::Play { &games.play.game } else { &games.watch.game };
+    if let Some(game) = game
+        && entry(ui, "The game so far, as a replay…", false)
+    {
+        actions.attempt(game.playback().replay().map(|replay| Action::AskForPath(FileAction::SaveReplay(replay))));
+    }
+    let mut offer = |text: &str, purpose: &dyn Fn() -> FileAction| {
+        if entry(ui, text, false) {
+            actions.push(Action::AskForPath(purpose()));
+        }
+    };
+    if let Some(watched) = &games.watch.player {
+        offer("The player on the stage…", &|| FileAction::SavePlayer(watched.saved.clone()));
+    }
+    let Some((run, chart)) = run.zip(chart) else { return };
+    let record = run.record();
+    if let Some(champion) = &record.progress.champion {
+        offer("The champion…", &|| FileAction::SavePlayer(record.player(champion, "Champion")));
+    }
+    offer("The settings, as a preset…", &|| FileAction::SavePreset(run.as_experiment(None)));
+    offer("A copy of the run…", &|| FileAction::SaveRun);
+    offer("The chart, as CSV…", &|| FileAction::SaveMetrics(record.folder.join(METRICS)));
+    offer("The chart, as PNG…", &|| FileAction::SaveChart(chart.clone()));
+}

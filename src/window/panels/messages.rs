@@ -1,0 +1,41 @@
+//! Notices along the bottom of the window.
+
+use egui::{Align2, Area, Button, Context, Frame, Id, Label, Order, Ui, vec2};
+
+use crate::{
+    base::Seed,
+    lab::Openable,
+    scene::theme,
+    window::{
+        action::{Action, Actions},
+        messages::{Message, Messages},
+        style::{colour, font, styled},
+        widgets,
+    },
+};
+
+pub fn show(context: &Context, messages: &Messages, actions: &mut Actions) {
+    let area = Area::new(Id::new("messages")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -22.0));
+    area.show(context, |ui| {
+        for message in &messages.0 {
+            let rim = colour(if message.is_error { theme::ALERT } else { theme::ACCENT });
+            let frame = Frame::popup(ui.style()).stroke((1.0, rim)).inner_margin(vec2(14.0, 8.0));
+            frame.show(ui, |ui| ui.horizontal(|ui| notice(ui, message, actions)));
+        }
+    });
+}
+
+fn notice(ui: &mut Ui, Message { text, offer, .. }: &Message, actions: &mut Actions) {
+    let widest = (ui.ctx().screen_rect().width() - 220.0).clamp(100.0, 640.0);
+    let wrapped =
+        ui.fonts(|fonts| fonts.layout(text.clone(), font(theme::BODY.font, 13.0), colour(theme::TEXT), widest));
+    ui.add(Label::new(wrapped));
+    if let Some(folder) = offer
+        && ui.add(widgets::primary("Open it")).clicked()
+    {
+        actions.push(Action::Open(Openable::Run(folder.clone()), folder.clone(), Seed(0)));
+        actions.push(Action::Dismiss(text.clone()));
+    }
+    let cross = ui.add(Button::new(styled("×", theme::HEADING)).frame(false));
+    actions.when(cross.on_hover_text("Dismiss").clicked(), Action::Dismiss(text.clone()));
+}

@@ -1,0 +1,121 @@
+//! The Watch tab: one game, and what can be done with its player.
+
+use egui::Ui;
+
+use crate::{
+    base::{
+        Seed,
+        numbers::{count, measure},
+    },
+    diagram::Diagram,
+    game::Move,
+    lab::Leader,
+    learn::Individual,
+    scene::{Align2, Chart, Rect, Scene, chart, diagrams, stage::Stage, theme, vec2},
+    window::{
+        action::{Action, Actions},
+        games::PlayAction,
+        live_run::LiveRun,
+        shelf::ShelfKind,
+        watch::{Pick, Watch},
+        widgets::{button, entry, menu, primary},
+    },
+};
+
+const MOST_GAMES_LISTED: usize = 100;
+
+pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut Actions) {
+    if run.is_some() && !watch.following {
+        actions.when(ui.add(primary("Follow")).on_hover_text("Go back to the newest leader").clicked(), Pick::Newest);
+    }
+    if let Some((individual, game)) = &watch.subject {
+        games(ui, &individual.member, *game, actions);
+        parents(ui, individual, watch.light_changes, actions);
+    }
+    if let Some(named) = &watch.player {
+        if watch.subject.is_none() && button(ui, "New game", "The same player on other pieces") {
+            actions.push(Pick::Player(named.clone(), Seed::fresh()));
+        }
+        if button(ui, "Pin", "Keep this player at hand, to watch, race or breed from later") {
+            actions.push(Action::Shelve(ShelfKind::Pinned, named.clone()));
+        }
+        if !named.saved.player.genes().is_empty() && button(ui, "Mutate", "Race it against a mutated copy of itself") {
+            actions.push(Action::RaceMutantOf(named.clone()));
+        }
+        if run.is_some_and(|run| run.accepts_parent(&*named.saved.player))
+            && button(ui, "Mark as parent", "Choose the parents of the next generation by hand")
+        {
+            actions.push(Action::Shelve(ShelfKind::Parents, named.clone()));
+        }
+    }
+    actions.when(watch.game.is_some() && button(ui, "Take over", "Play on from here yourself"), PlayAction::TakeOver);
+}
+
+fn games(ui: &mut Ui, Individual { games, .. }: &Individual, current: usize, actions: &mut Actions) {
+    let label =
+        if current < games.len() { format!("Game {} of {}", current + 1, games.len()) } else { "A new game".into() };
+    menu(ui, &label, |ui| {
+        for (index, game) in games.iter().enumerate().take(MOST_GAMES_LISTED) {
+            let text =
+                format!("Game {}: fitness {} in {} pieces", index + 1, measure(game.fitness), count(game.pieces));
+            actions.when(entry(ui, text, index == current), Pick::Game(index));
+        }
+        actions.when(entry(ui, "A new game", false), Pick::Game(games.len().max(current + 1)));
+    });
+}
+
+fn parents(ui: &mut Ui, Leader { member, trial, .. }: &Leader, mut lit: bool, actions: &mut Actions) {
+    if member.parents.is_empty() {
+        return;
+    }
+    menu(ui, "Parents", |ui| {
+        for parent in &member.parents {
+            let name = parent.id.map_or("A player picked by hand".into(), |id| id.to_string());
+            let genes = member.player.genes();
+            let shared = parent.player.genes().iter().zip(genes).filter(|(theirs, ours)| theirs == ours).count();
+            let text = match genes.len() {
+                0 => name.clone(),
+                total => format!("{name}: {} of {} weights in common", count(shared as u64), count(total as u64)),
+            };
+            if entry(ui, text, false) {
+                let title = format!("{name}, a parent of {}", member.id);
+                let member = Individual::newborn(parent.id.unwrap_or(member.id), parent.player.clone(), Vec::new());
+                actions.push(Pick::Individual(title, Leader { step: member.id.step, member, trial: *trial }));
+            }
+        }
+        if ui.checkbox(&mut lit, "Light the weights that mutation changed").changed() {
+            actions.push(Action::LightChanges(lit));
+        }
+    });
+}
+
+/// Under the player's diagram goes `chart`, or else the learner's own. Returns the move under the pointer.
+pub fn draw(
+    scene: &mut Scene,
+    room: Rect,
+    watch: &Watch,
+    run: Option<&LiveRun>,
+    chart: Option<&Chart>,
+) -> Option<Move> {
+    let Some(game) = &watch.game else {
+        let waiting = match run {
+            Some(run) if run.is_busy() => format!("The first {} is under way…", run.record().experiment.method.step),
+            Some(_) => "Press Train to begin.".into(),
+            None => "Choose a preset, or open a player.".into(),
+        };
+        scene.text(room.center(), Align2::CENTER_CENTER, waiting, theme::QUIET_TEXT.sized(15.0));
+        return None;
+    };
+    let run = run.filter(|_| watch.subject.is_some());
+    let chart = chart.filter(|_| run.is_some());
+    let learner =
+        run.and_then(|run| Some(&run.status.snapshot.as_ref()?.view)).filter(|view| **view != Diagram::Nothing);
+    let spare = if chart.is_some() || learner.is_some() { 0.42 } else { 0.0 };
+    let placed = Stage { spare, ..game.stage() }.draw(scene, room);
+    match (chart, learner) {
+        (Some(chart), _) => chart::draw_card(scene, placed.spare, chart),
+        (_, Some(view)) => diagrams::draw(scene, placed.spare.shrink2(vec2(0.0, 6.0)), view),
+        _ => {}
+    }
+    placed.pointed
+}

@@ -1,0 +1,183 @@
+//! The window, driven through egui with no display. Controls are found by name.
+
+mod runs;
+mod stage;
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, ViewportId, vec2};
+use tempfile::TempDir;
+
+use super::{App, Places, action::Action, controls, live_run::LiveRun, runs::RunAction};
+use crate::{
+    base::{Seed, Stop},
+    game::Game,
+    lab::{Experiment, Run, RunRecord},
+    settings::{Kind, Value},
+};
+
+/// `preset`, with the settings that decide how much work a step is cut down.
+fn shrunken(preset: &str) -> Experiment {
+    let most = |setting: &str| match setting {
+        "games" | "validation_games" | "validation_every" | "epochs" | "updates" | "beam_width" => 2.0,
+        "population" | "trials" | "filter_counts" => 8.0,
+        "hidden_layers" | "samples" | "practice_games" => 24.0,
+        "max_pieces" => 60.0,
+        "practice_pieces" => 200.0,
+        _ => f64::INFINITY,
+    };
+    let mut experiment = Experiment { seed: Some(Seed(0)), ..Experiment::find(&format!("presets/{preset}")).unwrap() };
+    for (declared, value) in experiment.settings.clone().iter() {
+        let cut = |value: &Value| Value::Number(value.number().unwrap().min(most(declared.name)));
+        let value = match declared.kind {
+            Kind::Number { .. } => cut(value),
+            Kind::Sizes { .. } => Value::List(value.items().iter().map(cut).collect()),
+            _ => continue,
+        };
+        experiment.settings.set(declared.name, &value).unwrap();
+    }
+    experiment
+}
+
+struct TestWindow {
+    app: App,
+    context: egui::Context,
+    size: Vec2,
+    time: f64,
+    /// What the last frame showed, and whether it asked for another.
+    areas: Vec<(String, Rect)>,
+    awake: bool,
+    folder: TempDir,
+}
+
+impl TestWindow {
+    /// On a paused run of `preset` that has had three steps, in the folder `run`.
+    fn on(preset: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut run = Run::create(shrunken(preset), &folder.path().join("run")).unwrap();
+        (0..3).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
+        run.save().unwrap();
+        let app = App::new(Places::within(&folder.path().join("data")));
+        let context = egui::Context::default();
+        App::prepare(&context);
+        let mut window =
+            Self { app, context, size: vec2(1400.0, 900.0), time: 0.0, areas: Vec::new(), awake: true, folder };
+        window.act(Action::Adopt(run));
+        window.act(RunAction::Pace(Duration::ZERO));
+        window
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn run(&self) -> &LiveRun {
+        self.app.runs.current.as_ref().unwrap()
+    }
+
+    fn record(&self) -> &RunRecord {
+        self.run().record()
+    }
+
+    /// The first on view.
+    fn game(&self) -> Game {
+        *self.app.games.on_view()[0].playback().game()
+    }
+
+    fn frame(&mut self, events: Vec<Event>) {
+        self.time += 1.0 / 30.0;
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
+        let input = RawInput { screen_rect, time: Some(self.time), events, ..Default::default() };
+        let output =
+            self.context.run(input, |context| self.areas = controls::list(context, || self.app.update(context)));
+        self.awake = output.viewport_output[&ViewportId::ROOT].repaint_delay.is_zero();
+    }
+
+    fn send(&mut self, event: Event) {
+        self.frame(vec![event]);
+        self.frame(Vec::new());
+    }
+
+    fn act(&mut self, action: impl Into<Action>) {
+        self.app.apply_and_wait(action.into()).unwrap();
+        self.frame(Vec::new());
+    }
+
+    /// Draws frames until it comes true, and fails if it has not in a minute.
+    #[track_caller]
+    fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !done(self) {
+            assert!(Instant::now() < deadline, "it never happened: {:?}", self.errors());
+            std::thread::sleep(Duration::from_millis(2));
+            self.frame(Vec::new());
+        }
+    }
+
+    fn errors(&self) -> Vec<&str> {
+        self.app.messages.0.iter().filter(|message| message.is_error).map(|message| &*message.text).collect()
+    }
+
+    /// The control or text of that name, or else the first whose name contains it.
+    fn find(&self, name: &str) -> Option<&(String, Rect)> {
+        self.areas.iter().filter(|(known, _)| known.contains(name)).min_by_key(|(known, _)| known != name)
+    }
+
+    /// Waits until it is on view.
+    #[track_caller]
+    fn area(&mut self, name: &str) -> Rect {
+        self.until(|window| window.find(name).is_some());
+        self.frame(Vec::new());
+        self.find(name).unwrap().1
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        self.send(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            self.send(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+        }
+    }
+
+    #[track_caller]
+    fn click(&mut self, name: &str) {
+        let area = self.area(name);
+        self.click_at(area.center());
+    }
+
+    fn slide_to_the_end(&mut self, name: &str) {
+        let area = self.area(&format!("{name} slider"));
+        self.click_at(area.right_center() - vec2(2.0, 0.0));
+    }
+
+    fn press(&mut self, key: Key, modifiers: Modifiers) {
+        for pressed in [true, false] {
+            self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+        }
+    }
+
+    /// Into the field that has the focus, in place of what is there.
+    fn enter(&mut self, text: &str) {
+        self.press(Key::A, Modifiers::COMMAND);
+        self.send(Event::Text(text.into()));
+        self.press(Key::Enter, Modifiers::NONE);
+    }
+
+    fn type_in(&mut self, field: &str, text: &str) {
+        self.click(&format!("{field} field"));
+        self.enter(text);
+    }
+
+    fn generation(&mut self) {
+        let step = self.record().progress.step;
+        self.click("One generation");
+        self.until(|window| window.record().progress.step == step + 1);
+    }
+}

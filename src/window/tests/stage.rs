@@ -1,0 +1,188 @@
+//! The tabs, and the games in them.
+
+use std::{
+    sync::{Arc, RwLock},
+    thread::{self, ThreadId},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+use crate::{
+    base::Result,
+    game::Rules,
+    lab::PRESETS,
+    player::{Candidate, Player},
+    window::{
+        games::{Tab, TransportAction},
+        shelf::NamedPlayer,
+        watch::Pick,
+    },
+};
+
+#[test]
+fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("rank 3");
+    window.generation();
+    window.click("Game 1 of 2");
+    window.click("Game 2: fitness");
+    window.click("End of the game");
+    window.until(|window| !window.app.games.is_moving());
+    let watch = &window.app.games.watch;
+    let (individual, _) = watch.subject.as_ref().unwrap();
+    assert_eq!(watch.game.as_ref().unwrap().playback().fitness(), Some(individual.member.games[1].fitness));
+    window.area("Rank 3 of generation 3");
+
+    let end = window.game().tally.pieces;
+    window.press(Key::ArrowLeft, Modifiers::SHIFT);
+    assert_eq!(window.game().tally.pieces, end - 1);
+    window.click("Follow");
+    window.area("Leader of generation 4");
+}
+
+#[test]
+fn a_hovered_move_follows_the_frame_on_view() {
+    let mut window = TestWindow::on("quickstart");
+    let tip = |window: &mut TestWindow, key: Key| {
+        window.press(key, Modifiers::SHIFT);
+        window.until(|window| !window.awake && window.find("row transitions  ").is_some());
+        window.find("row transitions  ").unwrap().0.clone()
+    };
+    let heading = window.area("BEST MOVES");
+    window.send(Event::PointerMoved(heading.center() + vec2(0.0, 22.0)));
+    let first = tip(&mut window, Key::ArrowRight);
+    assert_ne!(tip(&mut window, Key::ArrowRight), first);
+    assert_eq!(tip(&mut window, Key::ArrowLeft), first);
+}
+
+#[test]
+fn clicking_the_chart_shows_that_steps_leader() {
+    let mut window = TestWindow::on("quickstart");
+    let chart = window.area("chart");
+    window.click_at(chart.lerp_inside(vec2(0.15, 0.5)));
+    window.area("Leader of generation 1");
+}
+
+#[test]
+fn a_mutant_races_its_parent() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("Mutate");
+    let [parent, child] = [0, 1].map(|lane| window.app.games.on_view()[lane].playback());
+    assert_eq!(parent.game().seed(), child.game().seed());
+    assert_ne!(parent.player().unwrap().genes(), child.player().unwrap().genes());
+    window.area("Mutant, ");
+}
+
+#[test]
+fn a_person_takes_over_plays_and_hands_back() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("Take over");
+    let before = window.game().tally.pieces;
+    window.press(Key::Space, Modifiers::NONE);
+    window.until(|window| window.game().tally.pieces == before + 1);
+    assert!(window.find("BEST MOVES").is_none());
+    window.press(Key::H, Modifiers::NONE);
+    window.area("BEST MOVES");
+    window.click("Hand back");
+    window.until(|window| window.game().tally.pieces > before + 3);
+}
+
+#[test]
+fn rules_are_edited_checked_and_trained_on() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("Rules tab");
+    window.slide_to_the_end("Width");
+    let far_corner = window.area("piece O").right_bottom() - vec2(5.0, 5.0);
+    window.click_at(far_corner);
+    window.area("piece O: ");
+    window.click_at(far_corner);
+    let beside_the_well = window.area("BEST MOVES").center();
+    window.click_at(beside_the_well - vec2(120.0, 0.0));
+    assert_eq!(window.game().well.cells(), 1);
+    window.click("Train on these");
+    window.until(|window| window.record().experiment.rules.width == 16);
+}
+
+#[test]
+fn a_paused_window_asks_for_no_frames() {
+    let mut window = TestWindow::on("quickstart");
+    window.act(TransportAction::Toggle);
+    window.until(|window| !window.awake);
+    window.press(Key::Space, Modifiers::NONE);
+    for _ in 0..10 {
+        window.frame(Vec::new());
+        assert!(window.awake);
+    }
+}
+
+#[test]
+fn every_preset_shows_in_every_tab_at_any_size() {
+    for preset in PRESETS.names() {
+        let mut window = TestWindow::on(preset);
+        window.area("Leader of ");
+        for (tab, _) in Tab::ALL.into_iter().rev() {
+            window.act(Action::ShowTab(tab));
+            window.until(|window| tab != Tab::Watch || window.app.games.on_view()[0].analysis().game.is_some());
+            for size in [Vec2::ZERO, vec2(481.0, 321.0), vec2(901.0, 521.0), vec2(500.0, 1500.0), vec2(1400.0, 900.0)] {
+                window.size = size;
+                window.frame(Vec::new());
+            }
+        }
+        assert_eq!(window.errors(), [""; 0], "{preset}");
+    }
+}
+
+#[test]
+fn a_failed_bot_is_reported() {
+    let mut window = TestWindow::on("quickstart");
+    window.act(Action::OpenNamed("tbp:./absent".into()));
+    window.area("cannot be started");
+    window.area("The bot stopped");
+}
+
+/// Thinks for as long as its gate is locked.
+#[derive(Debug, Serialize, Deserialize)]
+struct Ponderer {
+    #[serde(skip)]
+    gate: Arc<RwLock<()>>,
+    #[serde(skip)]
+    drawing_thread: Option<ThreadId>,
+}
+
+#[typetag::serde(name = "ponderer")]
+impl Player for Ponderer {
+    fn check(&self, _: &Rules) -> Result<()> {
+        Ok(())
+    }
+
+    fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
+        assert_ne!(Some(thread::current().id()), self.drawing_thread);
+        drop(self.gate.read());
+        game.moves(rules).into_iter().map(|choice| Candidate { choice, value: 0.0 }).collect()
+    }
+}
+
+#[test]
+fn every_tab_answers_while_its_player_is_still_thinking() {
+    let mut window = TestWindow::on("quickstart");
+    let gate = Arc::new(RwLock::new(()));
+    let thinking = gate.write().unwrap();
+    let mut slow = NamedPlayer::built_in("dt10").unwrap();
+    slow.saved.player = Arc::new(Ponderer { gate: gate.clone(), drawing_thread: Some(thread::current().id()) });
+    window.act(Pick::Player(slow, Seed(1)));
+    window.click("End of the game");
+    window.click("Race tab");
+    window.click("Rules tab");
+    window.click("Play tab");
+    window.press(Key::H, Modifiers::NONE);
+    window.press(Key::Space, Modifiers::NONE);
+    assert_eq!(window.game().tally.pieces, 1);
+    window.generation();
+    window.click("Watch tab");
+    assert!(window.game().tally.pieces == 0 && window.awake);
+
+    drop(thinking);
+    window.until(|window| window.app.games.on_view()[0].playback().is_over());
+    assert!(window.game().tally.pieces > 0 && window.errors().is_empty());
+}
