@@ -38,10 +38,10 @@ pub mod bot;
 pub mod learn;
 
 #[doc(hidden)]
-pub mod lab;
+pub mod play;
 
 #[doc(hidden)]
-pub mod play;
+pub mod lab;
 
 #[doc(hidden)]
 pub mod scene;

@@ -19,6 +19,7 @@ mod schedule;
 pub mod statistics;
 pub mod study;
 mod trainer;
+mod watching;
 
 pub use assignment::Assignment;
 pub use comparison::{Comparison, Measure};

@@ -6,7 +6,7 @@ use std::{
 };
 
 const MODULES: [&str; 16] = [
-    "base", "settings", "diagram", "game", "features", "net", "player", "bot", "learn", "lab", "play", "scene", "film",
+    "base", "settings", "diagram", "game", "features", "net", "player", "bot", "learn", "play", "lab", "scene", "film",
     "report", "window", "cli",
 ];
 
