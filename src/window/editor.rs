@@ -3,7 +3,7 @@
 use super::{live_game::LiveGame, shelf::NamedPlayer};
 use crate::{
     base::{Error, Result},
-    game::{Drawing, Game, MAX_PIECE_SIZE, PieceSpec, RuleBook, Rules, Well},
+    game::{Bonuses, Drawing, Game, Kicks, MAX_PIECE_SIZE, Movement, PieceSpec, RuleBook, Rules, Well},
     play::{Actor, Playback},
 };
 
@@ -69,7 +69,12 @@ impl RulesDraft {
         }
         self.book.name = "custom".into();
         self.book.about.clear();
-        self.book.clone().try_into()
+        let book = self.book.clone();
+        match book.movement {
+            Movement::Reach => book.try_into(),
+            // The form has no way to clear these. The draft keeps them, for a return to "reach".
+            _ => RuleBook { kicks: Kicks::None, bonuses: Bonuses::default(), spawn_lift: 0, ..book }.try_into(),
+        }
     }
 }
 
