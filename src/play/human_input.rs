@@ -101,7 +101,8 @@ impl HumanInput {
         if !self.is_falling(playback) {
             return;
         }
-        let (rules, game) = (&playback.rules, playback.game());
+        let rules = &playback.rules;
+        let game = playback.game();
         if rules.movement == Movement::Keys {
             return self.commit(playback, Move::Press(key));
         }
@@ -125,7 +126,8 @@ impl HumanInput {
     }
 
     fn may_rise_to(&self, rules: &Rules, next: &Falling, key: Key) -> bool {
-        let (from, leeway) = (self.falling.pose, if matches!(key, Key::Left | Key::Right) { 0 } else { 2 });
+        let from = self.falling.pose;
+        let leeway = if matches!(key, Key::Left | Key::Right) { 0 } else { 2 };
         next.pose.row <= from.row + leeway || from.row + FREE_ROWS >= rules.spawn_pose(from.piece).row
     }
 
@@ -144,7 +146,8 @@ impl HumanInput {
 
 /// The piece as it appears, before or after a hold.
 pub(super) fn fresh_piece(playback: &Playback, after_hold: bool) -> Falling {
-    let (rules, game) = (&playback.rules, playback.game());
+    let rules = &playback.rules;
+    let game = playback.game();
     let swapped = game.piece_after_hold(rules).filter(|_| after_hold);
     let falling = swapped.map_or(game.falling, |piece| Falling::new(rules.spawn_in(&game.well, piece)));
     if rules.movement == Movement::Drop { falling.steered(rules, &game.well, Key::None) } else { falling }

@@ -68,7 +68,8 @@ fn a_game_of_a_million_pieces_can_be_scrubbed_both_ways() {
 #[test]
 fn racers_keep_abreast() {
     let classic = rules("classic");
-    let (mut tidy, mut messy) = (watch("dt20", &classic, 99), watch("random", &classic, 99));
+    let mut tidy = watch("dt20", &classic, 99);
+    let mut messy = watch("random", &classic, 99);
     while !messy.is_over() {
         Playback::advance_abreast(&mut [&mut tidy, &mut messy], 7.3, None);
         assert!(tidy.game().tally.pieces.abs_diff(messy.game().tally.pieces) <= 1);

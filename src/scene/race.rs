@@ -26,12 +26,15 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         (std::cmp::Reverse(tally.discarded), tally.score)
     };
     for ((actor, frame), place) in lanes.iter().zip(places) {
-        let (playback, rules, tally) = (&actor.playback, &actor.playback.rules, actor.playback.game().tally);
+        let playback = &actor.playback;
+        let rules = &actor.playback.rules;
+        let tally = actor.playback.game().tally;
         let leads = lanes.iter().filter(|(other, _)| standing(other) >= standing(actor)).count() == 1;
         let queue = if rules.hold || rules.previews > 0 { 50.0 } else { 0.0 };
         let inner = Rect::from_min_max(place.min + vec2(0.0, HEAD), place.max - vec2(queue, FOOT));
         let grid = Grid::fit(rules, inner, Align2::CENTER_CENTER);
-        let (own_frame, around) = (playback.frame(), grid.frame());
+        let own_frame = playback.frame();
+        let around = grid.frame();
         let frame = frame.as_ref().unwrap_or(&own_frame);
         grid.draw(scene, rules, frame, if leads { theme::ACCENT } else { theme::LINE });
         if frame.piece.is_none() {

@@ -95,7 +95,8 @@ impl<'a> Stage<'a> {
 
     /// Returns where they end.
     fn draw_figures(&self, scene: &mut Scene, room: Rect) -> f32 {
-        let (playback, tally) = (self.playback, self.playback.game().tally);
+        let playback = self.playback;
+        let tally = self.playback.game().tally;
         let second = match playback.rules.overflow {
             Overflow::Discard => ("ROWS THROWN AWAY", count(tally.discarded)),
             _ if tally.score == tally.lines && playback.rules.points.starts_with(&[1, 2, 3, 4]) => {
@@ -146,7 +147,8 @@ impl<'a> Stage<'a> {
             let heading = if rules.movement == Movement::Keys { "BEST KEYS" } else { "BEST MOVES" };
             scene.text(room.left_top() + vec2(0.0, 4.0), Align2::LEFT_TOP, heading, theme::CAPTION);
             for (index, candidate) in listed.iter().enumerate() {
-                let (row, lit) = (row(index), hovered.unwrap_or(*best).choice == candidate.choice);
+                let row = row(index);
+                let lit = hovered.unwrap_or(*best).choice == candidate.choice;
                 let share = if best.value > last.value {
                     (candidate.value - last.value) / (best.value - last.value)
                 } else {

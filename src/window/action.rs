@@ -6,12 +6,12 @@ use super::{
     app::Dialog,
     editor::EditorAction,
     files::FileAction,
-    games::{PlayAction, Tab, TransportAction},
     panels::chart::ChartView,
     race::Lineup,
     recorder::RecorderAction,
     runs::RunAction,
     shelf::{NamedPlayer, ShelfKind},
+    tabs::{PlayAction, Tab, TransportAction},
     watch::Pick,
 };
 use crate::{

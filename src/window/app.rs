@@ -8,7 +8,6 @@ use super::{
     Places,
     action::{Action, Actions},
     files::{DiskJobs, FilePicker},
-    games::Games,
     jobs, layout,
     messages::Messages,
     panels::{chart::ChartView, recent::RecentRuns},
@@ -16,6 +15,7 @@ use super::{
     runs::OpenRuns,
     shelf::Shelves,
     shortcuts, style,
+    tabs::Tabs,
 };
 use crate::{base::Result, lab::study::Findings};
 
@@ -24,7 +24,7 @@ const LONGEST_FRAME: f64 = 0.25;
 
 pub struct App {
     pub(super) runs: OpenRuns,
-    pub(super) games: Games,
+    pub(super) tabs: Tabs,
     pub(super) shelves: Shelves,
     pub(super) screen: Screen,
     pub(super) messages: Messages,
@@ -55,7 +55,7 @@ impl App {
     pub fn new(places: Places) -> Self {
         Self {
             runs: OpenRuns::default(),
-            games: Games::default(),
+            tabs: Tabs::default(),
             shelves: Shelves::default(),
             screen: Screen::default(),
             messages: Messages::default(),
@@ -76,7 +76,7 @@ impl App {
     /// One frame. It asks for another only while something moves or an answer is awaited.
     pub fn update(&mut self, context: &Context) {
         let mut actions = Actions::default();
-        shortcuts::read(context, &self.games, &self.screen, &mut actions);
+        shortcuts::read(context, &self.tabs, &self.screen, &mut actions);
         self.disk.poll(&mut actions);
         self.apply_all(actions);
         self.advance(context);
@@ -89,7 +89,7 @@ impl App {
         let changed = !actions.0.is_empty() || context.input(|input| !input.events.is_empty());
         self.apply_all(actions);
 
-        self.was_moving = self.games.is_moving();
+        self.was_moving = self.tabs.is_moving();
         let busy = self.runs.is_busy() || self.recorder.is_busy() || self.messages.any_will_expire();
         if jobs::answer_is_awaited() || self.was_moving || changed || busy {
             context.request_repaint();
@@ -102,7 +102,7 @@ impl App {
         self.runs.poll(context.input(|input| input.pointer.any_down()), &mut self.messages);
         let elapsed = f64::from(context.input(|input| input.unstable_dt)).min(LONGEST_FRAME);
         let seconds = if self.was_moving { elapsed } else { 0.0 };
-        let advanced = self.games.advance(seconds, self.runs.status(), !self.screen.presenting);
+        let advanced = self.tabs.advance(seconds, self.runs.status(), !self.screen.presenting);
         self.messages.check(advanced);
     }
 

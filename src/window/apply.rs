@@ -10,12 +10,12 @@ use super::{
     action::Action,
     app::Dialog,
     files::{self, FilePicker},
-    games::Tab,
     panels::{chart::ChartView, recent::RecentRuns},
     places::same_folder,
     race::Lineup,
     runs::RunAction,
     shelf::NamedPlayer,
+    tabs::Tab,
 };
 use crate::{
     base::{Result, Seed, files::short_name},
@@ -24,37 +24,37 @@ use crate::{
 
 impl App {
     pub(super) fn apply(&mut self, action: Action) -> Result<()> {
-        let Self { runs, games, shelves, screen, messages, recorder, disk, .. } = self;
+        let Self { runs, tabs, shelves, screen, messages, recorder, disk, .. } = self;
         match action {
-            Action::ShowTab(tab) => games.enter(tab)?,
+            Action::ShowTab(tab) => tabs.enter(tab)?,
             Action::Present(on) => screen.presenting = on,
             Action::ShowDialog(dialog) => screen.dialog = Some(dialog),
             Action::CloseDialog => screen.dialog = None,
             Action::Chart(view) => screen.chart = view,
             Action::Recorder(action) => recorder.apply(action),
 
-            Action::Transport(action) => games.transport(action),
+            Action::Transport(action) => tabs.transport(action),
             Action::Watch(pick) => {
-                games.watch.pick(pick, runs.status())?;
-                games.enter(Tab::Watch)?;
+                tabs.watch.pick(pick, runs.status())?;
+                tabs.enter(Tab::Watch)?;
             }
-            Action::LightChanges(on) => games.watch.light_changes = on,
-            Action::WallRanks(ranks) => games.watch.wall.on_view = ranks,
-            Action::WallColumns(columns) => games.watch.wall.columns = columns,
-            Action::Race(lineup) => games.start_race(lineup)?,
+            Action::LightChanges(on) => tabs.watch.light_changes = on,
+            Action::WallRanks(ranks) => tabs.watch.wall.on_view = ranks,
+            Action::WallColumns(columns) => tabs.watch.wall.columns = columns,
+            Action::Race(lineup) => tabs.start_race(lineup)?,
             Action::RaceWithBuiltIn(lineup, lane, name) => {
                 disk.add(move |_| Ok(vec![lineup.with(lane, Some(NamedPlayer::built_in(name)?)).into()]));
             }
             Action::RaceMutantOf(parent) => {
-                games.start_race(Lineup::against_mutant(parent, runs.current.as_ref().map(|run| &run.settings))?)?;
+                tabs.start_race(Lineup::against_mutant(parent, runs.current.as_ref().map(|run| &run.settings))?)?;
             }
-            Action::Play(action) => games.play(action),
-            Action::Editor(action) => games.edit(action),
+            Action::Play(action) => tabs.play(action),
+            Action::Editor(action) => tabs.edit(action),
             Action::Shelve(shelf, player) => shelves.add(shelf, player),
             Action::Unshelve(shelf, index) => shelves.remove(shelf, index),
             Action::BreedFromMarked => {
                 runs.apply(RunAction::BreedFrom(std::mem::take(&mut shelves.parents)), disk)?;
-                games.watch.following = true;
+                tabs.watch.following = true;
             }
 
             Action::Run(action) => runs.apply(action, disk)?,
@@ -116,7 +116,7 @@ impl App {
     fn show_run(&mut self, run: Run, forked: bool) {
         self.shelves.parents.clear();
         self.screen.chart = ChartView::of(&run.record);
-        self.games.follow_new_run();
+        self.tabs.follow_new_run();
         self.runs.adopt(run, forked, &mut self.disk);
     }
 }

@@ -146,7 +146,8 @@ impl FileAction {
 
 fn save_chart(path: &Path, chart: &Chart) -> Result<()> {
     require!(Container::of(path) == Ok(Container::Png), "{} must end in .png", path.display());
-    let (size, mut scene) = (Size::new(1_800, 900)?, Scene::default());
+    let size = Size::new(1_800, 900)?;
+    let mut scene = Scene::default();
     chart::draw_card(&mut scene, Rect::from_min_size(Default::default(), vec2(900.0, 450.0)).shrink(8.0), chart);
     let film = Film::start(path, size, 1)?;
     film.add(0, Raster::new(size, 2.0).paint(&scene));

@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, Context, Frame, Rect, Ui, Vec2, vec2};
 
-use super::{App, action::Actions, app::Dialog, games::Tab, panels, widgets::card};
+use super::{App, action::Actions, app::Dialog, panels, tabs::Tab, widgets::card};
 
 const GAP: f32 = 10.0;
 const TOP_BAR: f32 = 48.0;
@@ -27,36 +27,36 @@ pub fn show(context: &Context, app: &App, actions: &mut Actions) {
     panels::messages::show(context, &app.messages, actions);
 }
 
-fn cards(ui: &mut Ui, App { runs, games, shelves, screen, recorder, .. }: &App, actions: &mut Actions) {
+fn cards(ui: &mut Ui, App { runs, tabs, shelves, screen, recorder, .. }: &App, actions: &mut Actions) {
     let whole = ui.max_rect();
     if whole.width() < 480.0 || whole.height() < 320.0 {
         return;
     }
     let run = runs.current.as_ref();
-    let chart = panels::chart::chart(runs, screen.chart, &games.watch);
+    let chart = panels::chart::chart(runs, screen.chart, &tabs.watch);
     if screen.presenting {
         return card(ui, "stage", whole.shrink(GAP), |ui| {
-            panels::stage::present(ui, games, run, chart.as_ref(), actions)
+            panels::stage::present(ui, tabs, run, chart.as_ref(), actions)
         });
     }
     let (top, rest) = whole.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(whole.top() + TOP_BAR);
-    panels::top_bar::show(ui, top, runs, games, recorder, chart.as_ref(), actions);
+    panels::top_bar::show(ui, top, runs, tabs, recorder, chart.as_ref(), actions);
     let mut body = rest.with_max_y(rest.bottom() - GAP);
     if let Some((run, chart)) = run.zip(chart).filter(|_| whole.width() >= 900.0 && whole.height() >= 520.0) {
         let mut right = cut(&mut body, Margin::Right, (whole.width() * 0.21).clamp(230.0, 380.0));
         let low = (body.height() * 0.28).clamp(150.0, 280.0);
         let histogram = cut(&mut right, Margin::Bottom, low);
-        card(ui, "population", right, |ui| panels::population::show(ui, run.record(), &games.watch, shelves, actions));
+        card(ui, "population", right, |ui| panels::population::show(ui, run.record(), &tabs.watch, shelves, actions));
         card(ui, "histogram", histogram, |ui| panels::histogram::show(ui, run));
         // The rules editor needs their room.
-        if games.tab() != Tab::Rules {
+        if tabs.tab() != Tab::Rules {
             let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
             let below = cut(&mut body, Margin::Bottom, low);
             card(ui, "settings", settings, |ui| panels::settings::show(ui, run, actions));
             card(ui, "chart", below, |ui| panels::chart::show(ui, runs, &chart, screen.chart, actions));
         }
     }
-    card(ui, "stage", body, |ui| panels::stage::show(ui, games, run, shelves, actions));
+    card(ui, "stage", body, |ui| panels::stage::show(ui, tabs, run, shelves, actions));
 }
 
 enum Margin {

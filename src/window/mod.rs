@@ -9,7 +9,6 @@ mod canvas;
 mod controls;
 mod editor;
 mod files;
-mod games;
 mod icon;
 mod jobs;
 mod keyboard;
@@ -26,6 +25,7 @@ mod runs;
 mod shelf;
 mod shortcuts;
 mod style;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -5,9 +5,9 @@ use egui::{Context, Event, Key};
 use super::{
     action::{Action, Actions},
     app::{Dialog, Screen},
-    games::{Games, PlayAction, Tab, TransportAction},
     recorder::RecorderAction,
     runs::RunAction,
+    tabs::{PlayAction, Tab, Tabs, TransportAction},
 };
 use crate::{game, play::Control};
 
@@ -34,7 +34,7 @@ pub const PLAYING: [(&str, &str); 8] = [
     ("P", "Pause"),
 ];
 
-pub fn read(context: &Context, games: &Games, screen: &Screen, actions: &mut Actions) {
+pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actions) {
     let in_dialog = matches!(screen.dialog, Some(Dialog::FilePicker(_) | Dialog::RecentRuns(_)));
     let typing = in_dialog || context.wants_keyboard_input();
     for event in context.input(|input| input.events.clone()) {
@@ -42,12 +42,12 @@ pub fn read(context: &Context, games: &Games, screen: &Screen, actions: &mut Act
         if typing && key != Key::F12 {
             continue;
         }
-        if let Some(control) = control(key, pressed).filter(|_| games.person_is_playing()) {
+        if let Some(control) = control(key, pressed).filter(|_| tabs.person_is_playing()) {
             // `HumanInput` repeats keys by itself, and faster than the system would.
             actions.when(!repeat, TransportAction::Steer(control));
         } else if pressed && !modifiers.command && !modifiers.alt {
             let repeats = matches!(key, Key::ArrowLeft | Key::ArrowRight);
-            actions.0.extend(shortcut(key, modifiers.shift, games, screen).filter(|_| repeats || !repeat));
+            actions.0.extend(shortcut(key, modifiers.shift, tabs, screen).filter(|_| repeats || !repeat));
         }
     }
 }
@@ -66,17 +66,17 @@ fn control(key: Key, pressed: bool) -> Option<Control> {
     Some(if pressed { Control::Press(key) } else { Control::Release(key) })
 }
 
-fn shortcut(key: Key, shift: bool, games: &Games, screen: &Screen) -> Option<Action> {
+fn shortcut(key: Key, shift: bool, tabs: &Tabs, screen: &Screen) -> Option<Action> {
     let forwards = key == Key::ArrowRight;
     Some(match key {
         Key::ArrowLeft | Key::ArrowRight if shift => TransportAction::StepPiece { forwards }.into(),
         Key::ArrowLeft | Key::ArrowRight => TransportAction::StepFrame { forwards }.into(),
         Key::Space | Key::P => TransportAction::Toggle.into(),
-        Key::ArrowUp => TransportAction::Speed(games.speed + 1).into(),
-        Key::ArrowDown => TransportAction::Speed(games.speed.saturating_sub(1)).into(),
+        Key::ArrowUp => TransportAction::Speed(tabs.speed + 1).into(),
+        Key::ArrowDown => TransportAction::Speed(tabs.speed.saturating_sub(1)).into(),
         Key::T => RunAction::ToggleTraining.into(),
         Key::R => RecorderAction::Toggle.into(),
-        Key::H if games.tab() == Tab::Play => PlayAction::ToggleHints.into(),
+        Key::H if tabs.tab() == Tab::Play => PlayAction::ToggleHints.into(),
         Key::F1 if screen.dialog.is_some() => Action::CloseDialog,
         Key::F1 => Action::ShowDialog(Dialog::Help),
         Key::F11 => Action::Present(!screen.presenting),

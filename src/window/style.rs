@@ -102,7 +102,9 @@ fn visuals() -> Visuals {
     ];
     for (state, light) in states {
         state.bg_fill = colour(theme::LINE.towards(theme::QUIET, light));
-        (state.weak_bg_fill, state.bg_stroke, state.expansion) = (state.bg_fill, Stroke::NONE, 0.0);
+        state.weak_bg_fill = state.bg_fill;
+        state.bg_stroke = Stroke::NONE;
+        state.expansion = 0.0;
         state.fg_stroke = Stroke::new(1.4, colour(theme::TEXT));
         state.corner_radius = CornerRadius::same(6);
     }

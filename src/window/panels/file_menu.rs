@@ -9,13 +9,13 @@ use crate::{
     window::{
         action::{Action, Actions},
         files::FileAction,
-        games::{Games, Tab},
         live_run::LiveRun,
+        tabs::{Tab, Tabs},
         widgets::{entry, section},
     },
 };
 
-pub fn show(ui: &mut Ui, run: Option<&LiveRun>, games: &Games, chart: Option<&Chart>, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Chart>, actions: &mut Actions) {
     actions.when(entry(ui, "Recent runs…", false), Action::ListRecentRuns);
     section(ui, "Open");
     actions.when(entry(ui, "A preset, player, replay or rules…", false), Action::AskForPath(FileAction::OpenFile));
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, games: &Games, chart: Option<&Ch
     });
 
     section(ui, "Save");
-    let game = if games.tab() == Tab::Play { &games.play.game } else { &games.watch.game };
+    let game = if tabs.tab() == Tab::Play { &tabs.play.game } else { &tabs.watch.game };
     if let Some(game) = game
         && entry(ui, "The game so far, as a replay…", false)
     {
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, games: &Games, chart: Option<&Ch
             actions.push(Action::AskForPath(purpose()));
         }
     };
-    if let Some(watched) = &games.watch.player {
+    if let Some(watched) = &tabs.watch.player {
         offer("The player on the stage…", &|| FileAction::SavePlayer(watched.saved.clone()));
     }
     let Some((run, chart)) = run.zip(chart) else { return };

@@ -7,7 +7,7 @@ use crate::{
     scene::{Rect, Scene, stage::Stage},
     window::{
         action::Actions,
-        games::{PlayAction, PlayTab},
+        tabs::{PlayAction, PlayTab},
         widgets::{self, entry, menu},
     },
 };

@@ -9,59 +9,55 @@ use crate::{
     window::{
         action::Actions,
         canvas,
-        games::{Games, Tab, TransportAction},
         live_game::LiveGame,
         live_run::LiveRun,
         shelf::Shelves,
+        tabs::{Tab, Tabs, TransportAction},
         widgets,
     },
 };
 
 const FOOTER: f32 = 36.0;
 
-pub fn show(ui: &mut Ui, games: &Games, run: Option<&LiveRun>, shelves: &Shelves, actions: &mut Actions) {
-    if let (Tab::Rules, Some(editor)) = (games.tab(), &games.editor) {
-        return rules::show(ui, editor, games.watch.player.as_ref(), run.map(LiveRun::record), actions);
+pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, actions: &mut Actions) {
+    if let (Tab::Rules, Some(editor)) = (tabs.tab(), &tabs.editor) {
+        return rules::show(ui, editor, tabs.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
-    widgets::header(ui, title(games), |_| ());
+    widgets::header(ui, title(tabs), |_| ());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding = vec2(9.0, 3.0);
         ui.spacing_mut().interact_size.y = 22.0;
-        match (games.tab(), &games.race) {
+        match (tabs.tab(), &tabs.race) {
             (Tab::Race, Some(race)) => {
-                race::toolbar(ui, &race.lineup, || race::candidates(&games.watch, run, shelves), actions);
+                race::toolbar(ui, &race.lineup, || race::candidates(&tabs.watch, run, shelves), actions);
             }
-            (Tab::Play, _) => play::toolbar(ui, &games.play, actions),
-            _ => watch::toolbar(ui, &games.watch, run, actions),
+            (Tab::Play, _) => play::toolbar(ui, &tabs.play, actions),
+            _ => watch::toolbar(ui, &tabs.watch, run, actions),
         }
     });
     let rest = ui.available_rect_before_wrap();
     let (area, footer) = rest.split_top_bottom_at_y(rest.bottom() - FOOTER);
     let scale = (area.size() / vec2(860.0, 500.0)).min_elem().clamp(0.85, 1.0);
-    picture(ui, area.shrink2(vec2(0.0, 3.0)), scale, games, run, None, actions);
-    transport::show(
-        &mut ui.new_child(UiBuilder::new().max_rect(footer.with_min_y(footer.top() + 7.0))),
-        games,
-        actions,
-    );
+    picture(ui, area.shrink2(vec2(0.0, 3.0)), scale, tabs, run, None, actions);
+    transport::show(&mut ui.new_child(UiBuilder::new().max_rect(footer.with_min_y(footer.top() + 7.0))), tabs, actions);
 }
 
 /// The stage alone, large.
-pub fn present(ui: &mut Ui, games: &Games, run: Option<&LiveRun>, chart: Option<&Chart>, actions: &mut Actions) {
+pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&Chart>, actions: &mut Actions) {
     let whole = ui.max_rect();
     let scale = (whole.size() / vec2(940.0, 590.0)).min_elem().max(0.5);
     let (head, area) = whole.split_top_bottom_at_y(whole.top() + 44.0 * scale);
     canvas::show(ui, head, scale, |scene, room| {
-        scene.text(room.left_center(), Align2::LEFT_CENTER, title(games), theme::HEADING.sized(20.0))
+        scene.text(room.left_center(), Align2::LEFT_CENTER, title(tabs), theme::HEADING.sized(20.0))
     });
-    picture(ui, area.with_max_y(area.bottom() - 6.0), scale, games, run, chart, actions);
+    picture(ui, area.with_max_y(area.bottom() - 6.0), scale, tabs, run, chart, actions);
 }
 
-fn title(games: &Games) -> &str {
-    match games.tab() {
-        Tab::Watch => games.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title),
+fn title(tabs: &Tabs) -> &str {
+    match tabs.tab() {
+        Tab::Watch => tabs.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title),
         Tab::Race => "Race on the same pieces",
-        Tab::Play if games.on_view().iter().any(|game| game.person.is_none()) => "The player has your game",
+        Tab::Play if tabs.on_view().iter().any(|game| game.person.is_none()) => "The player has your game",
         Tab::Play => "Your game",
         Tab::Rules => "A painted position",
     }
@@ -71,21 +67,21 @@ fn picture(
     ui: &mut Ui,
     area: Rect,
     scale: f32,
-    games: &Games,
+    tabs: &Tabs,
     run: Option<&LiveRun>,
     chart: Option<&Chart>,
     actions: &mut Actions,
 ) {
-    let (_, pointed) = canvas::show(ui, area, scale, |scene, room| match games.tab() {
-        Tab::Watch => watch::draw(scene, room, &games.watch, run, chart),
+    let (_, pointed) = canvas::show(ui, area, scale, |scene, room| match tabs.tab() {
+        Tab::Watch => watch::draw(scene, room, &tabs.watch, run, chart),
         Tab::Race => {
-            games.race.iter().for_each(|race| race::draw(scene, room, race));
+            tabs.race.iter().for_each(|race| race::draw(scene, room, race));
             None
         }
-        Tab::Play => play::draw(scene, room, &games.play, games.is_playing()),
-        Tab::Rules => rules::draw(scene, room, games.editor.as_ref()?).pointed,
+        Tab::Play => play::draw(scene, room, &tabs.play, tabs.is_playing()),
+        Tab::Rules => rules::draw(scene, room, tabs.editor.as_ref()?).pointed,
     });
-    games.on_view().iter().take(1).for_each(|game| point_at(game, pointed, actions));
+    tabs.on_view().iter().take(1).for_each(|game| point_at(game, pointed, actions));
 }
 
 /// Has the move under the pointer analysed.

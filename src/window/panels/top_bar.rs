@@ -14,11 +14,11 @@ use crate::{
         action::{Action, Actions},
         app::Dialog,
         controls,
-        games::{Games, Tab},
         live_run::LiveRun,
         recorder::{Recorder, RecorderAction},
         runs::{OpenRuns, RunAction},
         style::{colour, font, styled},
+        tabs::{Tab, Tabs},
         widgets::{entry, menu, primary, section},
     },
 };
@@ -36,7 +36,7 @@ pub fn show(
     ui: &mut Ui,
     rect: Rect,
     runs: &OpenRuns,
-    games: &Games,
+    tabs: &Tabs,
     recorder: &Recorder,
     chart: Option<&Chart>,
     actions: &mut Actions,
@@ -46,7 +46,7 @@ pub fn show(
     ui.spacing_mut().interact_size.y = HEIGHT;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         recording(ui, recorder, actions);
-        menu(ui, "File", |ui| file_menu::show(ui, runs.current.as_ref(), games, chart, actions));
+        menu(ui, "File", |ui| file_menu::show(ui, runs.current.as_ref(), tabs, chart, actions));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
             ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
@@ -56,7 +56,7 @@ pub fn show(
                 training(ui, run, runs.pace, actions);
                 progress(ui, run.record());
             }
-            tabs(ui, games.tab(), actions);
+            tab_buttons(ui, tabs.tab(), actions);
         });
     });
 }
@@ -115,7 +115,7 @@ fn progress(ui: &mut Ui, record: &RunRecord) {
 }
 
 /// In the middle of the room that is left.
-fn tabs(ui: &mut Ui, open: Tab, actions: &mut Actions) {
+fn tab_buttons(ui: &mut Ui, open: Tab, actions: &mut Actions) {
     let count = Tab::ALL.len() as f32;
     let width = (ui.available_width() / count).clamp(0.0, TAB_WIDTH);
     ui.spacing_mut().item_spacing.x = 0.0;

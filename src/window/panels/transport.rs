@@ -9,8 +9,8 @@ use crate::{
     window::{
         action::Actions,
         controls,
-        games::{Games, SPEEDS, Tab, TransportAction},
         style::styled,
+        tabs::{SPEEDS, Tab, Tabs, TransportAction},
         widgets::{self, entry, menu, primary},
     },
 };
@@ -18,9 +18,9 @@ use crate::{
 /// How far the jump to the end goes at once in a game of unknown length.
 const LONGEST_JUMP: u64 = 1_000_000;
 
-pub fn show(ui: &mut Ui, games: &Games, actions: &mut Actions) {
-    let person = games.person_is_playing();
-    let watched = games.watch.game.as_ref().filter(|_| games.tab() == Tab::Watch).map(|game| game.playback());
+pub fn show(ui: &mut Ui, tabs: &Tabs, actions: &mut Actions) {
+    let person = tabs.person_is_playing();
+    let watched = tabs.watch.game.as_ref().filter(|_| tabs.tab() == Tab::Watch).map(|game| game.playback());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, games: &Games, actions: &mut Actions) {
             icon(Button::new("⏪"), "Previous piece", TransportAction::StepPiece { forwards: false });
             icon(Button::new("⏴"), "Previous frame", TransportAction::StepFrame { forwards: false });
         }
-        let (sign, name) = if games.is_playing() { ("⏸", "Pause the game") } else { ("▶", "Resume the game") };
+        let (sign, name) = if tabs.is_playing() { ("⏸", "Pause the game") } else { ("▶", "Resume the game") };
         icon(primary(sign), name, TransportAction::Toggle);
         if !person {
             icon(Button::new("⏵"), "Next frame", TransportAction::StepFrame { forwards: true });
@@ -46,8 +46,8 @@ pub fn show(ui: &mut Ui, games: &Games, actions: &mut Actions) {
         ui.spacing_mut().button_padding.x = 10.0;
         ui.add_space(6.0);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if !person || games.tab() == Tab::Race {
-                speed(ui, games.speed, actions);
+            if !person || tabs.tab() == Tab::Race {
+                speed(ui, tabs.speed, actions);
             }
             if person {
                 let keys = "←→ shift · ↑ Z turn · ↓ down · Space drop · C hold · P pause";

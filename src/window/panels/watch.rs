@@ -14,9 +14,9 @@ use crate::{
     scene::{Align2, Chart, Rect, Scene, chart, diagrams, stage::Stage, theme, vec2},
     window::{
         action::{Action, Actions},
-        games::PlayAction,
         live_run::LiveRun,
         shelf::ShelfKind,
+        tabs::PlayAction,
         watch::{Pick, Watch},
         widgets::{button, entry, menu, primary},
     },

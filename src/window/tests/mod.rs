@@ -84,7 +84,7 @@ impl TestWindow {
 
     /// The first on view.
     fn game(&self) -> Game {
-        *self.app.games.on_view()[0].playback().game()
+        *self.app.tabs.on_view()[0].playback().game()
     }
 
     fn frame(&mut self, events: Vec<Event>) {

@@ -61,7 +61,7 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
     window.click("Rules tab");
     for (text, odds) in [("2.5", 2.5), ("0,5", 2.5), ("1 5", 2.5)] {
         window.type_in("odds of O", text);
-        let pieces = &window.app.games.editor.as_ref().unwrap().draft.book.pieces;
+        let pieces = &window.app.tabs.editor.as_ref().unwrap().draft.book.pieces;
         assert_eq!(pieces.iter().find(|piece| piece.letter == "O").unwrap().weight, odds, "{text}");
     }
 }
@@ -70,7 +70,7 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
 fn parents_marked_by_hand_breed_the_next_generation_and_the_run_repeats() {
     let mut window = TestWindow::on("quickstart");
     window.click("rank 8");
-    let chosen = window.app.games.watch.player.clone().unwrap().saved.player;
+    let chosen = window.app.tabs.watch.player.clone().unwrap().saved.player;
     window.click("Mark as parent");
     window.click("Breed from these");
     window.until(|window| window.record().progress.step == 4);
@@ -85,7 +85,7 @@ fn two_players_with_one_title_are_both_kept_under_different_names() {
     let mut window = TestWindow::on("quickstart");
     for rank in [0, 1, 0] {
         window.act(Pick::Rank(rank));
-        let mut player = window.app.games.watch.player.clone().unwrap();
+        let mut player = window.app.tabs.watch.player.clone().unwrap();
         player.name = "champion".into();
         window.act(Action::Shelve(ShelfKind::Pinned, player));
     }
@@ -129,7 +129,7 @@ fn a_setting_that_needs_a_restart_waits_for_one() {
 fn a_restart_keeps_the_planned_length_and_the_scheduled_changes() {
     let mut window = TestWindow::on("quickstart");
     let plan = r#"(steps: 70, settings: {"population": 8, "max_pieces": 20}, changes: [
-        (step: 2, setting: "population", value: 6), (step: 50, setting: "mutation_size", value: 2)])"#;
+        (step: 2, setting: "population", value: 6), (step: 50, setting: "mutation_rate", value: 0.5)])"#;
     let plan = Experiment::parse(&Source::new("plan", plan)).unwrap();
     window.act(Action::Adopt(Run::create(plan.clone(), &window.path("plan")).unwrap()));
     window.generation();

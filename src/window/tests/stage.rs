@@ -14,8 +14,8 @@ use crate::{
     lab::PRESETS,
     player::{Candidate, Player},
     window::{
-        games::{Tab, TransportAction},
         shelf::NamedPlayer,
+        tabs::{Tab, TransportAction},
         watch::Pick,
     },
 };
@@ -28,8 +28,8 @@ fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view(
     window.click("Game 1 of 2");
     window.click("Game 2: fitness");
     window.click("End of the game");
-    window.until(|window| !window.app.games.is_moving());
-    let watch = &window.app.games.watch;
+    window.until(|window| !window.app.tabs.is_moving());
+    let watch = &window.app.tabs.watch;
     let (individual, _) = watch.subject.as_ref().unwrap();
     assert_eq!(watch.game.as_ref().unwrap().playback().fitness(), Some(individual.member.games[1].fitness));
     window.area("Rank 3 of generation 3");
@@ -68,7 +68,7 @@ fn clicking_the_chart_shows_that_steps_leader() {
 fn a_mutant_races_its_parent() {
     let mut window = TestWindow::on("quickstart");
     window.click("Mutate");
-    let [parent, child] = [0, 1].map(|lane| window.app.games.on_view()[lane].playback());
+    let [parent, child] = [0, 1].map(|lane| window.app.tabs.on_view()[lane].playback());
     assert_eq!(parent.game().seed(), child.game().seed());
     assert_ne!(parent.player().unwrap().genes(), child.player().unwrap().genes());
     window.area("Mutant, ");
@@ -123,7 +123,7 @@ fn every_preset_shows_in_every_tab_at_any_size() {
         window.area("Leader of ");
         for (tab, _) in Tab::ALL.into_iter().rev() {
             window.act(Action::ShowTab(tab));
-            window.until(|window| tab != Tab::Watch || window.app.games.on_view()[0].analysis().game.is_some());
+            window.until(|window| tab != Tab::Watch || window.app.tabs.on_view()[0].analysis().game.is_some());
             for size in [Vec2::ZERO, vec2(481.0, 321.0), vec2(901.0, 521.0), vec2(500.0, 1500.0), vec2(1400.0, 900.0)] {
                 window.size = size;
                 window.frame(Vec::new());
@@ -183,6 +183,6 @@ fn every_tab_answers_while_its_player_is_still_thinking() {
     assert!(window.game().tally.pieces == 0 && window.awake);
 
     drop(thinking);
-    window.until(|window| window.app.games.on_view()[0].playback().is_over());
+    window.until(|window| window.app.tabs.on_view()[0].playback().is_over());
     assert!(window.game().tally.pieces > 0 && window.errors().is_empty());
 }

@@ -76,7 +76,7 @@ pub struct PlayTab {
     pub hints: bool,
 }
 
-pub struct Games {
+pub struct Tabs {
     pub watch: Watch,
     pub race: Option<Race>,
     pub play: PlayTab,
@@ -90,7 +90,7 @@ pub struct Games {
     controls: Vec<Control>,
 }
 
-impl Default for Games {
+impl Default for Tabs {
     fn default() -> Self {
         Self {
             watch: Watch::default(),
@@ -105,7 +105,7 @@ impl Default for Games {
     }
 }
 
-impl Games {
+impl Tabs {
     pub fn tab(&self) -> Tab {
         self.tab
     }
@@ -253,9 +253,12 @@ impl Games {
     }
 
     pub fn edit(&mut self, action: EditorAction) {
-        match action {
-            EditorAction::StartFrom(rules) => self.editor = Some(RulesEditor::new(rules, self.advisers().next())),
-            _ => self.editor.as_mut().map_or((), |editor| editor.apply(action)),
+        match (&mut self.editor, action) {
+            (Some(editor), action) => editor.apply(action),
+            (None, EditorAction::StartFrom(rules)) => {
+                self.editor = Some(RulesEditor::new(rules, self.advisers().next()))
+            }
+            (None, _) => {}
         }
         self.show(Tab::Rules, self.playing);
     }
