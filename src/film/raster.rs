@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use ab_glyph::{GlyphId, ScaleFont};
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Transform};
+use tiny_skia::{FillRule, LineJoin, Mask, Paint, Path, PathBuilder, Pixmap, Transform};
 
 use super::Size;
-use crate::scene::{Align2, Colour, Font, Pos2, Rect, Scene, Shape, Stroke, Style, theme};
+use crate::scene::{Align2, Colour, Font, Placing, Pos2, Rect, Scene, Shape, Stroke, Style, TSTransform, theme};
 
 /// Glyphs are drawn at this many positions within a pixel, so that letters keep their spacing.
 const SUBPIXELS: f32 = 3.0;
+/// A zoom draws its text at a new size in every frame.
+const MOST_GLYPHS: usize = 8_192;
 
 /// How much of each pixel a glyph covers, as (x, y, coverage) from its origin.
 type Coverage = Vec<(i32, i32, u8)>;
@@ -21,60 +23,88 @@ pub struct Raster {
     glyphs: HashMap<(Font, GlyphId, u32, u8), Coverage>,
 }
 
+/// The picture, and the part of it that the group being painted may touch.
+struct Surface<'a> {
+    pixmap: &'a mut Pixmap,
+    /// In whole pixels.
+    clip: Rect,
+    /// The same for tiny-skia, unless it is all of the picture.
+    mask: Option<Mask>,
+}
+
 impl Raster {
     pub fn new(size: Size, scale: f32) -> Self {
         Self { size, scale, glyphs: HashMap::new() }
     }
 
     pub fn paint(&mut self, scene: &Scene) -> Pixmap {
+        if self.glyphs.len() > MOST_GLYPHS {
+            self.glyphs.clear();
+        }
         let mut pixmap = self.size.pixmap();
         pixmap.fill(colour(theme::BACKGROUND));
-        scene.shapes.iter().for_each(|shape| self.paint_shape(&mut pixmap, shape));
+        let whole = Placing { transform: TSTransform::from_scaling(self.scale), ..Placing::default() };
+        self.paint_group(&mut pixmap, whole, &scene.shapes);
         pixmap
     }
 
-    fn paint_shape(&mut self, pixmap: &mut Pixmap, shape: &Shape) {
-        let (scale, mut path) = (self.scale, PathBuilder::new());
-        let snapped = |rect: Rect| Rect::from_min_max((rect.min * scale).round(), (rect.max * scale).round());
+    fn paint_group(&mut self, pixmap: &mut Pixmap, placing: Placing, shapes: &[Shape]) {
+        if let Some(mut surface) = Surface::clipped(pixmap, placing.clip) {
+            shapes.iter().for_each(|shape| self.paint_shape(&mut surface, placing, shape));
+        }
+    }
+
+    fn paint_shape(&mut self, surface: &mut Surface, placing: Placing, shape: &Shape) {
+        let Placing { transform, opacity, .. } = placing;
+        let scale = transform.scaling;
+        let mut path = PathBuilder::new();
         let (fill, stroke) = match shape {
+            Shape::Group { placing: inner, shapes } => {
+                return self.paint_group(surface.pixmap, placing.nested(*inner), shapes);
+            }
             Shape::Box { rect, radius, fill, stroke } => {
                 let width = if stroke.width > 0.0 { (stroke.width * scale).round().max(1.0) } else { 0.0 };
-                rounded_rect(&mut path, snapped(*rect).shrink(width / 2.0), radius * scale);
+                rounded_rect(&mut path, snapped(transform * *rect).shrink(width / 2.0), radius * scale);
                 (*fill, Stroke::new(width / scale, stroke.colour))
             }
             Shape::Circle { centre, radius, fill, stroke } => {
-                path.push_circle(centre.x * scale, centre.y * scale, radius * scale);
+                let centre = transform * *centre;
+                path.push_circle(centre.x, centre.y, radius * scale);
                 (*fill, *stroke)
             }
             Shape::Line { points, stroke } => {
-                polyline(&mut path, points.iter().map(|&point| point * scale));
+                polyline(&mut path, points.iter().map(|&point| transform * point));
                 (Colour::CLEAR, *stroke)
             }
             Shape::Curve { points, stroke } => {
-                let [a, b, c, d] = points.map(|point| point * scale);
+                let [a, b, c, d] = points.map(|point| transform * point);
                 path.move_to(a.x, a.y);
                 path.cubic_to(b.x, b.y, c.x, c.y, d.x, d.y);
                 (Colour::CLEAR, *stroke)
             }
             Shape::Band { pairs, fill } => {
                 let outline = pairs.iter().map(|pair| pair.0).chain(pairs.iter().rev().map(|pair| pair.1));
-                polyline(&mut path, outline.map(|point| point * scale));
+                polyline(&mut path, outline.map(|point| transform * point));
                 (*fill, Stroke::NONE)
             }
             Shape::Tiles(tiles) => {
-                return tiles.iter().for_each(|&(rect, colour)| paint_tile(pixmap, snapped(rect), colour));
+                let paint =
+                    |&(rect, fill): &(Rect, Colour)| surface.tile(snapped(transform * rect), fill.faded(opacity));
+                return tiles.iter().for_each(paint);
             }
             Shape::Text { at, align, text, style } => {
-                return self.paint_text(pixmap, *at * scale, *align, text, style.sized(style.size * scale));
+                let style = style.sized(style.size * scale).coloured(style.colour.faded(opacity));
+                return self.paint_text(surface, transform * *at, *align, text, style);
             }
         };
         if let Some(path) = path.finish() {
-            paint_path(pixmap, &path, fill, Stroke::new(stroke.width * scale, stroke.colour));
+            surface.path(&path, fill.faded(opacity), stroke.placed(placing));
         }
     }
 
-    fn paint_text(&mut self, pixmap: &mut Pixmap, at: Pos2, align: Align2, text: &str, style: Style) {
-        let (font, corner) = (style.font.sized(style.size), align.anchor_size(at, style.measure(text)).min);
+    fn paint_text(&mut self, surface: &mut Surface, at: Pos2, align: Align2, text: &str, style: Style) {
+        let font = style.font.sized(style.size);
+        let corner = align.anchor_size(at, style.measure(text)).min;
         let baseline = (corner.y + font.ascent()).round() as i32;
         for (glyph, start, _) in style.glyphs(text) {
             let x = ((corner.x.round() + start) * SUBPIXELS).round() / SUBPIXELS;
@@ -98,7 +128,7 @@ impl Raster {
                     coverage
                 });
             for &(dx, dy, share) in coverage.iter() {
-                blend(pixmap, x.floor() as i32 + dx, baseline + dy, style.colour, share);
+                surface.blend(x.floor() as i32 + dx, baseline + dy, style.colour, share);
             }
         }
     }
@@ -108,38 +138,53 @@ fn colour(Colour([red, green, blue, alpha]): Colour) -> tiny_skia::Color {
     tiny_skia::Color::from_rgba8(red, green, blue, alpha)
 }
 
-fn paint_path(pixmap: &mut Pixmap, path: &Path, fill: Colour, stroke: Stroke) {
-    let mut paint = Paint::default();
-    if fill.0[3] > 0 {
-        paint.set_color(colour(fill));
-        pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None);
-    }
-    if stroke.width > 0.0 {
-        paint.set_color(colour(stroke.colour));
-        let pen = tiny_skia::Stroke {
-            width: stroke.width,
-            line_cap: LineCap::Butt,
-            line_join: LineJoin::Bevel,
-            ..Default::default()
-        };
-        pixmap.stroke_path(path, &paint, &pen, Transform::identity(), None);
-    }
+fn snapped(rect: Rect) -> Rect {
+    Rect::from_min_max(rect.min.round(), rect.max.round())
 }
 
-/// Setting up tiny-skia's pipeline would cost more than the few pixels of a tile.
-fn paint_tile(pixmap: &mut Pixmap, rect: Rect, colour: Colour) {
-    for y in rect.top() as i32..rect.bottom() as i32 {
-        (rect.left() as i32..rect.right() as i32).for_each(|x| blend(pixmap, x, y, colour, u8::MAX));
+impl<'a> Surface<'a> {
+    /// `None` if nothing of the picture is left.
+    fn clipped(pixmap: &'a mut Pixmap, clip: Rect) -> Option<Self> {
+        let whole = Rect::from_x_y_ranges(0.0..=pixmap.width() as f32, 0.0..=pixmap.height() as f32);
+        let clip = snapped(clip.intersect(whole));
+        let mut mask = None;
+        if clip != whole {
+            let area = tiny_skia::Rect::from_ltrb(clip.left(), clip.top(), clip.right(), clip.bottom())?;
+            let mask = mask.insert(Mask::new(pixmap.width(), pixmap.height())?);
+            mask.fill_path(&PathBuilder::from_rect(area), FillRule::Winding, false, Transform::identity());
+        }
+        Some(Self { pixmap, clip, mask })
     }
-}
 
-/// The picture is opaque, so its alpha needs no care.
-fn blend(pixmap: &mut Pixmap, x: i32, y: i32, colour: Colour, coverage: u8) {
-    if (0..pixmap.width() as i32).contains(&x) && (0..pixmap.height() as i32).contains(&y) {
-        let start = 4 * (y as usize * pixmap.width() as usize + x as usize);
-        let share = u32::from(coverage) * u32::from(colour.0[3]) / 255;
-        for (under, over) in pixmap.data_mut()[start..start + 3].iter_mut().zip(colour.0) {
-            *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
+    fn path(&mut self, path: &Path, fill: Colour, stroke: Stroke) {
+        let mut paint = Paint::default();
+        if fill.0[3] > 0 {
+            paint.set_color(colour(fill));
+            self.pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), self.mask.as_ref());
+        }
+        if stroke.width > 0.0 {
+            paint.set_color(colour(stroke.colour));
+            let pen = tiny_skia::Stroke { width: stroke.width, line_join: LineJoin::Bevel, ..Default::default() };
+            self.pixmap.stroke_path(path, &paint, &pen, Transform::identity(), self.mask.as_ref());
+        }
+    }
+
+    /// Setting up tiny-skia's pipeline would cost more than the few pixels of a tile.
+    fn tile(&mut self, rect: Rect, colour: Colour) {
+        let rect = rect.intersect(self.clip);
+        for y in rect.top() as i32..rect.bottom() as i32 {
+            (rect.left() as i32..rect.right() as i32).for_each(|x| self.blend(x, y, colour, u8::MAX));
+        }
+    }
+
+    /// The picture is opaque, so its alpha needs no care.
+    fn blend(&mut self, x: i32, y: i32, colour: Colour, coverage: u8) {
+        if self.clip.contains(Pos2::new(x as f32 + 0.5, y as f32 + 0.5)) {
+            let start = 4 * (y as usize * self.pixmap.width() as usize + x as usize);
+            let share = u32::from(coverage) * u32::from(colour.0[3]) / 255;
+            for (under, over) in self.pixmap.data_mut()[start..start + 3].iter_mut().zip(colour.0) {
+                *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
+            }
         }
     }
 }
@@ -163,4 +208,30 @@ fn rounded_rect(path: &mut PathBuilder, rect: Rect, radius: f32) {
     path.line_to(rect.left(), inner.top());
     path.quad_to(rect.left(), rect.top(), inner.left(), rect.top());
     path.close();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{pos2, vec2};
+
+    #[test]
+    fn a_group_is_moved_clipped_and_faded() {
+        let square = Rect::from_min_size(Pos2::ZERO, vec2(4.0, 4.0));
+        let white = Colour::hex(0xffffff);
+        let boxed = Shape::Box { rect: square, radius: 0.0, fill: white, stroke: Stroke::NONE };
+        for shape in [boxed, Shape::Tiles(vec![(square, white)])] {
+            let clip = Rect::from_min_max(Pos2::ZERO, pos2(8.0, 16.0));
+            let outer = Placing { transform: TSTransform::from_scaling(2.0), clip, opacity: 0.5 };
+            let inner = Placing { transform: TSTransform::from_translation(vec2(2.0, 0.0)), ..Placing::default() };
+            let mut scene = Scene::default();
+            scene.group(outer, |scene| scene.group(inner, |scene| scene.shapes.push(shape)));
+            let picture = Raster::new(Size::new(32, 32).unwrap(), 2.0).paint(&scene);
+            let lit = |x: u32, y: u32| picture.pixel(x, y).unwrap().red().abs_diff(135) <= 2;
+            assert_eq!(
+                [lit(7, 0), lit(8, 0), lit(15, 15), lit(16, 15), lit(15, 16)],
+                [false, true, true, false, false]
+            );
+        }
+    }
 }

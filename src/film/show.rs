@@ -87,9 +87,12 @@ impl Show {
         });
         let seconds = direction.seconds.unwrap_or(if layout == FilmLayout::Story { 30.0 } else { 10.0 });
         // Other learners have other columns, so runs are compared by their scores.
-        let options =
-            if let [(record, _)] = &cast.runs[..] { ChartOptions::usual(record) } else { ChartOptions::default() };
-        let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record, options));
+        let options = if let [(record, _)] = &cast.runs[..] {
+            ChartOptions::usual(record.experiment.method)
+        } else {
+            ChartOptions::default()
+        };
+        let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record.curves(), options));
         let last_view = cast.runs.first().and_then(|(_, last)| Some(last.as_ref()?.view.clone()));
         let learner_view = last_view.filter(|view| layout == FilmLayout::Learner && *view != Diagram::Nothing);
         require!(
@@ -104,7 +107,7 @@ impl Show {
                     layout.name()
                 );
                 if let (Some(chart), Some((record, _))) = (&mut chart, cast.runs.first()) {
-                    chart.point_at(record, options, champion(record)?.step);
+                    chart.point_at(&record.history, options, champion(record)?.step);
                 }
                 Act::Solo {
                     actor: Box::new(cast.actors[0].clone()),
@@ -134,7 +137,7 @@ impl Show {
                 );
                 if let Some(chart) = &mut chart {
                     for (index, ((record, _), name)) in cast.runs.iter().zip(&cast.names).skip(1).enumerate() {
-                        chart.overlay(record, options, name.clone(), theme::overlay(index));
+                        chart.overlay(&record.history, options, name.clone(), theme::overlay(index));
                     }
                 }
                 Act::Chart

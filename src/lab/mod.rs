@@ -4,6 +4,7 @@ mod assignment;
 mod champion;
 mod checkpoint;
 mod comparison;
+mod curves;
 mod evaluation;
 mod experiment;
 mod folder;
@@ -23,6 +24,7 @@ mod watching;
 
 pub use assignment::Assignment;
 pub use comparison::{Comparison, Measure};
+pub use curves::Curves;
 pub use evaluation::{Evaluation, LinesPerLoss};
 pub use experiment::{ChosenParent, Experiment};
 pub use folder::{CHAMPION, CHECKPOINT, METRICS, delete_run, holds_run, is_run_file, unused_folder};

@@ -2,7 +2,11 @@
 
 use emath::remap;
 
-use super::{Align2, Chart, Pos2, Rect, Scene, Shape, Stroke, chart_data::round_numbers, pos2, theme, vec2};
+use super::{
+    Align2, Chart, Pos2, Rect, Scene, Shape, Stroke, pos2,
+    scale::{range, round_numbers},
+    theme, vec2,
+};
 use crate::base::numbers::{brief, count, measure};
 
 const MOST_CAPTIONS: usize = 6;
@@ -28,18 +32,16 @@ pub fn plot_area(room: Rect) -> Rect {
 
 pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
     let plot = plot_area(room);
-    let [(left, right), (low, high)] = chart.bounds();
-    let high = high + (high - low) * 0.04;
-    let place = |[x, y]: [f64; 2]| {
-        let share = vec2(remap(x, left..=right, 0.0..=1.0) as f32, remap(y, low..=high, 1.0..=0.0) as f32);
-        plot.clamp(plot.lerp_inside(share))
-    };
-    for height in chart.ticks(low, high, f64::from(plot.height() / 28.0).clamp(2.5, 10.0)) {
+    let [across, up] = chart.scales(plot);
+    let (left, right) = across.values.clone().into_inner();
+    let (low, high) = up.values.clone().into_inner();
+    let place = |[x, y]: [f64; 2]| pos2(across.place(x), up.place(y));
+    for height in chart.ticks(low, high, up.room_for(28.0).clamp(2.5, 10.0)) {
         let at = place([left, height]);
         scene.line([at, pos2(plot.right(), at.y)], Stroke::new(1.0, theme::LINE));
         scene.text(at - vec2(8.0, 0.0), Align2::RIGHT_CENTER, brief(chart.value(height)), theme::FIGURE);
     }
-    for x in round_numbers(left, right, f64::from(plot.width() / 70.0).min((right - left).max(1.0))) {
+    for x in round_numbers(left, right, across.room_for(70.0).min((right - left).max(1.0))) {
         scene.text(
             place([x, low]) + vec2(0.0, 6.0),
             Align2::CENTER_TOP,
@@ -166,9 +168,7 @@ impl Histogram {
     const BINS: usize = 14;
 
     pub fn of(scores: &[f64]) -> Self {
-        let (low, high) = scores
-            .iter()
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &score| (low.min(score), high.max(score)));
+        let (low, high) = range(scores.iter().copied());
         let mut histogram = Self { low, high, counts: [0; Self::BINS] };
         scores.iter().for_each(|&score| histogram.counts[histogram.bin(score)] += 1);
         histogram

@@ -1,10 +1,15 @@
 //! What a chart shows, apart from where.
 
-use super::{Colour, theme};
+use super::{
+    Colour, Rect, Scale,
+    scale::{range, round_numbers, widened},
+    theme,
+};
 use crate::{
     base::names::{self, Choice},
     choices,
-    lab::{Row, RunRecord},
+    lab::{Curves, History, Row},
+    learn::Method,
 };
 
 choices! {
@@ -41,8 +46,8 @@ impl Default for ChartOptions {
 }
 
 impl ChartOptions {
-    pub fn usual(record: &RunRecord) -> Self {
-        Self { column: record.experiment.method.charted, ..Self::default() }
+    pub fn usual(method: &Method) -> Self {
+        Self { column: method.charted, ..Self::default() }
     }
 }
 
@@ -76,8 +81,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn of_run(record: &RunRecord, options: ChartOptions) -> Self {
-        let method = record.experiment.method;
+    pub fn of_run(Curves { method, history, benchmark, captions }: Curves, options: ChartOptions) -> Self {
         let column = options.column.and_then(|column| method.columns.get(column));
         let mut chart = Self {
             title: names::title(column.unwrap_or(&method.measure))
@@ -87,7 +91,7 @@ impl Chart {
             ..Self::default()
         };
         let mut add = |name: &str, colour: Colour, width: f32, value: &dyn Fn(&Row) -> f64| {
-            chart.series.push(Series { name: name.into(), colour, width, points: points(record, options, value) });
+            chart.series.push(Series { name: name.into(), colour, width, points: points(history, options, value) });
         };
         if column.is_some() {
             add("", theme::ACCENT, 2.0, &|row| headline(row, options));
@@ -95,28 +99,27 @@ impl Chart {
             add("best", theme::ACCENT, 2.0, &|row| row.best);
             add("mean", theme::POSITIVE, 2.0, &|row| row.mean);
             add("worst", theme::QUIET, 1.0, &|row| row.worst);
-            let middle_half = record.history.spans().chain(record.history.rows().rchunks(1).take(1)).map(|span| {
+            let middle_half = history.spans().chain(history.rows().rchunks(1).take(1)).map(|span| {
                 let (low, high) = range(span.iter().flat_map(|row| <[f64; 2]>::from(row.quartiles)));
                 [options.axis.of(&span[0]), chart.height(low), chart.height(high)]
             });
             chart.bands.push((theme::POSITIVE.faded(0.16), middle_half.collect()));
-            chart.level = record.progress.benchmark.clone().map(|(name, level)| (chart.height(level), name));
+            chart.level = benchmark.map(|(name, level)| (chart.height(level), name));
         }
         if options.trend
-            && let Some(trend) = record.history.log_trend(options.column)
+            && let Some(trend) = history.log_trend(options.column)
         {
             chart.series.push(Series {
                 name: "log trend".into(),
                 colour: theme::TEXT.faded(0.6),
                 width: 1.2,
-                points: points(record, options, &trend),
+                points: points(history, options, &trend),
             });
         }
-        for (step, caption) in record.experiment.captions() {
+        for (step, caption) in captions {
             // A change is marked on the last step before it, which is where the slider was moved.
-            let x = row_near(record, step - 1).map_or(0.0, |row| options.axis.of(row));
+            let x = row_near(history, step - 1).map_or(0.0, |row| options.axis.of(row));
             match chart.marks.last_mut() {
-                _ if step > record.progress.step + 1 => break,
                 Some((last, text)) if *last == x => *text = caption + " and more",
                 _ => chart.marks.push((x, caption)),
             }
@@ -125,25 +128,25 @@ impl Chart {
     }
 
     /// Adds another run's best and mean, to compare with.
-    pub fn overlay(&mut self, record: &RunRecord, options: ChartOptions, name: String, colour: Colour) {
+    pub fn overlay(&mut self, history: &History, options: ChartOptions, name: String, colour: Colour) {
         self.series.push(Series {
             name,
             colour,
             width: 1.5,
-            points: points(record, options, &|row| headline(row, options)),
+            points: points(history, options, &|row| headline(row, options)),
         });
         if options.column.is_none() {
             self.series.push(Series {
                 name: String::new(),
                 colour: colour.faded(0.45),
                 width: 1.2,
-                points: points(record, options, &|row| row.mean),
+                points: points(history, options, &|row| row.mean),
             });
         }
     }
 
-    pub fn point_at(&mut self, record: &RunRecord, options: ChartOptions, step: u64) {
-        self.cursor = row_near(record, step).map(|row| [options.axis.of(row), self.height(headline(row, options))]);
+    pub fn point_at(&mut self, history: &History, options: ChartOptions, step: u64) {
+        self.cursor = row_near(history, step).map(|row| [options.axis.of(row), self.height(headline(row, options))]);
     }
 
     pub fn height(&self, value: f64) -> f64 {
@@ -172,6 +175,13 @@ impl Chart {
         ]
     }
 
+    /// Across and up the area in which it is plotted.
+    pub fn scales(&self, plot: Rect) -> [Scale; 2] {
+        let [(left, right), (low, high)] = self.bounds();
+        let headroom = (high - low) * 0.04;
+        [Scale::new(left..=right, plot.x_range()), Scale::new(low..=high + headroom, plot.bottom()..=plot.top())]
+    }
+
     /// About `count` heights between `low` and `high` whose values are round.
     pub fn ticks(&self, low: f64, high: f64, count: f64) -> Vec<f64> {
         if self.log && high - low > 1.5 {
@@ -185,28 +195,6 @@ impl Chart {
     }
 }
 
-pub(super) fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
-}
-
-/// Makes room for the ends of intervals, but not so much that those of a few seeds squash the data.
-pub(super) fn widened((low, high): (f64, f64), ends: impl Iterator<Item = f64>) -> (f64, f64) {
-    let most = (high - low) / 2.0;
-    range(ends.map(|end| end.clamp(low - most, high + most)).chain([low, high]))
-}
-
-/// At most about `count` evenly spaced round numbers from `low` to `high`.
-pub(super) fn round_numbers(low: f64, high: f64, count: f64) -> Vec<f64> {
-    let rough = (high - low) / count.max(1.0);
-    let power = 10f64.powf(rough.log10().floor());
-    let Some(step) =
-        [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|step| *step >= rough && *step > 0.0)
-    else {
-        return Vec::new();
-    };
-    (0..100).map(|index| ((low / step).ceil() + f64::from(index)) * step).take_while(|value| *value <= high).collect()
-}
-
 /// The log scale is one that also holds zero and less.
 fn height(value: f64, log: bool) -> f64 {
     if log { value.signum() * (value.abs() + 1.0).log10() } else { value }
@@ -216,16 +204,11 @@ fn headline(row: &Row, options: ChartOptions) -> f64 {
     options.column.map_or(row.best, |column| row.own.get(column).copied().unwrap_or(0.0))
 }
 
-fn points(record: &RunRecord, options: ChartOptions, value: &dyn Fn(&Row) -> f64) -> Vec<[f64; 2]> {
-    record
-        .history
-        .outline(value)
-        .into_iter()
-        .map(|row| [options.axis.of(row), height(value(row), options.log)])
-        .collect()
+fn points(history: &History, options: ChartOptions, value: &dyn Fn(&Row) -> f64) -> Vec<[f64; 2]> {
+    history.outline(value).into_iter().map(|row| [options.axis.of(row), height(value(row), options.log)]).collect()
 }
 
-fn row_near(record: &RunRecord, step: u64) -> Option<&Row> {
-    let mut kept = record.history.spans().flatten();
-    kept.find(|row| row.step >= step).or(record.history.rows().last()).map(|row| &**row)
+fn row_near(history: &History, step: u64) -> Option<&Row> {
+    let mut kept = history.spans().flatten();
+    kept.find(|row| row.step >= step).or(history.rows().last()).map(|row| &**row)
 }

@@ -1,11 +1,9 @@
 //! A study as pictures: each case's learning curve, and where its runs ended.
 
-use emath::remap_clamp;
-
 use super::{
-    Align2, Chart, Rect, Scene, Series, Stroke, chart,
-    chart_data::{range, round_numbers, widened},
-    pos2, split, theme, vec2,
+    Align2, Chart, Rect, Scale, Scene, Series, Stroke, chart, pos2,
+    scale::{range, round_numbers, widened},
+    split, theme, vec2,
 };
 use crate::{
     base::{
@@ -74,8 +72,9 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
     let values = standings.iter().flat_map(|it| it.values.iter().copied()).chain([0.0, f64::MIN_POSITIVE]);
     let intervals = standings.iter().filter_map(|it| it.estimate.interval(1)).flat_map(<[f64; 2]>::from);
     let (low, high) = widened(range(values), intervals);
-    let x = |value: f64| remap_clamp(value, low..=high, plot.left().into()..=plot.right().into()) as f32;
-    for tick in round_numbers(low, high, f64::from(plot.width() / 45.0)) {
+    let scale = Scale::new(low..=high, plot.x_range());
+    let x = |value: f64| scale.place(value);
+    for tick in round_numbers(low, high, scale.room_for(45.0)) {
         scene.line([pos2(x(tick), plot.top()), pos2(x(tick), plot.bottom())], Stroke::new(1.0, theme::LINE));
         scene.text(pos2(x(tick), plot.bottom() + 6.0), Align2::CENTER_TOP, brief(tick), theme::FIGURE);
     }

@@ -1,10 +1,12 @@
-//! Pictures as lists of plain shapes. The window paints them with egui, and recordings with tiny-skia.
+//! Pictures as lists of plain shapes. The window paints them with egui, films with tiny-skia, and reports as SVG.
 
 pub mod chart;
 mod chart_data;
 pub mod diagrams;
 pub mod findings;
+mod group;
 pub mod race;
+mod scale;
 pub mod stage;
 mod text;
 pub mod theme;
@@ -12,7 +14,9 @@ pub mod wall;
 pub mod well;
 
 pub use chart_data::{Axis, Chart, ChartOptions, Series};
-pub use emath::{Align2, Pos2, Rect, Vec2, pos2, vec2};
+pub use emath::{Align2, Pos2, Rect, TSTransform, Vec2, pos2, vec2};
+pub use group::Placing;
+pub use scale::Scale;
 pub use text::{Font, Style};
 pub use theme::Colour;
 
@@ -27,6 +31,11 @@ impl Stroke {
 
     pub const fn new(width: f32, colour: Colour) -> Self {
         Self { width, colour }
+    }
+
+    /// As it looks in a group.
+    pub fn placed(self, placing: Placing) -> Self {
+        Self::new(self.width * placing.transform.scaling, self.colour.faded(placing.opacity))
     }
 }
 
@@ -67,6 +76,11 @@ pub enum Shape {
         align: Align2,
         text: String,
         style: Style,
+    },
+    /// Made by [`Scene::group`].
+    Group {
+        placing: Placing,
+        shapes: Vec<Shape>,
     },
 }
 
@@ -157,7 +171,8 @@ pub fn split(rect: Rect, across: bool, gap: f32, shares: &[f32]) -> Vec<Rect> {
     let mut start = rect.min[axis];
     let part = |share: &f32| {
         let mut part = rect;
-        (part.min[axis], part.max[axis]) = (start, start + share * unit);
+        part.min[axis] = start;
+        part.max[axis] = start + share * unit;
         start = part.max[axis] + gap;
         part
     };

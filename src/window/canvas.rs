@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::style::{colour, font, styled};
-use crate::scene::{self, Colour, Scene, Shape, theme};
+use crate::scene::{self, Colour, Placing, Scene, Shape, theme};
 
 /// Fills `area` with what `draw` makes of it, enlarged by `scale`, and shows the scene's tip.
 pub fn show<T>(ui: &mut Ui, area: Rect, scale: f32, draw: impl FnOnce(&mut Scene, Rect) -> T) -> (Response, T) {
@@ -23,7 +23,7 @@ pub fn paint<T>(ui: &Ui, response: &Response, scale: f32, draw: impl FnOnce(&mut
     let mut scene = Scene::pointed_at(pointer.map(|pointer| to_screen.inverse() * pointer));
     let drawn = draw(&mut scene, to_screen.inverse() * response.rect);
     let painter = ui.painter_at(response.rect.expand(8.0));
-    scene.shapes.into_iter().for_each(|shape| paint_shape(&painter, to_screen, shape));
+    paint_group(&painter, Placing { transform: to_screen, ..Placing::default() }, scene.shapes);
     if let Some(tip) = scene.tip {
         egui::show_tooltip_at_pointer(ui.ctx(), ui.layer_id(), response.id.with("tip"), |ui| {
             ui.add(egui::Label::new(styled(tip, theme::FIGURE.sized(12.0).coloured(theme::TEXT))).extend());
@@ -32,10 +32,19 @@ pub fn paint<T>(ui: &Ui, response: &Response, scale: f32, draw: impl FnOnce(&mut
     drawn
 }
 
+fn paint_group(painter: &Painter, placing: Placing, shapes: Vec<Shape>) {
+    let mut painter = painter.with_clip_rect(placing.clip);
+    painter.multiply_opacity(placing.opacity);
+    shapes.into_iter().for_each(|shape| paint_shape(&painter, placing.transform, shape));
+}
+
 fn paint_shape(painter: &Painter, to_screen: TSTransform, shape: Shape) {
     let scale = to_screen.scaling;
     let pen = |stroke: scene::Stroke| egui::Stroke::new(stroke.width * scale, colour(stroke.colour));
     match shape {
+        Shape::Group { placing, shapes } => {
+            paint_group(painter, Placing { transform: to_screen, ..Placing::default() }.nested(placing), shapes);
+        }
         Shape::Box { rect, radius, fill, stroke } => {
             painter.rect(to_screen * rect, radius * scale, colour(fill), pen(stroke), StrokeKind::Inside);
         }

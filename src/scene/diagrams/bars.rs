@@ -2,7 +2,7 @@ use super::{draw_title, largest, title_height};
 use crate::{
     base::numbers::{brief, measure},
     diagram::Bars,
-    scene::{Align2, Rect, Scene, Stroke, pos2, theme, vec2},
+    scene::{Align2, Rect, Scale, Scene, Stroke, pos2, theme, vec2},
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Bars { title, bars }: &Bars) {
@@ -20,7 +20,8 @@ pub fn draw(scene: &mut Scene, room: Rect, Bars { title, bars }: &Bars) {
 
     // With any bar to the left, the axis stays in the middle, so that it does not jump about.
     let span = if bars.iter().any(|bar| bar.value < 0.0) { -1.0..=1.0 } else { 0.0..=1.0 };
-    let x = |value: f32| emath::remap_clamp(value / scale, span.clone(), track.clone());
+    let across = Scale::new(span, track);
+    let x = |value: f32| across.place(value / scale);
     scene.line([pos2(x(0.0), area.top()), pos2(x(0.0), area.bottom())], Stroke::new(1.0, theme::LINE));
 
     for (index, bar) in bars.iter().enumerate() {

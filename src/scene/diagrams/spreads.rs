@@ -2,7 +2,7 @@ use super::{draw_title, title_height};
 use crate::{
     base::numbers::{brief, measure},
     diagram::{Bell, Spread, Spreads},
-    scene::{Align2, Pos2, Rect, Scene, Shape, Stroke, pos2, theme, vec2},
+    scene::{Align2, Pos2, Rect, Scale, Scene, Shape, Stroke, pos2, theme, vec2},
 };
 
 /// Points on each side of a bell's peak, out to 3.2 deviations.
@@ -35,14 +35,14 @@ pub fn draw(scene: &mut Scene, room: Rect, Spreads { title, rows, kept }: &Sprea
 }
 
 fn draw_row(scene: &mut Scene, place: Rect, Spread { bells, samples, .. }: &Spread, kept: usize) {
-    let x = |value: f32| emath::remap(value, -1.0..=1.0, place.left()..=place.right());
+    let across = Scale::new(-1.0..=1.0, place.x_range());
     let narrowest = bells.iter().map(|bell| bell.deviation).fold(f32::MAX, f32::min).max(1e-6);
     let outline = |Bell { mean, deviation }: Bell| -> Vec<Pos2> {
         // True heights would flatten the early bells to nothing.
         let peak = place.height() * (narrowest / deviation.max(1e-6)).sqrt();
-        let point = |z: f32| pos2(x(mean + z * deviation), place.bottom() - peak * (-z * z / 2.0).exp());
-        let points = (-POINTS..=POINTS).map(|step| point(f32::from(step) / 5.0));
-        points.filter(|point| place.x_range().contains(point.x)).collect()
+        let point = |z: f32| pos2(across.place(mean + z * deviation), place.bottom() - peak * (-z * z / 2.0).exp());
+        let scores = (-POINTS..=POINTS).map(|step| f32::from(step) / 5.0);
+        scores.filter(|z| (mean + z * deviation).abs() <= 1.0).map(point).collect()
     };
     scene.line([place.left_bottom(), place.right_bottom()], Stroke::new(1.0, theme::LINE));
     for (index, &bell) in bells.iter().enumerate() {
@@ -60,6 +60,6 @@ fn draw_row(scene: &mut Scene, place: Rect, Spread { bells, samples, .. }: &Spre
     }
     for (rank, &sample) in samples.iter().enumerate().rev().filter(|(_, sample)| sample.abs() <= 1.0) {
         let (radius, colour) = if rank < kept { (1.8, theme::ACCENT) } else { (1.3, theme::QUIET.faded(0.5)) };
-        scene.circle(pos2(x(sample), place.bottom()), radius, colour, Stroke::NONE);
+        scene.circle(pos2(across.place(sample), place.bottom()), radius, colour, Stroke::NONE);
     }
 }

@@ -1,7 +1,7 @@
 use super::{draw_title, title_height};
 use crate::{
     diagram::Trace,
-    scene::{Align2, Rect, Scene, Shape, Stroke, pos2, theme},
+    scene::{Align2, Rect, Scale, Scene, Shape, Stroke, pos2, theme},
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Trace { title, values, span, levels }: &Trace) {
@@ -14,15 +14,18 @@ pub fn draw(scene: &mut Scene, room: Rect, Trace { title, values, span, levels }
     if !plot.is_positive() {
         return;
     }
-    let y = |value: f32| emath::remap_clamp(value, *low..=*high, plot.bottom()..=plot.top());
+    let up = Scale::new(*low..=*high, plot.bottom()..=plot.top());
     let every = (levels.len() as f32 * 14.0 / plot.height()).ceil() as usize;
     for (level, label) in levels.iter().rev().step_by(every.max(1)) {
-        scene.line([pos2(plot.left(), y(*level)), pos2(plot.right(), y(*level))], Stroke::new(1.0, theme::LINE));
-        scene.text(pos2(plot.left() - 6.0, y(*level)), Align2::RIGHT_CENTER, label, style);
+        scene.line(
+            [pos2(plot.left(), up.place(*level)), pos2(plot.right(), up.place(*level))],
+            Stroke::new(1.0, theme::LINE),
+        );
+        scene.text(pos2(plot.left() - 6.0, up.place(*level)), Align2::RIGHT_CENTER, label, style);
     }
 
     let pitch = plot.width() / (*span).max(2).saturating_sub(1) as f32;
-    let point = |(index, &value): (usize, &f32)| pos2(plot.left() + pitch * index as f32, y(value));
+    let point = |(index, &value): (usize, &f32)| pos2(plot.left() + pitch * index as f32, up.place(value));
     let points: Vec<_> = values.iter().take(*span).enumerate().map(point).collect();
     let Some(&newest) = points.last() else { return };
     if points.len() > 1 {
