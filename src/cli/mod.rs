@@ -57,7 +57,7 @@ enum Command {
     /// Film players, replays or a run as MP4, GIF or PNG
     Record(record::Record),
     /// Train a preset with varied settings and many seeds, to learn which is better
-    Study(study::Study),
+    Study(study::StudyOptions),
     /// Write up studies or runs as HTML, CSV or SVG
     Report(report::Report),
     /// Speak the Tetris Bot Protocol for a player, on standard input and output

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result, Seed, names::Choice},
-    film::{Container, Direction, Film, FilmLayout, Raster, Show, Size},
+    film::{Container, Direction, Film, FilmLayout, Raster, Script, Size},
     game::Rules,
     require,
 };
@@ -65,31 +65,31 @@ impl Record {
         let fps = self.fps.unwrap_or(container.usual_fps());
         // Started first, since that finds out whether the file can be written.
         let mut film = Film::start(&self.out, self.size, fps)?;
-        let mut show = Show::new(&self.things, self.direction()?, &stop)?;
-        if let Some(Seed(seed)) = show.seed.filter(|_| self.seed.is_none()) {
+        let mut script = Script::new(&self.things, self.direction()?, &stop)?;
+        if let Some(Seed(seed)) = script.seed.filter(|_| self.seed.is_none()) {
             tell(format_args!("seed {seed}"));
         }
 
-        let mut raster = Raster::new(self.size, Show::scale(self.size));
-        let frames = ((show.seconds * f64::from(fps)).round() as u64).max(1);
+        let mut raster = Raster::new(self.size, Script::scale(self.size));
+        let frames = ((script.seconds * f64::from(fps)).round() as u64).max(1);
         let bar = progress_bar(frames);
         let mut frame = 0;
         loop {
-            let encoding = container == Container::Png || film.add(frame, raster.paint(&show.scene(self.size)));
+            let encoding = container == Container::Png || film.add(frame, raster.paint(&script.scene(self.size)));
             frame += 1;
             bar.set_position(frame);
-            if frame == frames || !encoding || stop.requested() || show.fault().is_err() {
+            if frame == frames || !encoding || stop.requested() || script.fault().is_err() {
                 break;
             }
-            show.advance(1.0 / f64::from(fps));
+            script.advance(1.0 / f64::from(fps));
         }
         if container == Container::Png {
-            film.add(0, raster.paint(&show.scene(self.size)));
+            film.add(0, raster.paint(&script.scene(self.size)));
         }
         bar.finish_and_clear();
         // Ctrl-C also ends an outside bot, which is no fault of its own.
         if !stop.requested() {
-            show.fault()?;
+            script.fault()?;
         }
         let cut_short = frame < frames;
         if cut_short && self.out.exists() {

@@ -8,12 +8,12 @@ use crate::{
     base::{Error, Result, numbers::count},
     lab::{
         Assignment,
-        study::{self, Budget, Findings, MOST_SEEDS, Metric, Shard, Standing},
+        study::{Budget, Findings, MOST_SEEDS, Metric, Shard, Standing, Study},
     },
 };
 
 #[derive(Args)]
-pub struct Study {
+pub struct StudyOptions {
     /// A built-in study, a file, or a study's folder
     study: String,
     /// The study's folder. If it is there already, the study goes on where it stopped
@@ -36,9 +36,9 @@ pub struct Study {
     json: bool,
 }
 
-impl Study {
+impl StudyOptions {
     pub fn run(self) -> Result<()> {
-        let mut study = study::Study::find(&self.study)?;
+        let mut study = Study::find(&self.study)?;
         study.assign(&self.set)?;
         study.plan.seeds = self.seeds.unwrap_or(study.plan.seeds);
         study.plan.budget = self.steps.map(Budget::Steps).or(study.plan.budget);

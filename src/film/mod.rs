@@ -8,10 +8,10 @@ mod level;
 #[cfg(feature = "mp4")]
 mod mp4;
 mod raster;
-mod show;
+mod script;
 mod story;
 
 pub use encoder::{Container, Film, Size};
 pub use raster::Raster;
-pub use show::{Direction, FilmLayout, Show};
+pub use script::{Direction, FilmLayout, Script};
 pub use tiny_skia::Pixmap;

@@ -43,13 +43,13 @@ pub struct Evaluation {
 #[derive(Clone, Copy, Debug)]
 pub struct LinesPerLoss {
     /// An error says why the games do not tell.
-    pub estimate: Result<f64, Unknown>,
+    pub estimate: Result<f64, NoEstimate>,
     pub low: f64,
     pub high: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Unknown {
+pub enum NoEstimate {
     #[error("no game was lost")]
     NoLoss,
     #[error("games were cut off too soon after their safe start in an empty well; let each run for {} pieces", count(*.0))]
@@ -166,13 +166,13 @@ impl Evaluation {
         let in_openings = further * self.opening_pieces as f64 / self.pieces.max(1) as f64;
         if in_openings > MOST_IN_OPENINGS {
             let enough = (opening(rules) as f64 / MOST_IN_OPENINGS).round() as u64;
-            let reason = if self.lost == 0 { Unknown::NoLoss } else { Unknown::CutShort(enough) };
+            let reason = if self.lost == 0 { NoEstimate::NoLoss } else { NoEstimate::CutShort(enough) };
             // Cutting games off can only lower their mean.
             return LinesPerLoss { estimate: Err(reason), low: mean_low, high: None };
         }
         let (low, high) = interval_between_events(self.lines as f64, self.lost);
         let low = low * (1.0 - in_openings);
-        let Some(high) = high else { return LinesPerLoss { estimate: Err(Unknown::NoLoss), low, high } };
+        let Some(high) = high else { return LinesPerLoss { estimate: Err(NoEstimate::NoLoss), low, high } };
         // Results can vary more than a steady rate of loss explains, as when most games clear nothing.
         let games_per_loss = self.games as f64 / self.lost as f64;
         LinesPerLoss {

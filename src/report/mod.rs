@@ -42,9 +42,11 @@ impl ReportKind {
 
 /// Each study's main picture under its title.
 fn sheet(all: &[Findings]) -> String {
-    let (mut scene, mut top) = (Scene::default(), MARGIN);
+    let mut scene = Scene::default();
+    let mut top = MARGIN;
     for findings in all {
-        let (style, width) = (theme::HEADING.sized(16.0), WIDTH - 2.0 * MARGIN);
+        let style = theme::HEADING.sized(16.0);
+        let width = WIDTH - 2.0 * MARGIN;
         let title = findings.shortfall().unwrap_or(findings.title.clone());
         let title = scene.text(pos2(MARGIN + 4.0, top), Align2::LEFT_TOP, style.fit(&title, width), style);
         let room = Rect::from_min_size(pos2(MARGIN, title.bottom() + 8.0), vec2(width, findings::height(findings)));
@@ -56,7 +58,8 @@ fn sheet(all: &[Findings]) -> String {
 
 /// One picture of a page.
 fn figure(findings: &Findings, title: &str, draw: impl Fn(&mut Scene, Rect)) -> String {
-    let (mut scene, size) = (Scene::default(), vec2(WIDTH, findings::height(findings)));
+    let mut scene = Scene::default();
+    let size = vec2(WIDTH, findings::height(findings));
     draw(&mut scene, Rect::from_min_size(Pos2::ZERO, size));
     svg::picture(&scene, size, title)
 }

@@ -18,7 +18,8 @@ pub fn of(all: &[Findings]) -> Result<String> {
     let sections = all.iter().map(section).collect::<Result<String>>()?;
     let colours = [theme::BACKGROUND, theme::PANEL, theme::LINE, theme::TEXT, theme::QUIET, theme::NEGATIVE];
     let [background, panel, line, text, quiet, warning] = colours.map(hex);
-    let (title, version) = (escape(&title(all)), env!("CARGO_PKG_VERSION"));
+    let title = escape(&title(all));
+    let version = env!("CARGO_PKG_VERSION");
     Ok(format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -60,7 +61,8 @@ fn section(findings: &Findings) -> Result<String> {
     html += &figure(findings, &training.name, |scene, room| findings::draw_more(scene, room, findings));
     html += &table(findings, training);
     for (name, experiment) in &findings.experiments {
-        let (name, settings) = (escape(name), escape(&experiment.to_ron()?));
+        let name = escape(name);
+        let settings = escape(&experiment.to_ron()?);
         html += &format!("<details><summary>Settings of {name}</summary><pre>{settings}</pre></details>\n");
     }
     Ok(html + "</section>\n")

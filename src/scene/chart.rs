@@ -120,10 +120,11 @@ fn draw_level(scene: &mut Scene, plot: Rect, y: f32, name: &str) {
 
 /// The part of a line from x = `start` to x = `end`, cut where it crosses them.
 fn between<const N: usize>(points: &[[f64; N]], start: f64, end: f64) -> Vec<[f64; N]> {
-    let (first, past) =
-        (points.partition_point(|point| point[0] < start), points.partition_point(|point| point[0] <= end));
+    let first = points.partition_point(|point| point[0] < start);
+    let past = points.partition_point(|point| point[0] <= end);
     let crossing = |next: usize, x: f64| {
-        let (from, to) = (points.get(next.checked_sub(1)?)?, points.get(next)?);
+        let from = points.get(next.checked_sub(1)?)?;
+        let to = points.get(next)?;
         Some(std::array::from_fn(|index| remap(x, from[0]..=to[0], from[index]..=to[index])))
     };
     crossing(first, start)
@@ -136,13 +137,14 @@ fn between<const N: usize>(points: &[[f64; N]], start: f64, end: f64) -> Vec<[f6
 /// How one step's scores are spread, or their one value. The bar that holds `marked` is lit.
 pub fn draw_histogram(scene: &mut Scene, room: Rect, histogram: &Histogram, marked: Option<f64>) {
     if histogram.low == histogram.high {
-        let (text, style) = (measure(histogram.low), theme::FIGURE.sized(34.0).coloured(theme::ACCENT));
+        let text = measure(histogram.low);
+        let style = theme::FIGURE.sized(34.0).coloured(theme::ACCENT);
         scene.text(room.center(), Align2::CENTER_CENTER, &text, style.shrunk_to(&text, room.width()));
         return;
     }
     let plot = room.with_max_y(room.bottom() - 20.0);
-    let (width, tallest) =
-        (plot.width() / Histogram::BINS as f32, histogram.counts.iter().copied().max().unwrap_or(1).max(1));
+    let width = plot.width() / Histogram::BINS as f32;
+    let tallest = histogram.counts.iter().copied().max().unwrap_or(1).max(1);
     for (bin, &number) in histogram.counts.iter().enumerate() {
         let slot = Rect::from_min_size(plot.min + vec2(width * bin as f32, 0.0), vec2(width - 3.0, plot.height()));
         let height = if number == 0 { 0.0 } else { (plot.height() * number as f32 / tallest as f32).max(3.0) };

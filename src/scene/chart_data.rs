@@ -158,7 +158,7 @@ impl Chart {
     }
 
     /// The ranges of x and of height that hold everything, and on a linear chart, zero.
-    pub fn bounds(&self) -> [(f64, f64); 2] {
+    fn bounds(&self) -> [(f64, f64); 2] {
         let on_view = |x: f64| self.zoom.is_none_or(|(left, right)| (left..=right).contains(&x));
         let points = || self.series.iter().flat_map(|series| &series.points).filter(|point| on_view(point[0]));
         let open = |(low, high): (f64, f64)| if low < high { (low, high) } else { (low.min(0.0), high.max(0.0) + 1.0) };

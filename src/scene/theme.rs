@@ -53,7 +53,7 @@ pub const PIECES: [Colour; 10] = [
 ];
 
 /// For other runs on a chart, beside the main one's `ACCENT` and `POSITIVE`.
-pub const OVERLAYS: [Colour; 7] = [PIECES[2], PIECES[7], GOAL, PIECES[8], NEGATIVE, TEXT, ALERT];
+const OVERLAYS: [Colour; 7] = [PIECES[2], PIECES[7], GOAL, PIECES[8], NEGATIVE, TEXT, ALERT];
 const CASES: [Colour; 8] = [ACCENT, NEGATIVE, POSITIVE, GOAL, PIECES[2], PIECES[7], PIECES[8], TEXT];
 
 pub const HEADING: Style = Style::new(Font::Bold, 14.0, TEXT);

@@ -20,7 +20,8 @@ pub struct Wall {
 
 impl Wall {
     pub fn with_columns(rules: &Rules, width: f32, columns: usize) -> Self {
-        let (size, across) = (Grid::size(rules), (width + GAP) / columns as f32);
+        let size = Grid::size(rules);
+        let across = (width + GAP) / columns as f32;
         Self { columns, pitch: vec2(across, (across - GAP) * size.y / size.x + LABEL + GAP) }
     }
 

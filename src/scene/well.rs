@@ -47,7 +47,8 @@ impl Grid {
 
     /// The (column, row) under a point.
     pub fn cell_at(&self, point: Pos2) -> Option<(usize, usize)> {
-        let (x, y) = ((point.x - self.rect.left()) / self.cell, (self.rect.bottom() - point.y) / self.cell);
+        let x = (point.x - self.rect.left()) / self.cell;
+        let y = (self.rect.bottom() - point.y) / self.cell;
         self.rect.shrink(0.01).contains(point).then_some((x as usize, y as usize))
     }
 
@@ -72,8 +73,8 @@ impl Grid {
         let (gone, progress) = frame.clearing.unwrap_or((0, 0.0));
         let mut tiles = Vec::new();
         let mut cell = |x: usize, y: usize, offset: Vec2, piece: u8| {
-            let (mut square, mut colour) =
-                (self.square(x as f32 + offset.x, y as f32 + offset.y), theme::piece(rules, piece));
+            let mut square = self.square(x as f32 + offset.x, y as f32 + offset.y);
+            let mut colour = theme::piece(rules, piece);
             // Rows first flash and shrink away; then those above sink into the gap.
             if gone >> y & 1 == 1 {
                 square = square.shrink(self.cell * 0.5 * (progress * 1.5).min(1.0).powi(2));

@@ -49,7 +49,8 @@ fn paint_shape(painter: &Painter, to_screen: TSTransform, shape: Shape) {
             painter.rect(to_screen * rect, radius * scale, colour(fill), pen(stroke), StrokeKind::Inside);
         }
         Shape::Tiles(tiles) => {
-            let (mut mesh, pixels_per_point) = (Mesh::default(), painter.pixels_per_point());
+            let mut mesh = Mesh::default();
+            let pixels_per_point = painter.pixels_per_point();
             mesh.reserve_vertices(4 * tiles.len());
             mesh.reserve_triangles(2 * tiles.len());
             for (rect, fill) in tiles {

@@ -210,7 +210,7 @@ fn checkpoints() {
         for snapshot in run.last_snapshot().into_iter().chain([run.step(&Stop::default())?]) {
             diagrams::draw(&mut Scene::default(), room(), &snapshot.view);
         }
-        chart::draw(&mut Scene::default(), room(), &Chart::of_run(&run.record, ChartOptions::default()));
+        chart::draw(&mut Scene::default(), room(), &Chart::of_run(run.record.curves(), ChartOptions::default()));
         let leader = run.record.progress.leaders.all().choose(rng).unwrap();
         watch(run.record.actor(String::new(), leader, 0).playback);
         Ok(())

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use tetrarium::{
     base::{Stop, names::Choice},
-    film::{Direction, FilmLayout, Pixmap, Show, Size},
+    film::{Direction, FilmLayout, Pixmap, Script, Size},
     lab::{PRESETS, Run},
     scene::{Rect, Shape, vec2},
 };
@@ -68,8 +68,8 @@ fn runs_of_one_name_get_different_titles() {
         desk.run(&format!("train q-table --steps 1 --set games=5 --out {folder}"));
         desk.path(folder).display().to_string()
     });
-    let show = Show::new(&names, Direction::default(), &Stop::default()).unwrap();
-    let scene = format!("{:?}", show.scene(Size::new(1280, 720).unwrap()));
+    let script = Script::new(&names, Direction::default(), &Stop::default()).unwrap();
+    let scene = format!("{:?}", script.scene(Size::new(1280, 720).unwrap()));
     assert!(scene.contains("Champion of low") && scene.contains("Champion of high"));
 }
 
@@ -118,20 +118,20 @@ fn no_text_leaves_the_frame_in_any_layout_of_any_preset() {
             let names = vec![desk.path("run").display().to_string(); if layout == FilmLayout::Race { 3 } else { 1 }];
             let title = Some("A title far too long for any frame. ".repeat(9));
             let direction = Direction { layout: Some(layout), title, ..Direction::default() };
-            let mut show = match Show::new(&names, direction, &Stop::default()) {
+            let mut script = match Script::new(&names, direction, &Stop::default()) {
                 Err(refusal) if layout == FilmLayout::Learner && refusal.to_string().contains("a view of its own") => {
                     continue;
                 }
-                show => show.unwrap(),
+                script => script.unwrap(),
             };
-            show.advance(0.3);
+            script.advance(0.3);
             for size in [Size::new(1280, 720).unwrap(), Size::new(720, 1280).unwrap()] {
                 let frame = Rect::from_min_size(
                     Default::default(),
-                    vec2(size.width as f32, size.height as f32) / Show::scale(size),
+                    vec2(size.width as f32, size.height as f32) / Script::scale(size),
                 );
                 let mut texts = 0;
-                for shape in show.scene(size).shapes {
+                for shape in script.scene(size).shapes {
                     let Shape::Text { at, align, text, style } = shape else { continue };
                     assert!(
                         frame.contains_rect(align.anchor_size(at, style.measure(&text))),

@@ -17,15 +17,15 @@ const CURVE_SPANS: usize = 256;
 
 /// One number for one run, with what [`Estimate::never_negative`] needs to know of it.
 #[derive(Clone, Copy, Default)]
-pub struct Sample {
+pub struct RunFigure {
     pub value: f64,
     pub(super) unit: f64,
     pub(super) survived: f64,
 }
 
-fn over_seeds(samples: &[Sample]) -> Estimate {
+fn over_seeds(samples: &[RunFigure]) -> Estimate {
     let values: Vec<f64> = samples.iter().map(|sample| sample.value).collect();
-    let mean = |of: fn(&Sample) -> f64| samples.iter().map(of).sum::<f64>() / samples.len() as f64;
+    let mean = |of: fn(&RunFigure) -> f64| samples.iter().map(of).sum::<f64>() / samples.len() as f64;
     let plain = Estimate::of(&values);
     if values.iter().any(|value| *value < 0.0) {
         return plain;
@@ -37,14 +37,14 @@ fn over_seeds(samples: &[Sample]) -> Estimate {
 #[derive(Clone)]
 pub struct RunResult {
     pub history: History,
-    pub champion: Sample,
+    pub champion: RunFigure,
 }
 
 impl RunResult {
     /// The mean of the steps' means: the sooner a run learns, the better this is.
-    pub fn training(&self) -> Sample {
+    pub fn training(&self) -> RunFigure {
         let games = self.history.rows().last().map_or(1, |row| row.games.max(1));
-        Sample { value: self.history.overall_mean(), unit: 1.0 / games as f64, survived: 0.0 }
+        RunFigure { value: self.history.overall_mean(), unit: 1.0 / games as f64, survived: 0.0 }
     }
 }
 
@@ -87,7 +87,7 @@ impl Case {
 
 fn curve(runs: &[Vec<Row>], tracked: Tracked) -> Vec<[f64; 4]> {
     let estimate = |index: usize| {
-        let samples = runs.iter().map(|rows| Sample { value: tracked.of(&rows[index]), ..Sample::default() });
+        let samples = runs.iter().map(|rows| RunFigure { value: tracked.of(&rows[index]), ..RunFigure::default() });
         over_seeds(&samples.collect::<Vec<_>>())
     };
     let steps = runs.iter().map(Vec::len).min().unwrap_or(0);
@@ -110,7 +110,7 @@ fn curve(runs: &[Vec<Row>], tracked: Tracked) -> Vec<[f64; 4]> {
 pub struct Metric {
     pub name: String,
     pub lower_is_better: bool,
-    pub of: fn(&RunResult) -> Sample,
+    pub of: fn(&RunResult) -> RunFigure,
 }
 
 impl Metric {
@@ -121,7 +121,7 @@ impl Metric {
     /// The one's result less the other's, over the seeds that they have in common.
     fn difference(&self, one: &Case, other: &Case) -> Option<Estimate> {
         let pair = |(seed, run)| Some(((self.of)(run), (self.of)(other.runs.get(seed)?)));
-        let (ours, theirs): (Vec<Sample>, Vec<Sample>) = one.runs.iter().filter_map(pair).unzip();
+        let (ours, theirs): (Vec<RunFigure>, Vec<RunFigure>) = one.runs.iter().filter_map(pair).unzip();
         let gaps: Vec<f64> = ours.iter().zip(&theirs).map(|(ours, theirs)| ours.value - theirs.value).collect();
         (!gaps.is_empty()).then(|| Estimate::of(&gaps).between(over_seeds(&ours), over_seeds(&theirs)))
     }

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Case, Findings, Metric, Study,
-    findings::{RunResult, Sample},
+    findings::{RunFigure, RunResult},
     holds_study,
     result::Completion,
 };
@@ -28,7 +28,7 @@ const VALIDATION_NOTE: &str = "Champions are given their results in validation. 
 struct Found {
     folder: PathBuf,
     steps: u64,
-    champion: Sample,
+    champion: RunFigure,
 }
 
 impl Findings {
@@ -92,7 +92,7 @@ impl Findings {
                 let run = treatment.run(shard, index, seed);
                 match study.completion(&run)? {
                     Completion::Finished(file) => {
-                        let champion = Sample { value: file.result, unit, survived: file.survived };
+                        let champion = RunFigure { value: file.result, unit, survived: file.survived };
                         runs.insert(seed, Found { folder: run.folder, steps: file.steps, champion });
                     }
                     Completion::Damaged => findings.damaged.push(run.folder),
@@ -144,7 +144,7 @@ fn validated(run: &RunRecord) -> Result<Found> {
     let capped = champion.member.games.iter().filter(|game| game.pieces >= champion.trial.cap.pieces).count();
     // A score that is better when lower is of games that cannot be lost.
     let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
-    let champion = Sample { value: champion.member.fitness, unit: 1.0 / games, survived };
+    let champion = RunFigure { value: champion.member.fitness, unit: 1.0 / games, survived };
     Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion })
 }
 

@@ -12,7 +12,9 @@ pub fn draw(scene: &mut Scene, room: Rect, Bars { title, bars }: &Bars) {
     draw_title(scene, room, area, title);
 
     let size = (pitch * 0.85).floor().min(13.0);
-    let (label, figure, legible) = (theme::QUIET_TEXT.sized(size), theme::FIGURE.sized(size.min(12.0)), size >= 7.0);
+    let label = theme::QUIET_TEXT.sized(size);
+    let figure = theme::FIGURE.sized(size.min(12.0));
+    let legible = size >= 7.0;
     let widest = bars.iter().map(|bar| label.measure(&bar.label).x).fold(0.0, f32::max).min(area.width() * 0.45);
     let (labels, figures) = if legible { (widest + 8.0, figure.measure("-0.00").x + 6.0) } else { (0.0, 0.0) };
     let track = area.left() + labels..=(area.right() - figures).max(area.left() + labels);
@@ -26,7 +28,8 @@ pub fn draw(scene: &mut Scene, room: Rect, Bars { title, bars }: &Bars) {
 
     for (index, bar) in bars.iter().enumerate() {
         let row = Rect::from_min_size(area.left_top() + vec2(0.0, pitch * index as f32), vec2(area.width(), pitch));
-        let (y, half) = (row.center().y, pitch * 0.27);
+        let y = row.center().y;
+        let half = pitch * 0.27;
         let colour = if bar.highlighted { theme::ACCENT } else { theme::signed(bar.value) };
         scene.fill(
             Rect::from_two_pos(

@@ -18,10 +18,11 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
         in_layer(layer).map(|node| label.measure(&node.label).x).fold(0.0, f32::max).min(area.width() * 0.36)
     };
     // A lone output has room for its name underneath.
-    let (left, right) =
-        (label_width(0) + 10.0, if counts[layers - 1] > 1 { label_width(layers - 1) + 10.0 } else { 6.0 });
+    let left = label_width(0) + 10.0;
+    let right = if counts[layers - 1] > 1 { label_width(layers - 1) + 10.0 } else { 6.0 };
     let radius = (pitch * 0.34).min((area.width() - left - right) / layers as f32 * 0.25).clamp(1.5, 22.0);
-    let (first, last) = (area.left() + left + radius, area.right() - right - radius);
+    let first = area.left() + left + radius;
+    let last = area.right() - right - radius;
 
     // Edges that skip a layer crowd the middle, so the nodes then take all the height.
     let skips = graph.edges.iter().any(|edge| graph.nodes[edge.to].layer > graph.nodes[edge.from].layer + 1);
@@ -81,7 +82,8 @@ fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize,
     let mut edges: Vec<&Edge> = graph.edges.iter().collect();
     edges.sort_by(|a, b| signal(a).abs().total_cmp(&signal(b).abs()));
     for edge in edges {
-        let (from, to) = (centres[edge.from] + vec2(radius, 0.0), centres[edge.to] - vec2(radius, 0.0));
+        let from = centres[edge.from] + vec2(radius, 0.0);
+        let to = centres[edge.to] - vec2(radius, 0.0);
         let bend = vec2((to.x - from.x) / 2.0, 0.0);
         let points = [from, from + bend, to - bend, to];
         let strength = (signal(edge).abs() / strongest[graph.nodes[edge.to].layer]).clamp(0.0, 1.0).max(0.0).sqrt();

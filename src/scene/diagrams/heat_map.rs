@@ -21,7 +21,8 @@ pub fn draw(scene: &mut Scene, room: Rect, HeatMap { title, columns, values, mar
             Vec2::splat(cell),
         )
     };
-    let (scale, gap) = (largest(values.iter().copied()), if cell >= 6.0 { 0.5 } else { 0.0 });
+    let scale = largest(values.iter().copied());
+    let gap = if cell >= 6.0 { 0.5 } else { 0.0 };
     let shown = values.iter().enumerate().filter(|(_, value)| !value.is_nan());
     let tile = |(index, &value): (usize, &f32)| {
         (square(index).shrink(gap), theme::PANEL.towards(theme::signed(value), value.abs() / scale))
@@ -33,7 +34,8 @@ pub fn draw(scene: &mut Scene, room: Rect, HeatMap { title, columns, values, mar
 
     if let Some(pointer) = scene.pointer().filter(|&pointer| area.contains(pointer)) {
         let at = (pointer - area.min) / cell;
-        let (column, row) = (at.x as usize, at.y as usize);
+        let column = at.x as usize;
+        let row = at.y as usize;
         let value = values.get(row * columns + column).filter(|value| !value.is_nan());
         scene.tip = value.map(|&value| format!("row {row}, column {column}: {}", measure(value.into())));
     }

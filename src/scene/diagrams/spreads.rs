@@ -15,7 +15,8 @@ pub fn draw(scene: &mut Scene, room: Rect, Spreads { title, rows, kept }: &Sprea
     draw_title(scene, room, area, title);
 
     let size = (pitch * 0.85).floor().clamp(7.0, 13.0);
-    let (label, figure) = (theme::QUIET_TEXT.sized(size), theme::FIGURE.sized(size.min(12.0)).coloured(theme::TEXT));
+    let label = theme::QUIET_TEXT.sized(size);
+    let figure = theme::FIGURE.sized(size.min(12.0)).coloured(theme::TEXT);
     let widest = rows.iter().map(|row| label.measure(&row.label).x).fold(0.0, f32::max).min(area.width() * 0.35);
     let left = area.left() + widest + 8.0;
     let track = area.with_min_x(left).with_max_x((area.right() - figure.measure("-0.00").x - 6.0).max(left));
@@ -46,7 +47,8 @@ fn draw_row(scene: &mut Scene, place: Rect, Spread { bells, samples, .. }: &Spre
     };
     scene.line([place.left_bottom(), place.right_bottom()], Stroke::new(1.0, theme::LINE));
     for (index, &bell) in bells.iter().enumerate() {
-        let (points, colour) = (outline(bell), theme::signed(bell.mean));
+        let points = outline(bell);
+        let colour = theme::signed(bell.mean);
         if points.len() < 2 {
             continue;
         }

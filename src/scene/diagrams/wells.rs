@@ -13,12 +13,14 @@ const LARGEST_CELL: f32 = 16.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, Wells { title, columns, rows, places, wells }: &Wells) {
     let area = room.with_min_y(room.top() + title_height(title));
-    let (cells, margin) = (vec2(*columns as f32, *rows as f32), vec2(GAP, GAP + CAPTION_HEIGHT));
+    let cells = vec2(*columns as f32, *rows as f32);
+    let margin = vec2(GAP, GAP + CAPTION_HEIGHT);
     let counts = |across: usize| vec2(across as f32, places.div_ceil(across) as f32);
     let cell = |across: usize| ((area.size() / counts(across) - margin) / cells).min_elem().clamp(0.0, LARGEST_CELL);
     let even = (1..=*places).filter(|across| places % across == 0);
     let Some(across) = even.max_by(|&one, &other| cell(one).total_cmp(&cell(other))) else { return };
-    let (cell, pitch) = (cell(across), cell(across) * cells + margin);
+    let cell = cell(across);
+    let pitch = cell * cells + margin;
     let area = Rect::from_center_size(area.center(), pitch * counts(across) - Vec2::splat(GAP));
     draw_title(scene, room, area, title);
 

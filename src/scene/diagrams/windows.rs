@@ -29,7 +29,8 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Windows) {
     let slid = pointed.map_or(scene.progress.clamp(0.0, 1.0) * last, |left| left as f32);
     let scale = largest(verdicts.iter().copied());
     for (left, &verdict) in verdicts.iter().enumerate() {
-        let (plate, lit) = (plate(left).shrink(cell * 0.07), left == slid.round() as usize);
+        let plate = plate(left).shrink(cell * 0.07);
+        let lit = left == slid.round() as usize;
         let fill = theme::BACKGROUND.towards(theme::signed(verdict), (verdict.abs() / scale).max(0.0) * 0.6);
         scene.framed(plate, cell * 0.2, fill, Stroke::new(1.2, if lit { theme::ACCENT } else { theme::LINE }));
         if verdict.is_finite() {

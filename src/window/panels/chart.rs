@@ -26,19 +26,19 @@ pub struct ChartView {
 
 impl ChartView {
     pub fn of(record: &RunRecord) -> Self {
-        Self { options: ChartOptions::usual(record), zoom: None }
+        Self { options: ChartOptions::usual(record.experiment.method), zoom: None }
     }
 }
 
 /// The chart of the run on view, with the others that compare with it.
 pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, watch: &Watch) -> Option<Chart> {
     let record = runs.record()?;
-    let mut chart = Chart { zoom, ..Chart::of_run(record, options) };
+    let mut chart = Chart { zoom, ..Chart::of_run(record.curves(), options) };
     for (index, name) in overlays(runs, record) {
-        chart.overlay(&runs.overlays[index].record, options, name, theme::overlay(index));
+        chart.overlay(&runs.overlays[index].record.history, options, name, theme::overlay(index));
     }
     if let Some((individual, _)) = &watch.subject {
-        chart.point_at(record, options, individual.step);
+        chart.point_at(&record.history, options, individual.step);
     }
     Some(chart)
 }
@@ -128,14 +128,10 @@ fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actio
 /// Marks and describes the step under the pointer, and returns it.
 fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, axis: Axis) -> Option<u64> {
     let pointer = scene.pointer().filter(|&pointer| plot.expand(8.0).contains(pointer))?;
-    let [(left, right), _] = chart.bounds();
-    let x_of = |row: &Row| plot.left() + plot.width() * ((axis.of(row) - left) / (right - left)) as f32;
-    let row = record
-        .history
-        .rows()
-        .iter()
-        .min_by(|a, b| (x_of(a) - pointer.x).abs().total_cmp(&(x_of(b) - pointer.x).abs()))?;
-    let x = plot.x_range().clamp(x_of(row));
+    let [across, _] = chart.scales(plot);
+    let distance = |row: &Row| (axis.of(row) - across.value(pointer.x)).abs();
+    let row = record.history.rows().iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let x = across.place(axis.of(row));
     scene.line([pos2(x, plot.top()), pos2(x, plot.bottom())], Stroke::new(1.0, theme::QUIET.faded(0.5)));
     let common = [("best", row.best), ("mean", row.mean), ("worst", row.worst), ("champion", row.champion)];
     let values =
@@ -158,10 +154,9 @@ fn zoom(view: &mut ChartView, ui: &Ui, response: &Response, chart: &Chart, end: 
     if wheel == 0.0 && drag == 0.0 {
         return;
     }
-    let plot = chart::plot_area(response.rect);
-    let [(left, right), _] = chart.bounds();
-    let anchor = f64::from((pointer.x - plot.left()) / plot.width());
+    let [across, _] = chart.scales(chart::plot_area(response.rect));
+    let (left, right) = across.values.clone().into_inner();
     let span = ((right - left) * (-f64::from(wheel) / 300.0).exp()).max(end / 100.0).max(4.0);
-    let start = left + (right - left - span) * anchor - f64::from(drag / plot.width()) * span;
+    let start = across.value(pointer.x - drag) - (across.value(pointer.x) - left) * span / (right - left);
     view.zoom = (span < end).then(|| start.clamp(0.0, end - span)).map(|start| (start, start + span));
 }

@@ -63,7 +63,7 @@ enum Act {
     Chart,
 }
 
-pub struct Show {
+pub struct Script {
     act: Act,
     chart: Option<Chart>,
     learner_view: Option<Diagram>,
@@ -77,7 +77,7 @@ pub struct Show {
     pub seed: Option<Seed>,
 }
 
-impl Show {
+impl Script {
     pub fn new(names: &[String], direction: Direction, stop: &Stop) -> Result<Self> {
         let cast = Cast::gather(names, &direction)?;
         let layout = direction.layout.unwrap_or(match (cast.actors.len(), cast.runs.len()) {
@@ -146,7 +146,7 @@ impl Show {
         let chart = chart.filter(|_| {
             matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Story | FilmLayout::Chart)
         });
-        let mut show = Self {
+        let mut script = Self {
             act,
             chart,
             learner_view,
@@ -158,10 +158,10 @@ impl Show {
             seconds,
             seed: None,
         };
-        show.seed = cast.seed_of(show.actors().into_iter().map(|actor| &*actor));
-        show.actors().into_iter().for_each(|actor| skip_ahead(&mut actor.playback, direction.start, stop));
+        script.seed = cast.seed_of(script.actors().into_iter().map(|actor| &*actor));
+        script.actors().into_iter().for_each(|actor| skip_ahead(&mut actor.playback, direction.start, stop));
         stop.check()?;
-        Ok(show)
+        Ok(script)
     }
 
     fn actors(&mut self) -> Vec<&mut Actor> {
