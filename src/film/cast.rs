@@ -13,6 +13,9 @@ use crate::{
 
 const WALL_PLACES: usize = 40;
 
+/// A game on a wall, with its fitness if it has one.
+pub(super) type WallGame = (Actor, Option<f64>);
+
 /// What was named on the command line.
 pub(super) struct Cast {
     /// One for each name. A run stands for its champion.
@@ -88,8 +91,8 @@ impl Cast {
         Ok(Actor::fresh(title, rules, leader.member.player.clone(), self.seed))
     }
 
-    /// A title, and the games of a wall, each with its fitness if it has one.
-    pub fn wall(&self) -> Result<(String, Vec<(Actor, Option<f64>)>)> {
+    /// A title, and the games of a wall.
+    pub fn wall(&self) -> Result<(String, Vec<WallGame>)> {
         Ok(match (&self.actors[..], &self.runs[..]) {
             ([_], [(record, Some(Snapshot { members, trial, .. }))]) if members.len() > 1 => {
                 let step = record.progress.step;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{
     Size,
-    cast::{Cast, champion},
+    cast::{Cast, WallGame, champion},
     story::Story,
 };
 use crate::{
@@ -58,7 +58,7 @@ pub struct Direction {
 enum Act {
     Solo { actor: Box<Actor>, workings: bool, over_for: f64 },
     Race(Vec<Actor>),
-    Wall(String, Vec<(Actor, Option<f64>)>),
+    Wall(String, Vec<WallGame>),
     Story(Story),
     Chart,
 }
@@ -284,7 +284,7 @@ fn draw_lab(
     place
 }
 
-fn draw_wall(scene: &mut Scene, room: Rect, title: &str, places: &[(Actor, Option<f64>)]) {
+fn draw_wall(scene: &mut Scene, room: Rect, title: &str, places: &[WallGame]) {
     let rules = &places[0].0.playback.rules;
     let inner = scene.card(room, title, &rules.name);
     let layout = Wall::fitting(rules, inner.size(), places.len());
