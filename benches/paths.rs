@@ -8,7 +8,7 @@ use tetrarium::{
     base::{Seed, Stop},
     game::{Cap, Game, Rules},
     lab::find_player,
-    player::{FeatureNetwork, Linear, Scorer, play_scalar},
+    player::{FeatureNetwork, Linear, Scorer},
 };
 
 const PIECES: u64 = 2_000;
@@ -24,10 +24,9 @@ fn compare<P: Scorer + tetrarium::player::Player>(criterion: &mut Criterion, nam
         group.bench_function(path, |bencher| {
             bencher.iter(|| {
                 let mut game = Game::new(&rules, Seed(1));
-                match level {
-                    None => play_scalar(player, &rules, &mut game, cap, &stop),
-                    Some(level) => player.play_at(level, &rules, &mut game, cap, &stop),
-                }
+                let mut thinker =
+                    level.map_or_else(|| player.scalar_thinker(&rules), |level| player.thinker_at(level, &rules));
+                thinker.play(&rules, &mut game, cap, &stop);
                 assert_eq!(game.tally.pieces, PIECES);
             });
         });

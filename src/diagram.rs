@@ -141,11 +141,11 @@ pub struct Wells {
     pub rows: usize,
     /// Room is kept for this many, so that the picture holds still as they come and go.
     pub places: usize,
-    pub wells: Vec<Sketch>,
+    pub wells: Vec<Thumbnail>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sketch {
+pub struct Thumbnail {
     /// From the floor up; bit 0 is the leftmost cell.
     pub rows: Vec<u16>,
     /// The (column, row) of cells to pick out.

@@ -1,13 +1,13 @@
 //! The Tetris Bot Protocol, both ways: one JSON message a line, over standard input and output.
 
-mod link;
+mod connection;
+mod frontend;
 mod messages;
 mod outside;
 mod pool;
 mod serve;
-mod session;
 
-pub use link::quit_all;
+pub use connection::quit_all;
 pub use outside::Outside;
 pub use serve::serve;
 

@@ -6,11 +6,11 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{check_rules, pool::Pool, session::Session};
+use super::{check_rules, frontend::Frontend, pool::Pool};
 use crate::{
     base::{Error, Result, Stop, lock},
-    game::{Cap, Game, Move, Rules, Status},
-    player::{Candidate, Player},
+    game::{Game, Move, Rules},
+    player::{Candidate, Player, Thinker},
     require,
 };
 
@@ -50,15 +50,15 @@ impl Outside {
     }
 
     /// Lends `work` a bot: the one that is thinking about this position, if there is one.
-    fn consult<T>(&self, rules: &Rules, game: &Game, work: impl FnOnce(&mut Session) -> Result<T>) -> Option<T> {
+    fn consult<T>(&self, rules: &Rules, game: &Game, work: impl FnOnce(&mut Frontend) -> Result<T>) -> Option<T> {
         if self.fault.get().is_some() {
             return None;
         }
         let idle = self.idle.take(rules, game);
-        let session = idle.map_or_else(|| Session::open(&self.words[0], &self.words[1..], rules), Ok);
-        match session.and_then(|mut session| Ok((work(&mut session)?, session))) {
-            Ok((outcome, session)) => {
-                self.idle.put(session);
+        let frontend = idle.map_or_else(|| Frontend::open(&self.words[0], &self.words[1..], rules), Ok);
+        match frontend.and_then(|mut frontend| Ok((work(&mut frontend)?, frontend))) {
+            Ok((outcome, frontend)) => {
+                self.idle.put(frontend);
                 return Some(outcome);
             }
             Err(Error::Stopped) => {}
@@ -80,8 +80,8 @@ impl Player for Outside {
             |&(position, choice): &(Game, Move)| (position == *game && game.allows(rules, choice)).then_some(choice);
         let known = lock(&self.recent).iter().rev().find_map(remembered);
         let choice = known.unwrap_or_else(|| {
-            let ask = |session: &mut Session| {
-                session
+            let ask = |frontend: &mut Frontend| {
+                frontend
                     .decide(rules, game, self.time, &Stop::default())?
                     .ok_or_else(|| Error::failure("gave the game up"))
             };
@@ -96,20 +96,28 @@ impl Player for Outside {
         vec![Candidate { choice, value: 0.0 }]
     }
 
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        self.consult(rules, &game.clone(), |session| {
-            while !cap.ends(game) && !stop.requested() {
-                match session.decide(rules, game, self.time, stop)? {
-                    Some(choice) => _ = game.play(rules, choice),
-                    None => game.status = Status::Lost,
-                }
-            }
-            Ok(())
-        });
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        Box::new(BotThinker { bot: self, rules })
     }
 
     fn fault(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+/// It borrows a process from the pool for each move, so that the pool can stop one that is left idle.
+struct BotThinker<'a> {
+    bot: &'a Outside,
+    rules: &'a Rules,
+}
+
+impl Thinker for BotThinker<'_> {
+    fn best(&mut self, game: &Game) -> Candidate {
+        self.bot.explain(self.rules, game)[0]
+    }
+
+    fn choose(&mut self, game: &Game, stop: &Stop) -> Option<Move> {
+        self.bot.consult(self.rules, game, |frontend| frontend.decide(self.rules, game, self.bot.time, stop))?
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::session::{Session, randomizer};
+use super::frontend::{Frontend, randomizer};
 use crate::{
     base::lock,
     game::{Game, Rules},
@@ -17,22 +17,22 @@ use crate::{
 const IDLE_LIMIT: Duration = Duration::from_secs(1);
 const IDLE_CHECK: Duration = Duration::from_millis(200);
 
-/// Each session is kept with the thread that used it last.
+/// Each frontend is kept with the thread that used it last.
 #[derive(Debug)]
-pub struct Pool(Arc<Mutex<Vec<(ThreadId, Session)>>>);
+pub struct Pool(Arc<Mutex<Vec<(ThreadId, Frontend)>>>);
 
 impl Pool {
     pub fn new(time_per_move: Duration) -> Self {
         let pool = Self(Arc::default());
         let watched = Arc::downgrade(&pool.0);
         thread::spawn(move || {
-            while let Some(sessions) = watched.upgrade() {
-                for (_, session) in lock(&sessions).iter_mut() {
-                    if session.thinking_time() > Some(time_per_move + IDLE_LIMIT) {
-                        session.rest();
+            while let Some(frontends) = watched.upgrade() {
+                for (_, frontend) in lock(&frontends).iter_mut() {
+                    if frontend.thinking_time() > Some(time_per_move + IDLE_LIMIT) {
+                        frontend.rest();
                     }
                 }
-                drop(sessions);
+                drop(frontends);
                 thread::sleep(IDLE_CHECK);
             }
         });
@@ -41,17 +41,17 @@ impl Pool {
 
     /// The bot that is thinking about this game, or else one that is free. Another thread's bot is
     /// not free while it thinks: that thread may be back for its search tree.
-    pub fn take(&self, rules: &Rules, game: &Game) -> Option<Session> {
-        let mut sessions = lock(&self.0);
-        sessions.retain(|(_, session)| session.randomizer == randomizer(rules));
-        let thinking = sessions.iter().position(|(_, session)| session.is_thinking_of(game));
-        let resting = sessions.iter().position(|(_, session)| session.thinking_time().is_none());
-        let own = sessions.iter().position(|(user, _)| *user == thread::current().id());
-        thinking.or(resting).or(own).map(|index| sessions.remove(index).1)
+    pub fn take(&self, rules: &Rules, game: &Game) -> Option<Frontend> {
+        let mut frontends = lock(&self.0);
+        frontends.retain(|(_, frontend)| frontend.randomizer == randomizer(rules));
+        let thinking = frontends.iter().position(|(_, frontend)| frontend.is_thinking_of(game));
+        let resting = frontends.iter().position(|(_, frontend)| frontend.thinking_time().is_none());
+        let own = frontends.iter().position(|(user, _)| *user == thread::current().id());
+        thinking.or(resting).or(own).map(|index| frontends.remove(index).1)
     }
 
-    pub fn put(&self, session: Session) {
-        lock(&self.0).push((thread::current().id(), session));
+    pub fn put(&self, frontend: Frontend) {
+        lock(&self.0).push((thread::current().id(), frontend));
     }
 }
 

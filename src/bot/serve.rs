@@ -34,7 +34,7 @@ pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufR
         match (messages::read(&mut from)?, &mut position) {
             (None | Some(ToBot::Quit), _) => return Ok(()),
             (Some(ToBot::Rules { .. }), _) => answer = Some(FromBot::Ready),
-            (Some(ToBot::Start(start)), _) => position = Some(Position::new(rules, start)?),
+            (Some(ToBot::Start(start)), _) => position = Some(ToldGame::new(rules, start)?),
             (Some(ToBot::Stop), _) => position = None,
             (Some(ToBot::Suggest), Some(position)) => {
                 answer = Some(FromBot::Suggestion { moves: position.suggest(rules, player)? })
@@ -48,7 +48,7 @@ pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufR
 }
 
 /// The game as the frontend has told it.
-struct Position {
+struct ToldGame {
     /// With all 40 rows, though the player's rules may have fewer.
     well: Well,
     held: Option<u8>,
@@ -56,7 +56,7 @@ struct Position {
     streak: Streak,
 }
 
-impl Position {
+impl ToldGame {
     fn new(rules: &Rules, start: Start) -> Result<Self> {
         require!(start.board.len() <= ROWS, "the board has {} rows, not {ROWS}", start.board.len());
         let bits = |row: &[Option<char>]| row.iter().rev().fold(0, |bits, cell| bits << 1 | u16::from(cell.is_some()));

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{Result, files::Source, names::Choice, numbers::measure},
-    features::{Feature, Outcome},
+    features::{Afterstate, Feature},
     game::{Game, Move, Randomizer, RuleBook, Rules, Status},
     player::{Candidate, Player, SavedPlayer, first_best},
     require,
@@ -61,7 +61,7 @@ impl Moves {
             let what = match choice {
                 Move::Press(key) => format!("{:<14}", key.name()),
                 Move::Place(placement) => {
-                    let (pose, lines) = (placement.pose, Outcome::new(&rules, &well, placement.pose).landing.lines);
+                    let (pose, lines) = (placement.pose, Afterstate::new(&rules, &well, placement.pose).landing.lines);
                     format!("rotation {}  column {:>2}  row {:>2}  lines {lines}", pose.rotation, pose.column, pose.row)
                 }
             };
@@ -104,17 +104,17 @@ fn as_json(rules: &Rules, game: &Game, Candidate { choice, value }: &Candidate) 
         Move::Press(key) => return json!({ "key": key, "value": value }),
         Move::Place(placement) => placement.pose,
     };
-    let outcome = Outcome::new(rules, &game.well, pose);
+    let afterstate = Afterstate::new(rules, &game.well, pose);
     let number = |value: f32| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
     let feature = |&feature: &Feature| {
-        let values: Vec<_> = outcome.values(feature).map(number).collect();
+        let values: Vec<_> = afterstate.values(feature).map(number).collect();
         (feature.name().into(), if let [single] = &values[..] { single.clone() } else { values.into() })
     };
     json!({
         "rotation": pose.rotation,
         "column": pose.column,
         "row": pose.row,
-        "lines": outcome.landing.lines,
+        "lines": afterstate.landing.lines,
         "value": value,
         "features": Feature::ALL.iter().map(feature).collect::<Map<_, _>>(),
     })

@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Feature, Floats, Lanes, Outcome, floats, tallies::Bits};
+use super::{Afterstate, AfterstateBatch, Feature, Floats, floats, tallies::Bits};
 use crate::{
     base::{
         Result,
@@ -49,10 +49,10 @@ impl Inputs {
     }
 
     /// Replaces the contents of `values`.
-    pub fn read(&self, outcome: &Outcome, values: &mut Vec<f32>) {
-        let value = |(feature, column)| outcome.value(feature, column) * self.scale(feature, &outcome.well);
+    pub fn read(&self, afterstate: &Afterstate, values: &mut Vec<f32>) {
+        let value = |(feature, column)| afterstate.value(feature, column) * self.scale(feature, &afterstate.well);
         values.clear();
-        values.extend(self.each(outcome.well.width()).map(value));
+        values.extend(self.each(afterstate.well.width()).map(value));
     }
 
     fn each(&self, width: usize) -> impl Iterator<Item = (Feature, usize)> {
@@ -66,7 +66,7 @@ impl Inputs {
 
 /// The twin of [`Inputs::read`] for sixteen drops, with all that can be worked out beforehand.
 pub struct Reader<S: Simd> {
-    /// Whether to count [`Lanes::USUAL`] together.
+    /// Whether to count [`AfterstateBatch::USUAL`] together.
     usual: bool,
     /// The features and columns that take a pass each.
     others: SmallVec<[(Feature, u8); 16]>,
@@ -78,7 +78,7 @@ pub struct Reader<S: Simd> {
 
 impl<S: Simd> Reader<S> {
     const LANDED: [Feature; 3] = [Feature::Lines, Feature::LandingHeight, Feature::ErodedCells];
-    const SHARED: usize = Self::LANDED.len() + Lanes::<S>::USUAL.len();
+    const SHARED: usize = Self::LANDED.len() + AfterstateBatch::<S>::USUAL.len();
 
     #[inline(always)]
     pub fn new(simd: S, inputs: &Inputs, well: &Well) -> Self {
@@ -86,7 +86,7 @@ impl<S: Simd> Reader<S> {
         let usual = inputs.features.contains(&Feature::CumulativeWells);
         let mut reader = Self { usual, others: SmallVec::new(), counts: SmallVec::new(), inputs: SmallVec::new() };
         for (feature, column) in inputs.each(well.width()) {
-            let mut shared = Self::LANDED.iter().chain(Lanes::<S>::USUAL.iter().filter(|_| usual));
+            let mut shared = Self::LANDED.iter().chain(AfterstateBatch::<S>::USUAL.iter().filter(|_| usual));
             let place = shared.position(|&other| other == feature).unwrap_or_else(|| {
                 reader.others.push((feature, column as u8));
                 Self::SHARED + reader.others.len() - 1
@@ -98,7 +98,7 @@ impl<S: Simd> Reader<S> {
     }
 
     #[inline(always)]
-    pub fn read(&mut self, lanes: &Lanes<S>) -> Reading<'_, S> {
+    pub fn read(&mut self, lanes: &AfterstateBatch<S>) -> Reading<'_, S> {
         let counts = &mut self.counts[..];
         let (shared, rest) = counts.split_at_mut(Self::SHARED);
         shared[0] = lanes.count(Self::LANDED[0], 0);

@@ -9,8 +9,8 @@ use fearless_simd::{f32x16, i16x16, i32x16, mask16x16, mask32x16, prelude::*, u8
 use super::{
     Feature,
     tallies::{
-        Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, Overhangs, Row, RowsWithHoles, Runs, Sparse, Steps, Tally,
-        Wells,
+        Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, Overhangs, RowCounter, RowMasks, RowsWithHoles, Runs,
+        Sparse, Steps, WellDepths,
     },
 };
 use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
@@ -19,7 +19,7 @@ use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
 pub type Floats<S> = f32x16<S>;
 
 /// The wells that a batch of drops leads to. Keep one and reuse it: it is 2 KiB.
-pub struct Lanes<S: Simd> {
+pub struct AfterstateBatch<S: Simd> {
     simd: S,
     /// The empty cells of each row after lines clear. Only the first `top` rows are meant.
     gaps: [Bits<S>; MAX_ROWS],
@@ -36,7 +36,7 @@ pub struct Lanes<S: Simd> {
     buried: Option<(Bits<S>, Bits<S>)>,
 }
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd> AfterstateBatch<S> {
     /// The features that [`Self::usual`] counts together.
     pub const USUAL: [Feature; 4] =
         [Feature::RowTransitions, Feature::ColumnTransitions, Feature::Holes, Feature::CumulativeWells];
@@ -149,7 +149,7 @@ impl<S: Simd> Lanes<S> {
         self.load(&batch.place) | self.landing_row
     }
 
-    /// The twin of `Outcome::value`, for the lanes that fit, in units of [`Feature::unit`].
+    /// The twin of `Afterstate::value`, for the lanes that fit, in units of [`Feature::unit`].
     #[inline(always)]
     pub fn count(&self, feature: Feature, column: usize) -> Bits<S> {
         match feature {
@@ -159,7 +159,7 @@ impl<S: Simd> Lanes<S> {
             Feature::RowTransitions => self.row_transitions(self.down(self.runs())),
             Feature::ColumnTransitions => self.column_transitions(self.holes_and_overhangs().1),
             Feature::Overhangs => self.holes_and_overhangs().1,
-            Feature::CumulativeWells => self.cumulative_wells(self.down(Wells::new(self.simd))),
+            Feature::CumulativeWells => self.cumulative_wells(self.down(WellDepths::new(self.simd))),
             Feature::HoleDepth => self.hole_depth(),
             Feature::Diversity => self.down(Steps::new(self.empty_row)).total(),
             Feature::Holes => self.holes_and_overhangs().0,
@@ -178,23 +178,23 @@ impl<S: Simd> Lanes<S> {
     /// [`Self::count`] for each of [`Self::USUAL`].
     #[inline(always)]
     pub fn usual(&self) -> [Bits<S>; 4] {
-        let (runs, wells) = self.down((self.runs(), Wells::new(self.simd)));
+        let (runs, wells) = self.down((self.runs(), WellDepths::new(self.simd)));
         let (holes, overhangs) = self.holes_and_overhangs();
         [self.row_transitions(runs), self.column_transitions(overhangs), holes, self.cumulative_wells(wells)]
     }
 
     #[inline(always)]
-    fn down<T: Tally<S>>(&self, mut tally: T) -> T {
+    fn down<T: RowCounter<S>>(&self, mut counter: T) -> T {
         let [lower @ .., second, highest] = &self.gaps[..self.top] else { unreachable!("top is at least 2") };
         // Written out, these two cost half as much: the compiler sees that most tallies are still zero.
-        tally.add(Row { gaps: *highest, open: *highest });
+        counter.add(RowMasks { gaps: *highest, open: *highest });
         let mut open = *highest & *second;
-        tally.add(Row { gaps: *second, open });
+        counter.add(RowMasks { gaps: *second, open });
         for &gaps in lower.iter().rev() {
             open &= gaps;
-            tally.add(Row { gaps, open });
+            counter.add(RowMasks { gaps, open });
         }
-        tally
+        counter
     }
 
     #[inline(always)]
@@ -226,10 +226,10 @@ impl<S: Simd> Lanes<S> {
 
     /// Wells more than seven deep are rare, so `shallow` has only three digits.
     #[inline(always)]
-    fn cumulative_wells(&self, shallow: Wells<S, 3>) -> Bits<S> {
+    fn cumulative_wells(&self, shallow: WellDepths<S, 3>) -> Bits<S> {
         match shallow.total() {
             Some(total) => total,
-            None => self.down(Wells::<S, 6>::new(self.simd)).total().expect("no well is 64 rows deep"),
+            None => self.down(WellDepths::<S, 6>::new(self.simd)).total().expect("no well is 64 rows deep"),
         }
     }
 

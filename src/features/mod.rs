@@ -2,15 +2,15 @@
 //! sixteen drops at once.
 
 mod inputs;
+mod keys;
 mod lanes;
 mod scalar;
-mod senses;
 mod tallies;
 
 pub use inputs::{Inputs, Reader};
-pub use lanes::{Floats, Lanes, floats, widened};
-pub use scalar::Outcome;
-pub use senses::{Frame, Rests, Sense};
+pub use keys::{KeyFeatures, KeyInput, LandingCache};
+pub use lanes::{AfterstateBatch, Floats, floats, widened};
+pub use scalar::Afterstate;
 
 crate::choices! {
     /// A number that describes a placement. All but the first three are taken after lines clear.

@@ -5,13 +5,13 @@ use crate::game::{Landing, Pose, Rules, Well};
 
 /// What a placement leads to.
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub struct Afterstate {
     pub well: Well,
     pub landing: Landing,
     landing_height: f32,
 }
 
-impl Outcome {
+impl Afterstate {
     #[inline(always)]
     pub fn new(rules: &Rules, before: &Well, pose: Pose) -> Self {
         let mut well = *before;

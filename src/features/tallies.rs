@@ -1,5 +1,5 @@
 //! The features that can be counted in one pass down the rows, for sixteen wells at once. A pair of
-//! tallies is a tally, so several can share a pass. A set bit is an *empty* cell.
+//! counters is a counter, so several can share a pass. A set bit is an *empty* cell.
 
 use fearless_simd::{prelude::*, u8x32, u16x16};
 
@@ -7,19 +7,19 @@ use fearless_simd::{prelude::*, u8x32, u16x16};
 pub type Bits<S> = u16x16<S>;
 
 #[derive(Clone, Copy)]
-pub struct Row<S: Simd> {
+pub struct RowMasks<S: Simd> {
     pub gaps: Bits<S>,
     /// The gaps that are open to the sky.
     pub open: Bits<S>,
 }
 
-pub trait Tally<S: Simd> {
-    fn add(&mut self, row: Row<S>);
+pub trait RowCounter<S: Simd> {
+    fn add(&mut self, row: RowMasks<S>);
 }
 
-impl<S: Simd, A: Tally<S>, B: Tally<S>> Tally<S> for (A, B) {
+impl<S: Simd, A: RowCounter<S>, B: RowCounter<S>> RowCounter<S> for (A, B) {
     #[inline(always)]
-    fn add(&mut self, row: Row<S>) {
+    fn add(&mut self, row: RowMasks<S>) {
         self.0.add(row);
         self.1.add(row);
     }
@@ -50,9 +50,9 @@ impl<S: Simd> Sparse<S> {
 /// Runs of empty cells along the rows.
 pub struct Runs<S: Simd>(pub Sparse<S>);
 
-impl<S: Simd> Tally<S> for Runs<S> {
+impl<S: Simd> RowCounter<S> for Runs<S> {
     #[inline(always)]
-    fn add(&mut self, Row { gaps, .. }: Row<S>) {
+    fn add(&mut self, RowMasks { gaps, .. }: RowMasks<S>) {
         self.0.count(gaps & !(gaps << 1));
     }
 }
@@ -62,9 +62,9 @@ pub struct Overhangs<S: Simd> {
     pub gaps_above: Bits<S>,
 }
 
-impl<S: Simd> Tally<S> for Overhangs<S> {
+impl<S: Simd> RowCounter<S> for Overhangs<S> {
     #[inline(always)]
-    fn add(&mut self, Row { gaps, .. }: Row<S>) {
+    fn add(&mut self, RowMasks { gaps, .. }: RowMasks<S>) {
         self.found.count(gaps & !self.gaps_above);
         self.gaps_above = gaps;
     }
@@ -73,13 +73,13 @@ impl<S: Simd> Tally<S> for Overhangs<S> {
 /// Seen from above, each empty cell adds the number of well cells at or over it in its own run of
 /// empty cells. Those counts are kept in binary, one vector a digit and one bit a column. Two
 /// neighbouring columns never both have one, as each would have to wall in the other from above.
-pub struct Wells<S: Simd, const DIGITS: usize> {
+pub struct WellDepths<S: Simd, const DIGITS: usize> {
     digits: [Bits<S>; DIGITS],
     sums: [Sparse<S>; DIGITS],
     overflow: Bits<S>,
 }
 
-impl<S: Simd, const DIGITS: usize> Wells<S, DIGITS> {
+impl<S: Simd, const DIGITS: usize> WellDepths<S, DIGITS> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let zero = Bits::splat(simd, 0);
@@ -97,9 +97,9 @@ impl<S: Simd, const DIGITS: usize> Wells<S, DIGITS> {
     }
 }
 
-impl<S: Simd, const DIGITS: usize> Tally<S> for Wells<S, DIGITS> {
+impl<S: Simd, const DIGITS: usize> RowCounter<S> for WellDepths<S, DIGITS> {
     #[inline(always)]
-    fn add(&mut self, Row { gaps, .. }: Row<S>) {
+    fn add(&mut self, RowMasks { gaps, .. }: RowMasks<S>) {
         let mut carry = gaps & !(gaps << 1) & !(gaps >> 1);
         for (digit, sum) in self.digits.iter_mut().zip(&mut self.sums) {
             let kept = *digit & gaps;
@@ -116,9 +116,9 @@ pub struct DeepWells<S: Simd> {
     pub total: Bits<S>,
 }
 
-impl<S: Simd> Tally<S> for DeepWells<S> {
+impl<S: Simd> RowCounter<S> for DeepWells<S> {
     #[inline(always)]
-    fn add(&mut self, Row { open, .. }: Row<S>) {
+    fn add(&mut self, RowMasks { open, .. }: RowMasks<S>) {
         let walled = open & !(open << 1) & !(open >> 1);
         self.total += (walled & self.above).count_ones();
         self.above = walled;
@@ -144,7 +144,7 @@ impl<S: Simd> Steps<S> {
     pub fn total(mut self) -> Bits<S> {
         let zero = Bits::splat(self.open.simd, 0);
         // The floor is the top of the columns that are empty.
-        self.add(Row { gaps: zero, open: zero });
+        self.add(RowMasks { gaps: zero, open: zero });
         let mut kinds = zero;
         for pairs in self.seen {
             kinds += pairs.min(1);
@@ -153,9 +153,9 @@ impl<S: Simd> Steps<S> {
     }
 }
 
-impl<S: Simd> Tally<S> for Steps<S> {
+impl<S: Simd> RowCounter<S> for Steps<S> {
     #[inline(always)]
-    fn add(&mut self, Row { open, .. }: Row<S>) {
+    fn add(&mut self, RowMasks { open, .. }: RowMasks<S>) {
         let tops = self.open ^ open;
         self.seen[0] |= tops & (tops >> 1);
         for rise in 0..2 {
@@ -182,9 +182,9 @@ macro_rules! sums {
             }
         }
 
-        impl<S: Simd> Tally<S> for $name<S> {
+        impl<S: Simd> RowCounter<S> for $name<S> {
             #[inline(always)]
-            fn add(&mut self, $row: Row<S>) {
+            fn add(&mut self, $row: RowMasks<S>) {
                 let $columns = self.columns;
                 self.total += $term;
             }

@@ -9,7 +9,7 @@ pub const LANES: usize = 16;
 const BLOCK_BYTES: usize = 16;
 const BLOCK_LANES: usize = 8;
 
-type Lanes = [u16; LANES];
+type PerLane = [u16; LANES];
 
 /// Up to sixteen drops of one piece. A lane that holds none has height 0.
 #[derive(Clone, Debug, Default)]
@@ -17,25 +17,25 @@ type Lanes = [u16; LANES];
 pub struct DropBatch {
     /// For each column of the piece: the well's column under it, the row of its lowest cell, and
     /// 255 if the piece has a cell there at all.
-    pub under: [Lanes; MAX_PIECE_SIZE],
-    pub bottoms: [Lanes; MAX_PIECE_SIZE],
-    pub present: [Lanes; MAX_PIECE_SIZE],
+    pub under: [PerLane; MAX_PIECE_SIZE],
+    pub bottoms: [PerLane; MAX_PIECE_SIZE],
+    pub present: [PerLane; MAX_PIECE_SIZE],
     /// How many columns it has cells in.
-    pub columns: Lanes,
+    pub columns: PerLane,
     /// The holes that it makes on a flat floor, and the overhangs between its own cells.
-    pub holes: Lanes,
-    pub inner_overhangs: Lanes,
-    pub height: Lanes,
+    pub holes: PerLane,
+    pub inner_overhangs: PerLane,
+    pub height: PerLane,
     /// 2 to the power of the column: multiplying by it moves a row of the piece into place.
-    pub shift: Lanes,
+    pub shift: PerLane,
     /// For each block, the rows of the orientations in it from the bottom up, each run between zeros.
     pub patterns: [u8; 2 * BLOCK_BYTES],
     /// The number of cells in each of those rows.
     pub pattern_cells: [u8; 2 * BLOCK_BYTES],
     /// Where the lane's own rows start in its block of `patterns`.
-    pub first_pattern: Lanes,
+    pub first_pattern: PerLane,
     /// The rotation and the column, with the low byte left for the row.
-    pub place: Lanes,
+    pub place: PerLane,
     /// The greatest of `height`.
     pub tallest: u8,
 }

@@ -74,12 +74,16 @@ mod tests {
     use super::*;
     use crate::{
         base::files::{Source, to_ron},
-        game::{Game, Paint, RULES, Replay, Rules, Status},
-        player::{Player, Random},
+        game::{Game, Move, Paint, RULES, Replay, Rules, Status},
     };
 
     fn rules(name: &str, rate: f64) -> Rules {
         Rules::find(name).unwrap().edited(|book| book.garbage.rate = rate).unwrap()
+    }
+
+    fn any_move(rules: &Rules, game: &Game) -> Move {
+        let moves = game.moves(rules);
+        moves[game.luck().below(moves.len())]
     }
 
     #[test]
@@ -112,7 +116,7 @@ mod tests {
             let mut game = Game::new(&rules, Seed(seed));
             let mut floors = Vec::new();
             while floors.len() < 7 {
-                if game.play(&rules, Random {}.choose(&rules, &game)).is_some() {
+                if game.play(&rules, any_move(&rules, &game)).is_some() {
                     assert_eq!(game.well.row(0).count_ones(), 9);
                     floors.push(game.well.row(0));
                 }
@@ -149,7 +153,7 @@ mod tests {
             let mut paint = Paint::of(&game.well);
             let mut moves = Vec::new();
             while game.status == Status::Playing {
-                moves.push(Random {}.choose(&rules, &game));
+                moves.push(any_move(&rules, &game));
                 let Some((pose, landing)) = game.play(&rules, moves[moves.len() - 1]) else { continue };
                 paint.follow(&rules, pose, landing, &game.well);
                 assert_eq!(paint.cells(64).count() as u32, game.well.cells());

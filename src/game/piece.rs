@@ -28,7 +28,7 @@ fn one() -> f64 {
 
 /// One quarter turn: an orientation, and where it lies in the square that the piece turns in.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Turn {
+pub(super) struct QuarterTurn {
     pub rotation: u8,
     pub offset: (i8, i8),
     /// Its shape's cells, as (column, row).
@@ -52,7 +52,7 @@ pub struct Piece {
     pub shapes: Vec<Shape>,
     /// For each orientation, the columns that its leftmost cell can be in.
     pub columns: Vec<Range<u8>>,
-    pub(super) turns: Vec<Turn>,
+    pub(super) turns: Vec<QuarterTurn>,
     /// Of the square that it turns in.
     pub(super) side: u8,
     /// Every drop.
@@ -75,7 +75,9 @@ impl Piece {
             quarter_turns(spec.shape.shape())
         } else {
             let listed = spec.orientations.iter().zip(0..);
-            listed.map(|(drawing, rotation)| (drawing.shape(), Turn { rotation, ..Turn::default() })).unzip()
+            listed
+                .map(|(drawing, rotation)| (drawing.shape(), QuarterTurn { rotation, ..QuarterTurn::default() }))
+                .unzip()
         };
         let side = shapes.iter().map(|shape| shape.width.max(shape.height)).max().unwrap_or(0);
         link(&mut turns, &shapes, side, kicks);
@@ -99,7 +101,7 @@ pub(super) fn is_separator(character: char) -> bool {
 }
 
 /// Fills in each turn's cells and its ways to the turns on either side.
-fn link(turns: &mut [Turn], shapes: &[Shape], side: u8, kicks: Kicks) {
+fn link(turns: &mut [QuarterTurn], shapes: &[Shape], side: u8, kicks: Kicks) {
     for from in 0..turns.len() {
         let way = |clockwise: bool| {
             let to = (from + if clockwise { 1 } else { turns.len() - 1 }) % turns.len();
@@ -114,7 +116,7 @@ fn link(turns: &mut [Turn], shapes: &[Shape], side: u8, kicks: Kicks) {
 }
 
 /// Turns the shape in the smallest square that holds it, which for tetrominoes is the usual box.
-fn quarter_turns(first: Shape) -> (Vec<Shape>, Vec<Turn>) {
+fn quarter_turns(first: Shape) -> (Vec<Shape>, Vec<QuarterTurn>) {
     let (width, height) = (i32::from(first.width), i32::from(first.height));
     let side = width.max(height);
     let (left, bottom) = ((side - width) / 2, (side - height + 1) / 2);
@@ -127,7 +129,7 @@ fn quarter_turns(first: Shape) -> (Vec<Shape>, Vec<Turn>) {
             shapes.len() - 1
         });
         let (x, y) = lower_left(cells.iter().copied());
-        turns.push(Turn { rotation: rotation as u8, offset: (x as i8, y as i8), ..Turn::default() });
+        turns.push(QuarterTurn { rotation: rotation as u8, offset: (x as i8, y as i8), ..QuarterTurn::default() });
         cells = cells.into_iter().map(|(x, y)| (y, side - 1 - x)).collect();
     }
     (shapes, turns)

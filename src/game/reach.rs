@@ -11,9 +11,9 @@ use super::{
 use crate::dispatch;
 
 /// For each turn and each column, a bit for each row.
-type Places = [[u64; MAX_WIDTH]; 4];
+type PoseSet = [[u64; MAX_WIDTH]; 4];
 
-const NOWHERE: Places = [[0; MAX_WIDTH]; 4];
+const NOWHERE: PoseSet = [[0; MAX_WIDTH]; 4];
 /// No turn lowers a piece by more rows than this, its kick included.
 const DEEPEST_TURN: usize = 4;
 
@@ -23,17 +23,17 @@ pub(super) struct Reach<'a> {
     well: &'a Well,
     piece: u8,
     /// Where the piece has room.
-    free: Places,
-    reached: Places,
+    free: PoseSet,
+    reached: PoseSet,
     /// Reached, and not yet moved on from.
-    fresh: Places,
+    fresh: PoseSet,
     /// A bit for each word of `fresh` that is not empty.
     pending: u64,
     /// Reached by a turn, and by a turn that needed the last kick of SRS.
-    turned: Places,
-    turned_last: Places,
+    turned: PoseSet,
+    turned_last: PoseSet,
     /// By rotation rather than by turn, so that places with the same cells count once.
-    resting: Places,
+    resting: PoseSet,
 }
 
 impl<'a> Reach<'a> {
@@ -204,7 +204,7 @@ impl<'a> Reach<'a> {
     /// Only the corner rule asks how the piece came, and its T has a rotation for each turn.
     fn best_spin(&self, pose: Pose) -> Spin {
         let within =
-            |places: &Places| places[usize::from(pose.rotation)][usize::from(pose.column)] >> pose.row & 1 == 1;
+            |places: &PoseSet| places[usize::from(pose.rotation)][usize::from(pose.column)] >> pose.row & 1 == 1;
         let turned_by_try = if within(&self.turned_last) { LAST_SRS_TRY } else { within(&self.turned).into() };
         Falling { turn: pose.rotation, turned_by_try, ..Falling::new(pose) }.spin(self.rules, self.well)
     }
@@ -220,7 +220,7 @@ fn take_first(words: &mut u64) -> (usize, usize) {
 
 /// Where the piece is clear of `stack`, the walls and the ceiling.
 #[inline(always)]
-fn find_room(places: &mut Places, well: &Well, stack: [u64; MAX_WIDTH], piece: &Piece) {
+fn find_room(places: &mut PoseSet, well: &Well, stack: [u64; MAX_WIDTH], piece: &Piece) {
     let (width, inside) = (well.width(), (1 << well.height()) - 1);
     let mut empty = [0; MAX_WIDTH + MAX_PIECE_SIZE];
     for x in 0..MAX_WIDTH {

@@ -6,8 +6,8 @@ use super::{Evaluation, statistics::Estimate};
 use crate::{
     choices,
     game::{Game, Overflow, Rules},
-    learn::{Fitness, Games},
-    player::Player,
+    learn::Games,
+    player::{Player, Rewards},
 };
 
 choices! {
@@ -34,12 +34,12 @@ impl Measure {
         if self == Self::Score { rules.points_for(1).max(1).into() } else { 1.0 }
     }
 
-    pub fn fitness(self) -> Fitness {
+    pub fn fitness(self) -> Rewards {
         match self {
-            Self::Lines => Fitness { lines: 1.0, ..Fitness::default() },
-            Self::Score => Fitness { score: 1.0, ..Fitness::default() },
-            Self::Pieces => Fitness { pieces: 1.0, ..Fitness::default() },
-            Self::OverflowRows => Fitness { discarded: 1.0, ..Fitness::default() },
+            Self::Lines => Rewards { lines: 1.0, ..Rewards::default() },
+            Self::Score => Rewards { score: 1.0, ..Rewards::default() },
+            Self::Pieces => Rewards { pieces: 1.0, ..Rewards::default() },
+            Self::OverflowRows => Rewards { discarded: 1.0, ..Rewards::default() },
         }
     }
 }

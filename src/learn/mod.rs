@@ -18,7 +18,7 @@ pub use evolve::Mutation;
 pub use games::Games;
 pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
-pub use trial::{Fitness, Trial};
+pub use trial::Trial;
 
 use crate::{
     base::{Error, Result},

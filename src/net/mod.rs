@@ -1,10 +1,10 @@
-//! Networks. They know nothing of Tetris.
+//! Networks. They know nothing of Tetris, or of how they are shown.
 
 pub mod deep;
 pub mod packed;
 mod perceptron;
+pub mod sparse;
 pub mod topology;
-mod wide;
 
 pub use perceptron::{Activation, Perceptron, Signal};
-pub use wide::{WideNetwork, WideShape};
+pub use sparse::Sigmoid;

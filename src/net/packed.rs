@@ -13,8 +13,9 @@ pub fn serialize<S: Serializer>(weights: &[f32], to: S) -> Result<S::Ok, S::Erro
     to.serialize_bytes(bytes.as_flattened())
 }
 
-pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f32>, D::Error> {
-    if from.is_human_readable() { Vec::deserialize(from) } else { from.deserialize_byte_buf(Unpacker) }
+pub fn deserialize<'de, D: Deserializer<'de>, W: From<Vec<f32>>>(from: D) -> Result<W, D::Error> {
+    let weights = if from.is_human_readable() { Vec::deserialize(from) } else { from.deserialize_byte_buf(Unpacker) };
+    weights.map(W::from)
 }
 
 struct Unpacker;

@@ -1,17 +1,9 @@
 use std::ops::{Add, Mul, Range};
 
 use fearless_simd::{f32x8, f32x16, prelude::*};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{
-    base::{Error, Result},
-    choices,
-    diagram::{Diagram, Edge, Graph, HeatMap, Node},
-    require,
-};
-
-/// Hidden layers wider than this are shown as heat maps.
-const MOST_NODES_DRAWN: usize = 32;
+use crate::{base::Result, choices, require};
 
 choices! {
     /// What follows each hidden layer. The output is linear.
@@ -68,12 +60,12 @@ vector_signal!(f32x8);
 vector_signal!(f32x16);
 
 /// Fully connected layers, with all weights in one list so that evolution can treat it as a genome.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
-pub struct Perceptron {
+/// `A` is what follows each hidden layer. [`Sigmoid`](super::Sigmoid) has a kernel and an order of weights of its own.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Perceptron<A = Activation> {
     /// Inputs first, outputs last.
     sizes: Vec<usize>,
-    activation: Activation,
+    activation: A,
     /// Layer by layer, a row for each node: a weight for each of its inputs, then its bias.
     weights: Vec<f32>,
 }
@@ -86,37 +78,37 @@ struct Unchecked {
     weights: Vec<f32>,
 }
 
-impl TryFrom<Unchecked> for Perceptron {
-    type Error = Error;
+impl<'de> Deserialize<'de> for Perceptron {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let Unchecked { sizes, activation, weights } = Unchecked::deserialize(from)?;
+        Self::checked(&sizes, activation, weights).map_err(de::Error::custom)
+    }
+}
 
-    fn try_from(Unchecked { sizes, activation, weights }: Unchecked) -> Result<Self> {
-        let sizes: Vec<usize> = sizes.into_iter().map(usize::from).collect();
+impl<A: Copy> Perceptron<A> {
+    pub fn new(sizes: Vec<usize>, activation: A, weight: impl FnMut() -> f32) -> Self {
+        let weights = std::iter::repeat_with(weight).take(Perceptron::weight_count(&sizes)).collect();
+        Self { sizes, activation, weights }
+    }
+
+    /// From what a file holds.
+    pub(super) fn checked(sizes: &[u16], activation: A, weights: Vec<f32>) -> Result<Self> {
+        let sizes: Vec<usize> = sizes.iter().copied().map(usize::from).collect();
         require!(
             sizes.len() >= 2 && !sizes.contains(&0),
             "a network needs an input and an output layer, and none may be empty"
         );
-        let needed = Self::weight_count(&sizes);
+        let needed = Perceptron::weight_count(&sizes);
         require!(weights.len() == needed, "layers of {sizes:?} take {needed} weights, not {}", weights.len());
         require!(weights.iter().all(|weight| weight.is_finite()), "every weight must be a finite number");
         Ok(Self { sizes, activation, weights })
-    }
-}
-
-impl Perceptron {
-    pub fn new(sizes: Vec<usize>, activation: Activation, weight: impl FnMut() -> f32) -> Self {
-        let weights = std::iter::repeat_with(weight).take(Self::weight_count(&sizes)).collect();
-        Self { sizes, activation, weights }
-    }
-
-    pub fn weight_count(sizes: &[usize]) -> usize {
-        sizes.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum()
     }
 
     pub fn sizes(&self) -> &[usize] {
         &self.sizes
     }
 
-    pub fn activation(&self) -> Activation {
+    pub fn activation(&self) -> A {
         self.activation
     }
 
@@ -127,6 +119,12 @@ impl Perceptron {
     pub fn with_weights(&self, weights: Vec<f32>) -> Self {
         assert_eq!(weights.len(), self.weights.len());
         Self { sizes: self.sizes.clone(), activation: self.activation, weights }
+    }
+}
+
+impl Perceptron {
+    pub fn weight_count(sizes: &[usize]) -> usize {
+        sizes.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum()
     }
 
     /// Where each layer's matrix lies among the weights.
@@ -156,47 +154,6 @@ impl Perceptron {
             }
             nodes = rest;
         }
-    }
-
-    /// Shows `nodes` as [`Self::forward`] left them.
-    pub fn view(&self, nodes: &[f32], inputs: Vec<String>, outputs: Vec<String>) -> Diagram {
-        let first_node = |layer: usize| self.sizes[..layer].iter().sum::<usize>();
-        let last = self.sizes.len() - 1;
-        if self.sizes[1..].iter().any(|&size| size > MOST_NODES_DRAWN) {
-            let layer = |layer: usize| {
-                let values = &nodes[first_node(layer)..first_node(layer + 1)];
-                (
-                    1.0,
-                    match layer {
-                        0 => Diagram::labelled_bars("inputs", &inputs, values),
-                        _ if layer == last => Diagram::labelled_bars("output", &outputs, values),
-                        _ => Diagram::HeatMap(HeatMap::folded(format!("layer {layer}"), values.to_vec())),
-                    },
-                )
-            };
-            return Diagram::Across((0..=last).map(layer).collect());
-        }
-
-        let mut graph = Graph::default();
-        let mut labels = inputs
-            .into_iter()
-            .chain(std::iter::repeat_n(String::new(), first_node(last) - self.sizes[0]))
-            .chain(outputs);
-        for (layer, &size) in self.sizes.iter().enumerate() {
-            let values = &nodes[first_node(layer)..][..size];
-            graph.nodes.extend(values.iter().zip(&mut labels).map(|(&activation, label)| Node {
-                label,
-                layer,
-                activation,
-            }));
-        }
-        for (layer, matrix) in self.matrices().into_iter().enumerate() {
-            for (row, to) in self.weights[matrix].chunks(self.sizes[layer] + 1).zip(first_node(layer + 1)..) {
-                let sources = first_node(layer)..first_node(layer + 1);
-                graph.edges.extend(sources.zip(row).map(|(from, &weight)| Edge { from, to, weight, changed: false }));
-            }
-        }
-        Diagram::Graph(graph)
     }
 }
 

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{Activation, Signal};
 use crate::{
     base::{Error, Result},
-    diagram::{Edge, Graph, Node},
     require,
 };
 
@@ -35,37 +34,37 @@ impl Link {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Listed {
+struct LinkList {
     inputs: u16,
     links: Vec<Link>,
 }
 
 /// A node that has a sum: its enabled links, as (the place of their source, weight).
 #[derive(Clone, Debug, PartialEq)]
-struct Sum {
-    layer: usize,
-    terms: Vec<(usize, f32)>,
+pub struct Sum {
+    pub layer: usize,
+    pub terms: Vec<(usize, f32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Listed", into = "Listed")]
+#[serde(try_from = "LinkList", into = "LinkList")]
 pub struct Topology {
-    listed: Listed,
+    listed: LinkList,
     weights: Vec<f32>,
     /// Each after all that feed it, the output last. Their places follow the inputs and the bias.
     sums: Vec<Sum>,
 }
 
-impl From<Topology> for Listed {
+impl From<Topology> for LinkList {
     fn from(topology: Topology) -> Self {
         topology.listed
     }
 }
 
-impl TryFrom<Listed> for Topology {
+impl TryFrom<LinkList> for Topology {
     type Error = Error;
 
-    fn try_from(Listed { inputs, links }: Listed) -> Result<Self> {
+    fn try_from(LinkList { inputs, links }: LinkList) -> Result<Self> {
         Self::new(inputs, links)
     }
 }
@@ -106,7 +105,7 @@ impl Topology {
                 places.insert(node, places.len());
             }
         }
-        Ok(Self { weights: links.iter().map(|link| link.weight).collect(), listed: Listed { inputs, links }, sums })
+        Ok(Self { weights: links.iter().map(|link| link.weight).collect(), listed: LinkList { inputs, links }, sums })
     }
 
     pub fn inputs(&self) -> u16 {
@@ -126,6 +125,10 @@ impl Topology {
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {
         let links = self.links().iter().zip(weights).map(|(link, weight)| Link { weight, ..*link });
         Self::new(self.inputs(), links.collect())
+    }
+
+    pub fn sums(&self) -> &[Sum] {
+        &self.sums
     }
 
     pub fn hidden_count(&self) -> usize {
@@ -154,30 +157,11 @@ impl Topology {
         }
         value
     }
-
-    /// Shows `nodes` as [`Self::forward`] left them.
-    pub fn graph(&self, nodes: &[f32], inputs: Vec<String>, output: &str) -> Graph {
-        let hidden = std::iter::repeat_n(String::new(), self.hidden_count());
-        let labels = inputs.into_iter().chain(["bias".into()]).chain(hidden).chain([output.into()]);
-        let first_sum = usize::from(self.inputs()) + 1;
-        let layers = std::iter::repeat_n(0, first_sum).chain(self.sums.iter().map(|sum| sum.layer));
-        let nodes =
-            labels.zip(layers).zip(nodes).map(|((label, layer), &activation)| Node { label, layer, activation });
-        // The output goes first, so that its edges can be matched with a parent's that has fewer nodes.
-        let mut nodes: Vec<Node> = nodes.collect();
-        nodes.rotate_right(1);
-        let edges = self.sums.iter().zip(first_sum + 1..).flat_map(|(sum, to)| {
-            let to = to % nodes.len();
-            sum.terms.iter().map(move |&(from, weight)| Edge { from: from + 1, to, weight, changed: false })
-        });
-        Graph { edges: edges.collect(), nodes }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagram::Diagram;
 
     /// A link of weight 0 is disabled, and has weight 9.
     fn network(links: &[(u32, u32, f32)]) -> Result<Topology> {
@@ -195,19 +179,6 @@ mod tests {
         let mut nodes = [3.0, 4.0, 0.0, 0.0, 0.0, 0.0, 0.0];
         assert_eq!(network(&links).unwrap().forward(&mut nodes), -4.0);
         assert_eq!(nodes[2..], [1.0, 0.0, 3.5, 3.5, -4.0]);
-    }
-
-    #[test]
-    fn only_the_new_links_of_a_grown_child_are_marked() {
-        let view = |links: &[_]| {
-            let network = network(links).unwrap();
-            Diagram::Graph(network.graph(&vec![0.0; 4 + network.hidden_count()], vec!["a".into(), "b".into()], "value"))
-        };
-        let mut child = view(&[(2, 0, 0.5), (3, 0, 0.0), (3, 7, 1.0), (7, 0, -2.0)]);
-        child.mark_changes(&[view(&[(2, 0, 0.5), (3, 0, -2.0)])]);
-        let Diagram::Graph(Graph { nodes, edges }) = child else { panic!("it was a graph") };
-        let told = edges.iter().map(|edge| (&*nodes[edge.from].label, &*nodes[edge.to].label, edge.changed));
-        assert_eq!(told.collect::<Vec<_>>(), [("b", "", true), ("a", "value", false), ("", "value", true)]);
     }
 
     #[test]

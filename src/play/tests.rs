@@ -7,8 +7,8 @@ use crate::{
         files::{Source, to_ron},
     },
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
-    learn::{Fitness, Trial},
-    player::{PLAYERS, SavedPlayer},
+    learn::Trial,
+    player::{PLAYERS, Rewards, SavedPlayer},
 };
 
 fn rules(name: &str) -> Rules {
@@ -16,7 +16,7 @@ fn rules(name: &str) -> Rules {
 }
 
 fn watch(player: &str, rules: &Rules, pieces: u64) -> Playback {
-    let trial = Trial { cap: Cap::pieces(pieces), fitness: Fitness::default() };
+    let trial = Trial { cap: Cap::pieces(pieces), fitness: Rewards::default() };
     Playback::fresh(rules, SavedPlayer::parse(&PLAYERS.built_in(player).unwrap()).unwrap().player, Seed(7))
         .judged_by(trial)
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Linear, Player};
+use super::{Candidate, Evolvable, Inspectable, Linear, Player};
 use crate::{
     base::Result,
     diagram::Diagram,
@@ -25,15 +25,27 @@ impl Player for Backwards {
         self.0.explain(rules, game).into_iter().rev().collect()
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        self.0.view(rules, game, choice)
-    }
-
     fn genes(&self) -> &[f32] {
         &self.0.weights
     }
 
+    fn as_evolvable(&self) -> Option<&dyn Evolvable> {
+        Some(self)
+    }
+
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Evolvable for Backwards {
     fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self(Linear { weights, ..self.0.clone() })))
+    }
+}
+
+impl Inspectable for Backwards {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        self.0.view(rules, game, choice)
     }
 }

@@ -6,15 +6,16 @@ use fearless_simd::{Level, Simd};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Candidate, Player, first_best,
+    Candidate, Evolvable, Inspectable, Player, Thinker, first_best,
     keys::{KEYS, key_bars, require_keys},
+    thinker::vectorized,
 };
 use crate::{
-    base::{Result, Stop, names::Choice},
+    base::{Result, names::Choice},
     diagram::{Diagram, HeatMap},
     dispatch,
-    game::{Cap, Game, Key, Move, Rules},
-    net::WideNetwork,
+    game::{Game, Key, Move, Rules},
+    net::{Perceptron, Sigmoid, sparse},
     require,
 };
 
@@ -28,7 +29,8 @@ const POSE_INPUTS: usize = 6;
 pub struct CellNetwork {
     pub width: u8,
     pub height: u8,
-    pub network: WideNetwork,
+    #[serde(with = "sparse")]
+    pub network: Perceptron<Sigmoid>,
 }
 
 impl CellNetwork {
@@ -53,7 +55,7 @@ impl CellNetwork {
     /// Adds the pose to the sums from [`Self::see_well`], and leaves the activations in their place.
     #[inline(always)]
     fn value_keys<S: Simd>(&self, simd: S, game: &Game, hidden: &mut [f32]) -> [f32; KEYS] {
-        let (first, falling) = (usize::from(self.network.shape.inputs) - POSE_INPUTS, game.falling);
+        let (first, falling) = (self.network.sizes()[0] - POSE_INPUTS, game.falling);
         self.network.add_input(hidden, first, falling.pose.column.into());
         self.network.add_input(hidden, first + 1, falling.pose.row.into());
         self.network.add_input(hidden, first + 2 + usize::from(falling.turn), 1.0);
@@ -70,22 +72,6 @@ impl CellNetwork {
             self.value_keys(simd, game, &mut hidden)
         });
         (hidden, outputs)
-    }
-
-    /// The same sums in the same order as [`Self::think`], but the well's only once a piece.
-    #[inline(always)]
-    fn play_with<S: Simd>(&self, simd: S, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        let (mut well_sums, mut hidden) = (self.network.biases().to_vec(), self.network.biases().to_vec());
-        while !cap.ends(game) && !stop.requested() {
-            self.see_well(game, &mut well_sums);
-            loop {
-                hidden.copy_from_slice(&well_sums);
-                let choice = first_best(candidates(self.value_keys(simd, game, &mut hidden))).choice;
-                if game.play(rules, choice).is_some() {
-                    break;
-                }
-            }
-        }
     }
 
     fn well_view(&self, rules: &Rules, game: &Game) -> Diagram {
@@ -120,9 +106,9 @@ fn piece_view(rules: &Rules, game: &Game) -> Diagram {
 #[typetag::serde(name = "cell-network")]
 impl Player for CellNetwork {
     fn check(&self, rules: &Rules) -> Result<()> {
-        let (Self { width, height, .. }, shape) = (self, self.network.shape);
-        self.network.check()?;
-        require!(usize::from(shape.outputs) == KEYS, "a network that presses keys has {KEYS} outputs");
+        let Self { width, height, network } = self;
+        require!(network.activation().steepness.is_finite(), "the steepness must be a finite number");
+        require!(network.sizes()[2] == KEYS, "a network that presses keys has {KEYS} outputs");
         require_keys(rules)?;
         require!(
             (*width, *height) == (rules.width, rules.height),
@@ -132,9 +118,9 @@ impl Player for CellNetwork {
         );
         let inputs = Self::input_count(rules);
         require!(
-            usize::from(shape.inputs) == inputs,
+            network.sizes()[0] == inputs,
             "this player has {} inputs, but this well and its {} pieces give {inputs}",
-            shape.inputs,
+            network.sizes()[0],
             rules.pieces.len()
         );
         Ok(())
@@ -144,32 +130,55 @@ impl Player for CellNetwork {
         candidates(self.think(game).1).collect()
     }
 
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        dispatch!(Level::new(), simd => self.play_with(simd, rules, game, cap, stop));
+    fn genes(&self) -> &[f32] {
+        self.network.weights()
     }
 
+    fn thinker<'a>(&'a self, _: &'a Rules) -> Box<dyn Thinker + 'a> {
+        // The same sums in the same order as `think`, but the well's only once a piece.
+        let mut well_sums = self.network.biases().to_vec();
+        let mut hidden = well_sums.clone();
+        let mut summed_at = None;
+        dispatch!(Level::new(), simd => vectorized(simd, #[inline(always)] move |game: &Game| {
+            if summed_at.replace(game.tally.pieces) != Some(game.tally.pieces) {
+                self.see_well(game, &mut well_sums);
+            }
+            hidden.copy_from_slice(&well_sums);
+            first_best(candidates(self.value_keys(simd, game, &mut hidden)))
+        }))
+    }
+
+    fn as_evolvable(&self) -> Option<&dyn Evolvable> {
+        Some(self)
+    }
+
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Evolvable for CellNetwork {
+    fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
+        Some(Arc::new(Self { network: self.network.with_weights(weights), ..*self }))
+    }
+
+    fn gene_blocks(&self) -> Vec<Range<usize>> {
+        sparse::blocks(self.network.sizes()).into()
+    }
+}
+
+impl Inspectable for CellNetwork {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let (hidden, outputs) = self.think(game);
         let columns = (hidden.len() * 2 / 5).isqrt().max(1);
         let values = hidden.iter().map(|activation| activation - 0.5).collect();
-        let hidden = HeatMap { title: "hidden nodes, less 0.5".into(), columns, values, marked: Vec::new() };
+        let hidden =
+            HeatMap { title: "hidden layer: blue is on, orange is off".into(), columns, values, marked: Vec::new() };
         let keys = key_bars(candidates(outputs), choice);
         Diagram::Across(vec![
             (1.0, self.well_view(rules, game)),
             (1.0, Diagram::HeatMap(hidden)),
             (1.6, Diagram::Down(vec![(1.0, piece_view(rules, game)), (1.6, keys)])),
         ])
-    }
-
-    fn genes(&self) -> &[f32] {
-        &self.network.weights
-    }
-
-    fn gene_blocks(&self) -> Vec<Range<usize>> {
-        self.network.shape.blocks().into()
-    }
-
-    fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
-        Some(Arc::new(Self { network: WideNetwork { shape: self.network.shape, weights }, ..*self }))
     }
 }

@@ -3,12 +3,11 @@
 use fearless_simd::{Level, f32x16, i32x16, prelude::*};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Candidate, first_best};
+use super::{Candidate, Thinker, first_best, thinker::vectorized};
 use crate::{
-    base::Stop,
     dispatch,
-    features::{Floats, Inputs, Lanes, Outcome, Reader, widened},
-    game::{Cap, DropBatch, Game, Move, Movement, Overflow, Placement, Pose, Rules},
+    features::{Afterstate, AfterstateBatch, Floats, Inputs, Reader, widened},
+    game::{DropBatch, Game, Move, Movement, Overflow, Placement, Pose, Rules},
     net::Signal,
 };
 
@@ -36,7 +35,7 @@ pub trait Scorer: Sized {
 
     /// The value of one placement by the scalar definition, with the inputs and working values.
     fn weigh(&self, rules: &Rules, game: &Game, pose: Pose, nodes: &mut Vec<f32>) -> f32 {
-        self.inputs().read(&Outcome::new(rules, &game.well, pose), nodes);
+        self.inputs().read(&Afterstate::new(rules, &game.well, pose), nodes);
         nodes.resize(nodes.len() + self.scratch(), 0.0);
         self.score(nodes)
     }
@@ -52,28 +51,19 @@ pub trait Scorer: Sized {
         weigh_all(self, rules, game, &mut Vec::new()).collect()
     }
 
-    fn best_candidate(&self, rules: &Rules, game: &Game) -> Candidate {
-        if !has_lanes(rules) {
-            return first_best(weigh_all(self, rules, game, &mut Vec::new()));
+    /// On the vector path with the given instructions, if the rules allow that.
+    fn thinker_at<'a>(&'a self, level: Level, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        if rules.movement != Movement::Drop || rules.overflow == Overflow::Discard {
+            return self.scalar_thinker(rules);
         }
-        dispatch!(Level::new(), simd => Chooser::new(simd, self, game).choose(rules, game))
+        dispatch!(level, simd => vectorized(simd, VectorThinker::new(simd, self, rules)))
     }
 
-    fn play_best(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        self.play_at(Level::new(), rules, game, cap, stop);
+    /// By the scalar definition alone.
+    fn scalar_thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        let mut nodes = Vec::new();
+        Box::new(move |game: &Game| first_best(weigh_all(self, rules, game, &mut nodes)))
     }
-
-    /// With the given vector instructions.
-    fn play_at(&self, level: Level, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        if !has_lanes(rules) {
-            return play_scalar(self, rules, game, cap, stop);
-        }
-        dispatch!(level, simd => Chooser::new(simd, self, game).play(rules, game, cap, stop));
-    }
-}
-
-fn has_lanes(rules: &Rules) -> bool {
-    rules.movement == Movement::Drop && rules.overflow != Overflow::Discard
 }
 
 fn weigh_all<'a>(
@@ -88,43 +78,32 @@ fn weigh_all<'a>(
     })
 }
 
-/// Plays by the scalar definition alone.
-pub fn play_scalar(scorer: &impl Scorer, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-    let mut nodes = Vec::new();
-    while !cap.ends(game) && !stop.requested() {
-        game.play(rules, first_best(weigh_all(scorer, rules, game, &mut nodes)).choice);
-    }
-}
-
 /// The vector path, with the working memory that it keeps from piece to piece.
-struct Chooser<'a, S: Simd, P> {
+struct VectorThinker<'a, S: Simd, P> {
     simd: S,
     scorer: &'a P,
-    lanes: Lanes<S>,
+    rules: &'a Rules,
+    lanes: AfterstateBatch<S>,
     reader: Reader<S>,
     nodes: SmallVec<[Floats<S>; 32]>,
 }
 
-impl<'a, S: Simd, P: Scorer> Chooser<'a, S, P> {
+impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
     #[inline(always)]
-    fn new(simd: S, scorer: &'a P, game: &Game) -> Self {
-        let nodes = smallvec![f32x16::splat(simd, 0.0); scorer.inputs().count(game.well.width()) + scorer.scratch()];
-        let reader = Reader::new(simd, scorer.inputs(), &game.well);
-        Self { simd, scorer, lanes: Lanes::new(simd, &game.well), reader, nodes }
+    fn new(simd: S, scorer: &'a P, rules: &'a Rules) -> Self {
+        let well = rules.empty_well();
+        let nodes = smallvec![f32x16::splat(simd, 0.0); scorer.inputs().count(well.width()) + scorer.scratch()];
+        let reader = Reader::new(simd, scorer.inputs(), &well);
+        Self { simd, scorer, rules, lanes: AfterstateBatch::new(simd, &well), reader, nodes }
     }
+}
 
+impl<S: Simd, P: Scorer> Thinker for VectorThinker<'_, S, P> {
     #[inline(always)]
-    fn play(&mut self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        while !cap.ends(game) && !stop.requested() {
-            let choice = self.choose(rules, game).choice;
-            game.play(rules, choice);
-        }
-    }
-
-    #[inline(always)]
-    fn choose(&mut self, rules: &Rules, game: &Game) -> Candidate {
+    fn best(&mut self, game: &Game) -> Candidate {
         /// Added to the place of a drop after a hold, which is offered later.
         const HELD: i32 = 1 << 16;
+        let rules = self.rules;
         let nowhere = i32x16::splat(self.simd, i32::MAX);
         // Each lane keeps the first of its best, and the lanes are compared only at the end.
         let (mut best, mut places) = (f32x16::splat(self.simd, f32::MIN), nowhere);
@@ -165,12 +144,16 @@ macro_rules! plays_by_score {
             self.candidates(rules, game)
         }
 
-        fn best(&self, rules: &Rules, game: &Game) -> $crate::player::Candidate {
-            self.best_candidate(rules, game)
+        fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn $crate::player::Thinker + 'a> {
+            self.thinker_at(fearless_simd::Level::new(), rules)
         }
 
-        fn play(&self, rules: &Rules, game: &mut Game, cap: $crate::game::Cap, stop: &$crate::base::Stop) {
-            self.play_best(rules, game, cap, stop);
+        fn as_evolvable(&self) -> Option<&dyn Evolvable> {
+            Some(self)
+        }
+
+        fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+            Some(self)
         }
     };
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Scorer, require_placements};
+use super::{Evolvable, Inspectable, Player, Scorer, diagrams, require_placements};
 use crate::{
     base::Result,
     diagram::Diagram,
@@ -44,16 +44,20 @@ impl Player for GrownNetwork {
         self.inputs.check(self.network.inputs().into(), rules.width.into())
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        let labels = self.inputs.labels(rules.width.into());
-        Diagram::Graph(self.network.graph(&self.nodes(rules, game, choice), labels, "value"))
-    }
-
     fn genes(&self) -> &[f32] {
         self.network.weights()
     }
+}
 
+impl Evolvable for GrownNetwork {
     fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self { inputs: self.inputs.clone(), network: self.network.with_weights(genes).ok()? }))
+    }
+}
+
+impl Inspectable for GrownNetwork {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        let labels = self.inputs.labels(rules.width.into());
+        diagrams::topology(&self.network, &self.nodes(rules, game, choice), labels)
     }
 }

@@ -5,13 +5,13 @@ use std::{ops::Range, sync::Arc};
 use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Player, first_best};
+use super::{Candidate, Evolvable, Inspectable, Player, Thinker, diagrams, first_best, thinker::vectorized};
 use crate::{
-    base::{Result, Stop, names::Choice},
+    base::{Result, names::Choice},
     diagram::{Bar, Bars, Diagram},
     dispatch,
-    features::{Frame, Rests, Sense},
-    game::{Cap, Game, Key, Move, Movement, Rules},
+    features::{KeyFeatures, KeyInput, LandingCache},
+    game::{Game, Key, Move, Movement, Rules},
     net::Perceptron,
     require,
 };
@@ -21,12 +21,12 @@ pub(super) const KEYS: usize = Key::ALL.len();
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KeyNetwork {
-    pub senses: Vec<Sense>,
+    pub senses: Vec<KeyInput>,
     pub network: Perceptron,
 }
 
 impl KeyNetwork {
-    pub fn input_count(senses: &[Sense]) -> usize {
+    pub fn input_count(senses: &[KeyInput]) -> usize {
         senses.iter().map(|sense| sense.labels().len()).sum()
     }
 
@@ -36,10 +36,10 @@ impl KeyNetwork {
         &self,
         rules: &Rules,
         game: &Game,
-        rests: &mut Rests,
+        cache: &mut LandingCache,
         nodes: &mut [f32x8<S>],
     ) -> impl Iterator<Item = Candidate> + use<S> {
-        let (mut frame, mut open) = (Frame::new(rules, game, rests), [false; KEYS]);
+        let (mut frame, mut open) = (KeyFeatures::new(rules, game, cache), [false; KEYS]);
         for (lane, &key) in Key::ALL.iter().enumerate() {
             let Some(press) = frame.press(key) else { continue };
             open[lane] = true;
@@ -72,40 +72,51 @@ impl Player for KeyNetwork {
     }
 
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        dispatch!(Level::new(), simd => self.weigh(rules, game, &mut Rests::default(), &mut self.blank_nodes(simd)).collect())
-    }
-
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        dispatch!(Level::new(), simd => {
-            let (mut rests, mut nodes) = (Rests::default(), self.blank_nodes(simd));
-            while !cap.ends(game) && !stop.requested() {
-                game.play(rules, first_best(self.weigh(rules, game, &mut rests, &mut nodes)).choice);
-            }
-        });
-    }
-
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        let lane = Key::ALL.iter().position(|&key| choice == Move::Press(key)).unwrap_or(0);
-        let (keys, nodes): (Diagram, Vec<f32>) = dispatch!(Level::new(), simd => {
-            let mut nodes = self.blank_nodes(simd);
-            let keys = key_bars(self.weigh(rules, game, &mut Rests::default(), &mut nodes), choice);
-            (keys, nodes.iter().map(|node| node[lane]).collect())
-        });
-        let labels = self.senses.iter().flat_map(|sense| sense.labels()).map(|&label| label.into());
-        let network = self.network.view(&nodes, labels.collect(), vec![Key::NAMES[lane].into()]);
-        Diagram::Across(vec![(2.0, network), (1.0, keys)])
+        dispatch!(Level::new(), simd => self.weigh(rules, game, &mut LandingCache::default(), &mut self.blank_nodes(simd)).collect())
     }
 
     fn genes(&self) -> &[f32] {
         self.network.weights()
     }
 
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        dispatch!(Level::new(), simd => {
+            let mut cache = LandingCache::default();
+            let mut nodes = self.blank_nodes(simd);
+            vectorized(simd, #[inline(always)] move |game: &Game| first_best(self.weigh(rules, game, &mut cache, &mut nodes)))
+        })
+    }
+
+    fn as_evolvable(&self) -> Option<&dyn Evolvable> {
+        Some(self)
+    }
+
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Evolvable for KeyNetwork {
+    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+        Some(Arc::new(Self { senses: self.senses.clone(), network: self.network.with_weights(genes) }))
+    }
+
     fn gene_blocks(&self) -> Vec<Range<usize>> {
         self.network.matrices()
     }
+}
 
-    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
-        Some(Arc::new(Self { senses: self.senses.clone(), network: self.network.with_weights(genes) }))
+impl Inspectable for KeyNetwork {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        let lane = Key::ALL.iter().position(|&key| choice == Move::Press(key)).unwrap_or(0);
+        let (keys, nodes): (Diagram, Vec<f32>) = dispatch!(Level::new(), simd => {
+            let mut nodes = self.blank_nodes(simd);
+            let keys = key_bars(self.weigh(rules, game, &mut LandingCache::default(), &mut nodes), choice);
+            (keys, nodes.iter().map(|node| node[lane]).collect())
+        });
+        let labels = self.senses.iter().flat_map(|sense| sense.labels()).map(|&label| label.into());
+        let network = diagrams::perceptron(&self.network, &nodes, labels.collect(), vec![Key::NAMES[lane].into()]);
+        Diagram::Across(vec![(2.0, network), (1.0, keys)])
     }
 }
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Scorer, require_placements};
+use super::{Evolvable, Inspectable, Player, Scorer, require_placements};
 use crate::{
     base::{Result, numbers},
     diagram::{Bar, Bars, Diagram},
@@ -64,6 +64,20 @@ impl Player for Linear {
         self.inputs.check(self.weights.len(), rules.width.into())
     }
 
+    fn genes(&self) -> &[f32] {
+        &self.weights
+    }
+}
+
+#[doc(hidden)]
+impl Evolvable for Linear {
+    fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
+        Some(Arc::new(Self { inputs: self.inputs.clone(), weights }))
+    }
+}
+
+#[doc(hidden)]
+impl Inspectable for Linear {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let terms = self.nodes(rules, game, choice).into_iter().zip(&self.weights);
         let bars = terms.zip(self.inputs.labels(rules.width.into())).map(|((input, &weight), label)| Bar {
@@ -73,13 +87,5 @@ impl Player for Linear {
             highlighted: false,
         });
         Diagram::Bars(Bars { title: "each feature's share of the value".into(), bars: bars.collect() })
-    }
-
-    fn genes(&self) -> &[f32] {
-        &self.weights
-    }
-
-    fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
-        Some(Arc::new(Self { inputs: self.inputs.clone(), weights }))
     }
 }

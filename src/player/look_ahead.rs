@@ -3,27 +3,21 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::{Candidate, Player};
+use super::{
+    Beam, Candidate, Inspectable, Player, RecentMoves, Thinker,
+    search::{Branch, Child, Evaluator, Searcher},
+};
 use crate::{
-    base::Result,
+    base::{Result, Stop},
     diagram::Diagram,
-    features::Outcome,
-    game::{Game, Move, Movement, Randomizer, Rules, Status, Well},
+    features::Afterstate,
+    game::{Game, Move, Movement, Randomizer, Rules, Status},
     require,
 };
 
 /// Each further piece costs up to 160 times as much.
 const DEEPEST: u8 = 2;
-
-/// A piece that may come next.
-#[derive(Clone, Copy, Debug)]
-pub struct Prospect {
-    pub chance: f32,
-    /// Of its best drop. `None` if it ends the game.
-    pub value: Option<f32>,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,14 +25,6 @@ pub struct LookAhead {
     /// Pieces after the current one.
     pub pieces: u8,
     pub player: Arc<dyn Player>,
-}
-
-/// What is known of the pieces to come.
-#[derive(Clone, Copy)]
-struct Future<'a> {
-    previews: &'a [u8],
-    /// One bit for each piece that can come after the previews. With none set, any can.
-    bag: u64,
 }
 
 impl LookAhead {
@@ -49,36 +35,69 @@ impl LookAhead {
         Some((if pieces.is_empty() { 1 } else { pieces.parse().ok()? }, player))
     }
 
-    /// Each of the player's own candidates, valued with `pieces` more placed after it.
-    fn weigh(&self, rules: &Rules, game: &Game, future: Future, pieces: u8) -> Vec<Candidate> {
-        let mut candidates = self.player.explain(rules, game);
-        for Candidate { choice, value } in &mut candidates {
-            let well = Outcome::new(rules, &game.well, choice.pose(game)).well;
-            *value = self.player.foresee(*value, &self.prospects(rules, well, future, pieces));
-        }
-        candidates
+    fn searcher<'a>(&'a self, rules: &'a Rules) -> Searcher<Expectation<'a>> {
+        let player = &*self.player;
+        let evaluator = Expectation { rules, player, thinker: player.thinker(rules), previews: Vec::new() };
+        Searcher { beam: Beam { depth: self.pieces + 1, width: Beam::UNLIMITED }, evaluator }
+    }
+}
+
+/// Evaluates by a player's own values, over the previews and then over every piece that may come.
+struct Expectation<'a> {
+    rules: &'a Rules,
+    player: &'a dyn Player,
+    thinker: Box<dyn Thinker + 'a>,
+    previews: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Deal {
+    game: Game,
+    previews_used: usize,
+    /// One bit for each piece that can come after the previews. With none set, any can.
+    bag: u64,
+}
+
+impl Evaluator for Expectation<'_> {
+    type State = Deal;
+
+    fn root(&mut self, game: &Game) -> Deal {
+        self.previews = game.previews(self.rules).collect();
+        let bag = game.bag_after_previews(self.rules).fold(0, |bag, piece| bag | 1 << piece);
+        Deal { game: *game, previews_used: 0, bag }
     }
 
-    fn prospects(&self, rules: &Rules, well: Well, future: Future, pieces: u8) -> SmallVec<[Prospect; 7]> {
-        let prospect = |piece: u8, chance: f32, future: Future| {
+    fn expand(&mut self, deal: &Deal, mut take: impl FnMut(Child)) {
+        for Candidate { choice, value } in self.player.explain(self.rules, &deal.game) {
+            take(Child { choice: Some(choice), earned: 0.0, value });
+        }
+    }
+
+    fn best_value(&mut self, deal: &Deal) -> f32 {
+        self.thinker.best(&deal.game).value
+    }
+
+    fn successors(&self, deal: &Deal, child: &Child, successors: &mut Vec<(f32, Option<Deal>)>) {
+        let rules = self.rules;
+        let Some(choice) = child.choice else { return };
+        let well = Afterstate::new(rules, &deal.game.well, choice.pose(&deal.game)).well;
+        let dealt = |piece: u8, bag: u64| {
             // A posed game has none of the real one's pieces, so the player cannot peek.
             let game = Game::posed(rules, well, piece);
-            let value = (game.status == Status::Playing).then(|| match pieces {
-                1 => self.player.best(rules, &game),
-                _ => super::first_best(self.weigh(rules, &game, future, pieces - 1)),
-            });
-            Prospect { chance, value: value.map(|best| best.value) }
+            (game.status == Status::Playing).then_some(Deal { game, previews_used: deal.previews_used + 1, bag })
         };
-        if let [piece, previews @ ..] = future.previews {
-            return [prospect(*piece, 1.0, Future { previews, ..future })].into_iter().collect();
+        if let Some(&piece) = self.previews.get(deal.previews_used) {
+            return successors.push((1.0, dealt(piece, deal.bag)));
         }
-        let bag = if future.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { future.bag };
+        let bag = if deal.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { deal.bag };
         let odds = || (0u8..).zip(&rules.pieces).filter(|(piece, spec)| bag >> piece & 1 == 1 && spec.weight > 0.0);
         let total: f64 = odds().map(|(_, spec)| spec.weight).sum();
         let left = |piece: u8| if rules.randomizer == Randomizer::Bag { bag ^ 1 << piece } else { 0 };
-        odds()
-            .map(|(piece, spec)| prospect(piece, (spec.weight / total) as f32, Future { bag: left(piece), ..future }))
-            .collect()
+        successors.extend(odds().map(|(piece, spec)| ((spec.weight / total) as f32, dealt(piece, left(piece)))));
+    }
+
+    fn back_up(&self, value: f32, branches: &[Branch]) -> f32 {
+        self.thinker.back_up(value, branches)
     }
 }
 
@@ -96,11 +115,19 @@ impl Player for LookAhead {
     }
 
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        let previews: SmallVec<[u8; 8]> = game.previews(rules).collect();
-        let bag = game.bag_after_previews(rules).fold(0, |bag, piece| bag | 1 << piece);
-        self.weigh(rules, game, Future { previews: &previews, bag }, self.pieces)
+        self.searcher(rules).candidates(game, &Stop::default())
     }
 
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        Box::new(self.searcher(rules))
+    }
+
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Inspectable for LookAhead {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let value = |all: Vec<Candidate>| all.iter().find(|it| it.choice == choice).map_or(f32::NAN, |it| it.value);
         let values = [value(self.player.explain(rules, game)), value(self.explain(rules, game))];
@@ -108,15 +135,7 @@ impl Player for LookAhead {
         Diagram::Down(vec![(4.0, self.player.view(rules, game, choice)), (1.0, both)])
     }
 
-    fn history(&self, rules: &Rules, recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<Diagram> {
+    fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {
         self.player.history(rules, recent)
-    }
-
-    fn looks_ahead(&self) -> u8 {
-        self.pieces
-    }
-
-    fn fault(&self) -> Result<()> {
-        self.player.fault()
     }
 }

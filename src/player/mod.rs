@@ -3,6 +3,7 @@
 mod backwards;
 mod cells;
 pub mod deep;
+mod diagrams;
 mod file;
 mod greedy;
 mod grown;
@@ -11,26 +12,33 @@ mod linear;
 mod look_ahead;
 mod network;
 mod random;
+pub mod rewards;
 pub mod risk;
+mod search;
 pub mod table;
+mod thinker;
 
 use std::{any::Any, fmt::Debug, ops::Range, sync::Arc};
 
 pub use backwards::Backwards;
 pub use cells::CellNetwork;
 pub use file::{PLAYERS, SavedPlayer};
-pub use greedy::{Scorer, play_scalar};
+pub use greedy::Scorer;
 pub use grown::GrownNetwork;
 pub use keys::{KeyNetwork, require_keys};
 pub use linear::Linear;
-pub use look_ahead::{LookAhead, Prospect};
+pub use look_ahead::LookAhead;
 pub use network::FeatureNetwork;
 pub use random::Random;
+pub use rewards::Rewards;
+pub use search::Beam;
+pub use thinker::Thinker;
 
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
     game::{Cap, Game, Move, Movement, Rules},
+    net::deep::Network,
     require,
 };
 
@@ -58,49 +66,25 @@ pub trait Player: Any + Debug + Send + Sync {
     /// The moves that it weighs, in the order offered. It makes the first of the best.
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate>;
 
-    /// What goes on inside it as it weighs one move.
-    #[doc(hidden)]
-    fn view(&self, _rules: &Rules, _game: &Game, _choice: Move) -> Diagram {
-        Diagram::Nothing
+    /// The numbers that evolution may change. Empty if there are none.
+    fn genes(&self) -> &[f32] {
+        &[]
     }
 
-    /// A view of the game so far. `recent` gives up to so many of the last moves, each with the game before it.
+    /// Starts what chooses its moves in one game. It must make the first of the best of [`Self::explain`].
     #[doc(hidden)]
-    fn history(&self, _rules: &Rules, _recent: &dyn Fn(usize) -> Vec<(Game, Move)>) -> Option<Diagram> {
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        Box::new(move |game: &Game| first_best(self.explain(rules, game)))
+    }
+
+    #[doc(hidden)]
+    fn as_evolvable(&self) -> Option<&dyn Evolvable> {
         None
     }
 
-    /// The first of the best of [`Self::explain`], for a player that has a quicker way to it.
     #[doc(hidden)]
-    fn best(&self, rules: &Rules, game: &Game) -> Candidate {
-        first_best(self.explain(rules, game))
-    }
-
-    #[doc(hidden)]
-    fn choose(&self, rules: &Rules, game: &Game) -> Move {
-        self.best(rules, game).choice
-    }
-
-    /// For looking ahead: what a move of this `value` is worth, given what may follow it.
-    #[doc(hidden)]
-    fn foresee(&self, value: f32, prospects: &[Prospect]) -> f32 {
-        // Far below any value, but on their scale, so that moves that lose as often still differ.
-        let loss = -1e3 * (1.0 + value.abs());
-        value + prospects.iter().map(|next| next.chance * next.value.unwrap_or(loss)).sum::<f32>()
-    }
-
-    /// How many pieces after the current one it was made to try, by [`LookAhead`].
-    #[doc(hidden)]
-    fn looks_ahead(&self) -> u8 {
-        0
-    }
-
-    /// Plays on until the game ends, reaches the cap or is stopped.
-    #[doc(hidden)]
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        while !cap.ends(game) && !stop.requested() {
-            game.play(rules, self.choose(rules, game));
-        }
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        None
     }
 
     /// Only a player that is another program can fail. Once this is an error, its moves mean nothing.
@@ -108,33 +92,75 @@ pub trait Player: Any + Debug + Send + Sync {
     fn fault(&self) -> Result<()> {
         Ok(())
     }
+}
 
-    /// Its networks' weights, for other programs to read.
-    #[doc(hidden)]
-    fn safetensors(&self) -> Option<Vec<u8>> {
-        None
-    }
-
-    /// The numbers that evolution may change. Empty if there are none.
-    fn genes(&self) -> &[f32] {
-        &[]
-    }
+/// A player that can be rebuilt with other genes.
+pub trait Evolvable: Player {
+    /// A player of the same shape with as many other genes.
+    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>>;
 
     /// The runs of genes that belong together, such as weight matrices.
-    #[doc(hidden)]
     fn gene_blocks(&self) -> Vec<Range<usize>> {
         std::iter::once(0..self.genes().len()).collect()
     }
+}
 
-    /// A player of the same shape with as many other genes.
-    #[doc(hidden)]
-    fn with_genes(&self, _genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+/// Gives up to so many of a game's last moves, each with the game before it.
+pub type RecentMoves<'a> = &'a dyn Fn(usize) -> Vec<(Game, Move)>;
+
+/// A player that can show its workings.
+pub trait Inspectable {
+    /// What goes on inside it as it values one move.
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram;
+
+    /// A view of the game so far.
+    fn history(&self, _rules: &Rules, _recent: RecentMoves) -> Option<Diagram> {
         None
+    }
+
+    /// Those that were trained by gradient descent, for other programs to read.
+    fn networks(&self) -> Vec<&Network> {
+        Vec::new()
     }
 }
 
+/// Shortcuts to a player's abilities, with the answer for a player that lacks one.
 #[doc(hidden)]
 impl dyn Player {
+    pub fn choose(&self, rules: &Rules, game: &Game) -> Move {
+        self.thinker(rules).best(game).choice
+    }
+
+    pub fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
+        self.thinker(rules).play(rules, game, cap, stop);
+    }
+
+    pub fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+        self.as_evolvable()?.with_genes(genes)
+    }
+
+    pub fn gene_blocks(&self) -> Vec<Range<usize>> {
+        self.as_evolvable().map(Evolvable::gene_blocks).unwrap_or_default()
+    }
+
+    pub fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        self.as_inspectable().map(|player| player.view(rules, game, choice)).unwrap_or_default()
+    }
+
+    pub fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {
+        self.as_inspectable()?.history(rules, recent)
+    }
+
+    pub fn safetensors(&self) -> Option<Vec<u8>> {
+        let networks = self.as_inspectable()?.networks();
+        (!networks.is_empty()).then(|| Network::safetensors(&networks))
+    }
+
+    /// How many pieces after the current one [`LookAhead`] makes it try.
+    pub fn looks_ahead(&self) -> u8 {
+        self.downcast::<LookAhead>().map_or(0, |player| player.pieces)
+    }
+
     pub fn downcast<P: Player>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()
     }

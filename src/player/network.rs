@@ -2,7 +2,7 @@ use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Scorer, require_placements};
+use super::{Evolvable, Inspectable, Player, Scorer, diagrams, require_placements};
 use crate::{
     base::Result,
     diagram::Diagram,
@@ -46,23 +46,28 @@ impl Player for FeatureNetwork {
         self.inputs.check(self.network.sizes()[0], rules.width.into())
     }
 
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        self.network.view(
-            &self.nodes(rules, game, choice),
-            self.inputs.labels(rules.width.into()),
-            vec!["value".into()],
-        )
-    }
-
     fn genes(&self) -> &[f32] {
         self.network.weights()
+    }
+}
+
+impl Evolvable for FeatureNetwork {
+    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+        Some(Arc::new(Self { inputs: self.inputs.clone(), network: self.network.with_weights(genes) }))
     }
 
     fn gene_blocks(&self) -> Vec<Range<usize>> {
         self.network.matrices()
     }
+}
 
-    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
-        Some(Arc::new(Self { inputs: self.inputs.clone(), network: self.network.with_weights(genes) }))
+impl Inspectable for FeatureNetwork {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        diagrams::perceptron(
+            &self.network,
+            &self.nodes(rules, game, choice),
+            self.inputs.labels(rules.width.into()),
+            vec!["value".into()],
+        )
     }
 }

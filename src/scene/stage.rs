@@ -10,7 +10,7 @@ use crate::{
         numbers::{brief, count, measure},
     },
     diagram::Diagram,
-    features::{Feature, Outcome},
+    features::{Afterstate, Feature},
     game::{Game, Move, Movement, Overflow, Rules, Status},
     play::{Analysis, Playback, WellFrame},
     player::Candidate,
@@ -273,10 +273,10 @@ fn outlines(rules: &Rules, grid: &Grid, candidates: &[Candidate]) -> Vec<Outline
 fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) -> String {
     let mut lines = vec![format!("{:<19}{:>8}", "value", measure(value.into()))];
     if let Move::Place(placement) = choice {
-        let outcome = Outcome::new(rules, &game.well, placement.pose);
+        let afterstate = Afterstate::new(rules, &game.well, placement.pose);
         let single = Feature::ALL.iter().filter(|feature| feature.count(rules.width.into()) == 1);
         lines.extend(
-            single.map(|&feature| format!("{:<19}{:>8}", names::spoken(feature.name()), outcome.value(feature, 0))),
+            single.map(|&feature| format!("{:<19}{:>8}", names::spoken(feature.name()), afterstate.value(feature, 0))),
         );
         lines.extend(placement.hold.then(|| "after a hold".into()));
     }

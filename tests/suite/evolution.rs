@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 use tetrarium::{
     base::{Seed, Stop},
-    features::{Frame, Rests, Sense},
+    features::{KeyFeatures, KeyInput, LandingCache},
     game::{Game, Key, Move},
     lab::{ChosenParent, Experiment, Run},
     learn::{Individual, Snapshot},
@@ -118,21 +118,21 @@ fn a_key_is_sensed_by_where_the_piece_would_then_land() {
     let rules = rules("keypress");
     let mut game = Game::posed(&rules, well(&rules, &["#.........", "####..####"]), 1);
     game.play(&rules, Move::Press(Key::Left));
-    let mut rests = Rests::default();
-    let mut frame = Frame::new(&rules, &game, &mut rests);
-    let mut sensed = |key: Key, sense: Sense| {
+    let mut cache = LandingCache::default();
+    let mut frame = KeyFeatures::new(&rules, &game, &mut cache);
+    let mut sensed = |key: Key, sense: KeyInput| {
         let (press, mut inputs) = (frame.press(key).unwrap(), Vec::new());
         frame.read(&press, sense, |values| inputs.extend_from_slice(values));
         assert_eq!(inputs.len(), sense.labels().len());
         inputs
     };
     // The O is over columns 3 and 4. One step right it fills the gap; where it is, it leaves a hole.
-    assert_eq!(sensed(Key::Right, Sense::Landing)[1..3], [1.0, 0.0]);
-    assert_eq!(sensed(Key::HardDrop, Sense::Landing)[1..3], [0.0, 0.5]);
-    assert_eq!(sensed(Key::Right, Sense::Side)[..3], [5.0 / 4.0, -1.0 / 4.0, 0.0]);
-    assert_eq!(sensed(Key::Clockwise, Sense::Side), [0.0; 4]);
-    assert_eq!([Key::Left, Key::Right].map(|key| sensed(key, Sense::LastKey)), [[1.0, 0.0], [0.0, 1.0]]);
-    assert_eq!([Sense::Key, Sense::Frames].map(|sense| sensed(Key::Down, sense)[0]), [1.0, 1.0 / 8.0]);
+    assert_eq!(sensed(Key::Right, KeyInput::Landing)[1..3], [1.0, 0.0]);
+    assert_eq!(sensed(Key::HardDrop, KeyInput::Landing)[1..3], [0.0, 0.5]);
+    assert_eq!(sensed(Key::Right, KeyInput::Side)[..3], [5.0 / 4.0, -1.0 / 4.0, 0.0]);
+    assert_eq!(sensed(Key::Clockwise, KeyInput::Side), [0.0; 4]);
+    assert_eq!([Key::Left, Key::Right].map(|key| sensed(key, KeyInput::LastKey)), [[1.0, 0.0], [0.0, 1.0]]);
+    assert_eq!([KeyInput::Key, KeyInput::Frames].map(|sense| sensed(Key::Down, sense)[0]), [1.0, 1.0 / 8.0]);
 }
 
 #[test]
@@ -177,5 +177,5 @@ fn saved_players_play_again_and_misfits_are_refused() {
     desk.refuses("train neat --from dt10", &["linear", "cannot breed"]);
     desk.refuses("train genetic --set rules=keypress", &["network", "a key each frame"]);
     desk.write("cut.ron", desk.read("single-parent-1/champion.ron").replace("hidden: 5", "hidden: 6"));
-    desk.refuses("eval cut.ron", &["takes 1333 weights"]);
+    desk.refuses("eval cut.ron", &["take 1333 weights"]);
 }

@@ -102,7 +102,7 @@ fn holding_neither_loses_nor_doubles_a_piece() {
     let (mut game, mut seen, mut expected) = (Game::new(&holding, Seed(5)), Vec::new(), dealt(&plain, 5, 42));
     assert_eq!(game.previews(&holding).collect::<Vec<_>>(), expected[1..4]);
     for _ in 0..40 {
-        seen.push(game.play(&holding, Random {}.choose(&holding, &game)).unwrap().0.piece);
+        seen.push(game.play(&holding, <dyn Player>::choose(&Random {}, &holding, &game)).unwrap().0.piece);
         game.well = holding.empty_well();
     }
     seen.extend([game.held.unwrap(), game.piece()]);
@@ -117,7 +117,7 @@ fn a_replay_of_any_rules_reads_back_and_a_false_move_is_refused() {
         let mut replay = Replay { rules: rules(name), seed: Seed(9), moves: Vec::new() };
         let mut game = Game::new(&replay.rules, replay.seed);
         while game.status == Status::Playing && replay.moves.len() < 200 {
-            let choice = Random {}.choose(&replay.rules, &game);
+            let choice = <dyn Player>::choose(&Random {}, &replay.rules, &game);
             game.play(&replay.rules, choice);
             replay.moves.push(choice);
         }

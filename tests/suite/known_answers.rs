@@ -4,10 +4,10 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use serde_json::Value;
 use tetrarium::{
     base::{Seed, Stop, files::Source, names::Choice},
-    features::{Feature, Lanes, Outcome, floats},
+    features::{Afterstate, AfterstateBatch, Feature, floats},
     game::{Cap, DropBatch, Game, Pose, Rules, Well},
     lab::{Evaluation, find_player},
-    player::{Linear, Scorer, play_scalar},
+    player::{Linear, Scorer},
 };
 
 use crate::support::{rules, well};
@@ -29,15 +29,15 @@ pub type Described = Vec<(Pose, Vec<f32>)>;
 
 pub fn by_definition(rules: &Rules, well: &Well, piece: u8) -> Described {
     let describe = |pose| {
-        let outcome = Outcome::new(rules, well, pose);
-        (pose, Feature::ALL.iter().flat_map(|&feature| outcome.values(feature)).collect())
+        let afterstate = Afterstate::new(rules, well, pose);
+        (pose, Feature::ALL.iter().flat_map(|&feature| afterstate.values(feature)).collect())
     };
     rules.drops(well, piece).map(describe).collect()
 }
 
 pub fn in_lanes(level: Level, rules: &Rules, well: &Well, piece: u8) -> Described {
     dispatch!(level, simd => {
-        let (mut lanes, mut described) = (Lanes::new(simd, well), Vec::new());
+        let (mut lanes, mut described) = (AfterstateBatch::new(simd, well), Vec::new());
         for batch in &rules.piece(piece).batches {
             let fits = lanes.land(well, batch, rules.overflow).to_bitmask();
             let columns = Feature::ALL.iter().flat_map(|&feature| (0..feature.count(well.width())).map(move |column| (feature, column)));
@@ -82,9 +82,9 @@ fn whole_games_match_on_both_paths() {
         let player = find_player(case["player"].as_str().unwrap()).unwrap().player;
         let (player, stop) = (player.downcast::<Linear>().unwrap(), Stop::default());
         let mut games = [Game::new(&rules, Seed(0)); 3];
-        play_scalar(player, &rules, &mut games[0], Cap::NONE, &stop);
-        player.play_at(Level::new(), &rules, &mut games[1], Cap::NONE, &stop);
-        player.play_at(Level::baseline(), &rules, &mut games[2], Cap::NONE, &stop);
+        player.scalar_thinker(&rules).play(&rules, &mut games[0], Cap::NONE, &stop);
+        player.thinker_at(Level::new(), &rules).play(&rules, &mut games[1], Cap::NONE, &stop);
+        player.thinker_at(Level::baseline(), &rules).play(&rules, &mut games[2], Cap::NONE, &stop);
         for game in games {
             assert!(case["lines"] == game.tally.lines && case["pieces"] == game.tally.pieces);
             assert_eq!(game.well, board(&rules, &case));
@@ -115,9 +115,9 @@ fn the_other_features_have_the_values_counted_by_eye() {
     let rules = rules("classic").resized(Some(5), Some(8)).unwrap();
     let before = well(&rules, &["#....", "...#.", "#..#."]);
     let o = rules.drops(&before, rules.piece_lettered('O').unwrap()).find(|pose| pose.column == 2).unwrap();
-    let outcome = Outcome::new(&rules, &before, o);
-    assert_eq!(outcome.well.picture(), ["..##.", "#.##.", "...#.", "#..#."]);
-    let values = |feature| outcome.values(feature).collect::<Vec<_>>();
+    let afterstate = Afterstate::new(&rules, &before, o);
+    assert_eq!(afterstate.well.picture(), ["..##.", "#.##.", "...#.", "#..#."]);
+    let values = |feature| afterstate.values(feature).collect::<Vec<_>>();
     assert_eq!(values(Feature::Heights), [3.0, 0.0, 4.0, 4.0, 0.0]);
     assert_eq!(values(Feature::HeightSteps), [3.0, 4.0, 0.0, 4.0]);
     let singles =

@@ -7,8 +7,8 @@ use tetrarium::{
     game::{Game, Move, Rules, Status, Well},
     lab::{Experiment, find_player},
     player::{
-        Player, Random,
-        deep::{Appraiser, Position, Search, StateValues},
+        Beam, Player, Random,
+        deep::{Observation, StateValues, ValueEvaluator},
         first_best,
     },
 };
@@ -105,7 +105,7 @@ fn on_a_3x3_well_the_network_agrees_with_exact_value_iteration() {
             let next = game.previews(&tiny).next().unwrap();
             let candidates = player.explain(&tiny, &game).into_iter();
             pairs.extend(candidates.map(|candidate| (candidate.value, exact.weigh(&game, candidate.choice, next))));
-            game.play(&tiny, Random {}.choose(&tiny, &game));
+            game.play(&tiny, <dyn Player>::choose(&Random {}, &tiny, &game));
         }
     }
     let mean = |of: &dyn Fn(&(f32, f32)) -> f32| pairs.iter().map(of).sum::<f32>() / pairs.len() as f32;
@@ -114,21 +114,21 @@ fn on_a_3x3_well_the_network_agrees_with_exact_value_iteration() {
     assert!(spread > 0.5 && error < 0.1 * spread, "off by {error}, where the values spread by {spread}");
 }
 
-fn pro(search: Search) -> StateValues {
+fn pro(search: Beam) -> StateValues {
     StateValues { search, ..find_player("fitted-value-pro").unwrap().player.downcast::<StateValues>().unwrap().clone() }
 }
 
 #[test]
 fn a_beam_wide_enough_finds_the_best_pair_of_moves() {
-    let (modern, player) = (rules("modern"), pro(Search { depth: 2, width: 1_000 }));
-    let (mut game, mut appraiser) = (Game::new(&modern, Seed(3)), Appraiser::new(&player, &modern));
+    let (modern, player) = (rules("modern"), pro(Beam { depth: 2, width: 1_000 }));
+    let (mut game, mut evaluator) = (Game::new(&modern, Seed(3)), ValueEvaluator::new(&player, &modern));
     for _ in 0..20 {
-        let root = Position::of(&modern, &game);
+        let root = Observation::of(&modern, &game);
         let best_pair = |placement| {
             let next = root.after(&modern, placement);
-            appraiser.weigh_moves(&next);
-            let second = appraiser.values.iter().copied().fold(f32::MIN, f32::max);
-            player.payoff.of(&modern, &game, &next.game) + player.discount * second
+            evaluator.evaluate_moves(&next);
+            let second = evaluator.values.iter().copied().fold(f32::MIN, f32::max);
+            player.rewards.of_move(&modern, &game, &next.game) + player.discount * second
         };
         let best = game.placements(&modern).map(best_pair).fold(f32::MIN, f32::max);
         let chosen = first_best(player.explain(&modern, &game));
@@ -141,7 +141,7 @@ fn a_beam_wide_enough_finds_the_best_pair_of_moves() {
 fn the_deepest_search_sees_the_last_preview_and_nothing_beyond() {
     let explained = |pieces: &str| {
         let rules = rules("modern").with_sequence(&Source::new("pieces", pieces)).unwrap();
-        pro(Search { depth: 6, width: 8 }).explain(&rules, &Game::new(&rules, Seed(0)))
+        pro(Beam { depth: 6, width: 8 }).explain(&rules, &Game::new(&rules, Seed(0)))
     };
     assert_eq!(explained("LJSZTIIIIII"), explained("LJSZTOOOOOO"));
     assert_ne!(explained("LJSZTIIIIII"), explained("LJSZOIIIIII"));

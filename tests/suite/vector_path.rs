@@ -3,7 +3,7 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed
 use rand::RngExt;
 use tetrarium::{
     base::{Seed, Stop, names::Choice},
-    features::{Feature, Inputs, Outcome},
+    features::{Afterstate, Feature, Inputs},
     game::{Cap, Game, Overflow, PieceSpec, Pose, Rules, Status, Well},
     lab::find_player,
     net::{Activation, Perceptron},
@@ -76,7 +76,7 @@ proptest! {
             let (inputs, mut rng) = (Inputs { features, scaled }, Seed(seed).rng());
             let sizes = [vec![inputs.count(well.width())], hidden, vec![1]].concat();
             let player = FeatureNetwork { inputs, network: Perceptron::new(sizes, activation, || size * rng.random_range(-1.0..1.0)) };
-            prop_assert_eq!(player.choose(&rules, &game), first_best(player.explain(&rules, &game)).choice);
+            prop_assert_eq!(player.thinker(&rules).best(&game).choice, first_best(player.explain(&rules, &game)).choice);
         }
     }
 }
@@ -98,6 +98,6 @@ fn both_paths_play_the_same_game_under_garbage_that_ends_it() {
 fn deep_wells_count_from_their_second_row() {
     let rules = rules("classic");
     let well = well(&rules, &[".#.#....##", ".#.#.#..##", ".#.###..##"]);
-    let outcome = Outcome::new(&rules, &well, Pose { piece: 1, rotation: 0, column: 8, row: 3 });
-    assert_eq!([Feature::DeepWells, Feature::RightHeight].map(|feature| outcome.value(feature, 0)), [4.0, 5.0]);
+    let afterstate = Afterstate::new(&rules, &well, Pose { piece: 1, rotation: 0, column: 8, row: 3 });
+    assert_eq!([Feature::DeepWells, Feature::RightHeight].map(|feature| afterstate.value(feature, 0)), [4.0, 5.0]);
 }

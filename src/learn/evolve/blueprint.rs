@@ -8,9 +8,9 @@ use rand_distr::StandardNormal;
 use crate::{
     base::{Error, Result, Rng, names::Choice},
     choices,
-    features::{Feature, Inputs, Sense},
+    features::{Feature, Inputs, KeyInput},
     game::{Key, Rules},
-    net::{Activation, Perceptron, WideNetwork, WideShape},
+    net::{Activation, Perceptron, Sigmoid, sparse},
     player::{CellNetwork, FeatureNetwork, KeyNetwork, Player, require_keys, require_placements},
     require,
     settings::{Declaration, Setting, Settings},
@@ -34,8 +34,8 @@ const ACTIVATION: Setting<Activation> =
 const INPUTS: Setting<Vec<Feature>> = inputs(&["holes", "min_height", "max_height", "bumpiness", "lines"]);
 pub const SCALE_INPUTS: Setting<bool> =
     Setting::flag("scale_inputs", false).help("Whether each feature is scaled to 0..1");
-const KEY_INPUTS: Setting<Vec<Sense>> =
-    Setting::choices("key_inputs", Sense::NAMES).help("What a keys network senses of each key");
+const KEY_INPUTS: Setting<Vec<KeyInput>> =
+    Setting::choices("key_inputs", KeyInput::NAMES).help("What a keys network senses of each key");
 const STEEPNESS: Setting<f64> =
     Setting::number("steepness", 20.0, 0.001, 1_000.0).help("How steep the sigmoids of a cells network are");
 const CONNECTIVITY: Setting<f64> = Setting::share("connectivity", 1.0)
@@ -59,13 +59,13 @@ fn listed(choices: &[impl Choice]) -> String {
 }
 
 #[derive(PartialEq)]
-pub struct Layers {
+pub struct Layers<A = Activation> {
     sizes: Vec<usize>,
-    activation: Activation,
+    activation: A,
 }
 
-impl Layers {
-    fn of(network: &Perceptron) -> Self {
+impl<A: Copy> Layers<A> {
+    fn of(network: &Perceptron<A>) -> Self {
         Self { sizes: network.sizes().into(), activation: network.activation() }
     }
 }
@@ -80,8 +80,8 @@ impl fmt::Display for Layers {
 #[derive(PartialEq)]
 pub enum Blueprint {
     Placements { inputs: Inputs, layers: Layers },
-    Keys { senses: Vec<Sense>, layers: Layers },
-    Cells { width: u8, height: u8, shape: WideShape },
+    Keys { senses: Vec<KeyInput>, layers: Layers },
+    Cells { width: u8, height: u8, layers: Layers<Sigmoid> },
 }
 
 impl Blueprint {
@@ -118,13 +118,9 @@ impl Blueprint {
                     hidden.len() == 1,
                     "a cells network has one hidden layer, so hidden_layers must be one number"
                 );
-                let shape = WideShape {
-                    inputs: CellNetwork::input_count(rules) as u16,
-                    hidden: hidden[0] as u16,
-                    outputs: Key::ALL.len() as u16,
-                    steepness: settings.get(&STEEPNESS) as f32,
-                };
-                Self::Cells { width: rules.width, height: rules.height, shape }
+                let sizes = vec![CellNetwork::input_count(rules), hidden[0], Key::ALL.len()];
+                let activation = Sigmoid { steepness: settings.get(&STEEPNESS) as f32 };
+                Self::Cells { width: rules.width, height: rules.height, layers: Layers { sizes, activation } }
             }
         })
     }
@@ -136,14 +132,14 @@ impl Blueprint {
             Some(Self::Keys { senses: senses.clone(), layers: Layers::of(network) })
         } else {
             let CellNetwork { width, height, network } = player.downcast()?;
-            Some(Self::Cells { width: *width, height: *height, shape: network.shape })
+            Some(Self::Cells { width: *width, height: *height, layers: Layers::of(network) })
         }
     }
 
     pub fn gene_count(&self) -> usize {
         match self {
             Self::Placements { layers, .. } | Self::Keys { layers, .. } => Perceptron::weight_count(&layers.sizes),
-            Self::Cells { shape, .. } => shape.weight_count(),
+            Self::Cells { layers, .. } => Perceptron::weight_count(&layers.sizes),
         }
     }
 
@@ -169,14 +165,12 @@ impl Blueprint {
             Self::Keys { ref senses, ref layers } => {
                 Arc::new(KeyNetwork { senses: senses.clone(), network: perceptron(layers) })
             }
-            Self::Cells { width, height, shape } => {
-                const BIAS_DIVISOR: u16 = 10_000;
-                let mut weights = Vec::with_capacity(shape.weight_count());
-                let divisors = [shape.inputs, BIAS_DIVISOR, shape.hidden, BIAS_DIVISOR].map(f32::from);
-                for (block, divisor) in shape.blocks().into_iter().zip(divisors) {
-                    weights.extend(block.map(|_| linked(rng.sample::<f32, _>(StandardNormal) / divisor, rng)));
-                }
-                Arc::new(CellNetwork { width, height, network: WideNetwork { shape, weights } })
+            Self::Cells { width, height, layers: Layers { ref sizes, activation } } => {
+                const BIAS_DIVISOR: usize = 10_000;
+                let blocks = sparse::blocks(sizes).into_iter().zip([sizes[0], BIAS_DIVISOR, sizes[1], BIAS_DIVISOR]);
+                let mut divisors = blocks.flat_map(|(block, divisor)| block.map(move |_| divisor as f32));
+                let weight = || linked(rng.sample::<f32, _>(StandardNormal) / divisors.next().unwrap_or(1.0), rng);
+                Arc::new(CellNetwork { width, height, network: Perceptron::new(sizes.clone(), activation, weight) })
             }
         }
     }
@@ -187,8 +181,8 @@ impl fmt::Display for Blueprint {
         match self {
             Self::Placements { inputs, layers } => write!(f, "{layers} over {}", describe(inputs)),
             Self::Keys { senses, layers } => write!(f, "{layers} over each key's {}", listed(senses)),
-            Self::Cells { width, height, shape: WideShape { inputs, hidden, outputs, steepness } } => {
-                write!(f, "layers {:?} of steepness {steepness} over {width}x{height} cells", [inputs, hidden, outputs])
+            Self::Cells { width, height, layers: Layers { sizes, activation: Sigmoid { steepness } } } => {
+                write!(f, "layers {sizes:?} of steepness {steepness} over {width}x{height} cells")
             }
         }
     }

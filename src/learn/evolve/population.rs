@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::{
     base::{Result, Rng},
     game::Cap,
-    learn::{Arena, Fitness, GameRecord, Id, Individual, Parent, Stream, Trial},
-    player::Player,
+    learn::{Arena, GameRecord, Id, Individual, Parent, Stream, Trial},
+    player::{Player, Rewards},
     settings::{Declaration, Setting, Settings},
 };
 
@@ -70,7 +70,7 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
 pub fn trial(settings: &Settings) -> Trial {
     Trial {
         cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
-        fitness: Fitness {
+        fitness: Rewards {
             score: settings.get(&REWARD_SCORE),
             ticks: settings.get(&REWARD_TICKS),
             pieces: settings.get(&REWARD_PIECES),
@@ -79,7 +79,7 @@ pub fn trial(settings: &Settings) -> Trial {
             balance: settings.get(&REWARD_BALANCE),
             height_sum: -settings.get(&PENALTY_HEIGHT),
             hole_sum: -settings.get(&PENALTY_HOLES),
-            ..Fitness::default()
+            ..Rewards::default()
         },
     }
 }

@@ -9,14 +9,14 @@ use crate::{
 };
 
 choices! {
-    pub enum Kind as "exploration" {
+    pub enum ExplorationKind as "exploration" {
         Greedy = "greedy",
         Epsilon = "epsilon-greedy",
         Softmax = "softmax",
     }
 }
 
-pub const EXPLORATION: Setting<Kind> = Setting::choice("exploration", "epsilon-greedy")
+pub const EXPLORATION: Setting<ExplorationKind> = Setting::choice("exploration", "epsilon-greedy")
     .live("Exploring")
     .help("How moves are picked in training: always the best, sometimes any at random, or each by its value");
 pub const EPSILON: Setting<f64> =
@@ -40,9 +40,9 @@ impl Exploration {
 
     pub fn new(settings: &Settings) -> Self {
         match settings.get(&EXPLORATION) {
-            Kind::Greedy => Self::Greedy,
-            Kind::Epsilon => Self::Epsilon(settings.get(&EPSILON)),
-            Kind::Softmax => Self::Softmax(settings.get(&TEMPERATURE)),
+            ExplorationKind::Greedy => Self::Greedy,
+            ExplorationKind::Epsilon => Self::Epsilon(settings.get(&EPSILON)),
+            ExplorationKind::Softmax => Self::Softmax(settings.get(&TEMPERATURE)),
         }
     }
 

@@ -48,15 +48,16 @@ impl Adam {
 #[cfg(test)]
 mod tests {
     use super::{
-        super::{Batch, Layout, Target},
+        super::{Architecture, Batch, Target},
         *,
     };
     use crate::base::Seed;
 
     #[test]
     fn the_first_step_is_as_long_as_the_rate_and_later_ones_fit_exclusive_or() {
-        let layout = Layout { width: 1, height: 1, convolutions: Vec::new(), inputs: 2, layers: vec![16, 1] };
-        let (mut network, mut adam) = (Network::new(layout, &mut Seed(0).rng()), Adam::default());
+        let architecture =
+            Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 2, layers: vec![16, 1] };
+        let (mut network, mut adam) = (Network::new(architecture, &mut Seed(0).rng()), Adam::default());
         let gradient = |network: &Network| {
             network.gradient(&[0u8, 1, 2, 3], |bits, batch: &mut Batch| {
                 batch.begin(&[]);

@@ -1,10 +1,10 @@
-use super::kernels::Entry;
+use super::kernels::SparseInput;
 
 /// Examples for a network. Each is a binary picture, and those of its other inputs that are not zero.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     rows: Vec<u16>,
-    entries: Vec<Entry>,
+    entries: Vec<SparseInput>,
     /// Where each example starts in `rows` and in `entries`.
     starts: Vec<(usize, usize)>,
 }
@@ -34,7 +34,7 @@ impl Batch {
     }
 
     #[inline]
-    pub fn example(&self, index: usize) -> (&[u16], &[Entry]) {
+    pub fn example(&self, index: usize) -> (&[u16], &[SparseInput]) {
         let (start, end) = (self.starts[index], self.starts.get(index + 1));
         let end = end.copied().unwrap_or((self.rows.len(), self.entries.len()));
         (&self.rows[start.0..end.0], &self.entries[start.1..end.1])

@@ -5,9 +5,9 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::{
-    Convolution, Layout,
+    Architecture, Convolution,
+    architecture::Filters,
     kernels::{Block, add},
-    layout::Filters,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -83,9 +83,9 @@ impl Filters {
     }
 
     #[inline(always)]
-    pub fn cut(&self, layout: &Layout, picture: &[u16], patches: &mut Vec<Patch>) {
+    pub fn cut(&self, architecture: &Architecture, picture: &[u16], patches: &mut Vec<Patch>) {
         let side = self.side;
-        let (across, up) = (layout.width + 1 - side, layout.height + 1 - side);
+        let (across, up) = (architecture.width + 1 - side, architecture.height + 1 - side);
         let (share, ones) = (1.0 / (across * up) as f32, (1 << side) - 1);
         let (mut empty, mut full) = (across * up.saturating_sub(picture.len()), 0);
         patches.clear();

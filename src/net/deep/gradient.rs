@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use super::{
     Batch, Network, Pass,
+    architecture::{Dense, Matrix},
     convolution::{Sweep, unrolled},
     kernels::{BLOCK, Block, Rows, add, flat, flat_mut, multiply, scatter},
-    layout::{Dense, Matrix},
 };
 
 use crate::dispatch;
@@ -36,8 +36,8 @@ impl Network {
     /// are summed in order, so their number changes nothing.
     pub fn gradient<E: Sync>(&self, examples: &[E], write: impl Fn(&E, &mut Batch) -> Target + Sync) -> Gradient {
         // Each chunk has a gradient of its own to clear and to add, so cheap examples come in larger ones.
-        let chunk = if self.plan.filters.is_empty() { 256 } else { 128 }.max(examples.len() / 16);
-        let reversed = self.plan.dense.iter().map(|dense| dense.links.iter().map(|link| self.transposed(link.1)));
+        let chunk = if self.map.filters.is_empty() { 256 } else { 128 }.max(examples.len() / 16);
+        let reversed = self.map.dense.iter().map(|dense| dense.links.iter().map(|link| self.transposed(link.1)));
         let reversed: Vec<Vec<_>> = reversed.map(Iterator::collect).collect();
         let part = |some: &[E]| {
             let (mut batch, mut pass) = (Batch::default(), Pass::default());
@@ -83,9 +83,9 @@ impl<'a> Backward<'a> {
     fn new(network: &'a Network, pass: &Pass, targets: &[Target], count: usize) -> Self {
         let mut by_signals: Vec<_> = pass.signals.iter().map(|signal| vec![Block::default(); signal.len()]).collect();
         let (last, mut loss) = (by_signals.len() - 1, 0.0);
-        let outputs = pass.signals[last].chunks(network.plan.width(last));
+        let outputs = pass.signals[last].chunks(network.map.width(last));
         for ((outputs, by_outputs), target) in
-            outputs.zip(by_signals[last].chunks_mut(network.plan.width(last))).zip(targets)
+            outputs.zip(by_signals[last].chunks_mut(network.map.width(last))).zip(targets)
         {
             let (cost, slope) = huber(flat(outputs)[target.output] - target.value);
             flat_mut(by_outputs)[target.output] = slope / count as f32;
@@ -94,18 +94,18 @@ impl<'a> Backward<'a> {
         Self {
             network,
             by_signals,
-            gradient: Gradient { loss, by_weights: vec![Block::default(); network.plan.blocks] },
+            gradient: Gradient { loss, by_weights: vec![Block::default(); network.map.blocks] },
         }
     }
 
     /// `reversed` has the transposed weights of each layer's links.
     #[inline(always)]
     fn through_dense<S: Simd>(&mut self, simd: S, batch: &Batch, pass: &Pass, reversed: &[Vec<Vec<Block>>]) {
-        let (plan, by_weights, zero) = (&self.network.plan, &mut self.gradient.by_weights, f32x16::splat(simd, 0.0));
-        for (layer, Dense { bias, inputs, links }) in plan.dense.iter().enumerate().rev() {
-            let (by_earlier, by_later) = self.by_signals.split_at_mut(plan.signal_of(layer));
-            if layer + 1 < plan.dense.len() {
-                for (by_output, output) in by_later[0].iter_mut().zip(&pass.signals[plan.signal_of(layer)]) {
+        let (map, by_weights, zero) = (&self.network.map, &mut self.gradient.by_weights, f32x16::splat(simd, 0.0));
+        for (layer, Dense { bias, inputs, links }) in map.dense.iter().enumerate().rev() {
+            let (by_earlier, by_later) = self.by_signals.split_at_mut(map.signal_of(layer));
+            if layer + 1 < map.dense.len() {
+                for (by_output, output) in by_later[0].iter_mut().zip(&pass.signals[map.signal_of(layer)]) {
                     by_output.store(output.load(simd).simd_gt(zero).select(by_output.load(simd), zero));
                 }
             }
@@ -117,7 +117,7 @@ impl<'a> Backward<'a> {
                 }
             }
             for (&(source, matrix), blocks) in links.iter().zip(&reversed[layer]) {
-                let width = plan.width(source);
+                let width = map.width(source);
                 multiply::<true>(
                     &mut by_weights[matrix.range()],
                     Rows { blocks: &pass.signals[source], width },
@@ -131,11 +131,11 @@ impl<'a> Backward<'a> {
     #[inline(always)]
     fn through_convolutions<S: Simd>(&mut self, simd: S, batch: &Batch, pass: &mut Pass) {
         let pooled = self.by_signals.as_chunks_mut().0;
-        for (index, (filters, [by_maxima, by_means])) in self.network.plan.filters.iter().zip(pooled).enumerate() {
+        for (index, (filters, [by_maxima, by_means])) in self.network.map.filters.iter().zip(pooled).enumerate() {
             let (width, size) = (filters.bias.width(), filters.table_size());
             let mut by_tables = vec![Block::default(); size * width];
             for example in 0..batch.count() {
-                filters.cut(self.network.layout(), batch.example(example).0, &mut pass.patches);
+                filters.cut(self.network.architecture(), batch.example(example).0, &mut pass.patches);
                 for (block, by_table) in by_tables.chunks_mut(size).enumerate() {
                     let (sweep, at) = (self.network.sweep(index, block, &pass.patches), example * width + block);
                     unrolled!(sweep.unpool(
@@ -157,7 +157,7 @@ mod tests {
     use rand::RngExt;
 
     use super::{
-        super::{Convolution, Layout},
+        super::{Architecture, Convolution},
         *,
     };
     use crate::base::Seed;
@@ -165,10 +165,10 @@ mod tests {
     /// No size is a whole number of blocks, and one needs more than one panel.
     fn network() -> Network {
         let convolutions = vec![Convolution { side: 4, filters: 20 }, Convolution { side: 2, filters: 5 }];
-        let layout = Layout { width: 5, height: 7, convolutions, inputs: 6, layers: vec![131, 9, 3] };
-        let (mut network, mut rng) = (Network::new(layout, &mut Seed(1).rng()), Seed(2).rng());
-        network.change(|plan, weights| {
-            let places = plan.tensors.iter().flat_map(|tensor| tensor.matrix.places());
+        let architecture = Architecture { width: 5, height: 7, convolutions, inputs: 6, layers: vec![131, 9, 3] };
+        let (mut network, mut rng) = (Network::new(architecture, &mut Seed(1).rng()), Seed(2).rng());
+        network.change(|map, weights| {
+            let places = map.tensors.iter().flat_map(|tensor| tensor.matrix.places());
             places.for_each(|place| weights[place] += rng.random_range(-0.1..0.1));
         });
         network
@@ -185,7 +185,7 @@ mod tests {
 
     /// The loss by the definitions alone, in double precision.
     fn plain_loss(network: &Network, weights: &[f64], examples: &[u64]) -> f64 {
-        let (plan, layout) = (&network.plan, network.layout());
+        let (map, architecture) = (&network.map, network.architecture());
         let at = |matrix: Matrix, row: usize, column: usize| {
             weights[(matrix.range().start + row * matrix.width()) * BLOCK + column]
         };
@@ -193,9 +193,9 @@ mod tests {
             let mut batch = Batch::default();
             let (target, (picture, entries)) = (write(seed, &mut batch), batch.example(0));
             let mut signals: Vec<Vec<f64>> = Vec::new();
-            for filters in &plan.filters {
-                let (side, across) = (filters.side, layout.width + 1 - filters.side);
-                let places = across * (layout.height + 1 - side);
+            for filters in &map.filters {
+                let (side, across) = (filters.side, architecture.width + 1 - filters.side);
+                let places = across * (architecture.height + 1 - side);
                 let output = |filter: usize, place: usize| {
                     let filled = |cell: &usize| {
                         picture
@@ -211,7 +211,7 @@ mod tests {
                 signals.push(maps.iter().map(|map| map.iter().copied().fold(0.0, f64::max)).collect());
                 signals.push(maps.iter().map(|map| map.iter().sum::<f64>() / places as f64).collect());
             }
-            for (layer, Dense { bias, inputs, links }) in plan.dense.iter().enumerate() {
+            for (layer, Dense { bias, inputs, links }) in map.dense.iter().enumerate() {
                 let unit = |unit: usize| {
                     let mut sum = at(*bias, 0, unit);
                     for &matrix in inputs.iter() {
@@ -225,7 +225,7 @@ mod tests {
                             .enumerate()
                             .for_each(|(row, value)| sum += value * at(matrix, row, unit));
                     }
-                    if layer + 1 < plan.dense.len() { sum.max(0.0) } else { sum }
+                    if layer + 1 < map.dense.len() { sum.max(0.0) } else { sum }
                 };
                 signals.push((0..bias.columns).map(unit).collect());
             }
@@ -247,7 +247,7 @@ mod tests {
         };
         let before = loss(&weights);
         assert!((gradient.loss - before).abs() < 1e-5, "{} against {before}", gradient.loss);
-        for tensor in &network.plan.tensors {
+        for tensor in &network.map.tensors {
             let mut largest = 0f64;
             for place in tensor.matrix.places().step_by(tensor.matrix.rows * tensor.matrix.columns / 17 + 1) {
                 let kept = weights[place];

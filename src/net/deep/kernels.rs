@@ -49,11 +49,11 @@ pub fn add(sum: &mut [Block], more: &[Block]) {
 }
 
 /// A row of a matrix, and what to multiply it by.
-pub type Entry = (u32, f32);
+pub type SparseInput = (u32, f32);
 
 /// `sum += entries × matrix`, where the matrix is as wide as `sum`.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, sum: &mut [Block], matrix: &[Block], entries: &[Entry]) {
+pub fn gather<S: Simd>(simd: S, sum: &mut [Block], matrix: &[Block], entries: &[SparseInput]) {
     let width = sum.len();
     let (fours, rest) = sum.as_chunks_mut::<4>();
     for (index, four) in fours.iter_mut().enumerate() {
@@ -70,7 +70,7 @@ fn gather_blocks<S: Simd, const N: usize>(
     blocks: &mut [Block; N],
     matrix: &[Block],
     width: usize,
-    entries: &[Entry],
+    entries: &[SparseInput],
 ) {
     let mut sums = [f32x16::splat(simd, 0.0); N];
     for index in 0..N {
@@ -89,7 +89,7 @@ fn gather_blocks<S: Simd, const N: usize>(
 
 /// The reverse of [`gather`]: adds `values`, times its factor, to the row of each entry.
 #[inline(always)]
-pub fn scatter<S: Simd>(simd: S, values: &[Block], matrix: &mut [Block], entries: &[Entry]) {
+pub fn scatter<S: Simd>(simd: S, values: &[Block], matrix: &mut [Block], entries: &[SparseInput]) {
     for &(row, factor) in entries {
         let factor = f32x16::splat(simd, factor);
         for (sum, value) in matrix[row as usize * values.len()..].iter_mut().zip(values) {

@@ -2,18 +2,18 @@
 //! inputs beside them, then dense ReLU layers and a linear output.
 
 mod adam;
+mod architecture;
 mod batch;
 mod convolution;
 mod gradient;
 mod kernels;
-mod layout;
 mod network;
 mod quantised;
 mod tensors;
 
 pub use adam::Adam;
+pub use architecture::{Architecture, Convolution};
 pub use batch::Batch;
 pub use gradient::{Gradient, Target};
-pub use layout::{Convolution, Layout};
 pub use network::{Network, Pass};
 pub use quantised::{Quantised, Signals};

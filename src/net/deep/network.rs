@@ -5,10 +5,10 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Batch, Convolution, Layout,
+    Architecture, Batch, Convolution,
+    architecture::{Dense, WeightMap},
     convolution::{Patch, Sweep, unrolled},
     kernels::{BLOCK, Block, Rows, flat, flat_mut, gather, multiply, reset},
-    layout::{Dense, Plan},
     tensors::Stored,
 };
 use crate::{base::Rng, dispatch};
@@ -16,8 +16,8 @@ use crate::{base::Rng, dispatch};
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Network {
-    layout: Layout,
-    pub(super) plan: Plan,
+    architecture: Architecture,
+    pub(super) map: WeightMap,
     /// The padding is zero, and stays so since its gradient is.
     pub(super) weights: Vec<Block>,
     /// For each convolution, made from its weights.
@@ -32,11 +32,11 @@ pub struct Pass {
 }
 
 impl Network {
-    /// With Glorot's uniform weights and zero biases. The layout has passed its check.
-    pub fn new(layout: Layout, rng: &mut Rng) -> Self {
-        let mut network = Self::blank(layout);
-        network.change(|plan, weights| {
-            for tensor in &plan.tensors {
+    /// With Glorot's uniform weights and zero biases. The architecture has passed its check.
+    pub fn new(architecture: Architecture, rng: &mut Rng) -> Self {
+        let mut network = Self::blank(architecture);
+        network.change(|map, weights| {
+            for tensor in &map.tensors {
                 let limit = tensor.fans.map_or(0.0, |fans| (6.0 / fans as f32).sqrt());
                 tensor.matrix.places().for_each(|place| weights[place] = limit * rng.random_range(-1.0..1.0));
             }
@@ -44,19 +44,19 @@ impl Network {
         network
     }
 
-    pub(super) fn blank(layout: Layout) -> Self {
-        let plan = Plan::new(&layout);
-        Self { layout, weights: vec![Block::default(); plan.blocks], plan, tables: Vec::new() }
+    pub(super) fn blank(architecture: Architecture) -> Self {
+        let map = WeightMap::new(&architecture);
+        Self { architecture, weights: vec![Block::default(); map.blocks], map, tables: Vec::new() }
     }
 
-    pub(super) fn change<R>(&mut self, edit: impl FnOnce(&Plan, &mut [f32]) -> R) -> R {
-        let result = edit(&self.plan, flat_mut(&mut self.weights));
-        self.tables = self.plan.filters.iter().map(|filters| filters.tables(&self.weights)).collect();
+    pub(super) fn change<R>(&mut self, edit: impl FnOnce(&WeightMap, &mut [f32]) -> R) -> R {
+        let result = edit(&self.map, flat_mut(&mut self.weights));
+        self.tables = self.map.filters.iter().map(|filters| filters.tables(&self.weights)).collect();
         result
     }
 
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    pub fn architecture(&self) -> &Architecture {
+        &self.architecture
     }
 
     pub fn is_finite(&self) -> bool {
@@ -64,9 +64,9 @@ impl Network {
     }
 
     pub fn forward(&self, batch: &Batch, pass: &mut Pass) {
-        pass.signals.resize_with(self.plan.signals.len(), Vec::new);
+        pass.signals.resize_with(self.map.signals.len(), Vec::new);
         for (signal, values) in pass.signals.iter_mut().enumerate() {
-            reset(values, batch.count() * self.plan.width(signal));
+            reset(values, batch.count() * self.map.width(signal));
         }
         if batch.count() > 0 {
             dispatch!(Level::new(), simd => self.forward_with(simd, batch, pass));
@@ -75,18 +75,18 @@ impl Network {
 
     #[inline(always)]
     fn forward_with<S: Simd>(&self, simd: S, batch: &Batch, Pass { signals, patches }: &mut Pass) {
-        for (index, [maxima, means]) in signals[..self.plan.signal_of(0)].as_chunks_mut().0.iter_mut().enumerate() {
-            let width = self.plan.width(2 * index);
+        for (index, [maxima, means]) in signals[..self.map.signal_of(0)].as_chunks_mut().0.iter_mut().enumerate() {
+            let width = self.map.width(2 * index);
             for (example, (maxima, means)) in maxima.chunks_mut(width).zip(means.chunks_mut(width)).enumerate() {
-                self.plan.filters[index].cut(&self.layout, batch.example(example).0, patches);
+                self.map.filters[index].cut(&self.architecture, batch.example(example).0, patches);
                 for (block, (maximum, mean)) in maxima.iter_mut().zip(means).enumerate() {
                     let sweep = self.sweep(index, block, patches);
                     unrolled!(sweep.pool(simd, maximum, mean));
                 }
             }
         }
-        for (layer, Dense { bias, inputs, links }) in self.plan.dense.iter().enumerate() {
-            let (earlier, later) = signals.split_at_mut(self.plan.signal_of(layer));
+        for (layer, Dense { bias, inputs, links }) in self.map.dense.iter().enumerate() {
+            let (earlier, later) = signals.split_at_mut(self.map.signal_of(layer));
             for (example, sums) in later[0].chunks_mut(bias.width()).enumerate() {
                 sums.copy_from_slice(&self.weights[bias.range()]);
                 if let Some(inputs) = inputs {
@@ -94,10 +94,10 @@ impl Network {
                 }
             }
             for &(source, matrix) in links {
-                let source = Rows { blocks: &earlier[source], width: self.plan.width(source) };
+                let source = Rows { blocks: &earlier[source], width: self.map.width(source) };
                 multiply::<false>(&mut later[0], source, matrix.of(&self.weights));
             }
-            if layer + 1 < self.plan.dense.len() {
+            if layer + 1 < self.map.dense.len() {
                 for sums in &mut later[0] {
                     sums.store(sums.load(simd).max(0.0));
                 }
@@ -107,34 +107,34 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn sweep<'a>(&'a self, convolution: usize, block: usize, patches: &'a [Patch]) -> Sweep<'a> {
-        let (side, size) = (self.plan.filters[convolution].side, self.plan.filters[convolution].table_size());
+        let (side, size) = (self.map.filters[convolution].side, self.map.filters[convolution].table_size());
         Sweep { side, table: &self.tables[convolution][block * size..][..size], patches }
     }
 
     /// A dense layer's values for one example, as [`Self::forward`] left them.
     #[inline]
     pub fn activations<'a>(&self, pass: &'a Pass, layer: usize, example: usize) -> &'a [f32] {
-        let signal = self.plan.signal_of(layer);
-        &flat(&pass.signals[signal])[example * self.plan.width(signal) * BLOCK..][..self.plan.signals[signal]]
+        let signal = self.map.signal_of(layer);
+        &flat(&pass.signals[signal])[example * self.map.width(signal) * BLOCK..][..self.map.signals[signal]]
     }
 
     #[inline]
     pub fn outputs<'a>(&self, pass: &'a Pass, example: usize) -> &'a [f32] {
-        self.activations(pass, self.plan.dense.len() - 1, example)
+        self.activations(pass, self.map.dense.len() - 1, example)
     }
 
     /// One filter's weights, from the first row of a patch on.
     pub fn filter(&self, convolution: usize, filter: usize) -> Vec<f32> {
-        let matrix = self.plan.filters[convolution].weights;
+        let matrix = self.map.filters[convolution].weights;
         matrix.places().skip(filter).step_by(matrix.columns).map(|place| flat(&self.weights)[place]).collect()
     }
 
     /// For each filter, its output at every place in the picture, from the first row on.
     pub fn feature_maps(&self, convolution: usize, picture: &[u16]) -> Vec<Vec<f32>> {
-        let Convolution { side, filters } = self.layout.convolutions[convolution];
+        let Convolution { side, filters } = self.architecture.convolutions[convolution];
         let mut maps = vec![Vec::new(); filters];
-        for y in 0..=self.layout.height - side {
-            for x in 0..=self.layout.width - side {
+        for y in 0..=self.architecture.height - side {
+            for x in 0..=self.architecture.width - side {
                 let patch = Patch::at(picture, side, x, y, 1.0);
                 for (block, maps) in maps.chunks_mut(BLOCK).enumerate() {
                     let table = self.sweep(convolution, block, &[]).table;
@@ -149,6 +149,6 @@ impl Network {
 
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.layout.fmt(f)
+        self.architecture.fmt(f)
     }
 }

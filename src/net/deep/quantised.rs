@@ -6,8 +6,8 @@ use fearless_simd::{Level, i16x16, i32x8, i32x16, prelude::*};
 
 use super::{
     Network,
+    architecture::Matrix,
     kernels::{BLOCK, Block, flat},
-    layout::Matrix,
 };
 
 use crate::dispatch;
@@ -23,10 +23,10 @@ const UNITS: usize = 32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([[i16; 16]; 2]);
+struct CacheLine([[i16; 16]; 2]);
 
 /// From two neighbouring signals to [`UNITS`] units, the two weights of each unit side by side.
-type PairWeights = [Line; 2];
+type PairWeights = [CacheLine; 2];
 
 #[derive(Clone, Debug)]
 struct Layer {
@@ -40,16 +40,16 @@ struct Layer {
 #[derive(Clone, Debug)]
 pub struct Quantised {
     /// For each group of the first layer's units: the weights of each input, then the biases.
-    first: Vec<[Line; LINES]>,
+    first: Vec<[CacheLine; LINES]>,
     inputs: usize,
     later: Vec<Layer>,
-    output: Vec<Line>,
+    output: Vec<CacheLine>,
     output_unit: f32,
     output_bias: f32,
 }
 
 /// Each hidden layer's signals. Keep one and reuse it.
-pub struct Signals(Vec<Vec<Line>>);
+pub struct Signals(Vec<Vec<CacheLine>>);
 
 impl Quantised {
     /// The network has a hidden layer and one output. Its first `counted` inputs are whole multiples
@@ -60,10 +60,10 @@ impl Quantised {
 
     #[inline(always)]
     fn round<S: Simd>(simd: S, network: &Network, counted: usize, unit: f32) -> Self {
-        let (dense, weights) = (&network.plan.dense, &network.weights[..]);
+        let (dense, weights) = (&network.map.dense, &network.weights[..]);
         let matrix = dense[0].inputs.expect("the first layer has the inputs");
         let groups = matrix.columns.div_ceil(LINES * UNITS);
-        let mut first = vec![[Line::zeroed(); LINES]; groups * (matrix.rows + 1)];
+        let mut first = vec![[CacheLine::zeroed(); LINES]; groups * (matrix.rows + 1)];
         let rows = weights[matrix.range()].chunks(matrix.width()).chain([&weights[dense[0].bias.range()]]);
         for (input, row) in rows.enumerate() {
             let scale = one(FIRST_BITS) * if input < counted { unit } else { 1.0 };
@@ -80,7 +80,7 @@ impl Quantised {
             later.push(Layer::round(simd, weights, layer.links[0].1, layer.bias, lines * UNITS / 2, bits));
             (lines, bits) = (layer.bias.columns.div_ceil(UNITS), LATER_BITS + WEIGHT_BITS);
         }
-        let (last, mut output) = (&dense[dense.len() - 1], vec![Line::zeroed(); lines]);
+        let (last, mut output) = (&dense[dense.len() - 1], vec![CacheLine::zeroed(); lines]);
         for (slot, row) in bytemuck::cast_slice_mut(&mut output).iter_mut().zip(&weights[last.links[0].1.range()]) {
             *slot = rounded(simd, row, one(WEIGHT_BITS))[0];
         }
@@ -91,7 +91,7 @@ impl Quantised {
     pub fn signals(&self) -> Signals {
         let first = self.first.len() / (self.inputs + 1) * LINES;
         let lines = [first].into_iter().chain(self.later.iter().map(|layer| layer.biases.len()));
-        Signals(lines.map(|lines| vec![Line::zeroed(); lines]).collect())
+        Signals(lines.map(|lines| vec![CacheLine::zeroed(); lines]).collect())
     }
 
     /// `counts` are the first inputs, in units. `ones` lists the others that are 1.
@@ -138,7 +138,7 @@ impl Layer {
         let mut layer = Self {
             excess: bits - LATER_BITS,
             biases: vec![[0; UNITS]; groups],
-            weights: vec![[Line::zeroed(); 2]; groups * pairs],
+            weights: vec![[CacheLine::zeroed(); 2]; groups * pairs],
         };
         for (slot, bias) in layer.biases.as_flattened_mut().iter_mut().zip(flat(&weights[bias.range()])) {
             // Half a unit more makes the shift round to the nearest.
@@ -158,7 +158,7 @@ impl Layer {
 
     /// Most signals are zero after a ReLU, so only the pairs that are not are multiplied.
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, signals: &[Line], outputs: &mut [Line]) {
+    fn forward<S: Simd>(&self, simd: S, signals: &[CacheLine], outputs: &mut [CacheLine]) {
         let all_pairs: &[i32] = bytemuck::cast_slice(signals);
         for ((weights, biases), output) in self.weights.chunks_exact(all_pairs.len()).zip(&self.biases).zip(outputs) {
             let mut sums = [i32x8::splat(simd, 0); 4];
@@ -193,7 +193,7 @@ fn one(bits: u32) -> f32 {
 }
 
 #[inline(always)]
-fn half<S: Simd>(simd: S, lines: &[Line], index: usize) -> i16x16<S> {
+fn half<S: Simd>(simd: S, lines: &[CacheLine], index: usize) -> i16x16<S> {
     i16x16::load_array_ref(simd, &lines[index / 2].0[index % 2])
 }
 
@@ -209,7 +209,7 @@ mod tests {
     use rand::RngExt;
 
     use super::{
-        super::{Batch, Layout, Pass},
+        super::{Architecture, Batch, Pass},
         *,
     };
     use crate::base::Seed;
@@ -217,11 +217,11 @@ mod tests {
     #[test]
     fn it_agrees_with_the_network_that_it_copies_on_every_instruction_set() {
         for layers in [vec![5, 1], vec![256, 32, 1], vec![131, 70, 9, 1]] {
-            let (layout, mut rng) =
-                (Layout { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers }, Seed(0).rng());
-            let mut network = Network::new(layout, &mut rng);
-            network.change(|plan, weights| {
-                let places = plan.tensors.iter().flat_map(|tensor| tensor.matrix.places());
+            let (architecture, mut rng) =
+                (Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers }, Seed(0).rng());
+            let mut network = Network::new(architecture, &mut rng);
+            network.change(|map, weights| {
+                let places = map.tensors.iter().flat_map(|tensor| tensor.matrix.places());
                 places.for_each(|place| weights[place] += rng.random_range(-0.2..0.2));
             });
             let (quantised, mut largest) = (Quantised::new(&network, 3, 0.125), 0f32);

@@ -1,4 +1,4 @@
-//! A network in a file: its layout, and its weights in the safetensors format. A text file holds
+//! A network in a file: its architecture, and its weights in the safetensors format. A text file holds
 //! those bytes as Base64, so that a player is always one file, and is replaced in one piece.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -6,9 +6,9 @@ use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Layout, Network,
+    Architecture, Network,
+    architecture::{Tensor, WeightMap},
     kernels::flat,
-    layout::{Plan, Tensor},
 };
 use crate::{
     base::{Error, Result},
@@ -18,7 +18,8 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Stored {
-    layout: Layout,
+    #[serde(rename = "layout")]
+    architecture: Architecture,
     #[serde(serialize_with = "write_bytes", deserialize_with = "read_bytes")]
     safetensors: Vec<u8>,
 }
@@ -47,7 +48,7 @@ impl Network {
         let mut tensors = Vec::new();
         for (index, network) in networks.iter().enumerate() {
             let prefix = if networks.len() > 1 { format!("{index}.") } else { String::new() };
-            for tensor in &network.plan.tensors {
+            for tensor in &network.map.tensors {
                 let bytes = tensor.matrix.places().flat_map(|place| flat(&network.weights)[place].to_le_bytes());
                 tensors.push((format!("{prefix}{}", tensor.name), tensor.shape(), bytes.collect::<Vec<u8>>()));
             }
@@ -61,17 +62,17 @@ impl Network {
 
 impl From<Network> for Stored {
     fn from(network: Network) -> Self {
-        Self { layout: network.layout().clone(), safetensors: Network::safetensors(&[&network]) }
+        Self { architecture: network.architecture().clone(), safetensors: Network::safetensors(&[&network]) }
     }
 }
 
 impl TryFrom<Stored> for Network {
     type Error = Error;
 
-    fn try_from(Stored { layout, safetensors }: Stored) -> Result<Self> {
-        layout.check()?;
+    fn try_from(Stored { architecture, safetensors }: Stored) -> Result<Self> {
+        architecture.check()?;
         let damaged = |cause| Error::Input(format!("the weights are damaged: {cause}"));
-        let (file, plan) = (SafeTensors::deserialize(&safetensors).map_err(damaged)?, Plan::new(&layout));
+        let (file, map) = (SafeTensors::deserialize(&safetensors).map_err(damaged)?, WeightMap::new(&architecture));
         let read = |tensor: &Tensor| {
             let (name, shape, found) = (&tensor.name, tensor.shape(), file.tensor(&tensor.name).map_err(damaged)?);
             require!(
@@ -82,11 +83,11 @@ impl TryFrom<Stored> for Network {
             );
             Ok(found.data())
         };
-        let data = plan.tensors.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let data = map.tensors.iter().map(read).collect::<Result<Vec<_>>>()?;
         require!(file.len() == data.len(), "the layout needs {} tensors, not {}", data.len(), file.len());
-        let mut network = Self::blank(layout);
-        network.change(|plan, weights| {
-            for (tensor, bytes) in plan.tensors.iter().zip(data) {
+        let mut network = Self::blank(architecture);
+        network.change(|map, weights| {
+            for (tensor, bytes) in map.tensors.iter().zip(data) {
                 let numbers = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes);
                 tensor.matrix.places().zip(numbers).for_each(|(place, number)| weights[place] = number);
             }
@@ -107,8 +108,8 @@ mod tests {
     #[test]
     fn a_network_reads_back_and_a_damaged_one_is_refused() {
         let convolutions = vec![Convolution { side: 2, filters: 3 }];
-        let layout = Layout { width: 4, height: 5, convolutions, inputs: 7, layers: vec![17, 1] };
-        let mut network = Network::new(layout, &mut Seed(0).rng());
+        let architecture = Architecture { width: 4, height: 5, convolutions, inputs: 7, layers: vec![17, 1] };
+        let mut network = Network::new(architecture, &mut Seed(0).rng());
         let (text, read) = (to_ron(&network).unwrap(), |text: &str| Source::new("net", text).parse::<Network>());
         assert_eq!(read(&text).unwrap().weights, network.weights);
 

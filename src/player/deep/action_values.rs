@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Position, Senses, pictures};
+use super::{Observation, StateEncoder, diagrams};
 use crate::{
     base::Result,
     diagram::{Diagram, HeatMap},
     game::{Game, Move, Movement, Pose, Rules},
     net::deep::{Batch, Network, Pass},
-    player::{Candidate, Player},
+    player::{Candidate, Inspectable, Player},
     require,
 };
 
@@ -16,7 +16,8 @@ use crate::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActionValues {
-    pub senses: Senses,
+    #[serde(rename = "senses")]
+    pub encoder: StateEncoder,
     pub network: Arc<Network>,
 }
 
@@ -40,7 +41,7 @@ impl ActionValues {
 
     fn think(&self, rules: &Rules, game: &Game) -> (Batch, Pass) {
         let (mut batch, mut pass) = (Batch::default(), Pass::default());
-        self.senses.write(rules, &Position::of(rules, game), None, &mut batch);
+        self.encoder.write(rules, &Observation::of(rules, game), None, &mut batch);
         self.network.forward(&batch, &mut pass);
         (batch, pass)
     }
@@ -50,9 +51,12 @@ impl ActionValues {
 impl Player for ActionValues {
     fn check(&self, rules: &Rules) -> Result<()> {
         Self::require_rules(rules)?;
-        self.senses.check(rules, &self.network)?;
+        self.encoder.check(rules, &self.network)?;
         let needed = Self::outputs(rules);
-        require!(self.network.layout().layers.ends_with(&[needed]), "this player's network needs {needed} outputs");
+        require!(
+            self.network.architecture().layers.ends_with(&[needed]),
+            "this player's network needs {needed} outputs"
+        );
         Ok(())
     }
 
@@ -62,6 +66,12 @@ impl Player for ActionValues {
         game.placements(rules).map(|drop| Candidate { choice: Move::Place(drop), value: value(drop.pose) }).collect()
     }
 
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Inspectable for ActionValues {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let ((batch, pass), offered) = (self.think(rules, game), self.explain(rules, game));
         // The values lie close together, so their differences are what can be seen.
@@ -73,13 +83,13 @@ impl Player for ActionValues {
         let (columns, marked) = (rules.width.into(), vec![Self::output_of(rules, choice.pose(game))]);
         let outputs = HeatMap { title: "Q less its mean, by turn and column".into(), columns, values, marked };
         Diagram::Across(vec![
-            (0.7, pictures::cells(&self.network, batch.example(0).0)),
-            (1.0, pictures::hidden_layers(&self.network, &pass)),
+            (0.7, diagrams::cells(&self.network, batch.example(0).0)),
+            (1.0, diagrams::hidden_layers(&self.network, &pass)),
             (1.2, Diagram::HeatMap(outputs)),
         ])
     }
 
-    fn safetensors(&self) -> Option<Vec<u8>> {
-        Some(Network::safetensors(&[&self.network]))
+    fn networks(&self) -> Vec<&Network> {
+        vec![&self.network]
     }
 }

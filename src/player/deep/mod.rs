@@ -1,18 +1,16 @@
 //! Players whose networks were trained by gradient descent.
 
 mod action_values;
-mod appraiser;
-mod beam;
-mod pictures;
-mod position;
-mod senses;
+mod diagrams;
+mod encoder;
+mod evaluator;
+mod observation;
 mod state_values;
 mod surface;
 
 pub use action_values::ActionValues;
-pub use appraiser::Appraiser;
-pub use beam::Search;
-pub use pictures::hidden_layers;
-pub use position::{Payoff, Position};
-pub use senses::{Sense, Senses};
+pub use diagrams::hidden_layers;
+pub use encoder::{InputGroup, StateEncoder};
+pub use evaluator::ValueEvaluator;
+pub use observation::Observation;
 pub use state_values::StateValues;

@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Appraiser, Payoff, Position, Search, Senses, pictures};
+use super::{Observation, StateEncoder, ValueEvaluator, diagrams};
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
-    game::{Cap, Game, Move, Rules},
+    game::{Game, Move, Rules},
     net::deep::{Batch, Network, Pass},
-    player::{Candidate, Player, first_best, require_placements},
+    player::{Beam, Candidate, Inspectable, Player, Rewards, Thinker, require_placements, rewards, search::Searcher},
     require,
 };
 
@@ -16,10 +16,12 @@ use crate::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StateValues {
-    pub search: Search,
+    pub search: Beam,
     pub discount: f32,
-    pub payoff: Payoff,
-    pub senses: Senses,
+    #[serde(rename = "payoff", with = "rewards::as_payoff")]
+    pub rewards: Rewards,
+    #[serde(rename = "senses")]
+    pub encoder: StateEncoder,
     /// Whether V is averaged over the pieces that the first unknown preview might be.
     pub average_preview: bool,
     /// V is the mean of the networks' outputs, times this.
@@ -28,6 +30,10 @@ pub struct StateValues {
 }
 
 impl StateValues {
+    fn searcher<'a>(&'a self, rules: &'a Rules) -> Searcher<ValueEvaluator<'a>> {
+        Searcher { beam: self.search, evaluator: ValueEvaluator::new(self, rules) }
+    }
+
     pub fn require_rules(rules: &Rules) -> Result<()> {
         require_placements(rules)?;
         require!(
@@ -45,54 +51,53 @@ impl Player for StateValues {
     fn check(&self, rules: &Rules) -> Result<()> {
         Self::require_rules(rules)?;
         require!(
-            self.search.depth >= 1 && (1..=Search::MAX_WIDTH).contains(&self.search.width),
+            self.search.depth >= 1 && (1..=Beam::MAX_WIDTH).contains(&self.search.width),
             "a search needs a depth of at least 1, and a width from 1 to 1,000"
         );
         require!((0.0..=1.0).contains(&self.discount), "the discount must be from 0 to 1");
-        require!(self.payoff.is_finite() && self.unit.is_finite(), "the payoff and the unit must be finite numbers");
+        require!(self.rewards.is_finite() && self.unit.is_finite(), "the payoff and the unit must be finite numbers");
         require!(!self.networks.is_empty(), "this player needs a network");
         self.networks.iter().try_for_each(|network| {
-            require!(network.layout().layers.ends_with(&[1]), "a network that values positions has one output");
-            self.senses.check(rules, network)
+            require!(network.architecture().layers.ends_with(&[1]), "a network that values positions has one output");
+            self.encoder.check(rules, network)
         })
     }
 
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        self.search.run(&mut Appraiser::new(self, rules), Position::of(rules, game), &Stop::default())
+        self.searcher(rules).candidates(game, &Stop::default())
     }
 
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        let mut appraiser = Appraiser::new(self, rules);
-        while !cap.ends(game) {
-            let candidates = self.search.run(&mut appraiser, Position::of(rules, game), stop);
-            if stop.requested() {
-                return;
-            }
-            game.play(rules, first_best(candidates).choice);
-        }
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        Box::new(self.searcher(rules))
     }
 
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Inspectable for StateValues {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let Move::Place(chosen) = choice else { return Diagram::Nothing };
-        let (from, network, mut appraiser) =
-            (Position::of(rules, game), &self.networks[0], Appraiser::new(self, rules));
-        appraiser.weigh(std::iter::once((&from, chosen)));
+        let (from, network, mut evaluator) =
+            (Observation::of(rules, game), &self.networks[0], ValueEvaluator::new(self, rules));
+        evaluator.evaluate(std::iter::once((&from, chosen)));
         let (mut batch, mut pass) = (Batch::default(), Pass::default());
-        self.senses.write(rules, &from.after(rules, chosen), None, &mut batch);
+        self.encoder.write(rules, &from.after(rules, chosen), None, &mut batch);
         network.forward(&batch, &mut pass);
 
-        let mut parts = pictures::convolutions(network, batch.example(0).0);
+        let mut parts = diagrams::convolutions(network, batch.example(0).0);
         if parts.is_empty() {
-            parts.push((1.0, pictures::inputs(network, &batch)));
+            parts.push((1.0, diagrams::inputs(network, &batch)));
         }
-        let (reward, value) = (appraiser.rewards[0], appraiser.values[0]);
+        let (reward, value) = (evaluator.rewards[0], evaluator.values[0]);
         let sum =
             Diagram::labelled_bars("this move", &["r", "V", "r + V"].map(Into::into), &[reward, value - reward, value]);
-        parts.push((0.8, Diagram::Down(vec![(4.0, pictures::hidden_layers(network, &pass)), (1.0, sum)])));
+        parts.push((0.8, Diagram::Down(vec![(4.0, diagrams::hidden_layers(network, &pass)), (1.0, sum)])));
         Diagram::Across(parts)
     }
 
-    fn safetensors(&self) -> Option<Vec<u8>> {
-        Some(Network::safetensors(&self.networks.iter().map(|network| &**network).collect::<Vec<_>>()))
+    fn networks(&self) -> Vec<&Network> {
+        self.networks.iter().map(Arc::as_ref).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Inputs that spell out what a convolution would have to discover, so that a small network will do.
 
-use super::senses::Pen;
+use super::encoder::InputWriter;
 use crate::game::Well;
 
 /// A slot that lacks more cells than this is no nearer than none.
@@ -18,16 +18,16 @@ pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
 
 /// Each height, each pair of neighbouring steps, each hole by its column and depth, and some totals.
 #[inline(always)]
-pub(super) fn shape(well: &Well, height: usize, pen: &mut Pen) {
+pub(super) fn shape(well: &Well, height: usize, inputs: &mut InputWriter) {
     let (heights, width) = (well.heights(), well.width());
     let step =
         |x: usize, most: i32| ((i32::from(heights[x + 1]) - i32::from(heights[x])).clamp(-most, most) + most) as usize;
     for &column in heights {
-        pen.one_hot(column.into(), height + 1);
+        inputs.one_hot(column.into(), height + 1);
     }
-    pen.one_hot(well.top(), height + 1);
+    inputs.one_hot(well.top(), height + 1);
     for x in 0..width - 2 {
-        pen.one_hot(7 * step(x, 3) + step(x + 1, 3), 49);
+        inputs.one_hot(7 * step(x, 3) + step(x + 1, 3), 49);
     }
 
     let (mut roofed, mut rows_with_holes, mut sealed, mut burden, mut transitions) = (0, 0, 0, 0, 0);
@@ -37,7 +37,7 @@ pub(super) fn shape(well: &Well, height: usize, pen: &mut Pen) {
         let open = sky << 1 | sky >> 1;
         for x in bits(holes) {
             let depth = usize::from(heights[x]) - y - 1;
-            pen.mark(8 * x + 2 * (depth.min(4) - 1) + usize::from(open >> x & 1));
+            inputs.mark(8 * x + 2 * (depth.min(4) - 1) + usize::from(open >> x & 1));
             burden += depth;
         }
         rows_with_holes += usize::from(holes & !open != 0);
@@ -45,22 +45,22 @@ pub(super) fn shape(well: &Well, height: usize, pen: &mut Pen) {
         transitions += ((row ^ row >> 1) & well.full_row() >> 1).count_ones();
         roofed |= row;
     }
-    pen.skip(8 * width);
-    pen.one_hot(rows_with_holes, 8);
-    pen.number(sealed as f32 / 4.0);
-    pen.number(burden as f32 / 16.0);
-    pen.number(transitions as f32 / 16.0);
-    pen.number(well.cells() as f32 / 64.0);
-    pen.number(heights.windows(2).map(|pair| f32::from(pair[0].abs_diff(pair[1]))).sum::<f32>() / 16.0);
+    inputs.skip(8 * width);
+    inputs.one_hot(rows_with_holes, 8);
+    inputs.number(sealed as f32 / 4.0);
+    inputs.number(burden as f32 / 16.0);
+    inputs.number(transitions as f32 / 16.0);
+    inputs.number(well.cells() as f32 / 64.0);
+    inputs.number(heights.windows(2).map(|pair| f32::from(pair[0].abs_diff(pair[1]))).sum::<f32>() / 16.0);
 }
 
 /// The rows that wait for an upright I, and the cells still missing from the best slots for a T.
 #[inline(always)]
-pub(super) fn slots(well: &Well, pen: &mut Pen) {
+pub(super) fn slots(well: &Well, inputs: &mut InputWriter) {
     let floor = well.heights().iter().copied().min().map_or(0, usize::from);
     let gaps = |y: usize| (!well.row(y) & well.full_row()).count_ones() as usize;
-    pen.one_hot((floor..well.top()).take_while(|&y| gaps(y) == 1).count(), 9);
-    pen.one_hot((floor..floor + 4).map(gaps).sum::<usize>().saturating_sub(4), FAR + 1);
+    inputs.one_hot((floor..well.top()).take_while(|&y| gaps(y) == 1).count(), 9);
+    inputs.one_hot((floor..floor + 4).map(gaps).sum::<usize>().saturating_sub(4), FAR + 1);
 
     // The slot is for a T that points down, with its bar in row `y`. Each mask has a bit for its centre.
     let (mut with_roof, mut without, mut covered) = (FAR, FAR, 0);
@@ -77,13 +77,13 @@ pub(super) fn slots(well: &Well, pen: &mut Pen) {
             without = without.min(missing);
         }
     }
-    pen.one_hot(with_roof, FAR + 1);
-    pen.one_hot(without, FAR + 1);
+    inputs.one_hot(with_roof, FAR + 1);
+    inputs.one_hot(without, FAR + 1);
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Position, Sense, Senses};
+    use super::super::{InputGroup, Observation, StateEncoder};
     use crate::{
         base::files::Source,
         game::{Game, Rules},
@@ -94,7 +94,12 @@ mod tests {
     fn slots(board: &str) -> Vec<u32> {
         let (rules, mut batch) = (Rules::find("modern").unwrap(), Batch::default());
         let game = Game::posed(&rules, rules.empty_well().with_board(&Source::new("board", board)).unwrap(), 0);
-        Senses::new(&rules, vec![Sense::Slots], 0).write(&rules, &Position::of(&rules, &game), None, &mut batch);
+        StateEncoder::new(&rules, vec![InputGroup::Slots], 0).write(
+            &rules,
+            &Observation::of(&rules, &game),
+            None,
+            &mut batch,
+        );
         batch.example(0).1.iter().zip([0, 9, 21, 33]).map(|((input, _), first)| input - first).collect()
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     features::Feature,
     game::{MAX_ROWS, MAX_WIDTH, Well},
-    net::deep::{Batch, Layout},
+    net::deep::{Architecture, Batch},
 };
 
 /// The features among the inputs. All are the same in a mirror.
@@ -44,10 +44,10 @@ impl Counts {
 pub type Ones = [u16; 2 * MAX_WIDTH + MAX_ROWS + MAX_WIDTH * MAX_ROWS];
 pub const NO_ONES: Ones = [0; _];
 
-pub fn layout(well: &Well, hidden: &[usize]) -> Layout {
+pub fn architecture(well: &Well, hidden: &[usize]) -> Architecture {
     let (width, height) = (well.width(), well.height());
     let inputs = COUNTED.len() + width * (height + 1 + STEPS * STEPS) + height * width * (MOST_HOLES + 2);
-    Layout { width, height, convolutions: Vec::new(), inputs, layers: [hidden, &[1]].concat() }
+    Architecture { width, height, convolutions: Vec::new(), inputs, layers: [hidden, &[1]].concat() }
 }
 
 /// For each column its height, and the steps to both neighbours as one pattern; for each row its

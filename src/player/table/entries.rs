@@ -19,7 +19,7 @@ impl Address {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Entry {
+pub struct TableEntry {
     pub value: f32,
     pub visits: u32,
 }
@@ -29,7 +29,7 @@ pub struct Entry {
 #[serde(from = "Listing", into = "Listing")]
 pub struct Table {
     initial: f32,
-    entries: HashMap<Address, Entry>,
+    entries: HashMap<Address, TableEntry>,
 }
 
 impl Table {
@@ -47,17 +47,17 @@ impl Table {
     }
 
     #[inline]
-    pub fn get(&self, address: Address) -> Entry {
-        self.entries.get(&address).copied().unwrap_or(Entry { value: self.initial, visits: 0 })
+    pub fn get(&self, address: Address) -> TableEntry {
+        self.entries.get(&address).copied().unwrap_or(TableEntry { value: self.initial, visits: 0 })
     }
 
     #[inline]
-    pub fn entry(&mut self, address: Address) -> &mut Entry {
-        self.entries.entry(address).or_insert(Entry { value: self.initial, visits: 0 })
+    pub fn entry(&mut self, address: Address) -> &mut TableEntry {
+        self.entries.entry(address).or_insert(TableEntry { value: self.initial, visits: 0 })
     }
 
     /// In no fixed order.
-    pub fn iter(&self) -> impl Iterator<Item = (Address, Entry)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Address, TableEntry)> {
         self.entries.iter().map(|(&address, &entry)| (address, entry))
     }
 
@@ -80,7 +80,8 @@ struct Listing {
 
 impl From<Table> for Listing {
     fn from(table: Table) -> Self {
-        let line = |(address, entry): (Address, Entry)| (address.state(), address.0 as u32, entry.value, entry.visits);
+        let line =
+            |(address, entry): (Address, TableEntry)| (address.state(), address.0 as u32, entry.value, entry.visits);
         let mut entries: Vec<_> = table.iter().map(line).collect();
         entries.sort_unstable_by_key(|&(state, action, ..)| Address::new(state, action));
         Self { initial: table.initial, entries }
@@ -89,7 +90,7 @@ impl From<Table> for Listing {
 
 impl From<Listing> for Table {
     fn from(Listing { initial, entries }: Listing) -> Self {
-        let entry = |(state, action, value, visits)| (Address::new(state, action), Entry { value, visits });
+        let entry = |(state, action, value, visits)| (Address::new(state, action), TableEntry { value, visits });
         Self { initial, entries: entries.into_iter().map(entry).collect() }
     }
 }

@@ -1,10 +1,9 @@
 //! Players that look their values up.
 
+mod diagrams;
 mod encoding;
 mod entries;
 mod packed;
-mod pictures;
-mod rewards;
 mod sliding;
 
 use std::fmt;
@@ -12,17 +11,16 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use encoding::Encoding;
-pub use entries::{Address, Entry, Table};
+pub use entries::{Address, Table, TableEntry};
 use packed::Packed;
-pub use rewards::{Basis, Rewards};
-pub use sliding::{SlidingTable, Verdict, WINDOWS, Weights};
+pub use sliding::{Penalties, SlidingTable, Verdict, WINDOWS};
 
-use super::{Candidate, Player, first_best, require_placements};
+use super::{Candidate, Inspectable, Player, Rewards, Thinker, first_best, require_placements, rewards};
 use crate::{
-    base::{Result, Stop, names::Choice},
+    base::{Result, names::Choice},
     choices,
     diagram::Diagram,
-    game::{Cap, Game, MAX_PIECE_SIZE, Move, Placement, Pose, Rules, WIDTHS},
+    game::{Game, MAX_PIECE_SIZE, Move, Placement, Pose, Rules, WIDTHS},
     require,
 };
 
@@ -41,7 +39,7 @@ choices! {
 /// How a move is turned into an address in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Layout {
+pub struct Addressing {
     pub width: u8,
     pub state: Encoding,
     /// Whether mirror images share the smaller of their two addresses.
@@ -49,7 +47,7 @@ pub struct Layout {
     pub values: Values,
 }
 
-impl Layout {
+impl Addressing {
     pub fn check(&self, rules: &Rules) -> Result<()> {
         require_placements(rules)?;
         require!(WIDTHS.contains(&self.width.into()), "no well is {} wide", self.width);
@@ -91,7 +89,7 @@ impl Layout {
     }
 }
 
-impl fmt::Display for Layout {
+impl fmt::Display for Addressing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let state = match self.state {
             Encoding::Well { height } => format!("wells {height} high and"),
@@ -105,57 +103,61 @@ impl fmt::Display for Layout {
 
 /// A placement on offer, as a table sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Prospect {
+pub struct Action {
     pub placement: Placement,
     pub address: Address,
     pub reward: f32,
     /// What the player chooses by: reward + γ V(s'), or Q.
-    pub worth: f32,
+    pub value: f32,
 }
 
 /// Takes the placement that its table promises most for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TablePlayer {
-    pub layout: Layout,
+    #[serde(rename = "layout")]
+    pub addressing: Addressing,
+    #[serde(with = "rewards::as_table")]
     pub rewards: Rewards,
     pub discount: f32,
     pub table: Table,
 }
 
 impl TablePlayer {
-    /// Fills `prospects` with every placement on offer.
-    pub fn survey(&self, rules: &Rules, game: &Game, prospects: &mut Vec<Prospect>) {
-        prospects.clear();
-        let Self { layout, rewards, .. } = self;
-        let before = layout.facings(|flipped| layout.state.state(&game.well, flipped));
-        let only_bits_matter = matches!(layout.state, Encoding::Well { .. }) && rewards.ignore_the_stack();
+    /// Fills `actions` with every placement on offer.
+    pub fn list_actions(&self, rules: &Rules, game: &Game, actions: &mut Vec<Action>) {
+        actions.clear();
+        let Self { addressing, rewards, .. } = self;
+        let before = addressing.facings(|flipped| addressing.state.state(&game.well, flipped));
+        let only_bits_matter = matches!(addressing.state, Encoding::Well { .. }) && rewards.ignore_the_stack();
         if only_bits_matter && let Some(packed) = Packed::new(rules, game) {
             return packed.for_each_drop(rules, game.piece(), |pose, after, landing| {
-                let address = layout.address(rules, pose, before, layout.facings(|flipped| after.state(flipped)));
-                prospects.push(self.prospect(Placement::new(pose, false), address, rewards.for_rows(landing)));
+                let address =
+                    addressing.address(rules, pose, before, addressing.facings(|flipped| after.state(flipped)));
+                actions.push(self.action(Placement::new(pose, false), address, rewards.for_rows(landing)));
             });
         }
         game.for_each_placement(rules, |placement| {
             let mut after = game.well;
             let landing = rules.land(&mut after, placement.pose);
-            let states = layout.facings(|flipped| layout.state.state(&after, flipped));
+            let states = addressing.facings(|flipped| addressing.state.state(&after, flipped));
             let reward = rewards.for_rows(landing) + rewards.for_stack(&game.well, &after);
-            prospects.push(self.prospect(placement, layout.address(rules, placement.pose, before, states), reward));
+            actions.push(self.action(placement, addressing.address(rules, placement.pose, before, states), reward));
         });
     }
 
     #[inline(always)]
-    fn prospect(&self, placement: Placement, address: Address, reward: f32) -> Prospect {
-        let value = self.table.get(address).value;
-        let worth = if self.layout.values == Values::Afterstates { reward + self.discount * value } else { value };
-        Prospect { placement, address, reward, worth }
+    fn action(&self, placement: Placement, address: Address, reward: f32) -> Action {
+        let stored = self.table.get(address).value;
+        let value =
+            if self.addressing.values == Values::Afterstates { reward + self.discount * stored } else { stored };
+        Action { placement, address, reward, value }
     }
 }
 
-impl From<&Prospect> for Candidate {
-    fn from(prospect: &Prospect) -> Self {
-        Self { choice: Move::Place(prospect.placement), value: prospect.worth }
+impl From<&Action> for Candidate {
+    fn from(action: &Action) -> Self {
+        Self { choice: Move::Place(action.placement), value: action.value }
     }
 }
 
@@ -163,26 +165,32 @@ impl From<&Prospect> for Candidate {
 impl Player for TablePlayer {
     fn check(&self, rules: &Rules) -> Result<()> {
         require!((0.0..=1.0).contains(&self.discount), "the discount must be from 0 to 1");
-        require!(self.rewards.are_finite(), "every reward must be a finite number");
-        self.layout.check(rules)?;
+        require!(self.rewards.is_finite(), "every reward must be a finite number");
+        self.addressing.check(rules)?;
         self.table.check()
     }
 
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        let mut prospects = Vec::new();
-        self.survey(rules, game, &mut prospects);
-        prospects.iter().map(Candidate::from).collect()
+        let mut actions = Vec::new();
+        self.list_actions(rules, game, &mut actions);
+        actions.iter().map(Candidate::from).collect()
     }
 
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
-        let mut prospects = Vec::new();
-        while !cap.ends(game) && !stop.requested() {
-            self.survey(rules, game, &mut prospects);
-            game.play(rules, first_best(prospects.iter().map(Candidate::from)).choice);
-        }
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        let mut actions = Vec::new();
+        Box::new(move |game: &Game| {
+            self.list_actions(rules, game, &mut actions);
+            first_best(actions.iter().map(Candidate::from))
+        })
     }
 
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Inspectable for TablePlayer {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        pictures::of_table(self, rules, game, choice)
+        diagrams::of_table(self, rules, game, choice)
     }
 }

@@ -92,7 +92,7 @@ mod tests {
                     (pose, [false, true].map(|flip| encoding.state(&after, flip)), landing.lines, landing.discarded)
                 });
                 assert_eq!(packed, plain.collect::<Vec<_>>(), "{:?}", game.well.picture());
-                game.play(&rules, Random {}.choose(&rules, &game));
+                game.play(&rules, <dyn Player>::choose(&Random {}, &rules, &game));
             }
         }
     }

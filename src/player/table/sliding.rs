@@ -5,17 +5,15 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Address, Encoding, Entry, Table,
+    Address, Encoding, Table, TableEntry, diagrams,
     encoding::{contour, heights_of},
-    pictures,
-    rewards::new_holes,
 };
 use crate::{
-    base::{Result, Stop},
+    base::Result,
     choices,
     diagram::Diagram,
-    game::{Cap, Game, Move, Pose, Rules, Well},
-    player::{Candidate, Player, first_best, require_placements},
+    game::{Game, Move, Pose, Rules, Well},
+    player::{Candidate, Inspectable, Player, Thinker, first_best, require_placements, rewards::new_holes},
     require,
 };
 
@@ -37,7 +35,7 @@ choices! {
 /// The price of what no window can see.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Weights {
+pub struct Penalties {
     /// For each new hole.
     pub holes: f32,
     /// For each unit that the sum of the squared column heights grows by.
@@ -51,7 +49,7 @@ pub struct SlidingTable {
     /// In columns.
     pub window: usize,
     pub verdict: Verdict,
-    pub weights: Weights,
+    pub weights: Penalties,
     /// One for each contour that the window can hold.
     pub values: Vec<f32>,
     pub visits: Vec<u32>,
@@ -67,9 +65,9 @@ pub(super) struct Terms {
 
 impl SlidingTable {
     /// From a table of mirrored contour afterstates, learned in a well as wide as the window.
-    pub fn new(table: &Table, window: usize, verdict: Verdict, weights: Weights) -> Result<Self> {
+    pub fn new(table: &Table, window: usize, verdict: Verdict, weights: Penalties) -> Result<Self> {
         let entry = |state: u32| {
-            let Entry { value, visits } =
+            let TableEntry { value, visits } =
                 table.get(Address::new(state.min(contour(heights_of(state, window).iter().rev())), 0));
             (value, visits)
         };
@@ -97,7 +95,7 @@ impl SlidingTable {
 
     /// The leftmost columns of the windows that have a say on a drop.
     #[inline(always)]
-    pub(super) fn jury(&self, rules: &Rules, pose: Pose) -> Range<usize> {
+    pub(super) fn windows_that_count(&self, rules: &Rules, pose: Pose) -> Range<usize> {
         let (column, all) = (usize::from(pose.column), usize::from(rules.width) + 1 - self.window);
         let right = column + usize::from(rules.shape(pose).width);
         match self.verdict {
@@ -108,20 +106,20 @@ impl SlidingTable {
 
     /// Gives the terms of any drop into `before`.
     #[inline(always)]
-    pub(super) fn judge<'a>(&'a self, rules: &'a Rules, before: &'a Well) -> impl Fn(Pose) -> Terms + 'a {
+    pub(super) fn terms_for<'a>(&'a self, rules: &'a Rules, before: &'a Well) -> impl Fn(Pose) -> Terms + 'a {
         let towers = |well: &Well| well.padded_heights().iter().map(|&height| i32::from(height).pow(2)).sum::<i32>();
         let standing: f32 = (0..=before.width() - self.window).map(|left| self.value_at(before, left)).sum();
         let old_towers = towers(before);
         move |pose| {
             let mut after = *before;
             rules.land(&mut after, pose);
-            let jury = self.jury(rules, pose);
-            let opinions = jury.clone().map(|left| self.value_at(&after, left));
+            let windows_that_count = self.windows_that_count(rules, pose);
+            let opinions = windows_that_count.clone().map(|left| self.value_at(&after, left));
             Terms {
                 windows: match self.verdict {
                     Verdict::Change => opinions.sum::<f32>() - standing,
                     Verdict::Best => opinions.fold(f32::MIN, f32::max),
-                    Verdict::Mean => opinions.sum::<f32>() / jury.len() as f32,
+                    Verdict::Mean => opinions.sum::<f32>() / windows_that_count.len() as f32,
                 },
                 holes: -self.weights.holes * new_holes(before, &after) as f32,
                 towers: -self.weights.towers * (towers(&after) - old_towers) as f32,
@@ -130,9 +128,9 @@ impl SlidingTable {
     }
 
     fn weigh(&self, rules: &Rules, game: &Game, candidates: &mut Vec<Candidate>) {
-        let judge = self.judge(rules, &game.well);
+        let terms_for = self.terms_for(rules, &game.well);
         game.for_each_placement(rules, |placement| {
-            let Terms { windows, holes, towers } = judge(placement.pose);
+            let Terms { windows, holes, towers } = terms_for(placement.pose);
             candidates.push(Candidate { choice: Move::Place(placement), value: windows + holes + towers });
         });
     }
@@ -159,15 +157,21 @@ impl Player for SlidingTable {
         candidates
     }
 
-    fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
         let mut candidates = Vec::new();
-        while !cap.ends(game) && !stop.requested() {
+        Box::new(move |game: &Game| {
             self.weigh(rules, game, &mut candidates);
-            game.play(rules, first_best(candidates.drain(..)).choice);
-        }
+            first_best(candidates.drain(..))
+        })
     }
 
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
+    }
+}
+
+impl Inspectable for SlidingTable {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        pictures::of_sliding(self, rules, game, choice.pose(game))
+        diagrams::of_sliding(self, rules, game, choice.pose(game))
     }
 }

@@ -1,6 +1,6 @@
 use super::{draw_title, title_height};
 use crate::{
-    diagram::{Sketch, Wells},
+    diagram::{Thumbnail, Wells},
     scene::{
         Align2, Rect, Scene, Shape, Stroke, Vec2, theme, vec2,
         well::{Grid, SMALLEST_ROUNDED_CELL},
@@ -34,7 +34,7 @@ pub fn draw(scene: &mut Scene, room: Rect, Wells { title, columns, rows, places,
     }
 }
 
-fn draw_sketch(scene: &mut Scene, grid: &Grid, columns: usize, well: &Sketch) {
+fn draw_sketch(scene: &mut Scene, grid: &Grid, columns: usize, well: &Thumbnail) {
     let colour = theme::ACCENT.towards(theme::GOAL, well.heat * 2.0).towards(theme::ALERT, well.heat * 2.0 - 1.0);
     let border = Stroke::new(1.2, if well.marked { theme::ACCENT } else { theme::LINE });
     scene.framed(grid.rect.expand(2.0), 3.0, theme::BACKGROUND, border);

@@ -7,21 +7,21 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::{Memory, Played, Sample, require_moves},
+    replay_buffer::{Played, ReplayBuffer, Sample, require_moves},
     settings::{self, BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
-    training::{Trainee, bytes_needed, histogram, mean, report},
+    training::{Model, bytes_needed, histogram, mean, report},
 };
 use crate::{
     base::Result,
     game::{Game, Move, Placement, Rules},
     learn::{
-        Arena, Fitness, Learner, Snapshot, Stream,
+        Arena, Learner, Snapshot, Stream,
         reinforce::exploration::{EPSILON, EXPLORATION, Exploration, TEMPERATURE, greediest},
     },
-    net::deep::{Batch, Layout, Network, Pass, Target},
+    net::deep::{Architecture, Batch, Network, Pass, Target},
     player::{
-        Player,
-        deep::{ActionValues, Position, Sense, Senses},
+        Player, Rewards,
+        deep::{ActionValues, InputGroup, Observation, StateEncoder},
     },
     settings::{Declaration, Setting, Settings},
 };
@@ -48,10 +48,11 @@ const DOUBLE: Setting<bool> = Setting::flag("double", true)
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Dqn {
-    online: Trainee,
+    online: Model,
     target: Arc<Network>,
     updates: u64,
-    memory: Memory,
+    #[serde(rename = "memory")]
+    replay_buffer: ReplayBuffer,
 }
 
 impl Learner for Dqn {
@@ -66,102 +67,118 @@ impl Learner for Dqn {
         let sizes = [SAMPLES.starting_at(4_000.0), MEMORY, BATCH_SIZE.starting_at(64.0)].map(|size| size.declared());
         let updating = [UPDATES.declared(), TARGET_EVERY.declared(), DOUBLE.declared()];
         let rest = [GAMES.starting_at(10.0).declared(), MAX_PIECES.declared(), HIDDEN.declared()];
-        [&pace.map(|setting| setting.declared())[..], &exploring, &settings::rewards(), &sizes, &updating, &rest]
-            .concat()
+        [
+            &pace.map(|setting| setting.declared())[..],
+            &exploring,
+            &settings::reward_settings(),
+            &sizes,
+            &updating,
+            &rest,
+        ]
+        .concat()
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
         ActionValues::require_rules(rules)?;
         require_moves(rules)?;
-        Ok(bytes_needed(&layout(rules, settings), 1, settings.get(&MEMORY) + settings.get(&SAMPLES)))
+        Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&SAMPLES)))
     }
 
     fn start(arena: &Arena) -> Self {
-        let online = Trainee::born(arena, layout(arena.rules, arena.settings), 0);
-        Self { target: online.network.clone(), online, updates: 0, memory: Memory::default() }
+        let online = Model::untrained(arena, architecture(arena.rules, arena.settings), 0);
+        Self { target: online.network.clone(), online, updates: 0, replay_buffer: ReplayBuffer::default() }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        let (rules, senses) = (arena.rules, senses(arena.rules));
-        [&self.online.network, &self.target].into_iter().try_for_each(|network| player(rules, network).check(rules))?;
-        let practice = self.collect(arena, &senses)?;
+        let rules = arena.rules;
+        let encoder = encoder(rules);
+        player(rules, &self.online.network).check(rules)?;
+        player(rules, &self.target).check(rules)?;
 
-        let (samples, mut rng) = (self.memory.samples(arena)?, arena.seed(Stream::Learning).child(1).rng());
-        let (mut loss, mut latest) = (0.0, Vec::new());
+        let played = self.collect(arena, &encoder)?;
+        let transitions = self.replay_buffer.samples(arena)?;
+        let mut rng = arena.seed(Stream::Learning).child(1).rng();
+        let mut loss = 0.0;
+        let mut recent_targets = Vec::new();
         for _ in 0..arena.get(&UPDATES) {
             if self.updates.is_multiple_of(arena.get(&TARGET_EVERY)) {
-                (self.target, latest) = (self.online.network.clone(), Vec::new());
+                self.target = self.online.network.clone();
+                recent_targets.clear();
             }
-            let drawn: Vec<&Sample> = (0..arena.get(&BATCH_SIZE)).filter_map(|_| samples.choose(&mut rng)).collect();
-            let lessons: Vec<_> =
-                drawn.par_chunks(128).flat_map_iter(|some| self.lessons(arena, &senses, some)).collect();
-            loss += self.online.learn(arena, &lessons, |&(sample, value), batch| {
-                senses.write(rules, &sample.position, None, batch);
-                Target { output: ActionValues::output_of(rules, sample.made.pose), value }
+            let minibatch: Vec<_> = (0..arena.get(&BATCH_SIZE)).filter_map(|_| transitions.choose(&mut rng)).collect();
+            let examples: Vec<_> =
+                minibatch.par_chunks(128).flat_map_iter(|some| self.td_targets(arena, &encoder, some)).collect();
+            loss += self.online.train_step(arena, &examples, |&(sample, td_target), batch| {
+                encoder.write(rules, &sample.observation, None, batch);
+                Target { output: ActionValues::output_of(rules, sample.made.pose), value: td_target }
             })?;
-            latest.extend(lessons.iter().map(|(_, value)| value).take(samples.len().saturating_sub(latest.len())));
+            let room = transitions.len().saturating_sub(recent_targets.len());
+            recent_targets.extend(examples.iter().map(|(_, td_target)| td_target).take(room));
             self.updates = self.updates.wrapping_add(1);
         }
 
         let leader = Arc::new(player(rules, &self.online.network));
-        let snapshot = report(arena, leader, Fitness { lines: 1.0, ..Fitness::default() }, practice)?;
-        Ok(Snapshot {
-            columns: vec![loss / arena.get(&UPDATES) as f64, mean(&latest)],
-            view: histogram(&latest),
-            ..snapshot
-        })
+        let snapshot = report(arena, leader, Rewards { lines: 1.0, ..Rewards::default() }, played)?;
+        let columns = vec![loss / arena.get(&UPDATES) as f64, mean(&recent_targets)];
+        Ok(Snapshot { columns, view: histogram(&recent_targets), ..snapshot })
     }
 }
 
 impl Dqn {
-    fn collect(&mut self, arena: &Arena, senses: &Senses) -> Result<Played> {
-        let (rules, network) = (arena.rules, &*self.online.network);
+    fn collect(&mut self, arena: &Arena, encoder: &StateEncoder) -> Result<Played> {
+        let rules = arena.rules;
+        let network = &*self.online.network;
         let exploration = match (Exploration::new(arena.settings), arena.get(&EPSILON_STEPS)) {
             (Exploration::Epsilon(last), steps) if arena.step <= steps => {
                 Exploration::Epsilon(1.0 + (last - 1.0) * (arena.step - 1) as f64 / steps as f64)
             }
             (settled, _) => settled,
         };
-        let played = self.memory.collect(arena, arena.get(&SAMPLES), exploration, || {
-            let (mut batch, mut pass) = (Batch::default(), Pass::default());
-            move |position, placements, values| {
+        let played = self.replay_buffer.collect(arena, arena.get(&SAMPLES), exploration, || {
+            let mut batch = Batch::default();
+            let mut pass = Pass::default();
+            move |observation, placements, values| {
                 batch.clear();
-                senses.write(rules, position, None, &mut batch);
+                encoder.write(rules, observation, None, &mut batch);
                 network.forward(&batch, &mut pass);
-                offered(rules, &position.game, network.outputs(&pass, 0), placements, values);
+                offered(rules, &observation.game, network.outputs(&pass, 0), placements, values);
             }
         })?;
-        self.memory.keep(arena.get(&MEMORY));
+        self.replay_buffer.keep(arena.get(&MEMORY));
         Ok(played)
     }
 
     /// Each sample with r + γ Q(s', a'), for the best a' on offer, or with r alone if the game was lost.
-    fn lessons<'s>(&self, arena: &Arena, senses: &Senses, samples: &[&'s Sample]) -> Vec<(&'s Sample, f32)> {
-        let (rules, payoff) = (arena.rules, settings::payoff(arena.rules, arena.settings));
-        let (discount, double) = (arena.get(&DISCOUNT) as f32, arena.get(&DOUBLE));
+    fn td_targets<'s>(&self, arena: &Arena, encoder: &StateEncoder, samples: &[&'s Sample]) -> Vec<(&'s Sample, f32)> {
+        let rules = arena.rules;
+        let rewards = settings::rewards(arena.rules, arena.settings);
+        let discount = arena.get(&DISCOUNT) as f32;
+        let double = arena.get(&DOUBLE);
         let after = |sample: &&Sample| {
-            let mut game = sample.position.game;
+            let mut game = sample.observation.game;
             game.play(rules, Move::Place(sample.made));
-            Position::of(rules, &game)
+            Observation::of(rules, &game)
         };
         let (nexts, mut batch): (Vec<_>, _) = (samples.iter().map(after).collect(), Batch::default());
-        nexts.iter().for_each(|next| senses.write(rules, next, None, &mut batch));
-        let (mut by_target, mut by_online) = (Pass::default(), Pass::default());
+        nexts.iter().for_each(|next| encoder.write(rules, next, None, &mut batch));
+        let mut by_target = Pass::default();
+        let mut by_online = Pass::default();
         self.target.forward(&batch, &mut by_target);
         if double {
             self.online.network.forward(&batch, &mut by_online);
         }
 
-        let (mut placements, mut values) = (Vec::new(), Vec::new());
-        let lesson = |(index, (&sample, next)): (usize, (&&'s Sample, &Position))| {
+        let mut placements = Vec::new();
+        let mut values = Vec::new();
+        let td_target = |(index, (&sample, next)): (usize, (&&'s Sample, &Observation))| {
             let valued = self.target.outputs(&by_target, index);
             let picking = if double { self.online.network.outputs(&by_online, index) } else { valued };
             offered(rules, &next.game, picking, &mut placements, &mut values);
             let best = placements.get(greediest(&values)).filter(|_| !next.is_lost());
             let future = best.map_or(0.0, |best| valued[ActionValues::output_of(rules, best.pose)]);
-            (sample, payoff.of(rules, &sample.position.game, &next.game) + discount * future)
+            (sample, rewards.of_move(rules, &sample.observation.game, &next.game) + discount * future)
         };
-        samples.iter().zip(&nexts).enumerate().map(lesson).collect()
+        samples.iter().zip(&nexts).enumerate().map(td_target).collect()
     }
 }
 
@@ -173,14 +190,14 @@ fn offered(rules: &Rules, game: &Game, outputs: &[f32], placements: &mut Vec<Pla
     values.extend(placements.iter().map(|placement| outputs[ActionValues::output_of(rules, placement.pose)]));
 }
 
-fn senses(rules: &Rules) -> Senses {
-    Senses::new(rules, vec![Sense::Cells, Sense::Pieces], rules.previews)
+fn encoder(rules: &Rules) -> StateEncoder {
+    StateEncoder::new(rules, vec![InputGroup::Cells, InputGroup::Pieces], rules.previews)
 }
 
 fn player(rules: &Rules, network: &Arc<Network>) -> ActionValues {
-    ActionValues { senses: senses(rules), network: network.clone() }
+    ActionValues { encoder: encoder(rules), network: network.clone() }
 }
 
-fn layout(rules: &Rules, settings: &Settings) -> Layout {
-    senses(rules).layout(rules, Vec::new(), [settings.get(&HIDDEN), vec![ActionValues::outputs(rules)]].concat())
+fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
+    encoder(rules).architecture(rules, Vec::new(), [settings.get(&HIDDEN), vec![ActionValues::outputs(rules)]].concat())
 }

@@ -7,23 +7,23 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::{Memory, Played, Sample, require_moves},
-    returns::{self, Outlook},
+    replay_buffer::{Played, ReplayBuffer, Sample, require_moves},
+    returns::{self, BestMove},
     settings::{self, BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
-    training::{Trainee, bytes_needed, histogram, mean, report},
+    training::{Model, bytes_needed, histogram, mean, report},
 };
 use crate::{
     base::{Error, Result, Seed},
     choices,
     game::Rules,
     learn::{
-        Arena, Fitness, Learner, Snapshot, Stream,
+        Arena, Learner, Snapshot, Stream,
         reinforce::exploration::{Exploration, greediest},
     },
-    net::deep::{Convolution, Layout, Target},
+    net::deep::{Architecture, Convolution, Target},
     player::{
-        Player,
-        deep::{Appraiser, Position, Search, Sense, Senses, StateValues},
+        Beam, Player, Rewards,
+        deep::{InputGroup, Observation, StateEncoder, StateValues, ValueEvaluator},
     },
     require,
     settings::{Declaration, Setting, Settings},
@@ -68,25 +68,26 @@ const ENSEMBLE_TEACHES: Setting<bool> = Setting::flag("ensemble_teaches", false)
 const SEARCH_DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 6)
     .live("Search")
     .help("Pieces that the player looks ahead, as far as the previews go. Samples are collected without search");
-const BEAM_WIDTH: Setting<usize> = Setting::size("beam_width", 8, 1, Search::MAX_WIDTH)
+const BEAM_WIDTH: Setting<usize> = Setting::size("beam_width", 8, 1, Beam::MAX_WIDTH)
     .slider(1.0, 200.0)
     .live("Search")
     .help("Lines of play that a search keeps from one piece to the next");
-const INPUTS: Setting<Vec<Sense>> =
+const INPUTS: Setting<Vec<InputGroup>> =
     Setting::choices("inputs", &["columns", "pieces"]).help("What the first dense layer sees beside the convolutions");
 const PREVIEWS_SEEN: Setting<u64> =
     Setting::count("previews_seen", 4, 0, 6).help("The most previews that the network looks at");
 const FILTER_SIZES: Setting<Vec<usize>> = Setting::sizes("filter_sizes", &[6, 4], Convolution::MAX_SIDE as u32)
     .help("The side of each convolution's filters. The convolutions lie side by side, not one after another");
 const FILTER_COUNTS: Setting<Vec<usize>> =
-    Setting::sizes("filter_counts", &[64, 256], Layout::MAX_UNITS as u32).help("The filters in each convolution");
+    Setting::sizes("filter_counts", &[64, 256], Architecture::MAX_UNITS as u32).help("The filters in each convolution");
 const VALUE_UNIT: Setting<f64> = Setting::number("value_unit", 1.0, 0.001, 1e6)
     .help("The value that an output of 1 stands for. The loss is square for errors below it, and linear above");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FittedValue {
-    ensemble: Vec<Trainee>,
-    memory: Memory,
+    ensemble: Vec<Model>,
+    #[serde(rename = "memory")]
+    replay_buffer: ReplayBuffer,
 }
 
 impl Learner for FittedValue {
@@ -101,17 +102,17 @@ impl Learner for FittedValue {
         let targets = [N_STEPS.declared(), REPLAY.declared(), CHOOSE_AGAIN.declared(), SKIP_EXPLORED.declared()];
         let ensemble = [ENSEMBLE.declared(), ENSEMBLE_TEACHES.declared()];
         let play = [SEARCH_DEPTH.declared(), BEAM_WIDTH.declared(), GAMES.declared(), MAX_PIECES.declared()];
-        let senses = [INPUTS.declared(), PREVIEWS_SEEN.declared(), UNKNOWN.declared()];
+        let encoder = [INPUTS.declared(), PREVIEWS_SEEN.declared(), UNKNOWN.declared()];
         let network = [FILTER_SIZES.declared(), FILTER_COUNTS.declared(), HIDDEN.declared(), VALUE_UNIT.declared()];
         [
             &pace[..],
             &Exploration::SETTINGS,
-            &settings::rewards(),
+            &settings::reward_settings(),
             &fitting,
             &targets,
             &ensemble,
             &play,
-            &senses,
+            &encoder,
             &network,
         ]
         .concat()
@@ -124,146 +125,157 @@ impl Learner for FittedValue {
             settings.get(&FILTER_SIZES).len() == settings.get(&FILTER_COUNTS).len(),
             "filter_sizes and filter_counts must list as many numbers"
         );
-        let layout = layout(rules, settings);
-        layout.check()?;
-        Ok(bytes_needed(&layout, settings.get(&ENSEMBLE), settings.get(&SAMPLES) * settings.get(&REPLAY)))
+        let architecture = architecture(rules, settings);
+        architecture.check()?;
+        Ok(bytes_needed(&architecture, settings.get(&ENSEMBLE), settings.get(&SAMPLES) * settings.get(&REPLAY)))
     }
 
     fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         require!(step == 1, "the fitted-value learner takes in a saved player only at its start");
-        let guest: &StateValues = player.downcast().ok_or_else(|| {
+        let saved: &StateValues = player.downcast().ok_or_else(|| {
             Error::Input(format!("a {} player has no value network to go on from", player.typetag_name()))
         })?;
         require!(
-            guest.senses == senses(rules, settings)
-                && guest.unit == settings.get(&VALUE_UNIT) as f32
-                && guest.networks.iter().all(|network| *network.layout() == layout(rules, settings)),
+            saved.encoder == encoder(rules, settings)
+                && saved.unit == settings.get(&VALUE_UNIT) as f32
+                && saved.networks.iter().all(|network| *network.architecture() == architecture(rules, settings)),
             "the player's inputs, layers or value_unit differ from this run's"
         );
         Ok(())
     }
 
     fn start(arena: &Arena) -> Self {
-        let born = |index| Trainee::born(arena, layout(arena.rules, arena.settings), index);
-        Self { ensemble: (0..arena.get(&ENSEMBLE)).map(born).collect(), memory: Memory::default() }
+        let untrained = |index| Model::untrained(arena, architecture(arena.rules, arena.settings), index);
+        Self { ensemble: (0..arena.get(&ENSEMBLE)).map(untrained).collect(), replay_buffer: ReplayBuffer::default() }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        let guests = arena.guests.iter().filter_map(|guest| guest.downcast::<StateValues>());
-        for (trainee, network) in self.ensemble.iter_mut().zip(guests.flat_map(|guest| &guest.networks)) {
-            *trainee = Trainee::new(network.clone());
+        let guests = arena.guests.iter().filter_map(|saved| saved.downcast::<StateValues>());
+        for (model, network) in self.ensemble.iter_mut().zip(guests.flat_map(|saved| &saved.networks)) {
+            *model = Model::new(network.clone());
         }
         let player = self.player(arena);
         player.check(arena.rules)?;
         let collects = (arena.step - 1).is_multiple_of(arena.get(&FITS));
-        let practice = if collects { self.collect(arena, &player)? } else { Played::default() };
+        let played = if collects { self.collect(arena, &player)? } else { Played::default() };
 
-        let samples = self.memory.samples(arena)?;
-        let (mut loss, mut wanted) = (0.0, Vec::new());
-        for (index, trainee) in self.ensemble.iter_mut().enumerate() {
+        let samples = self.replay_buffer.samples(arena)?;
+        let mut loss = 0.0;
+        let mut targets = Vec::new();
+        for (index, model) in self.ensemble.iter_mut().enumerate() {
             if !arena.get(&ENSEMBLE_TEACHES) {
-                wanted = targets(
-                    arena,
-                    &StateValues { networks: vec![trainee.network.clone()], ..player.clone() },
-                    &samples,
-                )?;
+                let alone = StateValues { networks: vec![model.network.clone()], ..player.clone() };
+                targets = value_targets(arena, &alone, &samples)?;
             } else if index == 0 {
-                wanted = targets(arena, &player, &samples)?;
+                targets = value_targets(arena, &player, &samples)?;
             }
-            loss +=
-                fit(arena, trainee, &player, &samples, &wanted, arena.seed(Stream::Learning).child(1 + index as u64))?;
+            let seed = arena.seed(Stream::Learning).child(1 + index as u64);
+            loss += fit(arena, model, &player, &samples, &targets, seed)?;
         }
 
-        let heights: Vec<f32> = samples.iter().map(|sample| sample.position.game.well.top() as f32).collect();
-        let columns = vec![loss / self.ensemble.len() as f64, mean(&wanted), mean(&heights)];
+        let heights: Vec<f32> = samples.iter().map(|sample| sample.observation.game.well.top() as f32).collect();
+        let columns = vec![loss / self.ensemble.len() as f64, mean(&targets), mean(&heights)];
         let snapshot =
-            report(arena, Arc::new(self.player(arena)), Fitness { score: 1.0, ..Fitness::default() }, practice)?;
-        Ok(Snapshot { columns, view: histogram(&wanted), ..snapshot })
+            report(arena, Arc::new(self.player(arena)), Rewards { score: 1.0, ..Rewards::default() }, played)?;
+        Ok(Snapshot { columns, view: histogram(&targets), ..snapshot })
     }
 }
 
 impl FittedValue {
     fn player(&self, arena: &Arena) -> StateValues {
         StateValues {
-            search: Search { depth: arena.get(&SEARCH_DEPTH) as u8, width: arena.get(&BEAM_WIDTH) },
+            search: Beam { depth: arena.get(&SEARCH_DEPTH) as u8, width: arena.get(&BEAM_WIDTH) },
             discount: arena.get(&DISCOUNT) as f32,
-            payoff: settings::payoff(arena.rules, arena.settings),
-            senses: senses(arena.rules, arena.settings),
+            rewards: settings::rewards(arena.rules, arena.settings),
+            encoder: encoder(arena.rules, arena.settings),
             average_preview: arena.get(&UNKNOWN) == Unknown::Average,
             unit: arena.get(&VALUE_UNIT) as f32,
-            networks: self.ensemble.iter().map(|trainee| trainee.network.clone()).collect(),
+            networks: self.ensemble.iter().map(|model| model.network.clone()).collect(),
         }
     }
 
     fn collect(&mut self, arena: &Arena, player: &StateValues) -> Result<Played> {
-        let played = self.memory.collect(arena, arena.get(&SAMPLES), Exploration::new(arena.settings), || {
-            let mut appraiser = Appraiser::new(player, arena.rules);
-            move |position, placements, values| {
-                appraiser.weigh_moves(position);
-                placements.clone_from(&appraiser.placements);
-                values.clone_from(&appraiser.values);
-            }
-        })?;
-        self.memory.keep(arena.get(&SAMPLES) * arena.get(&REPLAY));
+        let played =
+            self.replay_buffer.collect(arena, arena.get(&SAMPLES), Exploration::new(arena.settings), || {
+                let mut evaluator = ValueEvaluator::new(player, arena.rules);
+                move |observation, placements, values| {
+                    evaluator.evaluate_moves(observation);
+                    placements.clone_from(&evaluator.placements);
+                    values.clone_from(&evaluator.values);
+                }
+            })?;
+        self.replay_buffer.keep(arena.get(&SAMPLES) * arena.get(&REPLAY));
         Ok(played)
     }
 }
 
 /// What each sample's V should be, in the eyes of `teacher`.
-fn targets(arena: &Arena, teacher: &StateValues, samples: &[Sample]) -> Result<Vec<f32>> {
+fn value_targets(arena: &Arena, teacher: &StateValues, samples: &[Sample]) -> Result<Vec<f32>> {
     let again = arena.get(&CHOOSE_AGAIN);
-    let look = |appraiser: &mut Appraiser, samples: &[Sample]| -> Result<Vec<Outlook>> {
-        let outlook = |appraiser: &Appraiser, index: usize, sample: &Sample, best| Outlook {
-            reward: appraiser.rewards[index],
-            value: appraiser.values[index],
+    let look = |evaluator: &mut ValueEvaluator, samples: &[Sample]| -> Result<Vec<BestMove>> {
+        let best_move = |evaluator: &ValueEvaluator, index: usize, sample: &Sample, best| BestMove {
+            reward: evaluator.rewards[index],
+            value: evaluator.values[index],
             followed: sample.continues && sample.made == best,
         };
         if !again {
             arena.stop.check()?;
-            appraiser.weigh(samples.iter().map(|sample| (&sample.position, sample.best)));
+            evaluator.evaluate(samples.iter().map(|sample| (&sample.observation, sample.best)));
             return Ok(samples
                 .iter()
                 .enumerate()
-                .map(|(at, sample)| outlook(appraiser, at, sample, sample.best))
+                .map(|(at, sample)| best_move(evaluator, at, sample, sample.best))
                 .collect());
         }
         let choose = |sample: &Sample| {
             arena.stop.check()?;
-            appraiser.weigh_moves(&sample.position);
-            let best = greediest(&appraiser.values);
-            Ok(outlook(appraiser, best, sample, appraiser.placements[best]))
+            evaluator.evaluate_moves(&sample.observation);
+            let best = greediest(&evaluator.values);
+            Ok(best_move(evaluator, best, sample, evaluator.placements[best]))
         };
         samples.iter().map(choose).collect()
     };
-    let outlooks = samples.par_chunks(96).map_init(|| Appraiser::new(teacher, arena.rules), look);
-    Ok(returns::targets(&outlooks.collect::<Result<Vec<_>>>()?.concat(), teacher.discount, arena.get(&N_STEPS)))
+    let best_moves = samples.par_chunks(96).map_init(|| ValueEvaluator::new(teacher, arena.rules), look);
+    Ok(returns::n_step_targets(
+        &best_moves.collect::<Result<Vec<_>>>()?.concat(),
+        teacher.discount,
+        arena.get(&N_STEPS),
+    ))
 }
 
 /// Gives the mean loss of the last epoch.
 fn fit(
     arena: &Arena,
-    trainee: &mut Trainee,
+    model: &mut Model,
     player: &StateValues,
     samples: &[Sample],
     targets: &[f32],
     seed: Seed,
 ) -> Result<f64> {
-    let (skips, hides) = (arena.get(&SKIP_EXPLORED), arena.get(&UNKNOWN) == Unknown::Learned);
-    let (mut rng, mut loss, previews) = (seed.rng(), 0.0, player.senses.previews);
+    let skips = arena.get(&SKIP_EXPLORED);
+    let hides = arena.get(&UNKNOWN) == Unknown::Learned;
+    let mut rng = seed.rng();
+    let mut loss = 0.0;
+    let previews = player.encoder.previews;
     let kept = (0..samples.len()).filter(|&index| !(skips && samples[index].explored()));
     // Each is a sample, and how many of its previews the network is shown.
-    let mut lessons: Vec<(usize, u8)> = kept.map(|index| (index, previews)).collect();
+    let mut examples: Vec<(usize, u8)> = kept.map(|index| (index, previews)).collect();
     for _ in 0..arena.get(&EPOCHS) {
-        lessons.shuffle(&mut rng);
+        examples.shuffle(&mut rng);
         if hides {
-            lessons.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=previews));
+            examples.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=previews));
         }
         loss = 0.0;
-        for batch in lessons.chunks(arena.get(&BATCH_SIZE)) {
-            let share = batch.len() as f64 / lessons.len() as f64;
+        for batch in examples.chunks(arena.get(&BATCH_SIZE)) {
+            let share = batch.len() as f64 / examples.len() as f64;
             loss += share
-                * trainee.learn(arena, batch, |&(index, known), batch| {
-                    player.senses.write(arena.rules, &Position { known, ..samples[index].position }, None, batch);
+                * model.train_step(arena, batch, |&(index, known), batch| {
+                    player.encoder.write(
+                        arena.rules,
+                        &Observation { known, ..samples[index].observation },
+                        None,
+                        batch,
+                    );
                     Target { output: 0, value: targets[index] / player.unit }
                 })?;
         }
@@ -271,12 +283,12 @@ fn fit(
     Ok(loss)
 }
 
-fn senses(rules: &Rules, settings: &Settings) -> Senses {
-    Senses::new(rules, settings.get(&INPUTS), settings.get(&PREVIEWS_SEEN) as u8)
+fn encoder(rules: &Rules, settings: &Settings) -> StateEncoder {
+    StateEncoder::new(rules, settings.get(&INPUTS), settings.get(&PREVIEWS_SEEN) as u8)
 }
 
-fn layout(rules: &Rules, settings: &Settings) -> Layout {
+fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
     let convolutions = settings.get(&FILTER_SIZES).into_iter().zip(settings.get(&FILTER_COUNTS));
     let convolutions = convolutions.map(|(side, filters)| Convolution { side, filters }).collect();
-    senses(rules, settings).layout(rules, convolutions, [settings.get(&HIDDEN), vec![1]].concat())
+    encoder(rules, settings).architecture(rules, convolutions, [settings.get(&HIDDEN), vec![1]].concat())
 }

@@ -11,7 +11,7 @@ use crate::{
     dispatch,
     game::{Ending, Game, MAX_ROWS, Rules, Status, Well},
     learn::reinforce::exploration::draw,
-    player::risk::{Judge, Listed, Risk, afterstate::Counts},
+    player::risk::{Risk, RiskEvaluator, Shortlisted, afterstate::Counts},
 };
 
 /// Games that one thread takes at a time.
@@ -19,12 +19,12 @@ const CHUNK: usize = 16;
 
 /// A well between two pieces. The default is an empty one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Afterstate {
+pub struct StoredWell {
     rows: Vec<u16>,
     pub counts: Counts,
 }
 
-impl Afterstate {
+impl StoredWell {
     pub fn well(&self, empty: &Well, mirrored: bool) -> Well {
         let (mut rows, top) = ([0; MAX_ROWS], self.rows.len().min(empty.height()));
         for (slot, row) in rows.iter_mut().zip(&self.rows) {
@@ -36,21 +36,21 @@ impl Afterstate {
 
 /// What the network should say of an afterstate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lesson {
-    pub after: Afterstate,
+pub struct RiskTarget {
+    pub after: StoredWell,
     pub risk: f32,
 }
 
 /// What one piece would bring.
-struct Answer {
+struct PieceRisk {
     odds: f64,
     /// The discounted chance of losing after its safest drop.
     danger: f64,
     /// The drop to make, if there is one.
-    drop: Option<Listed>,
+    drop: Option<Shortlisted>,
 }
 
-pub struct Practice<'a> {
+pub struct HostileGames<'a> {
     pub rules: &'a Rules,
     pub player: &'a Risk,
     pub discount: f32,
@@ -58,15 +58,15 @@ pub struct Practice<'a> {
     pub epsilon: f64,
 }
 
-impl Practice<'_> {
+impl HostileGames<'_> {
     /// For each game: its target, and where one more piece takes it, unless that piece ends it.
-    pub fn advance(&self, games: &[Afterstate], seed: Seed) -> Vec<(f32, Option<Afterstate>)> {
-        let some = |(chunk, games): (usize, &[Afterstate])| {
+    pub fn advance(&self, games: &[StoredWell], seed: Seed) -> Vec<(f32, Option<StoredWell>)> {
+        let some = |(chunk, games): (usize, &[StoredWell])| {
             let (mut rng, mut moves) = (seed.child(chunk as u64).rng(), Vec::with_capacity(games.len()));
             dispatch!(Level::new(), simd => {
-                let mut judge = Judge::new(simd, self.player, self.rules);
+                let mut evaluator = RiskEvaluator::new(simd, self.player, self.rules);
                 for game in games {
-                    moves.push(self.back_up(&mut judge, game, &mut rng));
+                    moves.push(self.back_up(&mut evaluator, game, &mut rng));
                 }
             });
             moves
@@ -77,41 +77,46 @@ impl Practice<'_> {
     /// The target is log E[min(1, γ exp z)] over the next piece's safest drop. The mean is over every
     /// piece by its true odds, so the target has no noise, and no trace of how unfairly the game is dealt.
     #[inline(always)]
-    fn back_up<S: Simd>(&self, judge: &mut Judge<S>, game: &Afterstate, rng: &mut Rng) -> (f32, Option<Afterstate>) {
+    fn back_up<S: Simd>(
+        &self,
+        evaluator: &mut RiskEvaluator<S>,
+        game: &StoredWell,
+        rng: &mut Rng,
+    ) -> (f32, Option<StoredWell>) {
         let (rules, mut well) = (self.rules, game.well(&self.rules.empty_well(), false));
-        let mut answers: SmallVec<[Answer; 7]> = SmallVec::new();
+        let mut risks: SmallVec<[PieceRisk; 7]> = SmallVec::new();
         let explores = rng.random_bool(self.epsilon);
         for (spec, piece) in rules.pieces.iter().zip(0..) {
-            judge.shortlist(&well, piece, self.player.margin);
+            evaluator.shortlist(&well, piece, self.player.margin);
             let blocked = rules.ending != Ending::NoMove && Game::posed(rules, well, piece).status == Status::Lost;
-            answers.push(match judge.safest(&well).filter(|_| !blocked) {
+            risks.push(match evaluator.safest(&well).filter(|_| !blocked) {
                 Some((safest, risk)) => {
                     let drop = if explores {
-                        let listed = judge.listed();
+                        let listed = evaluator.listed();
                         listed[rng.random_range(0..listed.len())]
                     } else {
                         safest
                     };
                     let danger = (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0);
-                    Answer { odds: spec.weight, danger, drop: Some(drop) }
+                    PieceRisk { odds: spec.weight, danger, drop: Some(drop) }
                 }
-                None => Answer { odds: spec.weight, danger: 1.0, drop: None },
+                None => PieceRisk { odds: spec.weight, danger: 1.0, drop: None },
             });
         }
-        let total: f64 = answers.iter().map(|answer| answer.odds).sum();
-        let target = (answers.iter().map(|answer| answer.odds * answer.danger).sum::<f64>() / total).ln() as f32;
+        let total: f64 = risks.iter().map(|piece| piece.odds).sum();
+        let target = (risks.iter().map(|piece| piece.odds * piece.danger).sum::<f64>() / total).ln() as f32;
 
-        let next = self.deal(&answers, rng).map(|Listed { pose, counts }| {
+        let next = self.deal(&risks, rng).map(|Shortlisted { pose, counts }| {
             rules.land(&mut well, pose);
-            Afterstate { rows: well.rows().to_vec(), counts }
+            StoredWell { rows: well.rows().to_vec(), counts }
         });
         (target, next)
     }
 
     /// Tilts the odds towards danger, draws a piece by them, and gives its drop.
-    fn deal(&self, answers: &[Answer], rng: &mut Rng) -> Option<Listed> {
-        let worst = answers.iter().map(|answer| answer.danger).fold(0.0, f64::max);
-        let tilted = |answer: &Answer| answer.odds * f64::from(((answer.danger / worst) as f32).powf(self.hostility));
-        answers[draw(answers.iter().map(tilted), rng)?].drop
+    fn deal(&self, risks: &[PieceRisk], rng: &mut Rng) -> Option<Shortlisted> {
+        let worst = risks.iter().map(|piece| piece.danger).fold(0.0, f64::max);
+        let tilted = |piece: &PieceRisk| piece.odds * f64::from(((piece.danger / worst) as f32).powf(self.hostility));
+        risks[draw(risks.iter().map(tilted), rng)?].drop
     }
 }

@@ -1,9 +1,9 @@
 //! Methods that fit a network's values by gradient descent.
 
 mod dqn;
-mod experience;
 mod fitted_value;
 mod hostile;
+mod replay_buffer;
 mod returns;
 mod risk;
 mod settings;

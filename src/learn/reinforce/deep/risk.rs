@@ -7,18 +7,18 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::Played,
-    hostile::{Afterstate, Lesson, Practice},
+    hostile::{HostileGames, RiskTarget, StoredWell},
+    replay_buffer::Played,
     settings::{BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES},
-    training::{Trainee, bytes_needed, report},
+    training::{Model, bytes_needed, report},
 };
 use crate::{
     base::{Result, Seed},
     game::Rules,
-    learn::{Arena, Fitness, Learner, Snapshot, Stream},
-    net::deep::{Gradient, Layout, Target},
+    learn::{Arena, Learner, Snapshot, Stream},
+    net::deep::{Architecture, Gradient, Target},
     player::{
-        Player,
+        Player, Rewards,
         risk::{Risk, Scout, afterstate},
     },
     require,
@@ -61,10 +61,11 @@ const MIRROR: Setting<bool> = Setting::flag("mirror", true)
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RiskLearner {
-    trainee: Trainee,
-    games: Vec<Afterstate>,
+    #[serde(rename = "trainee")]
+    model: Model,
+    games: Vec<StoredWell>,
     /// Oldest first.
-    memory: VecDeque<Lesson>,
+    memory: VecDeque<RiskTarget>,
 }
 
 impl Learner for RiskLearner {
@@ -90,17 +91,17 @@ impl Learner for RiskLearner {
             "the risk learner values a well alone, so it cannot learn under rising garbage"
         );
         require!(!settings.get(&HIDDEN).is_empty(), "a risk network needs at least one of hidden_layers");
-        Ok(bytes_needed(&layout(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
+        Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
     }
 
     fn start(arena: &Arena) -> Self {
-        let trainee = Trainee::born(arena, layout(arena.rules, arena.settings), 0);
-        Self { trainee, games: Vec::new(), memory: VecDeque::new() }
+        let model = Model::untrained(arena, architecture(arena.rules, arena.settings), 0);
+        Self { model, games: Vec::new(), memory: VecDeque::new() }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         self.player(arena).check(arena.rules)?;
-        self.games.resize(arena.get(&PRACTICE_GAMES), Afterstate::default());
+        self.games.resize(arena.get(&PRACTICE_GAMES), StoredWell::default());
         let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
         let (rate, updates) = (arena.get(&LEARNING_RATE) * left.max(0.01), arena.get(&UPDATES));
         let (mut loss, mut played) = (0.0, Played::default());
@@ -113,48 +114,48 @@ impl Learner for RiskLearner {
                 rayon::join(|| practice.advance(&self.games, seed.child(0)), || self.gradient(arena, seed.child(1)));
             drop(player);
             if let Some(gradient) = gradient {
-                loss += self.trainee.descend(arena, &gradient, rate)?;
+                loss += self.model.descend(arena, &gradient, rate)?;
             }
             for (game, (risk, next)) in self.games.iter_mut().zip(moves) {
                 played.pieces += 1;
                 played.games += u64::from(next.is_none());
-                self.memory.push_back(Lesson { after: std::mem::replace(game, next.unwrap_or_default()), risk });
+                self.memory.push_back(RiskTarget { after: std::mem::replace(game, next.unwrap_or_default()), risk });
             }
             self.memory.drain(..self.memory.len().saturating_sub(arena.get(&MEMORY)));
         }
 
         let player = self.player(arena);
-        let (empty_well_risk, _) = practice(arena, &player).advance(&[Afterstate::default()], Seed(0))[0];
+        let (empty_well_risk, _) = practice(arena, &player).advance(&[StoredWell::default()], Seed(0))[0];
         let safety = -f64::from(empty_well_risk) / 10f64.ln();
         let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
         // By lines, games that all reach the cap would crown whoever left the fewest rows behind.
-        let snapshot = report(arena, Arc::new(player), Fitness { pieces: 1.0, ..Fitness::default() }, played)?;
+        let snapshot = report(arena, Arc::new(player), Rewards { pieces: 1.0, ..Rewards::default() }, played)?;
         Ok(Snapshot { columns, ..snapshot })
     }
 }
 
 impl RiskLearner {
     fn player(&self, arena: &Arena) -> Risk {
-        Risk::new(SCOUT, arena.get(&SHORTLIST) as f32, self.trainee.network.clone())
+        Risk::new(SCOUT, arena.get(&SHORTLIST) as f32, self.model.network.clone())
     }
 
     /// On a batch drawn from the memory, once that holds something.
     fn gradient(&self, arena: &Arena, seed: Seed) -> Option<Gradient> {
         let (mut rng, mirror, empty) = (seed.rng(), arena.get(&MIRROR), arena.rules.empty_well());
         let draw = |_| Some((self.memory.get(rng.random_range(0..self.memory.len().max(1)))?, mirror && rng.random()));
-        let drawn: Vec<(&Lesson, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
-        Some(self.trainee.network.gradient(&drawn, |&(Lesson { after, risk }, mirrored), batch| {
+        let drawn: Vec<(&RiskTarget, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
+        Some(self.model.network.gradient(&drawn, |&(RiskTarget { after, risk }, mirrored), batch| {
             afterstate::write(&after.well(&empty, mirrored), after.counts, batch);
             Target { output: 0, value: *risk }
         }))
     }
 }
 
-fn practice<'a>(arena: &'a Arena, player: &'a Risk) -> Practice<'a> {
+fn practice<'a>(arena: &'a Arena, player: &'a Risk) -> HostileGames<'a> {
     let (discount, hostility) = (arena.get(&DISCOUNT) as f32, arena.get(&HOSTILITY) as f32);
-    Practice { rules: arena.rules, player, discount, hostility, epsilon: arena.get(&EPSILON) }
+    HostileGames { rules: arena.rules, player, discount, hostility, epsilon: arena.get(&EPSILON) }
 }
 
-fn layout(rules: &Rules, settings: &Settings) -> Layout {
-    afterstate::layout(&rules.empty_well(), &settings.get(&HIDDEN))
+fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
+    afterstate::architecture(&rules.empty_well(), &settings.get(&HIDDEN))
 }

@@ -1,9 +1,9 @@
-//! The settings that both methods have.
+//! The settings that the deep learners share.
 
 use crate::{
     game::Rules,
-    net::deep::Layout,
-    player::deep::Payoff,
+    net::deep::Architecture,
+    player::Rewards,
     settings::{Declaration, Setting, Settings},
 };
 
@@ -21,8 +21,8 @@ pub const SAMPLES: Setting<usize> = Setting::size("samples", 20_000, 1, 10_000_0
     .slider(500.0, 100_000.0)
     .live("Learning")
     .help("Moves played each time that experience is collected");
-pub const HIDDEN: Setting<Vec<usize>> =
-    Setting::sizes("hidden_layers", &[128, 64], Layout::MAX_UNITS as u32).help("The units of each dense ReLU layer");
+pub const HIDDEN: Setting<Vec<usize>> = Setting::sizes("hidden_layers", &[128, 64], Architecture::MAX_UNITS as u32)
+    .help("The units of each dense ReLU layer");
 
 pub const GAMES: Setting<u64> = Setting::count("games", 2, 1, 10_000)
     .slider(1.0, 50.0)
@@ -46,12 +46,12 @@ const HEIGHT: Setting<f64> =
     worth("reward_height", 0.0, (-20.0, 0.0), "Reward for each row that the stack rises, returned when it falls");
 const LOSS: Setting<f64> = worth("reward_loss", -500.0, (-2_000.0, 0.0), "Reward for losing the game");
 
-pub fn rewards() -> [Declaration; 7] {
+pub fn reward_settings() -> [Declaration; 7] {
     [SCORE, LINES, FOURS, SPINS, HOLES, HEIGHT, LOSS].map(|setting| setting.declared())
 }
 
-pub fn payoff(rules: &Rules, settings: &Settings) -> Payoff {
+pub fn rewards(rules: &Rules, settings: &Settings) -> Rewards {
     let [score, lines, fours, spins, holes, height, loss] =
-        [SCORE, LINES, FOURS, SPINS, HOLES, HEIGHT, LOSS].map(|setting| settings.get(&setting) as f32);
-    Payoff { score, single: rules.points_for(1), lines, fours, spins, holes, height, loss }
+        [SCORE, LINES, FOURS, SPINS, HOLES, HEIGHT, LOSS].map(|setting| settings.get(&setting));
+    Rewards { score, single: rules.points_for(1), lines, fours, spins, holes, height, loss, ..Rewards::default() }
 }

@@ -3,37 +3,37 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    experience::{Played, Sample},
+    replay_buffer::{Played, Sample},
     settings::{GAMES, LEARNING_RATE, MAX_PIECES},
 };
 use crate::{
     base::{Error, Result, numbers::brief},
     diagram::Diagram,
     game::Cap,
-    learn::{Arena, Fitness, GameRecord, Id, Individual, Snapshot, Stream, Trial},
-    net::deep::{Adam, Batch, Gradient, Layout, Network, Target},
-    player::Player,
+    learn::{Arena, GameRecord, Id, Individual, Snapshot, Stream, Trial},
+    net::deep::{Adam, Architecture, Batch, Gradient, Network, Target},
+    player::{Player, Rewards},
 };
 
 /// A network in training.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Trainee {
+pub struct Model {
     pub network: Arc<Network>,
     adam: Adam,
 }
 
-impl Trainee {
+impl Model {
     pub fn new(network: Arc<Network>) -> Self {
         Self { network, adam: Adam::default() }
     }
 
     /// The `index`th network of a run, untrained.
-    pub fn born(arena: &Arena, layout: Layout, index: usize) -> Self {
-        Self::new(Arc::new(Network::new(layout, &mut arena.seed(Stream::Learning).child(index as u64).rng())))
+    pub fn untrained(arena: &Arena, architecture: Architecture, index: usize) -> Self {
+        Self::new(Arc::new(Network::new(architecture, &mut arena.seed(Stream::Learning).child(index as u64).rng())))
     }
 
     /// One step of Adam on one batch. Gives the loss before it.
-    pub fn learn<E: Sync>(
+    pub fn train_step<E: Sync>(
         &mut self,
         arena: &Arena,
         examples: &[E],
@@ -53,15 +53,15 @@ impl Trainee {
     }
 }
 
-/// The bytes that `networks` of this layout and a memory of `samples` take.
-pub fn bytes_needed(layout: &Layout, networks: usize, samples: usize) -> u64 {
+/// The bytes that `networks` of this architecture and a memory of `samples` take.
+pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize) -> u64 {
     // A run keeps about a hundred past leaders.
     const COPIES: u64 = 128;
-    4 * COPIES * (networks * layout.weight_count()) as u64 + 2 * size_of::<Sample>() as u64 * samples as u64
+    4 * COPIES * (networks * architecture.weight_count()) as u64 + 2 * size_of::<Sample>() as u64 * samples as u64
 }
 
 /// Tries the player on fresh games, and describes the step by them.
-pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Fitness, practice: Played) -> Result<Snapshot> {
+pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
     let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();

@@ -1,8 +1,8 @@
 //! Tabular methods. Any way to store a state, to update a value and to explore combines with any other.
 
+mod episodes;
 mod learner;
 mod optimum;
-mod practice;
 mod settings;
 mod sliding;
 mod update;

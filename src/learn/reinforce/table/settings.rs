@@ -3,7 +3,11 @@
 use crate::{
     choices,
     game::Rules,
-    player::table::{Basis, Encoding, Layout, Rewards, Values},
+    player::{
+        Rewards,
+        rewards::Basis,
+        table::{Addressing, Encoding, Values},
+    },
     settings::{Setting, Settings},
 };
 
@@ -54,17 +58,17 @@ pub const GREEDY_EVERY: Setting<u64> = Setting::count("greedy_every", 0, 0, 1_00
     .live("Exploring")
     .help("One game in this many is played without exploring, and still learned from. 0 is none");
 
-pub fn layout(rules: &Rules, settings: &Settings) -> Layout {
+pub fn addressing(rules: &Rules, settings: &Settings) -> Addressing {
     let state = match settings.get(&STATE) {
         State::Well => Encoding::Well { height: rules.empty_well().height() as u8 },
         State::Contour => Encoding::Contour,
         State::TopRows => Encoding::TopRows { rows: settings.get(&TOP_ROWS) as u8 },
     };
-    Layout { width: rules.width, state, mirror: settings.get(&MIRROR), values: settings.get(&VALUES) }
+    Addressing { width: rules.width, state, mirror: settings.get(&MIRROR), values: settings.get(&VALUES) }
 }
 
 pub fn rewards(settings: &Settings) -> Rewards {
-    let [lines, overflow, height, holes] =
-        [REWARD_LINES, REWARD_OVERFLOW, REWARD_HEIGHT, REWARD_HOLES].map(|reward| settings.get(&reward) as f32);
-    Rewards { lines, overflow, height, holes, basis: settings.get(&REWARD_BASIS) }
+    let [lines, discarded, height, holes] =
+        [REWARD_LINES, REWARD_OVERFLOW, REWARD_HEIGHT, REWARD_HOLES].map(|reward| settings.get(&reward));
+    Rewards { lines, discarded, height, holes, basis: settings.get(&REWARD_BASIS), ..Rewards::default() }
 }

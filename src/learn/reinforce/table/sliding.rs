@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    practice::Practice,
+    episodes::Episodes,
     settings::*,
     update::{LEARNING_RATE, MIN_LEARNING_RATE, SETTLING_VISITS},
 };
@@ -17,11 +17,12 @@ use crate::{
     base::{Error, Result, numbers::measure},
     diagram::{Bar, Bars, Diagram},
     game::{Cap, Overflow, RuleBook, Rules},
-    learn::{Arena, Fitness, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
+    learn::{Arena, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
     player::{
-        Player,
+        Player, Rewards,
         table::{
-            Address, Encoding, Entry, Layout, SlidingTable, Table, TablePlayer, Values, Verdict, WINDOWS, Weights,
+            Address, Addressing, Encoding, Penalties, SlidingTable, Table, TableEntry, TablePlayer, Values, Verdict,
+            WINDOWS,
         },
     },
     require,
@@ -55,7 +56,7 @@ const HEAVIEST: f32 = 1e9;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sliding {
     narrow: TablePlayer,
-    weights: Weights,
+    weights: Penalties,
 }
 
 impl Learner for Sliding {
@@ -83,40 +84,40 @@ impl Learner for Sliding {
         let window = settings.get(&WINDOW);
         SlidingTable::check_window(window, rules)?;
         practice_rules(rules, window)?;
-        let each = Encoding::Contour.states(window)? * size_of::<Entry>() as u64
+        let each = Encoding::Contour.states(window)? * size_of::<TableEntry>() as u64
             + settings.get(&GAMES) * size_of::<GameRecord>() as u64;
         Ok(settings.get(&TRIALS) as u64 * each)
     }
 
     fn accepts_parent(player: &dyn Player, step: u64, _: &Rules, settings: &Settings) -> Result<()> {
-        let guest: &SlidingTable = player
+        let saved: &SlidingTable = player
             .downcast()
             .ok_or_else(|| Error::Input(format!("a {} player has no window to go on from", player.typetag_name())))?;
         require!(step == 1, "a table has no parents; a new run can start from this one");
-        let (theirs, ours) = (guest.window, settings.get(&WINDOW));
+        let (theirs, ours) = (saved.window, settings.get(&WINDOW));
         require!(theirs == ours, "the player's window is {theirs} wide, but this run's is {ours}");
         Ok(())
     }
 
     fn start(arena: &Arena) -> Self {
         let width = arena.get(&WINDOW) as u8;
-        let layout = Layout { width, state: Encoding::Contour, mirror: true, values: Values::Afterstates };
+        let addressing = Addressing { width, state: Encoding::Contour, mirror: true, values: Values::Afterstates };
         Self {
-            narrow: TablePlayer { layout, rewards: rewards(arena.settings), discount: 0.0, table: Table::new(0.0) },
-            weights: Weights { holes: arena.get(&HOLE_WEIGHT) as f32, towers: arena.get(&TOWER_WEIGHT) as f32 },
+            narrow: TablePlayer { addressing, rewards: rewards(arena.settings), discount: 0.0, table: Table::new(0.0) },
+            weights: Penalties { holes: arena.get(&HOLE_WEIGHT) as f32, towers: arena.get(&TOWER_WEIGHT) as f32 },
         }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        if let Some(guest) = arena.guests.last().and_then(|guest| guest.downcast()) {
-            self.adopt(guest);
+        if let Some(saved) = arena.guests.last().and_then(|saved| saved.downcast()) {
+            self.adopt(saved);
         }
         let td_error = self.practise(arena)?;
         let player = SlidingTable::new(&self.narrow.table, arena.get(&WINDOW), arena.get(&VERDICT), self.weights)?;
 
-        let fitness = Fitness { lines: 1.0, ..Fitness::default() };
+        let fitness = Rewards { lines: 1.0, ..Rewards::default() };
         let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
-        let attempt = |weights: Weights| {
+        let attempt = |weights: Penalties| {
             let (variant, seed) = (SlidingTable { weights, ..player.clone() }, arena.seed(Stream::Games).child(1));
             Ok((weights, arena.play(&variant, &trial, seed, arena.get(&GAMES))?))
         };
@@ -136,13 +137,13 @@ impl Learner for Sliding {
     }
 }
 
-type Tried = (Weights, Vec<GameRecord>);
+type Tried = (Penalties, Vec<GameRecord>);
 
 impl Sliding {
-    fn adopt(&mut self, guest: &SlidingTable) {
-        self.weights = guest.weights;
-        for (state, (&value, &visits)) in (0..).zip(guest.values.iter().zip(&guest.visits)) {
-            *self.narrow.table.entry(Address::new(state, 0)) = Entry { value, visits };
+    fn adopt(&mut self, saved: &SlidingTable) {
+        self.weights = saved.weights;
+        for (state, (&value, &visits)) in (0..).zip(saved.values.iter().zip(&saved.visits)) {
+            *self.narrow.table.entry(Address::new(state, 0)) = TableEntry { value, visits };
         }
     }
 
@@ -150,19 +151,19 @@ impl Sliding {
     fn practise(&mut self, arena: &Arena) -> Result<f64> {
         (self.narrow.rewards, self.narrow.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
         let (rules, seed) = (practice_rules(arena.rules, arena.get(&WINDOW))?, arena.seed(Stream::Games).child(0));
-        let mut practice = Practice::new(&mut self.narrow, arena);
-        practice.play(&rules, seed, Cap::pieces(arena.get(&PRACTICE_PIECES)), Exploration::new(arena.settings))?;
-        Ok(practice.updater.mean_error())
+        let mut episodes = Episodes::new(&mut self.narrow, arena);
+        episodes.play(&rules, seed, Cap::pieces(arena.get(&PRACTICE_PIECES)), Exploration::new(arena.settings))?;
+        Ok(episodes.updater.mean_error())
     }
 
-    /// Weights to try, in opposite pairs about the present ones.
-    fn variations(&self, arena: &Arena) -> Vec<Weights> {
+    /// Penalties to try, in opposite pairs about the present ones.
+    fn variations(&self, arena: &Arena) -> Vec<Penalties> {
         let vary = |index: usize| {
             let mut rng = arena.seed(Stream::Learning).child(index as u64 / 2).rng();
             let spread = arena.get(&SPREAD) as f32 * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             let mut scale =
                 |weight: f32| (weight * (spread * rng.sample::<f32, _>(StandardNormal)).exp()).min(HEAVIEST);
-            Weights { holes: scale(self.weights.holes), towers: scale(self.weights.towers) }
+            Penalties { holes: scale(self.weights.holes), towers: scale(self.weights.towers) }
         };
         (0..arena.get(&TRIALS)).map(vary).collect()
     }
@@ -182,12 +183,12 @@ fn practice_rules(rules: &Rules, window: usize) -> Result<Rules> {
     plain.try_into()
 }
 
-fn geometric_mean(tried: &[Tried]) -> Weights {
-    let mean = |weight: fn(&Weights) -> f32| {
+fn geometric_mean(tried: &[Tried]) -> Penalties {
+    let mean = |weight: fn(&Penalties) -> f32| {
         tried.iter().map(|(weights, _)| f64::from(weight(weights)).powf(1.0 / tried.len() as f64)).product::<f64>()
             as f32
     };
-    Weights { holes: mean(|weights| weights.holes), towers: mean(|weights| weights.towers) }
+    Penalties { holes: mean(|weights| weights.holes), towers: mean(|weights| weights.towers) }
 }
 
 fn ranking(tried: &[Tried]) -> Diagram {

@@ -37,12 +37,12 @@ pub const MIN_LEARNING_RATE: Setting<f64> = Setting::number("min_learning_rate",
 const LAMBDA: Setting<f64> = Setting::number("lambda", 0.625, 0.0, 1.0)
     .live("Learning")
     .help("λ: under sarsa-lambda, traces fade by γ × λ with each piece");
-const N_STEPS: Setting<usize> = Setting::size("n_steps", 1, 1, LONGEST_TRAIL)
+const N_STEPS: Setting<usize> = Setting::size("n_steps", 1, 1, MOST_RECENT)
     .slider(1.0, 20.0)
     .live("Learning")
     .help("n: under sarsa and q-learning, how many real rewards are summed before the table's own estimate");
 
-const LONGEST_TRAIL: usize = 1_000;
+const MOST_RECENT: usize = 1_000;
 /// A trace fainter than this is dropped.
 const FAINTEST: f32 = 0.01;
 
@@ -60,7 +60,7 @@ pub struct Updater {
     lambda: f32,
     steps: usize,
     /// Recent addresses, oldest first, each with its trace or with the reward that followed it.
-    trail: VecDeque<(Address, f32)>,
+    recent: VecDeque<(Address, f32)>,
     /// The sum of the errors' sizes, and their number.
     errors: (f64, u64),
 }
@@ -84,7 +84,7 @@ impl Updater {
             discount,
             lambda: settings.get(&LAMBDA) as f32,
             steps: if rule == Rule::Td { 1 } else { settings.get(&N_STEPS) },
-            trail: VecDeque::new(),
+            recent: VecDeque::new(),
             errors: (0.0, 0),
         }
     }
@@ -95,8 +95,8 @@ impl Updater {
         if self.rule == Rule::SarsaLambda {
             return self.trace(table, address, taken);
         }
-        self.trail.push_back((address, taken.reward));
-        if self.trail.len() == self.steps {
+        self.recent.push_back((address, taken.reward));
+        if self.recent.len() == self.steps {
             self.back_up(table, if self.rule == Rule::QLearning { best } else { taken });
         }
     }
@@ -104,9 +104,9 @@ impl Updater {
     /// Ends a game, whose remainder after the last link is worth `value`.
     pub fn finish(&mut self, table: &mut Table, value: f32) {
         if self.rule == Rule::SarsaLambda {
-            self.trail.clear();
+            self.recent.clear();
         }
-        while let Some(&(_, reward)) = self.trail.back() {
+        while let Some(&(_, reward)) = self.recent.back() {
             self.back_up(table, Transition { reward, value });
         }
     }
@@ -116,12 +116,13 @@ impl Updater {
         self.errors.0 / self.errors.1.max(1) as f64
     }
 
-    /// Moves the oldest address of the trail towards the rewards since, ending in `last`.
+    /// Moves the oldest address among the recent towards the rewards since, ending in `last`.
     #[inline]
     fn back_up(&mut self, table: &mut Table, last: Transition) {
-        let earlier = self.trail.iter().rev().skip(1);
-        let target = earlier.fold(self.worth(last), |value, &(_, reward)| self.worth(Transition { reward, value }));
-        let Some((address, _)) = self.trail.pop_front() else { return };
+        let earlier = self.recent.iter().rev().skip(1);
+        let target =
+            earlier.fold(self.td_target(last), |value, &(_, reward)| self.td_target(Transition { reward, value }));
+        let Some((address, _)) = self.recent.pop_front() else { return };
         let entry = table.entry(address);
         let error = target - entry.value;
         entry.value += self.rate.after(entry.visits) * error;
@@ -130,13 +131,13 @@ impl Updater {
 
     /// Shares one step's error among the recent addresses.
     fn trace(&mut self, table: &mut Table, address: Address, next: Transition) {
-        let error = self.worth(next) - table.get(address).value;
-        self.trail.retain(|&(other, trace)| other != address && trace >= FAINTEST);
-        if self.trail.len() == LONGEST_TRAIL {
-            self.trail.pop_front();
+        let error = self.td_target(next) - table.get(address).value;
+        self.recent.retain(|&(other, trace)| other != address && trace >= FAINTEST);
+        if self.recent.len() == MOST_RECENT {
+            self.recent.pop_front();
         }
-        self.trail.push_back((address, 1.0));
-        for (address, trace) in &mut self.trail {
+        self.recent.push_back((address, 1.0));
+        for (address, trace) in &mut self.recent {
             let entry = table.entry(*address);
             entry.value += self.rate.after(entry.visits) * error * *trace;
             *trace *= self.discount * self.lambda;
@@ -144,8 +145,8 @@ impl Updater {
         self.count(error);
     }
 
-    fn worth(&self, sequel: Transition) -> f32 {
-        sequel.reward + self.discount * sequel.value
+    fn td_target(&self, transition: Transition) -> f32 {
+        transition.reward + self.discount * transition.value
     }
 
     fn count(&mut self, error: f32) {

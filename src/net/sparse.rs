@@ -1,67 +1,67 @@
-//! One wide layer of sigmoids over inputs that are mostly zero.
+//! The kernel for a perceptron with one wide layer of sigmoids, over inputs that are mostly zero. The
+//! caller builds up the hidden sums one input at a time, so it can skip the inputs that are zero and
+//! keep the sum of those that have not changed. This module also serves `#[serde(with)]`.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use fearless_simd::{f32x16, prelude::*};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{base::Result, require};
+use super::Perceptron;
 
 const LANES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WideShape {
-    pub inputs: u16,
-    pub hidden: u16,
-    pub outputs: u16,
-    /// A hidden node gives 1 / (1 + exp(-steepness × its sum)).
+/// A hidden node gives 1 / (1 + exp(-steepness × its sum)).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sigmoid {
     pub steepness: f32,
 }
 
-impl WideShape {
-    pub fn weight_count(self) -> usize {
-        self.blocks()[3].end
-    }
-
-    /// Where the weights lie: a row over the hidden nodes for each input, the hidden biases, a row
-    /// over the hidden nodes for each output, and the output biases.
-    pub fn blocks(self) -> [Range<usize>; 4] {
-        let [inputs, hidden, outputs] = [self.inputs, self.hidden, self.outputs].map(usize::from);
-        let mut end = 0;
-        [inputs * hidden, hidden, outputs * hidden, outputs].map(|size| {
-            end += size;
-            end - size..end
-        })
-    }
-}
-
-/// The caller builds up the hidden sums one input at a time, so it can skip the inputs that are
-/// zero and keep the sum of those that have not changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WideNetwork {
-    pub shape: WideShape,
-    #[serde(with = "super::packed")]
-    pub weights: Vec<f32>,
+struct StoredShape {
+    inputs: u16,
+    hidden: u16,
+    outputs: u16,
+    steepness: f32,
 }
 
-impl WideNetwork {
-    pub fn check(&self) -> Result<()> {
-        let (needed, found) = (self.shape.weight_count(), self.weights.len());
-        require!(self.shape.hidden > 0, "the hidden layer may not be empty");
-        require!(needed == found, "a network of this shape takes {needed} weights, not {found}");
-        require!(
-            self.weights.iter().chain([&self.shape.steepness]).all(|weight| weight.is_finite()),
-            "every weight must be a finite number"
-        );
-        Ok(())
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredSparse<'a> {
+    shape: StoredShape,
+    #[serde(with = "super::packed")]
+    weights: Cow<'a, [f32]>,
+}
 
+pub fn serialize<S: Serializer>(network: &Perceptron<Sigmoid>, to: S) -> Result<S::Ok, S::Error> {
+    let [inputs, hidden, outputs] = [0, 1, 2].map(|layer| network.sizes()[layer] as u16);
+    let shape = StoredShape { inputs, hidden, outputs, steepness: network.activation().steepness };
+    StoredSparse { shape, weights: network.weights().into() }.serialize(to)
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Perceptron<Sigmoid>, D::Error> {
+    let StoredSparse { shape, weights } = StoredSparse::deserialize(from)?;
+    let sigmoid = Sigmoid { steepness: shape.steepness };
+    Perceptron::checked(&[shape.inputs, shape.hidden, shape.outputs], sigmoid, weights.into())
+        .map_err(de::Error::custom)
+}
+
+/// Where the weights lie: a row over the hidden nodes for each input, the hidden biases, a row over the
+/// hidden nodes for each output, and the output biases.
+pub fn blocks(sizes: &[usize]) -> [Range<usize>; 4] {
+    let mut end = 0;
+    [sizes[0] * sizes[1], sizes[1], sizes[2] * sizes[1], sizes[2]].map(|size| {
+        end += size;
+        end - size..end
+    })
+}
+
+impl Perceptron<Sigmoid> {
     /// The hidden sums when every input is zero.
     #[inline(always)]
     pub fn biases(&self) -> &[f32] {
-        self.row(self.shape.inputs.into())
+        self.row(self.sizes()[0])
     }
 
     #[inline(always)]
@@ -75,18 +75,18 @@ impl WideNetwork {
     #[inline(always)]
     pub fn finish<S: Simd>(&self, simd: S, hidden: &mut [f32], outputs: &mut [f32]) {
         for node in hidden.iter_mut() {
-            *node = sigmoid(*node * self.shape.steepness);
+            *node = sigmoid(*node * self.activation().steepness);
         }
-        let biases = &self.weights[self.weights.len() - outputs.len()..];
+        let biases = &self.weights()[self.weights().len() - outputs.len()..];
         for (index, output) in outputs.iter_mut().enumerate() {
-            *output = dot(simd, hidden, self.row(usize::from(self.shape.inputs) + 1 + index)) + biases[index];
+            *output = dot(simd, hidden, self.row(self.sizes()[0] + 1 + index)) + biases[index];
         }
     }
 
     #[inline(always)]
     fn row(&self, index: usize) -> &[f32] {
-        let hidden = usize::from(self.shape.hidden);
-        &self.weights[index * hidden..][..hidden]
+        let hidden = self.sizes()[1];
+        &self.weights()[index * hidden..][..hidden]
     }
 }
 
@@ -142,9 +142,9 @@ mod tests {
 
     #[test]
     fn the_outputs_are_those_of_the_textbook_formula() {
-        let shape = WideShape { inputs: 3, hidden: 21, outputs: 2, steepness: 2.0 };
-        let weights: Vec<f32> = (0..shape.weight_count()).map(|index| (index as f32).sin()).collect();
-        let network = WideNetwork { shape, weights: weights.clone() };
+        let zeros = Perceptron::new(vec![3, 21, 2], Sigmoid { steepness: 2.0 }, || 0.0);
+        let weights: Vec<f32> = (0..zeros.weights().len()).map(|index| (index as f32).sin()).collect();
+        let network = zeros.with_weights(weights.clone());
         let (mut sums, mut outputs) = (network.biases().to_vec(), [0.0; 2]);
         network.add_input(&mut sums, 0, 1.0);
         network.add_input(&mut sums, 2, -0.5);

@@ -20,7 +20,7 @@ impl Convolution {
 /// The shape of a network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Layout {
+pub struct Architecture {
     /// Of the picture.
     pub width: usize,
     pub height: usize,
@@ -31,7 +31,7 @@ pub struct Layout {
     pub layers: Vec<usize>,
 }
 
-impl Layout {
+impl Architecture {
     pub const MAX_UNITS: usize = 1_024;
 
     pub fn check(&self) -> Result<()> {
@@ -56,7 +56,7 @@ impl Layout {
     }
 
     pub fn weight_count(&self) -> usize {
-        Plan::new(self).tensors.iter().map(|tensor| tensor.matrix.rows * tensor.matrix.columns).sum()
+        WeightMap::new(self).tensors.iter().map(|tensor| tensor.matrix.rows * tensor.matrix.columns).sum()
     }
 }
 
@@ -113,10 +113,10 @@ pub(super) struct Dense {
     pub links: Vec<(usize, Matrix)>,
 }
 
-/// A layout worked out. Its signals are numbered: each convolution's maxima and means, then each
+/// An architecture worked out. Its signals are numbered: each convolution's maxima and means, then each
 /// dense layer's outputs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Plan {
+pub(super) struct WeightMap {
     pub filters: Vec<Filters>,
     pub dense: Vec<Dense>,
     pub tensors: Vec<Tensor>,
@@ -125,36 +125,36 @@ pub(super) struct Plan {
     pub blocks: usize,
 }
 
-impl Plan {
-    pub fn new(layout: &Layout) -> Self {
-        let (mut plan, mut sources) = (Self::default(), Vec::new());
-        for (index, &Convolution { side, filters }) in layout.convolutions.iter().enumerate() {
+impl WeightMap {
+    pub fn new(architecture: &Architecture) -> Self {
+        let (mut map, mut sources) = (Self::default(), Vec::new());
+        for (index, &Convolution { side, filters }) in architecture.convolutions.iter().enumerate() {
             let cells = side * side;
-            let weights = plan.place(format!("conv{index}.weight"), cells, filters, Some(cells * (1 + filters)));
-            let bias = plan.place(format!("conv{index}.bias"), 1, filters, None);
-            plan.filters.push(Filters { side, weights, bias });
+            let weights = map.place(format!("conv{index}.weight"), cells, filters, Some(cells * (1 + filters)));
+            let bias = map.place(format!("conv{index}.bias"), 1, filters, None);
+            map.filters.push(Filters { side, weights, bias });
             for pool in ["max", "mean"] {
-                sources.push((plan.signals.len(), format!("conv{index}_{pool}")));
-                plan.signals.push(filters);
+                sources.push((map.signals.len(), format!("conv{index}_{pool}")));
+                map.signals.push(filters);
             }
         }
-        for (index, &units) in layout.layers.iter().enumerate() {
-            let sparse = (index == 0).then_some(layout.inputs);
-            let fed: usize = sources.iter().map(|(signal, _)| plan.signals[*signal]).chain(sparse).sum();
-            let weights = |plan: &mut Self, name: &str, rows: usize| {
-                plan.place(format!("dense{index}.{name}"), rows, units, Some(fed + units))
+        for (index, &units) in architecture.layers.iter().enumerate() {
+            let sparse = (index == 0).then_some(architecture.inputs);
+            let fed: usize = sources.iter().map(|(signal, _)| map.signals[*signal]).chain(sparse).sum();
+            let weights = |map: &mut Self, name: &str, rows: usize| {
+                map.place(format!("dense{index}.{name}"), rows, units, Some(fed + units))
             };
-            let inputs = sparse.map(|rows| weights(&mut plan, "inputs", rows));
+            let inputs = sparse.map(|rows| weights(&mut map, "inputs", rows));
             let links = sources.iter().map(|(signal, name)| {
-                let rows = plan.signals[*signal];
-                (*signal, weights(&mut plan, name, rows))
+                let rows = map.signals[*signal];
+                (*signal, weights(&mut map, name, rows))
             });
-            let (links, bias) = (links.collect(), plan.place(format!("dense{index}.bias"), 1, units, None));
-            plan.dense.push(Dense { bias, inputs, links });
-            sources = vec![(plan.signals.len(), "weight".into())];
-            plan.signals.push(units);
+            let (links, bias) = (links.collect(), map.place(format!("dense{index}.bias"), 1, units, None));
+            map.dense.push(Dense { bias, inputs, links });
+            sources = vec![(map.signals.len(), "weight".into())];
+            map.signals.push(units);
         }
-        plan
+        map
     }
 
     fn place(&mut self, name: String, rows: usize, columns: usize, fans: Option<usize>) -> Matrix {

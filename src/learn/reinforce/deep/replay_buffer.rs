@@ -12,16 +12,16 @@ use crate::{
         Arena, Stream,
         reinforce::exploration::{Exploration, greediest},
     },
-    player::deep::Position,
+    player::deep::Observation,
 };
 
 /// Moves that one thread makes in a row, so also the longest game in training.
-const STINT: usize = 500;
+const ROLLOUT: usize = 500;
 
 /// A position met in play.
 #[derive(Clone, Copy)]
 pub struct Sample {
-    pub position: Position,
+    pub observation: Observation,
     /// The move that seemed best, and the one that was made.
     pub best: Placement,
     pub made: Placement,
@@ -37,45 +37,45 @@ impl Sample {
 
 /// Games one after another, each from the next child of the seed.
 #[derive(Serialize, Deserialize)]
-struct Stint {
+struct Rollout {
     seed: Seed,
     /// The best move and the one made, counted among those on offer.
     choices: Vec<(u16, u16)>,
 }
 
-/// Plays a stint, either for the first time or again.
-struct Walk {
+/// Plays a rollout, either for the first time or again.
+struct Environment {
     seed: Seed,
     games: u64,
-    position: Position,
+    observation: Observation,
 }
 
-impl Walk {
+impl Environment {
     fn new(rules: &Rules, seed: Seed) -> Result<Self> {
         let mut games = 0;
-        let position = next_game(rules, seed, &mut games)?;
-        Ok(Self { seed, games, position })
+        let observation = next_game(rules, seed, &mut games)?;
+        Ok(Self { seed, games, observation })
     }
 
     /// Says whether the same game goes on.
     fn advance(&mut self, rules: &Rules, placement: Placement) -> Result<bool> {
-        self.position.game.play(rules, Move::Place(placement));
-        self.position.just_held = placement.hold;
-        let goes_on = self.position.game.status == Status::Playing;
+        self.observation.game.play(rules, Move::Place(placement));
+        self.observation.just_held = placement.hold;
+        let goes_on = self.observation.game.status == Status::Playing;
         if !goes_on {
-            self.position = next_game(rules, self.seed, &mut self.games)?;
+            self.observation = next_game(rules, self.seed, &mut self.games)?;
         }
         Ok(goes_on)
     }
 }
 
 /// Passes over games that are lost before their first move, and counts them all in `games`.
-fn next_game(rules: &Rules, seed: Seed, games: &mut u64) -> Result<Position> {
+fn next_game(rules: &Rules, seed: Seed, games: &mut u64) -> Result<Observation> {
     for _ in 0..10_000 {
         let game = Game::new(rules, seed.child(*games));
         *games += 1;
         if game.status == Status::Playing {
-            return Ok(Position::of(rules, &game));
+            return Ok(Observation::of(rules, &game));
         }
     }
     Err(Error::Input(format!(
@@ -86,7 +86,7 @@ fn next_game(rules: &Rules, seed: Seed, games: &mut u64) -> Result<Position> {
 
 /// Refuses rules under which no game gets going.
 pub fn require_moves(rules: &Rules) -> Result<()> {
-    Walk::new(rules, Seed(0)).map(drop)
+    Environment::new(rules, Seed(0)).map(drop)
 }
 
 /// How much was played.
@@ -98,40 +98,41 @@ pub struct Played {
 
 /// The newest play, oldest first.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Memory(VecDeque<Arc<Stint>>);
+pub struct ReplayBuffer(VecDeque<Arc<Rollout>>);
 
-impl Memory {
-    /// Plays `count` moves on all threads. Each thread asks `judge` for a function that gives the
+impl ReplayBuffer {
+    /// Plays `count` moves on all threads. Each thread asks `evaluator` for a function that gives the
     /// moves on offer in a position, and their values.
-    pub fn collect<J: FnMut(&Position, &mut Vec<Placement>, &mut Vec<f32>)>(
+    pub fn collect<J: FnMut(&Observation, &mut Vec<Placement>, &mut Vec<f32>)>(
         &mut self,
         arena: &Arena,
         count: usize,
         exploration: Exploration,
-        judge: impl Fn() -> J + Sync,
+        evaluator: impl Fn() -> J + Sync,
     ) -> Result<Played> {
         let play = |index: usize| {
             let seed = arena.seed(Stream::Learning).child(0).child(index as u64);
-            let (mut walk, mut rng, mut judge) = (Walk::new(arena.rules, seed)?, seed.rng(), judge());
+            let (mut environment, mut rng, mut evaluator) =
+                (Environment::new(arena.rules, seed)?, seed.rng(), evaluator());
             let (mut choices, mut placements, mut values) = (Vec::new(), Vec::new(), Vec::new());
-            for _ in 0..STINT.min(count - index * STINT) {
+            for _ in 0..ROLLOUT.min(count - index * ROLLOUT) {
                 arena.stop.check()?;
-                judge(&walk.position, &mut placements, &mut values);
+                evaluator(&environment.observation, &mut placements, &mut values);
                 let made = exploration.pick(&values, &mut rng);
                 choices.push((greediest(&values) as u16, made as u16));
-                walk.advance(arena.rules, placements[made])?;
+                environment.advance(arena.rules, placements[made])?;
             }
-            Ok((Arc::new(Stint { seed, choices }), walk.games))
+            Ok((Arc::new(Rollout { seed, choices }), environment.games))
         };
-        let stints = (0..count.div_ceil(STINT)).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;
-        let games = stints.iter().map(|(_, games)| games).sum();
-        self.0.extend(stints.into_iter().map(|(stint, _)| stint));
+        let rollouts = (0..count.div_ceil(ROLLOUT)).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;
+        let games = rollouts.iter().map(|(_, games)| games).sum();
+        self.0.extend(rollouts.into_iter().map(|(rollout, _)| rollout));
         Ok(Played { games, pieces: count as u64 })
     }
 
     /// Forgets the oldest play, for as long as `count` moves are left.
     pub fn keep(&mut self, count: usize) {
-        let mut held: usize = self.0.iter().map(|stint| stint.choices.len()).sum();
+        let mut held: usize = self.0.iter().map(|rollout| rollout.choices.len()).sum();
         while let Some(oldest) = self.0.pop_front_if(|oldest| held - oldest.choices.len() >= count) {
             held -= oldest.choices.len();
         }
@@ -140,17 +141,17 @@ impl Memory {
     /// In the order played. There is at least one.
     pub fn samples(&self, arena: &Arena) -> Result<Vec<Sample>> {
         let damaged = || Error::input("the checkpoint's memory of play does not fit its rules");
-        let replay = |stint: &Arc<Stint>| {
+        let replay = |rollout: &Arc<Rollout>| {
             arena.stop.check()?;
-            let (mut walk, mut offered) = (Walk::new(arena.rules, stint.seed)?, Vec::new());
-            let mut samples = Vec::with_capacity(stint.choices.len());
-            for (&(best, made), count) in stint.choices.iter().zip(1..) {
+            let (mut environment, mut offered) = (Environment::new(arena.rules, rollout.seed)?, Vec::new());
+            let mut samples = Vec::with_capacity(rollout.choices.len());
+            for (&(best, made), count) in rollout.choices.iter().zip(1..) {
                 offered.clear();
-                walk.position.game.for_each_placement(arena.rules, |placement| offered.push(placement));
+                environment.observation.game.for_each_placement(arena.rules, |placement| offered.push(placement));
                 let pick = |index: u16| offered.get(usize::from(index)).copied().ok_or_else(damaged);
-                let (position, best, made) = (walk.position, pick(best)?, pick(made)?);
-                let continues = walk.advance(arena.rules, made)? && count < stint.choices.len();
-                samples.push(Sample { position, best, made, continues });
+                let (observation, best, made) = (environment.observation, pick(best)?, pick(made)?);
+                let continues = environment.advance(arena.rules, made)? && count < rollout.choices.len();
+                samples.push(Sample { observation, best, made, continues });
             }
             Ok(samples)
         };

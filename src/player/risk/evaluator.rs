@@ -7,19 +7,26 @@ use super::{
     afterstate::{self, COUNTED, Counts, NO_ONES, Ones},
 };
 use crate::{
-    features::{Feature, Lanes, floats},
-    game::{DropBatch, LANES, Pose, Rules, Well},
+    base::Stop,
+    features::{AfterstateBatch, Feature, floats},
+    game::{DropBatch, Game, LANES, Move, Placement, Pose, Rules, Well},
     net::deep::Signals,
+    player::{Candidate, Thinker, search::Branch},
 };
 
 /// A drop on the shortlist.
 #[derive(Clone, Copy, Debug)]
-pub struct Listed {
+pub struct Shortlisted {
     pub pose: Pose,
     pub counts: Counts,
 }
 
-impl Listed {
+impl Shortlisted {
+    #[inline(always)]
+    pub fn choice(&self) -> Move {
+        Move::Place(Placement::new(self.pose, false))
+    }
+
     #[inline(always)]
     fn order(&self) -> (u8, u8) {
         (self.pose.rotation, self.pose.column)
@@ -35,21 +42,21 @@ struct Scouted {
 }
 
 /// Holds the working memory, so keep one from piece to piece.
-pub struct Judge<'a, S: Simd> {
+pub struct RiskEvaluator<'a, S: Simd> {
     simd: S,
     player: &'a Risk,
     rules: &'a Rules,
-    lanes: Lanes<S>,
+    lanes: AfterstateBatch<S>,
     scouted: Vec<Scouted>,
-    listed: Vec<Listed>,
+    listed: Vec<Shortlisted>,
     ones: Ones,
     signals: Signals,
 }
 
-impl<'a, S: Simd> Judge<'a, S> {
+impl<'a, S: Simd> RiskEvaluator<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, player: &'a Risk, rules: &'a Rules) -> Self {
-        let (lanes, signals) = (Lanes::new(simd, &rules.empty_well()), player.quantised().signals());
+        let (lanes, signals) = (AfterstateBatch::new(simd, &rules.empty_well()), player.quantised().signals());
         Self { simd, player, rules, lanes, scouted: Vec::new(), listed: Vec::new(), ones: NO_ONES, signals }
     }
 
@@ -84,7 +91,7 @@ impl<'a, S: Simd> Judge<'a, S> {
             while close != 0 {
                 let lane = close.trailing_zeros() as usize % LANES;
                 let counts = Counts::new(well, std::array::from_fn(|feature| scouted.features[feature][lane]));
-                self.listed.push(Listed { pose: DropBatch::pose(piece, scouted.places[lane]), counts });
+                self.listed.push(Shortlisted { pose: DropBatch::pose(piece, scouted.places[lane]), counts });
                 close &= close - 1;
             }
         }
@@ -92,20 +99,14 @@ impl<'a, S: Simd> Judge<'a, S> {
 
     /// The last shortlist, in the order offered.
     #[inline(always)]
-    pub fn listed(&mut self) -> &[Listed] {
-        self.listed.sort_unstable_by_key(Listed::order);
+    pub fn listed(&mut self) -> &[Shortlisted] {
+        self.listed.sort_unstable_by_key(Shortlisted::order);
         &self.listed
-    }
-
-    /// The drop on the last shortlist, if it has just one.
-    #[inline(always)]
-    pub fn unrivalled(&self) -> Option<Listed> {
-        if let [only] = self.listed[..] { Some(only) } else { None }
     }
 
     /// The logarithm of the discounted chance of losing after a drop into `well`.
     #[inline(always)]
-    pub fn risk(&mut self, well: &Well, Listed { pose, counts }: Listed) -> f32 {
+    pub fn risk(&mut self, well: &Well, Shortlisted { pose, counts }: Shortlisted) -> f32 {
         let mut after = *well;
         self.rules.land(&mut after, pose);
         let ones = afterstate::ones(&after, &mut self.ones);
@@ -114,7 +115,7 @@ impl<'a, S: Simd> Judge<'a, S> {
 
     /// The first of the listed drops with the least risk, and that risk.
     #[inline(always)]
-    pub fn safest(&mut self, well: &Well) -> Option<(Listed, f32)> {
+    pub fn safest(&mut self, well: &Well) -> Option<(Shortlisted, f32)> {
         let (mut safest, mut least) = (0, f32::INFINITY);
         for index in 0..self.listed.len() {
             let risk = self.risk(well, self.listed[index]);
@@ -122,5 +123,30 @@ impl<'a, S: Simd> Judge<'a, S> {
             (safest, least) = std::hint::select_unpredictable(better, (index, risk), (safest, least));
         }
         Some((*self.listed.get(safest)?, least))
+    }
+}
+
+impl<S: Simd> Thinker for RiskEvaluator<'_, S> {
+    #[inline(always)]
+    fn best(&mut self, game: &Game) -> Candidate {
+        self.shortlist(&game.well, game.piece(), self.player.margin);
+        let (drop, risk) = self.safest(&game.well).expect("a game that is on offers a move");
+        Candidate { choice: drop.choice(), value: -risk }
+    }
+
+    /// A drop with no rival needs no value.
+    #[inline(always)]
+    fn choose(&mut self, game: &Game, _: &Stop) -> Option<Move> {
+        self.shortlist(&game.well, game.piece(), self.player.margin);
+        match self.listed[..] {
+            [only] => Some(only.choice()),
+            _ => Some(self.safest(&game.well)?.0.choice()),
+        }
+    }
+
+    /// The chances are averaged, not their logarithms, and the deeper view replaces the first.
+    fn back_up(&self, _: f32, branches: &[Branch]) -> f32 {
+        let chance = |next: &Branch| f64::from(next.chance) * f64::from(-next.value.unwrap_or(0.0).max(0.0)).exp();
+        -branches.iter().map(chance).sum::<f64>().max(f64::MIN_POSITIVE).ln() as f32
     }
 }

@@ -1,7 +1,7 @@
 //! What the table players show of themselves.
 
 use super::{
-    Encoding, Entry, Layout, Prospect, SlidingTable, TablePlayer, Values, Verdict,
+    Action, Addressing, Encoding, SlidingTable, TableEntry, TablePlayer, Values, Verdict,
     encoding::{SLOPES, contour, heights_of},
 };
 use crate::{
@@ -14,31 +14,31 @@ use crate::{
 const MOST_CELLS: u64 = 4_096;
 
 pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-    let mut prospects = Vec::new();
-    player.survey(rules, game, &mut prospects);
+    let mut actions = Vec::new();
+    player.list_actions(rules, game, &mut actions);
     // A person's move may have less of a spin than the one on offer.
     let pose = choice.pose(game);
-    let Some(prospect) = prospects.iter().find(|prospect| prospect.placement.pose == pose) else {
+    let Some(action) = actions.iter().find(|action| action.placement.pose == pose) else {
         return Diagram::Nothing;
     };
-    let Layout { state: encoding, width, .. } = player.layout;
+    let Addressing { state: encoding, width, .. } = player.addressing;
     let entries = player.table.iter().map(|(address, entry)| (address.state(), entry));
     let decision = vec![
         (0.27, state("state now", encoding, &game.well)),
         (0.27, state("after the move", encoding, &landed(rules, &game.well, pose))),
-        (0.46, worth(player, prospect)),
+        (0.46, worth(player, action)),
     ];
-    let maps = maps(encoding, width.into(), entries, [prospect.address.state()].into_iter());
+    let maps = maps(encoding, width.into(), entries, [action.address.state()].into_iter());
     Diagram::Down(vec![(0.3, Diagram::Across(decision)), (0.7, maps)])
 }
 
 pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose) -> Diagram {
-    let (after, jury) = (landed(rules, &game.well, pose), player.jury(rules, pose));
-    let entries = player.values.iter().zip(&player.visits).map(|(&value, &visits)| Entry { value, visits });
-    let seen = jury.clone().map(|left| contour(&after.heights()[left..left + player.window]));
+    let (after, windows_that_count) = (landed(rules, &game.well, pose), player.windows_that_count(rules, pose));
+    let entries = player.values.iter().zip(&player.visits).map(|(&value, &visits)| TableEntry { value, visits });
+    let seen = windows_that_count.clone().map(|left| contour(&after.heights()[left..left + player.window]));
     let maps = maps(Encoding::Contour, player.window, (0..).zip(entries), seen);
     let change = player.verdict == Verdict::Change;
-    let verdict = |left: usize| match jury.contains(&left) {
+    let verdict = |left: usize| match windows_that_count.contains(&left) {
         true if change => player.value_at(&after, left) - player.value_at(&game.well, left),
         true => player.value_at(&after, left),
         false => f32::NAN,
@@ -51,7 +51,7 @@ pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose)
         width: player.window,
         verdicts: (0..=after.width() - player.window).map(verdict).collect(),
     };
-    let terms = player.judge(rules, &game.well)(pose);
+    let terms = player.terms_for(rules, &game.well)(pose);
     let labels = ["windows", "new holes", "towers"].map(String::from);
     let terms = Diagram::labelled_bars("the drop's value", &labels, &[terms.windows, terms.holes, terms.towers]);
     Diagram::Across(vec![(0.4, Diagram::Windows(windows)), (0.6, Diagram::Down(vec![(0.35, terms), (0.65, maps)]))])
@@ -74,14 +74,14 @@ fn landed(rules: &Rules, well: &Well, pose: Pose) -> Well {
     after
 }
 
-fn worth(player: &TablePlayer, prospect: &Prospect) -> Diagram {
-    let Entry { value, visits } = player.table.get(prospect.address);
-    let (label, value) = match player.layout.values {
+fn worth(player: &TablePlayer, action: &Action) -> Diagram {
+    let TableEntry { value, visits } = player.table.get(action.address);
+    let (label, value) = match player.addressing.values {
         Values::Afterstates => ("γ × value", player.discount * value),
         Values::Actions | Values::Transitions => ("Q, with reward", value),
     };
     let title = format!("this move, made {} times", count(visits.into()));
-    Diagram::labelled_bars(&title, &["reward".into(), label.into()], &[prospect.reward, value])
+    Diagram::labelled_bars(&title, &["reward".into(), label.into()], &[action.reward, value])
 }
 
 /// All that the table knows of a well.
@@ -106,7 +106,7 @@ fn state(title: &str, encoding: Encoding, well: &Well) -> Diagram {
 fn maps(
     encoding: Encoding,
     width: usize,
-    entries: impl Iterator<Item = (u32, Entry)>,
+    entries: impl Iterator<Item = (u32, TableEntry)>,
     marked: impl Iterator<Item = u32>,
 ) -> Diagram {
     let states = encoding.states(width).expect("the player was checked");
@@ -117,7 +117,7 @@ fn maps(
     let cell = |state: u32| (u64::from(state) * cells / states).min(cells - 1) as usize;
 
     let mut sums = vec![(0.0, 0.0); cells as usize];
-    for (state, Entry { value, visits }) in entries {
+    for (state, TableEntry { value, visits }) in entries {
         let sum = &mut sums[cell(state)];
         *sum = (sum.0 + f64::from(value) * f64::from(visits), sum.1 + f64::from(visits));
     }

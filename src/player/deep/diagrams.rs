@@ -24,7 +24,7 @@ fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> Diag
 
 /// For each convolution, the filters whose outputs vary most over the picture, above those outputs.
 pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
-    let layout = network.layout();
+    let architecture = network.architecture();
     let part = |(index, convolution): (usize, &Convolution)| {
         let (side, maps) = (convolution.side, network.feature_maps(index, picture));
         let spread = |map: &[f32]| map.iter().copied().fold(0.0, f32::max) - map.iter().sum::<f32>() / map.len() as f32;
@@ -35,20 +35,20 @@ pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
         let filters: Vec<_> = shown.iter().map(|&filter| network.filter(index, filter)).collect();
         let maps: Vec<_> = shown.iter().map(|&filter| maps[filter].clone()).collect();
         let title = format!("{} of {} filters, {side}x{side}", shown.len(), convolution.filters);
-        let maps = sheet("their feature maps".into(), &maps, layout.width + 1 - side, ACROSS);
+        let maps = sheet("their feature maps".into(), &maps, architecture.width + 1 - side, ACROSS);
         (1.0, Diagram::Down(vec![(1.0, sheet(title, &filters, side, ACROSS)), (2.4, maps)]))
     };
-    layout.convolutions.iter().enumerate().map(part).collect()
+    architecture.convolutions.iter().enumerate().map(part).collect()
 }
 
 pub fn cells(network: &Network, picture: &[u16]) -> Diagram {
-    let (width, height) = (network.layout().width, network.layout().height);
+    let (width, height) = (network.architecture().width, network.architecture().height);
     let cell = |index: usize| picture.get(index / width).map_or(0.0, |row| f32::from(row >> (index % width) & 1));
     sheet("cells".into(), &[(0..width * height).map(cell).collect()], width, 1)
 }
 
 pub fn inputs(network: &Network, batch: &Batch) -> Diagram {
-    let mut values = vec![0.0; network.layout().inputs];
+    let mut values = vec![0.0; network.architecture().inputs];
     batch.example(0).1.iter().for_each(|&(input, value)| values[input as usize] += value);
     Diagram::HeatMap(HeatMap::folded(format!("{} inputs", values.len()), values))
 }
@@ -62,5 +62,5 @@ pub fn hidden_layers(network: &Network, pass: &Pass) -> Diagram {
             Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() }),
         )
     };
-    Diagram::Down((0..network.layout().layers.len() - 1).map(layer).collect())
+    Diagram::Down((0..network.architecture().layers.len() - 1).map(layer).collect())
 }

@@ -3,18 +3,18 @@
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use super::{Position, surface};
+use super::{Observation, surface};
 use crate::{
     base::Result,
     choices, dispatch,
     game::{Game, Rules, Well},
-    net::deep::{Batch, Convolution, Layout, Network},
+    net::deep::{Architecture, Batch, Convolution, Network},
     require,
 };
 
 choices! {
     /// A group of inputs.
-    pub enum Sense as "group of inputs" {
+    pub enum InputGroup as "group of inputs" {
         /// Each column's height, and the depth to its first gap.
         Columns = "columns",
         /// A flag for a hold just made, then the held piece, the current one and the previews, one-hot.
@@ -30,8 +30,8 @@ choices! {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Senses {
-    pub groups: Vec<Sense>,
+pub struct StateEncoder {
+    pub groups: Vec<InputGroup>,
     /// The letters of the pieces that it knows, in order.
     pub pieces: String,
     /// How many previews it looks at.
@@ -39,12 +39,12 @@ pub struct Senses {
 }
 
 /// Writes one group of an example's inputs, field after field.
-pub(super) struct Pen<'a> {
+pub(super) struct InputWriter<'a> {
     batch: &'a mut Batch,
     next: usize,
 }
 
-impl Pen<'_> {
+impl InputWriter<'_> {
     #[inline(always)]
     pub fn number(&mut self, value: f32) {
         if value != 0.0 {
@@ -76,21 +76,22 @@ fn letters(rules: &Rules) -> String {
     rules.pieces.iter().map(|piece| piece.letter.to_uppercase()).collect()
 }
 
-impl Senses {
-    pub fn new(rules: &Rules, groups: Vec<Sense>, previews: u8) -> Self {
+impl StateEncoder {
+    pub fn new(rules: &Rules, groups: Vec<InputGroup>, previews: u8) -> Self {
         Self { groups, pieces: letters(rules), previews: previews.min(rules.previews) }
     }
 
     /// Of a network that takes these inputs.
-    pub fn layout(&self, rules: &Rules, convolutions: Vec<Convolution>, layers: Vec<usize>) -> Layout {
-        let empty = Position::of(rules, &Game::posed(rules, rules.empty_well(), 0));
+    pub fn architecture(&self, rules: &Rules, convolutions: Vec<Convolution>, layers: Vec<usize>) -> Architecture {
+        let empty = Observation::of(rules, &Game::posed(rules, rules.empty_well(), 0));
         let inputs = self.write_groups(rules, &empty, None, &mut Batch::default());
-        Layout { width: rules.width.into(), height: rules.height.into(), convolutions, inputs, layers }
+        Architecture { width: rules.width.into(), height: rules.height.into(), convolutions, inputs, layers }
     }
 
     /// Refuses rules whose positions the network cannot take in.
     pub fn check(&self, rules: &Rules, network: &Network) -> Result<()> {
-        let (Layout { width, height, inputs, .. }, needed) = (network.layout(), self.layout(rules, vec![], vec![]));
+        let (Architecture { width, height, inputs, .. }, needed) =
+            (network.architecture(), self.architecture(rules, vec![], vec![]));
         require!(
             (*width, *height) == (needed.width, needed.height),
             "this player's network is for a well of {width}x{height}, not {}x{}",
@@ -98,7 +99,7 @@ impl Senses {
             rules.height
         );
         require!(
-            !self.groups.contains(&Sense::Pieces) || self.pieces == letters(rules),
+            !self.groups.contains(&InputGroup::Pieces) || self.pieces == letters(rules),
             "this player knows the pieces {}, not {}",
             self.pieces,
             letters(rules)
@@ -113,60 +114,60 @@ impl Senses {
     }
 
     /// Whether it looks at a preview that is not known.
-    pub fn lacks_preview(&self, position: &Position) -> bool {
-        position.known < self.previews && self.groups.contains(&Sense::Pieces)
+    pub fn lacks_preview(&self, observation: &Observation) -> bool {
+        observation.known < self.previews && self.groups.contains(&InputGroup::Pieces)
     }
 
     /// Adds an example. Unknown previews are all zeros, but `guess` stands in for the first of them.
     #[inline]
-    pub fn write(&self, rules: &Rules, position: &Position, guess: Option<u8>, batch: &mut Batch) {
-        dispatch!(Level::new(), _ => self.write_groups(rules, position, guess, batch));
+    pub fn write(&self, rules: &Rules, observation: &Observation, guess: Option<u8>, batch: &mut Batch) {
+        dispatch!(Level::new(), _ => self.write_groups(rules, observation, guess, batch));
     }
 
     /// Gives the number of inputs.
     #[inline(always)]
-    fn write_groups(&self, rules: &Rules, position: &Position, guess: Option<u8>, batch: &mut Batch) -> usize {
-        let (well, height) = (&position.game.well, usize::from(rules.height));
+    fn write_groups(&self, rules: &Rules, observation: &Observation, guess: Option<u8>, batch: &mut Batch) -> usize {
+        let (well, height) = (&observation.game.well, usize::from(rules.height));
         batch.begin(&well.rows()[..well.top().min(height)]);
-        let mut pen = Pen { batch, next: 0 };
+        let mut inputs = InputWriter { batch, next: 0 };
         for group in &self.groups {
             match group {
-                Sense::Columns => columns(well, &mut pen),
-                Sense::Pieces => self.pieces(rules, position, guess, &mut pen),
-                Sense::Cells => cells(well, height, &mut pen),
-                Sense::Surface => surface::shape(well, height, &mut pen),
-                Sense::Slots => surface::slots(well, &mut pen),
+                InputGroup::Columns => columns(well, &mut inputs),
+                InputGroup::Pieces => self.pieces(rules, observation, guess, &mut inputs),
+                InputGroup::Cells => cells(well, height, &mut inputs),
+                InputGroup::Surface => surface::shape(well, height, &mut inputs),
+                InputGroup::Slots => surface::slots(well, &mut inputs),
             }
         }
-        pen.next
+        inputs.next
     }
 
     #[inline(always)]
-    fn pieces(&self, rules: &Rules, position: &Position, guess: Option<u8>, pen: &mut Pen) {
-        let game = &position.game;
-        pen.number(f32::from(position.just_held));
-        let previews = game.previews(rules).take(position.known.into()).chain(guess);
+    fn pieces(&self, rules: &Rules, observation: &Observation, guess: Option<u8>, inputs: &mut InputWriter) {
+        let game = &observation.game;
+        inputs.number(f32::from(observation.just_held));
+        let previews = game.previews(rules).take(observation.known.into()).chain(guess);
         let mut pieces = [game.held, Some(game.piece())].into_iter().chain(previews.map(Some));
         for _ in 0..2 + usize::from(self.previews) {
             if let Some(piece) = pieces.next().flatten() {
-                pen.mark(piece.into());
+                inputs.mark(piece.into());
             }
-            pen.skip(rules.pieces.len());
+            inputs.skip(rules.pieces.len());
         }
     }
 }
 
-fn columns(well: &Well, pen: &mut Pen) {
+fn columns(well: &Well, inputs: &mut InputWriter) {
     for (x, &height) in well.heights().iter().enumerate() {
-        pen.number(height.into());
-        pen.number((0..height).rev().position(|y| !well.filled(x, y.into())).unwrap_or(0) as f32);
+        inputs.number(height.into());
+        inputs.number((0..height).rev().position(|y| !well.filled(x, y.into())).unwrap_or(0) as f32);
     }
 }
 
-fn cells(well: &Well, height: usize, pen: &mut Pen) {
+fn cells(well: &Well, height: usize, inputs: &mut InputWriter) {
     for y in 0..height {
-        surface::bits(well.row(y)).for_each(|x| pen.mark(x));
-        pen.skip(well.width());
+        surface::bits(well.row(y)).for_each(|x| inputs.mark(x));
+        inputs.skip(well.width());
     }
 }
 
@@ -177,13 +178,17 @@ mod tests {
 
     #[test]
     fn the_published_network_has_its_inputs_and_weights() {
-        let layout = |name| {
+        let architecture = |name| {
             let rules = Rules::find(name).unwrap();
             let convolutions = vec![Convolution { side: 6, filters: 64 }, Convolution { side: 4, filters: 256 }];
-            Senses::new(&rules, vec![Sense::Columns, Sense::Pieces], 4).layout(&rules, convolutions, vec![128, 64, 1])
+            StateEncoder::new(&rules, vec![InputGroup::Columns, InputGroup::Pieces], 4).architecture(
+                &rules,
+                convolutions,
+                vec![128, 64, 1],
+            )
         };
-        assert_eq!((layout("modern").inputs, layout("odd-pieces").inputs), (63, 99));
-        assert_eq!(layout("modern").weight_count(), 105_153);
+        assert_eq!((architecture("modern").inputs, architecture("odd-pieces").inputs), (63, 99));
+        assert_eq!(architecture("modern").weight_count(), 105_153);
     }
 
     #[test]
@@ -192,8 +197,13 @@ mod tests {
         let rules = rules.with_sequence(&Source::new("pieces", "TIOLS")).unwrap();
         let mut game = Game::new(&rules, Seed(0));
         game.well = game.well.with_board(&Source::new("board", "#...\n#...\n.#..")).unwrap();
-        let (position, mut batch) = (Position { game, known: 1, just_held: true }, Batch::default());
-        Senses::new(&rules, vec![Sense::Columns, Sense::Pieces], 4).write(&rules, &position, Some(5), &mut batch);
+        let (observation, mut batch) = (Observation { game, known: 1, just_held: true }, Batch::default());
+        StateEncoder::new(&rules, vec![InputGroup::Columns, InputGroup::Pieces], 4).write(
+            &rules,
+            &observation,
+            Some(5),
+            &mut batch,
+        );
         let pieces = [(8, 1.0), (9 + 7 + 2, 1.0), (9 + 14, 1.0), (9 + 21 + 5, 1.0)];
         assert_eq!(batch.example(0).1, [&[(0, 3.0), (1, 2.0), (2, 1.0)][..], &pieces].concat());
     }

@@ -32,12 +32,12 @@ struct Process {
 }
 
 #[derive(Debug)]
-pub struct Link {
+pub struct Connection {
     process: Arc<Process>,
     inbox: Receiver<Result<FromBot>>,
 }
 
-impl Link {
+impl Connection {
     /// Starts the program itself, with no shell. What it writes to standard error goes to ours.
     pub fn open(program: &str, arguments: &[String]) -> Result<Self> {
         let child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
@@ -85,7 +85,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.process.quit();
     }

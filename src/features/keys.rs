@@ -1,6 +1,6 @@
 //! Numbers that describe one key press. They look one key ahead, and no further.
 
-use super::Outcome;
+use super::Afterstate;
 use crate::{
     choices,
     game::{Falling, Game, Key, MAX_WIDTH, Pose, Rules, Well},
@@ -8,7 +8,7 @@ use crate::{
 
 choices! {
     /// A group of inputs, each scaled to about 1.
-    pub enum Sense as "key input" {
+    pub enum KeyInput as "key input" {
         /// What kind of key it is.
         Key = "key",
         /// What would come of the piece if it fell straight down after the key.
@@ -21,7 +21,7 @@ choices! {
     }
 }
 
-impl Sense {
+impl KeyInput {
     pub fn labels(self) -> &'static [&'static str] {
         match self {
             Self::Key => &["is down", "is drop", "is shift", "is turn"],
@@ -44,33 +44,33 @@ impl Sense {
     }
 }
 
-/// Where a piece comes to rest, and the inputs that this gives to [`Sense::Landing`].
+/// Where a piece comes to rest, and the inputs that this gives to [`KeyInput::Landing`].
 #[derive(Clone, Copy, Default)]
-struct Rest {
+struct LandingSpot {
     pose: Pose,
     inputs: [f32; 9],
 }
 
 /// The landings worked out so far for the piece in play, since one frame's are mostly the last one's.
 /// It serves one game, and only saves time.
-pub struct Rests {
+pub struct LandingCache {
     /// By rotation and column: the piece's number in the game, the row that it fell from, its rest.
-    known: [[Option<(u64, u8, Rest)>; MAX_WIDTH]; 4],
+    known: [[Option<(u64, u8, LandingSpot)>; MAX_WIDTH]; 4],
 }
 
-impl Default for Rests {
+impl Default for LandingCache {
     fn default() -> Self {
         Self { known: [[None; MAX_WIDTH]; 4] }
     }
 }
 
 /// What can be sensed of each key in one frame.
-pub struct Frame<'a> {
+pub struct KeyFeatures<'a> {
     rules: &'a Rules,
     game: &'a Game,
-    rests: &'a mut Rests,
+    cache: &'a mut LandingCache,
     /// Where the piece lands if no key moves it.
-    untouched: Rest,
+    untouched: LandingSpot,
 }
 
 /// A key that nothing blocks.
@@ -78,13 +78,13 @@ pub struct Press {
     key: Key,
     /// The rows left to fall after it.
     fall: u8,
-    rest: Rest,
+    rest: LandingSpot,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> KeyFeatures<'a> {
     #[inline(always)]
-    pub fn new(rules: &'a Rules, game: &'a Game, rests: &'a mut Rests) -> Self {
-        let mut frame = Self { rules, game, rests, untouched: Rest::default() };
+    pub fn new(rules: &'a Rules, game: &'a Game, cache: &'a mut LandingCache) -> Self {
+        let mut frame = Self { rules, game, cache, untouched: LandingSpot::default() };
         frame.untouched = frame.rest_below(game.falling);
         frame
     }
@@ -106,37 +106,37 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
-    fn rest_below(&mut self, falling: Falling) -> Rest {
+    fn rest_below(&mut self, falling: Falling) -> LandingSpot {
         let (pose, pieces) = (falling.pose, self.game.tally.pieces);
-        let known = &mut self.rests.known[usize::from(pose.rotation)][usize::from(pose.column)];
+        let known = &mut self.cache.known[usize::from(pose.rotation)][usize::from(pose.column)];
         match *known {
             Some((piece, from, rest)) if piece == pieces && (rest.pose.row..=from).contains(&pose.row) => rest,
             _ => {
                 let well = &self.game.well;
-                let rest = Rest::at(self.rules, well, falling.dropped(self.rules, well).pose);
+                let rest = LandingSpot::at(self.rules, well, falling.dropped(self.rules, well).pose);
                 *known = Some((pieces, pose.row, rest));
                 rest
             }
         }
     }
 
-    /// Gives `take` each input of the sense, in the order of its labels.
+    /// Gives `take` each number of the input, in the order of its labels.
     #[inline(always)]
-    pub fn read(&self, press: &Press, sense: Sense, mut take: impl FnMut(&[f32])) {
+    pub fn read(&self, press: &Press, input: KeyInput, mut take: impl FnMut(&[f32])) {
         let (key, before) = (press.key, self.game.falling);
-        match sense {
-            Sense::Key => {
+        match input {
+            KeyInput::Key => {
                 let shift = matches!(key, Key::Left | Key::Right);
                 let turn = matches!(key, Key::Clockwise | Key::Anticlockwise);
                 take(&[key == Key::Down, key == Key::HardDrop, shift, turn].map(f32::from));
             }
-            Sense::Landing => {
+            KeyInput::Landing => {
                 take(&press.rest.inputs);
                 take(&[f32::from(press.fall) / 16.0]);
             }
-            Sense::Side => take(&self.side(press)),
-            Sense::LastKey => take(&[key == before.last_key, undoes(key, before.last_key)].map(f32::from)),
-            Sense::Frames => take(&[f32::from(before.frames) / 8.0]),
+            KeyInput::Side => take(&self.side(press)),
+            KeyInput::LastKey => take(&[key == before.last_key, undoes(key, before.last_key)].map(f32::from)),
+            KeyInput::Frames => take(&[f32::from(before.frames) / 8.0]),
         }
     }
 
@@ -161,12 +161,12 @@ impl<'a> Frame<'a> {
     }
 }
 
-impl Rest {
+impl LandingSpot {
     #[inline(always)]
     fn at(rules: &Rules, well: &Well, pose: Pose) -> Self {
         let shape = rules.shape(pose);
-        let outcome = Outcome::new(rules, well, pose);
-        let (before, after) = (Surface::of(well), Surface::of(&outcome.well));
+        let afterstate = Afterstate::new(rules, well, pose);
+        let (before, after) = (Surface::of(well), Surface::of(&afterstate.well));
         // The sides of the piece's cells that touch the stack or a wall.
         let mut touching = 0;
         for (&bits, y) in shape.rows().iter().zip(pose.row.into()..) {
@@ -177,12 +177,12 @@ impl Rest {
         let middle = f32::from(pose.row) + f32::from(shape.height) / 2.0;
         let inputs = [
             (middle - well.total_height() as f32 / well.width() as f32) / 4.0,
-            f32::from(outcome.landing.lines),
-            (outcome.well.holes() as f32 - well.holes() as f32).clamp(-4.0, 4.0) / 2.0,
+            f32::from(afterstate.landing.lines),
+            (afterstate.well.holes() as f32 - well.holes() as f32).clamp(-4.0, 4.0) / 2.0,
             (after.bumpiness - before.bumpiness) as f32 / 4.0,
             (after.wells - before.wells) as f32 / 4.0,
             touching as f32 / 4.0,
-            burying(&outcome.well, ((1u32 << shape.width) - 1) << pose.column),
+            burying(&afterstate.well, ((1u32 << shape.width) - 1) << pose.column),
             (f32::from(2 * pose.column + shape.width) / well.width() as f32 - 1.0).abs(),
             f32::from(shape.height) - 2.0,
         ];

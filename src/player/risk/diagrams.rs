@@ -2,14 +2,14 @@
 
 use crate::{
     base::numbers::brief,
-    diagram::{Diagram, Sketch, Trace, Wells},
+    diagram::{Diagram, Thumbnail, Trace, Wells},
     game::{Pose, Rules, Well},
 };
 
 /// Moves on the chart of a game.
 pub const SPAN: usize = 120;
 const DROPS_SHOWN: usize = 6;
-/// A sketch shows this many rows around the top of the stack.
+/// A thumbnail shows this many rows around the top of the stack.
 const ROWS_SHOWN: usize = 10;
 
 /// "1 in 52k".
@@ -24,7 +24,7 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
     let floor = (well.top() + 3).min(well.height()).saturating_sub(rows).min(chosen.row.into());
     let rank = drops.iter().position(|(pose, _)| *pose == chosen).unwrap_or(0);
     let shown = drops.iter().take(DROPS_SHOWN - 1).chain(drops.get(rank.max(DROPS_SHOWN - 1)));
-    let sketch = |&(pose, risk): &(Pose, f32)| Sketch {
+    let thumbnail = |&(pose, risk): &(Pose, f32)| Thumbnail {
         rows: well.rows().iter().skip(floor).copied().collect(),
         piece: rules.cells(pose).filter_map(|(x, y)| Some((x, y.checked_sub(floor)?))).collect(),
         caption: odds(risk),
@@ -39,7 +39,7 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
         columns: well.width(),
         rows,
         places: DROPS_SHOWN,
-        wells: shown.map(sketch).collect(),
+        wells: shown.map(thumbnail).collect(),
     })
 }
 

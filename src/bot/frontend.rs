@@ -8,7 +8,7 @@ use std::{
 use serde_json::json;
 
 use super::{
-    link::Link,
+    connection::Connection,
     messages::{BotMove, FromBot, Start, ToBot, board},
     with_full_room,
 };
@@ -24,8 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(5);
 
 #[derive(Debug)]
-pub struct Session {
-    link: Link,
+pub struct Frontend {
+    connection: Connection,
     pub randomizer: &'static str,
     /// The position that the bot is thinking about, and since when.
     thinking: Option<(Game, Instant)>,
@@ -39,13 +39,14 @@ pub fn randomizer(rules: &Rules) -> &'static str {
     }
 }
 
-impl Session {
+impl Frontend {
     pub fn open(program: &str, arguments: &[String], rules: &Rules) -> Result<Self> {
-        let (mut link, randomizer) = (Link::open(program, arguments)?, randomizer(rules));
-        link.expect("info", STARTING_PATIENCE, |message| matches!(message, FromBot::Info { .. }).then_some(()))?;
-        link.send(&ToBot::Rules { randomizer });
-        link.expect("ready", STARTING_PATIENCE, |message| matches!(message, FromBot::Ready).then_some(()))?;
-        Ok(Self { link, randomizer, thinking: None })
+        let (mut connection, randomizer) = (Connection::open(program, arguments)?, randomizer(rules));
+        connection
+            .expect("info", STARTING_PATIENCE, |message| matches!(message, FromBot::Info { .. }).then_some(()))?;
+        connection.send(&ToBot::Rules { randomizer });
+        connection.expect("ready", STARTING_PATIENCE, |message| matches!(message, FromBot::Ready).then_some(()))?;
+        Ok(Self { connection, randomizer, thinking: None })
     }
 
     pub fn is_thinking_of(&self, game: &Game) -> bool {
@@ -95,7 +96,7 @@ impl Session {
     /// Has the bot stop thinking.
     pub fn rest(&mut self) {
         if self.thinking.take().is_some() {
-            self.link.send(&ToBot::Stop);
+            self.connection.send(&ToBot::Stop);
         }
     }
 
@@ -106,7 +107,7 @@ impl Session {
         if rules.randomizer == Randomizer::Bag {
             randomizer["bag_state"] = json!(game.bag_after_previews(rules).map(letter).collect::<Vec<_>>());
         }
-        self.link.send(&ToBot::Start(Start {
+        self.connection.send(&ToBot::Start(Start {
             hold: game.held.map(letter),
             queue: queue(rules, game).collect(),
             combo: game.streak.combo.into(),
@@ -120,8 +121,8 @@ impl Session {
     fn suggestion(&mut self, stop: &Stop) -> Result<Vec<BotMove>> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            self.link.send(&ToBot::Suggest);
-            let moves = self.link.expect("suggestion", PATIENCE, |message| match message {
+            self.connection.send(&ToBot::Suggest);
+            let moves = self.connection.expect("suggestion", PATIENCE, |message| match message {
                 FromBot::Suggestion { moves } => Some(moves),
                 _ => None,
             })?;
@@ -140,15 +141,15 @@ impl Session {
         if next.status != Status::Playing || made.spin() != placement.spin {
             return self.rest();
         }
-        self.link.send(&ToBot::Play { made });
+        self.connection.send(&ToBot::Play { made });
         let used = if placement.hold && game.held.is_none() { 2 } else { 1 };
         let known = queue(rules, game).count().saturating_sub(used);
-        queue(rules, &next).skip(known).for_each(|piece| self.link.send(&ToBot::NewPiece { piece }));
+        queue(rules, &next).skip(known).for_each(|piece| self.connection.send(&ToBot::NewPiece { piece }));
         self.thinking = Some((next, Instant::now()));
     }
 }
 
-impl Drop for Session {
+impl Drop for Frontend {
     fn drop(&mut self) {
         self.rest();
     }

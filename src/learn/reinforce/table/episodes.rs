@@ -1,4 +1,4 @@
-//! A game played to learn from.
+//! Temporal-difference control: choose a move, update the last move's value towards it, and play it.
 
 use super::{
     settings::REWARD_LOSS,
@@ -11,11 +11,11 @@ use crate::{
         Arena, Stream,
         reinforce::exploration::{Exploration, greediest},
     },
-    player::table::{Prospect, Table, TablePlayer, Values},
+    player::table::{Action, Table, TablePlayer, Values},
 };
 
 /// One step's games of one table.
-pub struct Practice<'a> {
+pub struct Episodes<'a> {
     pub player: &'a mut TablePlayer,
     pub updater: Updater,
     loss: f32,
@@ -23,27 +23,31 @@ pub struct Practice<'a> {
     stop: &'a Stop,
 }
 
-impl<'a> Practice<'a> {
+impl<'a> Episodes<'a> {
     pub fn new(player: &'a mut TablePlayer, arena: &Arena<'a>) -> Self {
-        let (updater, rng) = (Updater::new(arena.settings, player.discount), arena.seed(Stream::Learning).rng());
+        let updater = Updater::new(arena.settings, player.discount);
+        let rng = arena.seed(Stream::Learning).rng();
         Self { player, updater, loss: arena.get(&REWARD_LOSS) as f32, rng, stop: arena.stop }
     }
 
     pub fn play(&mut self, rules: &Rules, seed: Seed, cap: Cap, exploration: Exploration) -> Result<Game> {
         let mut game = Game::new(rules, seed);
-        let (mut prospects, mut worths, mut last) = (Vec::new(), Vec::new(), None::<Prospect>);
+        let mut actions = Vec::new();
+        let mut values = Vec::new();
+        let mut last = None::<Action>;
         while !cap.ends(&game) {
             self.stop.check()?;
-            self.player.survey(rules, &game, &mut prospects);
-            worths.clear();
-            worths.extend(prospects.iter().map(|prospect| prospect.worth));
-            let best = &prospects[greediest(&worths)];
+            self.player.list_actions(rules, &game, &mut actions);
+            values.clear();
+            values.extend(actions.iter().map(|action| action.value));
+            let best = &actions[greediest(&values)];
             let taken = match exploration {
                 Exploration::Greedy => best,
-                _ => &prospects[exploration.pick(&worths, &mut self.rng)],
+                _ => &actions[exploration.pick(&values, &mut self.rng)],
             };
             if let Some(last) = &last {
-                let (taken, best) = (self.sequel(last, Some(taken)), self.sequel(last, Some(best)));
+                let taken = self.transition(last, Some(taken));
+                let best = self.transition(last, Some(best));
                 self.updater.learn(&mut self.player.table, last.address, taken, best);
             }
             self.visit(taken)?;
@@ -55,7 +59,7 @@ impl<'a> Practice<'a> {
         // A game that was only cut off is still worth what the table says.
         let mut remainder = self.player.table.get(last.address).value;
         if cap.lost(&game) {
-            let end = self.sequel(last, None);
+            let end = self.transition(last, None);
             self.updater.learn(&mut self.player.table, last.address, end, end);
             remainder = end.value;
         }
@@ -66,9 +70,9 @@ impl<'a> Practice<'a> {
     /// The link from one move to the next, or to the loss of the game. An afterstate's value begins
     /// after its move's reward, and an action's value includes it.
     #[inline]
-    fn sequel(&self, last: &Prospect, next: Option<&Prospect>) -> Transition {
+    fn transition(&self, last: &Action, next: Option<&Action>) -> Transition {
         let value = next.map_or(0.0, |next| self.player.table.get(next.address).value);
-        let reward = match (self.player.layout.values, next) {
+        let reward = match (self.player.addressing.values, next) {
             (Values::Afterstates, Some(next)) => next.reward,
             (Values::Afterstates, None) => self.loss,
             (_, Some(_)) => last.reward,
@@ -78,8 +82,8 @@ impl<'a> Practice<'a> {
     }
 
     #[inline]
-    fn visit(&mut self, prospect: &Prospect) -> Result<()> {
-        let entry = self.player.table.entry(prospect.address);
+    fn visit(&mut self, action: &Action) -> Result<()> {
+        let entry = self.player.table.entry(action.address);
         entry.visits = entry.visits.saturating_add(1);
         if self.player.table.size() > Table::MOST_ENTRIES {
             let most = numbers::count(Table::MOST_ENTRIES as u64);
