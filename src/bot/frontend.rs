@@ -41,7 +41,8 @@ pub fn randomizer(rules: &Rules) -> &'static str {
 
 impl Frontend {
     pub fn open(program: &str, arguments: &[String], rules: &Rules) -> Result<Self> {
-        let (mut connection, randomizer) = (Connection::open(program, arguments)?, randomizer(rules));
+        let mut connection = Connection::open(program, arguments)?;
+        let randomizer = randomizer(rules);
         connection
             .expect("info", STARTING_PATIENCE, |message| matches!(message, FromBot::Info { .. }).then_some(()))?;
         connection.send(&ToBot::Rules { randomizer });

@@ -140,7 +140,8 @@ impl BotMove {
     pub fn of(rules: &Rules, Placement { pose, spin, .. }: Placement) -> Self {
         let place = |&orientation: &Orientation| {
             let (rotation, (left, bottom)) = footprint(rules, pose.piece, orientation);
-            let (x, y) = (i16::from(pose.column) - left, i16::from(pose.row) - bottom);
+            let x = i16::from(pose.column) - left;
+            let y = i16::from(pose.row) - bottom;
             (rotation == pose.rotation).then_some(Location {
                 letter: rules.piece(pose.piece).letter,
                 orientation,
@@ -157,7 +158,8 @@ impl BotMove {
         let Location { letter, orientation, x, y } = self.location;
         let piece = rules.piece_lettered(letter).ok()?;
         let (rotation, (left, bottom)) = footprint(rules, piece, orientation);
-        let (column, row) = (x.saturating_add(left).try_into().ok()?, y.saturating_add(bottom).try_into().ok()?);
+        let column = x.saturating_add(left).try_into().ok()?;
+        let row = y.saturating_add(bottom).try_into().ok()?;
         let pose = Pose { piece, rotation, column, row };
         rules.cells(pose).all(|(x, y)| x < COLUMNS && y < ROWS).then_some(pose)
     }

@@ -61,7 +61,8 @@ impl Moves {
             let what = match choice {
                 Move::Press(key) => format!("{:<14}", key.name()),
                 Move::Place(placement) => {
-                    let (pose, lines) = (placement.pose, Afterstate::new(&rules, &well, placement.pose).landing.lines);
+                    let pose = placement.pose;
+                    let lines = Afterstate::new(&rules, &well, placement.pose).landing.lines;
                     format!("rotation {}  column {:>2}  row {:>2}  lines {lines}", pose.rotation, pose.column, pose.row)
                 }
             };

@@ -91,7 +91,8 @@ impl<'a> KeyFeatures<'a> {
 
     #[inline(always)]
     pub fn press(&mut self, key: Key) -> Option<Press> {
-        let (falling, rest) = (self.game.falling, self.untouched);
+        let falling = self.game.falling;
+        let rest = self.untouched;
         let fall = falling.pose.row - rest.pose.row;
         match key {
             Key::None => Some(Press { key, fall, rest }),
@@ -107,7 +108,8 @@ impl<'a> KeyFeatures<'a> {
 
     #[inline(always)]
     fn rest_below(&mut self, falling: Falling) -> LandingSpot {
-        let (pose, pieces) = (falling.pose, self.game.tally.pieces);
+        let pose = falling.pose;
+        let pieces = self.game.tally.pieces;
         let known = &mut self.cache.known[usize::from(pose.rotation)][usize::from(pose.column)];
         match *known {
             Some((piece, from, rest)) if piece == pieces && (rest.pose.row..=from).contains(&pose.row) => rest,
@@ -123,7 +125,8 @@ impl<'a> KeyFeatures<'a> {
     /// Gives `take` each number of the input, in the order of its labels.
     #[inline(always)]
     pub fn read(&self, press: &Press, input: KeyInput, mut take: impl FnMut(&[f32])) {
-        let (key, before) = (press.key, self.game.falling);
+        let key = press.key;
+        let before = self.game.falling;
         match input {
             KeyInput::Key => {
                 let shift = matches!(key, Key::Left | Key::Right);
@@ -144,19 +147,23 @@ impl<'a> KeyFeatures<'a> {
     /// the lowest stretch two columns wide, and the mean.
     #[inline(always)]
     fn side(&self, press: &Press) -> [f32; 4] {
-        let (heights, pose) = (self.game.well.heights(), self.untouched.pose);
+        let heights = self.game.well.heights();
+        let pose = self.untouched.pose;
         let beyond = match press.key {
             Key::Left => &heights[..pose.column.into()],
             Key::Right => &heights[usize::from(pose.column + self.rules.shape(pose).width)..],
             _ => return [0.0; 4],
         };
-        let (mut lowest, mut total) = (u8::MAX, 0);
-        let (mut ledge, mut last) = (if beyond.len() == 1 { beyond[0] } else { u8::MAX }, u8::MAX);
+        let mut lowest = u8::MAX;
+        let mut total = 0;
+        let mut ledge = if beyond.len() == 1 { beyond[0] } else { u8::MAX };
+        let mut last = u8::MAX;
         for &height in beyond {
             (lowest, total) = (lowest.min(height), total + u32::from(height));
             (ledge, last) = (ledge.min(height.max(last)), height);
         }
-        let (room, row) = (beyond.len() as f32, f32::from(pose.row));
+        let room = beyond.len() as f32;
+        let row = f32::from(pose.row);
         [room, f32::from(lowest) - row, f32::from(ledge) - row, total as f32 / room - row].map(|cells| cells / 4.0)
     }
 }
@@ -166,7 +173,8 @@ impl LandingSpot {
     fn at(rules: &Rules, well: &Well, pose: Pose) -> Self {
         let shape = rules.shape(pose);
         let afterstate = Afterstate::new(rules, well, pose);
-        let (before, after) = (Surface::of(well), Surface::of(&afterstate.well));
+        let before = Roughness::of(well);
+        let after = Roughness::of(&afterstate.well);
         // The sides of the piece's cells that touch the stack or a wall.
         let mut touching = 0;
         for (&bits, y) in shape.rows().iter().zip(pose.row.into()..) {
@@ -210,16 +218,17 @@ fn undoes(key: Key, last: Key) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Surface {
+struct Roughness {
     bumpiness: i32,
     /// Rows by which columns lie more than one below both neighbours. Walls count as high.
     wells: i32,
 }
 
-impl Surface {
+impl Roughness {
     #[inline(always)]
     fn of(well: &Well) -> Self {
-        let (mut surface, heights) = (Self { bumpiness: 0, wells: 0 }, well.heights());
+        let mut surface = Self { bumpiness: 0, wells: 0 };
+        let heights = well.heights();
         let mut left = u8::MAX;
         for (x, &height) in heights.iter().enumerate() {
             let right = heights.get(x + 1).copied();

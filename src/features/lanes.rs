@@ -63,7 +63,8 @@ impl<S: Simd> AfterstateBatch<S> {
     /// Rows are never thrown away: [`Overflow::Discard`] is for the scalar path.
     #[inline(always)]
     pub fn land(&mut self, well: &Well, batch: &DropBatch, overflow: Overflow) -> mask32x16<S> {
-        let (simd, zero) = (self.simd, self.all(0));
+        let simd = self.simd;
+        let zero = self.all(0);
         let heights = u8x32::block_splat(u8x16::load_array_ref(simd, well.padded_heights()));
         let (mut landing_row, mut under) = (zero, [zero; MAX_PIECE_SIZE]);
         for (x, under) in under.iter_mut().enumerate() {
@@ -74,10 +75,13 @@ impl<S: Simd> AfterstateBatch<S> {
         // Known before the landing is, so that the CPU can run ahead into the loops.
         self.top = (well.top() + usize::from(batch.tallest)).clamp(2, MAX_ROWS - 1);
 
-        let (patterns, shift) = (u8x32::load_array_ref(simd, &batch.patterns), self.load(&batch.shift));
-        let (first_pattern, mut row_of_piece) = (self.load(&batch.first_pattern), zero - landing_row);
+        let patterns = u8x32::load_array_ref(simd, &batch.patterns);
+        let shift = self.load(&batch.shift);
+        let first_pattern = self.load(&batch.first_pattern);
+        let mut row_of_piece = zero - landing_row;
         let mut fewest_gaps = self.empty_row;
-        let (piece_height, empty_row) = (self.piece_height, self.empty_row);
+        let piece_height = self.piece_height;
+        let empty_row = self.empty_row;
         for (slot, &row) in self.gaps[..self.top].iter_mut().zip(well.padded_rows()) {
             // Below the piece this wraps round to a large number, so one `min` sends every row that
             // misses the piece to the zero after its patterns.
@@ -107,8 +111,8 @@ impl<S: Simd> AfterstateBatch<S> {
             return None;
         }
         let rows = well.padded_rows();
-        let (lower, upper) =
-            (Bits::from_slice(self.simd, &rows[..LANES]), Bits::from_slice(self.simd, &rows[1..=LANES]));
+        let lower = Bits::from_slice(self.simd, &rows[..LANES]);
+        let upper = Bits::from_slice(self.simd, &rows[1..=LANES]);
         let mut overhangs = self.load(&batch.inner_overhangs) + (upper & !lower).count_ones().reduce_sum();
         let mut holes = self.landing_row * self.load(&batch.columns) + self.load(&batch.holes) + well.holes() as u16;
         for (x, under) in under.into_iter().enumerate() {
@@ -122,10 +126,13 @@ impl<S: Simd> AfterstateBatch<S> {
     /// Each pass takes out every lane's lowest full row.
     #[inline(always)]
     fn clear_lines(&mut self, batch: &DropBatch) {
-        let (pattern_cells, zero) = (u8x32::load_array_ref(self.simd, &batch.pattern_cells), self.all(0));
+        let pattern_cells = u8x32::load_array_ref(self.simd, &batch.pattern_cells);
+        let zero = self.all(0);
         self.gaps[self.top] = self.empty_row;
         loop {
-            let (mut sinking, mut rows_sunk, mut fewest_gaps) = (zero, zero, self.empty_row);
+            let mut sinking = zero;
+            let mut rows_sunk = zero;
+            let mut fewest_gaps = self.empty_row;
             for y in 0..self.top {
                 let gaps = self.gaps[y];
                 sinking |= ones(gaps.simd_eq(zero));
@@ -235,7 +242,8 @@ impl<S: Simd> AfterstateBatch<S> {
 
     #[inline(always)]
     fn hole_depth(&self) -> Bits<S> {
-        let (mut depth, mut gaps_below) = (self.all(0), self.all(0));
+        let mut depth = self.all(0);
+        let mut gaps_below = self.all(0);
         for &gaps in &self.gaps[..self.top] {
             depth += (gaps_below & !gaps).count_ones();
             gaps_below |= gaps;

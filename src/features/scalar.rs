@@ -26,7 +26,8 @@ impl Afterstate {
     /// `column` matters only to the features that have a value for each.
     pub fn value(&self, feature: Feature, column: usize) -> f32 {
         let well = &self.well;
-        let (width, top) = (well.width(), well.top());
+        let width = well.width();
+        let top = well.top();
         let height = |x: usize| usize::from(well.heights()[x]);
         let step = |x: usize| height(x).abs_diff(height(x + 1));
         let cells = || (0..top).flat_map(|y| (0..width).map(move |x| (x, y)));

@@ -121,7 +121,8 @@ impl Falling {
         let (left, bottom) = rules.piece(self.pose.piece).turns[turn].offset;
         // Clockwise from the top left, so that the T points between corners `turn` and `turn + 1`.
         let filled = [(0, 2), (2, 2), (2, 0), (0, 0)].map(|(x, y)| {
-            let (x, y) = (self.pose.column as i8 - left + x, self.pose.row as i8 - bottom + y);
+            let x = self.pose.column as i8 - left + x;
+            let y = self.pose.row as i8 - bottom + y;
             x < 0 || y < 0 || x as usize >= well.width() || well.filled(x as usize, y as usize)
         });
         if filled.iter().filter(|&&filled| filled).count() < 3 {

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use super::{MAX_PIECE_SIZE, Pose, Shape};
+use super::{MAX_PIECE_SIZE, PieceShape, Pose};
 
 pub const LANES: usize = 16;
 /// A byte shuffle looks up within one 16-byte block, which is eight lanes.
@@ -48,10 +48,12 @@ impl DropBatch {
         Pose { piece, rotation: turn_and_column >> 4, column: turn_and_column & 15, row }
     }
 
-    pub(super) fn pack(shapes: &[Shape], columns: &[Range<u8>]) -> Vec<Self> {
+    pub(super) fn pack(shapes: &[PieceShape], columns: &[Range<u8>]) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         // Lanes are counted on from one batch to the next.
-        let (mut lane, mut first_pattern, mut free) = (0usize, 0, 0);
+        let mut lane = 0usize;
+        let mut first_pattern = 0;
+        let mut free = 0;
         // Tallest first: the last batch is often nearly empty, and flat drops give it fewer rows to count.
         let mut orientations: Vec<_> = shapes.iter().zip(columns).enumerate().collect();
         orientations.sort_by_key(|(_, (shape, _))| Reverse(shape.height));
@@ -75,7 +77,7 @@ impl DropBatch {
         batches
     }
 
-    fn fill(&mut self, lane: usize, shape: &Shape, rotation: u8, column: u8, first_pattern: usize) {
+    fn fill(&mut self, lane: usize, shape: &PieceShape, rotation: u8, column: u8, first_pattern: usize) {
         for x in 0..MAX_PIECE_SIZE {
             self.under[x][lane] = u16::from(column + (x as u8).min(shape.width - 1));
             let cells = shape.rows.iter().rev().fold(0u16, |cells, row| cells << 1 | row >> x & 1);

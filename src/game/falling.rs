@@ -60,8 +60,9 @@ impl Falling {
 
     #[inline(always)]
     pub(super) fn moved(mut self, rules: &Rules, well: &Well, dx: i32, dy: i32) -> Option<Self> {
-        let (shape, column, row) =
-            (rules.shape(self.pose), i32::from(self.pose.column) + dx, i32::from(self.pose.row) + dy);
+        let shape = rules.shape(self.pose);
+        let column = i32::from(self.pose.column) + dx;
+        let row = i32::from(self.pose.row) + dy;
         (self.pose.column, self.pose.row, self.turned_by_try) = (column as u8, row as u8, 0);
         // Kicks could climb for ever under an open sky.
         let too_high = rules.movement == Movement::Reach && row + i32::from(shape.height) > well.height() as i32;

@@ -30,6 +30,6 @@ pub use reach::perft;
 pub use replay::Replay;
 pub use rule_book::{Ending, HEIGHTS, Movement, Overflow, Randomizer, RuleBook, WIDTHS};
 pub use rules::{RULES, Rules, name_or_rules};
-pub use shape::{Drawing, MAX_PIECE_SIZE, Shape};
+pub use shape::{Drawing, MAX_PIECE_SIZE, PieceShape};
 pub use state::{Cap, Game, Status, Tally};
 pub use well::{Landing, MAX_ROWS, MAX_WIDTH, Well};

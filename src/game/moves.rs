@@ -77,7 +77,8 @@ impl FromStr for Move {
             return Key::named(text).map(Self::Press);
         }
         let after_hold = text.strip_prefix(['h', 'H']);
-        let (hold, place) = (after_hold.is_some(), after_hold.unwrap_or(text));
+        let hold = after_hold.is_some();
+        let place = after_hold.unwrap_or(text);
         let marked = |marks: [char; 2], spin| place.strip_suffix(marks).map(|place| (place, spin));
         let (place, spin) =
             marked(['s', 'S'], Spin::Full).or(marked(['m', 'M'], Spin::Mini)).unwrap_or((place, Spin::None));

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, DropBatch, Kicks, Shape, kicks::Tries, shape::lower_left};
+use super::{Drawing, DropBatch, Kicks, PieceShape, kicks::Tries, shape::lower_left};
 use crate::{base::Result, require};
 
 /// A piece as a rules file gives it.
@@ -49,7 +49,7 @@ pub(super) struct Way {
 pub struct Piece {
     pub letter: char,
     /// Its distinct orientations, turning clockwise. A move's `rotation` indexes these.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<PieceShape>,
     /// For each orientation, the columns that its leftmost cell can be in.
     pub columns: Vec<Range<u8>>,
     pub(super) turns: Vec<QuarterTurn>,
@@ -101,11 +101,12 @@ pub(super) fn is_separator(character: char) -> bool {
 }
 
 /// Fills in each turn's cells and its ways to the turns on either side.
-fn link(turns: &mut [QuarterTurn], shapes: &[Shape], side: u8, kicks: Kicks) {
+fn link(turns: &mut [QuarterTurn], shapes: &[PieceShape], side: u8, kicks: Kicks) {
     for from in 0..turns.len() {
         let way = |clockwise: bool| {
             let to = (from + if clockwise { 1 } else { turns.len() - 1 }) % turns.len();
-            let (old, new) = (turns[from].offset, turns[to].offset);
+            let old = turns[from].offset;
+            let new = turns[to].offset;
             let tries = kicks.tries(side, from, clockwise).into_iter();
             Way { to: to as u8, tries: tries.map(|(x, y)| (x + new.0 - old.0, y + new.1 - old.1)).collect() }
         };
@@ -116,14 +117,17 @@ fn link(turns: &mut [QuarterTurn], shapes: &[Shape], side: u8, kicks: Kicks) {
 }
 
 /// Turns the shape in the smallest square that holds it, which for tetrominoes is the usual box.
-fn quarter_turns(first: Shape) -> (Vec<Shape>, Vec<QuarterTurn>) {
-    let (width, height) = (i32::from(first.width), i32::from(first.height));
+fn quarter_turns(first: PieceShape) -> (Vec<PieceShape>, Vec<QuarterTurn>) {
+    let width = i32::from(first.width);
+    let height = i32::from(first.height);
     let side = width.max(height);
-    let (left, bottom) = ((side - width) / 2, (side - height + 1) / 2);
+    let left = (side - width) / 2;
+    let bottom = (side - height + 1) / 2;
     let mut cells: Vec<_> = first.cells().map(|(x, y)| (x as i32 + left, y as i32 + bottom)).collect();
-    let (mut shapes, mut turns) = (Vec::new(), Vec::new());
+    let mut shapes = Vec::new();
+    let mut turns = Vec::new();
     for _ in 0..4 {
-        let shape = Shape::new(cells.iter().copied());
+        let shape = PieceShape::new(cells.iter().copied());
         let rotation = shapes.iter().position(|seen| *seen == shape).unwrap_or_else(|| {
             shapes.push(shape);
             shapes.len() - 1

@@ -104,7 +104,8 @@ impl<'a> Reach<'a> {
         let mut untried = words;
         while untried != 0 {
             let (turn, column) = take_first(&mut untried);
-            let (free, reached) = (self.free[turn][column], &mut self.reached[turn]);
+            let free = self.free[turn][column];
+            let reached = &mut self.reached[turn];
             reached[column] |= free & (reached[column.saturating_sub(1)] | reached[(column + 1).min(MAX_WIDTH - 1)]);
             words ^= u64::from(wanted(free, reached[column]) == 0) << (turn * MAX_WIDTH + column);
         }
@@ -163,7 +164,8 @@ impl<'a> Reach<'a> {
             self.arrive(turn, beside, rows);
         }
         for way in &self.piece().turns[turn].ways {
-            let (next, mut stuck) = (usize::from(way.to) % 4, rows);
+            let next = usize::from(way.to) % 4;
+            let mut stuck = rows;
             for (&(dx, dy), attempt) in way.tries.iter().zip(1..) {
                 let to = column.wrapping_add_signed(dx.into());
                 let Some(free) = self.free[next].get(to) else { continue };
@@ -221,7 +223,8 @@ fn take_first(words: &mut u64) -> (usize, usize) {
 /// Where the piece is clear of `stack`, the walls and the ceiling.
 #[inline(always)]
 fn find_room(places: &mut PoseSet, well: &Well, stack: [u64; MAX_WIDTH], piece: &Piece) {
-    let (width, inside) = (well.width(), (1 << well.height()) - 1);
+    let width = well.width();
+    let inside = (1 << well.height()) - 1;
     let mut empty = [0; MAX_WIDTH + MAX_PIECE_SIZE];
     for x in 0..MAX_WIDTH {
         empty[x] = if x < width { inside & !stack[x] } else { 0 };

@@ -3,7 +3,7 @@ use std::{fmt, ops::Deref, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{
-    Kicks, Landing, Piece, Pose, Shape, SpinRule, Well, bonuses::SPINNER, piece::is_separator, rule_book::*,
+    Kicks, Landing, Piece, PieceShape, Pose, SpinRule, Well, bonuses::SPINNER, piece::is_separator, rule_book::*,
     state::MAX_PREVIEWS,
 };
 use crate::{
@@ -98,7 +98,7 @@ impl TryFrom<RuleBook> for Rules {
     }
 }
 
-fn spawn_pose(book: &RuleBook, piece: u8, shape: &Shape) -> Pose {
+fn spawn_pose(book: &RuleBook, piece: u8, shape: &PieceShape) -> Pose {
     let centred = Spawn { column: book.width.saturating_sub(shape.width) / 2, below_top: 0 };
     let Spawn { column, below_top } = book.spawn.unwrap_or(centred);
     let row = (book.height + book.hidden_rows).saturating_sub(below_top).saturating_sub(shape.height);
@@ -161,7 +161,7 @@ impl Rules {
     }
 
     #[inline]
-    pub fn shape(&self, pose: Pose) -> &Shape {
+    pub fn shape(&self, pose: Pose) -> &PieceShape {
         &self.piece(pose.piece).shapes[usize::from(pose.rotation)]
     }
 

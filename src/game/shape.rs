@@ -9,7 +9,8 @@ pub const MAX_PIECE_SIZE: usize = 5;
 
 /// Reads one row of a picture: `.` is empty, `#` or a letter is filled. Bit 0 is the leftmost cell.
 pub(super) fn parse_row(text: &str, max_width: usize) -> Result<(u16, usize)> {
-    let (mut bits, mut width) = (0, 0);
+    let mut bits = 0;
+    let mut width = 0;
     for cell in text.chars().filter(|cell| !cell.is_whitespace()) {
         require!(width < max_width, "the row has more than {max_width} cells");
         require!(
@@ -37,9 +38,9 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> PieceShape {
         let rows = self.rows.iter().rev().zip(0..);
-        Shape::new(
+        PieceShape::new(
             rows.flat_map(|(row, y)| (0..self.width as i32).filter(move |x| row >> x & 1 == 1).map(move |x| (x, y))),
         )
     }
@@ -79,7 +80,7 @@ impl From<Drawing> for String {
 
 /// One orientation of a piece, cut to its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct PieceShape {
     /// From the bottom; bit 0 is the leftmost column.
     pub(super) rows: [u16; MAX_PIECE_SIZE],
     /// For each column, the row of its lowest cell.
@@ -92,7 +93,7 @@ pub struct Shape {
     pub size: u8,
 }
 
-impl Shape {
+impl PieceShape {
     pub(super) fn new(cells: impl Iterator<Item = (i32, i32)> + Clone) -> Self {
         let (left, bottom) = lower_left(cells.clone());
         let mut shape = Self { rows: [0; 5], bottoms: [u8::MAX; 5], tops: 0, columns: 0, width: 0, height: 0, size: 0 };

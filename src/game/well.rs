@@ -1,5 +1,5 @@
 use super::{
-    Shape,
+    PieceShape,
     shape::{parse_row, row_text},
 };
 use crate::{
@@ -162,21 +162,21 @@ impl Well {
 
     /// Whether the shape is clear of the walls, the floor and the stack. The sky is open.
     #[inline]
-    pub fn has_room(&self, shape: &Shape, column: i32, row: i32) -> bool {
+    pub fn has_room(&self, shape: &PieceShape, column: i32, row: i32) -> bool {
         let inside = column >= 0 && row >= 0 && column + i32::from(shape.width) <= self.width.into();
         inside && shape.rows().iter().zip(row as usize..).all(|(bits, y)| self.row(y) & bits << column == 0)
     }
 
     /// The row where the shape comes to rest when it falls straight from above the stack.
     #[inline]
-    pub fn resting_row(&self, shape: &Shape, column: u8) -> u8 {
+    pub fn resting_row(&self, shape: &PieceShape, column: u8) -> u8 {
         let under = self.heights[column.into()..].iter().zip(shape.bottoms);
         under.map(|(height, bottom)| height.saturating_sub(bottom)).max().unwrap_or(0)
     }
 
     /// Adds the shape's cells and clears the rows that it fills.
     #[inline(always)]
-    pub fn land(&mut self, shape: &Shape, column: u8, row: u8) -> Landing {
+    pub fn land(&mut self, shape: &PieceShape, column: u8, row: u8) -> Landing {
         let full = self.full_row();
         let mut landing = Landing::default();
         // Fixed trip counts keep these loops free of branches; the shape is padded with zeros.

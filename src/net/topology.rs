@@ -90,7 +90,8 @@ impl Topology {
         }
 
         let mut places: BTreeMap<u32, usize> = (BIAS + 1..=BIAS + u32::from(inputs)).chain([BIAS]).zip(0..).collect();
-        let (mut sums, mut layer) = (Vec::new(), 0);
+        let mut sums = Vec::new();
+        let mut layer = 0;
         while !waiting.is_empty() {
             layer += 1;
             let last = waiting.len() == 1;

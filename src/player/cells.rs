@@ -41,7 +41,8 @@ impl CellNetwork {
     /// The hidden sums of the inputs that stay the same while a piece falls.
     #[inline(always)]
     fn see_well(&self, game: &Game, sums: &mut [f32]) {
-        let (width, height) = (usize::from(self.width), usize::from(self.height));
+        let width = usize::from(self.width);
+        let height = usize::from(self.height);
         sums.copy_from_slice(self.network.biases());
         for (y, mut row) in game.well.rows().iter().copied().enumerate().take(height) {
             while row != 0 {
@@ -55,7 +56,8 @@ impl CellNetwork {
     /// Adds the pose to the sums from [`Self::see_well`], and leaves the activations in their place.
     #[inline(always)]
     fn value_keys<S: Simd>(&self, simd: S, game: &Game, hidden: &mut [f32]) -> [f32; KEYS] {
-        let (first, falling) = (self.network.sizes()[0] - POSE_INPUTS, game.falling);
+        let first = self.network.sizes()[0] - POSE_INPUTS;
+        let falling = game.falling;
         self.network.add_input(hidden, first, falling.pose.column.into());
         self.network.add_input(hidden, first + 1, falling.pose.row.into());
         self.network.add_input(hidden, first + 2 + usize::from(falling.turn), 1.0);
@@ -75,7 +77,8 @@ impl CellNetwork {
     }
 
     fn well_view(&self, rules: &Rules, game: &Game) -> Diagram {
-        let (width, height) = (usize::from(self.width), usize::from(self.height));
+        let width = usize::from(self.width);
+        let height = usize::from(self.height);
         let cells = (0..height).rev().flat_map(|y| (0..width).map(move |x| f32::from(game.well.filled(x, y))));
         let piece = rules.cells(game.falling.pose).filter(|&(_, y)| y < height);
         Diagram::HeatMap(HeatMap {

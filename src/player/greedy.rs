@@ -106,8 +106,10 @@ impl<S: Simd, P: Scorer> Thinker for VectorThinker<'_, S, P> {
         let rules = self.rules;
         let nowhere = i32x16::splat(self.simd, i32::MAX);
         // Each lane keeps the first of its best, and the lanes are compared only at the end.
-        let (mut best, mut places) = (f32x16::splat(self.simd, f32::MIN), nowhere);
-        let (pieces, nodes) = ([Some(game.piece()), game.piece_after_hold(rules)], &mut self.nodes[..]);
+        let mut best = f32x16::splat(self.simd, f32::MIN);
+        let mut places = nowhere;
+        let pieces = [Some(game.piece()), game.piece_after_hold(rules)];
+        let nodes = &mut self.nodes[..];
         for (piece, later) in pieces.into_iter().zip([0, HELD]) {
             let Some(piece) = piece else { break };
             for batch in &rules.piece(piece).batches {

@@ -65,7 +65,8 @@ impl KeyNetwork {
 #[typetag::serde(name = "key-network")]
 impl Player for KeyNetwork {
     fn check(&self, rules: &Rules) -> Result<()> {
-        let (sizes, inputs) = (self.network.sizes(), Self::input_count(&self.senses));
+        let sizes = self.network.sizes();
+        let inputs = Self::input_count(&self.senses);
         require!(sizes.ends_with(&[1]), "a network that values keys has one output");
         require!(sizes[0] == inputs, "this player has weights for {} inputs, but its senses give {inputs}", sizes[0]);
         require_keys(rules)

@@ -65,7 +65,8 @@ impl Rewards {
     /// A move's reward to a value network. It is single precision, as the network is.
     #[inline]
     pub fn of_move(&self, rules: &Rules, before: &Game, after: &Game) -> f32 {
-        let (old, new) = (&before.tally, &after.tally);
+        let old = &before.tally;
+        let new = &after.tally;
         let scale = if self.single == 0 { 1.0 } else { self.single as f32 / rules.points_for(1).max(1) as f32 };
         self.score as f32 * scale * (new.score - old.score) as f32
             + self.lines as f32 * (new.lines - old.lines) as f32

@@ -71,7 +71,7 @@ pub trait Evaluator {
     }
 }
 
-struct Node {
+struct SearchNode {
     /// Among the states of its level.
     parent: usize,
     child: Child,
@@ -91,12 +91,12 @@ impl<E: Evaluator> Searcher<E> {
         let root = self.evaluator.root(game);
         let left = self.beam.depth - 1;
         let mut nodes = Vec::new();
-        self.evaluator.expand(&root, |child| nodes.push(Node { parent: 0, child, unsearched: left }));
+        self.evaluator.expand(&root, |child| nodes.push(SearchNode { parent: 0, child, unsearched: left }));
         self.deepen(&[root], &mut nodes, left, stop);
 
         let searched = nodes.iter().filter(|node| node.unsearched == 0);
         let bar = searched.map(|node| node.child.value).fold(f32::MAX, f32::min).next_down();
-        let candidate = |Node { child, unsearched, .. }: Node| {
+        let candidate = |SearchNode { child, unsearched, .. }: SearchNode| {
             Some(Candidate {
                 choice: child.choice?,
                 value: if unsearched == 0 { child.value } else { child.value.min(bar) },
@@ -106,7 +106,7 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// Improves the values of one level's nodes by searching `left` more levels.
-    fn deepen(&mut self, parents: &[E::State], nodes: &mut [Node], left: u8, stop: &Stop) {
+    fn deepen(&mut self, parents: &[E::State], nodes: &mut [SearchNode], left: u8, stop: &Stop) {
         if left == 0 {
             return;
         }
@@ -123,7 +123,7 @@ impl<E: Evaluator> Searcher<E> {
             self.evaluator.successors(&parents[nodes[index].parent], &nodes[index].child, &mut successors);
             for (chance, state) in successors.drain(..) {
                 let first = children.len();
-                let node = |child| Node { parent: states.len(), child, unsearched: left - 1 };
+                let node = |child| SearchNode { parent: states.len(), child, unsearched: left - 1 };
                 match &state {
                     None => {}
                     Some(state) if prunes && states.iter().any(|seen| E::is_transposition(seen, state)) => continue,
@@ -146,7 +146,7 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// The nodes to expand, best first. There are spares, since some will be transpositions.
-    fn select(&self, nodes: &[Node]) -> Vec<usize> {
+    fn select(&self, nodes: &[SearchNode]) -> Vec<usize> {
         let mut order: Vec<usize> = (0..nodes.len()).collect();
         if self.beam.width != Beam::UNLIMITED {
             let better = |a: &usize, b: &usize| nodes[*b].child.value.total_cmp(&nodes[*a].child.value).then(a.cmp(b));
@@ -160,7 +160,7 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// Gives each expanded node the value of its children. Of those, the furthest searched come first.
-    fn back_up(&self, nodes: &mut [Node], expanded: &[(usize, f32, Range<usize>)], children: &[Node]) {
+    fn back_up(&self, nodes: &mut [SearchNode], expanded: &[(usize, f32, Range<usize>)], children: &[SearchNode]) {
         let mut branches = Vec::new();
         for successors in expanded.chunk_by(|one, other| one.0 == other.0) {
             let node = &mut nodes[successors[0].0];

@@ -57,7 +57,8 @@ mod tests {
     fn the_first_step_is_as_long_as_the_rate_and_later_ones_fit_exclusive_or() {
         let architecture =
             Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 2, layers: vec![16, 1] };
-        let (mut network, mut adam) = (Network::new(architecture, &mut Seed(0).rng()), Adam::default());
+        let mut network = Network::new(architecture, &mut Seed(0).rng());
+        let mut adam = Adam::default();
         let gradient = |network: &Network| {
             network.gradient(&[0u8, 1, 2, 3], |bits, batch: &mut Batch| {
                 batch.begin(&[]);
@@ -65,7 +66,8 @@ mod tests {
                 Target { output: 0, value: (bits.count_ones() % 2) as f32 }
             })
         };
-        let (before, first) = (network.clone(), gradient(&network));
+        let before = network.clone();
+        let first = gradient(&network);
         adam.descend(&mut network, &first, 0.01);
         for ((old, new), slope) in flat(&before.weights).iter().zip(flat(&network.weights)).zip(flat(&first.by_weights))
         {

@@ -127,7 +127,8 @@ pub(super) struct WeightMap {
 
 impl WeightMap {
     pub fn new(architecture: &Architecture) -> Self {
-        let (mut map, mut sources) = (Self::default(), Vec::new());
+        let mut map = Self::default();
+        let mut sources = Vec::new();
         for (index, &Convolution { side, filters }) in architecture.convolutions.iter().enumerate() {
             let cells = side * side;
             let weights = map.place(format!("conv{index}.weight"), cells, filters, Some(cells * (1 + filters)));

@@ -35,7 +35,8 @@ impl Batch {
 
     #[inline]
     pub fn example(&self, index: usize) -> (&[u16], &[SparseInput]) {
-        let (start, end) = (self.starts[index], self.starts.get(index + 1));
+        let start = self.starts[index];
+        let end = self.starts.get(index + 1);
         let end = end.copied().unwrap_or((self.rows.len(), self.entries.len()));
         (&self.rows[start.0..end.0], &self.entries[start.1..end.1])
     }

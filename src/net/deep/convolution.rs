@@ -48,7 +48,9 @@ impl Filters {
 
     /// For each row of a patch and each pattern of its bits, what it adds. The first row brings the bias.
     pub fn tables(&self, weights: &[Block]) -> Vec<Block> {
-        let (side, width, cells) = (self.side, self.bias.width(), &weights[self.weights.range()]);
+        let side = self.side;
+        let width = self.bias.width();
+        let cells = &weights[self.weights.range()];
         let mut tables = vec![Block::default(); self.table_size() * width];
         for (block, table) in tables.chunks_mut(self.table_size()).enumerate() {
             table[0] = weights[self.bias.range()][block];
@@ -66,7 +68,8 @@ impl Filters {
     /// The reverse of [`Self::tables`]: adds their gradient to that of the weights.
     #[inline(always)]
     pub fn fold(&self, by_tables: &mut [Block], by_weights: &mut [Block]) {
-        let (side, width) = (self.side, self.bias.width());
+        let side = self.side;
+        let width = self.bias.width();
         for (block, table) in by_tables.chunks_mut(self.table_size()).enumerate() {
             for (y, patterns) in table.chunks_mut(1 << side).enumerate() {
                 for x in (0..side).rev() {
@@ -85,9 +88,12 @@ impl Filters {
     #[inline(always)]
     pub fn cut(&self, architecture: &Architecture, picture: &[u16], patches: &mut Vec<Patch>) {
         let side = self.side;
-        let (across, up) = (architecture.width + 1 - side, architecture.height + 1 - side);
-        let (share, ones) = (1.0 / (across * up) as f32, (1 << side) - 1);
-        let (mut empty, mut full) = (across * up.saturating_sub(picture.len()), 0);
+        let across = architecture.width + 1 - side;
+        let up = architecture.height + 1 - side;
+        let share = 1.0 / (across * up) as f32;
+        let ones = (1 << side) - 1;
+        let mut empty = across * up.saturating_sub(picture.len());
+        let mut full = 0;
         patches.clear();
         for y in 0..up.min(picture.len()) {
             let (mut rows, mut firsts) = ([0; Convolution::MAX_SIDE], [0; Convolution::MAX_SIDE]);
@@ -141,7 +147,8 @@ impl Sweep<'_> {
     #[inline(always)]
     pub fn pool<S: Simd>(self, simd: S, maximum: &mut Block, mean: &mut Block) {
         let zero = f32x16::splat(simd, 0.0);
-        let (mut largest, mut total) = (zero, zero);
+        let mut largest = zero;
+        let mut total = zero;
         for patch in self.patches {
             let output = patch.sum(simd, self.side, self.table).max(zero);
             (largest, total) = (largest.max(output), output.mul_add(patch.share, total));
@@ -160,8 +167,11 @@ impl Sweep<'_> {
         by_mean: &Block,
         by_table: &mut [Block],
     ) {
-        let (zero, by_table) = (f32x16::splat(simd, 0.0), &mut by_table[..self.table.len()]);
-        let (maximum, mut waiting, by_mean) = (maximum.load(simd), by_maximum.load(simd), by_mean.load(simd));
+        let zero = f32x16::splat(simd, 0.0);
+        let by_table = &mut by_table[..self.table.len()];
+        let maximum = maximum.load(simd);
+        let mut waiting = by_maximum.load(simd);
+        let by_mean = by_mean.load(simd);
         for patch in self.patches {
             let sum = patch.sum(simd, self.side, self.table);
             // The first patch that reaches the maximum takes its gradient.

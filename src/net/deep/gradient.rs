@@ -40,7 +40,8 @@ impl Network {
         let reversed = self.map.dense.iter().map(|dense| dense.links.iter().map(|link| self.transposed(link.1)));
         let reversed: Vec<Vec<_>> = reversed.map(Iterator::collect).collect();
         let part = |some: &[E]| {
-            let (mut batch, mut pass) = (Batch::default(), Pass::default());
+            let mut batch = Batch::default();
+            let mut pass = Pass::default();
             let targets: Vec<Target> = some.iter().map(|example| write(example, &mut batch)).collect();
             self.forward(&batch, &mut pass);
             let mut back = Backward::new(self, &pass, &targets, examples.len());
@@ -59,7 +60,8 @@ impl Network {
     }
 
     fn transposed(&self, matrix: Matrix) -> Vec<Block> {
-        let (width, weights) = (matrix.rows.div_ceil(BLOCK), &self.weights[matrix.range()]);
+        let width = matrix.rows.div_ceil(BLOCK);
+        let weights = &self.weights[matrix.range()];
         let mut transposed = vec![Block::default(); matrix.columns * width];
         for (block, rows) in weights.chunks(BLOCK * matrix.width()).enumerate() {
             for (column, target) in transposed.chunks_mut(width).enumerate() {
@@ -82,7 +84,8 @@ impl<'a> Backward<'a> {
     /// Starts at the outputs. The mean is over `count` examples, of which these are some.
     fn new(network: &'a Network, pass: &Pass, targets: &[Target], count: usize) -> Self {
         let mut by_signals: Vec<_> = pass.signals.iter().map(|signal| vec![Block::default(); signal.len()]).collect();
-        let (last, mut loss) = (by_signals.len() - 1, 0.0);
+        let last = by_signals.len() - 1;
+        let mut loss = 0.0;
         let outputs = pass.signals[last].chunks(network.map.width(last));
         for ((outputs, by_outputs), target) in
             outputs.zip(by_signals[last].chunks_mut(network.map.width(last))).zip(targets)
@@ -101,7 +104,9 @@ impl<'a> Backward<'a> {
     /// `reversed` has the transposed weights of each layer's links.
     #[inline(always)]
     fn through_dense<S: Simd>(&mut self, simd: S, batch: &Batch, pass: &Pass, reversed: &[Vec<Vec<Block>>]) {
-        let (map, by_weights, zero) = (&self.network.map, &mut self.gradient.by_weights, f32x16::splat(simd, 0.0));
+        let map = &self.network.map;
+        let by_weights = &mut self.gradient.by_weights;
+        let zero = f32x16::splat(simd, 0.0);
         for (layer, Dense { bias, inputs, links }) in map.dense.iter().enumerate().rev() {
             let (by_earlier, by_later) = self.by_signals.split_at_mut(map.signal_of(layer));
             if layer + 1 < map.dense.len() {
@@ -132,12 +137,14 @@ impl<'a> Backward<'a> {
     fn through_convolutions<S: Simd>(&mut self, simd: S, batch: &Batch, pass: &mut Pass) {
         let pooled = self.by_signals.as_chunks_mut().0;
         for (index, (filters, [by_maxima, by_means])) in self.network.map.filters.iter().zip(pooled).enumerate() {
-            let (width, size) = (filters.bias.width(), filters.table_size());
+            let width = filters.bias.width();
+            let size = filters.table_size();
             let mut by_tables = vec![Block::default(); size * width];
             for example in 0..batch.count() {
                 filters.cut(self.network.architecture(), batch.example(example).0, &mut pass.patches);
                 for (block, by_table) in by_tables.chunks_mut(size).enumerate() {
-                    let (sweep, at) = (self.network.sweep(index, block, &pass.patches), example * width + block);
+                    let sweep = self.network.sweep(index, block, &pass.patches);
+                    let at = example * width + block;
                     unrolled!(sweep.unpool(
                         simd,
                         &pass.signals[2 * index][at],
@@ -166,7 +173,8 @@ mod tests {
     fn network() -> Network {
         let convolutions = vec![Convolution { side: 4, filters: 20 }, Convolution { side: 2, filters: 5 }];
         let architecture = Architecture { width: 5, height: 7, convolutions, inputs: 6, layers: vec![131, 9, 3] };
-        let (mut network, mut rng) = (Network::new(architecture, &mut Seed(1).rng()), Seed(2).rng());
+        let mut network = Network::new(architecture, &mut Seed(1).rng());
+        let mut rng = Seed(2).rng();
         network.change(|map, weights| {
             let places = map.tensors.iter().flat_map(|tensor| tensor.matrix.places());
             places.for_each(|place| weights[place] += rng.random_range(-0.1..0.1));
@@ -185,7 +193,8 @@ mod tests {
 
     /// The loss by the definitions alone, in double precision.
     fn plain_loss(network: &Network, weights: &[f64], examples: &[u64]) -> f64 {
-        let (map, architecture) = (&network.map, network.architecture());
+        let map = &network.map;
+        let architecture = network.architecture();
         let at = |matrix: Matrix, row: usize, column: usize| {
             weights[(matrix.range().start + row * matrix.width()) * BLOCK + column]
         };
@@ -194,7 +203,8 @@ mod tests {
             let (target, (picture, entries)) = (write(seed, &mut batch), batch.example(0));
             let mut signals: Vec<Vec<f64>> = Vec::new();
             for filters in &map.filters {
-                let (side, across) = (filters.side, architecture.width + 1 - filters.side);
+                let side = filters.side;
+                let across = architecture.width + 1 - filters.side;
                 let places = across * (architecture.height + 1 - side);
                 let output = |filter: usize, place: usize| {
                     let filled = |cell: &usize| {
@@ -252,7 +262,8 @@ mod tests {
             for place in tensor.matrix.places().step_by(tensor.matrix.rows * tensor.matrix.columns / 17 + 1) {
                 let kept = weights[place];
                 weights[place] += 1e-7;
-                let (slope, found) = ((loss(&weights) - before) / 1e-7, f64::from(flat(&gradient.by_weights)[place]));
+                let slope = (loss(&weights) - before) / 1e-7;
+                let found = f64::from(flat(&gradient.by_weights)[place]);
                 weights[place] = kept;
                 assert!((slope - found).abs() < 1e-6 + slope.abs() * 1e-3, "{}: {found} against {slope}", tensor.name);
                 largest = largest.max(slope.abs());

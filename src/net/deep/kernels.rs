@@ -77,7 +77,8 @@ fn gather_blocks<S: Simd, const N: usize>(
         sums[index] = blocks[index].load(simd);
     }
     for &(row, factor) in entries {
-        let (row, factor) = (&matrix[row as usize * width..][..N], f32x16::splat(simd, factor));
+        let row = &matrix[row as usize * width..][..N];
+        let factor = f32x16::splat(simd, factor);
         for index in 0..N {
             sums[index] = row[index].load(simd).mul_add(factor, sums[index]);
         }
@@ -112,8 +113,10 @@ pub fn multiply<const TRANSPOSED: bool>(sum: &mut [Block], left: Rows, right: Ro
 
 #[inline(always)]
 fn multiply_panels<S: Simd, const TRANSPOSED: bool>(simd: S, sum: &mut [Block], left: Rows, right: Rows) {
-    let (width, stride) = (right.width, left.width * BLOCK);
-    let (height, mut panel) = (sum.len() / width, [Block::default(); PANEL]);
+    let width = right.width;
+    let stride = left.width * BLOCK;
+    let height = sum.len() / width;
+    let mut panel = [Block::default(); PANEL];
     for (rows, depth) in right.blocks.chunks(PANEL * width).zip((0..).step_by(PANEL)) {
         let left = &flat(left.blocks)[if TRANSPOSED { depth * stride } else { depth }..];
         let panel = &mut panel[..rows.len() / width];
@@ -123,8 +126,8 @@ fn multiply_panels<S: Simd, const TRANSPOSED: bool>(simd: S, sum: &mut [Block], 
             }
             let mut row = 0;
             while row < height {
-                let (sum, left) =
-                    (&mut sum[row * width + column..], &left[if TRANSPOSED { row } else { row * stride }..]);
+                let sum = &mut sum[row * width + column..];
+                let left = &left[if TRANSPOSED { row } else { row * stride }..];
                 // Six rows of sums and one of the panel fill the sixteen registers of AVX2.
                 row += match height - row {
                     6.. => tile::<S, TRANSPOSED, 6>(simd, sum, width, left, stride, panel),
@@ -154,7 +157,8 @@ fn tile<S: Simd, const TRANSPOSED: bool, const N: usize>(
         }
     }
     for depth in 0..panel.len() {
-        let (right, column) = (panel[depth].load(simd), if TRANSPOSED { &left[depth * stride..][..N] } else { left });
+        let right = panel[depth].load(simd);
+        let column = if TRANSPOSED { &left[depth * stride..][..N] } else { left };
         for row in 0..N {
             let factor = if TRANSPOSED { column[row] } else { rows[row][depth] };
             sums[row] = right.mul_add(f32x16::splat(simd, factor), sums[row]);

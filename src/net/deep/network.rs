@@ -107,7 +107,8 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn sweep<'a>(&'a self, convolution: usize, block: usize, patches: &'a [Patch]) -> Sweep<'a> {
-        let (side, size) = (self.map.filters[convolution].side, self.map.filters[convolution].table_size());
+        let side = self.map.filters[convolution].side;
+        let size = self.map.filters[convolution].table_size();
         Sweep { side, table: &self.tables[convolution][block * size..][..size], patches }
     }
 

@@ -60,7 +60,8 @@ impl Quantised {
 
     #[inline(always)]
     fn round<S: Simd>(simd: S, network: &Network, counted: usize, unit: f32) -> Self {
-        let (dense, weights) = (&network.map.dense, &network.weights[..]);
+        let dense = &network.map.dense;
+        let weights = &network.weights[..];
         let matrix = dense[0].inputs.expect("the first layer has the inputs");
         let groups = matrix.columns.div_ceil(LINES * UNITS);
         let mut first = vec![[CacheLine::zeroed(); LINES]; groups * (matrix.rows + 1)];
@@ -75,12 +76,15 @@ impl Quantised {
             }
         }
 
-        let (mut later, mut lines, mut bits) = (Vec::new(), groups * LINES, FIRST_BITS + WEIGHT_BITS);
+        let mut later = Vec::new();
+        let mut lines = groups * LINES;
+        let mut bits = FIRST_BITS + WEIGHT_BITS;
         for layer in &dense[1..dense.len() - 1] {
             later.push(Layer::round(simd, weights, layer.links[0].1, layer.bias, lines * UNITS / 2, bits));
             (lines, bits) = (layer.bias.columns.div_ceil(UNITS), LATER_BITS + WEIGHT_BITS);
         }
-        let (last, mut output) = (&dense[dense.len() - 1], vec![CacheLine::zeroed(); lines]);
+        let last = &dense[dense.len() - 1];
+        let mut output = vec![CacheLine::zeroed(); lines];
         for (slot, row) in bytemuck::cast_slice_mut(&mut output).iter_mut().zip(&weights[last.links[0].1.range()]) {
             *slot = rounded(simd, row, one(WEIGHT_BITS))[0];
         }
@@ -122,7 +126,8 @@ impl Quantised {
             let (earlier, later) = signals.split_at_mut(index + 1);
             layer.forward(simd, &earlier[index], &mut later[0]);
         }
-        let (last, mut sum) = (&signals[self.later.len()], i32x8::splat(simd, 0));
+        let last = &signals[self.later.len()];
+        let mut sum = i32x8::splat(simd, 0);
         for index in 0..2 * self.output.len() {
             sum += half(simd, last, index).pairwise_dot_product(half(simd, &self.output, index));
         }
@@ -172,7 +177,8 @@ impl Layer {
                 }
                 while live != 0 {
                     let index = live.trailing_zeros() as usize;
-                    let (pair, weights) = (i32x8::splat(simd, pairs[index]).bitcast::<i16x16<S>>(), &weights[index]);
+                    let pair = i32x8::splat(simd, pairs[index]).bitcast::<i16x16<S>>();
+                    let weights = &weights[index];
                     for (index, sum) in sums.iter_mut().enumerate() {
                         *sum += pair.pairwise_dot_product(half(simd, weights, index));
                     }
@@ -180,7 +186,8 @@ impl Layer {
                 }
             }
             for (index, half) in output.0.iter_mut().enumerate() {
-                let (low, high) = (sums[2 * index] >> self.excess, sums[2 * index + 1] >> self.excess);
+                let low = sums[2 * index] >> self.excess;
+                let high = sums[2 * index + 1] >> self.excess;
                 low.saturating_narrow(high).max(0).store_array(half);
             }
         }
@@ -217,18 +224,21 @@ mod tests {
     #[test]
     fn it_agrees_with_the_network_that_it_copies_on_every_instruction_set() {
         for layers in [vec![5, 1], vec![256, 32, 1], vec![131, 70, 9, 1]] {
-            let (architecture, mut rng) =
-                (Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers }, Seed(0).rng());
+            let architecture = Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers };
+            let mut rng = Seed(0).rng();
             let mut network = Network::new(architecture, &mut rng);
             network.change(|map, weights| {
                 let places = map.tensors.iter().flat_map(|tensor| tensor.matrix.places());
                 places.for_each(|place| weights[place] += rng.random_range(-0.2..0.2));
             });
-            let (quantised, mut largest) = (Quantised::new(&network, 3, 0.125), 0f32);
+            let quantised = Quantised::new(&network, 3, 0.125);
+            let mut largest = 0f32;
             for _ in 0..50 {
                 let counts = [0; 3].map(|_| rng.random_range(0..12));
                 let ones = [0; 9].map(|_| rng.random_range(3..40));
-                let (mut batch, mut pass, mut signals) = (Batch::default(), Pass::default(), quantised.signals());
+                let mut batch = Batch::default();
+                let mut pass = Pass::default();
+                let mut signals = quantised.signals();
                 batch.begin(&[]);
                 (0..3).for_each(|input| batch.add(input, f32::from(counts[input]) / 8.0));
                 ones.iter().for_each(|&input| batch.add(input.into(), 1.0));

@@ -72,9 +72,12 @@ impl TryFrom<Stored> for Network {
     fn try_from(Stored { architecture, safetensors }: Stored) -> Result<Self> {
         architecture.check()?;
         let damaged = |cause| Error::Input(format!("the weights are damaged: {cause}"));
-        let (file, map) = (SafeTensors::deserialize(&safetensors).map_err(damaged)?, WeightMap::new(&architecture));
+        let file = SafeTensors::deserialize(&safetensors).map_err(damaged)?;
+        let map = WeightMap::new(&architecture);
         let read = |tensor: &Tensor| {
-            let (name, shape, found) = (&tensor.name, tensor.shape(), file.tensor(&tensor.name).map_err(damaged)?);
+            let name = &tensor.name;
+            let shape = tensor.shape();
+            let found = file.tensor(&tensor.name).map_err(damaged)?;
             require!(
                 found.dtype() == Dtype::F32 && found.shape() == shape,
                 "the layout needs {name} to be F32 of shape {shape:?}, not {} of shape {:?}",

@@ -40,7 +40,8 @@ impl ActionValues {
     }
 
     fn think(&self, rules: &Rules, game: &Game) -> (Batch, Pass) {
-        let (mut batch, mut pass) = (Batch::default(), Pass::default());
+        let mut batch = Batch::default();
+        let mut pass = Pass::default();
         self.encoder.write(rules, &Observation::of(rules, game), None, &mut batch);
         self.network.forward(&batch, &mut pass);
         (batch, pass)
@@ -80,7 +81,8 @@ impl Inspectable for ActionValues {
         for Candidate { choice, value } in offered {
             values[Self::output_of(rules, choice.pose(game))] = value - mean;
         }
-        let (columns, marked) = (rules.width.into(), vec![Self::output_of(rules, choice.pose(game))]);
+        let columns = rules.width.into();
+        let marked = vec![Self::output_of(rules, choice.pose(game))];
         let outputs = HeatMap { title: "Q less its mean, by turn and column".into(), columns, values, marked };
         Diagram::Across(vec![
             (0.7, diagrams::cells(&self.network, batch.example(0).0)),

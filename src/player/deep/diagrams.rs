@@ -10,11 +10,14 @@ const ACROSS: usize = 4;
 
 /// Tiles side by side, `across` to a row, with a blank line between. Each tile's rows run from the floor up.
 fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> Diagram {
-    let (height, across) = (tiles[0].len() / width, across.min(tiles.len()));
-    let (columns, rows) = (across * (width + 1) - 1, tiles.len().div_ceil(across) * (height + 1) - 1);
+    let height = tiles[0].len() / width;
+    let across = across.min(tiles.len());
+    let columns = across * (width + 1) - 1;
+    let rows = tiles.len().div_ceil(across) * (height + 1) - 1;
     let mut values = vec![f32::NAN; columns * rows];
     for (index, tile) in tiles.iter().enumerate() {
-        let (left, top) = (index % across * (width + 1), index / across * (height + 1));
+        let left = index % across * (width + 1);
+        let top = index / across * (height + 1);
         for (y, row) in tile.chunks(width).rev().enumerate() {
             values[(top + y) * columns + left..][..width].copy_from_slice(row);
         }
@@ -26,7 +29,8 @@ fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> Diag
 pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
     let architecture = network.architecture();
     let part = |(index, convolution): (usize, &Convolution)| {
-        let (side, maps) = (convolution.side, network.feature_maps(index, picture));
+        let side = convolution.side;
+        let maps = network.feature_maps(index, picture);
         let spread = |map: &[f32]| map.iter().copied().fold(0.0, f32::max) - map.iter().sum::<f32>() / map.len() as f32;
         let mut shown: Vec<usize> = (0..maps.len()).collect();
         shown.sort_by_cached_key(|&filter| std::cmp::Reverse(spread(&maps[filter]).max(0.0).to_bits()));
@@ -42,7 +46,8 @@ pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
 }
 
 pub fn cells(network: &Network, picture: &[u16]) -> Diagram {
-    let (width, height) = (network.architecture().width, network.architecture().height);
+    let width = network.architecture().width;
+    let height = network.architecture().height;
     let cell = |index: usize| picture.get(index / width).map_or(0.0, |row| f32::from(row >> (index % width) & 1));
     sheet("cells".into(), &[(0..width * height).map(cell).collect()], width, 1)
 }

@@ -127,7 +127,8 @@ impl StateEncoder {
     /// Gives the number of inputs.
     #[inline(always)]
     fn write_groups(&self, rules: &Rules, observation: &Observation, guess: Option<u8>, batch: &mut Batch) -> usize {
-        let (well, height) = (&observation.game.well, usize::from(rules.height));
+        let well = &observation.game.well;
+        let height = usize::from(rules.height);
         batch.begin(&well.rows()[..well.top().min(height)]);
         let mut inputs = InputWriter { batch, next: 0 };
         for group in &self.groups {
@@ -197,7 +198,8 @@ mod tests {
         let rules = rules.with_sequence(&Source::new("pieces", "TIOLS")).unwrap();
         let mut game = Game::new(&rules, Seed(0));
         game.well = game.well.with_board(&Source::new("board", "#...\n#...\n.#..")).unwrap();
-        let (observation, mut batch) = (Observation { game, known: 1, just_held: true }, Batch::default());
+        let observation = Observation { game, known: 1, just_held: true };
+        let mut batch = Batch::default();
         StateEncoder::new(&rules, vec![InputGroup::Columns, InputGroup::Pieces], 4).write(
             &rules,
             &observation,

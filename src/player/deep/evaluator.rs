@@ -65,7 +65,8 @@ impl<'a> ValueEvaluator<'a> {
     }
 
     fn write(&mut self, observation: &Observation, index: usize) {
-        let (encoder, pieces) = (&self.player.encoder, &self.rules.pieces);
+        let encoder = &self.player.encoder;
+        let pieces = &self.rules.pieces;
         if !(self.player.average_preview && encoder.lacks_preview(observation)) {
             encoder.write(self.rules, observation, None, &mut self.batch);
             return self.shares.push((index, 1.0));

@@ -79,10 +79,12 @@ impl Player for StateValues {
 impl Inspectable for StateValues {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let Move::Place(chosen) = choice else { return Diagram::Nothing };
-        let (from, network, mut evaluator) =
-            (Observation::of(rules, game), &self.networks[0], ValueEvaluator::new(self, rules));
+        let from = Observation::of(rules, game);
+        let network = &self.networks[0];
+        let mut evaluator = ValueEvaluator::new(self, rules);
         evaluator.evaluate(std::iter::once((&from, chosen)));
-        let (mut batch, mut pass) = (Batch::default(), Pass::default());
+        let mut batch = Batch::default();
+        let mut pass = Pass::default();
         self.encoder.write(rules, &from.after(rules, chosen), None, &mut batch);
         network.forward(&batch, &mut pass);
 
@@ -90,7 +92,8 @@ impl Inspectable for StateValues {
         if parts.is_empty() {
             parts.push((1.0, diagrams::inputs(network, &batch)));
         }
-        let (reward, value) = (evaluator.rewards[0], evaluator.values[0]);
+        let reward = evaluator.rewards[0];
+        let value = evaluator.values[0];
         let sum =
             Diagram::labelled_bars("this move", &["r", "V", "r + V"].map(Into::into), &[reward, value - reward, value]);
         parts.push((0.8, Diagram::Down(vec![(4.0, diagrams::hidden_layers(network, &pass)), (1.0, sum)])));

@@ -19,7 +19,8 @@ pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
 /// Each height, each pair of neighbouring steps, each hole by its column and depth, and some totals.
 #[inline(always)]
 pub(super) fn shape(well: &Well, height: usize, inputs: &mut InputWriter) {
-    let (heights, width) = (well.heights(), well.width());
+    let heights = well.heights();
+    let width = well.width();
     let step =
         |x: usize, most: i32| ((i32::from(heights[x + 1]) - i32::from(heights[x])).clamp(-most, most) + most) as usize;
     for &column in heights {
@@ -30,9 +31,14 @@ pub(super) fn shape(well: &Well, height: usize, inputs: &mut InputWriter) {
         inputs.one_hot(7 * step(x, 3) + step(x + 1, 3), 49);
     }
 
-    let (mut roofed, mut rows_with_holes, mut sealed, mut burden, mut transitions) = (0, 0, 0, 0, 0);
+    let mut roofed = 0;
+    let mut rows_with_holes = 0;
+    let mut sealed = 0;
+    let mut burden = 0;
+    let mut transitions = 0;
     for (y, &row) in well.rows().iter().enumerate().rev() {
-        let (holes, sky) = (roofed & !row, !(roofed | row) & well.full_row());
+        let holes = roofed & !row;
+        let sky = !(roofed | row) & well.full_row();
         // A piece can be tucked into a hole that lies beside the open sky.
         let open = sky << 1 | sky >> 1;
         for x in bits(holes) {
@@ -63,9 +69,13 @@ pub(super) fn slots(well: &Well, inputs: &mut InputWriter) {
     inputs.one_hot((floor..floor + 4).map(gaps).sum::<usize>().saturating_sub(4), FAR + 1);
 
     // The slot is for a T that points down, with its bar in row `y`. Each mask has a bit for its centre.
-    let (mut with_roof, mut without, mut covered) = (FAR, FAR, 0);
+    let mut with_roof = FAR;
+    let mut without = FAR;
+    let mut covered = 0;
     for y in (1..=well.top()).rev() {
-        let (above, free, below) = (well.row(y + 1), !well.row(y) & well.full_row(), well.row(y - 1));
+        let above = well.row(y + 1);
+        let free = !well.row(y) & well.full_row();
+        let below = well.row(y - 1);
         covered |= above;
         let notches = free & free << 1 & free >> 1 & !below & below << 1 & below >> 1 & !covered;
         let roofs = (above << 1 & !(covered >> 1)) | (above >> 1 & !(covered << 1));

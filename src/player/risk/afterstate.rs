@@ -45,7 +45,8 @@ pub type Ones = [u16; 2 * MAX_WIDTH + MAX_ROWS + MAX_WIDTH * MAX_ROWS];
 pub const NO_ONES: Ones = [0; _];
 
 pub fn architecture(well: &Well, hidden: &[usize]) -> Architecture {
-    let (width, height) = (well.width(), well.height());
+    let width = well.width();
+    let height = well.height();
     let inputs = COUNTED.len() + width * (height + 1 + STEPS * STEPS) + height * width * (MOST_HOLES + 2);
     Architecture { width, height, convolutions: Vec::new(), inputs, layers: [hidden, &[1]].concat() }
 }
@@ -54,8 +55,11 @@ pub fn architecture(well: &Well, hidden: &[usize]) -> Architecture {
 /// cells and its holes as one pattern; and the place of each hole.
 #[inline(always)]
 pub fn ones<'a>(well: &Well, room: &'a mut Ones) -> &'a [u16] {
-    let (width, height, heights) = (well.width(), well.height(), well.heights());
-    let (mut count, mut first) = (0, COUNTED.len());
+    let width = well.width();
+    let height = well.height();
+    let heights = well.heights();
+    let mut count = 0;
+    let mut first = COUNTED.len();
     let mut set = |input: usize| {
         room[count] = input as u16;
         count += 1;
@@ -71,7 +75,8 @@ pub fn ones<'a>(well: &Well, room: &'a mut Ones) -> &'a [u16] {
     }
     let mut covered = 0;
     for (y, &row) in well.rows().iter().enumerate().rev() {
-        let (first, mut holes) = (first + y * width * (MOST_HOLES + 2), covered & !row);
+        let first = first + y * width * (MOST_HOLES + 2);
+        let mut holes = covered & !row;
         set(first + width * (1 + MOST_HOLES.min(holes.count_ones() as usize)) + row.count_ones() as usize);
         while holes != 0 {
             set(first + holes.trailing_zeros() as usize);

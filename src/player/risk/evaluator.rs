@@ -56,14 +56,17 @@ pub struct RiskEvaluator<'a, S: Simd> {
 impl<'a, S: Simd> RiskEvaluator<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, player: &'a Risk, rules: &'a Rules) -> Self {
-        let (lanes, signals) = (AfterstateBatch::new(simd, &rules.empty_well()), player.quantised().signals());
+        let lanes = AfterstateBatch::new(simd, &rules.empty_well());
+        let signals = player.quantised().signals();
         Self { simd, player, rules, lanes, scouted: Vec::new(), listed: Vec::new(), ones: NO_ONES, signals }
     }
 
     /// Lists the drops that the scout puts within `margin` of its best. None is listed only if none fits.
     #[inline(always)]
     pub fn shortlist(&mut self, well: &Well, piece: u8, margin: f32) {
-        let (simd, scout, batches) = (self.simd, &self.player.scout, &self.rules.piece(piece).batches);
+        let simd = self.simd;
+        let scout = &self.player.scout;
+        let batches = &self.rules.piece(piece).batches;
         self.scouted.resize(self.scouted.len().max(batches.len()), Scouted::default());
         let unfit = f32x16::splat(simd, f32::NEG_INFINITY);
         let mut best = unfit;
@@ -72,7 +75,8 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
             let mut values = floats(self.lanes.count(Feature::LandingHeight, 0)) * (scout[0] * 0.5)
                 + floats(self.lanes.count(Feature::ErodedCells, 0)) * scout[1];
             let [across, upwards, holes, wells] = self.lanes.usual();
-            let (depth, rows) = (self.lanes.count(Feature::HoleDepth, 0), self.lanes.count(Feature::RowsWithHoles, 0));
+            let depth = self.lanes.count(Feature::HoleDepth, 0);
+            let rows = self.lanes.count(Feature::RowsWithHoles, 0);
             let counts = [across, upwards, holes, wells, depth, rows, self.lanes.count(Feature::Diversity, 0)];
             for ((count, weight), slot) in counts.into_iter().zip(&scout[2..]).zip(&mut scouted.features) {
                 values += floats(count) * *weight;
@@ -116,7 +120,8 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
     /// The first of the listed drops with the least risk, and that risk.
     #[inline(always)]
     pub fn safest(&mut self, well: &Well) -> Option<(Shortlisted, f32)> {
-        let (mut safest, mut least) = (0, f32::INFINITY);
+        let mut safest = 0;
+        let mut least = f32::INFINITY;
         for index in 0..self.listed.len() {
             let risk = self.risk(well, self.listed[index]);
             let better = (risk < least) | (risk == least && self.listed[index].order() < self.listed[safest].order());

@@ -59,18 +59,19 @@ impl Risk {
     /// The drops on the shortlist, and `also` that one, in the order offered and with their risks.
     fn weigh(&self, rules: &Rules, well: &Well, piece: u8, also: Option<Pose>) -> Vec<(Shortlisted, f32)> {
         dispatch!(Level::new(), simd => {
-            let (mut evaluator, mut weighed) = (RiskEvaluator::new(simd, self, rules), Vec::new());
-            evaluator.shortlist(well, piece, self.margin);
-            let mut listed = evaluator.listed().to_vec();
-            if also.is_some_and(|pose| listed.iter().all(|drop| drop.pose != pose)) {
-                evaluator.shortlist(well, piece, f32::INFINITY);
-                listed.extend(evaluator.listed().iter().filter(|drop| Some(drop.pose) == also));
-            }
-            for drop in listed {
-                weighed.push((drop, evaluator.risk(well, drop)));
-            }
-            weighed
-        })
+                    let mut evaluator = RiskEvaluator::new(simd, self, rules);
+        let mut weighed = Vec::new();
+                    evaluator.shortlist(well, piece, self.margin);
+                    let mut listed = evaluator.listed().to_vec();
+                    if also.is_some_and(|pose| listed.iter().all(|drop| drop.pose != pose)) {
+                        evaluator.shortlist(well, piece, f32::INFINITY);
+                        listed.extend(evaluator.listed().iter().filter(|drop| Some(drop.pose) == also));
+                    }
+                    for drop in listed {
+                        weighed.push((drop, evaluator.risk(well, drop)));
+                    }
+                    weighed
+                })
     }
 }
 
@@ -81,7 +82,8 @@ impl Player for Risk {
         require!(self.scout.iter().all(|weight| weight.abs() <= 1e6), "the scout's weights must be within ±1,000,000");
         require!(self.margin >= 0.0, "the margin must be 0 or more");
         require!(self.network.is_finite(), "every weight must be a finite number");
-        let (architecture, well) = (self.network.architecture(), rules.empty_well());
+        let architecture = self.network.architecture();
+        let well = rules.empty_well();
         require!(
             (architecture.width, architecture.height) == (well.width(), well.height()),
             "this player was made for a well of {}x{}, not {}x{}; give it rules of its own size",
@@ -120,7 +122,8 @@ impl Inspectable for Risk {
         let mut weighed = self.weigh(rules, &game.well, chosen.piece, Some(chosen));
         weighed.sort_by(|one, other| one.1.total_cmp(&other.1));
         let Some((drop, _)) = weighed.iter().find(|(drop, _)| drop.pose == chosen) else { return Diagram::Nothing };
-        let (mut batch, mut pass) = (Batch::default(), Pass::default());
+        let mut batch = Batch::default();
+        let mut pass = Pass::default();
         afterstate::write(&Afterstate::new(rules, &game.well, chosen).well, drop.counts, &mut batch);
         self.network.forward(&batch, &mut pass);
 

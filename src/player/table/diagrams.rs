@@ -1,7 +1,7 @@
 //! What the table players show of themselves.
 
 use super::{
-    Action, Addressing, Encoding, SlidingTable, TableEntry, TablePlayer, Values, Verdict,
+    Addressing, Encoding, SlidingTable, TableEntry, TableMove, TablePlayer, Values, Verdict,
     encoding::{SLOPES, contour, heights_of},
 };
 use crate::{
@@ -33,7 +33,8 @@ pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) 
 }
 
 pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose) -> Diagram {
-    let (after, windows_that_count) = (landed(rules, &game.well, pose), player.windows_that_count(rules, pose));
+    let after = landed(rules, &game.well, pose);
+    let windows_that_count = player.windows_that_count(rules, pose);
     let entries = player.values.iter().zip(&player.visits).map(|(&value, &visits)| TableEntry { value, visits });
     let seen = windows_that_count.clone().map(|left| contour(&after.heights()[left..left + player.window]));
     let maps = maps(Encoding::Contour, player.window, (0..).zip(entries), seen);
@@ -74,7 +75,7 @@ fn landed(rules: &Rules, well: &Well, pose: Pose) -> Well {
     after
 }
 
-fn worth(player: &TablePlayer, action: &Action) -> Diagram {
+fn worth(player: &TablePlayer, action: &TableMove) -> Diagram {
     let TableEntry { value, visits } = player.table.get(action.address);
     let (label, value) = match player.addressing.values {
         Values::Afterstates => ("γ × value", player.discount * value),
@@ -86,7 +87,8 @@ fn worth(player: &TablePlayer, action: &Action) -> Diagram {
 
 /// All that the table knows of a well.
 fn state(title: &str, encoding: Encoding, well: &Well) -> Diagram {
-    let (width, state) = (well.width(), encoding.state(well, false));
+    let width = well.width();
+    let state = encoding.state(well, false);
     let (rows, heights) = match encoding {
         Encoding::Well { height: rows } | Encoding::TopRows { rows } => (rows, None),
         Encoding::Contour => {
@@ -113,7 +115,8 @@ fn maps(
     // Whole digits of the state run along each axis, so that like states line up.
     let base = if encoding == Encoding::Contour { SLOPES.into() } else { 2 };
     let digits = states.min(MOST_CELLS).ilog(base);
-    let (cells, columns) = (base.pow(digits), base.pow(digits.div_ceil(2)) as usize);
+    let cells = base.pow(digits);
+    let columns = base.pow(digits.div_ceil(2)) as usize;
     let cell = |state: u32| (u64::from(state) * cells / states).min(cells - 1) as usize;
 
     let mut sums = vec![(0.0, 0.0); cells as usize];

@@ -103,7 +103,7 @@ impl fmt::Display for Addressing {
 
 /// A placement on offer, as a table sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Action {
+pub struct TableMove {
     pub placement: Placement,
     pub address: Address,
     pub reward: f32,
@@ -125,7 +125,7 @@ pub struct TablePlayer {
 
 impl TablePlayer {
     /// Fills `actions` with every placement on offer.
-    pub fn list_actions(&self, rules: &Rules, game: &Game, actions: &mut Vec<Action>) {
+    pub fn list_actions(&self, rules: &Rules, game: &Game, actions: &mut Vec<TableMove>) {
         actions.clear();
         let Self { addressing, rewards, .. } = self;
         let before = addressing.facings(|flipped| addressing.state.state(&game.well, flipped));
@@ -147,16 +147,16 @@ impl TablePlayer {
     }
 
     #[inline(always)]
-    fn action(&self, placement: Placement, address: Address, reward: f32) -> Action {
+    fn action(&self, placement: Placement, address: Address, reward: f32) -> TableMove {
         let stored = self.table.get(address).value;
         let value =
             if self.addressing.values == Values::Afterstates { reward + self.discount * stored } else { stored };
-        Action { placement, address, reward, value }
+        TableMove { placement, address, reward, value }
     }
 }
 
-impl From<&Action> for Candidate {
-    fn from(action: &Action) -> Self {
+impl From<&TableMove> for Candidate {
+    fn from(action: &TableMove) -> Self {
         Self { choice: Move::Place(action.placement), value: action.value }
     }
 }

@@ -16,7 +16,8 @@ impl Packed {
     /// `None` under any other kind of rules.
     #[inline(always)]
     pub fn new(rules: &Rules, game: &Game) -> Option<Self> {
-        let (width, height) = (game.well.width(), game.well.height());
+        let width = game.well.width();
+        let height = game.well.height();
         let small = width * height <= 32 && width * (height + MAX_PIECE_SIZE) < 64;
         let plain = rules.movement == Movement::Drop && rules.overflow == Overflow::Discard && !rules.hold;
         let bits = || pack(game.well.rows(), width, false).into();
@@ -39,14 +40,16 @@ impl Packed {
     /// only the lines and the rows thrown away are filled in.
     #[inline(always)]
     pub fn for_each_drop(self, rules: &Rules, piece: u8, mut take: impl FnMut(Pose, Self, Landing)) {
-        let (width, top) = (self.width, (64 - self.bits.leading_zeros() as u8).div_ceil(self.width));
+        let width = self.width;
+        let top = (64 - self.bits.leading_zeros() as u8).div_ceil(self.width);
         for ((shape, columns), rotation) in rules.piece(piece).shapes.iter().zip(&rules.piece(piece).columns).zip(0..) {
             let cells = shape.rows().iter().rev().fold(0, |cells, &row| cells << width | u64::from(row));
             for column in columns.clone() {
                 // It rests just above the highest row where it would overlap.
                 let overlaps = |y: u8| self.bits >> (y * width) & cells << column != 0;
                 let row = (0..self.height).fold(0, |row, y| row.max(u8::from(overlaps(y)) * (y + 1)));
-                let (mut bits, mut lines) = (self.bits | cells << (row * width + column), 0);
+                let mut bits = self.bits | cells << (row * width + column);
+                let mut lines = 0;
                 for start in (row..row + shape.height).rev().map(|y| y * width) {
                     let full = bits >> start & self.full_row() == self.full_row();
                     let without = bits >> (start + width) << start | bits & ((1 << start) - 1);
@@ -80,7 +83,8 @@ mod tests {
         let tetrominoes = Rules::find("classic").unwrap().edited(|book| book.overflow = Overflow::Discard).unwrap();
         for (rules, width, height) in [(&melax, 6, 2), (&melax, 3, 10), (&melax, 9, 2), (&tetrominoes, 4, 8)] {
             let rules = rules.resized(Some(width), Some(height)).unwrap();
-            let (mut game, encoding) = (Game::new(&rules, Seed(1)), Encoding::Well { height: height as u8 });
+            let mut game = Game::new(&rules, Seed(1));
+            let encoding = Encoding::Well { height: height as u8 };
             for _ in 0..3_000 {
                 let mut packed = Vec::new();
                 Packed::new(&rules, &game).unwrap().for_each_drop(&rules, game.piece(), |pose, after, landing| {

@@ -96,7 +96,8 @@ impl SlidingTable {
     /// The leftmost columns of the windows that have a say on a drop.
     #[inline(always)]
     pub(super) fn windows_that_count(&self, rules: &Rules, pose: Pose) -> Range<usize> {
-        let (column, all) = (usize::from(pose.column), usize::from(rules.width) + 1 - self.window);
+        let column = usize::from(pose.column);
+        let all = usize::from(rules.width) + 1 - self.window;
         let right = column + usize::from(rules.shape(pose).width);
         match self.verdict {
             Verdict::Change => 0..all,

@@ -62,7 +62,8 @@ impl HostileGames<'_> {
     /// For each game: its target, and where one more piece takes it, unless that piece ends it.
     pub fn advance(&self, games: &[StoredWell], seed: Seed) -> Vec<(f32, Option<StoredWell>)> {
         let some = |(chunk, games): (usize, &[StoredWell])| {
-            let (mut rng, mut moves) = (seed.child(chunk as u64).rng(), Vec::with_capacity(games.len()));
+            let mut rng = seed.child(chunk as u64).rng();
+            let mut moves = Vec::with_capacity(games.len());
             dispatch!(Level::new(), simd => {
                 let mut evaluator = RiskEvaluator::new(simd, self.player, self.rules);
                 for game in games {
@@ -83,7 +84,8 @@ impl HostileGames<'_> {
         game: &StoredWell,
         rng: &mut Rng,
     ) -> (f32, Option<StoredWell>) {
-        let (rules, mut well) = (self.rules, game.well(&self.rules.empty_well(), false));
+        let rules = self.rules;
+        let mut well = game.well(&self.rules.empty_well(), false);
         let mut risks: SmallVec<[PieceRisk; 7]> = SmallVec::new();
         let explores = rng.random_bool(self.epsilon);
         for (spec, piece) in rules.pieces.iter().zip(0..) {

@@ -112,9 +112,12 @@ impl ReplayBuffer {
     ) -> Result<Played> {
         let play = |index: usize| {
             let seed = arena.seed(Stream::Learning).child(0).child(index as u64);
-            let (mut environment, mut rng, mut evaluator) =
-                (Environment::new(arena.rules, seed)?, seed.rng(), evaluator());
-            let (mut choices, mut placements, mut values) = (Vec::new(), Vec::new(), Vec::new());
+            let mut environment = Environment::new(arena.rules, seed)?;
+            let mut rng = seed.rng();
+            let mut evaluator = evaluator();
+            let mut choices = Vec::new();
+            let mut placements = Vec::new();
+            let mut values = Vec::new();
             for _ in 0..ROLLOUT.min(count - index * ROLLOUT) {
                 arena.stop.check()?;
                 evaluator(&environment.observation, &mut placements, &mut values);
@@ -143,13 +146,16 @@ impl ReplayBuffer {
         let damaged = || Error::input("the checkpoint's memory of play does not fit its rules");
         let replay = |rollout: &Arc<Rollout>| {
             arena.stop.check()?;
-            let (mut environment, mut offered) = (Environment::new(arena.rules, rollout.seed)?, Vec::new());
+            let mut environment = Environment::new(arena.rules, rollout.seed)?;
+            let mut offered = Vec::new();
             let mut samples = Vec::with_capacity(rollout.choices.len());
             for (&(best, made), count) in rollout.choices.iter().zip(1..) {
                 offered.clear();
                 environment.observation.game.for_each_placement(arena.rules, |placement| offered.push(placement));
                 let pick = |index: u16| offered.get(usize::from(index)).copied().ok_or_else(damaged);
-                let (observation, best, made) = (environment.observation, pick(best)?, pick(made)?);
+                let observation = environment.observation;
+                let best = pick(best)?;
+                let made = pick(made)?;
                 let continues = environment.advance(arena.rules, made)? && count < rollout.choices.len();
                 samples.push(Sample { observation, best, made, continues });
             }

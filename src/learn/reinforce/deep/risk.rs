@@ -103,11 +103,14 @@ impl Learner for RiskLearner {
         self.player(arena).check(arena.rules)?;
         self.games.resize(arena.get(&PRACTICE_GAMES), StoredWell::default());
         let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
-        let (rate, updates) = (arena.get(&LEARNING_RATE) * left.max(0.01), arena.get(&UPDATES));
-        let (mut loss, mut played) = (0.0, Played::default());
+        let rate = arena.get(&LEARNING_RATE) * left.max(0.01);
+        let updates = arena.get(&UPDATES);
+        let mut loss = 0.0;
+        let mut played = Played::default();
         for update in 0..updates {
             arena.stop.check()?;
-            let (seed, player) = (arena.seed(Stream::Learning).child(update), self.player(arena));
+            let seed = arena.seed(Stream::Learning).child(update);
+            let player = self.player(arena);
             let practice = practice(arena, &player);
             // Neither half needs the other's result, so no thread waits while there is work in either.
             let (moves, gradient) =
@@ -141,7 +144,9 @@ impl RiskLearner {
 
     /// On a batch drawn from the memory, once that holds something.
     fn gradient(&self, arena: &Arena, seed: Seed) -> Option<Gradient> {
-        let (mut rng, mirror, empty) = (seed.rng(), arena.get(&MIRROR), arena.rules.empty_well());
+        let mut rng = seed.rng();
+        let mirror = arena.get(&MIRROR);
+        let empty = arena.rules.empty_well();
         let draw = |_| Some((self.memory.get(rng.random_range(0..self.memory.len().max(1)))?, mirror && rng.random()));
         let drawn: Vec<(&RiskTarget, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
         Some(self.model.network.gradient(&drawn, |&(RiskTarget { after, risk }, mirrored), batch| {
@@ -152,7 +157,8 @@ impl RiskLearner {
 }
 
 fn practice<'a>(arena: &'a Arena, player: &'a Risk) -> HostileGames<'a> {
-    let (discount, hostility) = (arena.get(&DISCOUNT) as f32, arena.get(&HOSTILITY) as f32);
+    let discount = arena.get(&DISCOUNT) as f32;
+    let hostility = arena.get(&HOSTILITY) as f32;
     HostileGames { rules: arena.rules, player, discount, hostility, epsilon: arena.get(&EPSILON) }
 }
 

@@ -11,7 +11,7 @@ use crate::{
         Arena, Stream,
         reinforce::exploration::{Exploration, greediest},
     },
-    player::table::{Action, Table, TablePlayer, Values},
+    player::table::{Table, TableMove, TablePlayer, Values},
 };
 
 /// One step's games of one table.
@@ -34,7 +34,7 @@ impl<'a> Episodes<'a> {
         let mut game = Game::new(rules, seed);
         let mut actions = Vec::new();
         let mut values = Vec::new();
-        let mut last = None::<Action>;
+        let mut last = None::<TableMove>;
         while !cap.ends(&game) {
             self.stop.check()?;
             self.player.list_actions(rules, &game, &mut actions);
@@ -70,7 +70,7 @@ impl<'a> Episodes<'a> {
     /// The link from one move to the next, or to the loss of the game. An afterstate's value begins
     /// after its move's reward, and an action's value includes it.
     #[inline]
-    fn transition(&self, last: &Action, next: Option<&Action>) -> Transition {
+    fn transition(&self, last: &TableMove, next: Option<&TableMove>) -> Transition {
         let value = next.map_or(0.0, |next| self.player.table.get(next.address).value);
         let reward = match (self.player.addressing.values, next) {
             (Values::Afterstates, Some(next)) => next.reward,
@@ -82,7 +82,7 @@ impl<'a> Episodes<'a> {
     }
 
     #[inline]
-    fn visit(&mut self, action: &Action) -> Result<()> {
+    fn visit(&mut self, action: &TableMove) -> Result<()> {
         let entry = self.player.table.entry(action.address);
         entry.visits = entry.visits.saturating_add(1);
         if self.player.table.size() > Table::MOST_ENTRIES {

@@ -12,7 +12,7 @@ const MOST_DROPS: usize = 2_000_000;
 const MOST_SWEEPS: u64 = 1_000;
 
 /// Every well that play can reach, the empty one first, and where each drop leads.
-struct Model {
+struct Mdp {
     /// The chance of each piece.
     odds: Vec<f64>,
     /// For each well and each piece, where its run of `drops` ends.
@@ -21,14 +21,14 @@ struct Model {
     drops: Vec<(u32, u8)>,
 }
 
-impl Model {
+impl Mdp {
     fn explore(rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
         let total: f64 = rules.pieces.iter().map(|piece| piece.weight).sum();
         let odds = rules.pieces.iter().map(|piece| piece.weight / total).collect();
-        let mut model = Self { odds, ends: Vec::new(), drops: Vec::new() };
+        let mut mdp = Self { odds, ends: Vec::new(), drops: Vec::new() };
         let (mut wells, mut numbers) = (vec![Vec::new()], HashMap::<Vec<u16>, u32>::new());
         numbers.insert(Vec::new(), 0);
-        while let Some(rows) = wells.get(model.wells()) {
+        while let Some(rows) = wells.get(mdp.wells()) {
             stop.check()?;
             let well = rules.empty_well().with_rows(rows);
             for piece in 0..rules.pieces.len() as u8 {
@@ -40,16 +40,16 @@ impl Model {
                         wells.push(after.rows().into());
                         wells.len() as u32 - 1
                     });
-                    model.drops.push((number, discarded));
+                    mdp.drops.push((number, discarded));
                 }
-                model.ends.push(model.drops.len());
+                mdp.ends.push(mdp.drops.len());
             }
             // Every well has as many drops as any other, so a game too large shows early.
-            if wells.len() * (model.drops.len() / model.wells()) > MOST_DROPS {
+            if wells.len() * (mdp.drops.len() / mdp.wells()) > MOST_DROPS {
                 return Ok(None);
             }
         }
-        Ok(Some(model))
+        Ok(Some(mdp))
     }
 
     fn wells(&self) -> usize {
@@ -74,11 +74,11 @@ pub fn least_overflow(rules: &Rules, pieces: u64, stop: &Stop) -> Result<Option<
     if rules.randomizer != Randomizer::Weighted || rules.hold || rules.previews > 0 {
         return Ok(None);
     }
-    let Some(model) = Model::explore(rules, stop)? else { return Ok(None) };
-    let mut costs = vec![0.0; model.wells()];
+    let Some(mdp) = Mdp::explore(rules, stop)? else { return Ok(None) };
+    let mut costs = vec![0.0; mdp.wells()];
     for left in (0..pieces).rev().take(MOST_SWEEPS as usize) {
         stop.check()?;
-        let next = model.sweep(&costs);
+        let next = mdp.sweep(&costs);
         // Each further piece costs between the least and the most that this one added to any well.
         let added = next.iter().zip(&costs).map(|(next, cost)| next - cost);
         let (least, most) = added.fold((f64::MAX, f64::MIN), |(low, high), added| (low.min(added), high.max(added)));

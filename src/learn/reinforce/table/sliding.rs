@@ -94,7 +94,8 @@ impl Learner for Sliding {
             .downcast()
             .ok_or_else(|| Error::Input(format!("a {} player has no window to go on from", player.typetag_name())))?;
         require!(step == 1, "a table has no parents; a new run can start from this one");
-        let (theirs, ours) = (saved.window, settings.get(&WINDOW));
+        let theirs = saved.window;
+        let ours = settings.get(&WINDOW);
         require!(theirs == ours, "the player's window is {theirs} wide, but this run's is {ours}");
         Ok(())
     }
@@ -118,7 +119,8 @@ impl Learner for Sliding {
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
         let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let attempt = |weights: Penalties| {
-            let (variant, seed) = (SlidingTable { weights, ..player.clone() }, arena.seed(Stream::Games).child(1));
+            let variant = SlidingTable { weights, ..player.clone() };
+            let seed = arena.seed(Stream::Games).child(1);
             Ok((weights, arena.play(&variant, &trial, seed, arena.get(&GAMES))?))
         };
         let mut tried = self.variations(arena).into_par_iter().map(attempt).collect::<Result<Vec<_>>>()?;
@@ -150,7 +152,8 @@ impl Sliding {
     /// Gives the mean size of the table's errors.
     fn practise(&mut self, arena: &Arena) -> Result<f64> {
         (self.narrow.rewards, self.narrow.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
-        let (rules, seed) = (practice_rules(arena.rules, arena.get(&WINDOW))?, arena.seed(Stream::Games).child(0));
+        let rules = practice_rules(arena.rules, arena.get(&WINDOW))?;
+        let seed = arena.seed(Stream::Games).child(0);
         let mut episodes = Episodes::new(&mut self.narrow, arena);
         episodes.play(&rules, seed, Cap::pieces(arena.get(&PRACTICE_PIECES)), Exploration::new(arena.settings))?;
         Ok(episodes.updater.mean_error())

@@ -76,8 +76,10 @@ impl Updater {
     ];
 
     pub fn new(settings: &Settings, discount: f32) -> Self {
-        let (rule, first) = (settings.get(&UPDATE), settings.get(&LEARNING_RATE) as f32);
-        let (settling, floor) = (settings.get(&SETTLING_VISITS) as f32, settings.get(&MIN_LEARNING_RATE) as f32);
+        let rule = settings.get(&UPDATE);
+        let first = settings.get(&LEARNING_RATE) as f32;
+        let settling = settings.get(&SETTLING_VISITS) as f32;
+        let floor = settings.get(&MIN_LEARNING_RATE) as f32;
         Self {
             rule,
             rate: Rate { first, settling, floor: if settling == 0.0 { first } else { floor.min(first) } },
@@ -183,7 +185,8 @@ mod tests {
     /// The values of states 0 to 2, all at first 0, after a game through `states` that pays 8, 16
     /// and 32 and is then worth 64. The best move would always have paid 100 more.
     fn learned(assignments: &[(&str, &str)], states: [u32; 3]) -> [f32; 3] {
-        let (mut updater, mut table) = (updater(assignments), Table::new(0.0));
+        let mut updater = updater(assignments);
+        let mut table = Table::new(0.0);
         for (state, (reward, value)) in states.into_iter().zip([(8.0, 0.0), (16.0, 0.0), (32.0, 64.0)]) {
             let best = Transition { reward: reward + 100.0, value };
             updater.learn(&mut table, Address::new(state, 0), Transition { reward, value }, best);
