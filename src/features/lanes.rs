@@ -82,6 +82,7 @@ impl<S: Simd> AfterstateBatch<S> {
         let mut fewest_gaps = self.empty_row;
         let piece_height = self.piece_height;
         let empty_row = self.empty_row;
+        #[expect(clippy::explicit_counter_loop, reason = "the counter is a vector")]
         for (slot, &row) in self.gaps[..self.top].iter_mut().zip(well.padded_rows()) {
             // Below the piece this wraps round to a large number, so one `min` sends every row that
             // misses the piece to the zero after its patterns.
