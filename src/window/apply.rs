@@ -133,8 +133,10 @@ impl App {
     /// The run of a start with no arguments. It is discarded if it ends young and untouched.
     pub fn start_default_run(&mut self, experiment: Experiment) -> Result<()> {
         if let Some(folder) = self.disk.places.last_run() {
-            self.messages
-                .offer(format!("Your last run, {}, is under File ▸ Recent runs.", short_name(&folder)), folder);
+            self.messages.offer(
+                format!("Your last run, {}, is under Recent runs in the File menu.", short_name(&folder)),
+                folder,
+            );
         }
         self.start_run(experiment, None)?;
         self.runs.current.iter_mut().for_each(|run| run.untouched_since = Some(Instant::now()));

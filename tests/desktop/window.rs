@@ -279,3 +279,25 @@ fn typing_and_the_wheel_work_straight_after_a_modifier() {
     screen.xdotool(&format!("mousemove {before} key ctrl click 5"));
     wait_until(|| screen.find("mutation_size slider") != before);
 }
+
+#[test]
+fn a_study_opens_with_its_cases() {
+    let mut screen = Screen::new();
+    screen.desk.run("study q-table-rows --out rows --seeds 2 --steps 2");
+    screen.open("rows");
+    screen.find("top_rows=3");
+    screen.click("Close");
+    assert!(!screen.desk.read("controls.txt").contains("top_rows=3"));
+}
+
+#[test]
+fn an_outside_bot_is_told_to_quit_when_a_signal_ends_the_window() {
+    let mut screen = Screen::new();
+    screen.desk.write("bot.sh", format!("tee heard | '{}' bot dt20", env!("CARGO_BIN_EXE_tetrarium")));
+    let mut command = screen.desk.command("open");
+    command.arg("tbp:sh bot.sh");
+    screen.launch(command);
+    screen.find("BEST MOVES");
+    screen.close();
+    assert!(screen.desk.read("heard").contains("quit"));
+}
