@@ -1,59 +1,123 @@
 //! What `docs/architecture.md` promises of the source.
 
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
+
+use syn::{UseTree, visit::Visit};
 
 const MODULES: [&str; 16] = [
     "base", "settings", "diagram", "game", "features", "net", "player", "bot", "learn", "play", "lab", "scene", "film",
     "report", "window", "cli",
 ];
 
+/// What a file uses and declares, outside its tests.
+#[derive(Default)]
+struct Survey {
+    module: Vec<String>,
+    /// From the crate's root, or from an outside crate's name.
+    paths: Vec<Vec<String>>,
+    types: Vec<String>,
+}
+
+impl Survey {
+    fn of(module: &str, source: &str) -> Self {
+        let mut survey = Self { module: module.split('/').map(String::from).collect(), ..Self::default() };
+        survey.visit_file(&syn::parse_file(source).unwrap());
+        survey
+    }
+
+    fn add(&mut self, path: Vec<String>) {
+        let ups = path.iter().take_while(|name| *name == "super").count();
+        self.paths.push(match path[0].as_str() {
+            "crate" => path[1..].into(),
+            "super" => [&self.module[..self.module.len() - ups], &path[ups..]].concat(),
+            "egui" | "macroquad" | "egui_macroquad" => path,
+            _ => return,
+        });
+    }
+
+    fn add_tree(&mut self, mut path: Vec<String>, tree: &UseTree) {
+        match tree {
+            UseTree::Path(part) => self.add_tree([path, vec![part.ident.to_string()]].concat(), &part.tree),
+            UseTree::Group(group) => group.items.iter().for_each(|tree| self.add_tree(path.clone(), tree)),
+            UseTree::Name(syn::UseName { ident }) | UseTree::Rename(syn::UseRename { ident, .. }) => {
+                path.push(ident.to_string());
+                self.add(path);
+            }
+            UseTree::Glob(_) => self.add(path),
+        }
+    }
+}
+
+impl Visit<'_> for Survey {
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.add_tree(Vec::new(), &item.tree);
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.add(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        syn::visit::visit_path(self, path);
+    }
+
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
+    fn visit_item(&mut self, item: &syn::Item) {
+        match item {
+            syn::Item::Mod(inner) if inner.ident == "tests" => return,
+            syn::Item::Struct(syn::ItemStruct { ident, .. })
+            | syn::Item::Enum(syn::ItemEnum { ident, .. })
+            | syn::Item::Trait(syn::ItemTrait { ident, .. })
+            | syn::Item::Type(syn::ItemType { ident, .. }) => self.types.push(ident.to_string()),
+            _ => {}
+        }
+        syn::visit::visit_item(self, item);
+    }
+}
+
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
+        Ok(_) if path.ends_with("tests") => Vec::new(),
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) if path.ends_with("tests.rs") => Vec::new(),
         Err(_) => vec![path.with_extension("rs")],
     }
 }
 
-/// The first name of each path that starts at the crate's root, in `crate::a::…` or `crate::{a::…, b::…}`.
-fn modules_used(source: &str) -> Vec<String> {
-    let mut used = Vec::new();
-    for rest in source.split("crate::").skip(1) {
-        let (mut depth, mut name, mut at_start) = (0, String::new(), true);
-        for letter in rest.chars().filter(|letter| !letter.is_whitespace()) {
-            if letter.is_alphanumeric() || letter == '_' {
-                name.push(letter);
-                continue;
-            }
-            used.extend(at_start.then(|| name.clone()));
-            name.clear();
-            depth += i32::from(letter == '{') - i32::from(letter == '}');
-            at_start = depth == 1 && "{,".contains(letter);
-            if depth <= 0 {
-                break;
-            }
-        }
-    }
-    used
+fn surveys() -> Vec<Survey> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let survey = |file: PathBuf| {
+        let module = file.strip_prefix(&root).unwrap().with_extension("").display().to_string().replace('\\', "/");
+        Survey::of(module.trim_end_matches("/mod"), &fs::read_to_string(&file).unwrap())
+    };
+    MODULES.iter().flat_map(|module| sources(&root.join(module))).map(survey).collect()
 }
 
 #[test]
 fn each_module_uses_only_those_above_it() {
-    assert!(
-        modules_used("use crate::{game::{lab, X}, net::Y};").iter().filter(|name| !name.is_empty()).eq(["game", "net"])
-    );
-    for (rank, module) in MODULES.iter().enumerate() {
-        for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {
-            let source = fs::read_to_string(&file).unwrap();
-            let later = modules_used(&source).into_iter().find(|name| MODULES[rank + 1..].contains(&name.as_str()));
-            assert_eq!(later, None, "{}", file.display());
+    let sly = Survey::of("game/well", "use super::super::{lab::Run}; fn f() { crate::net::g(); }");
+    assert_eq!(sly.paths, [["lab", "Run"], ["net", "g"]]);
+    for Survey { module, paths, .. } in surveys() {
+        let rank = |name: &str| MODULES.iter().position(|known| *known == name);
+        for path in paths.iter().filter(|path| !path.is_empty()) {
+            let of_the_window = path[0].contains("egui") || path[0] == "macroquad";
             assert!(
-                *module == "window" || !(source.contains("egui::") || source.contains("macroquad::")),
-                "{}",
-                file.display()
+                rank(&path[0]) <= rank(&module[0]) && (!of_the_window || module[0] == "window"),
+                "{module:?} uses {path:?}"
             );
+            assert!(module[0] != "net" || path[0] != "diagram", "{module:?} draws");
         }
     }
+}
+
+#[test]
+fn a_name_means_one_type() {
+    let mut homes = HashMap::<String, Vec<String>>::new();
+    for Survey { module, types, .. } in surveys() {
+        types.into_iter().for_each(|name| homes.entry(name).or_default().push(module.join("::")));
+    }
+    homes.retain(|_, homes| homes.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
 }

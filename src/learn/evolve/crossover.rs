@@ -1,4 +1,4 @@
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use rand::RngExt;
 use rand_distr::Geometric;
@@ -6,8 +6,6 @@ use rand_distr::Geometric;
 use crate::{
     base::Rng,
     choices,
-    learn::Parent,
-    player::Player,
     settings::{Declaration, Setting, Settings},
 };
 
@@ -33,10 +31,11 @@ const SWITCH_CHANCE: Setting<f64> = Setting::share("switch_chance", 0.01)
     .help("Under switching crossover, the chance at each weight that the other parent takes over");
 
 /// Swapping the parents and repeating the random numbers gives the complementary child.
-#[derive(Clone, Copy)]
 pub struct Crossover {
     kind: Kind,
     switch_chance: f64,
+    /// The runs of genes that belong together, such as weight matrices.
+    blocks: Vec<Range<usize>>,
 }
 
 impl Crossover {
@@ -44,27 +43,21 @@ impl Crossover {
         [kind(default).declared(), SWITCH_CHANCE.declared()]
     }
 
-    pub fn new(settings: &Settings) -> Self {
-        Self { kind: settings.get(&kind("none")), switch_chance: settings.get(&SWITCH_CHANCE) }
+    pub fn new(settings: &Settings, blocks: Vec<Range<usize>>) -> Self {
+        Self { kind: settings.get(&kind("none")), switch_chance: settings.get(&SWITCH_CHANCE), blocks }
     }
 
-    pub fn combine(self, mother: &Parent, father: &Parent, rng: &mut Rng) -> Vec<f32> {
-        self.mix(mother.player.genes(), father.player.genes(), &mother.player.gene_blocks(), rng)
+    /// How many of its two parents have a part in a child.
+    pub fn parent_count(&self) -> usize {
+        if self.kind == Kind::None { 1 } else { 2 }
     }
 
-    /// The player that has these genes, and the parents who had a part in them.
-    pub fn child(self, mother: &Parent, father: &Parent, genes: Vec<f32>) -> (Arc<dyn Player>, Vec<Parent>) {
-        let parents = [mother, father].into_iter().take(if self.kind == Kind::None { 1 } else { 2 });
-        (mother.player.with_genes(genes).expect("a network has genes"), parents.cloned().collect())
-    }
-
-    /// `blocks` are the genome's weight matrices.
-    fn mix(self, mother: &[f32], father: &[f32], blocks: &[Range<usize>], rng: &mut Rng) -> Vec<f32> {
+    pub fn combine(&self, mother: &[f32], father: &[f32], rng: &mut Rng) -> Vec<f32> {
         let pairs = mother.iter().zip(father);
         match self.kind {
             Kind::OnePoint => {
                 let mut child = mother.to_vec();
-                for block in blocks {
+                for block in &self.blocks {
                     let after_cut = rng.random_range(block.clone()) + 1..block.end;
                     child[after_cut.clone()].copy_from_slice(&father[after_cut]);
                 }
@@ -77,11 +70,12 @@ impl Crossover {
             }
             Kind::Switching => {
                 let stays = Geometric::new(self.switch_chance).expect("a share is a probability");
-                let (mut child, mut source, mut other) = (Vec::with_capacity(mother.len()), mother, father);
+                let mut child = Vec::with_capacity(mother.len());
+                let mut sources = [mother, father];
                 while child.len() < mother.len() {
                     let run = rng.sample(stays).min((mother.len() - child.len() - 1) as u64) as usize + 1;
-                    child.extend_from_slice(&source[child.len()..][..run]);
-                    (source, other) = (other, source);
+                    child.extend_from_slice(&sources[0][child.len()..][..run]);
+                    sources.reverse();
                 }
                 child
             }
@@ -99,7 +93,8 @@ mod tests {
     fn assert_fathers_share(kind: Kind, expected: [f32; 6]) {
         let (mut rng, mut shares) = (Seed(2).rng(), [0.0; 6]);
         for _ in 0..20_000 {
-            let child = Crossover { kind, switch_chance: 0.25 }.mix(&[0.0; 6], &[1.0; 6], &[0..4, 4..6], &mut rng);
+            let child = Crossover { kind, switch_chance: 0.25, blocks: vec![0..4, 4..6] }
+                .combine(&[0.0; 6], &[1.0; 6], &mut rng);
             shares.iter_mut().zip(child).for_each(|(share, gene)| *share += gene / 20_000.0);
         }
         assert!(shares.iter().zip(expected).all(|(share, expected)| (share - expected).abs() < 0.015), "{shares:?}");
@@ -118,10 +113,9 @@ mod tests {
     fn swapped_parents_give_the_complementary_child() {
         for &kind in Kind::ALL {
             let child = |mother, father| {
-                Crossover { kind, switch_chance: 0.1 }.mix(
+                Crossover { kind, switch_chance: 0.1, blocks: vec![0..9, 9..99] }.combine(
                     &[mother; 99],
                     &[father; 99],
-                    &[0..9, 9..99],
                     &mut Seed(6).rng(),
                 )
             };

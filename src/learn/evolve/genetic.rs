@@ -72,7 +72,7 @@ impl Learner for Genetic {
             let blueprint = Blueprint::new(arena.rules, arena.settings)?;
             founders(arena, |rng| blueprint.founder(arena.settings, rng))?
         } else {
-            self.offspring(arena)?
+            self.breed(arena)?
         };
         let trial = population::trial(arena.settings);
         self.ranked = rank(arena, &trial, generation)?;
@@ -81,19 +81,21 @@ impl Learner for Genetic {
 }
 
 impl Genetic {
-    fn offspring(&self, arena: &Arena) -> Result<Vec<Individual>> {
+    fn breed(&self, arena: &Arena) -> Result<Vec<Individual>> {
         let parents = parents(arena, &self.ranked);
         let selection = if arena.guests.is_empty() {
             Selection::new(arena.settings, &self.ranked.iter().map(|member| member.fitness).collect::<Vec<_>>())
         } else {
             Selection::evenly(parents.len())
         };
-        let (crossover, mutation) = (Crossover::new(arena.settings), Mutation::new(arena.settings));
+        let crossover = Crossover::new(arena.settings, parents[0].player.gene_blocks());
+        let mutation = Mutation::new(arena.settings);
         let elite = self.ranked.iter().take(arena.get(&ELITE)).cloned().collect();
         fill(arena, elite, |_, rng| {
-            let (mother, father) = (&parents[selection.pick(rng)], &parents[selection.pick(rng)]);
-            let genes = crossover.combine(mother, father, rng);
-            crossover.child(mother, father, mutation.apply(genes, rng))
+            let mother = &parents[selection.pick(rng)];
+            let father = &parents[selection.pick(rng)];
+            let genes = crossover.combine(mother.player.genes(), father.player.genes(), rng);
+            offspring(&[mother, father][..crossover.parent_count()], mutation.apply(genes, rng))
         })
     }
 }

@@ -99,11 +99,19 @@ pub fn parents(arena: &Arena, members: &[Individual]) -> Vec<Parent> {
     }
 }
 
+/// A newborn's player and its parents.
+pub type Offspring = (Arc<dyn Player>, Vec<Parent>);
+
+/// The child of `parents` that has these genes.
+pub fn offspring(parents: &[&Parent], genes: Vec<f32>) -> Offspring {
+    (parents[0].player.with_genes(genes).expect("a network has genes"), parents.iter().copied().cloned().collect())
+}
+
 /// Brings `members` to the size of the population. `bear` is told each newborn's place in it.
 pub fn fill(
     arena: &Arena,
     mut members: Vec<Individual>,
-    bear: impl Fn(usize, &mut Rng) -> (Arc<dyn Player>, Vec<Parent>) + Sync,
+    bear: impl Fn(usize, &mut Rng) -> Offspring + Sync,
 ) -> Result<Vec<Individual>> {
     let size = arena.get(&POPULATION);
     members.truncate(size);

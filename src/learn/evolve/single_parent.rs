@@ -81,7 +81,8 @@ impl Learner for SingleParent {
 
 impl SingleParent {
     fn with_children(&self, arena: &Arena) -> Result<Vec<Individual>> {
-        let (crossover, mutation) = (Crossover::new(arena.settings), Mutation::new(arena.settings));
+        let crossover = Crossover::new(arena.settings, self.survivors[0].player.gene_blocks());
+        let mutation = Mutation::new(arena.settings);
         let survivors = &self.survivors[..self.survivors.len().min(arena.get(&POPULATION).div_ceil(2))];
         let mut parents: Vec<Parent> = parents(arena, survivors);
         let matchmaking = arena.seed(Stream::Learning).child(MATCHMAKING);
@@ -89,9 +90,14 @@ impl SingleParent {
         fill(arena, survivors.into(), |index, rng| {
             // Neighbours are mates. Their two children are cut alike, from opposite sides.
             let child = index - survivors.len();
-            let (parent, mate) = (&parents[child % parents.len()], &parents[(child ^ 1) % parents.len()]);
-            let genes = crossover.combine(parent, mate, &mut matchmaking.child(child as u64 / 2).rng());
-            crossover.child(parent, mate, mutation.apply(genes, rng))
+            let parent = &parents[child % parents.len()];
+            let mate = &parents[(child ^ 1) % parents.len()];
+            let genes = crossover.combine(
+                parent.player.genes(),
+                mate.player.genes(),
+                &mut matchmaking.child(child as u64 / 2).rng(),
+            );
+            offspring(&[parent, mate][..crossover.parent_count()], mutation.apply(genes, rng))
         })
     }
 }
