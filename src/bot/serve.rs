@@ -20,7 +20,8 @@ use crate::{
 /// Answers a frontend until it says `quit` or goes away. `rules` fill in what the protocol leaves open.
 pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufRead, mut to: impl Write) -> Result<()> {
     check_moves(rules)?;
-    let (name, version) = (format!("Tetrarium {name}"), env!("CARGO_PKG_VERSION").into());
+    let name = format!("Tetrarium {name}");
+    let version = env!("CARGO_PKG_VERSION").into();
     let mut answer =
         Some(FromBot::Info { name, version, author: "Tetrarium".into(), features: vec!["randomizer".into()] });
     let mut position = None;

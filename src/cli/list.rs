@@ -26,7 +26,8 @@ struct Entry {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        let (mut object, mut sections) = (serde_json::Map::new(), Vec::new());
+        let mut object = serde_json::Map::new();
+        let mut sections = Vec::new();
         for catalogue in CATALOGUES {
             let key = catalogue.prefix();
             let entries = catalogue.names().map(|name| Ok(Entry { name, about: catalogue.about(name)? }));

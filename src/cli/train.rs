@@ -51,7 +51,9 @@ impl Train {
 
 /// Trains to the end, or until Ctrl-C, and prints the result.
 pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
-    let (interruption, started, first) = (interruption()?, Instant::now(), run.record.progress.step);
+    let interruption = interruption()?;
+    let started = Instant::now();
+    let first = run.record.progress.step;
     let goal = match (options.steps, options.time) {
         (Some(steps), _) => first.saturating_add(steps),
         (None, Some(_)) => u64::MAX,
@@ -98,7 +100,8 @@ fn latest(record: &RunRecord) -> String {
 }
 
 fn report(record: &RunRecord, json: bool) -> Result<()> {
-    let (progress, method) = (&record.progress, record.experiment.method);
+    let progress = &record.progress;
+    let method = record.experiment.method;
     let path = record.folder.join(CHAMPION).display().to_string();
     if json {
         return print(json!({
@@ -108,7 +111,7 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
             "seconds": progress.seconds,
             "champion": progress.champion.as_ref().map(|_| path),
             "champion_step": progress.champion.as_ref().map(|champion| champion.step),
-            "validation": progress.champion.as_ref().map(|champion| champion.member.fitness),
+            "validation": progress.champion.as_ref().map(|champion| champion.individual.fitness),
             "validation_games": progress.validation_games,
             "validation_pieces": progress.validation_pieces,
             "seed": record.seed(),
@@ -124,6 +127,6 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
         method.step,
         count(champion.step),
         method.measure,
-        measure(champion.member.fitness),
+        measure(champion.individual.fitness),
     ))
 }

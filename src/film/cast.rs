@@ -82,29 +82,29 @@ impl Cast {
     }
 
     /// One of the players of the only run.
-    pub fn member(&self, title: String, leader: &Leader) -> Result<Actor> {
+    pub fn individual(&self, title: String, leader: &Leader) -> Result<Actor> {
         if !self.new_games {
             return Ok(self.runs[0].0.actor(title, leader, 0));
         }
         let rules = &self.actors[0].playback.rules;
-        leader.member.player.check(rules)?;
-        Ok(Actor::fresh(title, rules, leader.member.player.clone(), self.seed))
+        leader.individual.player.check(rules)?;
+        Ok(Actor::fresh(title, rules, leader.individual.player.clone(), self.seed))
     }
 
     /// A title, and the games of a wall.
     pub fn wall(&self) -> Result<(String, Vec<WallGame>)> {
         Ok(match (&self.actors[..], &self.runs[..]) {
-            ([_], [(record, Some(Snapshot { members, trial, .. }))]) if members.len() > 1 => {
+            ([_], [(record, Some(Snapshot { individuals, trial, .. }))]) if individuals.len() > 1 => {
                 let step = record.progress.step;
-                let place = |member: &Individual| {
-                    let leader = Leader { step, member: member.clone(), trial: *trial };
-                    Ok((self.member(String::new(), &leader)?, Some(member.fitness)))
+                let place = |individual: &Individual| {
+                    let leader = Leader { step, individual: individual.clone(), trial: *trial };
+                    Ok((self.individual(String::new(), &leader)?, Some(individual.fitness)))
                 };
                 let title = format!("{}, from best to worst", record.step_title(step));
-                (title, spread(members).map(place).collect::<Result<_>>()?)
+                (title, spread(individuals).map(place).collect::<Result<_>>()?)
             }
             ([_], [(record, _)]) => {
-                let place = |leader: &Leader| Ok((self.member(count(leader.step), leader)?, None));
+                let place = |leader: &Leader| Ok((self.individual(count(leader.step), leader)?, None));
                 let title = format!("Leaders by {}", record.experiment.method.step);
                 (title, spread(record.progress.leaders.all()).map(place).collect::<Result<_>>()?)
             }

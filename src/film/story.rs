@@ -55,7 +55,7 @@ impl Story {
         let length = seconds / (count - 1.0 + FINALE);
         let chapter = |(index, (title, leader, step)): (usize, (String, &Leader, u64))| {
             let pace = 1.0 + 2.0 * index as f64 / count;
-            Ok(Chapter { actor: cast.member(title, leader)?, step, pace, start: index as f64 * length })
+            Ok(Chapter { actor: cast.individual(title, leader)?, step, pace, start: index as f64 * length })
         };
         let chapters = parts.into_iter().enumerate().map(chapter).collect::<Result<_>>()?;
         let mut story = Self { chapters, captions: Vec::new() };

@@ -45,15 +45,15 @@ impl Progress {
         };
         let method = record.experiment.method;
         let defended =
-            holder.filter(|holder| !method.at_least_as_good(challenger.member.fitness, holder.member.fitness));
+            holder.filter(|holder| !method.at_least_as_good(challenger.individual.fitness, holder.individual.fitness));
         self.champion = defended.or(Some(challenger));
         Ok(())
     }
 
     /// `leader`, with the validation games in place of its own.
     fn validated(&mut self, arena: &Arena, leader: &Leader, trial: Trial) -> Result<Leader> {
-        let member = Individual { games: Vec::new(), ..leader.member.clone() };
-        let mut validated = Leader { step: leader.step, member, trial };
+        let individual = Individual { games: Vec::new(), ..leader.individual.clone() };
+        let mut validated = Leader { step: leader.step, individual, trial };
         self.play_round(arena, &mut validated, 0).map(|()| validated)
     }
 
@@ -61,11 +61,11 @@ impl Progress {
     fn play_round(&mut self, arena: &Arena, leader: &mut Leader, round: u64) -> Result<()> {
         let validation = Stream::Validation.of(arena.run_seed);
         let seed = if round == 0 { validation } else { validation.child(u64::MAX - round) };
-        let games = arena.play(&*leader.member.player, &leader.trial, seed, arena.get(&VALIDATION_GAMES))?;
+        let games = arena.play(&*leader.individual.player, &leader.trial, seed, arena.get(&VALIDATION_GAMES))?;
         self.validation_games += games.len() as u64;
         self.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();
-        leader.member.games.extend(games);
-        leader.member.fitness = GameRecord::mean_fitness(&leader.member.games);
+        leader.individual.games.extend(games);
+        leader.individual.fitness = GameRecord::mean_fitness(&leader.individual.games);
         Ok(())
     }
 }
@@ -104,17 +104,17 @@ impl RunRecord {
         };
         let budget = self.progress.validation_pieces + progress.pieces / TRAINING_PER_PLAY_OFF;
         for round in 1..MOST_ROUNDS {
-            let games = &challenger.member.games;
+            let games = &challenger.individual.games;
             if games.len() >= MOST_GAMES
                 || progress.validation_pieces > budget
-                || is_decided(games, &holder.member.games)
+                || is_decided(games, &holder.individual.games)
             {
                 break;
             }
             progress.play_round(&arena, &mut challenger, round)?;
             progress.play_round(&arena, &mut holder, round)?;
         }
-        let won = self.experiment.method.at_least_as_good(challenger.member.fitness, holder.member.fitness);
+        let won = self.experiment.method.at_least_as_good(challenger.individual.fitness, holder.individual.fitness);
         let games = self.progress.validation_games;
         let pieces = self.progress.validation_pieces;
         progress.play_off = Some(PlayOff { holder: before.clone(), games, pieces });

@@ -34,7 +34,7 @@ pub struct Experiment {
     /// As they are before any change.
     pub settings: Settings,
     pub changes: Schedule,
-    pub guests: Vec<ChosenParent>,
+    pub chosen_parents: Vec<ChosenParent>,
 }
 
 impl Experiment {
@@ -49,16 +49,16 @@ impl Experiment {
         settings
     }
 
-    pub fn invite(&mut self, guest: ChosenParent) -> Result<()> {
-        self.check_chosen_parent(&guest)?;
-        self.guests.push(guest);
+    pub fn invite(&mut self, chosen: ChosenParent) -> Result<()> {
+        self.check_chosen_parent(&chosen)?;
+        self.chosen_parents.push(chosen);
         Ok(())
     }
 
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
-        self.guests.iter().try_for_each(|guest| self.check_chosen_parent(guest))
+        self.chosen_parents.iter().try_for_each(|chosen| self.check_chosen_parent(chosen))
     }
 
     /// Checks the settings of `step`, and of every later step in which they change.
@@ -94,10 +94,10 @@ impl Experiment {
             }
         }
         captions.extend(
-            self.guests
+            self.chosen_parents
                 .iter()
-                .filter(|guest| guest.step > 1)
-                .map(|guest| (guest.step, "parents picked by hand".into())),
+                .filter(|chosen| chosen.step > 1)
+                .map(|chosen| (chosen.step, "parents picked by hand".into())),
         );
         captions.sort_by_key(|(step, _)| *step);
         captions.dedup();

@@ -6,7 +6,8 @@ use crate::learn::{Individual, Trial};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Leader {
     pub step: u64,
-    pub member: Individual,
+    #[serde(rename = "member")]
+    pub individual: Individual,
     pub trial: Trial,
 }
 
@@ -20,7 +21,7 @@ impl Leaders {
         /// About half of what all the leaders may weigh.
         const BYTES: usize = 8 << 20;
         let now = leader.step;
-        let evenly_spaced = (BYTES / leader.member.player.bytes().max(1)).clamp(2, 64) as u64;
+        let evenly_spaced = (BYTES / leader.individual.player.bytes().max(1)).clamp(2, 64) as u64;
         let stride = now.div_ceil(evenly_spaced).next_power_of_two();
         self.0.push(leader);
         // Most of the change comes early, so those steps are kept however long the run.

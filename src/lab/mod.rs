@@ -37,4 +37,4 @@ pub use preset::{PRESETS, add_preset};
 pub use record::{Progress, RunRecord};
 pub use run::Run;
 pub use schedule::{Change, Schedule};
-pub use trainer::{Status, Trainer};
+pub use trainer::{Trainer, TrainerStatus};

@@ -146,7 +146,8 @@ fn leader_address(name: &str) -> Option<(&Path, &str)> {
 
 fn leader(folder: &Path, step: &str) -> Result<SavedPlayer> {
     let record = RunRecord::read(folder)?;
-    let (shown, last) = (folder.display(), record.progress.step);
+    let shown = folder.display();
+    let last = record.progress.step;
     let wanted = step.parse().ok().filter(|step| (1..=last).contains(step));
     let found = wanted.and_then(|step| record.progress.leaders.nearest(step));
     let leader =

@@ -74,8 +74,8 @@ struct PresetFile {
     changes: Vec<Change>,
     #[serde(deserialize_with = "name_or_rules")]
     rules: Rules,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    guests: Vec<ChosenParent>,
+    #[serde(rename = "guests", skip_serializing_if = "Vec::is_empty")]
+    chosen_parents: Vec<ChosenParent>,
 }
 
 impl Default for PresetFile {
@@ -90,7 +90,7 @@ impl Default for PresetFile {
             settings: Vec::new(),
             changes: Vec::new(),
             rules: Rules::find("rules/classic").expect("the classic rules are built in"),
-            guests: Vec::new(),
+            chosen_parents: Vec::new(),
         }
     }
 }
@@ -124,16 +124,26 @@ impl Experiment {
             checked(&change.setting.clone(), standardise(change, &settings))?;
         }
 
-        let PresetFile { mut name, about, seed, steps, changes, rules, guests, .. } = file;
+        let PresetFile { mut name, about, seed, steps, changes, rules, chosen_parents, .. } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
-        Ok(Self { name, about, method, rules, seed, steps, settings, changes: changes.into_iter().collect(), guests })
+        Ok(Self {
+            name,
+            about,
+            method,
+            rules,
+            seed,
+            steps,
+            settings,
+            changes: changes.into_iter().collect(),
+            chosen_parents,
+        })
     }
 
     /// With every setting and the rules written out, so that it means the same if defaults change.
     pub fn to_ron(&self) -> Result<String> {
-        let Self { name, about, method, rules, seed, steps, settings, changes, guests } = self.clone();
+        let Self { name, about, method, rules, seed, steps, settings, changes, chosen_parents } = self.clone();
         let settings = settings.iter().map(|(declared, value)| (declared.name.into(), value.clone())).collect();
         let learner = method.name.into();
         files::to_ron(&PresetFile {
@@ -146,7 +156,7 @@ impl Experiment {
             settings,
             changes: changes.to_vec(),
             rules,
-            guests,
+            chosen_parents,
         })
     }
 

@@ -39,7 +39,7 @@ pub struct Progress {
     #[serde(default)]
     pub play_off: Option<PlayOff>,
     pub leaders: Leaders,
-    /// A middling member of the first step: where it all began.
+    /// A middling individual of the first step: where it all began.
     pub novice: Option<Leader>,
     /// A level to draw across the chart, and its name.
     pub benchmark: Option<(String, f64)>,
@@ -66,7 +66,7 @@ impl Progress {
             .chain(self.play_off.iter().map(|it| &it.holder))
         {
             require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
-            leader.member.player.check(rules)?;
+            leader.individual.player.check(rules)?;
         }
         Ok(())
     }
@@ -83,11 +83,11 @@ pub struct RunRecord {
 
 impl RunRecord {
     pub fn read(folder: &Path) -> Result<Self> {
-        Self::read_checkpoint(folder).and_then(|(record, _)| record.as_if_finished())
+        Self::read_checkpoint(folder).and_then(|(record, _)| record.with_last_chance())
     }
 
     /// A run that was killed, or is still going, has the champion that it would have if it had ended here.
-    fn as_if_finished(mut self) -> Result<Self> {
+    fn with_last_chance(mut self) -> Result<Self> {
         if self.overlooks_newest_leader() {
             self.hold_play_off(&Stop::default())?;
         }
@@ -98,7 +98,7 @@ impl RunRecord {
     pub fn read_with_population(folder: &Path) -> Result<(Self, Option<Snapshot>)> {
         let (record, learner) = Self::read_with_learner(folder)?;
         let snapshot = record.last_snapshot(&*learner);
-        Ok((record.as_if_finished()?, snapshot))
+        Ok((record.with_last_chance()?, snapshot))
     }
 
     pub(super) fn read_with_learner(folder: &Path) -> Result<(Self, Box<dyn Stepper>)> {
@@ -111,9 +111,10 @@ impl RunRecord {
     }
 
     pub(super) fn last_snapshot(&self, learner: &dyn Stepper) -> Option<Snapshot> {
-        let (members, leader) = (learner.population(), self.progress.leaders.all().last()?);
-        (!members.is_empty())
-            .then(|| Snapshot { view: learner.last_view(), ..Snapshot::of_population(members, leader.trial) })
+        let individuals = learner.population();
+        let leader = self.progress.leaders.all().last()?;
+        (!individuals.is_empty())
+            .then(|| Snapshot { view: learner.last_view(), ..Snapshot::of_population(individuals, leader.trial) })
     }
 
     /// Also gives a reader that stands at the learner's state.
@@ -155,12 +156,24 @@ impl RunRecord {
     pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
         let Experiment { name, method, rules, .. } = &self.experiment;
         let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
-        SavedPlayer::new(about, rules.clone(), leader.member.player.clone())
+        SavedPlayer::new(about, rules.clone(), leader.individual.player.clone())
     }
 
     pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
-        let guests = self.experiment.guests.iter().filter(|guest| guest.step == step).map(|guest| guest.player.clone());
-        Arena { rules: &self.experiment.rules, settings, step, guests: guests.collect(), run_seed: self.seed(), stop }
+        let chosen_parents = self
+            .experiment
+            .chosen_parents
+            .iter()
+            .filter(|chosen| chosen.step == step)
+            .map(|chosen| chosen.player.clone());
+        Arena {
+            rules: &self.experiment.rules,
+            settings,
+            step,
+            chosen_parents: chosen_parents.collect(),
+            run_seed: self.seed(),
+            stop,
+        }
     }
 }
 
@@ -173,6 +186,6 @@ pub(super) fn require_checkpoint(folder: &Path) -> Result<()> {
 fn past(experiment: &Experiment, steps: u64) -> Result<String> {
     let mut past = Experiment { name: String::new(), about: String::new(), steps, ..experiment.clone() };
     past.changes.retain(|change| change.step <= steps);
-    past.guests.retain(|guest| guest.step <= steps);
+    past.chosen_parents.retain(|chosen| chosen.step <= steps);
     past.to_ron()
 }

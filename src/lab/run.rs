@@ -65,7 +65,8 @@ impl Run {
 
     /// Copies the run as it stands into a new folder.
     pub fn fork(&self, path: &Path) -> Result<()> {
-        let (folder, record) = (Folder::create(path)?, &self.record);
+        let folder = Folder::create(path)?;
+        let record = &self.record;
         MetricsFile::start(
             folder.file(METRICS),
             record.experiment.method,
@@ -85,30 +86,32 @@ impl Run {
     /// Takes one step. If it is stopped or fails, nothing has changed.
     pub fn step(&mut self, stop: &Stop) -> Result<Snapshot> {
         let started = Instant::now();
-        let (settings, mut progress) = (self.record.settings(), self.record.progress.clone());
+        let settings = self.record.settings();
+        let mut progress = self.record.progress.clone();
         progress.step += 1;
         let arena = self.record.arena(progress.step, &settings, stop);
         let (learner, snapshot) = self.learner.stepped(&arena)?;
-        let (named, given) = (self.record.experiment.method.columns.len(), snapshot.columns.len());
+        let named = self.record.experiment.method.columns.len();
+        let given = snapshot.columns.len();
         if named != given {
             return Err(Error::Failure(format!("the learner names {named} columns, but gave values for {given}")));
         }
-        let member = Individual { parents: Vec::new(), ..snapshot.members[0].clone() };
+        let individual = Individual { parents: Vec::new(), ..snapshot.individuals[0].clone() };
         if !snapshot.scores.iter().chain(&snapshot.columns).all(|score| score.is_finite())
-            || member.player.check(arena.rules).is_err()
+            || individual.player.check(arena.rules).is_err()
         {
             return Err(Error::Failure(format!("training diverged in step {}; try gentler settings", progress.step)));
         }
 
-        let leader = Leader { step: progress.step, member, trial: snapshot.trial };
+        let leader = Leader { step: progress.step, individual, trial: snapshot.trial };
         progress.contender = snapshot.contender.clone().map(|player| {
-            let id = Id { step: progress.step, index: snapshot.members.len() };
-            Leader { member: Individual::newborn(id, player, Vec::new()), ..leader }
+            let id = Id { step: progress.step, index: snapshot.individuals.len() };
+            Leader { individual: Individual::newborn(id, player, Vec::new()), ..leader }
         });
         progress.challenge(&self.record, &arena, progress.contender.clone().unwrap_or(leader.clone()))?;
         if progress.step == 1 {
-            let member = snapshot.members[snapshot.members.len() / 2].clone();
-            progress.novice = Some(Leader { member, ..leader.clone() });
+            let individual = snapshot.individuals[snapshot.individuals.len() / 2].clone();
+            progress.novice = Some(Leader { individual, ..leader.clone() });
         }
         progress.leaders.push(leader);
         progress.benchmark = snapshot.benchmark.map(|(name, level)| (name.into(), level));
@@ -127,7 +130,8 @@ impl Run {
     fn row(&self, progress: &Progress, snapshot: &Snapshot) -> Row {
         let mut scores = snapshot.scores.clone();
         scores.sort_by(f64::total_cmp);
-        let (low, high) = (scores[0], scores[scores.len() - 1]);
+        let low = scores[0];
+        let high = scores[scores.len() - 1];
         let (best, worst) = if self.record.experiment.method.lower_is_better { (low, high) } else { (high, low) };
         Row {
             step: progress.step,
@@ -139,7 +143,7 @@ impl Run {
             worst,
             own: snapshot.columns.clone(),
             quartiles: (quantile(&scores, 0.25), quantile(&scores, 0.75)),
-            champion: progress.champion.as_ref().map_or(best, |champion| champion.member.fitness),
+            champion: progress.champion.as_ref().map_or(best, |champion| champion.individual.fitness),
         }
     }
 
@@ -157,7 +161,7 @@ impl Run {
 
 fn write_champion(folder: &Folder, record: &RunRecord) -> Result<()> {
     let Some(champion) = &record.progress.champion else { return Ok(()) };
-    if let Some(weights) = champion.member.player.safetensors() {
+    if let Some(weights) = champion.individual.player.safetensors() {
         files::replace(&folder.file(WEIGHTS), |file| file.write_all(&weights))?;
     }
     files::write_ron(&folder.file(CHAMPION), &record.player(champion, "Champion"))

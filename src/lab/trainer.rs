@@ -23,7 +23,7 @@ const WORK_PER_CHECKPOINT: u32 = 20;
 
 /// The run as it was after the last step or edit.
 #[derive(Clone)]
-pub struct Status {
+pub struct TrainerStatus {
     pub record: Arc<RunRecord>,
     /// The last step, unless it was taken before the run was opened and the learner keeps no population.
     pub snapshot: Option<Arc<Snapshot>>,
@@ -39,18 +39,18 @@ pub struct Status {
     pub failure: Option<Error>,
 }
 
-impl Status {
+impl TrainerStatus {
     pub fn training(&self) -> bool {
         self.record.progress.step < self.goal
     }
 }
 
-type Job = Box<dyn FnOnce(&mut Run) + Send>;
+type Request = Box<dyn FnOnce(&mut Run) + Send>;
 
 /// No method but `finish` waits for the trainer's thread. Dropping the handle finishes it.
 pub struct Trainer {
-    status: Arc<Mutex<Status>>,
-    jobs: Sender<Job>,
+    status: Arc<Mutex<TrainerStatus>>,
+    requests: Sender<Request>,
     stop: Stop,
     thread: Option<JoinHandle<Result<()>>>,
 }
@@ -58,7 +58,7 @@ pub struct Trainer {
 impl Trainer {
     /// Starts paused.
     pub fn start(run: Run) -> Self {
-        let status = Status {
+        let status = TrainerStatus {
             record: Arc::new(run.record.clone()),
             snapshot: run.last_snapshot().map(Arc::new),
             goal: 0,
@@ -67,8 +67,9 @@ impl Trainer {
             watched: true,
             failure: None,
         };
-        let (status, stop) = (Arc::new(Mutex::new(status)), Stop::default());
-        let (jobs, inbox) = mpsc::channel();
+        let status = Arc::new(Mutex::new(status));
+        let stop = Stop::default();
+        let (requests, inbox) = mpsc::channel();
         let worker = Worker {
             unsaved: false,
             run,
@@ -77,16 +78,16 @@ impl Trainer {
             last_start: None,
             next_save: Instant::now(),
         };
-        Self { status, jobs, stop, thread: Some(thread::spawn(move || worker.work(&inbox))) }
+        Self { status, requests, stop, thread: Some(thread::spawn(move || worker.work(&inbox))) }
     }
 
-    /// For a caller that never looks at [`Status::snapshot`].
+    /// For a caller that never looks at [`TrainerStatus::snapshot`].
     pub fn unwatched(self) -> Self {
         self.steer(|status| (status.watched, status.snapshot) = (false, None));
         self
     }
 
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> TrainerStatus {
         lock(&self.status).clone()
     }
 
@@ -117,10 +118,13 @@ impl Trainer {
         })
     }
 
-    pub fn between_steps<T: Send + 'static>(&self, job: impl FnOnce(&mut Run) -> T + Send + 'static) -> Receiver<T> {
+    pub fn between_steps<T: Send + 'static>(
+        &self,
+        request: impl FnOnce(&mut Run) -> T + Send + 'static,
+    ) -> Receiver<T> {
         let (answer, receiver) = mpsc::channel();
         // Nobody need listen for the answer, and a worker that is gone simply gives none.
-        let _ = self.jobs.send(Box::new(move |run| drop(answer.send(job(run)))));
+        let _ = self.requests.send(Box::new(move |run| drop(answer.send(request(run)))));
         receiver
     }
 
@@ -141,7 +145,7 @@ impl Trainer {
         self.thread.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(|panic| Err(crashed(&*panic))))
     }
 
-    fn steer(&self, steer: impl FnOnce(&mut Status)) {
+    fn steer(&self, steer: impl FnOnce(&mut TrainerStatus)) {
         steer(&mut lock(&self.status));
         self.between_steps(|_| ());
     }
@@ -158,7 +162,7 @@ impl Drop for Trainer {
 
 struct Worker {
     run: Run,
-    status: Arc<Mutex<Status>>,
+    status: Arc<Mutex<TrainerStatus>>,
     stop: Stop,
     last_start: Option<Instant>,
     unsaved: bool,
@@ -166,7 +170,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn work(mut self, inbox: &Receiver<Job>) -> Result<()> {
+    fn work(mut self, inbox: &Receiver<Request>) -> Result<()> {
         while !self.stop.requested() {
             let (training, pace) = {
                 let status = lock(&self.status);
@@ -174,8 +178,8 @@ impl Worker {
             };
             let wait = self.last_start.map_or(Duration::ZERO, |start| pace.saturating_sub(start.elapsed()));
             let outcome = match inbox.recv_timeout(if training { wait } else { CHECKPOINT_INTERVAL }) {
-                Ok(job) => {
-                    job(&mut self.run);
+                Ok(request) => {
+                    request(&mut self.run);
                     // Only after steps of our own: opening a run changes nothing.
                     if self.last_start.is_some() { self.finish_if_paused() } else { Ok(()) }
                 }
@@ -195,7 +199,7 @@ impl Worker {
                 (status.goal, status.failure) = (0, Some(failure));
             }
         }
-        inbox.try_iter().for_each(|job| job(&mut self.run));
+        inbox.try_iter().for_each(|request| request(&mut self.run));
         self.save()?;
         // The work is safe by now, so a user who will not wait for this loses nothing.
         self.play_off(&Stop::default())?;

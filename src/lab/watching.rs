@@ -14,10 +14,10 @@ impl RunRecord {
     }
 
     /// An individual in one of the games that earned its fitness or, past the last of those, in a new one.
-    pub fn actor(&self, title: String, Leader { member, trial, step }: &Leader, game: usize) -> Actor {
+    pub fn actor(&self, title: String, Leader { individual, trial, step }: &Leader, game: usize) -> Actor {
         let rules = &self.experiment.rules;
-        let player = member.player.clone();
-        let playback = match member.games.get(game) {
+        let player = individual.player.clone();
+        let playback = match individual.games.get(game) {
             Some(&record) => Playback::of_record(rules, player, *trial, record),
             None => {
                 let seed = Stream::Watching.of(self.seed()).child(*step).child(game as u64);

@@ -38,7 +38,7 @@ pub struct Arena<'a> {
     pub settings: &'a Settings,
     /// Players picked by hand: to start from in step 1, to breed from later.
     #[doc(hidden)]
-    pub guests: Vec<Arc<dyn Player>>,
+    pub chosen_parents: Vec<Arc<dyn Player>>,
     #[doc(hidden)]
     pub run_seed: Seed,
     #[doc(hidden)]
@@ -71,9 +71,10 @@ impl Arena<'_> {
     pub fn rank(&self, players: Vec<Arc<dyn Player>>) -> Result<Snapshot> {
         require!(!players.is_empty(), "there are no players to rank");
         players.iter().try_for_each(|player| player.check(self.rules))?;
-        let member = |(index, player)| Individual::newborn(Id { step: self.step, index }, player, Vec::new());
-        let (members, trial) = (players.into_iter().enumerate().map(member), population::trial(self.settings));
-        Ok(Snapshot::of_population(population::rank(self, &trial, members.collect())?, trial))
+        let individual = |(index, player)| Individual::newborn(Id { step: self.step, index }, player, Vec::new());
+        let individuals = players.into_iter().enumerate().map(individual);
+        let trial = population::trial(self.settings);
+        Ok(Snapshot::of_population(population::rank(self, &trial, individuals.collect())?, trial))
     }
 
     /// This step's seed for one purpose. Take a child of it for each individual or game.

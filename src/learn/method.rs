@@ -88,7 +88,8 @@ impl Method {
     }
 
     pub fn check(&self, rules: &Rules, settings: &Settings) -> Result<()> {
-        let (needed, limit) = (self.memory(rules, settings)? as f64 / f64::from(1 << 30), settings.get(&MEMORY_LIMIT));
+        let needed = self.memory(rules, settings)? as f64 / f64::from(1 << 30);
+        let limit = settings.get(&MEMORY_LIMIT);
         require!(
             needed <= limit,
             "this run would need about {needed:.1} GiB, over its memory_limit of {limit} GiB: make it smaller, or raise that setting"
@@ -119,7 +120,7 @@ impl<L: Learner> Stepper for L {
     }
 
     fn population(&self) -> Arc<[Individual]> {
-        self.members()
+        self.individuals()
     }
 
     fn last_view(&self) -> Diagram {
@@ -127,7 +128,7 @@ impl<L: Learner> Stepper for L {
     }
 
     fn fits(&self, rules: &Rules, settings: &Settings) -> Result<()> {
-        self.members().iter().try_for_each(|member| member.player.check(rules))?;
+        self.individuals().iter().try_for_each(|individual| individual.player.check(rules))?;
         require!(self.is_sound(rules, settings), "the learner's state does not fit its settings");
         Ok(())
     }

@@ -71,7 +71,7 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
         Ok(0)
     }
 
-    /// Whether it can take `player` as one of [`Arena::guests`] in the given step.
+    /// Whether it can take `player` as one of [`Arena::chosen_parents`] in the given step.
     #[doc(hidden)]
     fn accepts_parent(_player: &dyn Player, _step: u64, _rules: &Rules, _settings: &Settings) -> Result<()> {
         Err(Error::Input(format!("the {} learner cannot take in a saved player", Self::NAME)))
@@ -80,9 +80,9 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The state before the first step. Must be quick: leave real work to `step`, which can be stopped.
     fn start(arena: &Arena) -> Self;
 
-    /// The last step's members that it still has, best first, to show when a run is opened again.
+    /// The last step's individuals that it still has, best first, to show when a run is opened again.
     #[doc(hidden)]
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         Arc::new([])
     }
 

@@ -11,11 +11,11 @@ use crate::{base::Seed, diagram::Diagram, player::Player};
 pub struct Snapshot {
     /// Best first, so the first is the leader. A learner with no population gives its one player.
     #[doc(hidden)]
-    pub members: Arc<[Individual]>,
-    /// How the members' games were judged, and how the leader is to be validated.
+    pub individuals: Arc<[Individual]>,
+    /// How the individuals' games were judged, and how the leader is to be validated.
     #[doc(hidden)]
     pub trial: Trial,
-    /// Each member's fitness, or with no population, each game's result. Never empty.
+    /// Each individual's fitness, or with no population, each game's result. Never empty.
     #[doc(hidden)]
     pub scores: Vec<f64>,
     /// Played in this step.
@@ -40,7 +40,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// The players and their fitness, best first.
     pub fn ranking(&self) -> impl Iterator<Item = (&Arc<dyn Player>, f64)> {
-        self.members.iter().map(|member| (&member.player, member.fitness))
+        self.individuals.iter().map(|individual| (&individual.player, individual.fitness))
     }
 
     /// With a value for each of [`Learner::COLUMNS`](super::Learner::COLUMNS), to log and to chart.
@@ -55,23 +55,23 @@ impl Snapshot {
     /// Of a learner with no population, whose player explored or changed during the games that gave `scores`.
     pub fn of_one(step: u64, player: Arc<dyn Player>, trial: Trial, scores: Vec<f64>, pieces: u64) -> Self {
         let fitness = scores.iter().sum::<f64>() / scores.len() as f64;
-        let member = Individual { fitness, ..Individual::newborn(Id { step, index: 0 }, player, Vec::new()) };
-        Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([member]), trial) }
+        let individual = Individual { fitness, ..Individual::newborn(Id { step, index: 0 }, player, Vec::new()) };
+        Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([individual]), trial) }
     }
 
     /// Of a population that has played its games, ranked best first.
-    pub fn of_population(members: Arc<[Individual]>, trial: Trial) -> Self {
-        let games = || members.iter().flat_map(|member| &member.games);
+    pub fn of_population(individuals: Arc<[Individual]>, trial: Trial) -> Self {
+        let games = || individuals.iter().flat_map(|individual| &individual.games);
         Self {
             trial,
-            scores: members.iter().map(|member| member.fitness).collect(),
+            scores: individuals.iter().map(|individual| individual.fitness).collect(),
             games: games().count() as u64,
             pieces: games().map(|game| game.pieces).fold(0, u64::saturating_add),
             columns: Vec::new(),
             benchmark: None,
             view: Diagram::Nothing,
             contender: None,
-            members,
+            individuals,
         }
     }
 }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{Error, Result, Seed},
     game::Rules,
-    lab::{ChosenParent, Experiment, Run, RunRecord, Status, Trainer},
+    lab::{ChosenParent, Experiment, Run, RunRecord, Trainer, TrainerStatus},
     player::Player,
     scene::chart::Histogram,
     settings::{Settings, Value},
@@ -32,7 +32,7 @@ const LARGE_RUN: u64 = 100_000_000;
 
 pub struct LiveRun {
     pub trainer: Trainer,
-    pub status: Status,
+    pub status: TrainerStatus,
     /// What the settings panel shows: the live settings, and the others as a restart will have them.
     pub settings: Settings,
     pub rules: Rules,
@@ -177,7 +177,7 @@ impl LiveRun {
     pub fn as_experiment(&self, seed: Option<Seed>) -> Experiment {
         let record = self.record();
         let mut experiment = Experiment { seed, rules: self.rules.clone(), ..record.experiment.clone() };
-        experiment.guests.retain(|guest| guest.step == 1 && !self.awaits_restart());
+        experiment.chosen_parents.retain(|guest| guest.step == 1 && !self.awaits_restart());
         let next = record.progress.step + 1;
         let applied = record.settings();
         let unapplied = self.settings.iter().zip(applied.iter()).filter(|(shown, applied)| shown != applied);

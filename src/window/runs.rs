@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::Rules,
-    lab::{Run, RunRecord, Status, Trainer, delete_run, distinct_names},
+    lab::{Run, RunRecord, Trainer, TrainerStatus, delete_run, distinct_names},
     settings::Value,
 };
 
@@ -61,7 +61,7 @@ impl Default for OpenRuns {
 }
 
 impl OpenRuns {
-    pub fn status(&self) -> Option<&Status> {
+    pub fn status(&self) -> Option<&TrainerStatus> {
         self.current.as_ref().map(|run| &run.status)
     }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::{Game, Move, Rules},
-    lab::Status,
+    lab::TrainerStatus,
     learn::Stream,
     play::{Control, FRAMES_PER_SECOND, Playback},
 };
@@ -167,7 +167,7 @@ impl Tabs {
     }
 
     /// Lets `seconds` pass, if the games are running. Returns a player's failure.
-    pub fn advance(&mut self, seconds: f64, run: Option<&Status>, wall_is_shown: bool) -> Result<()> {
+    pub fn advance(&mut self, seconds: f64, run: Option<&TrainerStatus>, wall_is_shown: bool) -> Result<()> {
         let seconds = if self.playing { seconds } else { 0.0 };
         let controls = std::mem::take(&mut self.controls);
         let tick = Tick {

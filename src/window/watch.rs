@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::{Result, Seed, numbers::count},
-    lab::{Leader, RunRecord, Status},
+    lab::{Leader, RunRecord, TrainerStatus},
     learn::Snapshot,
     play::{Actor, FRAMES_PER_SECOND},
     player::SavedPlayer,
@@ -67,7 +67,7 @@ impl Watch {
         *self = Self { following: true, wall, ..Self::default() };
     }
 
-    pub fn pick(&mut self, pick: Pick, run: Option<&Status>) -> Result<()> {
+    pub fn pick(&mut self, pick: Pick, run: Option<&TrainerStatus>) -> Result<()> {
         self.following = matches!(pick, Pick::Newest);
         match (pick, run) {
             (Pick::Player(named, seed), _) => {
@@ -78,29 +78,28 @@ impl Watch {
             (Pick::Replay(actor), _) => self.show(actor, None, None),
             (Pick::Newest, Some(run)) => self.show_newest(run),
             (Pick::Rank(rank), Some(run)) => self.show_rank(&run.record, rank),
-            (Pick::LeaderOf { step }, Some(Status { record, .. })) => {
+            (Pick::LeaderOf { step }, Some(TrainerStatus { record, .. })) => {
                 if let Some(leader) = record.progress.leaders.nearest(step) {
                     self.show_individual(record, leader_title(record, leader.step), leader.clone(), 0);
                 }
             }
             (Pick::Game(game), Some(run)) => self.show_game(&run.record, game),
-            (Pick::Individual(title, individual), Some(run)) => self.show_individual(&run.record, title, individual, 0),
+            (Pick::Individual(title, shown), Some(run)) => self.show_individual(&run.record, title, shown, 0),
             (_, None) => {}
         }
         Ok(())
     }
 
     /// While following, changes who is on the stage when it is time.
-    pub fn direct(&mut self, run: &Status, seconds: f64) {
+    pub fn direct(&mut self, run: &TrainerStatus, seconds: f64) {
         let step = run.record.progress.step;
         self.shown_for += seconds;
         match &self.subject {
             _ if !self.following || step == 0 => {}
             None => self.show_opening(run),
-            Some((individual, game)) => {
+            Some((shown, game)) => {
                 let ended = self.game.as_ref().is_some_and(|game| game.over_for > LINGER);
-                if step > individual.step && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !run.training())
-                {
+                if step > shown.step && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !run.training()) {
                     self.show_newest(run);
                 } else if ended {
                     self.show_game(&run.record, game + 1);
@@ -112,7 +111,7 @@ impl Watch {
     pub fn advance(&mut self, tick: Tick) -> Result<()> {
         let Some(game) = &mut self.game else { return Ok(()) };
         let compared = self.subject.iter().filter(|_| self.light_changes);
-        let parents = compared.flat_map(|(individual, _)| &individual.member.parents);
+        let parents = compared.flat_map(|(shown, _)| &shown.individual.parents);
         game.think(tick.frames)?;
         game.advance(tick);
         game.analyse(&parents.map(|parent| parent.player.clone()).collect::<Vec<_>>())
@@ -125,38 +124,38 @@ impl Watch {
         self.shown_for = 0.0;
     }
 
-    fn show_individual(&mut self, record: &RunRecord, title: String, individual: Leader, game: usize) {
+    fn show_individual(&mut self, record: &RunRecord, title: String, shown: Leader, game: usize) {
         let about = format!("{title} of {}", record.experiment.run_name());
-        let saved = SavedPlayer::new(about, record.experiment.rules.clone(), individual.member.player.clone());
-        let actor = record.actor(title.clone(), &individual, game);
-        self.show(actor, Some(NamedPlayer { name: title, saved }), Some((individual, game)));
+        let saved = SavedPlayer::new(about, record.experiment.rules.clone(), shown.individual.player.clone());
+        let actor = record.actor(title.clone(), &shown, game);
+        self.show(actor, Some(NamedPlayer { name: title, saved }), Some((shown, game)));
     }
 
     fn show_game(&mut self, record: &RunRecord, game: usize) {
-        if let (Some(player), Some((individual, _))) = (&self.player, &self.subject) {
-            self.show_individual(record, player.name.clone(), individual.clone(), game);
+        if let (Some(player), Some((shown, _))) = (&self.player, &self.subject) {
+            self.show_individual(record, player.name.clone(), shown.clone(), game);
         }
     }
 
     fn show_rank(&mut self, record: &RunRecord, rank: usize) {
-        let Some(individual) = self.wall.roster.as_ref().and_then(|roster| roster.get(rank)) else { return };
+        let Some(shown) = self.wall.roster.as_ref().and_then(|roster| roster.get(rank)) else { return };
         let title = match self.wall.roster {
             Some(Roster::Population { step, .. }) if rank > 0 => {
                 format!("Rank {} of {}", count(rank as u64 + 1), record.step_title(step).to_lowercase())
             }
-            _ => leader_title(record, individual.step),
+            _ => leader_title(record, shown.step),
         };
-        self.show_individual(record, title, individual, 0);
+        self.show_individual(record, title, shown, 0);
     }
 
-    fn show_newest(&mut self, run: &Status) {
+    fn show_newest(&mut self, run: &TrainerStatus) {
         self.wall.roster = Some(Roster::newest(run));
         self.wall.games.clear();
         self.show_rank(&run.record, 0);
     }
 
     /// A run that has just begun opens on a middling individual, so that one sees where it starts from.
-    fn show_opening(&mut self, run: &Status) {
+    fn show_opening(&mut self, run: &TrainerStatus) {
         self.show_newest(run);
         let record = &run.record;
         if let Some(novice) = record.progress.novice.clone().filter(|_| run.training() && record.progress.step <= 3) {
@@ -186,9 +185,9 @@ pub enum Roster {
 }
 
 impl Roster {
-    fn newest(run: &Status) -> Self {
+    fn newest(run: &TrainerStatus) -> Self {
         match &run.snapshot {
-            Some(snapshot) if snapshot.members.len() > 1 => {
+            Some(snapshot) if snapshot.individuals.len() > 1 => {
                 Self::Population { step: run.record.progress.step, snapshot: snapshot.clone() }
             }
             _ => Self::Leaders(run.record.clone()),
@@ -197,7 +196,7 @@ impl Roster {
 
     pub fn count(&self) -> usize {
         match self {
-            Self::Population { snapshot, .. } => snapshot.members.len(),
+            Self::Population { snapshot, .. } => snapshot.individuals.len(),
             Self::Leaders(record) => record.progress.leaders.all().len(),
         }
     }
@@ -205,7 +204,7 @@ impl Roster {
     fn get(&self, rank: usize) -> Option<Leader> {
         match self {
             Self::Population { step, snapshot } => {
-                Some(Leader { step: *step, member: snapshot.members.get(rank)?.clone(), trial: snapshot.trial })
+                Some(Leader { step: *step, individual: snapshot.individuals.get(rank)?.clone(), trial: snapshot.trial })
             }
             Self::Leaders(record) => record.progress.leaders.all().iter().nth_back(rank).cloned(),
         }
@@ -234,10 +233,10 @@ impl LiveWall {
         self.games.retain(|rank, _| self.on_view.contains(rank));
         for rank in self.on_view.clone() {
             if !self.games.contains_key(&rank)
-                && let Some(individual) = roster.get(rank)
+                && let Some(shown) = roster.get(rank)
             {
-                let game = LiveGame::on_queue(record.actor(String::new(), &individual, 0), self.queue.clone());
-                self.games.insert(rank, (individual, game));
+                let game = LiveGame::on_queue(record.actor(String::new(), &shown, 0), self.queue.clone());
+                self.games.insert(rank, (shown, game));
             }
         }
         let frames = seconds * FRAMES_PER_SECOND * WALL_SPEED;

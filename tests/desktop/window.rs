@@ -149,7 +149,7 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     screen.save("The game so far, as a replay…", "replay.ron");
 
     wait_until(|| RunRecord::read(&screen.desk.path("run")).is_ok_and(|record| record.progress.step == 1));
-    let third = RunRecord::read_with_population(&screen.desk.path("run")).unwrap().1.unwrap().members[2].clone();
+    let third = RunRecord::read_with_population(&screen.desk.path("run")).unwrap().1.unwrap().individuals[2].clone();
     let Ok(Openable::Player(saved)) = Openable::read(&screen.desk.path("player.ron")) else { panic!("no player") };
     let Ok(Openable::Replay(replay)) = Openable::read(&screen.desk.path("replay.ron")) else { panic!("no replay") };
     assert_eq!(saved.player.genes(), third.player.genes());

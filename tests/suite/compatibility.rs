@@ -31,8 +31,8 @@ fn a_stored_run_of_every_learner_resumes_and_its_champion_plays_as_it_did() {
     for folder in stored_runs() {
         let (desk, record) = (Desk::new(), RunRecord::read(&folder).unwrap());
         let (champion, saved) = (record.progress.champion.unwrap(), find_player(folder.to_str().unwrap()).unwrap());
-        assert!(!champion.member.games.is_empty());
-        for recorded in &champion.member.games {
+        assert!(!champion.individual.games.is_empty());
+        for recorded in &champion.individual.games {
             let mut game = Game::new(&saved.rules, recorded.seed);
             saved.player.play(&saved.rules, &mut game, champion.trial.cap, &Stop::default());
             let played = (game.tally.pieces, champion.trial.fitness.of(&game));

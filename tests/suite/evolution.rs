@@ -28,7 +28,7 @@ pub fn train(mut experiment: Experiment, assignments: &str, steps: u64) -> (Run,
 }
 
 fn champion(run: &Run) -> Arc<dyn Player> {
-    run.record.progress.champion.as_ref().unwrap().member.player.clone()
+    run.record.progress.champion.as_ref().unwrap().individual.player.clone()
 }
 
 #[test]
@@ -64,18 +64,20 @@ fn the_better_half_lives_on_and_each_has_one_child() {
         places.sort_unstable();
         places
     };
-    let better_half = sorted(snapshots[0].members[..4].iter().map(|member| member.id.index).collect());
+    let better_half = sorted(snapshots[0].individuals[..4].iter().map(|individual| individual.id.index).collect());
     let (old, young): (Vec<&Individual>, Vec<&Individual>) =
-        snapshots[1].members.iter().partition(|member| member.id.step == 1);
+        snapshots[1].individuals.iter().partition(|individual| individual.id.step == 1);
     let parents = young.iter().flat_map(|child| &child.parents);
-    assert_eq!(sorted(old.iter().map(|member| member.id.index).collect()), better_half);
+    assert_eq!(sorted(old.iter().map(|individual| individual.id.index).collect()), better_half);
     assert_eq!(sorted(parents.map(|parent| parent.id.unwrap().index).collect()), better_half);
 }
 
 #[test]
 fn mates_share_out_their_genes_between_two_children() {
     let (_, snapshots, _) = train(shrunken("single-parent-crossover"), "mutation_rate=0", 2);
-    let child = |index| snapshots[1].members.iter().find(|member| (member.id.step, member.id.index) == (2, index));
+    let child = |index| {
+        snapshots[1].individuals.iter().find(|individual| (individual.id.step, individual.id.index) == (2, index))
+    };
     let (one, other) = (child(4).unwrap(), child(5).unwrap());
     let sum = |a: &dyn Player, b: &dyn Player| a.genes().iter().zip(b.genes()).map(|(a, b)| a + b).collect::<Vec<_>>();
     assert_eq!(sum(&*one.player, &*other.player), sum(&*one.parents[0].player, &*one.parents[1].player));
@@ -151,8 +153,9 @@ fn players_picked_by_hand_found_a_run_or_parent_a_generation() {
             let mut experiment = shrunken(preset);
             experiment.invite(ChosenParent { step, player: guest.clone() }).unwrap();
             let last = train(experiment, unchanging, step).1.pop().unwrap();
-            let heir = |member: &Individual| member.id.step == step && member.player.genes() == guest.genes();
-            assert!(last.members.iter().any(heir), "{preset}, step {step}");
+            let heir =
+                |individual: &Individual| individual.id.step == step && individual.player.genes() == guest.genes();
+            assert!(last.individuals.iter().any(heir), "{preset}, step {step}");
         }
     }
 }

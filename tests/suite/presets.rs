@@ -93,16 +93,16 @@ fn a_game_played_again_move_by_move_earns_its_recorded_fitness() {
         let mut run = Run::create(shrunken(preset), desk.path()).unwrap();
         let (snapshot, rules) = (advance(&mut run, 2), &run.record.experiment.rules);
         assert_eq!(snapshot.columns.len(), run.record.experiment.method.columns.len(), "{preset}");
-        for member in
-            snapshot.members.iter().chain(run.record.progress.champion.iter().map(|champion| &champion.member))
+        for individual in
+            snapshot.individuals.iter().chain(run.record.progress.champion.iter().map(|champion| &champion.individual))
         {
-            for record in &member.games {
+            for record in &individual.games {
                 let mut game = Game::new(rules, record.seed);
                 while !snapshot.trial.cap.ends(&game) {
-                    let choice = member.player.choose(rules, &game);
+                    let choice = individual.player.choose(rules, &game);
                     assert_eq!(
                         choice,
-                        tetrarium::player::first_best(member.player.explain(rules, &game)).choice,
+                        tetrarium::player::first_best(individual.player.explain(rules, &game)).choice,
                         "{preset}"
                     );
                     game.play(rules, choice);

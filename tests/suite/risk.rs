@@ -27,7 +27,7 @@ fn the_learned_risk_is_the_true_discounted_chance_of_losing() {
         }
         let desk = TempDir::new().unwrap();
         let mut run = Run::create(experiment, desk.path()).unwrap();
-        let player = (0..6).map(|_| run.step(&Stop::default()).unwrap()).last().unwrap().members[0].player.clone();
+        let player = (0..6).map(|_| run.step(&Stop::default()).unwrap()).last().unwrap().individuals[0].player.clone();
         let learned = (-player.explain(&rules, &Game::posed(&rules, rules.empty_well(), 0))[0].value).exp();
         let exact = 0.02 / (1.0 - 0.98 * 0.8);
         assert!((learned / exact - 1.0).abs() < 0.05, "{learned} against {exact}");

@@ -21,12 +21,18 @@ fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Ru
         .for_each(|assignment| experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap());
     experiment.check().unwrap();
     let (Experiment { rules, settings, method, .. }, stop) = (experiment, Stop::default());
-    let arena =
-        |step| Arena { rules: &rules, settings: &settings, step, guests: vec![], run_seed: Seed(1), stop: &stop };
+    let arena = |step| Arena {
+        rules: &rules,
+        settings: &settings,
+        step,
+        chosen_parents: vec![],
+        run_seed: Seed(1),
+        stop: &stop,
+    };
     let (mut learner, mut means, mut last) = ((method.start)(&arena(0)), Vec::new(), None);
     for step in 1..=steps {
         let (next, snapshot) = learner.stepped(&arena(step)).unwrap();
-        means.push(snapshot.members[0].fitness);
+        means.push(snapshot.individuals[0].fitness);
         (learner, last) = (next, Some(snapshot));
     }
     (means, last.unwrap(), rules)
@@ -34,7 +40,7 @@ fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Ru
 
 fn trained(preset: &str, steps: u64, assignments: &str) -> (Arc<dyn Player>, Rules) {
     let (_, snapshot, rules) = train(preset, steps, assignments);
-    (snapshot.members[0].player.clone(), rules)
+    (snapshot.individuals[0].player.clone(), rules)
 }
 
 fn evaluate((player, rules): (Arc<dyn Player>, Rules), games: u64) -> Evaluation {

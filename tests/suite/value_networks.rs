@@ -25,7 +25,7 @@ const DENSE: &str = "filter_sizes= filter_counts= inputs=cells,pieces fits=1 gam
 fn fitted(rules: &Rules, assignments: &str, steps: u64) -> StateValues {
     let experiment = Experiment { rules: rules.clone(), ..Experiment::find("fitted-value").unwrap() };
     let (_, snapshots, _) = train(experiment, &format!("{DENSE} {assignments}"), steps);
-    snapshots.last().unwrap().members[0].player.downcast::<StateValues>().unwrap().clone()
+    snapshots.last().unwrap().individuals[0].player.downcast::<StateValues>().unwrap().clone()
 }
 
 #[test]

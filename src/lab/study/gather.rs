@@ -140,11 +140,11 @@ fn validated(run: &RunRecord) -> Result<Found> {
         lost_rows == 0,
         "{shown} has no {METRICS} for its first {lost_rows} steps, so it has no mean over training"
     );
-    let games = champion.member.games.len().max(1) as f64;
-    let capped = champion.member.games.iter().filter(|game| game.pieces >= champion.trial.cap.pieces).count();
+    let games = champion.individual.games.len().max(1) as f64;
+    let capped = champion.individual.games.iter().filter(|game| game.pieces >= champion.trial.cap.pieces).count();
     // A score that is better when lower is of games that cannot be lost.
     let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
-    let champion = RunFigure { value: champion.member.fitness, unit: 1.0 / games, survived };
+    let champion = RunFigure { value: champion.individual.fitness, unit: 1.0 / games, survived };
     Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion })
 }
 

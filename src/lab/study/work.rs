@@ -106,7 +106,7 @@ impl Study {
         let champion = record.progress.champion.as_ref().expect("the first step makes a champion");
         let plan = self.final_games();
         let games = Evaluation::games(&experiment.rules, Cap::pieces(plan.max_pieces), record.seed(), stop);
-        let measured = Comparison::play(&[&*champion.member.player], games, plan.games, self.measure(), || {});
+        let measured = Comparison::play(&[&*champion.individual.player], games, plan.games, self.measure(), || {});
         stop.check()?;
         let measured = measured.expect("there is at least one game");
         let file = ResultFile {

@@ -17,14 +17,14 @@ use crate::{
 };
 
 choices! {
-    enum Kind as "network" {
+    enum NetworkKind as "network" {
         Placements = "placements",
         Keys = "keys",
         Cells = "cells",
     }
 }
 
-const NETWORK: Setting<Kind> = Setting::choice("network", "placements").help(
+const NETWORK: Setting<NetworkKind> = Setting::choice("network", "placements").help(
     "What is bred: a network that values placements, one that values each key, or one from the well's cells to seven keys",
 );
 const HIDDEN: Setting<Vec<usize>> =
@@ -97,23 +97,24 @@ impl Blueprint {
     ];
 
     pub fn new(rules: &Rules, settings: &Settings) -> Result<Self> {
-        let (kind, hidden) = (settings.get(&NETWORK), settings.get(&HIDDEN));
-        let fits = if kind == Kind::Placements { require_placements(rules) } else { require_keys(rules) };
+        let kind = settings.get(&NETWORK);
+        let hidden = settings.get(&HIDDEN);
+        let fits = if kind == NetworkKind::Placements { require_placements(rules) } else { require_keys(rules) };
         fits.map_err(|error| error.at(format_args!("with network set to {}", kind.name())))?;
         let layers = |inputs: usize| Layers {
             sizes: [&[inputs], &hidden[..], &[1]].concat(),
             activation: settings.get(&ACTIVATION),
         };
         Ok(match kind {
-            Kind::Placements => {
+            NetworkKind::Placements => {
                 let inputs = chosen_inputs(settings);
                 Self::Placements { layers: layers(inputs.count(rules.width.into())), inputs }
             }
-            Kind::Keys => {
+            NetworkKind::Keys => {
                 let senses = settings.get(&KEY_INPUTS);
                 Self::Keys { layers: layers(KeyNetwork::input_count(&senses)), senses }
             }
-            Kind::Cells => {
+            NetworkKind::Cells => {
                 require!(
                     hidden.len() == 1,
                     "a cells network has one hidden layer, so hidden_layers must be one number"

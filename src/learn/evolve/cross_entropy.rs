@@ -6,8 +6,8 @@ use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    narrowing::moments,
     search::{Distribution, KEPT},
+    spread_log::moments,
 };
 use crate::{
     base::Rng,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 choices! {
-    enum Kind as "crossover" {
+    enum CrossoverKind as "crossover" {
         OnePoint = "one-point",
         Uniform = "uniform",
         Blend = "blend",
@@ -19,7 +19,7 @@ choices! {
     }
 }
 
-const fn kind(default: &'static str) -> Setting<Kind> {
+const fn kind(default: &'static str) -> Setting<CrossoverKind> {
     Setting::choice("crossover", default)
         .live("Breeding")
         .help("How two parents combine: cut once in each weight matrix, weight by weight at random, as a random mix of the two, in runs of random length, or not at all")
@@ -32,7 +32,7 @@ const SWITCH_CHANCE: Setting<f64> = Setting::share("switch_chance", 0.01)
 
 /// Swapping the parents and repeating the random numbers gives the complementary child.
 pub struct Crossover {
-    kind: Kind,
+    kind: CrossoverKind,
     switch_chance: f64,
     /// The runs of genes that belong together, such as weight matrices.
     blocks: Vec<Range<usize>>,
@@ -49,13 +49,13 @@ impl Crossover {
 
     /// How many of its two parents have a part in a child.
     pub fn parent_count(&self) -> usize {
-        if self.kind == Kind::None { 1 } else { 2 }
+        if self.kind == CrossoverKind::None { 1 } else { 2 }
     }
 
     pub fn combine(&self, mother: &[f32], father: &[f32], rng: &mut Rng) -> Vec<f32> {
         let pairs = mother.iter().zip(father);
         match self.kind {
-            Kind::OnePoint => {
+            CrossoverKind::OnePoint => {
                 let mut child = mother.to_vec();
                 for block in &self.blocks {
                     let after_cut = rng.random_range(block.clone()) + 1..block.end;
@@ -63,12 +63,12 @@ impl Crossover {
                 }
                 child
             }
-            Kind::Uniform => pairs.map(|(&hers, &his)| if rng.random() { hers } else { his }).collect(),
-            Kind::Blend => {
+            CrossoverKind::Uniform => pairs.map(|(&hers, &his)| if rng.random() { hers } else { his }).collect(),
+            CrossoverKind::Blend => {
                 let share: f32 = rng.random();
                 pairs.map(|(hers, his)| hers + (his - hers) * share).collect()
             }
-            Kind::Switching => {
+            CrossoverKind::Switching => {
                 let stays = Geometric::new(self.switch_chance).expect("a share is a probability");
                 let mut child = Vec::with_capacity(mother.len());
                 let mut sources = [mother, father];
@@ -79,7 +79,7 @@ impl Crossover {
                 }
                 child
             }
-            Kind::None => mother.to_vec(),
+            CrossoverKind::None => mother.to_vec(),
         }
     }
 }
@@ -90,7 +90,7 @@ mod tests {
     use crate::base::{Seed, names::Choice};
 
     /// How much of each gene comes from the father, on average.
-    fn assert_fathers_share(kind: Kind, expected: [f32; 6]) {
+    fn assert_fathers_share(kind: CrossoverKind, expected: [f32; 6]) {
         let (mut rng, mut shares) = (Seed(2).rng(), [0.0; 6]);
         for _ in 0..20_000 {
             let child = Crossover { kind, switch_chance: 0.25, blocks: vec![0..4, 4..6] }
@@ -102,16 +102,16 @@ mod tests {
 
     #[test]
     fn each_crossover_has_its_distribution() {
-        assert_fathers_share(Kind::OnePoint, [0.0, 0.25, 0.5, 0.75, 0.0, 0.5]);
-        assert_fathers_share(Kind::Uniform, [0.5; 6]);
-        assert_fathers_share(Kind::Blend, [0.5; 6]);
-        assert_fathers_share(Kind::None, [0.0; 6]);
-        assert_fathers_share(Kind::Switching, [0, 1, 2, 3, 4, 5].map(|gene| 0.5 - 0.5 * 0.5f32.powi(gene)));
+        assert_fathers_share(CrossoverKind::OnePoint, [0.0, 0.25, 0.5, 0.75, 0.0, 0.5]);
+        assert_fathers_share(CrossoverKind::Uniform, [0.5; 6]);
+        assert_fathers_share(CrossoverKind::Blend, [0.5; 6]);
+        assert_fathers_share(CrossoverKind::None, [0.0; 6]);
+        assert_fathers_share(CrossoverKind::Switching, [0, 1, 2, 3, 4, 5].map(|gene| 0.5 - 0.5 * 0.5f32.powi(gene)));
     }
 
     #[test]
     fn swapped_parents_give_the_complementary_child() {
-        for &kind in Kind::ALL {
+        for &kind in CrossoverKind::ALL {
             let child = |mother, father| {
                 Crossover { kind, switch_chance: 0.1, blocks: vec![0..9, 9..99] }.combine(
                     &[mother; 99],

@@ -7,8 +7,8 @@ use rand::{RngExt, seq::index};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    narrowing::{Narrowing, moments},
     population::{self, *},
+    spread_log::{SpreadLog, moments},
     weights::Weights,
 };
 use crate::{
@@ -54,7 +54,7 @@ pub struct Differential {
     ranked: Arc<[Individual]>,
     /// How `ranked` earned their fitness.
     trial: Trial,
-    narrowing: Narrowing,
+    narrowing: SpreadLog,
 }
 
 impl Learner for Differential {
@@ -84,11 +84,11 @@ impl Learner for Differential {
         Self {
             ranked: Arc::new([]),
             trial: population::trial(arena.settings),
-            narrowing: Narrowing::new(Weights::new(arena.rules, arena.settings).labels),
+            narrowing: SpreadLog::new(Weights::new(arena.rules, arena.settings).labels),
         }
     }
 
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
@@ -102,14 +102,19 @@ impl Learner for Differential {
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        let (weights, recipe) = (Weights::new(arena.rules, arena.settings), Recipe::new(arena.settings));
-        let guests: Vec<_> = weights.guests(arena)?.into_iter().map(|guest| recipe.within_limit(guest)).collect();
+        let weights = Weights::new(arena.rules, arena.settings);
+        let recipe = Recipe::new(arena.settings);
+        let chosen_parents: Vec<_> =
+            weights.chosen_parents(arena)?.into_iter().map(|chosen| recipe.within_limit(chosen)).collect();
         let mut players = if self.ranked.is_empty() {
-            weights.generation(arena, guests, |rng| weights.labels.iter().map(|_| recipe.any_weight(rng)).collect())?
+            weights.generation(arena, chosen_parents, |rng| {
+                weights.labels.iter().map(|_| recipe.any_weight(rng)).collect()
+            })?
         } else {
-            self.challengers(arena, &weights, &recipe, &guests)?
+            self.challengers(arena, &weights, &recipe, &chosen_parents)?
         };
-        let (size, trial) = (players.len(), population::trial(arena.settings));
+        let size = players.len();
+        let trial = population::trial(arena.settings);
         let mut holders: Vec<Individual> = self.ranked.iter().take(size).cloned().collect();
         // A fitness earned under other settings cannot be compared.
         let replayed = arena.get(&REPLAY) || trial != self.trial;
@@ -145,13 +150,13 @@ impl Differential {
         arena: &Arena,
         weights: &Weights,
         recipe: &Recipe,
-        guests: &[Vec<f32>],
+        chosen_parents: &[Vec<f32>],
     ) -> Result<Vec<Individual>> {
         let genomes = genomes(&self.ranked);
         fill(arena, Vec::new(), |place, rng| {
             let holder = place % genomes.len();
-            let guest = guests.get(place % guests.len().max(1)).map(Vec::as_slice);
-            (weights.player(recipe.challenger(&genomes, holder, guest, rng)), vec![self.ranked[holder].as_parent()])
+            let chosen = chosen_parents.get(place % chosen_parents.len().max(1)).map(Vec::as_slice);
+            (weights.player(recipe.challenger(&genomes, holder, chosen, rng)), vec![self.ranked[holder].as_parent()])
         })
     }
 }

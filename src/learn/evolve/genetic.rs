@@ -63,7 +63,7 @@ impl Learner for Genetic {
         Self { ranked: Arc::new([]) }
     }
 
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
@@ -83,8 +83,8 @@ impl Learner for Genetic {
 impl Genetic {
     fn breed(&self, arena: &Arena) -> Result<Vec<Individual>> {
         let parents = parents(arena, &self.ranked);
-        let selection = if arena.guests.is_empty() {
-            Selection::new(arena.settings, &self.ranked.iter().map(|member| member.fitness).collect::<Vec<_>>())
+        let selection = if arena.chosen_parents.is_empty() {
+            Selection::new(arena.settings, &self.ranked.iter().map(|individual| individual.fitness).collect::<Vec<_>>())
         } else {
             Selection::evenly(parents.len())
         };

@@ -7,12 +7,12 @@ mod crossover;
 mod differential;
 mod genetic;
 mod mutation;
-mod narrowing;
 mod neat;
 pub(super) mod population;
 mod search;
 mod selection;
 mod single_parent;
+mod spread_log;
 mod weights;
 
 pub use cma::Cma;

@@ -12,13 +12,13 @@ use crate::{
 };
 
 choices! {
-    enum Kind as "mutation" {
+    enum MutationKind as "mutation" {
         Adding = "adding",
         Scaling = "scaling",
     }
 }
 
-const KIND: Setting<Kind> =
+const KIND: Setting<MutationKind> =
     Setting::choice("mutation", "adding").help("Whether a random r changes a weight w to w + r, or to w + w × r");
 const MEAN: Setting<f64> = Setting::number("mutation_mean", 0.0, -100.0, 100.0)
     .slider(-1.0, 1.0)
@@ -46,7 +46,7 @@ static NORMAL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
 /// Changes some of the genes by Gaussian noise.
 #[derive(Clone, Copy, Debug)]
 pub struct Mutation {
-    kind: Kind,
+    kind: MutationKind,
     rate: f64,
     mean: f32,
     pub(super) size: f32,
@@ -65,14 +65,14 @@ impl Mutation {
     /// Hand-set weights may be far larger than evolved ones, and get changes in proportion.
     pub fn suited_to(self, genes: &[f32]) -> Self {
         let limit = genes.iter().fold(self.limit, |largest, gene| largest.max(gene.abs()));
-        let factor = if self.kind == Kind::Adding { limit / self.limit } else { 1.0 };
+        let factor = if self.kind == MutationKind::Adding { limit / self.limit } else { 1.0 };
         Self { mean: self.mean * factor, size: self.size * factor, limit, ..self }
     }
 
     pub fn apply(&self, mut genes: Vec<f32>, rng: &mut Rng) -> Vec<f32> {
         match self.kind {
-            Kind::Adding => self.add(&mut genes, rng),
-            Kind::Scaling => dispatch!(Level::new(), _simd => self.scale(&mut genes, rng)),
+            MutationKind::Adding => self.add(&mut genes, rng),
+            MutationKind::Scaling => dispatch!(Level::new(), _simd => self.scale(&mut genes, rng)),
         }
         genes
     }
@@ -116,13 +116,13 @@ mod tests {
     use super::*;
     use crate::base::Seed;
 
-    fn mutation(kind: Kind) -> Mutation {
+    fn mutation(kind: MutationKind) -> Mutation {
         Mutation { kind, rate: 0.1, mean: 0.5, size: 0.25, limit: 100.0 }
     }
 
     #[test]
     fn changes_are_as_frequent_as_the_rate_and_gaussian() {
-        for (kind, unit) in [(Kind::Adding, 1.0), (Kind::Scaling, -4.0)] {
+        for (kind, unit) in [(MutationKind::Adding, 1.0), (MutationKind::Scaling, -4.0)] {
             let genes = mutation(kind).apply(vec![-4.0; 400_000], &mut Seed(3).rng());
             let changed = genes.into_iter().filter(|&gene| gene != -4.0);
             let deviations: Vec<f32> = changed.map(|gene| ((gene + 4.0) / unit - 0.5) / 0.25).collect();
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn changed_weights_stay_within_the_limit() {
-        for kind in [Kind::Adding, Kind::Scaling] {
+        for kind in [MutationKind::Adding, MutationKind::Scaling] {
             let wild = Mutation { rate: 1.0, size: 5.0, limit: 1.0, ..mutation(kind) };
             let genes = wild.apply(vec![0.9; 100], &mut Seed(4).rng());
             assert!(genes.iter().all(|gene| gene.abs() <= 1.0 && *gene != 0.9) && genes.contains(&-1.0));
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn scaling_never_restores_a_missing_link() {
-        let genes = Mutation { rate: 1.0, ..mutation(Kind::Scaling) }.apply(vec![0.0; 300], &mut Seed(4).rng());
+        let genes = Mutation { rate: 1.0, ..mutation(MutationKind::Scaling) }.apply(vec![0.0; 300], &mut Seed(4).rng());
         assert_eq!(genes, [0.0; 300]);
     }
 }

@@ -84,18 +84,20 @@ pub fn trial(settings: &Settings) -> Trial {
     }
 }
 
-/// A generation without parents: the guests, and as many from `found` as there is room for.
+/// A generation without parents: the chosen_parents, and as many from `found` as there is room for.
 pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
-    let member = |(index, guest)| Individual::newborn(Id { step: arena.step, index }, guest, Vec::new());
-    fill(arena, arena.guests.iter().cloned().enumerate().map(member).collect(), |_, rng| (found(rng), Vec::new()))
+    let individual = |(index, chosen)| Individual::newborn(Id { step: arena.step, index }, chosen, Vec::new());
+    fill(arena, arena.chosen_parents.iter().cloned().enumerate().map(individual).collect(), |_, rng| {
+        (found(rng), Vec::new())
+    })
 }
 
-/// Who may breed in this step: those picked by hand if there are any, or else `members`.
-pub fn parents(arena: &Arena, members: &[Individual]) -> Vec<Parent> {
-    if arena.guests.is_empty() {
-        members.iter().map(Individual::as_parent).collect()
+/// Who may breed in this step: those picked by hand if there are any, or else `individuals`.
+pub fn parents(arena: &Arena, individuals: &[Individual]) -> Vec<Parent> {
+    if arena.chosen_parents.is_empty() {
+        individuals.iter().map(Individual::as_parent).collect()
     } else {
-        arena.guests.iter().map(|guest| Parent { id: None, player: guest.clone() }).collect()
+        arena.chosen_parents.iter().map(|chosen| Parent { id: None, player: chosen.clone() }).collect()
     }
 }
 
@@ -107,65 +109,66 @@ pub fn offspring(parents: &[&Parent], genes: Vec<f32>) -> Offspring {
     (parents[0].player.with_genes(genes).expect("a network has genes"), parents.iter().copied().cloned().collect())
 }
 
-/// Brings `members` to the size of the population. `bear` is told each newborn's place in it.
+/// Brings `individuals` to the size of the population. `bear` is told each newborn's place in it.
 pub fn fill(
     arena: &Arena,
-    mut members: Vec<Individual>,
+    mut individuals: Vec<Individual>,
     bear: impl Fn(usize, &mut Rng) -> Offspring + Sync,
 ) -> Result<Vec<Individual>> {
     let size = arena.get(&POPULATION);
-    members.truncate(size);
+    individuals.truncate(size);
     let newborn = |index: usize| {
         arena.stop.check()?;
         let (player, parents) = bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
         Ok(Individual::newborn(Id { step: arena.step, index }, player, parents))
     };
-    let newborns = (members.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
-    members.extend(newborns);
-    Ok(members)
+    let newborns = (individuals.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
+    individuals.extend(newborns);
+    Ok(individuals)
 }
 
 /// Plays everyone's games, and sorts them best first. Equals keep their order.
-pub fn rank(arena: &Arena, trial: &Trial, mut members: Vec<Individual>) -> Result<Arc<[Individual]>> {
-    judge(arena, trial, &mut members)?;
-    Ok(best_first(members))
+pub fn rank(arena: &Arena, trial: &Trial, mut individuals: Vec<Individual>) -> Result<Arc<[Individual]>> {
+    judge(arena, trial, &mut individuals)?;
+    Ok(best_first(individuals))
 }
 
-pub fn best_first(mut members: Vec<Individual>) -> Arc<[Individual]> {
-    members.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
-    members.into()
+pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
+    individuals.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+    individuals.into()
 }
 
 /// Plays everyone's games, and gives each their fitness.
-pub fn judge(arena: &Arena, trial: &Trial, members: &mut [Individual]) -> Result<()> {
-    let (games, shared) = (arena.get(&GAMES), arena.get(&SHARED_GAMES));
-    // One job a member: a good player's game can take a thousand times as long as a bad one's.
-    members.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, member)| {
+pub fn judge(arena: &Arena, trial: &Trial, individuals: &mut [Individual]) -> Result<()> {
+    let games = arena.get(&GAMES);
+    let shared = arena.get(&SHARED_GAMES);
+    // One job an individual: a good player's game can take a thousand times as long as a bad one's.
+    individuals.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, individual)| {
         let seed = arena.seed(Stream::Games).child(if shared { 0 } else { index as u64 });
-        member.games = arena.play(&*member.player, trial, seed, games)?;
-        member.fitness = GameRecord::mean_fitness(&member.games);
+        individual.games = arena.play(&*individual.player, trial, seed, games)?;
+        individual.fitness = GameRecord::mean_fitness(&individual.games);
         Ok(())
     })
 }
 
-pub fn genomes(members: &[Individual]) -> Vec<&[f32]> {
-    members.iter().map(|member| member.player.genes()).collect()
+pub fn genomes(individuals: &[Individual]) -> Vec<&[f32]> {
+    individuals.iter().map(|individual| individual.player.genes()).collect()
 }
 
 /// The standard deviation of a gene across the population, averaged over genes. Of a large genome,
 /// evenly spaced genes stand for all.
-pub fn diversity(members: &[Individual]) -> f64 {
+pub fn diversity(individuals: &[Individual]) -> f64 {
     const MOST_GENES: usize = 256;
-    let genes = members[0].player.genes().len();
+    let genes = individuals[0].player.genes().len();
     let stride = genes.div_ceil(MOST_GENES);
     let mut sums = vec![(0.0, 0.0); genes.div_ceil(stride)];
-    for member in members {
-        for ((sum, squares), &gene) in sums.iter_mut().zip(member.player.genes().iter().step_by(stride)) {
+    for individual in individuals {
+        for ((sum, squares), &gene) in sums.iter_mut().zip(individual.player.genes().iter().step_by(stride)) {
             *sum += f64::from(gene);
             *squares += f64::from(gene).powi(2);
         }
     }
-    let count = members.len() as f64;
+    let count = individuals.len() as f64;
     let deviation = |&(sum, squares): &(f64, f64)| (squares / count - (sum / count).powi(2)).max(0.0).sqrt();
     sums.iter().map(deviation).sum::<f64>() / sums.len() as f64
 }

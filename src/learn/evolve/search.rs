@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    narrowing::{Narrowing, moments},
     population::{self, *},
+    spread_log::{SpreadLog, moments},
     weights::{NINE_FEATURES, Weights},
 };
 use crate::{
@@ -47,7 +47,7 @@ pub trait Distribution: Clone + Serialize + DeserializeOwned + Send + Sync + 'st
 #[serde(bound = "")]
 pub struct Search<D: Distribution> {
     distribution: D,
-    narrowing: Narrowing,
+    narrowing: SpreadLog,
     ranked: Arc<[Individual]>,
     /// How many of them steered the search.
     kept: usize,
@@ -73,10 +73,10 @@ impl<D: Distribution> Learner for Search<D> {
     fn start(arena: &Arena) -> Self {
         let labels = Weights::new(arena.rules, arena.settings).labels;
         let distribution = D::new(labels.len(), arena.get(&INITIAL_VARIANCE));
-        Self { distribution, narrowing: Narrowing::new(labels), ranked: Arc::new([]), kept: 0 }
+        Self { distribution, narrowing: SpreadLog::new(labels), ranked: Arc::new([]), kept: 0 }
     }
 
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
@@ -91,12 +91,12 @@ impl<D: Distribution> Learner for Search<D> {
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         let weights = Weights::new(arena.rules, arena.settings);
-        let guests = weights.guests(arena)?;
-        if !guests.is_empty() {
-            self.distribution.move_to(moments(&guests.iter().map(Vec::as_slice).collect::<Vec<_>>()).0);
+        let chosen_parents = weights.chosen_parents(arena)?;
+        if !chosen_parents.is_empty() {
+            self.distribution.move_to(moments(&chosen_parents.iter().map(Vec::as_slice).collect::<Vec<_>>()).0);
         }
         self.narrowing.record(arena.step, self.distribution.mean(), &self.distribution.deviations());
-        let generation = weights.generation(arena, guests, |rng| self.distribution.sample(rng))?;
+        let generation = weights.generation(arena, chosen_parents, |rng| self.distribution.sample(rng))?;
         let trial = population::trial(arena.settings);
         self.ranked = rank(arena, &trial, generation)?;
 
@@ -148,7 +148,8 @@ pub mod tests {
         (kept, samples): (usize, usize),
         generations: u64,
     ) -> D {
-        let (settings, mut rng) = (Settings::defaults(D::settings()), Seed(7).rng());
+        let settings = Settings::defaults(D::settings());
+        let mut rng = Seed(7).rng();
         for generation in 1..=generations {
             let mut points: Vec<Vec<f32>> = (0..samples).map(|_| search.sample(&mut rng)).collect();
             points.sort_by(|a, b| function(a).total_cmp(&function(b)));

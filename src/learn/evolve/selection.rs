@@ -7,7 +7,7 @@ use crate::{
 };
 
 choices! {
-    enum Kind as "selection" {
+    enum SelectionKind as "selection" {
         Proportional = "proportional",
         Top = "top",
         TopOrAnyone = "top-or-anyone",
@@ -15,7 +15,7 @@ choices! {
     }
 }
 
-const SELECTION: Setting<Kind> = Setting::choice("selection", "proportional")
+const SELECTION: Setting<SelectionKind> = Setting::choice("selection", "proportional")
     .live("Breeding")
     .help("How parents are drawn: by fitness, evenly among the top few, the same with a chance for anyone, or as the best of a few picked at random");
 const TOP: Setting<usize> = Setting::size("top", 5, 1, 100_000)
@@ -46,15 +46,15 @@ impl Selection {
         let everyone = fitness.len();
         let top = |anyone_chance| Self::Top { top: settings.get(&TOP).min(everyone), anyone_chance, everyone };
         match settings.get(&SELECTION) {
-            Kind::Proportional => {
+            SelectionKind::Proportional => {
                 // Shares cannot be negative, and if all are zero, all are equal.
                 let floor = fitness[everyone - 1].min(0.0);
                 WeightedIndex::new(fitness.iter().map(|fitness| fitness - floor))
                     .map_or(Self::evenly(everyone), Self::Proportional)
             }
-            Kind::Top => top(0.0),
-            Kind::TopOrAnyone => top(settings.get(&ANYONE_CHANCE)),
-            Kind::Tournament => Self::Tournament { size: settings.get(&TOURNAMENT_SIZE), everyone },
+            SelectionKind::Top => top(0.0),
+            SelectionKind::TopOrAnyone => top(settings.get(&ANYONE_CHANCE)),
+            SelectionKind::Tournament => Self::Tournament { size: settings.get(&TOURNAMENT_SIZE), everyone },
         }
     }
 

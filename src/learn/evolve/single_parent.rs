@@ -56,7 +56,7 @@ impl Learner for SingleParent {
         Self { survivors: Arc::new([]) }
     }
 
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         self.survivors.clone()
     }
 
@@ -74,7 +74,7 @@ impl Learner for SingleParent {
         // A survivor that held on to its parents would keep the dead in memory.
         self.survivors = survivors.map(|rank| Individual { parents: Vec::new(), ..ranked[rank].clone() }).collect();
 
-        let lines = ranked.iter().flat_map(|member| &member.games).map(|game| game.lines).max().unwrap_or(0);
+        let lines = ranked.iter().flat_map(|individual| &individual.games).map(|game| game.lines).max().unwrap_or(0);
         Ok(Snapshot { columns: vec![diversity(&ranked), lines as f64], ..Snapshot::of_population(ranked, trial) })
     }
 }

@@ -79,21 +79,21 @@ impl Weights {
         Ok(self.labels.iter().map(weight).collect())
     }
 
-    /// The weights of this step's guests.
-    pub fn guests(&self, arena: &Arena) -> Result<Vec<Vec<f32>>> {
-        arena.guests.iter().map(|guest| self.adopt(&**guest, arena.rules)).collect()
+    /// The weights of this step's chosen_parents.
+    pub fn chosen_parents(&self, arena: &Arena) -> Result<Vec<Vec<f32>>> {
+        arena.chosen_parents.iter().map(|chosen| self.adopt(&**chosen, arena.rules)).collect()
     }
 
-    /// `guests`, then as many from `draw` as there is room for.
+    /// `chosen_parents`, then as many from `draw` as there is room for.
     pub fn generation(
         &self,
         arena: &Arena,
-        guests: Vec<Vec<f32>>,
+        chosen_parents: Vec<Vec<f32>>,
         draw: impl Fn(&mut Rng) -> Vec<f32> + Sync,
     ) -> Result<Vec<Individual>> {
-        let member =
-            |(index, guest)| Individual::newborn(Id { step: arena.step, index }, self.player(guest), Vec::new());
-        let guests = guests.into_iter().enumerate().map(member).collect();
-        population::fill(arena, guests, |_, rng| (self.player(draw(rng)), Vec::new()))
+        let individual =
+            |(index, chosen)| Individual::newborn(Id { step: arena.step, index }, self.player(chosen), Vec::new());
+        let chosen_parents = chosen_parents.into_iter().enumerate().map(individual).collect();
+        population::fill(arena, chosen_parents, |_, rng| (self.player(draw(rng)), Vec::new()))
     }
 }

@@ -150,7 +150,8 @@ impl WeightMap {
                 let rows = map.signals[*signal];
                 (*signal, weights(&mut map, name, rows))
             });
-            let (links, bias) = (links.collect(), map.place(format!("dense{index}.bias"), 1, units, None));
+            let links = links.collect();
+            let bias = map.place(format!("dense{index}.bias"), 1, units, None);
             map.dense.push(Dense { bias, inputs, links });
             sources = vec![(map.signals.len(), "weight".into())];
             map.signals.push(units);

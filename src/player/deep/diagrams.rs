@@ -61,7 +61,8 @@ pub fn inputs(network: &Network, batch: &Batch) -> Diagram {
 pub fn hidden_layers(network: &Network, pass: &Pass) -> Diagram {
     let layer = |layer: usize| {
         let values = network.activations(pass, layer, 0).to_vec();
-        let (title, columns) = (format!("dense {}", values.len()), 1 << (values.len().ilog2() / 2));
+        let title = format!("dense {}", values.len());
+        let columns = 1 << (values.len().ilog2() / 2);
         (
             values.len().div_ceil(columns) as f32,
             Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() }),

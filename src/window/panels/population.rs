@@ -61,22 +61,27 @@ fn wall(ui: &mut Ui, viewport: Rect, record: &RunRecord, watch: &Watch, actions:
     let on_view = rank_at(viewport.top())..rank_at(viewport.bottom() + layout.pitch.y);
     actions.when(on_view != watch.wall.on_view, Action::WallRanks(on_view));
 
-    for (&rank, (individual, game)) in &watch.wall.games {
+    for (&rank, (shown, game)) in &watch.wall.games {
         let name = format!("rank {}", rank + 1);
         let response = ui.interact(layout.place(rank).translate(corner), ui.id().with(rank), Sense::click());
         let response = controls::name(response, &name);
-        let member = &individual.member;
+        let individual = &shown.individual;
         let staged =
-            watch.subject.iter().any(|(shown, _)| shown.step == individual.step && shown.member.id == member.id);
+            watch.subject.iter().any(|(staged, _)| staged.step == shown.step && staged.individual.id == individual.id);
         let mark = if staged { Some(theme::ACCENT) } else { response.hovered().then_some(theme::TEXT) };
         canvas::paint(ui, &response, 1.0, |scene, place| {
             let (label, who) = match roster {
-                Roster::Population { .. } => (wall::fitness_label(member.fitness, place.width()), name),
-                Roster::Leaders(_) => (count(individual.step), record.step_title(individual.step)),
+                Roster::Population { .. } => (wall::fitness_label(individual.fitness, place.width()), name),
+                Roster::Leaders(_) => (count(shown.step), record.step_title(shown.step)),
             };
             wall::draw_place(scene, place, game.playback(), &label, mark);
             scene.tip(place, || {
-                format!("{who}, {}\n{} {}", member.id, record.experiment.method.measure, measure(member.fitness))
+                format!(
+                    "{who}, {}\n{} {}",
+                    individual.id,
+                    record.experiment.method.measure,
+                    measure(individual.fitness)
+                )
             });
         });
         actions.when(response.clicked(), Pick::Rank(rank));

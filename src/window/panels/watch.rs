@@ -28,9 +28,9 @@ pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut 
     if run.is_some() && !watch.following {
         actions.when(ui.add(primary("Follow")).on_hover_text("Go back to the newest leader").clicked(), Pick::Newest);
     }
-    if let Some((individual, game)) = &watch.subject {
-        games(ui, &individual.member, *game, actions);
-        parents(ui, individual, watch.light_changes, actions);
+    if let Some((shown, game)) = &watch.subject {
+        games(ui, &shown.individual, *game, actions);
+        parents(ui, shown, watch.light_changes, actions);
     }
     if let Some(named) = &watch.player {
         if watch.subject.is_none() && button(ui, "New game", "The same player on other pieces") {
@@ -64,23 +64,24 @@ fn games(ui: &mut Ui, Individual { games, .. }: &Individual, current: usize, act
     });
 }
 
-fn parents(ui: &mut Ui, Leader { member, trial, .. }: &Leader, mut lit: bool, actions: &mut Actions) {
-    if member.parents.is_empty() {
+fn parents(ui: &mut Ui, Leader { individual, trial, .. }: &Leader, mut lit: bool, actions: &mut Actions) {
+    if individual.parents.is_empty() {
         return;
     }
     menu(ui, "Parents", |ui| {
-        for parent in &member.parents {
+        for parent in &individual.parents {
             let name = parent.id.map_or("A player picked by hand".into(), |id| id.to_string());
-            let genes = member.player.genes();
+            let genes = individual.player.genes();
             let shared = parent.player.genes().iter().zip(genes).filter(|(theirs, ours)| theirs == ours).count();
             let text = match genes.len() {
                 0 => name.clone(),
                 total => format!("{name}: {} of {} weights in common", count(shared as u64), count(total as u64)),
             };
             if entry(ui, text, false) {
-                let title = format!("{name}, a parent of {}", member.id);
-                let member = Individual::newborn(parent.id.unwrap_or(member.id), parent.player.clone(), Vec::new());
-                actions.push(Pick::Individual(title, Leader { step: member.id.step, member, trial: *trial }));
+                let title = format!("{name}, a parent of {}", individual.id);
+                let individual =
+                    Individual::newborn(parent.id.unwrap_or(individual.id), parent.player.clone(), Vec::new());
+                actions.push(Pick::Individual(title, Leader { step: individual.id.step, individual, trial: *trial }));
             }
         }
         if ui.checkbox(&mut lit, "Light the weights that mutation changed").changed() {

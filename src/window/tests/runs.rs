@@ -75,7 +75,7 @@ fn parents_marked_by_hand_breed_the_next_generation_and_the_run_repeats() {
     window.click("Breed from these");
     window.until(|window| window.record().progress.step == 4);
     let snapshot = window.run().status.snapshot.clone().unwrap();
-    let children: Vec<_> = snapshot.members.iter().filter(|member| member.id.step == 4).collect();
+    let children: Vec<_> = snapshot.individuals.iter().filter(|individual| individual.id.step == 4).collect();
     assert!(children.len() == 7 && children.iter().all(|child| child.parents[0].player.genes() == chosen.genes()));
     window.check_that_the_run_repeats();
 }

@@ -30,8 +30,8 @@ fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view(
     window.click("End of the game");
     window.until(|window| !window.app.tabs.is_moving());
     let watch = &window.app.tabs.watch;
-    let (individual, _) = watch.subject.as_ref().unwrap();
-    assert_eq!(watch.game.as_ref().unwrap().playback().fitness(), Some(individual.member.games[1].fitness));
+    let (shown, _) = watch.subject.as_ref().unwrap();
+    assert_eq!(watch.game.as_ref().unwrap().playback().fitness(), Some(shown.individual.games[1].fitness));
     window.area("Rank 3 of generation 3");
 
     let end = window.game().tally.pieces;

@@ -102,7 +102,8 @@ fn with_new_node(network: &Topology, rng: &mut Rng) -> Option<Topology> {
     let split = &mut links[*enabled.choose(rng)?];
     // The node is numbered after the link that it splits, so the same invention always gets the same
     // innovation numbers, with no register to keep. The top bit sets it apart from the inputs.
-    let (old, node) = (*split, Seed(split.innovation()).child(0).0 as u32 | 1 << 31);
+    let old = *split;
+    let node = Seed(split.innovation()).child(0).0 as u32 | 1 << 31;
     split.enabled = false;
     links.extend([Link { to: node, weight: 1.0, ..old }, Link { from: node, ..old }]);
     Topology::new(network.inputs(), links).ok()

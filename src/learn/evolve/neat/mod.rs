@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::{
     genome::Variation,
-    species::{Birth, Ecosystem},
+    species::{Birth, Speciation},
 };
 use super::{
     Mutation,
@@ -36,7 +36,7 @@ const SORTING: u64 = u64::MAX - 1;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Neat {
     ranked: Arc<[Individual]>,
-    ecosystem: Ecosystem,
+    ecosystem: Speciation,
 }
 
 impl Learner for Neat {
@@ -48,7 +48,7 @@ impl Learner for Neat {
             &Mutation::SETTINGS[..],
             &Variation::SETTINGS,
             &[POPULATION.starting_at(150.0).declared()],
-            &Ecosystem::settings(),
+            &Speciation::settings(),
             &judging(1.0, 0.0),
             &[inputs(NINE_FEATURES).declared(), SCALE_INPUTS.declared()],
         ]
@@ -65,16 +65,17 @@ impl Learner for Neat {
         let GrownNetwork { inputs, .. } = player.downcast().ok_or_else(|| {
             Error::Input(format!("a {} player cannot breed with grown networks", player.typetag_name()))
         })?;
-        let (theirs, ours) = (describe(inputs), describe(&chosen_inputs(settings)));
+        let theirs = describe(inputs);
+        let ours = describe(&chosen_inputs(settings));
         require!(theirs == ours, "the player sees {theirs}, but this run's inputs are {ours}");
         Ok(())
     }
 
     fn start(_: &Arena) -> Self {
-        Self { ranked: Arc::new([]), ecosystem: Ecosystem::default() }
+        Self { ranked: Arc::new([]), ecosystem: Speciation::default() }
     }
 
-    fn members(&self) -> Arc<[Individual]> {
+    fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
     }
 
@@ -83,7 +84,7 @@ impl Learner for Neat {
     }
 
     fn is_sound(&self, _: &Rules, _: &Settings) -> bool {
-        self.ranked.iter().all(|member| member.player.downcast::<GrownNetwork>().is_some())
+        self.ranked.iter().all(|individual| individual.player.downcast::<GrownNetwork>().is_some())
             && self.ecosystem.is_of(self.ranked.len())
     }
 
@@ -99,7 +100,8 @@ impl Learner for Neat {
         let trial = population::trial(arena.settings);
         self.ranked = rank(arena, &trial, generation)?;
 
-        let networks: Vec<_> = self.ranked.iter().map(|member| (network(&*member.player), member.fitness)).collect();
+        let networks: Vec<_> =
+            self.ranked.iter().map(|individual| (network(&*individual.player), individual.fitness)).collect();
         let mut rng = arena.seed(Stream::Learning).child(SORTING).rng();
         self.ecosystem.sort(&networks, arena.settings, arena.stop, &mut rng)?;
         let mean = |count: fn(&Topology) -> usize| {
@@ -116,22 +118,25 @@ impl Learner for Neat {
 
 impl Neat {
     fn offspring(&self, arena: &Arena, player: impl Fn(Topology) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
-        let (size, rng) = (arena.get(&POPULATION), &mut arena.seed(Stream::Learning).child(PLANNING).rng());
+        let size = arena.get(&POPULATION);
+        let rng = &mut arena.seed(Stream::Learning).child(PLANNING).rng();
         let parents = parents(arena, &self.ranked);
-        let births = if arena.guests.is_empty() {
+        let births = if arena.chosen_parents.is_empty() {
             self.ecosystem.plan(size, arena.settings, rng)
         } else {
             let mut anyone = || rng.random_range(0..parents.len());
             (0..size).map(|_| species::child_of(anyone(), anyone())).collect()
         };
-        let (mut unchanged, mut couples) = (Vec::new(), Vec::new());
+        let mut unchanged = Vec::new();
+        let mut couples = Vec::new();
         for birth in births {
             match birth {
                 Birth::Unchanged(rank) => unchanged.push(self.ranked[rank].clone()),
                 Birth::Child { fitter, mate } => couples.push((&parents[fitter], mate.map(|mate| &parents[mate]))),
             }
         }
-        let (variation, first_child) = (Variation::new(arena.settings), unchanged.len());
+        let variation = Variation::new(arena.settings);
+        let first_child = unchanged.len();
         fill(arena, unchanged, |index, rng| {
             let (fitter, mate) = couples[index - first_child];
             let child = variation.bear(network(&*fitter.player), mate.map(|mate| network(&*mate.player)), rng);

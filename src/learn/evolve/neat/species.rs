@@ -42,14 +42,14 @@ const GENERATIONS_SHOWN: usize = 200;
 struct Species {
     number: u64,
     representative: Topology,
-    /// Its members' ranks in the generation, best first.
+    /// Its individuals' ranks in the generation, best first.
     ranks: Vec<usize>,
     mean_fitness: f64,
     record: f64,
     generations_since_record: u64,
 }
 
-/// Where a member of the next generation comes from. The numbers are ranks in the last one.
+/// Where an individual of the next generation comes from. The numbers are ranks in the last one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Birth {
     Unchanged(usize),
@@ -62,7 +62,7 @@ pub fn child_of(mother: usize, father: usize) -> Birth {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Ecosystem {
+pub struct Speciation {
     living: Vec<Species>,
     founded: u64,
     lowest_fitness: f64,
@@ -70,7 +70,7 @@ pub struct Ecosystem {
     history: VecDeque<Arc<[(u64, usize)]>>,
 }
 
-impl Ecosystem {
+impl Speciation {
     pub fn settings() -> Vec<Declaration> {
         let numbers = [BREEDERS, CROSSOVER, OUTBREEDING, THRESHOLD, WEIGHT_FACTOR];
         numbers.iter().map(Setting::declared).chain([PATIENCE.declared()]).collect()
@@ -93,7 +93,8 @@ impl Ecosystem {
 
     /// Sorts a generation, given best first with its fitness, into species.
     pub fn sort(&mut self, ranked: &[(&Topology, f64)], settings: &Settings, stop: &Stop, rng: &mut Rng) -> Result<()> {
-        let (threshold, weight_factor) = (settings.get(&THRESHOLD), settings.get(&WEIGHT_FACTOR));
+        let threshold = settings.get(&THRESHOLD);
+        let weight_factor = settings.get(&WEIGHT_FACTOR);
         self.living.iter_mut().for_each(|species| species.ranks.clear());
         for (rank, &(network, fitness)) in ranked.iter().enumerate() {
             stop.check()?;
@@ -114,7 +115,8 @@ impl Ecosystem {
         }
         self.living.retain(|species| !species.ranks.is_empty());
         for species in &mut self.living {
-            let (ranks, best) = (&species.ranks, ranked[species.ranks[0]].1);
+            let ranks = &species.ranks;
+            let best = ranked[species.ranks[0]].1;
             species.representative = ranked[ranks[rng.random_range(0..ranks.len())]].0.clone();
             species.mean_fitness = ranks.iter().map(|&rank| ranked[rank].1).sum::<f64>() / ranks.len() as f64;
             species.generations_since_record =
@@ -138,7 +140,8 @@ impl Ecosystem {
         };
         let total: f64 = self.living.iter().map(share).sum();
         // Rounding the running sum makes the counts add up.
-        let (mut so_far, mut given) = (0.0, 0);
+        let mut so_far = 0.0;
+        let mut given = 0;
         let count = |species: &Species| {
             so_far += share(species);
             let due = (so_far / total * population as f64).round() as usize;
@@ -169,7 +172,7 @@ impl Ecosystem {
     pub fn view(&self) -> Diagram {
         let detail = |Species { number, ranks, mean_fitness, .. }: &Species| {
             let fitness = numbers::measure(*mean_fitness);
-            (*number, format!("species {number}: {} members, mean fitness {fitness}", ranks.len()))
+            (*number, format!("species {number}: {} individuals, mean fitness {fitness}", ranks.len()))
         };
         let column = |generation: &Arc<[(u64, usize)]>| {
             generation.iter().map(|&(group, size)| Band { group, size: size as f32 }).collect()
@@ -190,14 +193,14 @@ mod tests {
     };
     use crate::{base::Seed, learn::Mutation, settings::Value};
 
-    fn sort(ecosystem: &mut Ecosystem, ranked: &[(&Topology, f64)], settings: &Settings, rng: &mut Rng) {
+    fn sort(ecosystem: &mut Speciation, ranked: &[(&Topology, f64)], settings: &Settings, rng: &mut Rng) {
         ecosystem.sort(ranked, settings, &Stop::default(), rng).unwrap();
     }
 
     #[test]
     fn offspring_follow_mean_fitness_until_a_species_stagnates() {
         let (near, far, settings) = (minimal([0.0]), minimal([100.0]), Settings::defaults(Vec::new()));
-        let (ranked, mut ecosystem) = ([(&far, 6.0), (&near, 3.0), (&near, 2.0), (&near, 1.0)], Ecosystem::default());
+        let (ranked, mut ecosystem) = ([(&far, 6.0), (&near, 3.0), (&near, 2.0), (&near, 1.0)], Speciation::default());
         for generation in 0..=15 {
             sort(&mut ecosystem, &ranked, &settings, &mut Seed(1).rng());
             assert_eq!(ecosystem.offspring(100, 15), if generation < 15 { [75, 25] } else { [100, 0] });
@@ -218,7 +221,7 @@ mod tests {
         for (name, value) in [("mutation_rate", 0.5), ("weight_limit", 8.0), ("new_link_chance", 0.3)] {
             settings.set(name, &Value::Number(value)).unwrap();
         }
-        let (variation, rng, mut ecosystem) = (Variation::new(&settings), &mut Seed(2).rng(), Ecosystem::default());
+        let (variation, rng, mut ecosystem) = (Variation::new(&settings), &mut Seed(2).rng(), Speciation::default());
         let mut networks = vec![minimal([0.0, 0.0]); 150];
         let solved = (0..300).any(|_| {
             let mut ranked: Vec<_> = networks.iter().map(|network| (network, 1.0 / (1.0 + error(network)))).collect();

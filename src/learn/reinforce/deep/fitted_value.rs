@@ -150,8 +150,8 @@ impl Learner for FittedValue {
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        let guests = arena.guests.iter().filter_map(|saved| saved.downcast::<StateValues>());
-        for (model, network) in self.ensemble.iter_mut().zip(guests.flat_map(|saved| &saved.networks)) {
+        let chosen_parents = arena.chosen_parents.iter().filter_map(|saved| saved.downcast::<StateValues>());
+        for (model, network) in self.ensemble.iter_mut().zip(chosen_parents.flat_map(|saved| &saved.networks)) {
             *model = Model::new(network.clone());
         }
         let player = self.player(arena);

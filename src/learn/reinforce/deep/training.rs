@@ -66,8 +66,8 @@ pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();
     let newborn = Individual::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());
-    let member = Individual { fitness: GameRecord::mean_fitness(&games), games, ..newborn };
-    let tried = Snapshot::of_population(Arc::new([member]), trial);
+    let individual = Individual { fitness: GameRecord::mean_fitness(&games), games, ..newborn };
+    let tried = Snapshot::of_population(Arc::new([individual]), trial);
     Ok(Snapshot { scores, games: tried.games + practice.games, pieces: tried.pieces + practice.pieces, ..tried })
 }
 

@@ -33,7 +33,7 @@ pub struct LineTable {
 impl LineTable {
     fn run_episodes(&mut self, arena: &Arena, fitness: Rewards) -> Result<Snapshot> {
         let player = Arc::make_mut(&mut self.player);
-        if let Some(saved) = arena.guests.last().and_then(|saved| saved.downcast::<TablePlayer>()) {
+        if let Some(saved) = arena.chosen_parents.last().and_then(|saved| saved.downcast::<TablePlayer>()) {
             player.table = saved.table.clone();
         }
         (player.rewards, player.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
@@ -162,7 +162,7 @@ impl Learner for OverflowTable {
             self.solved = (length, least_overflow(arena.rules, length, arena.stop)?);
         }
         let mut snapshot = self.tabular.run_episodes(arena, Rewards { discarded: 1.0, ..Rewards::default() })?;
-        snapshot.columns.insert(0, snapshot.members[0].fitness);
+        snapshot.columns.insert(0, snapshot.individuals[0].fitness);
         Ok(Snapshot { benchmark: self.solved.1.map(|rows| ("exact optimum", rows)), ..snapshot })
     }
 }

@@ -110,7 +110,7 @@ impl Learner for Sliding {
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        if let Some(saved) = arena.guests.last().and_then(|saved| saved.downcast()) {
+        if let Some(saved) = arena.chosen_parents.last().and_then(|saved| saved.downcast()) {
             self.adopt(saved);
         }
         let td_error = self.practise(arena)?;

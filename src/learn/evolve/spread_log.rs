@@ -15,19 +15,19 @@ const MOST_SAMPLES_SHOWN: usize = 200;
 /// Each weight's mean and deviation in the steps 1, 2, 4, 8… and the last one. Scaling all weights
 /// alike changes no move, so they are given as shares of a typical sample's length.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Narrowing {
+pub struct SpreadLog {
     labels: Vec<String>,
-    stages: Vec<Stage>,
+    stages: Vec<StepSpread>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Stage {
+struct StepSpread {
     step: u64,
     length: f64,
     bells: Arc<[(f64, f64)]>,
 }
 
-impl Narrowing {
+impl SpreadLog {
     pub fn new(labels: Vec<String>) -> Self {
         Self { labels, stages: Vec::new() }
     }
@@ -36,14 +36,14 @@ impl Narrowing {
         let length = means.iter().chain(deviations).map(|part| part * part).sum::<f64>().sqrt().max(1e-30);
         let bells = means.iter().zip(deviations).map(|(mean, deviation)| (mean / length, deviation / length));
         self.stages.retain(|stage| stage.step.is_power_of_two());
-        self.stages.push(Stage { step, length, bells: bells.collect() });
+        self.stages.push(StepSpread { step, length, bells: bells.collect() });
     }
 
-    /// Whether it, and the members to be shown with it, have this many weights.
-    pub fn is_of(&self, weights: usize, members: &[Individual]) -> bool {
+    /// Whether it, and the individuals to be shown with it, have this many weights.
+    pub fn is_of(&self, weights: usize, individuals: &[Individual]) -> bool {
         self.labels.len() == weights
             && self.stages.iter().all(|stage| stage.bells.len() == weights)
-            && members.iter().all(|member| member.player.genes().len() == weights)
+            && individuals.iter().all(|individual| individual.player.genes().len() == weights)
     }
 
     /// 1 if the search has no direction yet, and 0 if it has settled on one.
@@ -53,16 +53,16 @@ impl Narrowing {
             .map_or(1.0, |stage| stage.bells.iter().map(|(_, deviation)| deviation.powi(2)).sum::<f64>().sqrt())
     }
 
-    /// With the last step's members, of which the first `kept` steer the search.
+    /// With the last step's individuals, of which the first `kept` steer the search.
     pub fn view(&self, ranked: &[Individual], kept: usize) -> Diagram {
         let length = self.stages.last().map_or(1.0, |stage| stage.length);
         let stride = ranked.len().div_ceil(MOST_SAMPLES_SHOWN);
         let row = |(weight, label): (usize, &String)| {
-            let bell = |stage: &Stage| {
+            let bell = |stage: &StepSpread| {
                 let (mean, deviation) = stage.bells[weight];
                 Bell { mean: mean as f32, deviation: deviation as f32 }
             };
-            let sample = |member: &Individual| (f64::from(member.player.genes()[weight]) / length) as f32;
+            let sample = |individual: &Individual| (f64::from(individual.player.genes()[weight]) / length) as f32;
             Spread {
                 label: label.clone(),
                 bells: self.stages.iter().map(bell).collect(),
