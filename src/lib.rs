@@ -57,6 +57,9 @@ pub mod window;
 
 mod cli;
 
+#[cfg(test)]
+mod testing;
+
 #[doc(inline)]
 pub use crate::{
     base::{Error, Result},

@@ -1,16 +1,18 @@
-//! The public interface, used as another crate would. It has a binary of its own because it adds to
-//! the registries, which the other tests list.
+//! The public interface, used as another crate would. It has no test harness, because it starts
+//! itself again as the extended program.
 #![allow(clippy::unwrap_used)]
 
-use std::sync::Arc;
+use std::{
+    env, fs,
+    process::{Command, ExitCode},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tetrarium::{
     Arena, Candidate, Declaration, Error, Game, Learner, Player, Result, Rules, Setting, Settings, Snapshot,
     add_learner, add_preset,
-    base::Stop,
-    lab::{Experiment, Run, find_player},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,8 +70,7 @@ impl Learner for Climb {
     }
 }
 
-#[test]
-fn an_outside_learner_and_its_player_train_resume_and_are_saved() {
+fn extend() {
     let preset = |settings: &str| format!(r#"(name: "climb", learner: "climb", seed: 0, settings: {{{settings}}})"#);
     let refusal = |outcome: Result<()>| outcome.unwrap_err().to_string();
     assert!(refusal(add_preset(&preset(""))).contains("unknown learner"));
@@ -78,16 +79,42 @@ fn an_outside_learner_and_its_player_train_resume_and_are_saved() {
     assert!(refusal(add_preset(&preset(r#""stride": 0"#))).contains("goes nowhere"));
     add_preset(&preset(r#""games": 10, "max_pieces": 150, "stride": 40"#)).unwrap();
     assert!(refusal(add_preset(&preset(""))).contains("already"));
+}
 
+fn an_outside_learner_and_its_player_train_resume_and_are_saved() {
     let desk = TempDir::new().unwrap();
-    let mut run = Run::create(Experiment::find("climb").unwrap(), desk.path()).unwrap();
-    for _ in 0..4 {
-        run.step(&Stop::default()).unwrap();
-        run.save().unwrap();
-        drop(run);
-        run = Run::open(desk.path()).unwrap();
+    let call = |line: &str| {
+        let mut program = Command::new(env::current_exe().unwrap());
+        program.args(line.split(' ')).env(AS_PROGRAM, "1").current_dir(desk.path());
+        let output = program.output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    };
+    call("train climb --out run --steps 1");
+    (0..3).for_each(|_| call("resume run --steps 1"));
+    call("eval run --games 1 --max-pieces 20");
+
+    let metrics = csv::Reader::from_path(desk.path().join("run/metrics.csv")).unwrap();
+    let rows: Vec<Row> = metrics.into_deserialize().map(|row| row.unwrap()).collect();
+    assert!(rows[3].hole_cost > 0.0 && rows[3].mean > rows[0].mean + 10.0, "{rows:?}");
+    let champion = fs::read_to_string(desk.path().join("run/champion.ron")).unwrap();
+    let (_, cost) = champion.split_once("hole_cost:").unwrap();
+    let cost = cost.split([' ', '\n', '(', ')', ',']).find(|word| !word.is_empty()).unwrap();
+    assert!(cost.parse::<f32>().unwrap() > 0.0, "{champion}");
+}
+
+#[derive(Debug, Deserialize)]
+struct Row {
+    mean: f64,
+    hole_cost: f64,
+}
+
+const AS_PROGRAM: &str = "EXTENDED_TETRARIUM";
+
+fn main() -> ExitCode {
+    extend();
+    if env::var_os(AS_PROGRAM).is_some() {
+        return tetrarium::run();
     }
-    let rows = run.record.history.rows();
-    assert!(rows[3].own[0] > 0.0 && rows[3].mean > rows[0].mean + 10.0, "{rows:?}");
-    assert!(find_player(desk.path().to_str().unwrap()).unwrap().player.genes()[0] > 0.0);
+    an_outside_learner_and_its_player_train_resume_and_are_saved();
+    ExitCode::SUCCESS
 }

@@ -6,6 +6,8 @@ mod messages;
 mod outside;
 mod pool;
 mod serve;
+#[cfg(test)]
+mod tests;
 
 pub use connection::quit_all;
 pub use outside::Outside;

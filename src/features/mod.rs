@@ -6,6 +6,8 @@ mod keys;
 mod lanes;
 mod scalar;
 mod tallies;
+#[cfg(test)]
+mod tests;
 
 pub use inputs::{Inputs, Reader};
 pub use keys::{KeyFeatures, KeyInput, LandingCache};

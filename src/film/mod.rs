@@ -10,6 +10,8 @@ mod mp4;
 mod raster;
 mod script;
 mod story;
+#[cfg(test)]
+mod tests;
 
 pub use encoder::{Container, Film, Size};
 pub use raster::Raster;

@@ -16,6 +16,8 @@ mod rule_book;
 mod rules;
 mod shape;
 mod state;
+#[cfg(test)]
+mod tests;
 mod well;
 
 pub use bonuses::{Bonuses, Spin, SpinRule, Streak};

@@ -19,6 +19,8 @@ mod run;
 mod schedule;
 pub mod statistics;
 pub mod study;
+#[cfg(test)]
+mod tests;
 mod trainer;
 mod watching;
 

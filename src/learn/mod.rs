@@ -7,6 +7,8 @@ mod games;
 mod method;
 pub mod reinforce;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use std::sync::Arc;

@@ -9,11 +9,8 @@ use crate::{
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
     learn::Trial,
     player::{PLAYERS, Rewards, SavedPlayer},
+    testing::rules,
 };
-
-fn rules(name: &str) -> Rules {
-    Rules::find(&format!("rules/{name}")).unwrap()
-}
 
 fn watch(player: &str, rules: &Rules, pieces: u64) -> Playback {
     let trial = Trial { cap: Cap::pieces(pieces), fitness: Rewards::default() };

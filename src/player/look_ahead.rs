@@ -139,3 +139,6 @@ impl Inspectable for LookAhead {
         self.player.history(rules, recent)
     }
 }
+
+#[cfg(test)]
+mod tests;

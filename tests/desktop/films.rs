@@ -5,7 +5,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use tetrarium::film::{Film, Pixmap, Size};
+use tiny_skia::Pixmap;
 
 use crate::support::Desk;
 
@@ -79,20 +79,6 @@ fn an_mp4_states_its_level_and_its_colours() {
     desk.run("record dt10 --out film.mp4 --size 1920x1080 --fps 120 --seconds 0.02");
     let stream = probe(&desk, "film.mp4");
     assert!(stream["level"] == 51 && stream["height"] == 1080 && stream["color_space"] == "bt709", "{stream}");
-}
-
-#[test]
-fn dropped_frames_and_other_sizes_leave_the_timing_true() {
-    let desk = Desk::new();
-    for name in ["film.mp4", "film.gif"] {
-        let film = Film::start(&desk.path(name), Size::new(64, 48).unwrap(), 25).unwrap();
-        for (frame, (width, height)) in [(0, (64, 48)), (1, (65, 49)), (30, (1, 1)), (31, (900, 20)), (74, (64, 48))] {
-            assert!(film.add(frame, Pixmap::new(width, height).unwrap()));
-        }
-        film.finish().unwrap();
-        let stream = probe(&desk, name);
-        assert!(stream["seconds"] == 3.0 && stream["nb_read_frames"] == "5" && stream["width"] == 64, "{stream}");
-    }
 }
 
 #[test]

@@ -4,6 +4,9 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
+#[allow(dead_code, reason = "shared with the main suite, which uses the rest")]
+#[path = "../suite/common.rs"]
+mod common;
 mod films;
 mod shards;
 #[path = "../suite/small_study.rs"]

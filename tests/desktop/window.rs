@@ -8,12 +8,7 @@ use std::{
 };
 
 use rustix::process::{Pid, Signal, kill_process};
-use tetrarium::{
-    film::Pixmap,
-    lab::{Experiment, Openable, RunRecord},
-    play::Playback,
-};
-use tiny_skia::IntRect;
+use tiny_skia::{IntRect, Pixmap};
 
 use crate::{
     films::{difference, last_frame, probe},
@@ -148,19 +143,15 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     screen.save("The player on the stage…", "player.ron");
     screen.save("The game so far, as a replay…", "replay.ron");
 
-    wait_until(|| RunRecord::read(&screen.desk.path("run")).is_ok_and(|record| record.progress.step == 1));
-    let third = RunRecord::read_with_population(&screen.desk.path("run")).unwrap().1.unwrap().individuals[2].clone();
-    let Ok(Openable::Player(saved)) = Openable::read(&screen.desk.path("player.ron")) else { panic!("no player") };
-    let Ok(Openable::Replay(replay)) = Openable::read(&screen.desk.path("replay.ron")) else { panic!("no replay") };
-    assert_eq!(saved.player.genes(), third.player.genes());
-    assert_eq!((replay.seed, Playback::of_replay(replay).length()), (third.games[0].seed, Some(third.games[0].pieces)));
+    assert_eq!(screen.desk.json("eval player.ron --games 1 --max-pieces 9")["games"], 1);
+    screen.desk.run("record replay.ron --out replay.png --size 320x180 --seconds 1");
 
     screen.click("mutation_rate slider");
     screen.click("One generation");
     screen.wait_for_step(2);
     screen.close();
-    let changes = Experiment::find(screen.desk.path("run/experiment.ron").to_str().unwrap()).unwrap().changes;
-    assert!(changes.len() == 1 && changes[0].step == 2 && changes[0].setting == "mutation_rate", "{changes:?}");
+    let log: String = screen.desk.read("run/experiment.ron").split_whitespace().collect();
+    assert!(log.matches("setting:").count() == 1 && log.contains(r#"step:2,setting:"mutation_rate""#), "{log}");
 
     screen.open("run");
     screen.click("One generation");

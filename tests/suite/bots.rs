@@ -4,9 +4,8 @@
 use std::{io::Write, process::Stdio};
 
 use serde_json::{Value, json};
-use tetrarium::{base::Seed, game::Game, lab::find_player, play::Playback};
 
-use crate::support::{Desk, rules, wait_until};
+use crate::support::Desk;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_tetrarium");
 
@@ -72,24 +71,6 @@ fn a_bot_keeps_its_search_tree_through_a_budget_of_pieces() {
 }
 
 #[test]
-fn an_idle_bot_is_stopped_and_then_goes_on_where_it_was() {
-    let desk = Desk::new();
-    let bot = find_player(&logged(&desk, "bot")).unwrap();
-    let direct = find_player("dt20").unwrap().player;
-    let mut game = Game::new(&bot.rules, Seed(1));
-    for piece in 0..6 {
-        if piece == 3 {
-            wait_until(|| times_heard(&desk, "bot", "stop") == 1);
-        }
-        let choice = bot.player.choose(&bot.rules, &game);
-        assert_eq!(choice, direct.choose(&bot.rules, &game));
-        game.play(&bot.rules, choice);
-    }
-    drop(bot);
-    assert_eq!(["start", "quit"].map(|kind| times_heard(&desk, "bot", kind)), [2, 1]);
-}
-
-#[test]
 fn rules_that_a_bot_cannot_be_told_are_refused_before_it_starts() {
     let desk = Desk::new();
     let guideline = desk.run("show guideline");
@@ -142,26 +123,8 @@ fn moves_asks_only_about_the_pieces_that_it_was_given() {
 }
 
 #[test]
-fn a_watched_bot_can_be_stepped_back_and_taken_to_another_game() {
-    let (guideline, bot) = (rules("guideline"), format!("tbp@1ms:'{BINARY}' bot dt20"));
-    let players = [bot.as_str(), "dt20"].map(|name| find_player(name).unwrap().player);
-    for seed in [1, 2, 1] {
-        let [outside, direct] = players.clone().map(|player| {
-            let mut playback = Playback::fresh(&guideline, player, Seed(seed));
-            playback.seek_piece(40, None);
-            playback.seek_piece(20, None);
-            playback.leave_course();
-            playback.seek_piece(40 + seed, None);
-            playback.fault().unwrap();
-            *playback.game()
-        });
-        assert_eq!((outside, outside.tally.pieces), (direct, 40 + seed));
-    }
-}
-
-#[test]
 fn a_bot_is_told_what_cold_clear_needs() {
-    let (desk, guideline) = (Desk::new(), rules("guideline"));
+    let desk = Desk::new();
     let bot = scripted(&desk, "crash", "exit 3");
     assert!(eval(&desk, &bot, "--games 1").2.contains("exit status: 3"));
     let messages = heard(&desk, "crash");
@@ -172,10 +135,6 @@ fn a_bot_is_told_what_cold_clear_needs() {
     let mut letters: Vec<_> = letters.map(|letter| letter.as_str().unwrap()).collect();
     letters.sort();
     assert_eq!((letters.concat().as_str(), &start["randomizer"]["type"]), ("IJLOSTZ", &json!("seven_bag")));
-
-    let mut game = Game::new(&guideline, Seed(1));
-    game.play(&guideline, game.moves(&guideline)[0]);
-    assert_eq!(game.bag_after_previews(&guideline).count(), 7, "an empty bag is sent as a full one");
 
     // Like Cold Clear, this one has nothing to say at first. Then its first choice is in mid-air.
     let bot =

@@ -21,10 +21,11 @@ fn whatever_is_listed_can_be_shown_saved_and_used() {
             match kind {
                 "rules" => assert_eq!(played("random --rules", "saved.ron"), played("random --rules", name)),
                 "players" => assert_eq!(played("", "saved.ron"), played("", name)),
-                _ => assert_eq!(
-                    tetrarium::lab::Experiment::find(desk.path("saved.ron").to_str().unwrap()).unwrap().name,
-                    name
-                ),
+                _ => {
+                    assert!(desk.read("saved.ron").contains(&format!("name: {name:?}")));
+                    // The file is read, and its learner known, before a setting can be refused.
+                    desk.refuses("train saved.ron --set no_such_setting=1", &["no_such_setting"]);
+                }
             }
         }
     }

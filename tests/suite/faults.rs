@@ -1,28 +1,29 @@
 //! Kills, full disks, folders that cannot be written, and damaged files.
 
 use std::{
+    collections::BTreeMap,
     fs,
     process::Stdio,
     thread::sleep,
     time::{Duration, Instant},
 };
 
-use rand::RngExt;
-use tetrarium::{
-    base::Seed,
-    lab::{Experiment, PRESETS},
-};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{
-    presets::shrunken,
-    support::{Desk, contents, copy_folder, effort},
-};
+use crate::support::{Desk, contents, copy_folder, effort, stored, stored_runs};
 
-/// A desk with `small.ron`, its unbroken run in `whole`, and the time that that took.
+const QUICKSTART: &str =
+    "quickstart --seed 0 --set population=8 --set games=2 --set max_pieces=60 --set validation_games=2";
+
+/// A desk with `small.ron`, its unbroken run in `whole`, and the time that that took. `preset` may have
+/// options after it, and may be in `stored`, which holds a small run of every learner.
 fn desk_with(preset: &str, steps: u64) -> (Desk, Duration) {
-    let (desk, started) = (Desk::new(), Instant::now());
-    Experiment { steps, ..shrunken(preset) }.write(&desk.path("small.ron")).unwrap();
-    desk.run("train small.ron --out whole");
+    let desk = Desk::new();
+    copy_folder(&stored("runs"), &desk.path("stored"));
+    let started = Instant::now();
+    desk.run(&format!("train {preset} --steps {steps} --out whole"));
+    desk.write("small.ron", desk.read("whole/experiment.ron"));
     (desk, started.elapsed())
 }
 
@@ -34,11 +35,15 @@ fn go_on(desk: &Desk) -> &'static str {
 /// `KILLS=200` for a longer trial.
 #[test]
 fn runs_of_every_learner_killed_at_any_moment_end_where_unbroken_ones_do() {
-    let mut presets: Vec<_> = PRESETS.names().map(|name| (Experiment::find(name).unwrap().method.name, name)).collect();
-    presets.sort();
-    presets.dedup_by_key(|(learner, _)| *learner);
-    let (each, mut rng) = (effort("KILLS", 24).div_ceil(presets.len() as u64), Seed(0).rng());
-    for (_, preset) in presets {
+    let describe = |run: std::path::PathBuf| {
+        let text = fs::read_to_string(run.join("experiment.ron")).unwrap();
+        let learner = text.lines().find(|line| line.contains("learner:")).unwrap().to_owned();
+        (learner, format!("stored/{}/experiment.ron", run.file_name().unwrap().display()))
+    };
+    let presets: BTreeMap<_, _> = stored_runs().into_iter().rev().map(describe).collect();
+    let each = effort("KILLS", 24).div_ceil(presets.len() as u64);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    for preset in presets.values() {
         let (desk, time) = desk_with(preset, 6);
         let mut kills = 0;
         while kills < each {
@@ -62,7 +67,7 @@ fn runs_of_every_learner_killed_at_any_moment_end_where_unbroken_ones_do() {
 
 #[test]
 fn of_two_processes_that_start_on_one_folder_one_is_refused() {
-    let (desk, _) = desk_with("quickstart", 6);
+    let (desk, _) = desk_with(QUICKSTART, 6);
     let start = |_| desk.command("train small.ron --out run").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let mut codes = [0, 1].map(start).map(|child| child.unwrap().wait().unwrap().code());
     codes.sort();
@@ -73,7 +78,7 @@ fn of_two_processes_that_start_on_one_folder_one_is_refused() {
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_up_is_reported_and_the_run_goes_on_once_there_is_room() {
-    let (desk, _) = desk_with("quickstart", 150);
+    let (desk, _) = desk_with(QUICKSTART, 150);
     let mut failures = 0;
     // In blocks of 512 bytes. Each size lets the run get further, and fail on another file.
     for blocks in [0, 2, 8, 16, 24, 32, 64] {
@@ -100,7 +105,7 @@ fn a_read_only_run_can_be_measured_and_is_left_as_it_was() {
         unix::{fs::PermissionsExt, process::CommandExt},
     };
 
-    use crate::{compatibility::stored, support::fails};
+    use crate::support::fails;
 
     let (desk, binary) = (Desk::new(), fs::File::open(env!("CARGO_BIN_EXE_tetrarium")).unwrap());
     copy_folder(&stored("runs/genetic"), &desk.path("run"));
@@ -127,7 +132,7 @@ fn a_read_only_run_can_be_measured_and_is_left_as_it_was() {
 
 #[test]
 fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_repeated() {
-    let (desk, _) = desk_with("dqn", 4);
+    let (desk, _) = desk_with("stored/dqn/experiment.ron", 4);
     desk.run("train small.ron --out half --steps 2");
     let whole = desk.results("whole");
     for (name, sound) in contents(&desk.path("half")) {

@@ -1,22 +1,19 @@
-//! Every test that needs no display, in one binary so that it links once.
+//! Tests of the `tetrarium` binary that need no display, in one program so that it links once.
 #![allow(clippy::unwrap_used)]
 
 mod bots;
 mod commands;
+mod common;
 mod compare;
 mod compatibility;
 mod design;
 mod docs;
 mod evolution;
 mod faults;
-mod fuzz;
-mod game;
-mod known_answers;
 mod learning;
 mod limits;
 mod look_ahead;
 mod panels;
-mod presets;
 mod reach;
 mod recordings;
 mod risk;
@@ -26,4 +23,3 @@ mod studies;
 mod support;
 mod tables;
 mod value_networks;
-mod vector_path;

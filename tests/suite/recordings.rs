@@ -2,17 +2,9 @@
 
 use std::process::Stdio;
 
-use tetrarium::{
-    base::{Stop, names::Choice},
-    film::{Direction, FilmLayout, Pixmap, Script, Size},
-    lab::{PRESETS, Run},
-    scene::{Rect, Shape, vec2},
-};
+use tiny_skia::Pixmap;
 
-use crate::{
-    presets::shrunken,
-    support::{Desk, contents, fails, interrupt},
-};
+use crate::support::{Desk, contents, fails, interrupt};
 
 #[test]
 fn a_wrong_call_is_refused_and_leaves_nothing() {
@@ -61,18 +53,6 @@ fn a_story_and_a_wall_obey_the_rules_and_the_seed() {
     desk.refuses("record run --layout chart --out chart.png --speed 3", &["--speed"]);
 }
 
-#[test]
-fn runs_of_one_name_get_different_titles() {
-    let desk = Desk::new();
-    let names = ["low/run", "high/run"].map(|folder| {
-        desk.run(&format!("train q-table --steps 1 --set games=5 --out {folder}"));
-        desk.path(folder).display().to_string()
-    });
-    let script = Script::new(&names, Direction::default(), &Stop::default()).unwrap();
-    let scene = format!("{:?}", script.scene(Size::new(1280, 720).unwrap()));
-    assert!(scene.contains("Champion of low") && scene.contains("Champion of high"));
-}
-
 #[cfg(unix)]
 #[test]
 fn an_unfinished_film_replaces_nothing_and_a_kill_leaves_nothing() {
@@ -104,43 +84,5 @@ fn a_full_disk_is_told_in_plain_words() {
     for film in ["film.gif", "film.png"].into_iter().chain(cfg!(feature = "mp4").then_some("film.mp4")) {
         let call = desk.limited("-f 1", &format!("record dt10 --out {film} --size 640x360 --seconds 0.3"));
         fails(call, 1, &[&format!("cannot write {film}: File too large")]);
-    }
-}
-
-#[test]
-fn no_text_leaves_the_frame_in_any_layout_of_any_preset() {
-    for preset in PRESETS.names() {
-        let desk = Desk::new();
-        let mut run = Run::create(shrunken(preset), &desk.path("run")).unwrap();
-        (0..2).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
-        run.save().unwrap();
-        for &layout in FilmLayout::ALL {
-            let names = vec![desk.path("run").display().to_string(); if layout == FilmLayout::Race { 3 } else { 1 }];
-            let title = Some("A title far too long for any frame. ".repeat(9));
-            let direction = Direction { layout: Some(layout), title, ..Direction::default() };
-            let mut script = match Script::new(&names, direction, &Stop::default()) {
-                Err(refusal) if layout == FilmLayout::Learner && refusal.to_string().contains("a view of its own") => {
-                    continue;
-                }
-                script => script.unwrap(),
-            };
-            script.advance(0.3);
-            for size in [Size::new(1280, 720).unwrap(), Size::new(720, 1280).unwrap()] {
-                let frame = Rect::from_min_size(
-                    Default::default(),
-                    vec2(size.width as f32, size.height as f32) / Script::scale(size),
-                );
-                let mut texts = 0;
-                for shape in script.scene(size).shapes {
-                    let Shape::Text { at, align, text, style } = shape else { continue };
-                    assert!(
-                        frame.contains_rect(align.anchor_size(at, style.measure(&text))),
-                        "{preset}, {layout:?}, {size}: {text}"
-                    );
-                    texts += 1;
-                }
-                assert!(texts > 3, "{preset}, {layout:?}");
-            }
-        }
     }
 }

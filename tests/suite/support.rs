@@ -1,34 +1,13 @@
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Child, Command, Output},
-    time::{Duration, Instant},
 };
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tetrarium::{
-    base::files::Source,
-    game::{Rules, Well},
-};
 
-pub fn rules(name: &str) -> Rules {
-    Rules::find(name).unwrap()
-}
-
-pub fn well(rules: &Rules, rows: &[&str]) -> Well {
-    rules.empty_well().with_board(&Source::new("board", &rows.join("\n"))).unwrap()
-}
-
-/// Fails if it has not come true in a minute.
-#[track_caller]
-pub fn wait_until(mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !done() {
-        assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(3));
-    }
-}
+pub use crate::common::*;
 
 /// As Ctrl-C does. Where there are no signals, it is killed.
 pub fn interrupt(child: &mut Child) {
@@ -36,33 +15,6 @@ pub fn interrupt(child: &mut Child) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT).unwrap();
     #[cfg(not(unix))]
     child.kill().unwrap();
-}
-
-/// Every file under a folder, with its path from there.
-pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != ".lock") {
-        let name = PathBuf::from(entry.file_name());
-        if entry.path().is_dir() {
-            files.extend(contents(&entry.path()).into_iter().map(|(inner, bytes)| (name.join(inner), bytes)));
-        } else {
-            files.push((name, fs::read(entry.path()).unwrap()));
-        }
-    }
-    files.sort();
-    files
-}
-
-pub fn copy_folder(from: &Path, to: &Path) {
-    for (name, bytes) in contents(from) {
-        fs::create_dir_all(to.join(&name).parent().unwrap()).unwrap();
-        fs::write(to.join(name), bytes).unwrap();
-    }
-}
-
-/// How much of something a test does. The variable asks for more than the usual.
-pub fn effort(variable: &str, usual: u64) -> u64 {
-    std::env::var(variable).map_or(usual, |text| text.parse().unwrap())
 }
 
 /// An empty folder in which to run the real binary.

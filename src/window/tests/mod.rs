@@ -15,32 +15,9 @@ use super::{App, Places, action::Action, controls, live_run::LiveRun, runs::RunA
 use crate::{
     base::{Seed, Stop},
     game::Game,
-    lab::{Experiment, Run, RunRecord},
-    settings::{Kind, Value},
+    lab::{Run, RunRecord},
+    testing::shrunken,
 };
-
-/// `preset`, with the settings that decide how much work a step is cut down.
-fn shrunken(preset: &str) -> Experiment {
-    let most = |setting: &str| match setting {
-        "games" | "validation_games" | "validation_every" | "epochs" | "updates" | "beam_width" => 2.0,
-        "population" | "trials" | "filter_counts" => 8.0,
-        "hidden_layers" | "samples" | "practice_games" => 24.0,
-        "max_pieces" => 60.0,
-        "practice_pieces" => 200.0,
-        _ => f64::INFINITY,
-    };
-    let mut experiment = Experiment { seed: Some(Seed(0)), ..Experiment::find(&format!("presets/{preset}")).unwrap() };
-    for (declared, value) in experiment.settings.clone().iter() {
-        let cut = |value: &Value| Value::Number(value.number().unwrap().min(most(declared.name)));
-        let value = match declared.kind {
-            Kind::Number { .. } => cut(value),
-            Kind::Sizes { .. } => Value::List(value.items().iter().map(cut).collect()),
-            _ => continue,
-        };
-        experiment.settings.set(declared.name, &value).unwrap();
-    }
-    experiment
-}
 
 struct TestWindow {
     app: App,

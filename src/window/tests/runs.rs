@@ -7,7 +7,9 @@ use egui::MouseWheelUnit;
 use super::*;
 use crate::{
     base::files::Source,
-    lab::Row,
+    lab::{Experiment, Openable, Row},
+    play::Playback,
+    settings::Value,
     window::{shelf::ShelfKind, watch::Pick},
 };
 
@@ -153,6 +155,31 @@ fn a_bad_file_gives_a_message_and_the_window_lives_on() {
     window.enter(&window.path("bad.ron").display().to_string());
     window.area("did you mean `population`");
     window.generation();
+}
+
+#[test]
+fn the_player_and_the_game_that_are_saved_are_those_on_the_stage() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("rank 3");
+    window.click("End of the game");
+    window.until(|window| !window.app.tabs.is_moving());
+    window.press(Key::ArrowLeft, Modifiers::SHIFT);
+    for (entry, title, file) in [
+        ("The player on the stage", "Save the player", "player.ron"),
+        ("The game so far", "Save the game as a replay", "replay.ron"),
+    ] {
+        window.app.screen.last_folder = Some(window.path(""));
+        window.click("File menu");
+        window.click(entry);
+        window.area(title);
+        window.press(Key::Enter, Modifiers::NONE);
+        window.until(|window| window.path(file).exists());
+    }
+    let third = RunRecord::read_with_population(&window.path("run")).unwrap().1.unwrap().individuals[2].clone();
+    let Ok(Openable::Player(saved)) = Openable::read(&window.path("player.ron")) else { panic!("no player") };
+    let Ok(Openable::Replay(replay)) = Openable::read(&window.path("replay.ron")) else { panic!("no replay") };
+    assert_eq!(saved.player.genes(), third.player.genes());
+    assert_eq!((replay.seed, Playback::of_replay(replay).length()), (third.games[0].seed, Some(third.games[0].pieces)));
 }
 
 #[test]

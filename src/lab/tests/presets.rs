@@ -3,48 +3,15 @@
 use std::path::Path;
 
 use tempfile::TempDir;
-use tetrarium::{
-    base::{Error, Seed, Stop, files},
+
+use crate::{
+    base::{Error, Stop, files},
     game::Game,
-    lab::{Experiment, PRESETS, Row, Run},
+    lab::{PRESETS, Row, Run},
     learn::Snapshot,
     settings::{Kind, Value},
+    testing::{most, shrunken},
 };
-
-/// Settings that decide how much work a step is, and the most that a test can afford of each.
-const SHRUNKEN: &[(&str, f64)] = &[
-    ("population", 8.0),
-    ("games", 2.0),
-    ("max_pieces", 60.0),
-    ("validation_games", 2.0),
-    ("validation_every", 2.0),
-    ("practice_pieces", 200.0),
-    ("trials", 4.0),
-    ("hidden_layers", 20.0),
-    ("samples", 24.0),
-    ("filter_counts", 8.0),
-    ("epochs", 2.0),
-    ("updates", 2.0),
-    ("beam_width", 2.0),
-    ("practice_games", 40.0),
-];
-
-fn most(setting: &str) -> f64 {
-    SHRUNKEN.iter().find(|(name, _)| *name == setting).map_or(f64::INFINITY, |(_, most)| *most)
-}
-
-pub fn shrunken(preset: &str) -> Experiment {
-    let mut experiment = Experiment { seed: Some(Seed(0)), ..Experiment::find(preset).unwrap() };
-    for (declared, value) in experiment.settings.clone().iter() {
-        if let Some(number) = value.number() {
-            experiment.settings.set(declared.name, &Value::Number(number.min(most(declared.name)))).unwrap();
-        } else if let Kind::Sizes { .. } = declared.kind {
-            let narrowed = |size: &Value| Value::Number(size.number().unwrap().min(most(declared.name)));
-            experiment.settings.set(declared.name, &Value::List(value.items().iter().map(narrowed).collect())).unwrap();
-        }
-    }
-    experiment
-}
 
 fn advance(run: &mut Run, steps: u64) -> Snapshot {
     (0..steps).map(|_| run.step(&Stop::default()).unwrap()).last().unwrap()
@@ -102,7 +69,7 @@ fn a_game_played_again_move_by_move_earns_its_recorded_fitness() {
                     let choice = individual.player.choose(rules, &game);
                     assert_eq!(
                         choice,
-                        tetrarium::player::first_best(individual.player.explain(rules, &game)).choice,
+                        crate::player::first_best(individual.player.explain(rules, &game)).choice,
                         "{preset}"
                     );
                     game.play(rules, choice);

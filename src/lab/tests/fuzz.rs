@@ -12,18 +12,15 @@ use ciborium::Value;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use rand::{RngExt, seq::IndexedRandom};
 use tempfile::TempDir;
-use tetrarium::{
+
+use crate::{
     base::{Result, Rng, Seed, Stop, files::Source},
     game::{Game, RULES, Replay, Rules},
     lab::{Experiment, PRESETS, Run},
     play::Playback,
     player::SavedPlayer,
     scene::{Chart, ChartOptions, Rect, Scene, chart, diagrams, stage::Stage},
-};
-
-use crate::{
-    compatibility::{stored, stored_runs},
-    support::{copy_folder, effort, rules},
+    testing::{copy_folder, effort, rules, stored, stored_runs},
 };
 
 const NUMBERS: [&str; 16] = [

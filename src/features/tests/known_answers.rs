@@ -2,15 +2,15 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use serde_json::Value;
-use tetrarium::{
+
+use crate::{
     base::{Seed, Stop, files::Source, names::Choice},
     features::{Afterstate, AfterstateBatch, Feature, floats},
     game::{Cap, DropBatch, Game, Pose, Rules, Well},
     lab::{Evaluation, find_player},
     player::{Linear, Scorer},
+    testing::{rules, well},
 };
-
-use crate::support::{rules, well};
 
 fn cases(json: &str) -> Vec<(Rules, Value)> {
     let cases: Vec<Value> = serde_json::from_str(json).unwrap();
@@ -54,7 +54,7 @@ pub fn in_lanes(level: Level, rules: &Rules, well: &Well, piece: u8) -> Describe
 
 #[test]
 fn every_feature_of_every_drop_matches_on_both_paths() {
-    for (rules, case) in cases(include_str!("../data/moves.json")) {
+    for (rules, case) in cases(include_str!("../../../tests/data/moves.json")) {
         let (well, piece) =
             (board(&rules, &case), rules.piece_lettered(case["piece"].as_str().unwrap().parse().unwrap()).unwrap());
         let expected = case["moves"].as_array().unwrap();
@@ -77,7 +77,7 @@ fn every_feature_of_every_drop_matches_on_both_paths() {
 
 #[test]
 fn whole_games_match_on_both_paths() {
-    for (rules, case) in cases(include_str!("../data/games.json")) {
+    for (rules, case) in cases(include_str!("../../../tests/data/games.json")) {
         let rules = rules.with_sequence(&Source::new("sequence", case["sequence"].as_str().unwrap())).unwrap();
         let player = find_player(case["player"].as_str().unwrap()).unwrap().player;
         let (player, stop) = (player.downcast::<Linear>().unwrap(), Stop::default());

@@ -1,54 +1,17 @@
 use fearless_simd::Level;
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::select};
 use rand::RngExt;
-use tetrarium::{
+
+use super::known_answers::{by_definition, in_lanes};
+use crate::{
     base::{Seed, Stop, names::Choice},
     features::{Afterstate, Feature, Inputs},
-    game::{Cap, Game, Overflow, PieceSpec, Pose, Rules, Status, Well},
+    game::{Cap, Game, Pose, Status},
     lab::find_player,
     net::{Activation, Perceptron},
     player::{FeatureNetwork, Player, first_best},
+    testing::{any_position, rules, seeded, well},
 };
-
-use crate::{
-    known_answers::{by_definition, in_lanes},
-    support::{rules, well},
-};
-
-fn any_piece() -> impl Strategy<Value = PieceSpec> {
-    let picture =
-        (1..=5usize, 1..=5usize).prop_flat_map(|(width, height)| vec(vec(select(&['#', '#', '.'][..]), width), height));
-    picture.prop_filter_map("not a piece", |rows| {
-        let text = rows.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
-        Some(PieceSpec { letter: "X".into(), shape: text.try_into().ok()?, weight: 1.0, orientations: Vec::new() })
-    })
-}
-
-/// Any size of well, the tetrominoes and one odd piece, on a stack with shafts, holes and nearly full rows.
-pub fn any_position() -> impl Strategy<Value = (Rules, Well, u8)> {
-    let overflow = select(&[Overflow::Refuse, Overflow::ClearFirst][..]);
-    let parts = (3..=16u8, 2..=40u8, any_piece(), overflow, any::<bool>(), any::<u64>(), 0..10u8);
-    parts.prop_filter_map("the piece does not fit", |(width, height, odd, overflow, hold, seed, piece)| {
-        let rules = rules("classic").edited(|book| {
-            (book.width, book.height, book.overflow, book.hold) = (width, height, overflow, hold);
-            book.pieces.push(odd);
-        });
-        let (rules, mut rng) = (rules.ok()?, Seed(seed).rng());
-        let (shaft, clutter) = (1u16 << rng.random_range(0..width), rng.random_range(0.0..1.0));
-        let rows = 0..rng.random_range(0..=height);
-        let rows: Vec<u16> = rows
-            .map(|_| {
-                if rng.random_bool(clutter) { rng.random::<u16>() & !(1 << rng.random_range(0..width)) } else { !shaft }
-            })
-            .collect();
-        let well = rules.empty_well().with_rows(&rows);
-        Some((rules, well, piece.min(7)))
-    })
-}
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
-}
 
 proptest! {
     #![proptest_config(seeded(2_000))]

@@ -1,13 +1,10 @@
 use proptest::prelude::*;
-use tetrarium::{
+
+use crate::{
     base::{Seed, files},
     game::{Game, Key, Move, Overflow, RULES, Replay, Rules, Status},
     player::{Player, Random},
-};
-
-use crate::{
-    support::{rules, well},
-    vector_path::{any_position, seeded},
+    testing::{any_position, rules, seeded, well},
 };
 
 fn posed(rules: &Rules, rows: &[&str], letter: char) -> Game {

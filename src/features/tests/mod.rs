@@ -1,0 +1,2 @@
+mod known_answers;
+mod vector_path;

@@ -1,0 +1,4 @@
+mod compatibility;
+mod docs;
+mod fuzz;
+mod presets;

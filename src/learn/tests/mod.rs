@@ -1,0 +1,4 @@
+mod evolution;
+mod risk;
+mod tables;
+mod value_networks;
