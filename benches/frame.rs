@@ -2,7 +2,7 @@
 //! `App::update` and egui's tessellation, with no GL.
 
 #[cfg(unix)]
-fn main() -> tetrarium::base::Result<()> {
+fn main() -> tetrarium::Result<()> {
     [10, 100_000].into_iter().try_for_each(unix::measure)
 }
 
@@ -17,27 +17,13 @@ mod unix {
 
     use rustix::time::{ClockId, clock_gettime};
     use tetrarium::{
-        base::{Error, Result, Seed, Stop},
-        lab::{Experiment, Run, statistics::quantile},
-        window::{App, Places},
+        Result,
+        benchmarks::{TrainingWindow, quantile},
     };
 
     const FRAMES: u32 = 900;
     const WARM_UP: usize = 30;
     const FRAME: Duration = Duration::from_micros(16_667);
-
-    /// `quickstart` at the given generation. All but its last ten are tiny, to get there quickly.
-    fn run_at(generation: u64, folder: &std::path::Path) -> Result<Run> {
-        let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("quickstart")? };
-        for (tiny, full) in [("population=2", "population=200"), ("max_pieces=1", "max_pieces=500")] {
-            experiment.assign(&[tiny.parse()?], "".as_ref())?;
-            experiment.assign_from(generation - 9, &[full.parse()?])?;
-        }
-        experiment.assign(&["validation_every=100".parse()?], "".as_ref())?;
-        let mut run = Run::create(experiment, folder)?;
-        (0..generation).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
-        Ok(run)
-    }
 
     fn thread_milliseconds() -> f64 {
         let time = clock_gettime(ClockId::ThreadCPUTime);
@@ -45,19 +31,14 @@ mod unix {
     }
 
     pub fn measure(generation: u64) -> Result<()> {
-        let folder = tempfile::tempdir().map_err(Error::failure)?;
         let context = egui::Context::default();
-        let mut app = App::new(Places::within(folder.path()));
-        app.adopt(run_at(generation, &folder.path().join("run"))?);
-        app.hurry(7)?;
-        app.train_for(None, None);
-        App::prepare(&context);
+        let mut window = TrainingWindow::at(generation, &context)?;
 
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1_600.0, 1_000.0)));
         let frame = |frame: u32| {
             let started = thread_milliseconds();
             let input = egui::RawInput { screen_rect, time: Some((FRAME * frame).as_secs_f64()), ..Default::default() };
-            let output = context.run(input, |context| app.update(context));
+            let output = context.run(input, |context| window.update(context));
             drop(context.tessellate(output.shapes, output.pixels_per_point));
             let spent = thread_milliseconds() - started;
             std::thread::sleep(FRAME);
@@ -67,6 +48,6 @@ mod unix {
         times.sort_by(f64::total_cmp);
         let (mean, slow) = (times.iter().sum::<f64>() / times.len() as f64, quantile(&times, 0.99));
         println!("from generation {generation}: mean {mean:.2} ms, 99th percentile {slow:.2} ms");
-        app.close().map(drop)
+        window.close()
     }
 }

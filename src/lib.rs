@@ -5,57 +5,44 @@
 //! call [`run`]. Your program then has the window, the sliders, checkpoints, films and every command.
 //! `examples/annealing.rs` is a whole one.
 //!
-//! What is documented here keeps working in later releases. The rest is open only for this package's
-//! own tests and benchmarks.
+//! What is documented here keeps working in later releases.
 
 // Each module uses only those declared above it.
 
-#[doc(hidden)]
-pub mod base;
+mod base;
 
-#[doc(hidden)]
-pub mod settings;
+mod settings;
 
-#[doc(hidden)]
-pub mod diagram;
+mod diagram;
 
-#[doc(hidden)]
-pub mod game;
+mod game;
 
-#[doc(hidden)]
-pub mod features;
+mod features;
 
-#[doc(hidden)]
-pub mod net;
+mod net;
 
-#[doc(hidden)]
-pub mod player;
+mod player;
 
-#[doc(hidden)]
-pub mod bot;
+mod bot;
 
-#[doc(hidden)]
-pub mod learn;
+mod learn;
 
-#[doc(hidden)]
-pub mod play;
+mod play;
 
-#[doc(hidden)]
-pub mod lab;
+mod lab;
 
-#[doc(hidden)]
-pub mod scene;
+mod scene;
 
-#[doc(hidden)]
-pub mod film;
+mod film;
 
-#[doc(hidden)]
-pub mod report;
+mod report;
 
-#[doc(hidden)]
-pub mod window;
+mod window;
 
 mod cli;
+
+#[doc(hidden)]
+pub mod benchmarks;
 
 #[cfg(test)]
 mod testing;
@@ -70,4 +57,9 @@ pub use crate::{
     learn::{Arena, Learner, Snapshot, add_learner},
     player::{Candidate, Linear, Player},
     settings::{Declaration, Setting, Settings},
+};
+// Macros, so that every module can name them from the root.
+use crate::{
+    base::{catalogue, choices, dispatch, require},
+    player::plays_by_score,
 };

@@ -88,8 +88,6 @@ impl Catalogue {
 }
 
 /// Builds a [`Catalogue`] from `FOLDER/NAME.ron`.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! catalogue {
     ($what:literal in $folder:literal: $($name:literal,)+) => {
         $crate::base::files::Catalogue {
@@ -102,3 +100,4 @@ macro_rules! catalogue {
         }
     };
 }
+pub(crate) use catalogue;

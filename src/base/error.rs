@@ -20,7 +20,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// For what the user can mend, such as a setting. The command exits with code 2.
+    /// For a mistake that the user can correct, such as a bad setting. The command exits with code 2.
     pub fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
     }
@@ -31,18 +31,17 @@ impl Error {
     }
 }
 
-#[doc(hidden)]
 impl Error {
-    pub fn unreadable(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("cannot read {}: {cause}", path.display()))
     }
 
-    pub fn unwritable(path: &Path, cause: impl Into<io::Error>) -> Self {
+    pub(crate) fn unwritable(path: &Path, cause: impl Into<io::Error>) -> Self {
         Self::Failure(format!("cannot write {}: {}", path.display(), cause.into()))
     }
 
     /// Says where the error arose.
-    pub fn at(self, place: impl Display) -> Self {
+    pub(crate) fn at(self, place: impl Display) -> Self {
         match self {
             Self::Input(message) => Self::Input(format!("{place}: {message}")),
             Self::Failure(message) => Self::Failure(format!("{place}: {message}")),
@@ -58,8 +57,6 @@ pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
 }
 
 /// Returns an [`Error::Input`] unless the condition holds.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {{
         let holds: bool = $condition;
@@ -68,3 +65,4 @@ macro_rules! require {
         }
     }};
 }
+pub(crate) use require;

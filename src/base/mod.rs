@@ -13,6 +13,7 @@ mod simd;
 mod stop;
 pub mod tokens;
 
+pub(crate) use self::{catalogue::catalogue, error::require, names::choices, simd::dispatch};
 pub use error::{Error, Result, panic_message};
 pub use lock::lock;
 pub use seed::{Rng, Seed};

@@ -61,8 +61,6 @@ pub trait Choice: Copy + PartialEq + 'static {
 }
 
 /// Declares an enum that is written by name in files, on the command line and in menus.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! choices {
     ($(#[$meta:meta])* $visibility:vis enum $type:ident as $what:literal {
         $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+
@@ -99,6 +97,7 @@ macro_rules! choices {
         }
     };
 }
+pub(crate) use choices;
 
 #[cfg(test)]
 mod tests {

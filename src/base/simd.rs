@@ -2,8 +2,6 @@
 
 /// As `fearless_simd::dispatch!`, but on x86-64 it builds the work for two levels and not four: AVX2, and the
 /// SSE2 that every such CPU has. The other two doubled the build time.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! dispatch {
     ($level:expr, $simd:pat => $work:expr) => {{
         let level: fearless_simd::Level = $level;
@@ -22,3 +20,4 @@ macro_rules! dispatch {
         fearless_simd::Simd::vectorize(token, #[inline(always)] || $work)
     }};
 }
+pub(crate) use dispatch;

@@ -41,11 +41,10 @@ crate::choices! {
     }
 }
 
-#[doc(hidden)]
 impl Feature {
     /// How many numbers it gives in a well this wide.
     #[inline]
-    pub fn count(self, width: usize) -> usize {
+    pub(crate) fn count(self, width: usize) -> usize {
         match self {
             Self::Heights => width,
             Self::HeightSteps => width - 1,
@@ -55,7 +54,7 @@ impl Feature {
 
     /// It is always a whole multiple of this.
     #[inline(always)]
-    pub fn unit(self) -> f32 {
+    pub(crate) fn unit(self) -> f32 {
         if self == Self::LandingHeight { 0.5 } else { 1.0 }
     }
 

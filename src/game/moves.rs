@@ -92,10 +92,9 @@ impl FromStr for Move {
     }
 }
 
-#[doc(hidden)]
 impl Move {
     /// Where a placement rests, or where the piece is as a key is pressed.
-    pub fn pose(self, game: &super::Game) -> Pose {
+    pub(crate) fn pose(self, game: &super::Game) -> Pose {
         match self {
             Self::Place(placement) => placement.pose,
             Self::Press(_) => game.falling.pose,

@@ -241,11 +241,10 @@ fn find_room(places: &mut PoseSet, well: &Well, stack: [u64; MAX_WIDTH], piece: 
     }
 }
 
-#[doc(hidden)]
 impl Well {
     /// For each column, a bit for each row.
     #[inline(always)]
-    pub fn columns(&self) -> [u64; MAX_WIDTH] {
+    pub(crate) fn columns(&self) -> [u64; MAX_WIDTH] {
         let mut columns = [0; MAX_WIDTH];
         for &row in self.rows().iter().rev() {
             for (x, column) in columns.iter_mut().enumerate() {

@@ -29,10 +29,9 @@ impl Falling {
     }
 }
 
-#[doc(hidden)]
 impl Game {
     /// Where the piece is in each frame of a move. A frame is one turn, one shift or one row fallen.
-    pub fn route(&self, rules: &Rules, chosen: Move) -> Vec<Pose> {
+    pub(crate) fn route(&self, rules: &Rules, chosen: Move) -> Vec<Pose> {
         let Move::Place(placement) = chosen else { return vec![self.falling.pose] };
         match rules.movement {
             Movement::Reach => self.reach_route(rules, placement),
@@ -42,7 +41,7 @@ impl Game {
 
     /// Under reach rules: the fewest keys that take the piece from its spawn, after any hold, to a
     /// placement on offer. Turns and shifts come as early as they can.
-    pub fn keys(&self, rules: &Rules, placement: Placement) -> Vec<Key> {
+    pub(crate) fn keys(&self, rules: &Rules, placement: Placement) -> Vec<Key> {
         let start = Falling::new(rules.spawn_in(&self.well, placement.pose.piece));
         // Breadth first. Each visit holds the one that it came from, and the key between them.
         let mut visits = vec![(start, 0, Key::None)];
@@ -68,7 +67,7 @@ impl Game {
 
     /// The placement that a piece steered by hand makes if it locks where it is, with the spin that it
     /// earned on its way. `None` if that is not on offer.
-    pub fn placement_of(&self, rules: &Rules, falling: Falling, hold: bool) -> Option<Placement> {
+    pub(crate) fn placement_of(&self, rules: &Rules, falling: Falling, hold: bool) -> Option<Placement> {
         let placement = Placement { pose: falling.pose, hold, spin: falling.spin(rules, &self.well) };
         self.allows(rules, Move::Place(placement)).then_some(placement)
     }

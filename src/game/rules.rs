@@ -119,27 +119,26 @@ fn letters(pieces: &[Piece], text: &str) -> Result<Vec<u8>> {
     text.chars().filter(|&letter| !is_separator(letter)).map(|letter| letter_index(pieces, letter)).collect()
 }
 
-#[doc(hidden)]
 impl Rules {
     /// A built-in name or a file.
-    pub fn find(name: &str) -> Result<Self> {
+    pub(crate) fn find(name: &str) -> Result<Self> {
         RULES.find(name)?.parse()
     }
 
-    pub fn edited(&self, edit: impl FnOnce(&mut RuleBook)) -> Result<Self> {
+    pub(crate) fn edited(&self, edit: impl FnOnce(&mut RuleBook)) -> Result<Self> {
         let mut book = self.0.book.clone();
         edit(&mut book);
         book.try_into()
     }
 
-    pub fn resized(&self, width: Option<i64>, height: Option<i64>) -> Result<Self> {
+    pub(crate) fn resized(&self, width: Option<i64>, height: Option<i64>) -> Result<Self> {
         let width = within("width", width.unwrap_or(self.width.into()), WIDTHS)?;
         let height = within("height", height.unwrap_or(self.height.into()), HEIGHTS)?;
         self.edited(|book| (book.width, book.height) = (width, height))
     }
 
     /// These rules, dealing the pieces of a sequence file.
-    pub fn with_sequence(&self, file: &Source) -> Result<Self> {
+    pub(crate) fn with_sequence(&self, file: &Source) -> Result<Self> {
         for (line, number) in file.text.lines().zip(1..) {
             letters(&self.0.pieces, line).map_err(|error| file.blame_line(number, error))?;
         }
@@ -147,42 +146,42 @@ impl Rules {
             .map_err(|error| error.at(&file.name))
     }
 
-    pub fn piece_lettered(&self, letter: char) -> Result<u8> {
+    pub(crate) fn piece_lettered(&self, letter: char) -> Result<u8> {
         letter_index(&self.0.pieces, letter)
     }
 
-    pub fn pieces_lettered(&self, text: &str) -> Result<Vec<u8>> {
+    pub(crate) fn pieces_lettered(&self, text: &str) -> Result<Vec<u8>> {
         letters(&self.0.pieces, text)
     }
 
     #[inline]
-    pub fn piece(&self, index: u8) -> &Piece {
+    pub(crate) fn piece(&self, index: u8) -> &Piece {
         &self.0.pieces[usize::from(index)]
     }
 
     #[inline]
-    pub fn shape(&self, pose: Pose) -> &PieceShape {
+    pub(crate) fn shape(&self, pose: Pose) -> &PieceShape {
         &self.piece(pose.piece).shapes[usize::from(pose.rotation)]
     }
 
     /// The (column, row) of each cell.
-    pub fn cells(&self, pose: Pose) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn cells(&self, pose: Pose) -> impl Iterator<Item = (usize, usize)> {
         self.shape(pose).cells().map(move |(x, y)| (x + usize::from(pose.column), y + usize::from(pose.row)))
     }
 
-    pub fn empty_well(&self) -> Well {
+    pub(crate) fn empty_well(&self) -> Well {
         Well::new(self.width, self.height + self.hidden_rows)
     }
 
     /// Where a new piece appears in an empty well.
     #[inline]
-    pub fn spawn_pose(&self, piece: u8) -> Pose {
+    pub(crate) fn spawn_pose(&self, piece: u8) -> Pose {
         self.0.spawns[usize::from(piece)]
     }
 
     /// Where a new piece appears in `well`. If it has no room even when lifted, it overlaps the stack.
     #[inline]
-    pub fn spawn_in(&self, well: &Well, piece: u8) -> Pose {
+    pub(crate) fn spawn_in(&self, well: &Well, piece: u8) -> Pose {
         let usual = self.spawn_pose(piece);
         if self.spawn_lift == 0 {
             return usual;
@@ -195,7 +194,7 @@ impl Rules {
 
     /// Locks a piece into `well`, with all that follows: cleared lines, and rows thrown away.
     #[inline(always)]
-    pub fn land(&self, well: &mut Well, pose: Pose) -> Landing {
+    pub(crate) fn land(&self, well: &mut Well, pose: Pose) -> Landing {
         let mut landing = well.land(self.shape(pose), pose.column, pose.row);
         if self.overflow == Overflow::Discard {
             landing.discarded = well.discard_overflow();
@@ -204,7 +203,7 @@ impl Rules {
     }
 
     /// The drops of `piece` that fit, lowest rotation first, then leftmost column.
-    pub fn drops<'a>(&'a self, well: &'a Well, piece: u8) -> impl Iterator<Item = Pose> + 'a {
+    pub(crate) fn drops<'a>(&'a self, well: &'a Well, piece: u8) -> impl Iterator<Item = Pose> + 'a {
         let orientations = self.piece(piece).shapes.iter().zip(&self.piece(piece).columns).zip(0..);
         let all = orientations.flat_map(move |((shape, columns), rotation)| {
             columns.clone().map(move |column| Pose { piece, rotation, column, row: well.resting_row(shape, column) })
@@ -223,7 +222,7 @@ impl Rules {
     }
 
     #[inline]
-    pub fn points_for(&self, lines: u8) -> u32 {
+    pub(crate) fn points_for(&self, lines: u8) -> u32 {
         let index = usize::from(lines).min(self.points.len()).wrapping_sub(1);
         self.points.get(index).copied().unwrap_or(0)
     }
@@ -245,7 +244,7 @@ impl Rules {
 
     /// What counts as a spin for this piece.
     #[inline]
-    pub fn spin_rule(&self, piece: u8) -> SpinRule {
+    pub(crate) fn spin_rule(&self, piece: u8) -> SpinRule {
         if self.piece(piece).letter.eq_ignore_ascii_case(&SPINNER) { self.bonuses.spins } else { SpinRule::None }
     }
 

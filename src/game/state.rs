@@ -76,17 +76,12 @@ pub struct Game {
     /// Without the current piece.
     pub well: Well,
     /// The current piece. Under drop and reach rules it waits where it appeared.
-    #[doc(hidden)]
-    pub falling: Falling,
-    #[doc(hidden)]
-    pub held: Option<u8>,
-    #[doc(hidden)]
-    pub tally: Tally,
-    #[doc(hidden)]
-    pub status: Status,
+    pub(crate) falling: Falling,
+    pub(crate) held: Option<u8>,
+    pub(crate) tally: Tally,
+    pub(crate) status: Status,
     /// Kept only under reach rules.
-    #[doc(hidden)]
-    pub streak: Streak,
+    pub(crate) streak: Streak,
     dealer: Dealer,
     /// The column of the hole in the newest row of garbage.
     hole: u8,
@@ -110,16 +105,15 @@ impl Game {
     }
 }
 
-#[doc(hidden)]
 impl Game {
-    pub fn new(rules: &Rules, seed: Seed) -> Self {
+    pub(crate) fn new(rules: &Rules, seed: Seed) -> Self {
         let mut dealer = Dealer::new(seed);
         let first = dealer.deal(rules).expect("checked rules deal at least one piece");
         Self { dealer, ..Self::posed(rules, rules.empty_well(), first) }
     }
 
     /// A game from a given position, to ask a player about.
-    pub fn posed(rules: &Rules, well: Well, piece: u8) -> Self {
+    pub(crate) fn posed(rules: &Rules, well: Well, piece: u8) -> Self {
         let mut game = Self {
             well,
             falling: Falling::new(Pose::default()),
@@ -134,27 +128,27 @@ impl Game {
         game
     }
 
-    pub fn seed(&self) -> Seed {
+    pub(crate) fn seed(&self) -> Seed {
         self.dealer.seed
     }
 
     /// Chance for a player that wants some: the same whenever this move of this game comes up.
-    pub fn luck(&self) -> Seed {
+    pub(crate) fn luck(&self) -> Seed {
         self.seed().child(!self.tally.moves)
     }
 
     #[inline]
-    pub fn piece(&self) -> u8 {
+    pub(crate) fn piece(&self) -> u8 {
         self.falling.pose.piece
     }
 
-    pub fn previews<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = u8> + use<'a> {
+    pub(crate) fn previews<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = u8> + use<'a> {
         let mut dealer = self.dealer;
         (0..rules.previews).map_while(move |_| dealer.deal(rules))
     }
 
     /// What the bag will hold once the previews have been dealt. An empty bag is a full one.
-    pub fn bag_after_previews(&self, rules: &Rules) -> impl Iterator<Item = u8> + use<> {
+    pub(crate) fn bag_after_previews(&self, rules: &Rules) -> impl Iterator<Item = u8> + use<> {
         let mut dealer = self.dealer;
         for _ in 0..rules.previews {
             dealer.deal(rules);
@@ -164,12 +158,12 @@ impl Game {
 
     /// The piece that holding the current one would bring out, if the rules allow that.
     #[inline(always)]
-    pub fn piece_after_hold(&self, rules: &Rules) -> Option<u8> {
+    pub(crate) fn piece_after_hold(&self, rules: &Rules) -> Option<u8> {
         if rules.hold { self.held.or_else(|| self.dealer.clone().deal(rules)) } else { None }
     }
 
     /// The hold and the previews once the current piece has gone into the hold. It is only to be shown.
-    pub fn after_hold(&self, rules: &Rules) -> Self {
+    pub(crate) fn after_hold(&self, rules: &Rules) -> Self {
         let mut game = *self;
         game.hold(rules);
         game
@@ -183,7 +177,7 @@ impl Game {
     }
 
     /// Every placement on offer: the current piece's, then those after a hold.
-    pub fn placements<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Placement> + 'a {
+    pub(crate) fn placements<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Placement> + 'a {
         if rules.movement == Movement::Reach {
             let mut placements = Vec::new();
             self.for_each_placement(rules, |placement| placements.push(placement));
@@ -195,7 +189,7 @@ impl Game {
 
     /// As [`Self::placements`], but it never allocates.
     #[inline]
-    pub fn for_each_placement(&self, rules: &Rules, mut take: impl FnMut(Placement)) {
+    pub(crate) fn for_each_placement(&self, rules: &Rules, mut take: impl FnMut(Placement)) {
         for (piece, hold) in self.pieces_to_place(rules) {
             match rules.movement {
                 Movement::Reach => Reach::search(rules, &self.well, piece, |reach| reach.for_each(hold, &mut take)),
@@ -210,7 +204,7 @@ impl Game {
     }
 
     /// Whether a move is on offer, or is one on offer with less of a spin, as a person may make it.
-    pub fn allows(&self, rules: &Rules, chosen: Move) -> bool {
+    pub(crate) fn allows(&self, rules: &Rules, chosen: Move) -> bool {
         self.moves(rules).into_iter().any(|offered| match (offered, chosen) {
             (Move::Place(best), Move::Place(made)) => {
                 made.spin <= best.spin && Placement { spin: best.spin, ..made } == best
@@ -221,13 +215,13 @@ impl Game {
 
     /// Makes a move that is on offer. If a piece came to rest, says where and to what effect.
     #[inline(always)]
-    pub fn play(&mut self, rules: &Rules, chosen: Move) -> Option<(Pose, Landing)> {
+    pub(crate) fn play(&mut self, rules: &Rules, chosen: Move) -> Option<(Pose, Landing)> {
         self.advance(rules, chosen, rules.garbage.rises())
     }
 
     /// As [`Self::play`], but no garbage rises: a player that tries a move must not see the holes to come.
     #[inline(always)]
-    pub fn imagine(&mut self, rules: &Rules, chosen: Move) {
+    pub(crate) fn imagine(&mut self, rules: &Rules, chosen: Move) {
         self.advance(rules, chosen, false);
     }
 

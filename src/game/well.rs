@@ -68,14 +68,13 @@ impl Well {
     }
 }
 
-#[doc(hidden)]
 impl Well {
-    pub fn new(width: u8, height: u8) -> Self {
+    pub(crate) fn new(width: u8, height: u8) -> Self {
         Self { rows: [0; MAX_ROWS], heights: [0; MAX_WIDTH], cells: 0, top: 0, width, height }
     }
 
     /// A well of this size that holds `rows`, from the floor up.
-    pub fn with_rows(&self, rows: &[u16]) -> Self {
+    pub(crate) fn with_rows(&self, rows: &[u16]) -> Self {
         let mut well = Self::new(self.width, self.height);
         for (slot, row) in well.rows.iter_mut().zip(rows) {
             *slot = row & self.full_row();
@@ -87,7 +86,7 @@ impl Well {
     }
 
     /// A well of this size that holds the rows of a board file, top first.
-    pub fn with_board(&self, board: &Source) -> Result<Self> {
+    pub(crate) fn with_board(&self, board: &Source) -> Result<Self> {
         let mut rows = Vec::new();
         let text = board.text.replace("\r\n", "\n");
         for (line, number) in text.split(['\n', '\r']).zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
@@ -112,71 +111,71 @@ impl Well {
     }
 
     /// The occupied rows, top first.
-    pub fn picture(&self) -> Vec<String> {
+    pub(crate) fn picture(&self) -> Vec<String> {
         self.rows().iter().rev().map(|&row| row_text(row, self.width())).collect()
     }
 
     /// The height of the stack.
     #[inline]
-    pub fn top(&self) -> usize {
+    pub(crate) fn top(&self) -> usize {
         self.top.into()
     }
 
     /// The occupied rows, from the floor up.
     #[inline]
-    pub fn rows(&self) -> &[u16] {
+    pub(crate) fn rows(&self) -> &[u16] {
         &self.rows[..self.top()]
     }
 
     #[inline]
-    pub fn row(&self, y: usize) -> u16 {
+    pub(crate) fn row(&self, y: usize) -> u16 {
         self.rows[y % MAX_ROWS]
     }
 
     /// Every row, with zeros above the stack.
     #[inline]
-    pub fn padded_rows(&self) -> &[u16; MAX_ROWS] {
+    pub(crate) fn padded_rows(&self) -> &[u16; MAX_ROWS] {
         &self.rows
     }
 
     /// The heights, with zeros past the right wall.
     #[inline]
-    pub fn padded_heights(&self) -> &[u8; MAX_WIDTH] {
+    pub(crate) fn padded_heights(&self) -> &[u8; MAX_WIDTH] {
         &self.heights
     }
 
     #[inline]
-    pub fn total_height(&self) -> u32 {
+    pub(crate) fn total_height(&self) -> u32 {
         self.heights.iter().map(|&height| u32::from(height)).sum()
     }
 
     #[inline]
-    pub fn cells(&self) -> u32 {
+    pub(crate) fn cells(&self) -> u32 {
         self.cells.into()
     }
 
     #[inline]
-    pub fn full_row(&self) -> u16 {
+    pub(crate) fn full_row(&self) -> u16 {
         u16::MAX >> (16 - self.width)
     }
 
     /// Whether the shape is clear of the walls, the floor and the stack. The sky is open.
     #[inline]
-    pub fn has_room(&self, shape: &PieceShape, column: i32, row: i32) -> bool {
+    pub(crate) fn has_room(&self, shape: &PieceShape, column: i32, row: i32) -> bool {
         let inside = column >= 0 && row >= 0 && column + i32::from(shape.width) <= self.width.into();
         inside && shape.rows().iter().zip(row as usize..).all(|(bits, y)| self.row(y) & bits << column == 0)
     }
 
     /// The row where the shape comes to rest when it falls straight from above the stack.
     #[inline]
-    pub fn resting_row(&self, shape: &PieceShape, column: u8) -> u8 {
+    pub(crate) fn resting_row(&self, shape: &PieceShape, column: u8) -> u8 {
         let under = self.heights[column.into()..].iter().zip(shape.bottoms);
         under.map(|(height, bottom)| height.saturating_sub(bottom)).max().unwrap_or(0)
     }
 
     /// Adds the shape's cells and clears the rows that it fills.
     #[inline(always)]
-    pub fn land(&mut self, shape: &PieceShape, column: u8, row: u8) -> Landing {
+    pub(crate) fn land(&mut self, shape: &PieceShape, column: u8, row: u8) -> Landing {
         let full = self.full_row();
         let mut landing = Landing::default();
         // Fixed trip counts keep these loops free of branches; the shape is padded with zeros.

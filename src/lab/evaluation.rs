@@ -62,17 +62,6 @@ impl Evaluation {
         Games { rules, cap, seed: Stream::Evaluation.of(seed), stop }
     }
 
-    pub fn play(
-        player: &dyn Player,
-        rules: &Rules,
-        cap: Cap,
-        seed: Seed,
-        games: u64,
-        finished: impl Fn(&Game) + Sync,
-    ) -> Self {
-        Self::of_games(player, Self::games(rules, cap, seed, &Stop::default()), games, finished)
-    }
-
     /// Plays `count` games, and shows each to `finished`. After a stop, those under way count as cut off: to
     /// leave them out would favour short games.
     pub fn of_games(player: &dyn Player, games: Games, count: u64, finished: impl Fn(&Game) + Sync) -> Self {

@@ -134,11 +134,6 @@ impl Trainer {
         self.between_steps(|_| ());
     }
 
-    /// Whether it has stopped and saved.
-    pub fn finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
     /// Stops, and waits until the run is saved and its folder is free.
     pub fn finish(&mut self) -> Result<()> {
         self.stop();

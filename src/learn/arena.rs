@@ -28,21 +28,17 @@ impl Stream {
     }
 }
 
-/// All that a learner may know of the world during one step.
+/// What a learner gets for one step: the rules, the settings, a seed, and a way to rank players.
 pub struct Arena<'a> {
     /// The same in every step.
     pub rules: &'a Rules,
-    /// From 1. It is 0 when the learner starts.
+    /// The number of this step, from 1. It is 0 when the learner starts.
     pub step: u64,
-    #[doc(hidden)]
-    pub settings: &'a Settings,
+    pub(crate) settings: &'a Settings,
     /// Players picked by hand: to start from in step 1, to breed from later.
-    #[doc(hidden)]
-    pub chosen_parents: Vec<Arc<dyn Player>>,
-    #[doc(hidden)]
-    pub run_seed: Seed,
-    #[doc(hidden)]
-    pub stop: &'a Stop,
+    pub(crate) chosen_parents: Vec<Arc<dyn Player>>,
+    pub(crate) run_seed: Seed,
+    pub(crate) stop: &'a Stop,
 }
 
 impl Arena<'_> {
@@ -51,12 +47,12 @@ impl Arena<'_> {
         self.settings.get(setting)
     }
 
-    /// A seed for the learner's own chances. It follows from the run's seed and the step.
+    /// A seed for this step. Get every random number from it, and the same run seed then gives the same run.
     pub fn luck(&self) -> u64 {
         self.seed(Stream::Learning).0
     }
 
-    /// An error once the user has asked to stop. Pass it on from any work that may take over a second.
+    /// Returns an error once the user has asked to stop. Call it, with `?`, in any work that may take over a second.
     pub fn go_on(&self) -> Result<()> {
         self.stop.check()
     }

@@ -24,7 +24,7 @@ static ADDED: Mutex<Vec<&Method>> = Mutex::new(Vec::new());
 
 /// Lets presets name this learner. Call it before [`run`](crate::run).
 ///
-/// It is refused if its name is taken, or if its settings are not sound.
+/// Returns an error if the name is taken, or if a setting is declared wrongly.
 pub fn add_learner<L: Learner>() -> Result<()> {
     require!(Method::named(L::NAME).is_err(), "there is a learner called `{}` already", L::NAME);
     let method = Method::of::<L>();

@@ -50,7 +50,7 @@ pub static METHODS: &[Method] = &[
 /// Each step works on a clone that is kept only if the step completes, so a stopped step changes
 /// nothing. Put what is large behind an `Arc`.
 pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
-    /// As presets name it.
+    /// The name by which presets choose this learner.
     const NAME: &'static str;
     /// What one step is called.
     const STEP: &'static str = "generation";
@@ -64,7 +64,7 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     #[doc(hidden)]
     const CHARTED: Option<usize> = None;
 
-    /// Its settings. Read them from the arena in every step, and the live ones need no more code.
+    /// Its settings. Read them from the arena in every step, so that changes during a run take effect.
     fn settings() -> Vec<Declaration>;
 
     /// Refuses rules and settings that it cannot work with, and estimates the bytes that it needs.

@@ -10,31 +10,22 @@ use crate::{base::Seed, diagram::Diagram, player::Player};
 #[non_exhaustive]
 pub struct Snapshot {
     /// Best first, so the first is the leader. A learner with no population gives its one player.
-    #[doc(hidden)]
-    pub individuals: Arc<[Individual]>,
+    pub(crate) individuals: Arc<[Individual]>,
     /// How the individuals' games were judged, and how the leader is to be validated.
-    #[doc(hidden)]
-    pub trial: Trial,
+    pub(crate) trial: Trial,
     /// Each individual's fitness, or with no population, each game's result. Never empty.
-    #[doc(hidden)]
-    pub scores: Vec<f64>,
+    pub(crate) scores: Vec<f64>,
     /// Played in this step.
-    #[doc(hidden)]
-    pub games: u64,
-    #[doc(hidden)]
-    pub pieces: u64,
+    pub(crate) games: u64,
+    pub(crate) pieces: u64,
     /// A value for each of [`Learner::COLUMNS`](super::Learner::COLUMNS).
-    #[doc(hidden)]
-    pub columns: Vec<f64>,
+    pub(crate) columns: Vec<f64>,
     /// A level worth drawing across the chart, such as a known optimum, and its name.
-    #[doc(hidden)]
-    pub benchmark: Option<(&'static str, f64)>,
+    pub(crate) benchmark: Option<(&'static str, f64)>,
     /// The learner's own state, such as a search distribution or species.
-    #[doc(hidden)]
-    pub view: Diagram,
+    pub(crate) view: Diagram,
     /// A player to be validated in the leader's place, such as the mean of a search distribution.
-    #[doc(hidden)]
-    pub contender: Option<Arc<dyn Player>>,
+    pub(crate) contender: Option<Arc<dyn Player>>,
 }
 
 impl Snapshot {
@@ -50,17 +41,16 @@ impl Snapshot {
     }
 }
 
-#[doc(hidden)]
 impl Snapshot {
     /// Of a learner with no population, whose player explored or changed during the games that gave `scores`.
-    pub fn of_one(step: u64, player: Arc<dyn Player>, trial: Trial, scores: Vec<f64>, pieces: u64) -> Self {
+    pub(crate) fn of_one(step: u64, player: Arc<dyn Player>, trial: Trial, scores: Vec<f64>, pieces: u64) -> Self {
         let fitness = scores.iter().sum::<f64>() / scores.len() as f64;
         let individual = Individual { fitness, ..Individual::newborn(Id { step, index: 0 }, player, Vec::new()) };
         Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([individual]), trial) }
     }
 
     /// Of a population that has played its games, ranked best first.
-    pub fn of_population(individuals: Arc<[Individual]>, trial: Trial) -> Self {
+    pub(crate) fn of_population(individuals: Arc<[Individual]>, trial: Trial) -> Self {
         let games = || individuals.iter().flat_map(|individual| &individual.games);
         Self {
             trial,

@@ -303,10 +303,6 @@ impl Playback {
         self.frame = (self.frame.ceil() - 1.0).max(0.0);
     }
 
-    pub fn next_piece(&mut self) {
-        self.seek_piece(self.game().tally.pieces + 1, None);
-    }
-
     /// To where this piece appeared, or if already there, the piece before.
     pub fn previous_piece(&mut self) {
         let tally = self.game().tally;

@@ -138,8 +138,6 @@ fn unvalued(scorer: &impl Scorer, rules: &Rules, game: &Game) -> Candidate {
 }
 
 /// The methods of a `Player` that is a [`Scorer`]. (A blanket implementation could not have a name in files.)
-#[doc(hidden)]
-#[macro_export]
 macro_rules! plays_by_score {
     () => {
         fn explain(&self, rules: &Rules, game: &Game) -> Vec<$crate::player::Candidate> {
@@ -159,3 +157,4 @@ macro_rules! plays_by_score {
         }
     };
 }
+pub(crate) use plays_by_score;

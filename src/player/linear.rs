@@ -16,10 +16,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Linear {
-    #[doc(hidden)]
-    pub inputs: Inputs,
-    #[doc(hidden)]
-    pub weights: Vec<f32>,
+    pub(crate) inputs: Inputs,
+    pub(crate) weights: Vec<f32>,
 }
 
 #[doc(hidden)]

@@ -24,11 +24,13 @@ pub use backwards::Backwards;
 pub use cells::CellNetwork;
 pub use file::{PLAYERS, SavedPlayer};
 pub use greedy::Scorer;
+pub(crate) use greedy::plays_by_score;
 pub use grown::GrownNetwork;
 pub use keys::{KeyNetwork, require_keys};
 pub use linear::Linear;
 pub use look_ahead::LookAhead;
 pub use network::FeatureNetwork;
+#[cfg(test)]
 pub use random::Random;
 pub use rewards::Rewards;
 pub use search::Beam;
@@ -53,17 +55,17 @@ pub struct Candidate {
 
 /// Something that chooses a move, and can say why.
 ///
-/// A player has no memory and no chance of its own: its move follows from the game's state, so any
-/// game can be played again from its seed. `#[typetag::serde(name = "…")]` on an implementation
-/// registers the name that it has in files.
+/// A player's move must depend only on the game's state, so that any game can be played again from
+/// its seed. Put `#[typetag::serde(name = "…")]` on an implementation to give it a name in files.
 ///
 /// All methods but `check` may assume that `check` passed and that the game is still on.
 #[typetag::serde]
 pub trait Player: Any + Debug + Send + Sync {
-    /// Refuses, with the reason, rules that it cannot play.
+    /// Returns an error, with the reason, if it cannot play under these rules.
     fn check(&self, rules: &Rules) -> Result<()>;
 
-    /// The moves that it weighs, in the order offered. It makes the first of the best.
+    /// The moves that it considers, in the order offered, each with its value. The move with the
+    /// highest value is played; of equal ones, the first.
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate>;
 
     /// The numbers that evolution may change. Empty if there are none.
@@ -124,49 +126,48 @@ pub trait Inspectable {
     }
 }
 
-/// Shortcuts to a player's abilities, with the answer for a player that lacks one.
-#[doc(hidden)]
+// Shortcuts to a player's abilities, with the answer for a player that lacks one.
 impl dyn Player {
-    pub fn choose(&self, rules: &Rules, game: &Game) -> Move {
+    pub(crate) fn choose(&self, rules: &Rules, game: &Game) -> Move {
         self.thinker(rules).best(game).choice
     }
 
-    pub fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
+    pub(crate) fn play(&self, rules: &Rules, game: &mut Game, cap: Cap, stop: &Stop) {
         self.thinker(rules).play(rules, game, cap, stop);
     }
 
-    pub fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+    pub(crate) fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         self.as_evolvable()?.with_genes(genes)
     }
 
-    pub fn gene_blocks(&self) -> Vec<Range<usize>> {
+    pub(crate) fn gene_blocks(&self) -> Vec<Range<usize>> {
         self.as_evolvable().map(Evolvable::gene_blocks).unwrap_or_default()
     }
 
-    pub fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+    pub(crate) fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         self.as_inspectable().map(|player| player.view(rules, game, choice)).unwrap_or_default()
     }
 
-    pub fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {
+    pub(crate) fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {
         self.as_inspectable()?.history(rules, recent)
     }
 
-    pub fn safetensors(&self) -> Option<Vec<u8>> {
+    pub(crate) fn safetensors(&self) -> Option<Vec<u8>> {
         let networks = self.as_inspectable()?.networks();
         (!networks.is_empty()).then(|| Network::safetensors(&networks))
     }
 
     /// How many pieces after the current one [`LookAhead`] makes it try.
-    pub fn looks_ahead(&self) -> u8 {
+    pub(crate) fn looks_ahead(&self) -> u8 {
         self.downcast::<LookAhead>().map_or(0, |player| player.pieces)
     }
 
-    pub fn downcast<P: Player>(&self) -> Option<&P> {
+    pub(crate) fn downcast<P: Player>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()
     }
 
     /// Its size in a checkpoint. A run keeps fewer past leaders if they are heavy.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         // A table is sorted as it is written, which would cost more than a step of its training.
         if let Some(player) = self.downcast::<table::TablePlayer>() {
             return player.table.size() * table::Table::ENTRY_BYTES;

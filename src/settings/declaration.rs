@@ -47,22 +47,16 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Declaration {
-    #[doc(hidden)]
-    pub name: &'static str,
-    #[doc(hidden)]
-    pub help: &'static str,
-    #[doc(hidden)]
-    pub group: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) group: &'static str,
     /// Whether it can change in the middle of a run.
-    #[doc(hidden)]
-    pub live: bool,
-    #[doc(hidden)]
-    pub kind: Kind,
+    pub(crate) live: bool,
+    pub(crate) kind: Kind,
 }
 
-#[doc(hidden)]
 impl Declaration {
-    pub fn default_value(&self) -> Value {
+    pub(crate) fn default_value(&self) -> Value {
         let name = |name: &str| Value::Name(name.into());
         match self.kind {
             Kind::Flag { default } => Value::Flag(default),
@@ -76,7 +70,7 @@ impl Declaration {
     }
 
     /// The values that are allowed, in words.
-    pub fn allowed(&self) -> String {
+    pub(crate) fn allowed(&self) -> String {
         match self.kind {
             Kind::Flag { .. } => "true or false".into(),
             Kind::Number { range, .. } => {
@@ -90,7 +84,7 @@ impl Declaration {
     }
 
     /// The value in its standard spelling, if it is allowed. A name is read as text that was typed for this setting.
-    pub fn check(&self, value: &Value) -> Result<Value> {
+    pub(crate) fn check(&self, value: &Value) -> Result<Value> {
         let value = &match value {
             Value::Name(text) => self.read(text)?,
             typed => typed.clone(),
@@ -131,7 +125,7 @@ impl Declaration {
     }
 
     /// Reads a value typed on the command line or into a field.
-    pub fn parse(&self, text: &str) -> Result<Value> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         self.check(&Value::Name(text.into()))
     }
 
@@ -154,7 +148,7 @@ impl Declaration {
     }
 
     /// The value as a slider or a caption shows it.
-    pub fn show(&self, value: &Value) -> String {
+    pub(crate) fn show(&self, value: &Value) -> String {
         match (self.kind, value) {
             (Kind::Number { range, .. }, Value::Number(share)) if range.percent => {
                 format!("{} %", numbers::measure(share * 100.0))
@@ -202,8 +196,7 @@ impl<T> Setting<T> {
     }
 
     /// For a learner that shares a numeric setting but starts it elsewhere.
-    #[doc(hidden)]
-    pub const fn starting_at(mut self, start: f64) -> Self {
+    pub(crate) const fn starting_at(mut self, start: f64) -> Self {
         if let Kind::Number { default, .. } = &mut self.0.kind {
             *default = start;
         }
@@ -242,30 +235,26 @@ impl Setting<u64> {
     }
 }
 
-#[doc(hidden)]
 impl Setting<usize> {
-    pub const fn size(name: &'static str, default: usize, min: usize, max: usize) -> Self {
+    pub(crate) const fn size(name: &'static str, default: usize, min: usize, max: usize) -> Self {
         Self::ranged(name, default as f64, min as f64, max as f64, true, false)
     }
 }
 
-#[doc(hidden)]
 impl Setting<Vec<usize>> {
-    pub const fn sizes(name: &'static str, default: &'static [u32], max: u32) -> Self {
+    pub(crate) const fn sizes(name: &'static str, default: &'static [u32], max: u32) -> Self {
         Self::new(name, Kind::Sizes { default, max })
     }
 }
 
-#[doc(hidden)]
 impl<T: Choice> Setting<T> {
-    pub const fn choice(name: &'static str, default: &'static str) -> Self {
+    pub(crate) const fn choice(name: &'static str, default: &'static str) -> Self {
         Self::new(name, Kind::Choice { default, options: T::NAMES })
     }
 }
 
-#[doc(hidden)]
 impl<T: Choice> Setting<Vec<T>> {
-    pub const fn choices(name: &'static str, default: &'static [&'static str]) -> Self {
+    pub(crate) const fn choices(name: &'static str, default: &'static [&'static str]) -> Self {
         Self::new(name, Kind::Choices { default, options: T::NAMES })
     }
 }

@@ -24,24 +24,23 @@ impl Settings {
     }
 }
 
-#[doc(hidden)]
 impl Settings {
-    pub fn defaults(declarations: Vec<Declaration>) -> Self {
+    pub(crate) fn defaults(declarations: Vec<Declaration>) -> Self {
         Self(declarations.into_iter().map(|declared| (declared, declared.default_value())).collect())
     }
 
-    pub fn find(&self, name: &str) -> Result<&(Declaration, Value)> {
+    pub(crate) fn find(&self, name: &str) -> Result<&(Declaration, Value)> {
         self.position(name).map(|index| &self.0[index])
     }
 
-    pub fn set(&mut self, name: &str, value: &Value) -> Result<()> {
+    pub(crate) fn set(&mut self, name: &str, value: &Value) -> Result<()> {
         let index = self.position(name)?;
         let (declared, slot) = &mut self.0[index];
         *slot = declared.check(value)?;
         Ok(())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(Declaration, Value)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(Declaration, Value)> {
         self.0.iter()
     }
 

@@ -93,7 +93,8 @@ fn whole_games_match_on_both_paths() {
 }
 
 fn evaluate(player: &str, rules: &Rules, games: u64) -> Evaluation {
-    Evaluation::play(&*find_player(player).unwrap().player, rules, Cap::NONE, Seed(1), games, |_| ())
+    let player = find_player(player).unwrap().player;
+    Evaluation::of_games(&*player, Evaluation::games(rules, Cap::NONE, Seed(1), &Stop::default()), games, |_| ())
 }
 
 #[test]

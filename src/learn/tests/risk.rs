@@ -58,7 +58,7 @@ fn the_chart_of_a_game_holds_the_risk_of_each_move_made_however_one_got_there() 
     let mut risks = Vec::new();
     for _ in 0..150 {
         risks.push(-playback.analysis().candidates[0].value);
-        playback.next_piece();
+        playback.seek_piece(playback.game().tally.pieces + 1, None);
     }
     for (piece, shown) in [(149, 30..150), (0, 0..1), (37, 0..38)] {
         playback.seek_piece(piece, None);

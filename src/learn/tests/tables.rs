@@ -43,7 +43,12 @@ fn trained(preset: &str, steps: u64, assignments: &str) -> (Arc<dyn Player>, Rul
 }
 
 fn evaluate((player, rules): (Arc<dyn Player>, Rules), games: u64) -> Evaluation {
-    Evaluation::play(&*player, &rules, Cap::pieces(50_000), Seed(2), games, |_| {})
+    Evaluation::of_games(
+        &*player,
+        Evaluation::games(&rules, Cap::pieces(50_000), Seed(2), &Stop::default()),
+        games,
+        |_| {},
+    )
 }
 
 #[test]
