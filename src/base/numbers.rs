@@ -37,6 +37,12 @@ pub fn brief(number: f64) -> String {
     rounded(scaled, decimals) + suffix
 }
 
+/// At most `most` of the indices below `count`, evenly from the first to the last.
+pub fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let taken = count.min(most);
+    (0..taken).map(move |index| index * (count - 1) / (taken - 1).max(1))
+}
+
 fn rounded(number: f64, decimals: i32) -> String {
     let scale = 10f64.powi(decimals);
     // Adding zero turns -0 into 0.

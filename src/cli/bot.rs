@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Args)]
 pub struct Bot {
-    /// A built-in player, a file, a run folder, or FOLDER@STEP
+    /// A built-in player, a file, a run folder, or FOLDER@STEP:RANK
     player: String,
     /// The rules to think by [default: the player's own if the protocol can carry them, else guideline]
     #[arg(long)]

@@ -21,7 +21,7 @@ use crate::{
 
 #[derive(Args)]
 pub struct Compare {
-    /// Built-in players, files, run folders, FOLDER@STEP or tbp:COMMAND. All play by the first one's rules
+    /// Built-in players, files, run folders, FOLDER@STEP:RANK or tbp:COMMAND. All play by the first one's rules
     #[arg(required = true, num_args = 2..=64, value_name = "PLAYER")]
     players: Vec<String>,
     #[command(flatten)]

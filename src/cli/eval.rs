@@ -29,7 +29,7 @@ const TICK: Duration = Duration::from_millis(20);
 
 #[derive(Args)]
 pub struct Eval {
-    /// A built-in player, a file, a run folder, FOLDER@STEP, ahead:PLAYER, or tbp:COMMAND for an outside bot
+    /// A built-in player, a file, a run folder, FOLDER@STEP:RANK, ahead:PLAYER, or tbp:COMMAND for an outside bot
     player: String,
     #[command(flatten)]
     rules: RulesOptions,

@@ -1,9 +1,11 @@
 //! The command line: one file a command.
 
 mod bot;
+mod branch;
 mod compare;
 mod completions;
 mod eval;
+mod lineage;
 mod list;
 mod moves;
 mod open;
@@ -46,6 +48,10 @@ enum Command {
     Train(train::Train),
     /// Go on with a run
     Resume(resume::Resume),
+    /// Make a new run from a past step of another
+    Branch(branch::BranchCommand),
+    /// Show the champion's line of descent, the mutations that mattered, and the milestones
+    Lineage(lineage::LineageCommand),
     /// Measure a player on fresh games
     Eval(eval::Eval),
     /// Measure players on the same pieces, and say whether they really differ
@@ -89,6 +95,8 @@ fn execute(call: Call) -> Result<()> {
         Command::Show(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Resume(command) => command.run(),
+        Command::Branch(command) => command.run(),
+        Command::Lineage(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Moves(command) => command.run(),

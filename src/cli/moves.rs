@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(Args)]
 pub struct Moves {
-    /// A built-in player, a file, a run folder, or FOLDER@STEP
+    /// A built-in player, a file, a run folder, or FOLDER@STEP:RANK
     player: String,
     /// The occupied rows, top first: `.` for empty, `#` or a letter for filled
     #[arg(long, value_name = "FILE")]

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::Direction;
 use crate::{
-    base::{Error, Result, Seed, numbers::count},
+    base::{
+        Error, Result, Seed,
+        numbers::{self, count},
+    },
     lab::{Leader, Openable, RunRecord, distinct_names},
     learn::{Individual, Snapshot, Stream},
     play::{Actor, Playback},
@@ -137,6 +140,5 @@ pub(super) fn champion(record: &RunRecord) -> Result<&Leader> {
 
 /// As many as a wall holds, evenly from first to last.
 fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
-    let count = all.len().min(WALL_PLACES);
-    (0..count).map(move |index| &all[index * (all.len() - 1) / (count - 1).max(1)])
+    numbers::spread(all.len(), WALL_PLACES).map(|index| &all[index])
 }

@@ -17,6 +17,7 @@ use crate::{
 pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "classic",
     "classic-10",
+    "rising",
     "bag",
     "keypress",
     "modern",

@@ -48,7 +48,7 @@ impl Experiment {
         require_agreement(assignments)?;
         let given = |key: &str| assignments.iter().find(|it| names::same(&it.key, key)).map(|it| &it.value);
         if let Some(name) = given("rules") {
-            self.rules = RULES.find_beside(&name.to_string(), beside)?.parse()?;
+            self.set_rules(RULES.find_beside(&name.to_string(), beside)?.parse()?)?;
         }
         let size = |key: &'static str, min: u64, max: u64| -> Result<Option<i64>> {
             let checked =

@@ -6,7 +6,7 @@ use super::{Change, Schedule};
 use crate::{
     base::{Result, Seed, names},
     game::Rules,
-    learn::Method,
+    learn::{Method, START, Start, garbage},
     player::Player,
     require,
     settings::Settings,
@@ -49,6 +49,13 @@ impl Experiment {
         settings
     }
 
+    /// The garbage settings follow the new rules.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
+        garbage::adopt(&mut self.settings, &rules)?;
+        self.rules = rules;
+        Ok(())
+    }
+
     pub fn invite(&mut self, chosen: ChosenParent) -> Result<()> {
         self.check_chosen_parent(&chosen)?;
         self.chosen_parents.push(chosen);
@@ -58,6 +65,11 @@ impl Experiment {
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
+        let has_ancestor = self.chosen_parents.iter().any(|chosen| chosen.step == 1);
+        require!(
+            self.settings.get(&START) != Start::Copies || has_ancestor,
+            "start=copies needs a player to copy: give --from PLAYER"
+        );
         self.chosen_parents.iter().try_for_each(|chosen| self.check_chosen_parent(chosen))
     }
 

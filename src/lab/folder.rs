@@ -16,7 +16,12 @@ pub const METRICS: &str = "metrics.csv";
 pub const CHAMPION: &str = "champion.ron";
 pub const CHECKPOINT: &str = "checkpoint.bin";
 pub(super) const WEIGHTS: &str = "champion.safetensors";
-const FILES: [&str; 5] = [EXPERIMENT, METRICS, CHAMPION, WEIGHTS, CHECKPOINT];
+pub(super) const BIRTHS: &str = "births.bin";
+pub(super) const STATES: &str = "states.bin";
+pub(super) const BRANCH: &str = "branch.ron";
+/// A folder of runs.
+pub(super) const BRANCHES: &str = "branches";
+pub(super) const FILES: [&str; 8] = [EXPERIMENT, METRICS, CHAMPION, WEIGHTS, BIRTHS, STATES, BRANCH, CHECKPOINT];
 
 const LOCK: &str = ".lock";
 
@@ -24,10 +29,11 @@ pub fn holds_run(folder: &Path) -> bool {
     FILES.iter().any(|file| folder.join(file).symlink_metadata().is_ok())
 }
 
-/// Deletes a run's own files, and its folder if nothing else is in it. A run that is in use is refused.
+/// Deletes a run's own files and its branches, and its folder if nothing else is in it. A run that is in use is refused.
 pub fn delete_run(path: &Path) -> Result<()> {
     require!(holds_run(path), "{} holds no run", path.display());
     let folder = Folder::lock(path)?;
+    super::branches_of(path).iter().try_for_each(|branch| delete_run(branch))?;
     for file in FILES.iter().map(|name| folder.file(name)).filter(|file| file.exists()) {
         fs::remove_file(&file).map_err(|cause| Error::unwritable(&file, cause))?;
     }
@@ -36,6 +42,7 @@ pub fn delete_run(path: &Path) -> Result<()> {
     if path.join(LOCK).metadata().is_ok_and(|lock| lock.len() == 0) {
         let _ = fs::remove_file(path.join(LOCK));
     }
+    let _ = fs::remove_dir(path.join(BRANCHES));
     let _ = fs::remove_dir(path);
     Ok(())
 }
@@ -57,6 +64,13 @@ pub fn unused_folder(parent: &Path, name: &str) -> PathBuf {
     std::iter::once(parent.join(&name)).chain(numbered).find(|path| !path.exists()).expect("there is no last number")
 }
 
+pub(super) fn require_vacant(path: &Path) -> Result<()> {
+    let shown = path.display();
+    require!(!path.is_file(), "{shown} is a file, not a folder");
+    require!(!holds_run(path), "{shown} already holds a run: go on with `tetrarium resume`, or choose another folder");
+    Ok(())
+}
+
 /// A folder that this process alone may write, until the value is dropped or the process dies.
 pub(super) struct Folder {
     pub path: PathBuf,
@@ -65,20 +79,11 @@ pub(super) struct Folder {
 
 impl Folder {
     pub fn create(path: &Path) -> Result<Self> {
-        let vacant = || {
-            let shown = path.display();
-            require!(!path.is_file(), "{shown} is a file, not a folder");
-            require!(
-                !holds_run(path),
-                "{shown} already holds a run: go on with `tetrarium resume`, or choose another folder"
-            );
-            Ok(())
-        };
-        vacant()?;
+        require_vacant(path)?;
         fs::create_dir_all(path).map_err(|cause| Error::unwritable(path, cause))?;
         let folder = Self::lock(path)?;
         // Another process may have come and gone since the first look.
-        vacant().map(|()| folder)
+        require_vacant(path).map(|()| folder)
     }
 
     pub fn lock(path: &Path) -> Result<Self> {

@@ -30,6 +30,16 @@ impl Leaders {
         });
     }
 
+    pub(super) fn only_newest(&self) -> Self {
+        Self(self.0.last().into_iter().cloned().collect())
+    }
+
+    /// Those from before `later`, and then `later`.
+    pub(super) fn before(&self, later: &Self) -> Self {
+        let earlier = self.0.iter().filter(|leader| later.0.first().is_some_and(|first| leader.step < first.step));
+        Self(earlier.chain(&later.0).cloned().collect())
+    }
+
     pub fn all(&self) -> &[Leader] {
         &self.0
     }

@@ -1,9 +1,11 @@
 //! Experiments, the trainer that runs one, run folders, evaluation and statistics.
 
 mod assignment;
+mod branch;
 mod champion;
 mod checkpoint;
 mod comparison;
+mod contest;
 mod curves;
 mod evaluation;
 mod experiment;
@@ -11,6 +13,7 @@ mod folder;
 mod history;
 mod labels;
 mod leaders;
+pub mod lineage;
 mod metrics;
 mod openable;
 mod preset;
@@ -18,6 +21,7 @@ mod record;
 mod run;
 mod schedule;
 pub mod statistics;
+mod step;
 pub mod study;
 #[cfg(test)]
 mod tests;
@@ -25,7 +29,9 @@ mod trainer;
 mod watching;
 
 pub use assignment::Assignment;
+pub use branch::{Branch, branches_of, new_branch_folder, original_of};
 pub use comparison::{Comparison, Measure};
+pub use contest::{Contest, Contestant, Still};
 pub use curves::Curves;
 pub use evaluation::{Evaluation, LinesPerLoss};
 pub use experiment::{ChosenParent, Experiment};
@@ -34,7 +40,7 @@ pub use history::History;
 pub use labels::distinct_names;
 pub use leaders::{Leader, Leaders};
 pub use metrics::Row;
-pub use openable::{Openable, find_player};
+pub use openable::{Address, Openable, find_player};
 pub use preset::{PRESETS, add_preset};
 pub use record::{Progress, RunRecord};
 pub use run::Run;

@@ -9,11 +9,12 @@ use super::{
     CHAMPION, CHECKPOINT, Experiment, PRESETS, RunRecord,
     folder::EXPERIMENT,
     holds_run,
+    lineage::{Lineage, Place},
     study::{STUDY, holds_study},
 };
 use crate::{
     base::{
-        Error, Result,
+        Error, Result, Stop,
         files::{Source, looks_like_path},
         names,
     },
@@ -53,7 +54,7 @@ impl Openable {
         }
         let prefixed =
             PLAYERS.prefixed(name).is_some() || Outside::named(name).is_some() || LookAhead::named(name).is_some();
-        if PLAYERS.built_in(name).is_ok() || leader_address(name).is_some() || prefixed {
+        if PLAYERS.built_in(name).is_ok() || Address::parse(name).is_some() || prefixed {
             return find_player(name).map(Self::Player);
         }
         if looks_like_path(name) {
@@ -95,7 +96,7 @@ impl Openable {
     }
 }
 
-/// A file, a run folder for its champion, `FOLDER@STEP` for that step's leader, or a built-in player.
+/// A file, a run folder for its champion, an [`Address`] for an individual, or a built-in player.
 /// `ahead:PLAYER` looks ahead. `tbp:COMMAND` is an outside bot, so `name` must come from the user, never from a file.
 pub fn find_player(name: &str) -> Result<SavedPlayer> {
     if let Some(source) = PLAYERS.prefixed(name) {
@@ -111,8 +112,8 @@ pub fn find_player(name: &str) -> Result<SavedPlayer> {
     if let Some(bot) = Outside::named(name) {
         return Ok(SavedPlayer::new(String::new(), Rules::find("rules/guideline")?, Arc::new(bot?)));
     }
-    if let Some((folder, step)) = leader_address(name) {
-        return leader(folder, step);
+    if let Some(address) = Address::parse(name) {
+        return address.player();
     }
     let path = Path::new(name);
     let is_built_in = PLAYERS.built_in(name).is_ok();
@@ -139,23 +140,55 @@ fn champion(folder: &Path) -> Result<SavedPlayer> {
     Ok(record.and_then(|record| Some(record.player(record.progress.champion.as_ref()?, "Champion"))).unwrap_or(saved))
 }
 
-fn leader_address(name: &str) -> Option<(&Path, &str)> {
-    let (folder, step) = name.rsplit_once('@').filter(|_| !Path::new(name).exists())?;
-    Some((Path::new(folder), step)).filter(|(folder, _)| folder.is_dir())
+/// `FOLDER@STEP` or `FOLDER@STEP:RANK`.
+pub struct Address<'a> {
+    pub folder: &'a Path,
+    step: &'a str,
+    pub rank: Option<&'a str>,
 }
 
-fn leader(folder: &Path, step: &str) -> Result<SavedPlayer> {
-    let record = RunRecord::read(folder)?;
-    let shown = folder.display();
-    let last = record.progress.step;
-    let wanted = step.parse().ok().filter(|step| (1..=last).contains(step));
-    let found = wanted.and_then(|step| record.progress.leaders.nearest(step));
-    let leader =
-        found.ok_or_else(|| Error::Input(format!("{shown} has steps 1 to {last}, and `{step}` is not one of them")))?;
-    require!(
-        Some(leader.step) == wanted,
-        "{shown} no longer keeps the leader of step {step}; the nearest is {shown}@{}",
-        leader.step
-    );
-    Ok(record.player(leader, "Leader"))
+impl<'a> Address<'a> {
+    pub fn parse(name: &'a str) -> Option<Self> {
+        let (folder, place) = name.rsplit_once('@').filter(|_| !Path::new(name).exists())?;
+        let (step, rank) = place.split_once(':').map_or((place, None), |(step, rank)| (step, Some(rank)));
+        Some(Self { folder: Path::new(folder), step, rank }).filter(|address| address.folder.is_dir())
+    }
+
+    pub fn step(&self, record: &RunRecord) -> Result<u64> {
+        let last = record.progress.step;
+        let step = self.step.parse().ok().filter(|step| (1..=last).contains(step));
+        step.ok_or_else(|| {
+            Error::Input(format!(
+                "{} has steps 1 to {last}, and `{}` is not one of them",
+                self.folder.display(),
+                self.step
+            ))
+        })
+    }
+
+    fn player(&self) -> Result<SavedPlayer> {
+        let record = RunRecord::read(self.folder)?;
+        let step = self.step(&record)?;
+        let nearest = record.progress.leaders.nearest(step);
+        if let Some(leader) = nearest.filter(|leader| leader.step == step && self.rank.is_none_or(|rank| rank == "1")) {
+            return Ok(record.player(leader, "Leader"));
+        }
+        let lineage = Lineage::read(&record)?;
+        let advice = nearest.map_or(String::new(), |leader| {
+            format!("; the nearest leader kept is {}@{}", self.folder.display(), leader.step)
+        });
+        lineage.require_step(&record, step).map_err(|error| Error::Input(format!("{error}{advice}")))?;
+        let size = lineage.tree.generation(step).map_or(0, |generation| generation.size);
+        let typed = self.rank.unwrap_or("1");
+        let rank = typed.parse::<u32>().ok().filter(|rank| (1..=size).contains(rank));
+        let rank = rank.ok_or_else(|| {
+            Error::Input(format!(
+                "{}@{step} has ranks 1 to {size}, and `{typed}` is not one of them",
+                self.folder.display()
+            ))
+        })?;
+        let individual = lineage.individual(&record, Place { step, rank: rank - 1 }, &Stop::default());
+        let individual = individual.map_err(|error| Error::Failure(format!("{error}{advice}")))?;
+        Ok(record.player(&individual, &if rank == 1 { "Leader".into() } else { format!("Rank {rank}") }))
+    }
 }

@@ -13,13 +13,14 @@ use crate::{
     },
     catalogue,
     game::{Rules, name_or_rules},
-    learn::Method,
+    learn::{Method, garbage},
     require,
     settings::Value,
 };
 
 pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "quickstart",
+    "four-lines",
     "genetic",
     "single-parent-1",
     "single-parent-2",
@@ -113,6 +114,7 @@ impl Experiment {
         };
 
         let mut settings = method.defaults();
+        garbage::adopt(&mut settings, &file.rules)?;
         for (index, (name, value)) in file.settings.iter().enumerate() {
             let repeated = file.settings[..index].iter().any(|(other, _)| names::same(other, name));
             checked(

@@ -11,6 +11,7 @@ use super::{
     champion::PlayOff,
     checkpoint::{self, Head},
     folder::{CHECKPOINT, EXPERIMENT, METRICS},
+    lineage::Lookout,
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
@@ -46,6 +47,11 @@ pub struct Progress {
     /// The first steps, whose rows went with a `metrics.csv` that was removed.
     #[serde(default)]
     pub unlogged: u64,
+    /// Whether `births.bin` has the last step.
+    #[serde(default)]
+    pub has_births: bool,
+    #[serde(default)]
+    pub lookout: Lookout,
 }
 
 impl Progress {
@@ -55,7 +61,7 @@ impl Progress {
     }
 
     /// Of a checkpoint. Its checksum shows damage, but not a file that something else wrote.
-    fn check(&self, rules: &Rules) -> Result<()> {
+    pub(super) fn check(&self, rules: &Rules) -> Result<()> {
         let counts = [self.step, self.games, self.pieces, self.validation_games, self.validation_pieces];
         require!(counts.iter().all(|count| *count < 1 << 62) && self.seconds.is_finite(), "a total is impossible");
         for leader in self
@@ -156,7 +162,7 @@ impl RunRecord {
     pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
         let Experiment { name, method, rules, .. } = &self.experiment;
         let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
-        SavedPlayer::new(about, rules.clone(), leader.individual.player.clone())
+        SavedPlayer::new(about, leader.trial.rules(rules), leader.individual.player.clone())
     }
 
     pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {

@@ -1,19 +1,22 @@
-use std::{path::Path, time::Instant};
+use std::path::Path;
 
 use super::{
-    Experiment, History, Leader, Progress, Row, RunRecord,
+    Experiment, History, Progress, Row, RunRecord,
+    branch::copy_relatives,
     checkpoint::{self, Head},
-    folder::{CHAMPION, CHECKPOINT, EXPERIMENT, Folder, METRICS, WEIGHTS},
+    folder::{BIRTHS, CHAMPION, CHECKPOINT, EXPERIMENT, Folder, METRICS, WEIGHTS},
+    lineage::{BirthLog, Lineage, StateLog},
     metrics::MetricsFile,
     record::require_checkpoint,
     statistics::quantile,
+    step::Stepped,
 };
 use crate::{
     base::{
-        Error, Result, Seed, Stop,
+        Result, Seed, Stop,
         files::{self, Format},
     },
-    learn::{Id, Individual, Snapshot, Stepper},
+    learn::{Snapshot, Stepper},
 };
 
 /// A run that this process is training, in its folder.
@@ -23,6 +26,8 @@ pub struct Run {
     learner: Box<dyn Stepper>,
     folder: Folder,
     metrics: MetricsFile,
+    births: BirthLog,
+    states: StateLog,
 }
 
 impl Run {
@@ -32,7 +37,7 @@ impl Run {
         let folder = Folder::create(path)?;
         let record =
             RunRecord { folder: path.into(), experiment, progress: Progress::default(), history: History::default() };
-        let learner = (record.experiment.method.start)(&record.arena(0, &record.experiment.settings, &Stop::default()));
+        let learner = record.start_learner();
         // First of all the files, so that a folder that holds a run can always be resumed.
         write_checkpoint(&folder, &record, &*learner)?;
         Self::assemble(record, learner, folder)
@@ -41,9 +46,11 @@ impl Run {
     pub fn open(path: &Path) -> Result<Self> {
         require_checkpoint(path)?;
         let folder = Folder::lock(path)?;
-        let (record, learner) = RunRecord::read_with_learner(path)?;
+        let (mut record, learner) = RunRecord::read_with_learner(path)?;
         record.experiment.check()?;
-        if !folder.file(METRICS).exists() {
+        let lost_births = record.progress.has_births && !folder.file(BIRTHS).exists();
+        record.progress.has_births &= !lost_births;
+        if lost_births || !folder.file(METRICS).exists() {
             // Before a new file is begun, or it would look cut short.
             write_checkpoint(&folder, &record, &*learner)?;
         }
@@ -51,9 +58,11 @@ impl Run {
     }
 
     fn assemble(record: RunRecord, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
+        let births = BirthLog::open(&record)?;
+        let states = StateLog::open(&record)?;
         let file = folder.file(METRICS);
         let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.logged())?;
-        let run = Self { record, learner, folder, metrics };
+        let run = Self { record, learner, folder, metrics, births, states };
         run.save_experiment()?;
         write_champion(&run.folder, &run.record).map(|()| run)
     }
@@ -63,17 +72,30 @@ impl Run {
         self.record.last_snapshot(&*self.learner)
     }
 
-    /// Copies the run as it stands into a new folder.
-    pub fn fork(&self, path: &Path) -> Result<()> {
+    pub fn lineage(&self) -> &Lineage {
+        &self.births.lineage
+    }
+
+    /// Copies the run as it stands into a new folder, together with the others of its branches.
+    pub fn copy(&self, path: &Path) -> Result<()> {
+        copy_relatives(&self.record.folder, path, |place| {
+            Self::write_copy(&self.record, self.lineage(), &*self.learner, place)
+        })
+    }
+
+    /// Makes a run in `path` of the steps that `record` has had. Their rows and births come from its folder.
+    pub(super) fn write_copy(record: &RunRecord, lineage: &Lineage, learner: &dyn Stepper, path: &Path) -> Result<()> {
         let folder = Folder::create(path)?;
-        let record = &self.record;
+        let progress = &record.progress;
         MetricsFile::start(
             folder.file(METRICS),
             record.experiment.method,
-            &self.folder.file(METRICS),
-            record.progress.logged(),
+            &record.folder.join(METRICS),
+            progress.logged(),
         )?;
-        write_checkpoint(&folder, record, &*self.learner)?;
+        lineage.copy(progress.step, path)?;
+        StateLog::copy(record, progress.step, path)?;
+        write_checkpoint(&folder, record, learner)?;
         record.experiment.write(&folder.file(EXPERIMENT))?;
         write_champion(&folder, record)
     }
@@ -85,45 +107,17 @@ impl Run {
 
     /// Takes one step. If it is stopped or fails, nothing has changed.
     pub fn step(&mut self, stop: &Stop) -> Result<Snapshot> {
-        let started = Instant::now();
-        let settings = self.record.settings();
-        let mut progress = self.record.progress.clone();
-        progress.step += 1;
-        let arena = self.record.arena(progress.step, &settings, stop);
-        let (learner, snapshot) = self.learner.stepped(&arena)?;
-        let named = self.record.experiment.method.columns.len();
-        let given = snapshot.columns.len();
-        if named != given {
-            return Err(Error::Failure(format!("the learner names {named} columns, but gave values for {given}")));
-        }
-        let individual = Individual { parents: Vec::new(), ..snapshot.individuals[0].clone() };
-        if !snapshot.scores.iter().chain(&snapshot.columns).all(|score| score.is_finite())
-            || individual.player.check(arena.rules).is_err()
-        {
-            return Err(Error::Failure(format!("training diverged in step {}; try gentler settings", progress.step)));
-        }
-
-        let leader = Leader { step: progress.step, individual, trial: snapshot.trial };
-        progress.contender = snapshot.contender.clone().map(|player| {
-            let id = Id { step: progress.step, index: snapshot.individuals.len() };
-            Leader { individual: Individual::newborn(id, player, Vec::new()), ..leader }
-        });
-        progress.challenge(&self.record, &arena, progress.contender.clone().unwrap_or(leader.clone()))?;
-        if progress.step == 1 {
-            let individual = snapshot.individuals[snapshot.individuals.len() / 2].clone();
-            progress.novice = Some(Leader { individual, ..leader.clone() });
-        }
-        progress.leaders.push(leader);
-        progress.benchmark = snapshot.benchmark.map(|(name, level)| (name.into(), level));
-        progress.games += snapshot.games;
-        progress.pieces += snapshot.pieces;
-        progress.seconds += started.elapsed().as_secs_f64();
-
+        self.states.add_if_due(&self.record, &*self.learner)?;
+        let Stepped { learner, snapshot, mut progress, milestones } = self.record.stepped(&*self.learner, stop)?;
+        let births = self.births.with(progress.step, &snapshot, milestones)?;
+        progress.has_births = births.is_on();
         let row = self.row(&progress, &snapshot);
         self.metrics.append(&row)?;
         self.record.history.push(row);
         self.record.experiment.steps = self.record.experiment.steps.max(progress.step);
-        (self.learner, self.record.progress) = (learner, progress);
+        self.record.progress = progress;
+        self.learner = learner;
+        self.births = births;
         Ok(snapshot)
     }
 
@@ -147,11 +141,14 @@ impl Run {
         }
     }
 
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&mut self) -> Result<()> {
         self.metrics.sync()?;
+        self.births.sync()?;
         self.save_experiment()?;
         write_checkpoint(&self.folder, &self.record, &*self.learner)?;
-        write_champion(&self.folder, &self.record)
+        write_champion(&self.folder, &self.record)?;
+        // Only now, since a resumed run needs the whole generation that its checkpoint has.
+        self.births.prune(self.record.champions_place())
     }
 
     pub fn save_experiment(&self) -> Result<()> {
@@ -184,7 +181,7 @@ mod tests {
         let mut run = Run::create(Experiment::parse(&preset).unwrap(), &desk.path().join("run")).unwrap();
         run.step(&Stop::default()).unwrap();
         let copy = desk.path().join("copy");
-        run.fork(&copy).unwrap();
+        run.copy(&copy).unwrap();
         assert!(find_player(copy.to_str().unwrap()).is_ok());
         assert!(Experiment::find(copy.join(EXPERIMENT).to_str().unwrap()).is_ok());
 

@@ -11,9 +11,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Experiment, Run, RunRecord};
+use super::{
+    Experiment, Run, RunRecord,
+    lineage::{Lineage, Population},
+};
 use crate::{
     base::{Error, Result, Stop, lock, panic_message},
+    diagram::Diagram,
     learn::Snapshot,
 };
 
@@ -21,19 +25,48 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
 /// Checkpoints that are slow to write come further apart, to take one part in this many of the time.
 const WORK_PER_CHECKPOINT: u32 = 20;
 
+/// What there is to show of a step. It holds only a sample of the players, so that the others can be freed.
+pub struct LastStep {
+    pub population: Arc<Population>,
+    pub scores: Vec<f64>,
+    /// The learner's own.
+    pub diagram: Diagram,
+}
+
+impl LastStep {
+    fn of(step: u64, snapshot: Snapshot) -> Self {
+        Self { population: Arc::new(Population::of(step, &snapshot)), scores: snapshot.scores, diagram: snapshot.view }
+    }
+
+    /// Of a run that has just been opened. The history knows the parents, which a checkpoint does not.
+    fn recall(run: &Run) -> Option<Self> {
+        let step = run.record.progress.step;
+        let Some(population) = run.lineage().stored_population(step).ok().flatten().map(Arc::new) else {
+            return run.last_snapshot().map(|snapshot| Self::of(step, snapshot));
+        };
+        let scores = run.lineage().tree.generation(step)?.nodes.iter().map(|node| node.fitness).collect();
+        Some(Self {
+            population,
+            scores,
+            diagram: run.last_snapshot().map(|snapshot| snapshot.view).unwrap_or_default(),
+        })
+    }
+}
+
 /// The run as it was after the last step or edit.
 #[derive(Clone)]
 pub struct TrainerStatus {
     pub record: Arc<RunRecord>,
     /// The last step, unless it was taken before the run was opened and the learner keeps no population.
-    pub snapshot: Option<Arc<Snapshot>>,
+    pub last_step: Option<Arc<LastStep>>,
+    pub lineage: Lineage,
     /// Training goes on until this many steps are done.
     pub goal: u64,
-    /// The least time from the start of one step to the start of the next.
-    pub pace: Duration,
+    /// On its way there, it waits after this step until it is let go further.
+    pub permit: u64,
     /// Whether a step or a play-off is under way, as one can still be just after a pause.
     pub stepping: bool,
-    /// If not, no snapshot is kept, so a generation's losers are freed before the next is bred.
+    /// If not, no players are kept, so all of a generation's losers are freed before the next is bred.
     watched: bool,
     /// Why training has halted.
     pub failure: Option<Error>,
@@ -60,9 +93,10 @@ impl Trainer {
     pub fn start(run: Run) -> Self {
         let status = TrainerStatus {
             record: Arc::new(run.record.clone()),
-            snapshot: run.last_snapshot().map(Arc::new),
+            last_step: LastStep::recall(&run).map(Arc::new),
+            lineage: run.lineage().clone(),
             goal: 0,
-            pace: Duration::ZERO,
+            permit: u64::MAX,
             stepping: false,
             watched: true,
             failure: None,
@@ -75,15 +109,15 @@ impl Trainer {
             run,
             status: status.clone(),
             stop: stop.clone(),
-            last_start: None,
+            has_stepped: false,
             next_save: Instant::now(),
         };
         Self { status, requests, stop, thread: Some(thread::spawn(move || worker.work(&inbox))) }
     }
 
-    /// For a caller that never looks at [`TrainerStatus::snapshot`].
+    /// For a caller that never looks at [`TrainerStatus::last_step`].
     pub fn unwatched(self) -> Self {
-        self.steer(|status| (status.watched, status.snapshot) = (false, None));
+        self.steer(|status| (status.watched, status.last_step) = (false, None));
         self
     }
 
@@ -104,8 +138,8 @@ impl Trainer {
         self.steer(|status| (status.goal, status.failure) = (status.record.progress.step + 1, None));
     }
 
-    pub fn set_pace(&self, pace: Duration) {
-        self.steer(|status| status.pace = pace);
+    pub fn permit(&self, step: u64) {
+        self.steer(|status| status.permit = step);
     }
 
     /// Edits and saves the experiment before the next step, whose number `edit` is given.
@@ -159,7 +193,7 @@ struct Worker {
     run: Run,
     status: Arc<Mutex<TrainerStatus>>,
     stop: Stop,
-    last_start: Option<Instant>,
+    has_stepped: bool,
     unsaved: bool,
     next_save: Instant,
 }
@@ -167,16 +201,15 @@ struct Worker {
 impl Worker {
     fn work(mut self, inbox: &Receiver<Request>) -> Result<()> {
         while !self.stop.requested() {
-            let (training, pace) = {
+            let training = {
                 let status = lock(&self.status);
-                (status.training(), status.pace)
+                status.training() && status.record.progress.step < status.permit
             };
-            let wait = self.last_start.map_or(Duration::ZERO, |start| pace.saturating_sub(start.elapsed()));
-            let outcome = match inbox.recv_timeout(if training { wait } else { CHECKPOINT_INTERVAL }) {
+            let outcome = match inbox.recv_timeout(if training { Duration::ZERO } else { CHECKPOINT_INTERVAL }) {
                 Ok(request) => {
                     request(&mut self.run);
                     // Only after steps of our own: opening a run changes nothing.
-                    if self.last_start.is_some() { self.finish_if_paused() } else { Ok(()) }
+                    if self.has_stepped { self.finish_if_paused() } else { Ok(()) }
                 }
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) if training => {
@@ -220,15 +253,18 @@ impl Worker {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.last_start = Some(Instant::now());
+        self.has_stepped = true;
         // The run is as it was after a panic too, since a step works on a copy.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run.step(&self.stop)));
-        let snapshot = Arc::new(outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))?);
+        let snapshot = outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))?;
+        let watched = lock(&self.status).watched;
+        let last_step = watched.then(|| Arc::new(LastStep::of(self.run.record.progress.step, snapshot)));
         self.unsaved = true;
         let record = Arc::new(self.run.record.clone());
         let mut status = lock(&self.status);
         status.record = record;
-        let outdated = if status.watched { status.snapshot.replace(snapshot) } else { Some(snapshot) };
+        status.lineage = self.run.lineage().clone();
+        let outdated = std::mem::replace(&mut status.last_step, last_step);
         // Freeing a large population takes a while, and must not keep the window waiting for the lock.
         drop(status);
         drop(outdated);
@@ -239,6 +275,8 @@ impl Worker {
         if self.unsaved {
             self.run.save()?;
             self.unsaved = false;
+            // Saving may have pruned it.
+            lock(&self.status).lineage = self.run.lineage().clone();
         }
         Ok(())
     }

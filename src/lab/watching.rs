@@ -1,8 +1,12 @@
 //! A run's individuals as games to watch, for the window and for films.
 
+use super::lineage::{Lineage, Milestone, MilestoneKind, Place};
 use super::{Leader, RunRecord};
 use crate::{
+    base::{Result, Stop},
     base::{names, numbers},
+    game::Game,
+    learn::GameRecord,
     learn::Stream,
     play::{Actor, Playback},
 };
@@ -13,9 +17,46 @@ impl RunRecord {
         format!("{} {}", names::title(self.experiment.method.step), numbers::count(step))
     }
 
+    /// "Rank 3 of generation 12". Rank 0 is the leader.
+    pub fn rank_title(&self, step: u64, rank: u32) -> String {
+        let who = if rank == 0 { "Leader".into() } else { format!("Rank {}", numbers::count(u64::from(rank) + 1)) };
+        if step == 0 {
+            "The first ancestor".into()
+        } else {
+            format!("{who} of {}", self.step_title(step).to_lowercase())
+        }
+    }
+
+    /// The individual of a milestone with its game put first, and the pieces that it had placed just before the event.
+    pub fn moment(&self, lineage: &Lineage, milestone: &Milestone, stop: &Stop) -> Result<(Leader, u64)> {
+        let mut shown = lineage.individual(self, Place { step: milestone.step, rank: milestone.rank }, stop)?;
+        let Some(seed) = milestone.game else { return Ok((shown, 0)) };
+        let trial = shown.trial;
+        let rules = trial.rules(&self.experiment.rules);
+        let player = shown.individual.player.clone();
+        let mut thinker = player.thinker(&rules);
+        let mut game = Game::new(&rules, seed);
+        let has_happened = |game: &Game| match milestone.kind {
+            MilestoneKind::FirstFour => game.tally.fours > 0,
+            MilestoneKind::FirstLine | MilestoneKind::Record => game.tally.lines >= milestone.value as u64,
+            _ => true,
+        };
+        while !has_happened(&game) && !trial.cap.ends(&game) {
+            stop.check()?;
+            game.play(&rules, thinker.best(&game).choice);
+        }
+        let before = game.tally.pieces.saturating_sub(1);
+        thinker.play(&rules, &mut game, trial.cap, stop);
+        stop.check()?;
+        let games = &mut shown.individual.games;
+        games.retain(|other| other.seed != seed);
+        games.insert(0, GameRecord::of(&game, &trial));
+        Ok((shown, before))
+    }
+
     /// An individual in one of the games that earned its fitness or, past the last of those, in a new one.
     pub fn actor(&self, title: String, Leader { individual, trial, step }: &Leader, game: usize) -> Actor {
-        let rules = &self.experiment.rules;
+        let rules = &trial.rules(&self.experiment.rules);
         let player = individual.player.clone();
         let playback = match individual.games.get(game) {
             Some(&record) => Playback::of_record(rules, player, *trial, record),

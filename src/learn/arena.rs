@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{GameRecord, Games, Id, Individual, Snapshot, Trial, evolve::population};
 use crate::{
     base::{Result, Seed, Stop},
-    game::{Rules, Tally},
+    game::Rules,
     player::Player,
     require,
     settings::{Declaration, FromValue, Setting, Settings},
@@ -20,6 +20,8 @@ pub enum Stream {
     Validation = 2,
     Evaluation = 3,
     Watching = 4,
+    /// Testing the mutations on a line of descent.
+    Descent = 5,
 }
 
 impl Stream {
@@ -58,6 +60,7 @@ impl Arena<'_> {
     }
 
     /// The settings that [`Self::rank`] reads: the number of games, their cap, and what counts as fitness.
+    /// They include the garbage, which can change during a run while [`Self::rules`] does not.
     pub fn ranking_settings() -> Vec<Declaration> {
         population::judging(1.0, 0.0)
     }
@@ -69,7 +72,7 @@ impl Arena<'_> {
         players.iter().try_for_each(|player| player.check(self.rules))?;
         let individual = |(index, player)| Individual::newborn(Id { step: self.step, index }, player, Vec::new());
         let individuals = players.into_iter().enumerate().map(individual);
-        let trial = population::trial(self.settings);
+        let trial = population::trial(self);
         Ok(Snapshot::of_population(population::rank(self, &trial, individuals.collect())?, trial))
     }
 
@@ -80,13 +83,9 @@ impl Arena<'_> {
 
     /// Plays `count` games, one for each child of `seed`, on all threads.
     pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
-        let games = Games { rules: self.rules, cap: trial.cap, seed, stop: self.stop };
-        let record = |number: u64| {
-            let game = games.play(player, number);
-            let Tally { pieces, lines, .. } = game.tally;
-            GameRecord { seed: game.seed(), fitness: trial.fitness.of(&game), pieces, lines }
-        };
-        let records = games.numbers(count).map(record).collect();
+        let rules = trial.rules(self.rules);
+        let games = Games { rules: &rules, cap: trial.cap, seed, stop: self.stop };
+        let records = games.numbers(count).map(|number| GameRecord::of(&games.play(player, number), trial)).collect();
         self.stop.check().map(|()| records)
     }
 }

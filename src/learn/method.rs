@@ -20,6 +20,9 @@ pub const VALIDATION_EVERY: Setting<u64> = Setting::count("validation_every", 1,
 pub const MEMORY_LIMIT: Setting<f64> =
     Setting::number("memory_limit", 8.0, 0.01, 65_536.0).help("A run estimated to need more GiB than this is refused");
 
+pub const HISTORY_BUDGET: Setting<f64> = Setting::number("history_budget", 256.0, 0.0, 1e6)
+    .help("The MiB of disk that the family tree and the states to go back to may take. 0 keeps no history");
+
 static ADDED: Mutex<Vec<&Method>> = Mutex::new(Vec::new());
 
 /// Lets presets name this learner. Call it before [`run`](crate::run).
@@ -78,7 +81,12 @@ impl Method {
     /// The learner's own settings, then those that every run has.
     pub fn defaults(&self) -> Settings {
         let mut declarations = (self.settings)();
-        declarations.extend([VALIDATION_GAMES.declared(), VALIDATION_EVERY.declared(), MEMORY_LIMIT.declared()]);
+        declarations.extend([
+            VALIDATION_GAMES.declared(),
+            VALIDATION_EVERY.declared(),
+            MEMORY_LIMIT.declared(),
+            HISTORY_BUDGET.declared(),
+        ]);
         Settings::defaults(declarations)
     }
 
@@ -88,6 +96,7 @@ impl Method {
     }
 
     pub fn check(&self, rules: &Rules, settings: &Settings) -> Result<()> {
+        super::garbage::check(settings, rules)?;
         let needed = self.memory(rules, settings)? as f64 / f64::from(1 << 30);
         let limit = settings.get(&MEMORY_LIMIT);
         require!(

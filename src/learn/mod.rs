@@ -4,6 +4,7 @@
 mod arena;
 mod evolve;
 mod games;
+pub mod garbage;
 mod method;
 pub mod reinforce;
 mod snapshot;
@@ -16,9 +17,12 @@ use std::sync::Arc;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use arena::{Arena, Stream};
-pub use evolve::Mutation;
+pub use evolve::{
+    Mutation,
+    population::{START, Start},
+};
 pub use games::Games;
-pub use method::{MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
+pub use method::{HISTORY_BUDGET, MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
 pub use trial::Trial;
 

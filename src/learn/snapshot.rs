@@ -3,7 +3,12 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::{base::Seed, diagram::Diagram, player::Player};
+use crate::{
+    base::Seed,
+    diagram::Diagram,
+    game::{Game, Tally},
+    player::Player,
+};
 
 /// What one step did, and what to show of it. [`Arena::rank`](super::Arena::rank) makes one.
 #[derive(Clone, Debug)]
@@ -26,6 +31,8 @@ pub struct Snapshot {
     pub(crate) view: Diagram,
     /// A player to be validated in the leader's place, such as the mean of a search distribution.
     pub(crate) contender: Option<Arc<dyn Player>>,
+    /// The species of each individual, if they differ in shape. These are then the families.
+    pub(crate) species: Vec<u32>,
 }
 
 impl Snapshot {
@@ -61,13 +68,14 @@ impl Snapshot {
             benchmark: None,
             view: Diagram::Nothing,
             contender: None,
+            species: Vec::new(),
             individuals,
         }
     }
 }
 
 /// The step in which an individual was born, and its place in the order of birth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Id {
     pub step: u64,
     pub index: usize,
@@ -88,15 +96,18 @@ pub struct Individual {
     /// The games that earned the fitness. Empty if they cannot be played again, because the player
     /// explored or changed during them.
     pub games: Vec<GameRecord>,
-    /// Only to be shown, so checkpoints leave them out.
+    /// The one that gave it more genes comes first. The run's history keeps them, so checkpoints leave them out.
     #[serde(skip)]
     pub parents: Vec<Parent>,
+    /// How many of its genes differ from that parent's.
+    #[serde(skip)]
+    pub changed: u32,
 }
 
 impl Individual {
     /// One that has not played yet.
     pub fn newborn(id: Id, player: Arc<dyn Player>, parents: Vec<Parent>) -> Self {
-        Self { id, player, fitness: 0.0, games: Vec::new(), parents }
+        Self { id, player, fitness: 0.0, games: Vec::new(), parents, changed: 0 }
     }
 
     pub fn as_parent(&self) -> Parent {
@@ -117,9 +128,16 @@ pub struct GameRecord {
     pub fitness: f64,
     pub pieces: u64,
     pub lines: u64,
+    #[serde(default)]
+    pub fours: u64,
 }
 
 impl GameRecord {
+    pub fn of(game: &Game, trial: &Trial) -> Self {
+        let Tally { pieces, lines, fours, .. } = game.tally;
+        Self { seed: game.seed(), fitness: trial.fitness.of(game), pieces, lines, fours }
+    }
+
     pub fn mean_fitness(games: &[Self]) -> f64 {
         games.iter().map(|game| game.fitness).sum::<f64>() / games.len() as f64
     }

@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::Cap,
+    base::numbers::measure,
+    game::{Cap, Garbage, Rules},
     player::{Rewards, rewards},
 };
 
@@ -11,4 +12,43 @@ pub struct Trial {
     pub cap: Cap,
     #[serde(with = "rewards::as_fitness")]
     pub fitness: Rewards,
+    /// In place of that of the run's rules, if a setting has changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub garbage: Option<Garbage>,
+}
+
+impl Trial {
+    /// The rules that its games are played by.
+    pub fn rules(&self, of_the_run: &Rules) -> Rules {
+        let changed = self.garbage.and_then(|garbage| of_the_run.edited(|book| book.garbage = garbage).ok());
+        changed.unwrap_or_else(|| of_the_run.clone())
+    }
+
+    /// One line on what a player is paid for. `rules` are those of [`Self::rules`].
+    pub fn goal(&self, rules: &Rules) -> String {
+        let Rewards { pieces, lines, fours, score, ticks, balance, height_sum, hole_sum, .. } = self.fitness;
+        let terms = [
+            (pieces, "a piece"),
+            (lines, "a line"),
+            (fours, "for four at once"),
+            (score, "a point"),
+            (ticks, "a tick"),
+            (balance, "for full rows"),
+            (height_sum, "for height"),
+            (hole_sum, "a hole"),
+        ];
+        let terms: Vec<_> = terms
+            .iter()
+            .filter(|(worth, _)| *worth != 0.0)
+            .map(|(worth, what)| format!("{} {what}", measure(*worth)))
+            .collect();
+        let pays_for_lasting = [pieces, lines, fours, score, ticks].iter().all(|worth| *worth >= 0.0)
+            && pieces + lines + score + ticks > 0.0;
+        match (pays_for_lasting, rules.garbage.rises()) {
+            _ if terms.is_empty() => "No goal: nothing counts as fitness".into(),
+            (true, true) => format!("Goal: outlast the rising floor. Fitness: {}", terms.join(", ")),
+            (true, false) => format!("Goal: clear lines and last. Fitness: {}", terms.join(", ")),
+            (false, _) => format!("Goal: earn {}", terms.join(", ")),
+        }
+    }
 }

@@ -133,6 +133,22 @@ impl Perceptron {
         (1..self.sizes.len()).map(|layer| start(layer)..start(layer + 1)).collect()
     }
 
+    /// For a network with one output. Hidden nodes count on from 1, through all the layers.
+    pub fn weight_names(&self, mut sources: Vec<String>) -> Vec<String> {
+        let mut hidden = (1..).map(|node| format!("node {node}"));
+        let mut names = Vec::new();
+        for (layer, &size) in self.sizes.iter().enumerate().skip(1) {
+            let targets: Vec<String> =
+                if layer + 1 == self.sizes.len() { vec!["value".into()] } else { hidden.by_ref().take(size).collect() };
+            for target in &targets {
+                names.extend(sources.iter().map(|source| format!("{source} → {target}")));
+                names.push(format!("bias of {target}"));
+            }
+            sources = targets;
+        }
+        names
+    }
+
     pub fn node_count(&self) -> usize {
         self.sizes.iter().sum()
     }

@@ -132,6 +132,19 @@ impl Topology {
         &self.sums
     }
 
+    /// A hidden node is named by the end of its number, which is the same in every network that has it.
+    pub fn weight_names(&self, inputs: &[String]) -> Vec<String> {
+        let name = |node: u32| match node {
+            OUTPUT => "value".into(),
+            BIAS => "bias".into(),
+            _ => inputs
+                .get((node - BIAS - 1) as usize)
+                .cloned()
+                .unwrap_or_else(|| format!("node {:05x}", node & 0xfffff)),
+        };
+        self.links().iter().map(|link| format!("{} → {}", name(link.from), name(link.to))).collect()
+    }
+
     pub fn hidden_count(&self) -> usize {
         self.sums.len() - 1
     }

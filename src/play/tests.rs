@@ -13,7 +13,7 @@ use crate::{
 };
 
 fn watch(player: &str, rules: &Rules, pieces: u64) -> Playback {
-    let trial = Trial { cap: Cap::pieces(pieces), fitness: Rewards::default() };
+    let trial = Trial { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
     Playback::fresh(rules, SavedPlayer::parse(&PLAYERS.built_in(player).unwrap()).unwrap().player, Seed(7))
         .judged_by(trial)
 }

@@ -39,6 +39,10 @@ impl Player for Backwards {
 }
 
 impl Evolvable for Backwards {
+    fn gene_names(&self, rules: &Rules) -> Vec<String> {
+        self.0.gene_names(rules)
+    }
+
     fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self(Linear { weights, ..self.0.clone() })))
     }

@@ -98,6 +98,11 @@ impl Player for KeyNetwork {
 }
 
 impl Evolvable for KeyNetwork {
+    fn gene_names(&self, _: &Rules) -> Vec<String> {
+        self.network
+            .weight_names(self.senses.iter().flat_map(|sense| sense.labels()).map(|label| label.to_string()).collect())
+    }
+
     fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self { senses: self.senses.clone(), network: self.network.with_weights(genes) }))
     }

@@ -69,6 +69,10 @@ impl Player for Linear {
 
 #[doc(hidden)]
 impl Evolvable for Linear {
+    fn gene_names(&self, rules: &Rules) -> Vec<String> {
+        self.inputs.labels(rules.width.into())
+    }
+
     fn with_genes(&self, weights: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self { inputs: self.inputs.clone(), weights }))
     }

@@ -105,6 +105,11 @@ pub trait Evolvable: Player {
     fn gene_blocks(&self) -> Vec<Range<usize>> {
         std::iter::once(0..self.genes().len()).collect()
     }
+
+    /// What to call each gene, such as "holes → node 3". No two are alike.
+    fn gene_names(&self, _rules: &Rules) -> Vec<String> {
+        (1..=self.genes().len()).map(|gene| format!("weight {gene}")).collect()
+    }
 }
 
 /// Gives up to so many of a game's last moves, each with the game before it.
@@ -142,6 +147,10 @@ impl dyn Player {
 
     pub(crate) fn gene_blocks(&self) -> Vec<Range<usize>> {
         self.as_evolvable().map(Evolvable::gene_blocks).unwrap_or_default()
+    }
+
+    pub(crate) fn gene_names(&self, rules: &Rules) -> Vec<String> {
+        self.as_evolvable().map(|player| player.gene_names(rules)).unwrap_or_default()
     }
 
     pub(crate) fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {

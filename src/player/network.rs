@@ -52,6 +52,10 @@ impl Player for FeatureNetwork {
 }
 
 impl Evolvable for FeatureNetwork {
+    fn gene_names(&self, rules: &Rules) -> Vec<String> {
+        self.network.weight_names(self.inputs.labels(rules.width.into()))
+    }
+
     fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         Some(Arc::new(Self { inputs: self.inputs.clone(), network: self.network.with_weights(genes) }))
     }

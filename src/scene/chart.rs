@@ -7,7 +7,10 @@ use super::{
     scale::{range, round_numbers},
     theme, vec2,
 };
-use crate::base::numbers::{brief, count, measure};
+use crate::{
+    base::numbers::{brief, count, measure},
+    lab::lineage::Milestone,
+};
 
 const MOST_CAPTIONS: usize = 6;
 
@@ -30,7 +33,8 @@ pub fn plot_area(room: Rect) -> Rect {
     Rect::from_min_max(room.min + vec2(42.0, 6.0), room.max - vec2(12.0, 20.0))
 }
 
-pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
+/// Returns the milestone under the pointer.
+pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) -> Option<Milestone> {
     let plot = plot_area(room);
     let [across, up] = chart.scales(plot);
     let (left, right) = across.values.clone().into_inner();
@@ -70,22 +74,68 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
         .iter()
         .filter(|(x, _)| (left..=end).contains(x))
         .map(|(x, caption)| (place([*x, low]).x, caption.as_str()));
-    draw_marks(scene, plot, &curves, marks);
+    let captions = draw_marks(scene, plot, &curves, marks);
     if let Some((level, name)) = &chart.level {
         draw_level(scene, plot, place([left, *level]).y, name);
     }
     if let Some(cursor) = chart.cursor.filter(|[x, _]| (left..=right).contains(x)) {
         scene.circle(place(cursor), 5.0, theme::ACCENT, Stroke::new(1.5, theme::PANEL));
     }
+    draw_flags(scene, room, chart, captions)
+}
+
+/// A dot on the curve for each milestone, and a label for each major one that has room among `labels`.
+fn draw_flags(scene: &mut Scene, room: Rect, chart: &Chart, mut labels: Vec<Rect>) -> Option<Milestone> {
+    let plot = plot_area(room);
+    let [across, up] = chart.scales(plot);
+    let style = theme::QUIET_TEXT.sized(11.0).coloured(theme::GOAL);
+    let on_view = |x: &f64| across.values.contains(x) && chart.revealed.is_none_or(|end| *x <= end);
+    let mut pointed = None;
+    // Major ones last, so that they lie on top.
+    for major in [false, true] {
+        for ([x, y], milestone) in chart.flags.iter().filter(|([x, _], it)| it.is_major() == major && on_view(x)) {
+            let at = pos2(across.place(*x), up.place(*y));
+            let text = milestone.label();
+            let size = style.measure(&text) + vec2(6.0, 1.0);
+            let left = (at.x - size.x / 2.0).min(plot.right() - size.x).max(plot.left());
+            let places = [-1.0, -2.0, 1.0].into_iter().map(|line: f32| {
+                Rect::from_min_size(pos2(left, at.y + line.signum() * 4.0 + (line - 0.5) * size.y), size)
+            });
+            let is_free = |place: &Rect| {
+                major
+                    && room.y_range().contains(place.top())
+                    && place.bottom() < plot.bottom()
+                    && !labels.iter().any(|other| other.intersects(*place))
+            };
+            let label = places.into_iter().find(is_free);
+            if let Some(label) = label {
+                scene.line([at, pos2(at.x, label.y_range().clamp(at.y))], Stroke::new(1.0, theme::GOAL.faded(0.35)));
+                scene.fill(label, 3.0, theme::PANEL.faded(0.8));
+                scene.text(label.center(), Align2::CENTER_CENTER, text, style);
+                labels.push(label.expand2(vec2(6.0, 0.0)));
+            }
+            scene.circle(
+                at,
+                if major { 3.5 } else { 2.0 },
+                if major { theme::GOAL } else { theme::TEXT },
+                Stroke::NONE,
+            );
+            if label.into_iter().chain([Rect::from_center_size(at, vec2(10.0, 10.0))]).any(|area| scene.hovers(area)) {
+                pointed = Some(*milestone);
+            }
+        }
+    }
+    pointed
 }
 
 /// Upright lines at the given x. The newest get captions, as far as there is room, where they hide least.
+/// Returns the places of the captions.
 fn draw_marks<'a>(
     scene: &mut Scene,
     plot: Rect,
     curves: &[Vec<Pos2>],
     marks: impl DoubleEndedIterator<Item = (f32, &'a str)>,
-) {
+) -> Vec<Rect> {
     let style = theme::QUIET_TEXT.coloured(theme::NEGATIVE);
     let mut captions: Vec<Rect> = Vec::new();
     for (x, caption) in marks.rev().take(40) {
@@ -103,6 +153,7 @@ fn draw_marks<'a>(
             scene.text(place.center(), Align2::CENTER_CENTER, caption, style);
         }
     }
+    captions
 }
 
 /// Roughly how wide a stretch of a curve, which runs from left to right, lies in `area`.

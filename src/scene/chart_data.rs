@@ -8,7 +8,7 @@ use super::{
 use crate::{
     base::names::{self, Choice},
     choices,
-    lab::{Curves, History, Row},
+    lab::{Curves, History, Row, lineage::Milestone},
     learn::Method,
 };
 
@@ -70,6 +70,8 @@ pub struct Chart {
     pub bands: Vec<(Colour, Vec<[f64; 3]>)>,
     /// Captioned upright lines.
     pub marks: Vec<(f64, String)>,
+    /// Oldest first, each on the point of the curve where it happened.
+    pub flags: Vec<([f64; 2], Milestone)>,
     /// A captioned level line.
     pub level: Option<(f64, String)>,
     /// The point on view.
@@ -143,6 +145,24 @@ impl Chart {
                 points: points(history, options, &|row| row.mean),
             });
         }
+    }
+
+    /// Of a long run, only the newest of the minor ones are flagged.
+    pub fn flag<'a>(
+        &mut self,
+        history: &History,
+        options: ChartOptions,
+        milestones: impl DoubleEndedIterator<Item = &'a Milestone>,
+    ) {
+        let rows = history.rows();
+        for (milestone, _) in
+            milestones.rev().zip(0..).filter(|(milestone, newer)| milestone.is_major() || *newer < 200)
+        {
+            let Some(row) = rows.get(rows.partition_point(|row| row.step < milestone.step)) else { continue };
+            let x = if options.axis == Axis::Steps { milestone.step as f64 } else { options.axis.of(row) };
+            self.flags.push(([x, self.height(headline(row, options))], *milestone));
+        }
+        self.flags.reverse();
     }
 
     pub fn point_at(&mut self, history: &History, options: ChartOptions, step: u64) {

@@ -37,6 +37,10 @@ impl Placing {
 }
 
 impl Scene {
+    pub fn clipped<T>(&mut self, clip: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
+        self.group(Placing { clip, ..Placing::default() }, draw)
+    }
+
     /// Makes a group of what `draw` draws. It sees the pointer in the group's own coordinates.
     #[allow(dead_code, reason = "no scene has a group yet")]
     pub fn group<T>(&mut self, placing: Placing, draw: impl FnOnce(&mut Self) -> T) -> T {

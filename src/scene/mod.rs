@@ -4,12 +4,14 @@ pub mod chart;
 mod chart_data;
 pub mod diagrams;
 pub mod findings;
+pub mod generation;
 mod group;
 pub mod race;
 mod scale;
 pub mod stage;
 mod text;
 pub mod theme;
+pub mod tree;
 pub mod wall;
 pub mod well;
 

@@ -1,5 +1,5 @@
 use super::{Font, Style};
-use crate::game::Rules;
+use crate::{game::Rules, lab::lineage::HUES};
 
 /// sRGB with straight alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +78,15 @@ fn spare(index: usize) -> Colour {
     let middle = [150.0, 185.0, 125.0][index % 3];
     let channel = |third: f32| (middle + 70.0 * (hue - third * std::f32::consts::TAU / 3.0).cos()) as u8;
     Colour([channel(0.0), channel(1.0), channel(2.0), u8::MAX])
+}
+
+/// Grey is for those who are in no family yet.
+pub fn family(family: u32) -> Colour {
+    const FAMILIES: [u32; HUES as usize] = [
+        0x818cf8, 0xfacc15, 0x60a5fa, 0xf87171, 0x5eead4, 0xe879f9, 0xa3e635, 0xfb923c, 0x38bdf8, 0xf472b6, 0x4ade80,
+        0xc084fc,
+    ];
+    Colour::hex(if family == 0 { 0x566178 } else { FAMILIES[(family % HUES) as usize] })
 }
 
 pub fn signed(value: f32) -> Colour {

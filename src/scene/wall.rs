@@ -8,7 +8,7 @@ use crate::{
 };
 
 const GAP: f32 = 5.0;
-const LABEL: f32 = 18.0;
+const LABEL: f32 = 15.0;
 
 /// How the places of a wall are laid out.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,11 @@ impl Wall {
         fitting.unwrap_or(Self::with_columns(rules, room.x, count.max(1)))
     }
 
+    /// The part of a place that is above its label.
+    pub fn well_room(place: Rect) -> Rect {
+        place.with_max_y((place.bottom() - LABEL).max(place.top()))
+    }
+
     pub fn size(&self, count: usize) -> Vec2 {
         vec2(count.min(self.columns) as f32, count.div_ceil(self.columns) as f32) * self.pitch - Vec2::splat(GAP)
     }
@@ -45,7 +50,7 @@ impl Wall {
 
 /// One small well with a label under it. `colour` marks it out.
 pub fn draw_place(scene: &mut Scene, place: Rect, playback: &Playback, label: &str, colour: Option<Colour>) {
-    let grid = Grid::fit(&playback.rules, place.with_max_y(place.bottom() - LABEL), Align2::CENTER_BOTTOM);
+    let grid = Grid::fit(&playback.rules, Wall::well_room(place), Align2::CENTER_BOTTOM);
     grid.draw(scene, &playback.rules, &playback.ready_frame(), colour.unwrap_or(theme::LINE));
     if playback.cap().lost(playback.game()) {
         scene.fill(grid.rect, 0.0, theme::BACKGROUND.faded(0.6));

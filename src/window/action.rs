@@ -1,11 +1,14 @@
 //! Everything that can be asked of the window. Panels, keys, finished jobs and tests all send these.
 
-use std::{ops::Range, path::PathBuf};
+use std::path::PathBuf;
 
 use super::{
     app::Dialog,
+    branches::Relative,
     editor::EditorAction,
+    family::FamilyAction,
     files::FileAction,
+    generation::GenerationAction,
     panels::chart::ChartView,
     race::Lineup,
     recorder::RecorderAction,
@@ -29,10 +32,12 @@ pub enum Action {
     Recorder(RecorderAction),
 
     Transport(TransportAction),
+    Generation(GenerationAction),
+    Family(FamilyAction),
     Watch(Pick),
     LightChanges(bool),
-    /// The ranks that are scrolled into view on the wall.
-    WallRanks(Range<usize>),
+    /// How many wells the wall has room for.
+    WallPlaces(usize),
     WallColumns(usize),
     Race(Lineup),
     /// The same, once a built-in player has been read into this lane.
@@ -47,8 +52,8 @@ pub enum Action {
     Run(RunAction),
     /// Makes it the run on view, paused.
     Adopt(Run),
-    /// The same for a copy of the run on view, which trains on beside it.
-    AdoptFork(Run),
+    /// Those of the run on view, as they have been read.
+    Branches(Vec<Relative>),
     AddOverlay(RunRecord),
     RemoveOverlay(usize),
     ListRecentRuns,
@@ -79,6 +84,7 @@ macro_rules! parts {
 }
 
 parts!(Recorder(RecorderAction), Transport(TransportAction), Watch(Pick), Play(PlayAction));
+parts!(Generation(GenerationAction), Family(FamilyAction));
 parts!(Editor(EditorAction), Run(RunAction), Race(Lineup), Fail(Error));
 
 /// What the user has asked for in one frame, in order.

@@ -78,6 +78,7 @@ impl App {
         let mut actions = Actions::default();
         shortcuts::read(context, &self.tabs, &self.screen, &mut actions);
         self.disk.poll(&mut actions);
+        actions.0.extend(self.runs.branches.poll());
         self.apply_all(actions);
         self.advance(context);
 
@@ -104,6 +105,7 @@ impl App {
         let seconds = if self.was_moving { elapsed } else { 0.0 };
         let advanced = self.tabs.advance(seconds, self.runs.status(), !self.screen.presenting);
         self.messages.check(advanced);
+        self.runs.current.iter().for_each(|run| run.permit(self.tabs.generation.permit()));
     }
 
     fn apply_all(&mut self, actions: Actions) {

@@ -10,6 +10,7 @@ use super::{
     action::Action,
     app::Dialog,
     files::{self, FilePicker},
+    generation::{GenerationAction, Pace},
     panels::{chart::ChartView, recent::RecentRuns},
     places::same_folder,
     race::Lineup,
@@ -33,13 +34,15 @@ impl App {
             Action::Chart(view) => screen.chart = view,
             Action::Recorder(action) => recorder.apply(action),
 
+            Action::Generation(action) => tabs.direct_show(action),
+            Action::Family(action) => tabs.family.apply(action),
             Action::Transport(action) => tabs.transport(action),
             Action::Watch(pick) => {
                 tabs.watch.pick(pick, runs.status())?;
                 tabs.enter(Tab::Watch)?;
             }
             Action::LightChanges(on) => tabs.watch.light_changes = on,
-            Action::WallRanks(ranks) => tabs.watch.wall.on_view = ranks,
+            Action::WallPlaces(places) => tabs.watch.wall.resize(places),
             Action::WallColumns(columns) => tabs.watch.wall.columns = columns,
             Action::Race(lineup) => tabs.start_race(lineup)?,
             Action::RaceWithBuiltIn(lineup, lane, name) => {
@@ -57,15 +60,16 @@ impl App {
                 tabs.watch.following = true;
             }
 
-            Action::Run(action) => runs.apply(action, disk)?,
-            Action::Adopt(run) => self.show_run(run, false),
-            Action::AdoptFork(run) => {
-                messages
-                    .tell("This is the copy. Change a setting and train: the original goes on beside it on the chart.");
-                self.show_run(run, true);
+            Action::Run(action) => {
+                if matches!(action, RunAction::ToggleTraining | RunAction::StepOnce) && tabs.generation.past.is_some() {
+                    tabs.direct_show(GenerationAction::GoTo(None));
+                }
+                runs.apply(action, disk)?;
             }
-            Action::AddOverlay(record) => runs.add_overlay(record.into(), None, disk),
-            Action::RemoveOverlay(index) => runs.remove_overlay(index, disk),
+            Action::Adopt(run) => self.show_run(run),
+            Action::Branches(all) => runs.branches.all = all,
+            Action::AddOverlay(record) => runs.add_overlay(record.into()),
+            Action::RemoveOverlay(index) => drop(runs.overlays.remove(index)),
             Action::ListRecentRuns => disk.add(|places| {
                 let list = RecentRuns { runs: places.recent_runs(), doomed: None };
                 Ok(vec![Action::ShowDialog(Dialog::RecentRuns(list))])
@@ -76,7 +80,7 @@ impl App {
                 }
             }
             Action::DeleteRun(folder) => {
-                runs.release(&folder, disk);
+                runs.release(&folder);
                 disk.add(move |_| delete_run(&folder).map(|()| vec![Action::ListRecentRuns]));
             }
 
@@ -90,7 +94,7 @@ impl App {
             }
             Action::Open(thing, path, seed) => {
                 if let Openable::Run(folder) = &thing {
-                    runs.release(folder, disk);
+                    runs.release(folder);
                 }
                 disk.add(move |places| files::open(thing, &path, seed, places));
             }
@@ -113,11 +117,11 @@ impl App {
         Ok(())
     }
 
-    fn show_run(&mut self, run: Run, forked: bool) {
+    fn show_run(&mut self, run: Run) {
         self.shelves.parents.clear();
         self.screen.chart = ChartView::of(&run.record);
-        self.tabs.follow_new_run();
-        self.runs.adopt(run, forked, &mut self.disk);
+        self.tabs.follow_new_run(run.record.experiment.method);
+        self.runs.adopt(run, &mut self.disk);
     }
 }
 
@@ -144,7 +148,7 @@ impl App {
     }
 
     pub fn adopt(&mut self, run: Run) {
-        self.show_run(run, false);
+        self.show_run(run);
     }
 
     pub fn open(&mut self, thing: Openable, path: &Path, seed: Seed) -> Result<()> {
@@ -157,7 +161,7 @@ impl App {
 
     /// For the frame benchmark: training flat out, and a wall of many wells.
     pub fn hurry(&mut self, wall_columns: usize) -> Result<()> {
-        self.apply(RunAction::Pace(Duration::ZERO).into())?;
+        self.apply(GenerationAction::Pace(Pace::FlatOut).into())?;
         self.apply(Action::WallColumns(wall_columns))
     }
 }

@@ -1,7 +1,9 @@
 //! Paints scenes with egui's painter, which clips them and smooths their edges.
 
+use std::sync::Arc;
+
 use egui::{
-    Mesh, Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui,
+    ColorImage, Mesh, Painter, Pos2, Rect, Response, Sense, StrokeKind, TextureHandle, Ui, Vec2,
     emath::{GuiRounding, TSTransform},
     epaint::CubicBezierShape,
 };
@@ -30,6 +32,19 @@ pub fn paint<T>(ui: &Ui, response: &Response, scale: f32, draw: impl FnOnce(&mut
         });
     }
     drawn
+}
+
+/// Draws the `part` of a picture, which is `size` points large, stretched over `to` and within `clip`.
+pub fn image(ui: &Ui, picture: &Arc<ColorImage>, size: Vec2, part: Rect, to: Rect, clip: Rect) {
+    let id = ui.id().with("image");
+    let known = ui
+        .data(|data| data.get_temp::<(Arc<ColorImage>, TextureHandle)>(id))
+        .filter(|(known, _)| Arc::ptr_eq(known, picture));
+    let texture = known
+        .map_or_else(|| ui.ctx().load_texture("image", picture.clone(), Default::default()), |(_, texture)| texture);
+    let shares = Rect::from_min_max((part.min.to_vec2() / size).to_pos2(), (part.max.to_vec2() / size).to_pos2());
+    ui.painter_at(clip).image(texture.id(), to, shares, egui::Color32::WHITE);
+    ui.data_mut(|data| data.insert_temp(id, (picture.clone(), texture)));
 }
 
 fn paint_group(painter: &Painter, placing: Placing, shapes: Vec<Shape>) {

@@ -33,7 +33,7 @@ fn cards(ui: &mut Ui, App { runs, tabs, shelves, screen, recorder, .. }: &App, a
         return;
     }
     let run = runs.current.as_ref();
-    let chart = panels::chart::chart(runs, screen.chart, &tabs.watch);
+    let chart = panels::chart::chart(runs, screen.chart, tabs);
     if screen.presenting {
         return card(ui, "stage", whole.shrink(GAP), |ui| {
             panels::stage::present(ui, tabs, run, chart.as_ref(), actions)
@@ -45,15 +45,22 @@ fn cards(ui: &mut Ui, App { runs, tabs, shelves, screen, recorder, .. }: &App, a
     if let Some((run, chart)) = run.zip(chart).filter(|_| whole.width() >= 900.0 && whole.height() >= 520.0) {
         let mut right = cut(&mut body, Margin::Right, (whole.width() * 0.21).clamp(230.0, 380.0));
         let low = (body.height() * 0.28).clamp(150.0, 280.0);
-        let histogram = cut(&mut right, Margin::Bottom, low);
-        card(ui, "population", right, |ui| panels::population::show(ui, run.record(), &tabs.watch, shelves, actions));
-        card(ui, "histogram", histogram, |ui| panels::histogram::show(ui, run));
+        let corner = cut(&mut right, Margin::Bottom, low);
+        card(ui, "side", right, |ui| match tabs.tab() {
+            Tab::Generation => panels::generation::show_leader(ui, tabs.generation.life(), run.record(), actions),
+            Tab::Family => panels::mutations::show(ui, &tabs.family, run.record(), actions),
+            _ => panels::population::show(ui, run.record(), &tabs.watch, shelves, actions),
+        });
+        card(ui, "corner", corner, |ui| match tabs.tab() {
+            Tab::Generation | Tab::Family => panels::milestones::show(ui, &run.status, tabs.revealed(), actions),
+            _ => panels::histogram::show(ui, run),
+        });
         // The rules editor needs their room.
         if tabs.tab() != Tab::Rules {
             let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
             let below = cut(&mut body, Margin::Bottom, low);
             card(ui, "settings", settings, |ui| panels::settings::show(ui, run, actions));
-            card(ui, "chart", below, |ui| panels::chart::show(ui, runs, &chart, screen.chart, actions));
+            card(ui, "chart", below, |ui| panels::chart::show(ui, runs, tabs, &chart, screen.chart, actions));
         }
     }
     card(ui, "stage", body, |ui| panels::stage::show(ui, tabs, run, shelves, actions));

@@ -1,7 +1,7 @@
 //! The run on view: its trainer, and the settings as the user has them.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
@@ -17,7 +17,8 @@ use super::{
 use crate::{
     base::{Error, Result, Seed},
     game::Rules,
-    lab::{ChosenParent, Experiment, Run, RunRecord, Trainer, TrainerStatus},
+    lab::{Change, ChosenParent, Experiment, Run, RunRecord, Trainer, TrainerStatus},
+    learn::{START, Start},
     player::Player,
     scene::chart::Histogram,
     settings::{Settings, Value},
@@ -37,6 +38,8 @@ pub struct LiveRun {
     pub settings: Settings,
     pub rules: Rules,
     pub histogram: Option<Histogram>,
+    /// The preset's scheduled changes, which an undo puts back.
+    pub plan: Vec<Change>,
     /// A live setting that is being moved, and when it last did.
     moving: Option<(&'static str, Instant)>,
     /// Edits that the trainer has yet to get to.
@@ -53,14 +56,15 @@ pub struct LiveRun {
 }
 
 impl LiveRun {
-    pub fn new(run: Run, pace: Duration) -> Self {
+    pub fn new(run: Run) -> Self {
         let trainer = Trainer::start(run);
-        trainer.set_pace(pace);
+        trainer.permit(0);
         let status = trainer.status();
         Self {
             settings: status.record.settings(),
             rules: status.record.experiment.rules.clone(),
-            histogram: status.snapshot.as_ref().map(|snapshot| Histogram::of(&snapshot.scores)),
+            histogram: status.last_step.as_ref().map(|last| Histogram::of(&last.scores)),
+            plan: status.record.experiment.changes.iter().filter(|change| !change.logged).cloned().collect(),
             trainer,
             status,
             moving: None,
@@ -82,6 +86,13 @@ impl LiveRun {
         self.status.training() || self.status.stepping || self.moving.is_some()
     }
 
+    /// Lets training go as far as `step`.
+    pub fn permit(&self, step: u64) {
+        if self.status.permit != step {
+            self.trainer.permit(step);
+        }
+    }
+
     pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
         self.trainer.train_until(steps.map_or(u64::MAX, |steps| self.record().progress.step.saturating_add(steps)));
         self.pause_at = time.and_then(|time| Instant::now().checked_add(time));
@@ -101,7 +112,7 @@ impl LiveRun {
         let earlier = std::mem::replace(&mut self.status, self.trainer.status());
         let stepped = earlier.record.progress.step != self.record().progress.step;
         if stepped {
-            self.histogram = self.status.snapshot.as_ref().map(|snapshot| Histogram::of(&snapshot.scores));
+            self.histogram = self.status.last_step.as_ref().map(|last| Histogram::of(&last.scores));
         }
         // The run has the last word: it may refuse a change, or be repeating logged ones.
         if (stepped || edited) && self.moving.is_none() && self.edits.is_empty() {
@@ -136,7 +147,7 @@ impl LiveRun {
         }
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Experiment, u64) -> Result<()> + Send + 'static) {
+    pub fn edit(&mut self, edit: impl FnOnce(&mut Experiment, u64) -> Result<()> + Send + 'static) {
         self.edits.push(Job::answered_by(self.trainer.edit(edit)));
     }
 
@@ -157,13 +168,12 @@ impl LiveRun {
         }
     }
 
-    /// Copies the run between two steps. `then` says what is to follow.
-    pub fn copy_to(&mut self, folder: PathBuf, then: fn(&Path) -> Result<Action>) -> Job<Vec<Action>> {
+    /// Copies the run between two steps, with its branches.
+    pub fn copy_to(&mut self, folder: PathBuf) -> Job<Vec<Action>> {
         self.send_change();
-        Job::answered_by(self.trainer.between_steps(move |run| {
-            run.fork(&folder)?;
-            Ok(vec![then(&folder)?])
-        }))
+        let copy =
+            move |run: &mut Run| run.copy(&folder).map(|()| vec![Action::Tell(format!("Saved {}", folder.display()))]);
+        Job::answered_by(self.trainer.between_steps(copy))
     }
 
     /// Whether a setting or the rules have been changed in a way that only a restart applies.
@@ -176,8 +186,10 @@ impl LiveRun {
     /// The run's plan, with what the user has changed since as its starting settings.
     pub fn as_experiment(&self, seed: Option<Seed>) -> Experiment {
         let record = self.record();
-        let mut experiment = Experiment { seed, rules: self.rules.clone(), ..record.experiment.clone() };
-        experiment.chosen_parents.retain(|guest| guest.step == 1 && !self.awaits_restart());
+        let mut experiment = Experiment { seed, ..record.experiment.clone() };
+        experiment
+            .chosen_parents
+            .retain(|guest| guest.step == 1 && (!self.awaits_restart() || self.settings.get(&START) == Start::Copies));
         let next = record.progress.step + 1;
         let applied = record.settings();
         let unapplied = self.settings.iter().zip(applied.iter()).filter(|(shown, applied)| shown != applied);
@@ -188,6 +200,9 @@ impl LiveRun {
             experiment.settings.set(setting, value).expect("it was checked as it was set");
             // What the plan did to this setting before then, the user has overruled.
             experiment.changes.retain(|change| change.setting != setting || change.step > step);
+        }
+        if self.rules != experiment.rules {
+            experiment.set_rules(self.rules.clone()).expect("the garbage of sound rules is in range");
         }
         experiment
     }

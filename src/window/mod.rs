@@ -5,10 +5,13 @@
 mod action;
 mod app;
 mod apply;
+mod branches;
 mod canvas;
 mod controls;
 mod editor;
+mod family;
 mod files;
+mod generation;
 mod icon;
 mod jobs;
 mod keyboard;
@@ -28,6 +31,7 @@ mod style;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod wall;
 mod watch;
 mod widgets;
 

@@ -12,7 +12,7 @@ use directories::{ProjectDirs, UserDirs};
 
 use crate::{
     base::{Error, Result, files},
-    lab::{CHECKPOINT, is_run_file, unused_folder},
+    lab::{CHECKPOINT, branches_of, is_run_file, unused_folder},
 };
 
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl Places {
 pub struct StoredRun {
     pub folder: PathBuf,
     pub saved: SystemTime,
-    /// Of the run's own files, whatever else is in its folder.
+    /// Of the run's own files and its branches, whatever else is in its folder.
     pub bytes: u64,
 }
 
@@ -91,7 +91,8 @@ impl StoredRun {
     pub fn at(folder: PathBuf) -> Option<Self> {
         let saved = fs::metadata(folder.join(CHECKPOINT)).ok()?.modified().ok()?;
         let files = fs::read_dir(&folder).ok()?.flatten().filter(|entry| is_run_file(&entry.path()));
-        let bytes = files.flat_map(|entry| entry.metadata()).map(|file| file.len()).sum();
+        let branches = branches_of(&folder).into_iter().filter_map(Self::at).map(|branch| branch.bytes);
+        let bytes = files.flat_map(|entry| entry.metadata()).map(|file| file.len()).chain(branches).sum();
         Some(Self { folder, saved, bytes })
     }
 }

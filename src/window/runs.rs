@@ -3,11 +3,11 @@
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
 use super::{
     action::Action,
+    branches::Branches,
     files::{DiskJobs, create_run},
     live_run::LiveRun,
     messages::Messages,
@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::Rules,
-    lab::{Run, RunRecord, Trainer, TrainerStatus, delete_run, distinct_names},
+    lab::{Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, original_of},
     settings::Value,
 };
 
@@ -28,36 +28,34 @@ const MOST_OVERLAYS: usize = 7;
 pub enum RunAction {
     ToggleTraining,
     StepOnce,
-    /// The least time that a step takes.
-    Pace(Duration),
     Set(&'static str, Value),
+    /// Takes back the last change of a setting.
+    Undo,
     /// For the next restart.
     SetRules(Rules),
     BreedFrom(Vec<NamedPlayer>),
     /// With the settings on view.
     Restart(Seed),
-    Fork,
+    /// The same, with everyone a copy of this player.
+    RestartFrom(NamedPlayer),
+    /// Starts another future after this step.
+    Branch(u64),
+    RenameBranch(String),
     CopyTo(PathBuf),
 }
 
-/// Another run on the chart. The original of a fork trains on beside it.
+/// Another run on the chart.
 pub struct Overlay {
     pub record: Arc<RunRecord>,
     /// No other overlay has it.
     pub name: String,
-    trainer: Option<Trainer>,
 }
 
+#[derive(Default)]
 pub struct OpenRuns {
     pub current: Option<LiveRun>,
+    pub branches: Branches,
     pub overlays: Vec<Overlay>,
-    pub pace: Duration,
-}
-
-impl Default for OpenRuns {
-    fn default() -> Self {
-        Self { current: None, overlays: Vec::new(), pace: Duration::from_secs(1) }
-    }
 }
 
 impl OpenRuns {
@@ -69,40 +67,47 @@ impl OpenRuns {
         self.current.as_ref().map(LiveRun::record)
     }
 
+    /// Whether no other run shares the chart.
+    pub fn is_alone(&self) -> bool {
+        self.overlays.is_empty() && self.branches.all.is_empty()
+    }
+
     pub fn is_busy(&self) -> bool {
-        let Some(run) = &self.current else { return false };
-        let behind = |overlay: &Overlay| overlay.record.progress.step < run.record().progress.step;
-        run.is_busy() || self.overlays.iter().any(|overlay| overlay.trainer.is_some() && behind(overlay))
+        self.current.as_ref().is_some_and(LiveRun::is_busy) || self.branches.is_busy()
     }
 
     pub fn apply(&mut self, action: RunAction, disk: &mut DiskJobs) -> Result<()> {
         self.keep();
         let Some(run) = &mut self.current else { return Ok(()) };
+        let mut restart = |experiment| {
+            disk.add(|places| {
+                Ok(vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()])
+            });
+        };
         match action {
             RunAction::ToggleTraining if run.trainer.status().training() => run.trainer.pause(),
             RunAction::ToggleTraining => run.train_for(None, None),
             RunAction::StepOnce => run.trainer.step_once(),
-            RunAction::Pace(pace) => {
-                self.pace = pace;
-                run.trainer.set_pace(pace);
-            }
             RunAction::Set(setting, value) => run.set(setting, &value)?,
+            RunAction::Undo => self.branches.undo(run)?,
             RunAction::SetRules(rules) => run.rules = rules,
             RunAction::BreedFrom(parents) => run.breed_from(parents),
-            RunAction::Restart(seed) => {
-                let experiment = run.as_experiment(Some(seed));
-                disk.add(|places| {
-                    Ok(vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()])
+            RunAction::Restart(seed) => restart(run.as_experiment(Some(seed))),
+            RunAction::RestartFrom(ancestor) => {
+                let mut experiment = run.as_experiment(Some(Seed::fresh()));
+                experiment.settings.set("start", &Value::Name("copies".into()))?;
+                experiment.chosen_parents = vec![ChosenParent { step: 1, player: ancestor.saved.player }];
+                restart(experiment);
+            }
+            RunAction::Branch(step) => self.branches.branch(run, step),
+            RunAction::RenameBranch(name) => {
+                let folder = run.record().folder.clone();
+                disk.add(move |_| {
+                    Branch::new(name.trim(), Branch::read(&folder)?.step).write(&folder)?;
+                    Ok(vec![Action::Branches(Branches::read(&folder)?)])
                 });
             }
-            RunAction::Fork => {
-                run.trainer.pause();
-                let folder = disk.places.new_run(&format!("{}-fork", run.record().experiment.run_name()));
-                disk.follow(run.copy_to(folder, |folder| Run::open(folder).map(Action::AdoptFork)));
-            }
-            RunAction::CopyTo(folder) => {
-                disk.follow(run.copy_to(folder, |folder| Ok(Action::Tell(format!("Saved {}", folder.display())))));
-            }
+            RunAction::CopyTo(folder) => disk.follow(run.copy_to(folder)),
         }
         Ok(())
     }
@@ -113,66 +118,42 @@ impl OpenRuns {
     }
 
     /// Makes `run` the one on view, paused. The one before stays on the chart.
-    pub fn adopt(&mut self, run: Run, forked: bool, disk: &mut DiskJobs) {
+    pub fn adopt(&mut self, run: Run, disk: &mut DiskJobs) {
         let folder = run.record.folder.clone();
-        disk.add(move |places| places.remember(&folder).map(|()| Vec::new()));
-        if !forked {
-            self.retire_forks(disk);
+        self.branches = Branches::default();
+        if let Some(earlier) = self.current.replace(LiveRun::new(run)) {
+            let record = earlier.status.record.clone();
+            if put_away(earlier, disk).is_some() && !same_folder(original_of(&record.folder), original_of(&folder)) {
+                self.add_overlay(record);
+            }
         }
-        let Some(mut earlier) = self.current.replace(LiveRun::new(run, self.pace)) else { return };
-        earlier.send_change();
-        let record = earlier.status.record.clone();
-        if forked {
-            earlier.trainer.set_pace(Duration::ZERO);
-            self.add_overlay(record, Some(earlier.trainer), disk);
-        } else if put_away(earlier, disk).is_some() {
-            self.add_overlay(record, None, disk);
-        }
+        // By now the one before has been saved, so it is read whole.
+        disk.add(move |places| {
+            places.remember(original_of(&folder))?;
+            Ok(vec![Action::Branches(Branches::read(&folder)?)])
+        });
     }
 
     pub fn poll(&mut self, pointer_down: bool, messages: &mut Messages) {
-        let Some(run) = &mut self.current else { return };
-        run.poll(pointer_down, messages);
-        let step = run.record().progress.step;
-        for overlay in &mut self.overlays {
-            // The original of a fork keeps step with it.
-            let Some(trainer) = &overlay.trainer else { continue };
-            let status = trainer.status();
-            if status.goal != step && status.failure.is_none() {
-                trainer.train_until(step);
-            }
-            overlay.record = status.record;
-        }
+        self.current.iter_mut().for_each(|run| run.poll(pointer_down, messages));
     }
 
-    pub fn add_overlay(&mut self, record: Arc<RunRecord>, trainer: Option<Trainer>, disk: &mut DiskJobs) {
-        self.overlays.push(Overlay { record, name: String::new(), trainer });
-        if self.overlays.len() > MOST_OVERLAYS {
-            self.remove_overlay(0, disk);
-        }
+    pub fn add_overlay(&mut self, record: Arc<RunRecord>) {
+        self.overlays.push(Overlay { record, name: String::new() });
+        self.overlays.drain(..self.overlays.len().saturating_sub(MOST_OVERLAYS));
         let names = distinct_names(self.overlays.iter().map(|overlay| &*overlay.record.folder));
         self.overlays.iter_mut().zip(names).for_each(|(overlay, name)| overlay.name = name);
     }
 
-    pub fn remove_overlay(&mut self, index: usize, disk: &mut DiskJobs) {
-        self.overlays.remove(index).trainer.into_iter().for_each(|trainer| retire(trainer, disk));
+    /// Takes a run off the chart.
+    pub fn release(&mut self, folder: &Path) {
+        self.overlays.retain(|overlay| !same_folder(folder, &overlay.record.folder));
     }
 
-    /// Takes a run off the chart. Its folder is free by the time that the next disk job starts.
-    pub fn release(&mut self, folder: &Path, disk: &mut DiskJobs) {
-        while let Some(index) = self.overlays.iter().position(|overlay| same_folder(folder, &overlay.record.folder)) {
-            self.remove_overlay(index, disk);
-        }
-    }
-
-    /// Has every run saved. Returns the folder of the one on view, if it is kept.
+    /// Has the run saved. Returns its folder, if it is kept.
     pub fn close(&mut self, disk: &mut DiskJobs) -> Option<PathBuf> {
-        self.retire_forks(disk);
+        self.branches = Branches::default();
         put_away(self.current.take()?, disk)
-    }
-
-    fn retire_forks(&mut self, disk: &mut DiskJobs) {
-        self.overlays.iter_mut().filter_map(|overlay| overlay.trainer.take()).for_each(|trainer| retire(trainer, disk));
     }
 }
 
@@ -181,15 +162,12 @@ fn put_away(mut run: LiveRun, disk: &mut DiskJobs) -> Option<PathBuf> {
     let folder = run.record().folder.clone();
     let unwanted = run.is_unwanted();
     run.send_change();
-    retire(run.trainer, disk);
+    let mut trainer = run.trainer;
+    trainer.stop();
+    disk.add(move |_| trainer.finish().map(|()| Vec::new()));
     if unwanted {
         disk.add(move |_| delete_run(&folder).map(|()| Vec::new()));
         return None;
     }
     Some(folder)
-}
-
-fn retire(mut trainer: Trainer, disk: &mut DiskJobs) {
-    trainer.stop();
-    disk.add(move |_| trainer.finish().map(|()| Vec::new()));
 }

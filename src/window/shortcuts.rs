@@ -11,12 +11,13 @@ use super::{
 };
 use crate::{game, play::Control};
 
-pub const WATCHING: [(&str, &str); 9] = [
+pub const WATCHING: [(&str, &str); 10] = [
     ("Space", "Play or pause"),
     ("← →", "One frame back or on"),
     ("Shift ← →", "One piece back or on"),
     ("↑ ↓", "Faster or slower"),
     ("T", "Train or pause training"),
+    ("Ctrl+Z", "Undo a slider"),
     ("R", "Start or stop recording"),
     ("F11", "Presentation"),
     ("F12", "Screenshot"),
@@ -42,9 +43,13 @@ pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actio
         if typing && key != Key::F12 {
             continue;
         }
-        if let Some(control) = control(key, pressed).filter(|_| tabs.person_is_playing()) {
+        if let Some(control) =
+            control(key, pressed).filter(|_| tabs.person_is_playing() && !(pressed && modifiers.command))
+        {
             // `HumanInput` repeats keys by itself, and faster than the system would.
             actions.when(!repeat, TransportAction::Steer(control));
+        } else if key == Key::Z && modifiers.command {
+            actions.when(pressed && !repeat, RunAction::Undo);
         } else if pressed && !modifiers.command && !modifiers.alt {
             let repeats = matches!(key, Key::ArrowLeft | Key::ArrowRight);
             actions.0.extend(shortcut(key, modifiers.shift, tabs, screen).filter(|_| repeats || !repeat));

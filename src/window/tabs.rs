@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::{
     editor::{EditorAction, RulesEditor},
+    family::FamilyTab,
+    generation::{GenerationAction, GenerationShow},
     live_game::{LiveGame, Tick},
     race::{Lineup, Race},
     shelf::NamedPlayer,
@@ -13,7 +15,7 @@ use crate::{
     base::{Result, Seed},
     game::{Game, Move, Rules},
     lab::TrainerStatus,
-    learn::Stream,
+    learn::{Method, Stream},
     play::{Control, FRAMES_PER_SECOND, Playback},
 };
 
@@ -27,6 +29,8 @@ const STAGE_BUDGET: Duration = Duration::from_millis(6);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
+    Generation,
+    Family,
     Watch,
     Race,
     Play,
@@ -35,8 +39,14 @@ pub enum Tab {
 
 impl Tab {
     /// In the order of the top bar.
-    pub const ALL: [(Self, &str); 4] =
-        [(Self::Watch, "Watch"), (Self::Race, "Race"), (Self::Play, "Play"), (Self::Rules, "Rules")];
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Generation, "Generation"),
+        (Self::Family, "Family"),
+        (Self::Watch, "Watch"),
+        (Self::Race, "Race"),
+        (Self::Play, "Play"),
+        (Self::Rules, "Rules"),
+    ];
 }
 
 /// For the games on view.
@@ -77,6 +87,8 @@ pub struct PlayTab {
 }
 
 pub struct Tabs {
+    pub generation: GenerationShow,
+    pub family: FamilyTab,
     pub watch: Watch,
     pub race: Option<Race>,
     pub play: PlayTab,
@@ -93,6 +105,8 @@ pub struct Tabs {
 impl Default for Tabs {
     fn default() -> Self {
         Self {
+            generation: GenerationShow::default(),
+            family: FamilyTab::default(),
             watch: Watch::default(),
             race: None,
             play: PlayTab { game: None, gravity: 2.0, hints: false },
@@ -110,6 +124,11 @@ impl Tabs {
         self.tab
     }
 
+    /// The step up to which results may be shown, if the Generation tab has yet to come to the newest.
+    pub fn revealed(&self) -> Option<f64> {
+        self.generation.revealed().filter(|_| self.tab == Tab::Generation)
+    }
+
     pub fn is_playing(&self) -> bool {
         self.playing
     }
@@ -121,6 +140,7 @@ impl Tabs {
 
     pub fn on_view(&self) -> &[LiveGame] {
         match self.tab {
+            Tab::Generation | Tab::Family => &[],
             Tab::Watch => self.watch.game.as_slice(),
             Tab::Race => self.race.as_ref().map_or(&[], |race| &race.lanes),
             Tab::Play => self.play.game.as_slice(),
@@ -130,6 +150,7 @@ impl Tabs {
 
     fn on_view_mut(&mut self) -> &mut [LiveGame] {
         match self.tab {
+            Tab::Generation | Tab::Family => &mut [],
             Tab::Watch => self.watch.game.as_mut_slice(),
             Tab::Race => self.race.as_mut().map_or(&mut [], |race| &mut race.lanes),
             Tab::Play => self.play.game.as_mut_slice(),
@@ -142,7 +163,14 @@ impl Tabs {
     }
 
     pub fn is_moving(&self) -> bool {
-        (self.playing && self.tab != Tab::Rules) || self.on_view().iter().any(|game| game.seeking.is_some())
+        let plays = match self.tab {
+            Tab::Generation => self.generation.is_moving(),
+            Tab::Family => self.family.duel.is_some(),
+            Tab::Watch | Tab::Race | Tab::Play => true,
+            Tab::Rules => false,
+        };
+        let keeps_time = self.tab != Tab::Generation && self.generation.is_moving();
+        (self.playing && plays) || keeps_time || self.on_view().iter().any(|game| game.seeking.is_some())
     }
 
     /// Opens a tab. An empty one starts from the player and the rules of the Watch tab.
@@ -150,7 +178,7 @@ impl Tabs {
         let watched = self.watch.game.as_ref().map(|game| game.playback().rules.clone());
         let rules = || watched.map_or_else(|| Rules::find("rules/classic"), Ok);
         match tab {
-            Tab::Watch => self.show(tab, true),
+            Tab::Generation | Tab::Family | Tab::Watch => self.show(tab, true),
             Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?)?,
             Tab::Race => self.show(tab, self.playing),
             Tab::Play if self.play.game.is_none() => self.play(PlayAction::NewGame(rules()?)),
@@ -161,13 +189,29 @@ impl Tabs {
         Ok(())
     }
 
-    pub fn follow_new_run(&mut self) {
+    pub fn follow_new_run(&mut self, method: &Method) {
+        self.generation.restart();
+        self.family = FamilyTab::default();
         self.watch.start_following();
-        self.show(Tab::Watch, true);
+        let tab = if method.step == "generation" { Tab::Generation } else { Tab::Watch };
+        self.show(if self.tab == Tab::Family { self.tab } else { tab }, true);
+    }
+
+    pub fn direct_show(&mut self, action: GenerationAction) {
+        self.generation.apply(action);
+        let shows_the_past = matches!(action, GenerationAction::GoTo(Some(_))) && self.tab != Tab::Family;
+        match action {
+            GenerationAction::Pace(_) => {}
+            _ => self.show(if shows_the_past { Tab::Generation } else { self.tab }, true),
+        }
     }
 
     /// Lets `seconds` pass, if the games are running. Returns a player's failure.
     pub fn advance(&mut self, seconds: f64, run: Option<&TrainerStatus>, wall_is_shown: bool) -> Result<()> {
+        // Training keeps its pace under a paused game, but waits for a frozen show.
+        let seen = self.tab == Tab::Generation;
+        let show_seconds = if seen && !self.playing { 0.0 } else { seconds };
+        let show = run.map_or(Ok(()), |run| self.generation.advance(run, show_seconds, seen));
         let seconds = if self.playing { seconds } else { 0.0 };
         let controls = std::mem::take(&mut self.controls);
         let tick = Tick {
@@ -177,17 +221,24 @@ impl Tabs {
             controls: &controls,
             deadline: Instant::now() + STAGE_BUDGET,
         };
-        if let Some(run) = run {
-            self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 });
+        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family);
+        match (run, self.generation.life().filter(|_| !has_wall)) {
+            (Some(run), Some(life)) => self.watch.keep_up_with(&run.record, &life.on_view().population),
+            (Some(run), None) => self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 }),
+            (None, _) => {}
         }
         let stage = match self.tab {
-            Tab::Watch => self.watch.advance(tick),
+            Tab::Generation => Ok(()),
+            Tab::Family => run.map_or(Ok(()), |run| self.family.advance(run, tick)),
+            Tab::Watch => self.watch.advance(run, tick),
             Tab::Race => self.race.iter_mut().try_for_each(|race| race.advance(tick)),
             Tab::Play => self.play.advance(tick),
             Tab::Rules => self.editor.iter_mut().try_for_each(RulesEditor::think),
         };
-        let wall = run.filter(|_| wall_is_shown).map_or(Ok(()), |run| self.watch.wall.advance(&run.record, seconds));
-        stage.and(wall)
+        let wall = run
+            .filter(|_| wall_is_shown && has_wall)
+            .map_or(Ok(()), |run| self.watch.wall.advance(&run.record, seconds));
+        show.and(stage).and(wall)
     }
 
     pub fn transport(&mut self, action: TransportAction) {

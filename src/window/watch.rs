@@ -1,43 +1,38 @@
-//! Who is on the stage of the Watch tab, and whom the wall shows.
+//! Who is on the stage of the Watch tab.
 
-use std::{
-    collections::BTreeMap,
-    ops::Range,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use super::{
-    jobs::JobQueue,
+    jobs::{Job, JobQueue},
     live_game::{LiveGame, Tick},
     shelf::NamedPlayer,
+    wall::{LiveWall, Roster},
 };
 use crate::{
-    base::{Result, Seed, numbers::count},
-    lab::{Leader, RunRecord, TrainerStatus},
-    learn::Snapshot,
-    play::{Actor, FRAMES_PER_SECOND},
+    base::{Result, Seed, Stop},
+    lab::{
+        Leader, RunRecord, TrainerStatus,
+        lineage::{Milestone, Place, Population},
+    },
+    play::Actor,
     player::SavedPlayer,
 };
 
 /// In seconds: the longest that one leader is followed, and how long a finished game stays on view.
 const FOLLOW_FOR: f64 = 8.0;
 const LINGER: f64 = 1.0;
-/// Times the normal speed. Small wells say most when they fill or clear quickly.
-const WALL_SPEED: f64 = 5.0;
-/// The longest that all the small games together may take of one frame.
-const WALL_BUDGET: Duration = Duration::from_millis(3);
+/// The pieces of play that lead up to a milestone.
+const LEAD_IN: u64 = 3;
 
 /// What to put on the stage.
 #[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
 pub enum Pick {
     /// The newest leader, and each one after it.
     Newest,
-    /// From the wall, counted from 0.
-    Rank(usize),
-    LeaderOf {
-        step: u64,
-    },
+    /// Anyone in the run's history.
+    Place(Place),
+    /// Its game, from just before it happens.
+    Milestone(Milestone),
     /// Another game of the individual on the stage.
     Game(usize),
     /// One of this run, under a title.
@@ -59,16 +54,21 @@ pub struct Watch {
     pub light_changes: bool,
     pub wall: LiveWall,
     shown_for: f64,
+    /// Someone who is being looked up or bred again: a title, the individual, and the piece to start from.
+    fetching: Option<Job<(String, Leader, u64)>>,
+    queue: JobQueue,
 }
 
 impl Watch {
     pub fn start_following(&mut self) {
-        let wall = LiveWall { columns: self.wall.columns, ..LiveWall::default() };
+        let mut wall = std::mem::take(&mut self.wall);
+        wall.show(None);
         *self = Self { following: true, wall, ..Self::default() };
     }
 
     pub fn pick(&mut self, pick: Pick, run: Option<&TrainerStatus>) -> Result<()> {
         self.following = matches!(pick, Pick::Newest);
+        self.fetching = None;
         match (pick, run) {
             (Pick::Player(named, seed), _) => {
                 let SavedPlayer { rules, player, .. } = &named.saved;
@@ -77,11 +77,19 @@ impl Watch {
             }
             (Pick::Replay(actor), _) => self.show(actor, None, None),
             (Pick::Newest, Some(run)) => self.show_newest(run),
-            (Pick::Rank(rank), Some(run)) => self.show_rank(&run.record, rank),
-            (Pick::LeaderOf { step }, Some(TrainerStatus { record, .. })) => {
-                if let Some(leader) = record.progress.leaders.nearest(step) {
-                    self.show_individual(record, leader_title(record, leader.step), leader.clone(), 0);
-                }
+            (Pick::Place(place), Some(run)) => self.fetch(run, place, move |run, stop| {
+                Ok((
+                    run.record.rank_title(place.step, place.rank),
+                    run.lineage.individual(&run.record, place, stop)?,
+                    0,
+                ))
+            }),
+            (Pick::Milestone(milestone), Some(run)) => {
+                self.fetch(run, Place { step: milestone.step, rank: milestone.rank }, move |run, stop| {
+                    let (shown, before) = run.record.moment(&run.lineage, &milestone, stop)?;
+                    let title = format!("{}: {}", run.record.step_title(milestone.step), milestone.label());
+                    Ok((title, shown, before.saturating_sub(LEAD_IN)))
+                })
             }
             (Pick::Game(game), Some(run)) => self.show_game(&run.record, game),
             (Pick::Individual(title, shown), Some(run)) => self.show_individual(&run.record, title, shown, 0),
@@ -90,13 +98,43 @@ impl Watch {
         Ok(())
     }
 
+    /// Until the true individual comes, the nearest leader that the run has kept stands in, and says so.
+    fn fetch(
+        &mut self,
+        run: &TrainerStatus,
+        place: Place,
+        find: impl FnOnce(&TrainerStatus, &Stop) -> Result<(String, Leader, u64)> + Send + 'static,
+    ) {
+        let record = &run.record;
+        if let Some(nearest) = record.progress.leaders.nearest(place.step) {
+            let title = format!(
+                "{}, the nearest one kept. Looking for {}…",
+                record.rank_title(nearest.step, 0),
+                record.rank_title(place.step, place.rank).to_lowercase()
+            );
+            self.show_individual(record, title, nearest.clone(), 0);
+        }
+        let run = run.clone();
+        self.fetching = Some(self.queue.run(move |stop| find(&run, stop)));
+    }
+
+    /// While another tab shows `population`, has it ready on the wall, and its leader on the stage if following.
+    pub fn keep_up_with(&mut self, record: &RunRecord, population: &Arc<Population>) {
+        if !matches!(&self.wall.roster, Some(Roster::Population(known)) if Arc::ptr_eq(known, population)) {
+            self.wall.show(Some(Roster::Population(population.clone())));
+            if self.following {
+                self.show_leader(record);
+            }
+        }
+    }
+
     /// While following, changes who is on the stage when it is time.
     pub fn direct(&mut self, run: &TrainerStatus, seconds: f64) {
         let step = run.record.progress.step;
         self.shown_for += seconds;
         match &self.subject {
             _ if !self.following || step == 0 => {}
-            None => self.show_opening(run),
+            None => self.show_newest(run),
             Some((shown, game)) => {
                 let ended = self.game.as_ref().is_some_and(|game| game.over_for > LINGER);
                 if step > shown.step && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !run.training()) {
@@ -108,7 +146,17 @@ impl Watch {
         }
     }
 
-    pub fn advance(&mut self, tick: Tick) -> Result<()> {
+    pub fn advance(&mut self, run: Option<&TrainerStatus>, tick: Tick) -> Result<()> {
+        if let Some((found, run)) = Job::take(&mut self.fetching).zip(run) {
+            let gave_up = |_: &_| {
+                self.game
+                    .iter_mut()
+                    .for_each(|game| game.actor.title = game.actor.title.split('.').next().unwrap_or_default().into())
+            };
+            let (title, shown, piece) = found.inspect_err(gave_up)?;
+            self.show_individual(&run.record, title, shown, 0);
+            self.game.iter_mut().for_each(|game| game.seeking = Some(piece));
+        }
         let Some(game) = &mut self.game else { return Ok(()) };
         let compared = self.subject.iter().filter(|_| self.light_changes);
         let parents = compared.flat_map(|(shown, _)| &shown.individual.parents);
@@ -126,7 +174,8 @@ impl Watch {
 
     fn show_individual(&mut self, record: &RunRecord, title: String, shown: Leader, game: usize) {
         let about = format!("{title} of {}", record.experiment.run_name());
-        let saved = SavedPlayer::new(about, record.experiment.rules.clone(), shown.individual.player.clone());
+        let saved =
+            SavedPlayer::new(about, shown.trial.rules(&record.experiment.rules), shown.individual.player.clone());
         let actor = record.actor(title.clone(), &shown, game);
         self.show(actor, Some(NamedPlayer { name: title, saved }), Some((shown, game)));
     }
@@ -137,117 +186,14 @@ impl Watch {
         }
     }
 
-    fn show_rank(&mut self, record: &RunRecord, rank: usize) {
-        let Some(shown) = self.wall.roster.as_ref().and_then(|roster| roster.get(rank)) else { return };
-        let title = match self.wall.roster {
-            Some(Roster::Population { step, .. }) if rank > 0 => {
-                format!("Rank {} of {}", count(rank as u64 + 1), record.step_title(step).to_lowercase())
-            }
-            _ => leader_title(record, shown.step),
-        };
-        self.show_individual(record, title, shown, 0);
+    fn show_leader(&mut self, record: &RunRecord) {
+        if let Some((rank, leader)) = self.wall.roster.as_ref().and_then(|roster| roster.get(0)) {
+            self.show_individual(record, record.rank_title(leader.step, rank), leader, 0);
+        }
     }
 
     fn show_newest(&mut self, run: &TrainerStatus) {
-        self.wall.roster = Some(Roster::newest(run));
-        self.wall.games.clear();
-        self.show_rank(&run.record, 0);
-    }
-
-    /// A run that has just begun opens on a middling individual, so that one sees where it starts from.
-    fn show_opening(&mut self, run: &TrainerStatus) {
-        self.show_newest(run);
-        let record = &run.record;
-        if let Some(novice) = record.progress.novice.clone().filter(|_| run.training() && record.progress.step <= 3) {
-            let title = match self.wall.roster {
-                Some(Roster::Population { .. }) => {
-                    format!("A middling individual of {}", record.step_title(1).to_lowercase())
-                }
-                _ => leader_title(record, 1),
-            };
-            self.show_individual(record, title, novice, 0);
-        }
-    }
-}
-
-fn leader_title(record: &RunRecord, step: u64) -> String {
-    format!("Leader of {}", record.step_title(step).to_lowercase())
-}
-
-/// The individuals on the wall.
-pub enum Roster {
-    Population {
-        step: u64,
-        snapshot: Arc<Snapshot>,
-    },
-    /// For a learner with no population. The newest comes first.
-    Leaders(Arc<RunRecord>),
-}
-
-impl Roster {
-    fn newest(run: &TrainerStatus) -> Self {
-        match &run.snapshot {
-            Some(snapshot) if snapshot.individuals.len() > 1 => {
-                Self::Population { step: run.record.progress.step, snapshot: snapshot.clone() }
-            }
-            _ => Self::Leaders(run.record.clone()),
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        match self {
-            Self::Population { snapshot, .. } => snapshot.individuals.len(),
-            Self::Leaders(record) => record.progress.leaders.all().len(),
-        }
-    }
-
-    fn get(&self, rank: usize) -> Option<Leader> {
-        match self {
-            Self::Population { step, snapshot } => {
-                Some(Leader { step: *step, individual: snapshot.individuals.get(rank)?.clone(), trial: snapshot.trial })
-            }
-            Self::Leaders(record) => record.progress.leaders.all().iter().nth_back(rank).cloned(),
-        }
-    }
-}
-
-/// The small games beside the stage. Each starts again a moment after it ends.
-pub struct LiveWall {
-    pub roster: Option<Roster>,
-    pub columns: usize,
-    pub on_view: Range<usize>,
-    /// By rank. Only those on view exist.
-    pub games: BTreeMap<usize, (Leader, LiveGame)>,
-    queue: JobQueue,
-}
-
-impl Default for LiveWall {
-    fn default() -> Self {
-        Self { roster: None, columns: 5, on_view: 0..0, games: BTreeMap::new(), queue: JobQueue::default() }
-    }
-}
-
-impl LiveWall {
-    pub fn advance(&mut self, record: &RunRecord, seconds: f64) -> Result<()> {
-        let Some(roster) = &self.roster else { return Ok(()) };
-        self.games.retain(|rank, _| self.on_view.contains(rank));
-        for rank in self.on_view.clone() {
-            if !self.games.contains_key(&rank)
-                && let Some(shown) = roster.get(rank)
-            {
-                let game = LiveGame::on_queue(record.actor(String::new(), &shown, 0), self.queue.clone());
-                self.games.insert(rank, (shown, game));
-            }
-        }
-        let frames = seconds * FRAMES_PER_SECOND * WALL_SPEED;
-        let tick = Tick { seconds, frames, gravity: 0.0, controls: &[], deadline: Instant::now() + WALL_BUDGET };
-        for (_, game) in self.games.values_mut() {
-            game.think(frames)?;
-            game.advance(tick);
-            if game.over_for > 3.0 * LINGER {
-                game.seeking = Some(0);
-            }
-        }
-        Ok(())
+        self.wall.show(Some(Roster::newest(run)));
+        self.show_leader(&run.record);
     }
 }

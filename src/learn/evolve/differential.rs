@@ -83,7 +83,7 @@ impl Learner for Differential {
     fn start(arena: &Arena) -> Self {
         Self {
             ranked: Arc::new([]),
-            trial: population::trial(arena.settings),
+            trial: population::trial(arena),
             narrowing: SpreadLog::new(Weights::new(arena.rules, arena.settings).labels),
         }
     }
@@ -111,10 +111,10 @@ impl Learner for Differential {
                 weights.labels.iter().map(|_| recipe.any_weight(rng)).collect()
             })?
         } else {
-            self.challengers(arena, &weights, &recipe, &chosen_parents)?
+            self.challengers(arena, &recipe, &chosen_parents)?
         };
         let size = players.len();
-        let trial = population::trial(arena.settings);
+        let trial = population::trial(arena);
         let mut holders: Vec<Individual> = self.ranked.iter().take(size).cloned().collect();
         // A fitness earned under other settings cannot be compared.
         let replayed = arena.get(&REPLAY) || trial != self.trial;
@@ -145,18 +145,12 @@ impl Learner for Differential {
 
 impl Differential {
     /// One for each place. Players picked by hand serve as the bases.
-    fn challengers(
-        &self,
-        arena: &Arena,
-        weights: &Weights,
-        recipe: &Recipe,
-        chosen_parents: &[Vec<f32>],
-    ) -> Result<Vec<Individual>> {
+    fn challengers(&self, arena: &Arena, recipe: &Recipe, chosen_parents: &[Vec<f32>]) -> Result<Vec<Individual>> {
         let genomes = genomes(&self.ranked);
         fill(arena, Vec::new(), |place, rng| {
             let holder = place % genomes.len();
             let chosen = chosen_parents.get(place % chosen_parents.len().max(1)).map(Vec::as_slice);
-            (weights.player(recipe.challenger(&genomes, holder, chosen, rng)), vec![self.ranked[holder].as_parent()])
+            Offspring::of(&[&self.ranked[holder].as_parent()], recipe.challenger(&genomes, holder, chosen, rng))
         })
     }
 }

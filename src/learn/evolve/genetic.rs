@@ -46,6 +46,7 @@ impl Learner for Genetic {
             &judging(1.0, 0.1),
             selection_numbers,
             &[switch_chance],
+            &[START.declared()],
             &Blueprint::SETTINGS,
         ]
         .concat()
@@ -74,7 +75,7 @@ impl Learner for Genetic {
         } else {
             self.breed(arena)?
         };
-        let trial = population::trial(arena.settings);
+        let trial = population::trial(arena);
         self.ranked = rank(arena, &trial, generation)?;
         Ok(Snapshot { columns: vec![diversity(&self.ranked)], ..Snapshot::of_population(self.ranked.clone(), trial) })
     }
@@ -95,7 +96,7 @@ impl Genetic {
             let mother = &parents[selection.pick(rng)];
             let father = &parents[selection.pick(rng)];
             let genes = crossover.combine(mother.player.genes(), father.player.genes(), rng);
-            offspring(&[mother, father][..crossover.parent_count()], mutation.apply(genes, rng))
+            Offspring::of(&[mother, father][..crossover.parent_count()], mutation.apply(genes, rng))
         })
     }
 }

@@ -6,16 +6,28 @@ use rayon::prelude::*;
 
 use crate::{
     base::{Result, Rng},
+    choices,
     game::Cap,
-    learn::{Arena, GameRecord, Id, Individual, Parent, Stream, Trial},
+    learn::{Arena, GameRecord, Id, Individual, Parent, Stream, Trial, garbage},
     player::{Player, Rewards},
     settings::{Declaration, Setting, Settings},
 };
+
+choices! {
+    pub enum Start as "start" {
+        Random = "random",
+        Blank = "blank",
+        Copies = "copies",
+    }
+}
 
 pub const POPULATION: Setting<usize> = Setting::size("population", 200, 2, 100_000)
     .slider(2.0, 2_000.0)
     .live("Breeding")
     .help("Individuals in each generation");
+pub const START: Setting<Start> = Setting::choice("start", "random").help(
+    "The first generation: random players, copies of one ancestor whose weights are all zero, or copies of the player given with --from",
+);
 pub const GAMES: Setting<u64> = Setting::count("games", 1, 1, 10_000)
     .slider(1.0, 20.0)
     .live("Games")
@@ -64,11 +76,12 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
         PENALTY_HOLES,
     ];
     let games = [GAMES.declared(), MAX_PIECES.declared(), MAX_TICKS.declared(), SHARED_GAMES.declared()];
-    fitness.iter().map(Setting::declared).chain(games).collect()
+    fitness.iter().map(Setting::declared).chain(games).chain(garbage::SETTINGS).collect()
 }
 
-pub fn trial(settings: &Settings) -> Trial {
+pub fn trial(Arena { settings, rules, .. }: &Arena) -> Trial {
     Trial {
+        garbage: garbage::changed(settings, rules),
         cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
         fitness: Rewards {
             score: settings.get(&REWARD_SCORE),
@@ -84,11 +97,22 @@ pub fn trial(settings: &Settings) -> Trial {
     }
 }
 
-/// A generation without parents: the chosen_parents, and as many from `found` as there is room for.
+/// The first generation: any players that were picked by hand, and then as `start` says. `found` draws one at random.
 pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
-    let individual = |(index, chosen)| Individual::newborn(Id { step: arena.step, index }, chosen, Vec::new());
-    fill(arena, arena.chosen_parents.iter().cloned().enumerate().map(individual).collect(), |_, rng| {
-        (found(rng), Vec::new())
+    let mut chosen = arena.chosen_parents.iter().cloned();
+    let ancestor = match arena.get(&START) {
+        Start::Random => None,
+        Start::Blank => {
+            let shape = found(&mut arena.seed(Stream::Learning).rng());
+            shape.with_genes(vec![0.0; shape.genes().len()])
+        }
+        Start::Copies => chosen.next(),
+    };
+    let ancestor = ancestor.map(|player| Parent { id: Some(Id { step: 0, index: 0 }), player });
+    let newborn = |(index, player)| Individual::newborn(Id { step: arena.step, index }, player, Vec::new());
+    fill(arena, chosen.enumerate().map(newborn).collect(), |_, rng| match &ancestor {
+        Some(ancestor) => Offspring { player: ancestor.player.clone(), parents: vec![ancestor.clone()], changed: 0 },
+        None => Offspring::founder(found(rng)),
     })
 }
 
@@ -101,12 +125,34 @@ pub fn parents(arena: &Arena, individuals: &[Individual]) -> Vec<Parent> {
     }
 }
 
-/// A newborn's player and its parents.
-pub type Offspring = (Arc<dyn Player>, Vec<Parent>);
+pub struct Offspring {
+    pub player: Arc<dyn Player>,
+    /// The one that gave it more genes comes first.
+    pub parents: Vec<Parent>,
+    /// How many of its genes differ from that one's.
+    pub changed: u32,
+}
 
-/// The child of `parents` that has these genes.
-pub fn offspring(parents: &[&Parent], genes: Vec<f32>) -> Offspring {
-    (parents[0].player.with_genes(genes).expect("a network has genes"), parents.iter().copied().cloned().collect())
+impl Offspring {
+    pub fn founder(player: Arc<dyn Player>) -> Self {
+        Self { player, parents: Vec::new(), changed: 0 }
+    }
+
+    /// The child of `parents` that has these genes. A blend takes after the parent that it is nearer to.
+    pub fn of(parents: &[&Parent], genes: Vec<f32>) -> Self {
+        let changed = |parent: &Parent| {
+            parent.player.genes().iter().zip(&genes).map(|(old, new)| u32::from(old != new)).sum::<u32>()
+        };
+        let distance =
+            |parent: &Parent| parent.player.genes().iter().zip(&genes).map(|(old, new)| (old - new).abs()).sum::<f32>();
+        let mut ranked: Vec<(u32, &Parent)> = parents.iter().map(|&parent| (changed(parent), parent)).collect();
+        ranked.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| distance(a.1).total_cmp(&distance(b.1))));
+        Self {
+            changed: ranked[0].0,
+            parents: ranked.into_iter().map(|(_, parent)| parent.clone()).collect(),
+            player: parents[0].player.with_genes(genes).expect("what is bred has genes"),
+        }
+    }
 }
 
 /// Brings `individuals` to the size of the population. `bear` is told each newborn's place in it.
@@ -119,8 +165,9 @@ pub fn fill(
     individuals.truncate(size);
     let newborn = |index: usize| {
         arena.stop.check()?;
-        let (player, parents) = bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
-        Ok(Individual::newborn(Id { step: arena.step, index }, player, parents))
+        let Offspring { player, parents, changed } =
+            bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
+        Ok(Individual { changed, ..Individual::newborn(Id { step: arena.step, index }, player, parents) })
     };
     let newborns = (individuals.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
     individuals.extend(newborns);

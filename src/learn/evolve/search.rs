@@ -97,7 +97,7 @@ impl<D: Distribution> Learner for Search<D> {
         }
         self.narrowing.record(arena.step, self.distribution.mean(), &self.distribution.deviations());
         let generation = weights.generation(arena, chosen_parents, |rng| self.distribution.sample(rng))?;
-        let trial = population::trial(arena.settings);
+        let trial = population::trial(arena);
         self.ranked = rank(arena, &trial, generation)?;
 
         self.kept = ((self.ranked.len() as f64 * arena.get(&KEPT)).round() as usize).max(1);

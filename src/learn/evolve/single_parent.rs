@@ -38,7 +38,7 @@ impl Learner for SingleParent {
     const COLUMNS: &'static [&'static str] = &["diversity", "most_lines"];
 
     fn settings() -> Vec<Declaration> {
-        let breeding = [POPULATION.declared(), REPRIEVE.declared()];
+        let breeding = [POPULATION.declared(), REPRIEVE.declared(), START.declared()];
         [&Mutation::SETTINGS[..], &breeding, &Crossover::settings("none"), &judging(1.0, 0.0), &Blueprint::SETTINGS]
             .concat()
     }
@@ -67,7 +67,7 @@ impl Learner for SingleParent {
         } else {
             self.with_children(arena)?
         };
-        let trial = population::trial(arena.settings);
+        let trial = population::trial(arena);
         let ranked = rank(arena, &trial, generation)?;
         let mut rng = arena.seed(Stream::Learning).child(REPRIEVING).rng();
         let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng).into_iter();
@@ -97,7 +97,7 @@ impl SingleParent {
                 mate.player.genes(),
                 &mut matchmaking.child(child as u64 / 2).rng(),
             );
-            offspring(&[parent, mate][..crossover.parent_count()], mutation.apply(genes, rng))
+            Offspring::of(&[parent, mate][..crossover.parent_count()], mutation.apply(genes, rng))
         })
     }
 }

@@ -94,6 +94,6 @@ impl Weights {
         let individual =
             |(index, chosen)| Individual::newborn(Id { step: arena.step, index }, self.player(chosen), Vec::new());
         let chosen_parents = chosen_parents.into_iter().enumerate().map(individual).collect();
-        population::fill(arena, chosen_parents, |_, rng| (self.player(draw(rng)), Vec::new()))
+        population::fill(arena, chosen_parents, |_, rng| population::Offspring::founder(self.player(draw(rng))))
     }
 }

@@ -1,18 +1,22 @@
-use egui::{Response, Ui};
+use egui::{PointerButton, Response, Ui};
 
 use crate::{
     base::{
+        Seed,
         names::{self, Choice},
-        numbers::measure,
+        numbers::{count, measure},
     },
-    lab::{Row, RunRecord},
-    scene::{Axis, Chart, ChartOptions, Rect, Scene, Stroke, chart, pos2, theme},
+    lab::{Openable, Row, RunRecord, TrainerStatus, lineage::Place},
+    scene::{Axis, Chart, ChartOptions, Colour, Rect, Scene, Stroke, chart, pos2, theme},
     window::{
         action::{Action, Actions},
+        branches::Relative,
         canvas, controls,
-        runs::OpenRuns,
+        generation::GenerationAction,
+        runs::{OpenRuns, RunAction},
         style::styled,
-        watch::{Pick, Watch},
+        tabs::{Tab, Tabs},
+        watch::Pick,
         widgets::{self, entry, link, menu, option},
     },
 };
@@ -31,16 +35,39 @@ impl ChartView {
 }
 
 /// The chart of the run on view, with the others that compare with it.
-pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, watch: &Watch) -> Option<Chart> {
-    let record = runs.record()?;
-    let mut chart = Chart { zoom, ..Chart::of_run(record.curves(), options) };
+pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, tabs: &Tabs) -> Option<Chart> {
+    let TrainerStatus { record, lineage, .. } = runs.status()?;
+    // The tree and the chart under it show the same steps.
+    let zoom =
+        if shares_the_trees_steps(tabs, options) { tabs.family.zoom.map(|viewport| viewport.steps) } else { zoom };
+    let revealed = tabs.revealed().filter(|_| options.axis == Axis::Steps && runs.is_alone());
+    let mut chart = Chart { zoom, revealed, ..Chart::of_run(record.curves(), options) };
+    chart.flag(&record.history, options, lineage.tree.milestones.iter());
+    for (relative, colour) in other_branches(runs) {
+        chart.overlay(&relative.record.history, options, relative.branch.name.clone(), colour);
+    }
     for (index, name) in overlays(runs, record) {
-        chart.overlay(&runs.overlays[index].record.history, options, name, theme::overlay(index));
+        chart.overlay(
+            &runs.overlays[index].record.history,
+            options,
+            name,
+            theme::overlay(runs.branches.all.len() + index),
+        );
     }
-    if let Some((individual, _)) = &watch.subject {
-        chart.point_at(&record.history, options, individual.step);
-    }
+    let shown = match tabs.tab() {
+        Tab::Generation | Tab::Family => tabs.generation.past,
+        _ => tabs.watch.subject.as_ref().map(|(shown, _)| shown.step),
+    };
+    shown.into_iter().for_each(|step| chart.point_at(&record.history, options, step));
     Some(chart)
+}
+
+fn shares_the_trees_steps(tabs: &Tabs, options: ChartOptions) -> bool {
+    tabs.tab() == Tab::Family && options.axis == Axis::Steps
+}
+
+fn other_branches(runs: &OpenRuns) -> impl Iterator<Item = (&Relative, Colour)> {
+    runs.branches.all.iter().zip((0..).map(theme::overlay)).filter(|(relative, _)| !relative.current)
 }
 
 /// The place and name of each overlay that is drawn.
@@ -57,23 +84,69 @@ fn comparable(record: &RunRecord, other: &RunRecord) -> bool {
     kind(record) == kind(other)
 }
 
-pub fn show(ui: &mut Ui, runs: &OpenRuns, chart: &Chart, before: ChartView, actions: &mut Actions) {
-    let Some(record) = runs.record() else { return };
+pub fn show(ui: &mut Ui, runs: &OpenRuns, tabs: &Tabs, chart: &Chart, before: ChartView, actions: &mut Actions) {
+    let Some(TrainerStatus { record, lineage, .. }) = runs.status() else { return };
     let mut view = before;
     let axis = view.options.axis;
-    widgets::row(ui, |ui| choices(ui, record, chart, &mut view), |ui| legend(ui, runs, record, chart, actions));
+    let mut asked = Actions::default();
+    let right = |ui: &mut Ui| {
+        choices(ui, record, chart, &mut view);
+        branches(ui, runs, tabs.generation.past.filter(|_| tabs.tab() != Tab::Generation), &mut asked);
+    };
+    widgets::row(ui, right, |ui| legend(ui, runs, record, chart, actions));
+    actions.0.append(&mut asked.0);
 
-    let area = ui.available_rect_before_wrap();
-    let (response, pointed) = canvas::show(ui, area, 1.0, |scene, room| {
-        let pointed = point_out(scene, chart::plot_area(room), chart, record, axis);
-        chart::draw(scene, room, chart);
-        pointed
+    let goes_back = matches!(tabs.tab(), Tab::Generation | Tab::Family);
+    let hint = if goes_back { "Click or drag to go back to it." } else { "Click to watch its leader." };
+    let (response, (step, flag)) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
+        let step = point_out(scene, chart::plot_area(room), chart, record, axis, hint);
+        let flag = chart::draw(scene, room, chart);
+        if let Some(flag) = flag {
+            scene.tip = Some(format!(
+                "{}\n{}\nClick to see it.",
+                record.step_title(flag.step),
+                flag.sentence(record.experiment.method)
+            ));
+        }
+        (step, flag)
     });
     let response = controls::name(response, "chart");
-    zoom(&mut view, ui, &response, chart, record.history.rows().last().map_or(0.0, |row| axis.of(row)));
+    if !shares_the_trees_steps(tabs, view.options) {
+        zoom(&mut view, ui, &response, chart, record.history.rows().last().map_or(0.0, |row| axis.of(row)));
+    }
     actions.when(view != before, Action::Chart(view));
-    if let Some(step) = pointed.filter(|_| response.clicked()) {
-        actions.push(Pick::LeaderOf { step });
+    let scrubbed = response.dragged_by(PointerButton::Primary) || (goes_back && response.clicked());
+    match (flag.filter(|_| response.clicked()), step, lineage.steps()) {
+        (Some(milestone), ..) => actions.push(Pick::Milestone(milestone)),
+        (None, Some(step), Some(known)) if scrubbed => {
+            actions.push(GenerationAction::GoTo(Some(step.clamp(*known.start(), *known.end()))))
+        }
+        (None, Some(step), _) if response.clicked() => actions.push(Pick::Place(Place { step, rank: 0 })),
+        _ => {}
+    }
+}
+
+/// From the right: the way on from a past step, and the menu of branches.
+fn branches(ui: &mut Ui, runs: &OpenRuns, past: Option<u64>, actions: &mut Actions) {
+    if let Some(current) = runs.branches.all.iter().find(|relative| relative.current) {
+        menu(ui, &theme::BODY.fit(&current.branch.name, 130.0), |ui| {
+            widgets::section(ui, "Branches");
+            for Relative { branch, record, current } in &runs.branches.all {
+                if entry(ui, &branch.name, *current) && !current {
+                    actions.push(Action::Open(Openable::Run(record.folder.clone()), record.folder.clone(), Seed(0)));
+                }
+            }
+            widgets::section(ui, "Rename this one");
+            let typed = widgets::field(ui, "branch name", &current.branch.name).filter(|name| !name.trim().is_empty());
+            typed.into_iter().for_each(|name| actions.push(RunAction::RenameBranch(name)));
+        });
+    }
+    if runs.branches.is_busy() {
+        widgets::quiet(ui, "Branching…");
+    } else if let Some(step) = past {
+        actions.when(ui.button("Back to now").clicked(), GenerationAction::GoTo(None));
+        actions
+            .when(ui.add(widgets::primary(&format!("Branch from {}", count(step)))).clicked(), RunAction::Branch(step));
     }
 }
 
@@ -113,9 +186,19 @@ fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actio
         ui.label(styled(&series.name, theme::QUIET_TEXT.coloured(series.colour)));
     }
     let overlays = overlays(runs, record);
-    let width = ui.available_width() / overlays.len() as f32 - 26.0;
+    let width = ui.available_width() / (overlays.len() + other_branches(runs).count()) as f32 - 26.0;
+    for (Relative { branch, record, .. }, colour) in other_branches(runs) {
+        let response = link(ui, &theme::QUIET_TEXT.fit(&branch.name, width + 12.0), colour);
+        if response.on_hover_text(format!("{}: click to switch to this branch", branch.name)).clicked() {
+            actions.push(Action::Open(Openable::Run(record.folder.clone()), record.folder.clone(), Seed(0)));
+        }
+    }
     for (index, name) in overlays {
-        let response = link(ui, &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)), theme::overlay(index));
+        let response = link(
+            ui,
+            &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)),
+            theme::overlay(runs.branches.all.len() + index),
+        );
         let response = response.on_hover_text(format!("{name}: click to take it off the chart"));
         actions.when(response.clicked(), Action::RemoveOverlay(index));
     }
@@ -126,11 +209,17 @@ fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actio
 }
 
 /// Marks and describes the step under the pointer, and returns it.
-fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, axis: Axis) -> Option<u64> {
+fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, axis: Axis, hint: &str) -> Option<u64> {
     let pointer = scene.pointer().filter(|&pointer| plot.expand(8.0).contains(pointer))?;
     let [across, _] = chart.scales(plot);
     let distance = |row: &Row| (axis.of(row) - across.value(pointer.x)).abs();
     let row = record.history.rows().iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    // A long run keeps the figures of only some steps, but any step can be gone to.
+    let step = if axis == Axis::Steps {
+        (across.value(pointer.x).round() as u64).clamp(1, record.progress.step)
+    } else {
+        row.step
+    };
     let x = across.place(axis.of(row));
     scene.line([pos2(x, plot.top()), pos2(x, plot.bottom())], Stroke::new(1.0, theme::QUIET.faded(0.5)));
     let common = [("best", row.best), ("mean", row.mean), ("worst", row.worst), ("champion", row.champion)];
@@ -138,19 +227,15 @@ fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, a
         common.into_iter().chain(record.experiment.method.columns.iter().copied().zip(row.own.iter().copied()));
     let lines: Vec<String> =
         values.map(|(name, value)| format!("{:<14}{:>11}", names::spoken(name), measure(value))).collect();
-    scene.tip = Some(format!(
-        "{}\n{}\nClick to watch its leader.\nScroll to zoom.",
-        record.step_title(row.step),
-        lines.join("\n")
-    ));
-    Some(row.step)
+    scene.tip = Some(format!("{}\n{}\n{hint}", record.step_title(row.step), lines.join("\n")));
+    Some(step)
 }
 
-/// The wheel zooms about the pointer, and dragging pans.
+/// The wheel zooms about the pointer, and dragging with another button than the first pans.
 fn zoom(view: &mut ChartView, ui: &Ui, response: &Response, chart: &Chart, end: f64) {
     let Some(pointer) = response.hover_pos() else { return };
     let wheel = ui.input(|input| input.smooth_scroll_delta.y);
-    let drag = response.drag_delta().x;
+    let drag = if response.dragged_by(PointerButton::Primary) { 0.0 } else { response.drag_delta().x };
     if wheel == 0.0 && drag == 0.0 {
         return;
     }

@@ -10,9 +10,9 @@ use crate::{
     },
 };
 
-const INTRODUCTION: &str = "Move a slider to change the next generation. Click a small well to watch that \
-    individual. Click the chart to watch a past leader, the best individual of its generation. Point at a move, a \
-    node or an edge to see its numbers. Closing the window saves the run.";
+const INTRODUCTION: &str = "Each generation plays, is ranked by fitness, and has children that differ a little from \
+their parents. Move a slider to change the next one. Click a well to watch that player. Drag along the chart to go back \
+to any generation, and branch from there. The Family tab shows who descends from whom. Closing the window saves the run.";
 
 pub fn show(context: &Context, actions: &mut Actions) {
     widgets::dialog(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, _| {

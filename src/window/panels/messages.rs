@@ -1,4 +1,4 @@
-//! Notices along the bottom of the window.
+//! Notices in the corner of the window, where they leave the chart free.
 
 use egui::{Align2, Area, Button, Context, Frame, Id, Label, Order, Ui, vec2};
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub fn show(context: &Context, messages: &Messages, actions: &mut Actions) {
-    let area = Area::new(Id::new("messages")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -22.0));
+    let area = Area::new(Id::new("messages")).order(Order::Foreground).anchor(Align2::RIGHT_BOTTOM, vec2(-16.0, -16.0));
     area.show(context, |ui| {
         for message in &messages.0 {
             let rim = colour(if message.is_error { theme::ALERT } else { theme::ACCENT });
@@ -26,7 +26,7 @@ pub fn show(context: &Context, messages: &Messages, actions: &mut Actions) {
 }
 
 fn notice(ui: &mut Ui, Message { text, offer, .. }: &Message, actions: &mut Actions) {
-    let widest = (ui.ctx().screen_rect().width() - 220.0).clamp(100.0, 640.0);
+    let widest = (ui.ctx().screen_rect().width() * 0.21 - 70.0).clamp(200.0, 310.0);
     let wrapped =
         ui.fonts(|fonts| fonts.layout(text.clone(), font(theme::BODY.font, 13.0), colour(theme::TEXT), widest));
     ui.add(Label::new(wrapped));

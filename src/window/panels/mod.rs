@@ -1,10 +1,14 @@
 //! One file a panel. A panel reads the parts of the state that it is given, and only adds actions.
 
 pub mod chart;
+mod family;
 mod file_menu;
+pub mod generation;
 pub mod help;
 pub mod histogram;
 pub mod messages;
+pub mod milestones;
+pub mod mutations;
 mod play;
 pub mod population;
 mod race;

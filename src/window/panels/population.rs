@@ -1,6 +1,6 @@
 //! The wall of small games, and the players kept at hand.
 
-use egui::{Button, Label, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, Label, ScrollArea, Sense, Ui, vec2};
 
 use crate::{
     base::{
@@ -17,18 +17,19 @@ use crate::{
         canvas, controls,
         shelf::{NamedPlayer, ShelfKind, Shelves},
         style::styled,
-        watch::{Pick, Roster, Watch},
+        wall::Roster,
+        watch::{Pick, Watch},
         widgets::{self, link, primary},
     },
 };
 
 pub fn show(ui: &mut Ui, record: &RunRecord, watch: &Watch, shelves: &Shelves, actions: &mut Actions) {
     let (title, note) = match &watch.wall.roster {
-        Some(Roster::Leaders(_)) => ("Past leaders", "newest first".into()),
-        Some(roster @ Roster::Population { step, .. }) => (
-            "Population",
-            format!("{} in {}, best first", count(roster.count() as u64), record.step_title(*step).to_lowercase()),
-        ),
+        Some(Roster::Leaders(_)) => ("Past leaders", "from the newest to the first".into()),
+        Some(Roster::Population(population)) => {
+            let step = record.step_title(population.step).to_lowercase();
+            ("Population", format!("{} in {step}, from best to worst", count(population.size as u64)))
+        }
         None => ("Population", String::new()),
     };
     widgets::header(ui, title, |ui| {
@@ -47,23 +48,18 @@ pub fn show(ui: &mut Ui, record: &RunRecord, watch: &Watch, shelves: &Shelves, a
         let breed = ui.add_sized(vec2(ui.available_width(), 24.0), primary("Breed from these"));
         actions.when(breed.clicked(), Action::BreedFromMarked);
     }
-    ScrollArea::vertical()
-        .auto_shrink(false)
-        .show_viewport(ui, |ui, viewport| wall(ui, viewport, record, watch, actions));
+    wall(ui, record, watch, actions);
 }
 
-fn wall(ui: &mut Ui, viewport: Rect, record: &RunRecord, watch: &Watch, actions: &mut Actions) {
+fn wall(ui: &mut Ui, record: &RunRecord, watch: &Watch, actions: &mut Actions) {
     let Some(roster) = &watch.wall.roster else { return };
     let layout = Wall::with_columns(&record.experiment.rules, ui.available_width(), watch.wall.columns);
     let corner = ui.cursor().min.to_vec2();
-    ui.set_height(layout.size(roster.count()).y.max(0.0));
-    let rank_at = |y: f32| ((y / layout.pitch.y) as usize * layout.columns).min(roster.count());
-    let on_view = rank_at(viewport.top())..rank_at(viewport.bottom() + layout.pitch.y);
-    actions.when(on_view != watch.wall.on_view, Action::WallRanks(on_view));
-
-    for (&rank, (shown, game)) in &watch.wall.games {
+    let places = ((ui.available_height() / layout.pitch.y) as usize).max(1) * layout.columns;
+    actions.when(places != watch.wall.places, Action::WallPlaces(places));
+    for (index, (rank, shown, game)) in watch.wall.games.iter().enumerate() {
         let name = format!("rank {}", rank + 1);
-        let response = ui.interact(layout.place(rank).translate(corner), ui.id().with(rank), Sense::click());
+        let response = ui.interact(layout.place(index).translate(corner), ui.id().with(index), Sense::click());
         let response = controls::name(response, &name);
         let individual = &shown.individual;
         let staged =
@@ -71,7 +67,7 @@ fn wall(ui: &mut Ui, viewport: Rect, record: &RunRecord, watch: &Watch, actions:
         let mark = if staged { Some(theme::ACCENT) } else { response.hovered().then_some(theme::TEXT) };
         canvas::paint(ui, &response, 1.0, |scene, place| {
             let (label, who) = match roster {
-                Roster::Population { .. } => (wall::fitness_label(individual.fitness, place.width()), name),
+                Roster::Population(_) => (wall::fitness_label(individual.fitness, place.width()), name),
                 Roster::Leaders(_) => (count(shown.step), record.step_title(shown.step)),
             };
             wall::draw_place(scene, place, game.playback(), &label, mark);
@@ -84,7 +80,9 @@ fn wall(ui: &mut Ui, viewport: Rect, record: &RunRecord, watch: &Watch, actions:
                 )
             });
         });
-        actions.when(response.clicked(), Pick::Rank(rank));
+        if response.clicked() {
+            actions.push(Pick::Individual(record.rank_title(shown.step, *rank), shown.clone()));
+        }
     }
 }
 

@@ -49,7 +49,7 @@ pub fn show(
             actions.attempt(rules.map(EditorAction::StartFrom));
         }
         let mut draft = editor.draft.clone();
-        numbers_and_choices(ui, &mut draft.book);
+        numbers_and_choices(ui, &mut draft.book, actions);
         pieces(ui, &mut draft, actions);
         actions.when(draft != editor.draft, EditorAction::Revise(draft));
     });
@@ -82,7 +82,7 @@ fn uses(
     actions.when(ui.button("Save…").clicked(), Action::AskForPath(FileAction::SaveRules(rules.clone())));
 }
 
-fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook) {
+fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook, actions: &mut Actions) {
     for (name, value, range) in [
         ("Width", &mut book.width, WIDTHS),
         ("Height", &mut book.height, HEIGHTS),
@@ -98,6 +98,22 @@ fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook) {
             }
         });
     }
+    section(ui, "Garbage that rises from the floor");
+    let garbage = &mut book.garbage;
+    for (name, value) in [
+        ("Rows a piece", &mut garbage.rate),
+        ("Acceleration", &mut garbage.acceleration),
+        ("Chance that the hole moves", &mut garbage.hole_change),
+    ] {
+        if let Some(text) = labelled(ui, name, |ui| widgets::field(ui, name, &value.to_string())) {
+            match Value::typed(&text, false).number() {
+                Some(number) => *value = number,
+                None => actions
+                    .push(Error::Input(format!("{name} must be a number from 0 to 1, such as 0.05, not `{text}`"))),
+            }
+        }
+    }
+    section(ui, "Play");
     book.hold ^= labelled(ui, "Hold", |ui| widgets::switch(ui, "hold", book.hold));
     labelled(ui, "Randomizer", |ui| pick_choice(ui, &mut book.randomizer));
     if book.randomizer == Randomizer::Sequence {

@@ -2,7 +2,7 @@
 
 use egui::{Rect, Ui, UiBuilder};
 
-use super::{play, race, rules, transport, watch};
+use super::{family, generation, play, race, rules, transport, watch};
 use crate::{
     game::Move,
     scene::{Align2, Chart, theme, vec2},
@@ -20,6 +20,12 @@ use crate::{
 const FOOTER: f32 = 36.0;
 
 pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, actions: &mut Actions) {
+    match (tabs.tab(), run) {
+        (Tab::Generation, Some(run)) => return generation::show(ui, &tabs.generation, run, tabs.is_playing(), actions),
+        (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
+        (Tab::Generation | Tab::Family, None) => return drop(widgets::quiet(ui, "Choose a preset, or open a run.")),
+        _ => {}
+    }
     if let (Tab::Rules, Some(editor)) = (tabs.tab(), &tabs.editor) {
         return rules::show(ui, editor, tabs.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
@@ -46,6 +52,11 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
 pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&Chart>, actions: &mut Actions) {
     let whole = ui.max_rect();
     let scale = (whole.size() / vec2(940.0, 590.0)).min_elem().max(0.5);
+    match (tabs.tab(), run) {
+        (Tab::Generation, Some(run)) => return generation::present(ui, &tabs.generation, run, scale.min(1.4), actions),
+        (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
+        _ => {}
+    }
     let (head, area) = whole.split_top_bottom_at_y(whole.top() + 44.0 * scale);
     canvas::show(ui, head, scale, |scene, room| {
         scene.text(room.left_center(), Align2::LEFT_CENTER, title(tabs), theme::HEADING.sized(20.0))
@@ -55,7 +66,9 @@ pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&C
 
 fn title(tabs: &Tabs) -> &str {
     match tabs.tab() {
-        Tab::Watch => tabs.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title),
+        Tab::Generation | Tab::Family | Tab::Watch => {
+            tabs.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title)
+        }
         Tab::Race => "Race on the same pieces",
         Tab::Play if tabs.on_view().iter().any(|game| game.person.is_none()) => "The player has your game",
         Tab::Play => "Your game",
@@ -73,7 +86,7 @@ fn picture(
     actions: &mut Actions,
 ) {
     let (_, pointed) = canvas::show(ui, area, scale, |scene, room| match tabs.tab() {
-        Tab::Watch => watch::draw(scene, room, &tabs.watch, run, chart),
+        Tab::Generation | Tab::Family | Tab::Watch => watch::draw(scene, room, &tabs.watch, run, chart),
         Tab::Race => {
             tabs.race.iter().for_each(|race| race::draw(scene, room, race));
             None

@@ -1,12 +1,10 @@
 //! The run's controls, the tabs, and the menus.
 
-use std::time::Duration;
-
 use egui::{Align, Button, Label, Layout, Rect, Ui, UiBuilder, text::LayoutJob, vec2};
 
 use super::file_menu;
 use crate::{
-    base::{Seed, names::Choice, numbers::count},
+    base::{Error, Seed, names::Choice, numbers::count},
     film::Container,
     lab::{PRESETS, RunRecord},
     scene::{Chart, Colour, Font, Style, theme},
@@ -19,18 +17,14 @@ use crate::{
         runs::{OpenRuns, RunAction},
         style::{colour, font, styled},
         tabs::{Tab, Tabs},
-        widgets::{entry, menu, primary, section},
+        widgets::{self, entry, menu, primary, section},
     },
 };
 
 const HEIGHT: f32 = 28.0;
-const TAB_WIDTH: f32 = 76.0;
+const TAB_WIDTH: f32 = 84.0;
 /// Kept for the run's progress, so that the tabs stay put as its numbers grow.
 const PROGRESS_WIDTH: f32 = 120.0;
-
-/// The least time for a step, in milliseconds.
-const PACES: [(&str, u64); 5] =
-    [("1 in 4 s", 4_000), ("1 a second", 1_000), ("4 a second", 250), ("20 a second", 50), ("Flat out", 0)];
 
 pub fn show(
     ui: &mut Ui,
@@ -53,7 +47,7 @@ pub fn show(
             ui.add_space(12.0);
             presets(ui, runs.record(), actions);
             if let Some(run) = &runs.current {
-                training(ui, run, runs.pace, actions);
+                training(ui, run, tabs, actions);
                 progress(ui, run.record());
             }
             tab_buttons(ui, tabs.tab(), actions);
@@ -81,20 +75,48 @@ fn described(name: &str, about: &str) -> LayoutJob {
     job
 }
 
-fn training(ui: &mut Ui, run: &LiveRun, pace: Duration, actions: &mut Actions) {
+fn training(ui: &mut Ui, run: &LiveRun, tabs: &Tabs, actions: &mut Actions) {
     let step = run.record().experiment.method.step;
     let toggle = ui.add_sized(vec2(72.0, HEIGHT), primary(if run.status.training() { "Pause" } else { "Train" }));
     actions.when(toggle.on_hover_text("Train, or pause training (T)").clicked(), RunAction::ToggleTraining);
     let once = format!("One {step}");
     actions.when(controls::name(ui.button("+1"), &once).on_hover_text(once).clicked(), RunAction::StepOnce);
     menu(ui, "Run", |ui| {
-        actions.when(entry(ui, "Restart with the same seed", false), RunAction::Restart(run.record().seed()));
-        actions.when(entry(ui, "Restart with a new seed", false), RunAction::Restart(Seed::fresh()));
-        actions.when(entry(ui, "Fork from here, to compare settings", false), RunAction::Fork);
-        section(ui, &format!("Pace of {step}s"));
-        for (name, least) in PACES.map(|(name, least)| (name, Duration::from_millis(least))) {
-            actions.when(entry(ui, name, least == pace), RunAction::Pace(least));
+        let record = run.record();
+        section(ui, "Restart");
+        actions.when(
+            entry(ui, format!("With the same seed, {}", record.seed().0), false),
+            RunAction::Restart(record.seed()),
+        );
+        actions.when(entry(ui, "With a new seed", false), RunAction::Restart(Seed::fresh()));
+        let typed = ui.horizontal(|ui| {
+            ui.add_space(8.0);
+            ui.label("With the seed");
+            widgets::field(ui, "seed", "type one")
+        });
+        if let Some(text) = typed.inner {
+            let seed = text
+                .trim()
+                .parse()
+                .map_err(|_| Error::Input(format!("a seed is a whole number, such as 7, and `{text}` is not")));
+            actions.attempt(seed.map(|seed| RunAction::Restart(Seed(seed))));
+            ui.close_menu();
         }
+        let has_start = run.settings.find("start").is_ok();
+        if let Some(watched) =
+            tabs.watch.player.as_ref().filter(|watched| has_start && run.accepts_parent(&*watched.saved.player))
+        {
+            actions.when(
+                entry(ui, format!("From copies of: {}", watched.name), false),
+                RunAction::RestartFrom(watched.clone()),
+            );
+        }
+        section(ui, "Try something else");
+        let from = tabs.generation.past.unwrap_or(record.progress.step);
+        actions.when(entry(ui, format!("Branch from {step} {}", count(from)), false), RunAction::Branch(from));
+        actions.when(entry(ui, "Undo the last change of a setting (Ctrl+Z)", false), RunAction::Undo);
+        section(ui, &format!("Pace of {step}s"));
+        super::generation::pace_entries(ui, tabs.generation.pace, actions);
     });
 }
 

@@ -110,7 +110,7 @@ pub fn draw(
     let run = run.filter(|_| watch.subject.is_some());
     let chart = chart.filter(|_| run.is_some());
     let learner =
-        run.and_then(|run| Some(&run.status.snapshot.as_ref()?.view)).filter(|view| **view != Diagram::Nothing);
+        run.and_then(|run| Some(&run.status.last_step.as_ref()?.diagram)).filter(|view| **view != Diagram::Nothing);
     let spare = if chart.is_some() || learner.is_some() { 0.42 } else { 0.0 };
     let placed = Stage { spare, ..game.stage() }.draw(scene, room);
     match (chart, learner) {

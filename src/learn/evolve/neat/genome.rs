@@ -40,6 +40,11 @@ pub fn distance(one: &Topology, other: &Topology, weight_factor: f64) -> f64 {
     (one.links().len() + other.links().len() - 2 * shared) as f64 + weight_factor * sum / shared.max(1) as f64
 }
 
+/// How many of the child's links are new, or differ from the parent's.
+pub fn links_changed(parent: &Topology, child: &Topology) -> u32 {
+    child.links().iter().filter(|link| counterpart(link, parent) != Some(link)).count() as u32
+}
+
 pub struct Variation {
     weights: Mutation,
     new_node: f64,

@@ -50,7 +50,7 @@ impl Learner for Neat {
             &[POPULATION.starting_at(150.0).declared()],
             &Speciation::settings(),
             &judging(1.0, 0.0),
-            &[inputs(NINE_FEATURES).declared(), SCALE_INPUTS.declared()],
+            &[inputs(NINE_FEATURES).declared(), SCALE_INPUTS.declared(), START.declared()],
         ]
         .concat()
     }
@@ -97,7 +97,7 @@ impl Learner for Neat {
         } else {
             self.offspring(arena, player)?
         };
-        let trial = population::trial(arena.settings);
+        let trial = population::trial(arena);
         self.ranked = rank(arena, &trial, generation)?;
 
         let networks: Vec<_> =
@@ -111,6 +111,7 @@ impl Learner for Neat {
         Ok(Snapshot {
             columns: vec![self.ecosystem.species_count() as f64, mean(Topology::hidden_count), links],
             view: self.view(),
+            species: self.ecosystem.species_by_rank(),
             ..Snapshot::of_population(self.ranked.clone(), trial)
         })
     }
@@ -140,7 +141,8 @@ impl Neat {
         fill(arena, unchanged, |index, rng| {
             let (fitter, mate) = couples[index - first_child];
             let child = variation.bear(network(&*fitter.player), mate.map(|mate| network(&*mate.player)), rng);
-            (player(child), [fitter].into_iter().chain(mate).cloned().collect())
+            let changed = genome::links_changed(network(&*fitter.player), &child);
+            Offspring { player: player(child), parents: [fitter].into_iter().chain(mate).cloned().collect(), changed }
         })
     }
 }

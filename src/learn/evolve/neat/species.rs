@@ -87,6 +87,14 @@ impl Speciation {
         self.living.iter().all(sound) && led == (population > 0)
     }
 
+    pub fn species_by_rank(&self) -> Vec<u32> {
+        let mut numbers = vec![0; self.living.iter().map(|species| species.ranks.len()).sum()];
+        for species in &self.living {
+            species.ranks.iter().for_each(|&rank| numbers[rank] = species.number as u32);
+        }
+        numbers
+    }
+
     pub fn species_count(&self) -> usize {
         self.living.len()
     }

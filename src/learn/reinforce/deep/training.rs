@@ -62,7 +62,7 @@ pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize
 
 /// Tries the player on fresh games, and describes the step by them.
 pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
-    let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+    let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();
     let newborn = Individual::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());

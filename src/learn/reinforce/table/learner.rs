@@ -37,7 +37,7 @@ impl LineTable {
             player.table = saved.table.clone();
         }
         (player.rewards, player.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
-        let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let exploration = Exploration::new(arena.settings);
         let greedy_every = arena.get(&GREEDY_EVERY);
 

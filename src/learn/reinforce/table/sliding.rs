@@ -117,7 +117,7 @@ impl Learner for Sliding {
         let player = SlidingTable::new(&self.narrow.table, arena.get(&WINDOW), arena.get(&VERDICT), self.weights)?;
 
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
-        let trial = Trial { cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let attempt = |weights: Penalties| {
             let variant = SlidingTable { weights, ..player.clone() };
             let seed = arena.seed(Stream::Games).child(1);

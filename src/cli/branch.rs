@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::{interruption, print, tell};
+use crate::{
+    base::{Error, Result, files},
+    lab::{self, Address, Assignment, RunRecord, lineage::Lineage},
+    require,
+};
+
+#[derive(Args)]
+pub struct BranchCommand {
+    /// A run folder, and the last step to keep of it
+    #[arg(value_name = "DIR@STEP")]
+    from: String,
+    /// The run folder to make
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Change a setting from the next step on; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Assignment>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl BranchCommand {
+    pub fn run(self) -> Result<()> {
+        let address = Address::parse(&self.from).ok_or_else(|| {
+            Error::Input(format!("`{}` is not a run folder and a step, such as runs/first@10", self.from))
+        })?;
+        require!(address.rank.is_none(), "a branch starts from a whole step, so give no rank");
+        let record = RunRecord::read(address.folder)?;
+        let step = address.step(&record)?;
+        let branch = lab::Branch::new(files::short_name(&self.out), step);
+        let lineage = Lineage::read(&record)?;
+        record.branch(&lineage, &branch, &self.out, &interruption()?, |experiment| {
+            experiment.assign_from(step + 1, &self.set)
+        })?;
+        let out = self.out.display();
+        let more = if step < record.experiment.steps { "" } else { " --steps N" };
+        tell(format_args!("`tetrarium resume {out}{more}` goes on from {} {step}", record.experiment.method.step));
+        if self.json { print(json!({ "folder": out.to_string(), "step": step })) } else { print(out) }
+    }
+}

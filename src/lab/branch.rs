@@ -1,0 +1,109 @@
+//! Branches: runs that share their past with another.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Experiment, Run, RunRecord,
+    folder::{BRANCH, BRANCHES, CHECKPOINT, FILES, Folder, require_vacant, unused_folder},
+    lineage::Lineage,
+};
+use crate::base::{
+    Error, Result, Stop,
+    files::{self, Format, Source},
+};
+
+/// What a run is called among its relatives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Branch {
+    #[serde(default)]
+    format: Format,
+    pub name: String,
+    /// The last step that it shares with the run that it came from. 0 for the original.
+    #[serde(default)]
+    pub step: u64,
+}
+
+impl Branch {
+    pub fn new(name: impl Into<String>, step: u64) -> Self {
+        Self { format: Format, name: name.into(), step }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        let file = folder.join(BRANCH);
+        if file.exists() { Source::read(&file)?.parse() } else { Ok(Self::new("Original", 0)) }
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        files::write_ron(&folder.join(BRANCH), self)
+    }
+}
+
+/// The run that holds `folder` among its branches, or else `folder`.
+pub fn original_of(folder: &Path) -> &Path {
+    let holder = folder.parent().filter(|parent| parent.ends_with(BRANCHES)).and_then(Path::parent);
+    holder.filter(|holder| holder.join(CHECKPOINT).is_file()).unwrap_or(folder)
+}
+
+/// The folders of the branches that are kept inside `original`, in the order of their making.
+pub fn branches_of(original: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(original.join(BRANCHES)).into_iter().flatten().flatten();
+    let mut folders: Vec<_> =
+        entries.map(|entry| entry.path()).filter(|folder| folder.join(CHECKPOINT).is_file()).collect();
+    folders.sort_by_key(|folder| (folder.as_os_str().len(), folder.clone()));
+    folders
+}
+
+/// A place for a new branch beside the others of this run.
+pub fn new_branch_folder(run: &Path) -> PathBuf {
+    unused_folder(&original_of(run).join(BRANCHES), "branch")
+}
+
+/// Copies the original of `run`, and all its branches, to `to`. `run` itself is in use, so `write` is given its place.
+pub(super) fn copy_relatives(run: &Path, to: &Path, write: impl Fn(&Path) -> Result<()>) -> Result<()> {
+    let original = original_of(run);
+    for from in std::iter::once(original.into()).chain(branches_of(original)) {
+        let place = to.join(from.strip_prefix(original).map_err(Error::failure)?);
+        let held = if from == run { write(&place).map(|()| None) } else { Folder::create(&place).map(Some) }?;
+        for name in FILES.iter().filter(|name| from.join(name).exists() && (held.is_some() || **name == BRANCH)) {
+            fs::copy(from.join(name), place.join(name)).map_err(|cause| Error::unwritable(&place.join(name), cause))?;
+        }
+    }
+    Ok(())
+}
+
+impl RunRecord {
+    /// Makes a run in `path` that is this one as it was after `branch.step`. It has the changes that this one made
+    /// later too, unless `edit` takes them out.
+    pub fn branch(
+        &self,
+        lineage: &Lineage,
+        branch: &Branch,
+        path: &Path,
+        stop: &Stop,
+        edit: impl FnOnce(&mut Experiment) -> Result<()>,
+    ) -> Result<()> {
+        let step = branch.step;
+        let mut experiment = self.experiment.clone();
+        // A run from before there was history can still branch where it stands.
+        let saved = (step == self.progress.step).then(|| RunRecord::read_with_learner(&self.folder).ok()).flatten();
+        let newest = saved.filter(|(saved, _)| saved.progress.step == step);
+        if newest.is_none() && step > 0 {
+            lineage.require_step(self, step)?;
+        }
+        edit(&mut experiment)?;
+        require_vacant(path)?;
+        let (past, learner) = newest.map_or_else(|| lineage.rerun(self, (step, step), stop, |_, _| {}), Ok)?;
+        let mut record = RunRecord { experiment, ..past };
+        record.progress.unlogged = self.progress.unlogged.min(step);
+        record.progress.has_births = step > 0 && lineage.tree.generation(step).is_some();
+        record.hold_play_off(stop)?;
+        Run::write_copy(&record, lineage, &*learner, path)?;
+        branch.write(path)
+    }
+}

@@ -1,0 +1,227 @@
+//! A whole generation's games, played ahead so that they can be shown at any speed.
+
+use std::{collections::HashMap, sync::Arc};
+
+use rayon::prelude::*;
+
+use crate::{
+    base::{Result, Stop, numbers::spread},
+    diagram::Diagram,
+    game::{Cap, Game, Move, Paint, Pose, Rules},
+    lab::lineage::{Genealogy, Population},
+    learn::{GameRecord, Individual, Trial},
+};
+
+/// Each game is kept at no more moments than this. Short games keep every piece.
+const MOST_STILLS: usize = 240;
+/// A long game skips ahead without colours, but not for this many pieces before a still.
+const PAINTED_PIECES: u64 = 80;
+const MOST_GENES_SHOWN: usize = 60;
+
+/// A game between two pieces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Still {
+    /// Runs of cells from one piece, as (column, row, length, piece).
+    pub cells: Vec<[u8; 4]>,
+    pub lines: u64,
+    pub pieces: u64,
+    /// Where the next piece will land.
+    pub next: Option<Pose>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    pub rank: u32,
+    /// Its place while it plays, among its relatives.
+    pub seat: usize,
+    pub fitness: f64,
+    pub family: u32,
+    /// Ranks in the generation before.
+    pub parents: [Option<u32>; 2],
+    pub survivor: bool,
+    pub changed: u32,
+    /// Evenly spaced genes from -1 to 1, each with whether it differs from the parent's.
+    pub genes: Vec<(f32, bool)>,
+    /// One for each of the contest's marks until the game ends. The last is its end.
+    pub stills: Vec<Still>,
+    pub lost: bool,
+}
+
+impl Contestant {
+    pub fn still(&self, mark: usize) -> &Still {
+        &self.stills[mark.min(self.stills.len() - 1)]
+    }
+
+    pub fn is_alive(&self, mark: usize) -> bool {
+        !self.lost || mark + 1 < self.stills.len()
+    }
+}
+
+/// Everyone in one of the games that earned their fitness: that of a milestone, or else the first.
+#[derive(Clone, Debug)]
+pub struct Contest {
+    pub population: Arc<Population>,
+    pub rules: Rules,
+    /// The pieces placed at each still. They start one apart, and end with the longest game.
+    pub marks: Vec<u64>,
+    /// Best first.
+    pub contestants: Vec<Contestant>,
+    /// What goes on inside the leader at each of its stills.
+    pub diagrams: Vec<Diagram>,
+    /// For each rank of the generation before, how many of this one it is a parent of.
+    pub children: HashMap<u32, u32>,
+}
+
+impl Contest {
+    /// `rules` are those of the run.
+    pub fn play(rules: &Rules, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
+        let rules = population.trial.rules(rules);
+        let births = tree.generation(population.step);
+        let famous = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
+        let game = |individual: &Individual| {
+            individual.games.iter().find(|game| Some(game.seed) == famous).or(individual.games.first()).copied()
+        };
+        let games = population.individuals.iter().filter_map(|(_, individual)| game(individual));
+        let marks = marks(games.map(|game| game.pieces).max().unwrap_or(0));
+        let largest = population
+            .individuals
+            .iter()
+            .flat_map(|(_, it)| shown_genes(it))
+            .fold(f32::MIN_POSITIVE, |most, (gene, _)| most.max(gene.abs()));
+        let play = |(index, (rank, individual)): (usize, &(u32, Individual))| {
+            let mut diagrams = Vec::new();
+            let look = |game: &Game, choice: Move| {
+                diagrams.extend((index == 0).then(|| individual.player.view(&rules, game, choice)))
+            };
+            let (stills, lost) = film(&rules, &population.trial, individual, game(individual), &marks, stop, look)?;
+            let node = births.and_then(|births| births.node(*rank)).copied().unwrap_or_default();
+            let contestant = Contestant {
+                rank: *rank,
+                // Where no one has parents, the order of birth stands in, since the rank would give the result away.
+                seat: if node.parent.is_some() { node.slot as usize } else { population.size + individual.id.index },
+                fitness: individual.fitness,
+                family: node.family,
+                parents: [node.parent, node.other_parent],
+                survivor: node.survivor,
+                changed: node.changed,
+                genes: shown_genes(individual)
+                    .map(|(gene, changed)| (gene / largest, changed && !node.survivor))
+                    .collect(),
+                stills,
+                lost,
+            };
+            Ok((contestant, diagrams))
+        };
+        let played = population.individuals.par_iter().enumerate().with_max_len(1).map(play);
+        let (mut contestants, diagrams): (Vec<_>, Vec<_>) = played.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+
+        let mut seated: Vec<&mut Contestant> = contestants.iter_mut().collect();
+        seated.sort_by_key(|contestant| contestant.seat);
+        seated.into_iter().enumerate().for_each(|(seat, contestant)| contestant.seat = seat);
+        let mut children = HashMap::new();
+        for parent in
+            births.iter().flat_map(|births| &births.nodes).flat_map(|node| [node.parent, node.other_parent]).flatten()
+        {
+            *children.entry(parent).or_default() += 1;
+        }
+        Ok(Self { population, rules, marks, contestants, diagrams: diagrams.concat(), children })
+    }
+
+    /// Whether everyone earned the same fitness, so that selection has nothing to go on.
+    pub fn is_tied(&self) -> bool {
+        self.contestants.windows(2).all(|pair| pair[0].fitness == pair[1].fitness)
+    }
+}
+
+/// Ever further apart, so that the first deaths can be seen and the last survivor does not bore.
+fn marks(longest: u64) -> Vec<u64> {
+    let last = longest.min(MOST_STILLS as u64);
+    let mark = |still: u64| {
+        let share = still as f64 / last.max(1) as f64;
+        still + (((longest - last + 1) as f64).powf(share) * share).floor().min((longest - last) as f64) as u64
+    };
+    (0..last).map(mark).chain([longest]).collect()
+}
+
+fn shown_genes(individual: &Individual) -> impl Iterator<Item = (f32, bool)> {
+    let genes = individual.player.genes();
+    let inherited =
+        individual.parents.first().map(|parent| parent.player.genes()).filter(|old| old.len() == genes.len());
+    spread(genes.len(), MOST_GENES_SHOWN)
+        .map(move |gene| (genes[gene], inherited.is_some_and(|old| old[gene] != genes[gene])))
+}
+
+/// The stills of one game, and whether it was lost. `look` sees the move after each.
+fn film(
+    rules: &Rules,
+    trial: &Trial,
+    individual: &Individual,
+    record: Option<GameRecord>,
+    marks: &[u64],
+    stop: &Stop,
+    mut look: impl FnMut(&Game, Move),
+) -> Result<(Vec<Still>, bool)> {
+    let Some(record) = record else {
+        return Ok((vec![Still { cells: Vec::new(), lines: 0, pieces: 0, next: None }], false));
+    };
+    let mut game = Game::new(rules, record.seed);
+    let mut paint = Paint::of(&game.well);
+    let mut thinker = individual.player.thinker(rules);
+    let mut stills: Vec<Still> = Vec::new();
+    for &mark in marks {
+        let painted_from = mark.min(record.pieces).saturating_sub(PAINTED_PIECES);
+        if game.tally.pieces < painted_from {
+            thinker.play(rules, &mut game, Cap { pieces: painted_from, ..trial.cap }, stop);
+            paint = Paint::of(&game.well);
+        }
+        let mut unseen = stills.last_mut().filter(|still| still.pieces == game.tally.pieces);
+        let mut looked = false;
+        while game.tally.pieces < mark && !trial.cap.ends(&game) {
+            let choice = thinker.best(&game).choice;
+            if !std::mem::replace(&mut looked, true) {
+                look(&game, choice);
+            }
+            if let Some((pose, landing)) = game.play(rules, choice) {
+                paint.follow(rules, pose, landing, &game.well);
+                unseen.take().into_iter().for_each(|still| still.next = Some(pose));
+            }
+        }
+        stop.check()?;
+        stills.push(Still { cells: runs(&paint), lines: game.tally.lines, pieces: game.tally.pieces, next: None });
+        if trial.cap.ends(&game) {
+            break;
+        }
+    }
+    Ok((stills, trial.cap.lost(&game)))
+}
+
+fn runs(paint: &Paint) -> Vec<[u8; 4]> {
+    let mut runs: Vec<[u8; 4]> = Vec::new();
+    for (x, y, piece) in paint.cells(usize::MAX) {
+        match runs.last_mut() {
+            Some([left, row, length, same])
+                if (usize::from(*left + *length), usize::from(*row), *same) == (x, y, piece) =>
+            {
+                *length += 1
+            }
+            _ => runs.push([x as u8, y as u8, 1, piece]),
+        }
+    }
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_rise_from_one_piece_at_a_time_to_the_longest_game() {
+        assert_eq!(marks(3), [0, 1, 2, 3]);
+        for longest in [0, 240, 241, 700, 1_000_000] {
+            let marks = marks(longest);
+            assert!(marks.is_sorted_by(|a, b| a < b) && marks.len() <= MOST_STILLS + 1, "{longest}");
+            assert_eq!((marks[0], marks[marks.len() - 1]), (0, longest));
+        }
+        assert_eq!(marks(1_000_000)[20], 20);
+    }
+}

@@ -1,0 +1,434 @@
+//! `births.bin`: a record for each step, with everyone who played in it.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    io,
+    path::Path,
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Genealogy, Generation, Milestone, MilestoneKind, Node, Place, budgets, journal::Journal};
+use crate::{
+    base::{Error, Result, Seed, cbor, files::Format},
+    lab::{RunRecord, folder::BIRTHS},
+    learn::{GameRecord, Id, Individual, Snapshot, Trial},
+    player::Player,
+    require,
+};
+
+/// Larger players are not stored. They are bred again from a saved state when they are wanted.
+const LARGEST_STORED_BYTES: usize = 16 << 10;
+/// Every this many steps all genes are stored, so that no one is many changes away from them.
+const FULL_EVERY: u64 = 32;
+/// Of each individual.
+const MOST_GAMES_STORED: usize = 16;
+
+/// The first part of a record, which is all that the tree needs.
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    format: Format,
+    generation: Generation,
+    founded: Vec<(Place, u32)>,
+    milestones: Vec<Milestone>,
+}
+
+/// The second part.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Details {
+    pub trial: Trial,
+    /// To tell whether a generation that is bred again is the true one.
+    pub fingerprint: u64,
+    /// One for each node.
+    entries: Vec<Entry>,
+}
+
+/// Its id, its genome, and the seed, fitness, pieces, lines and fours of its games. Names would double the size.
+#[derive(Serialize, Deserialize)]
+struct Entry((u64, usize), Genome, Vec<(Seed, f64, u64, u64, u64)>);
+
+#[derive(Serialize, Deserialize)]
+enum Genome {
+    #[serde(rename = "p")]
+    Player(Arc<dyn Player>),
+    /// The genes in which it differs from its parent.
+    #[serde(rename = "c")]
+    Changes(Vec<(usize, f32)>),
+    #[serde(rename = "n")]
+    NotStored,
+}
+
+/// A run's past, as it was at one moment. Clones are cheap.
+#[derive(Clone, Default)]
+pub struct Lineage {
+    pub tree: Genealogy,
+    journal: Journal,
+}
+
+impl Lineage {
+    pub fn read(record: &RunRecord) -> Result<Self> {
+        let path = record.folder.join(BIRTHS);
+        let mut tree = Genealogy::default();
+        let journal = Journal::read(&path, steps_until(record.progress.step), |bytes| tree.add(cbor::read(bytes)?))?;
+        require!(
+            journal
+                .last_step()
+                .map_or(!record.progress.has_births || !path.exists(), |last| last == record.progress.step),
+            "{} is damaged. Move it away, and the run goes on, with a history from there",
+            path.display()
+        );
+        Ok(Self { tree, journal })
+    }
+
+    pub(super) fn details(&self, step: u64) -> Result<Details> {
+        let found = self.journal.up_to(step)?.filter(|(found, _)| *found == step);
+        let (_, bytes) = found.ok_or_else(|| Error::Input(format!("the history has no step {step}")))?;
+        let (summary, details) = self.decode(&bytes)?;
+        require!(
+            details.entries.len() == summary.generation.nodes.len(),
+            "{} is damaged",
+            self.journal.path().display()
+        );
+        Ok(details)
+    }
+
+    fn decode(&self, mut bytes: &[u8]) -> Result<(Summary, Details)> {
+        let decoded = cbor::read(&mut bytes).and_then(|summary| Ok((summary, cbor::read(bytes)?)));
+        decoded.map_err(|cause| Error::unreadable(self.journal.path(), cause))
+    }
+
+    /// Those at `places`, in their order, and without their parents. `None` if their genes are not stored.
+    pub(super) fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
+        // Back to where their ancestors are stored in full, then forwards through the changes.
+        let mut wanted = BTreeMap::<u64, BTreeSet<u32>>::new();
+        places.iter().for_each(|place| _ = wanted.entry(place.step).or_default().insert(place.rank));
+        let mut entries = Vec::new();
+        while let Some((step, ranks)) = wanted.pop_last() {
+            let Some(generation) = self.tree.generation(step) else { return Ok(None) };
+            let all = generation.nodes.iter().zip(self.details(step)?.entries);
+            for (node, entry) in all.filter(|(node, _)| ranks.contains(&node.rank)) {
+                let place = Place { step, rank: node.rank };
+                match (&entry.1, self.tree.parent(place)) {
+                    (Genome::Player(_), _) => {}
+                    (Genome::Changes(_), Some(parent)) => {
+                        _ = wanted.entry(parent.step).or_default().insert(parent.rank)
+                    }
+                    _ => return Ok(None),
+                }
+                entries.push((place, *node, entry));
+            }
+        }
+        let mut built = HashMap::<Place, Individual>::new();
+        for (place, node, entry) in entries.into_iter().rev() {
+            let parent = self.tree.parent(place).and_then(|parent| built.get(&parent));
+            let Some(individual) = entry.into_individual(node, parent) else { return Ok(None) };
+            built.insert(place, individual);
+        }
+        Ok(places.iter().map(|place| built.get(place).cloned()).collect())
+    }
+
+    /// The part up to `step`, in a new file.
+    pub(in crate::lab) fn copy(&self, step: u64, folder: &Path) -> Result<()> {
+        let early =
+            |record: &Result<(u64, Vec<u8>)>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
+        Journal::write(&folder.join(BIRTHS), self.journal.records().take_while(early)).map(drop)
+    }
+}
+
+/// The first step that a run of `steps` steps has no record of. The ancestor of step 0 is logged with step 1.
+fn steps_until(steps: u64) -> u64 {
+    if steps == 0 { 0 } else { steps + 1 }
+}
+
+impl Genealogy {
+    fn add(&mut self, Summary { generation, founded, milestones, .. }: Summary) -> io::Result<()> {
+        if !generation.is_sound() || self.steps().is_some_and(|steps| generation.step != steps.end() + 1) {
+            return Err(io::Error::other("its generations do not fit together"));
+        }
+        self.last_family = generation.nodes.iter().map(|node| node.family).fold(self.last_family, u32::max);
+        self.generations.push_back_mut(generation);
+        founded.into_iter().for_each(|(founder, family)| self.found(founder, family));
+        self.milestones.extend(milestones);
+        Ok(())
+    }
+}
+
+impl Entry {
+    fn new(individual: &Individual, genome: Genome) -> Self {
+        let game = |game: &GameRecord| (game.seed, game.fitness, game.pieces, game.lines, game.fours);
+        Self(
+            (individual.id.step, individual.id.index),
+            genome,
+            individual.games.iter().take(MOST_GAMES_STORED).map(game).collect(),
+        )
+    }
+
+    fn id(&self) -> Id {
+        Id { step: self.0.0, index: self.0.1 }
+    }
+
+    fn into_individual(self, node: Node, parent: Option<&Individual>) -> Option<Individual> {
+        let id = self.id();
+        let player = match self.1 {
+            Genome::Player(player) => player,
+            Genome::Changes(changes) => {
+                let mut genes = parent?.player.genes().to_vec();
+                for (gene, value) in changes {
+                    *genes.get_mut(gene)? = value;
+                }
+                parent?.player.with_genes(genes)?
+            }
+            Genome::NotStored => return None,
+        };
+        let games = self.2.into_iter().map(|(seed, fitness, pieces, lines, fours)| GameRecord {
+            seed,
+            fitness,
+            pieces,
+            lines,
+            fours,
+        });
+        Some(Individual {
+            id,
+            player,
+            fitness: node.fitness,
+            games: games.collect(),
+            parents: Vec::new(),
+            changed: node.changed,
+        })
+    }
+}
+
+/// Of everyone's id, fitness and genes. Of a large genome, evenly spaced genes stand for all.
+pub(super) fn fingerprint(individuals: &[Individual]) -> u64 {
+    const MOST_GENES: usize = 64;
+    let parts = individuals.iter().flat_map(|individual| {
+        let genes = individual.player.genes();
+        let genes = genes.iter().step_by(genes.len().div_ceil(MOST_GENES).max(1)).map(|gene| u64::from(gene.to_bits()));
+        genes.chain([individual.id.step, individual.id.index as u64, individual.fitness.to_bits()])
+    });
+    parts.fold(Seed(0), Seed::child).0
+}
+
+/// The history of a run that this process is training.
+pub struct BirthLog {
+    pub lineage: Lineage,
+    /// The rank of each in the newest generation.
+    ranks: HashMap<Id, u32>,
+    /// In bytes.
+    budget: u64,
+}
+
+impl BirthLog {
+    pub fn open(record: &RunRecord) -> Result<Self> {
+        let Lineage { tree, journal } = Lineage::read(record)?;
+        let lineage = Lineage { tree, journal: journal.for_appending()? };
+        let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
+        let ranks = newest.iter().flat_map(|details| &details.entries).map(Entry::id).zip(0..).collect();
+        Ok(Self { lineage, ranks, budget: budgets(&record.experiment.settings).0 })
+    }
+
+    /// Whether births are logged at all.
+    pub fn is_on(&self) -> bool {
+        self.budget > 0
+    }
+
+    /// With one more generation. If the write fails, `self` is still right, and the next write replaces it.
+    pub fn with(&self, step: u64, snapshot: &Snapshot, milestones: Vec<Milestone>) -> Result<Self> {
+        let mut log = Self { lineage: self.lineage.clone(), ranks: HashMap::new(), budget: self.budget };
+        if !self.is_on() {
+            return Ok(log);
+        }
+        let mut parents = snapshot.individuals.iter().flat_map(|individual| &individual.parents);
+        if step == 1
+            && let Some((parent, id)) = parents.find_map(|parent| Some((parent, parent.id?)))
+        {
+            // Its copies are the first to play, so their mean is its fitness.
+            let fitness = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
+            let ancestor = Individual { fitness, ..Individual::newborn(id, parent.player.clone(), Vec::new()) };
+            let ranks = log.append(
+                0,
+                &Snapshot::of_population(Arc::new([ancestor]), snapshot.trial),
+                &HashMap::new(),
+                Vec::new(),
+            )?;
+            log.ranks = log.append(step, snapshot, &ranks, milestones)?;
+        } else {
+            log.ranks = log.append(step, snapshot, &self.ranks, milestones)?;
+        }
+        Ok(log)
+    }
+
+    fn append(
+        &mut self,
+        step: u64,
+        snapshot: &Snapshot,
+        ranks: &HashMap<Id, u32>,
+        mut milestones: Vec<Milestone>,
+    ) -> Result<HashMap<Id, u32>> {
+        let tree = &mut self.lineage.tree;
+        let generation = next_generation(tree, step, snapshot, ranks);
+        let keeps_genes = (step == 0 || snapshot.individuals.len() > 1)
+            && snapshot.individuals[0].player.bytes() <= LARGEST_STORED_BYTES;
+        let entry = |(individual, node): (&Individual, &Node)| {
+            let genome = match individual.parents.first() {
+                _ if !keeps_genes => Genome::NotStored,
+                _ if node.parent.is_none() || step.is_multiple_of(FULL_EVERY) || !snapshot.species.is_empty() => {
+                    Genome::Player(individual.player.clone())
+                }
+                Some(parent) if !node.survivor => {
+                    Genome::Changes(changes(parent.player.genes(), individual.player.genes()))
+                }
+                _ => Genome::Changes(Vec::new()),
+            };
+            Entry::new(individual, genome)
+        };
+        let entries = snapshot.individuals.iter().zip(&generation.nodes).map(entry).collect();
+        let details = Details { trial: snapshot.trial, fingerprint: fingerprint(&snapshot.individuals), entries };
+
+        tree.generations.push_back_mut(generation.clone());
+        let founded = if snapshot.species.is_empty() { tree.new_families() } else { Vec::new() };
+        founded.iter().for_each(|&(founder, family)| tree.found(founder, family));
+        milestones.extend(takeover(tree, step));
+        tree.milestones.extend(milestones.iter().copied());
+
+        let bytes = encode(&Summary { format: Format, generation, founded, milestones }, &details)?;
+        self.lineage.journal.append(step, &bytes)?;
+        Ok(snapshot.individuals.iter().map(|individual| individual.id).zip(0..).collect())
+    }
+
+    /// Makes sure that the births are on the disk before a checkpoint counts on them.
+    pub fn sync(&self) -> Result<()> {
+        self.lineage.journal.sync()
+    }
+
+    /// Past the budget, drops extinct lines, oldest first, until half of it is free. If that is not enough, the
+    /// oldest generations go too. The lines of the living and of `cherished` stay.
+    pub fn prune(&mut self, cherished: Option<Place>) -> Result<()> {
+        let lineage = &self.lineage;
+        let Some(steps) = lineage.tree.steps().filter(|_| lineage.journal.length() > self.budget) else {
+            return Ok(());
+        };
+        let kept = ancestors(&lineage.tree, cherished);
+        let mut excess = (lineage.journal.length() - self.budget / 2) as i64;
+        let mut milestones = lineage.tree.milestones.iter().copied().peekable();
+        let prune = |(record, (generation, kept)): (Result<(u64, Vec<u8>)>, (&Generation, &BTreeSet<u32>))| {
+            let (step, old) = record?;
+            let (_, mut details) = lineage.decode(&old)?;
+            // The tree in memory has every family as it turned out, so no founding need be replayed.
+            let mut generation = generation.clone();
+            if excess > 0 {
+                let both =
+                    generation.nodes.drain(..).zip(details.entries).filter(|(node, _)| kept.contains(&node.rank));
+                (generation.nodes, details.entries) = both.unzip();
+            }
+            let milestones = std::iter::from_fn(|| milestones.next_if(|milestone| milestone.step <= step)).collect();
+            let new = encode(&Summary { format: Format, generation, founded: Vec::new(), milestones }, &details)?;
+            excess -= old.len() as i64 - new.len() as i64;
+            Ok((step, new))
+        };
+        let records = lineage.journal.records().zip(lineage.tree.generations().zip(&kept)).map(prune);
+        let mut journal = Journal::write(lineage.journal.path(), records)?;
+        if journal.length() > self.budget / 4 * 3 {
+            let share = (self.budget / 2) as f64 / journal.length() as f64;
+            let span = ((steps.end() - steps.start()) as f64 * share) as u64;
+            journal = self.starting_at(&journal, (steps.end() - span) / FULL_EVERY * FULL_EVERY)?;
+        }
+        let mut tree = Genealogy { last_family: lineage.tree.last_family, ..Genealogy::default() };
+        let journal = Journal::read(journal.path(), u64::MAX, |bytes| tree.add(cbor::read(bytes)?))?.for_appending()?;
+        self.lineage = Lineage { tree, journal };
+        Ok(())
+    }
+
+    /// Without the generations before `first`, but with their major milestones.
+    fn starting_at(&self, journal: &Journal, first: u64) -> Result<Journal> {
+        let records = journal.records().filter(|record| !record.as_ref().is_ok_and(|(step, _)| *step < first));
+        let with_milestones = |record: Result<(u64, Vec<u8>)>| match record? {
+            (step, bytes) if step == first => {
+                let (summary, details) = self.lineage.decode(&bytes)?;
+                let earlier = self
+                    .lineage
+                    .tree
+                    .milestones
+                    .iter()
+                    .filter(|it| it.step == first || (it.step < first && it.is_major()));
+                Ok((step, encode(&Summary { milestones: earlier.copied().collect(), ..summary }, &details)?))
+            }
+            later => Ok(later),
+        };
+        Journal::write(journal.path(), records.map(with_milestones))
+    }
+}
+
+fn encode(summary: &Summary, details: &Details) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    cbor::write(summary, &mut bytes).and_then(|()| cbor::write(details, &mut bytes)).map_err(Error::failure)?;
+    Ok(bytes)
+}
+
+/// `ranks` are those of the generation before.
+fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &HashMap<Id, u32>) -> Generation {
+    let before = tree.generations.last();
+    let node = |(individual, rank): (&Individual, u32)| {
+        let earlier_self = ranks.get(&individual.id).copied();
+        let rank_of =
+            |parent: usize| ranks.get(&individual.parents.get(parent)?.id?).copied().filter(|_| earlier_self.is_none());
+        let parent = earlier_self.or(rank_of(0));
+        let inherited = parent.and_then(|rank| before?.node(rank)).map_or(0, |parent| parent.family);
+        Node {
+            rank,
+            slot: 0,
+            parent,
+            other_parent: rank_of(1).filter(|other| Some(*other) != parent),
+            survivor: earlier_self.is_some(),
+            changed: if earlier_self.is_some() { 0 } else { individual.changed },
+            fitness: individual.fitness,
+            family: snapshot.species.get(rank as usize).copied().unwrap_or(inherited),
+        }
+    };
+    let mut generation = Generation {
+        step,
+        size: snapshot.individuals.len() as u32,
+        first_number: before.map_or(0, |before| before.first_number + u64::from(before.size) + 1),
+        nodes: snapshot.individuals.iter().zip(0..).map(node).collect(),
+        bands: Vec::new(),
+    };
+    generation.assign_slots(before, !snapshot.species.is_empty());
+    generation
+}
+
+fn changes(old: &[f32], new: &[f32]) -> Vec<(usize, f32)> {
+    new.iter().copied().enumerate().filter(|&(gene, value)| value.to_bits() != old[gene].to_bits()).collect()
+}
+
+/// One line or another takes over all the time, so after the first, only ever rarer ones are told.
+fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
+    let last =
+        tree.milestones.iter().rfind(|milestone| milestone.kind == MilestoneKind::Takeover).map_or(0, |it| it.step);
+    let ancestor = (step >= 3 * last).then(|| tree.common_ancestor())??;
+    let is_new = (last + 1..step).contains(&ancestor.step);
+    is_new.then_some(Milestone {
+        step,
+        kind: MilestoneKind::Takeover,
+        value: ancestor.step as f64,
+        rank: 0,
+        game: None,
+    })
+}
+
+/// For each generation, the ranks of those who have a descendant among the living, or are on the line of
+/// `cherished` or of a milestone.
+fn ancestors(tree: &Genealogy, cherished: Option<Place>) -> Vec<BTreeSet<u32>> {
+    let mut kept = vec![BTreeSet::new(); tree.generations.len()];
+    let living = tree
+        .generations
+        .last()
+        .into_iter()
+        .flat_map(|it| it.nodes.iter().map(|node| Place { step: it.step, rank: node.rank }));
+    let famous = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
+    for place in living.chain(cherished).chain(famous) {
+        let is_new = |place: &Place| tree.index_of(place.step).is_some_and(|index| kept[index].insert(place.rank));
+        tree.ancestry(place).take_while(is_new).for_each(drop);
+    }
+    kept
+}

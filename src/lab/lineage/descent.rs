@@ -1,0 +1,244 @@
+//! A player's line of descent, and the mutations on it that mattered.
+
+use std::{collections::HashMap, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{Lineage, Place};
+use crate::{
+    base::{Result, Stop, numbers::spread},
+    game::{Cap, Rules},
+    lab::{RunRecord, statistics::Estimate},
+    learn::{GameRecord, Stream, Trial},
+    player::Player,
+};
+
+/// Everyone on the line plays the first number of games. The most promising births then play the second number of
+/// other games, so that picking them does not flatter them.
+const SCREENING_GAMES: u64 = 24;
+const CONFIRMING_GAMES: u64 = 100;
+const MOST_CONFIRMED: usize = 8;
+/// These games are cut off here, if the run's own are longer.
+const MOST_PIECES: u64 = 5_000;
+/// Players that are not stored are bred again only if training took no longer than this.
+const LONGEST_RERUN_SECONDS: f64 = 60.0;
+
+#[derive(Clone, Debug)]
+pub struct Ancestor {
+    /// Where it first played.
+    pub place: Place,
+    /// `None` if it is not stored, and would take too long to breed again.
+    pub player: Option<Arc<dyn Player>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GeneChange {
+    pub name: String,
+    pub old: f32,
+    pub new: f32,
+}
+
+/// A birth whose child plays better than its parent, beyond chance.
+#[derive(Clone, Debug)]
+pub struct KeyMutation {
+    pub place: Place,
+    pub parents_place: Place,
+    /// How their games were judged.
+    pub trial: Trial,
+    pub parent: Arc<dyn Player>,
+    pub child: Arc<dyn Player>,
+    /// The mean fitness of each, on the same fresh games.
+    pub before: f64,
+    pub after: f64,
+    /// The largest first.
+    pub changes: Vec<GeneChange>,
+    /// The game whose gain is the median: the parent's, then the child's.
+    pub typical: [GameRecord; 2],
+}
+
+/// The champion and its ancestors, oldest first. Each is the parent that gave the next more genes.
+#[derive(Clone, Debug, Default)]
+pub struct Descent {
+    pub ancestors: Vec<Ancestor>,
+    /// The champion's place in the step that it led.
+    pub end: Option<Place>,
+}
+
+impl RunRecord {
+    /// One past the last rank, if the champion is a contender.
+    pub fn champions_place(&self) -> Option<Place> {
+        let champion = self.progress.champion.as_ref()?;
+        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
+        Some(Place { step: champion.step, rank: rank as u32 })
+    }
+}
+
+impl Descent {
+    /// With `rerun`, ancestors that are not stored are bred again, unless that would take long.
+    pub fn of(record: &RunRecord, lineage: &Lineage, rerun: bool, stop: &Stop) -> Result<Self> {
+        let tree = &lineage.tree;
+        let Some(end) = record.champions_place().filter(|end| tree.generation(end.step).is_some()) else {
+            return Ok(Self::default());
+        };
+        let mut places: Vec<Place> = tree
+            .ancestry(end)
+            .filter(|&place| tree.node(place).is_some_and(|node| !node.survivor) || tree.parent(place).is_none())
+            .collect();
+        places.reverse();
+        let mut players: Vec<_> = match lineage.stored(&places)? {
+            Some(found) => found.into_iter().map(|individual| Some(individual.player)).collect(),
+            None => vec![None; places.len()],
+        };
+        if rerun && places.len() > 1 && players[0].is_none() && record.progress.seconds <= LONGEST_RERUN_SECONDS {
+            lineage.rerun(record, (places[0].step, end.step), stop, |step, snapshot| {
+                if let Ok(index) = places.binary_search_by_key(&step, |place| place.step) {
+                    players[index] = snapshot.individuals.get(places[index].rank as usize).map(|it| it.player.clone());
+                }
+            })?;
+        }
+        let mut ancestors: Vec<_> =
+            places.into_iter().zip(players).map(|(place, player)| Ancestor { place, player }).collect();
+        let champion = record.progress.champion.as_ref().map(|champion| champion.individual.player.clone());
+        let newest = ancestors.pop().map_or(end, |newest| newest.place);
+        ancestors.push(Ancestor { place: newest, player: champion });
+        Ok(Self { ancestors, end: Some(end) })
+    }
+
+    /// Whether every ancestor's genes are known.
+    pub fn is_complete(&self) -> bool {
+        self.ancestors.iter().all(|ancestor| ancestor.player.is_some())
+    }
+
+    /// The largest gain first.
+    pub fn key_mutations(&self, record: &RunRecord, trials: &mut Trials, stop: &Stop) -> Result<Vec<KeyMutation>> {
+        let Some(champion) = &record.progress.champion else { return Ok(Vec::new()) };
+        let cap = Cap { pieces: champion.trial.cap.pieces.min(MOST_PIECES), ..champion.trial.cap };
+        trials.judge_by(Trial { cap, ..champion.trial });
+        let rules = &record.experiment.rules;
+        let differ = |pair: &&[Ancestor]| {
+            pair[0].player.as_ref().zip(pair[1].player.as_ref()).is_some_and(|(old, new)| old.genes() != new.genes())
+        };
+        let mut births: Vec<&[Ancestor]> = self.ancestors.windows(2).filter(differ).collect();
+
+        trials.play(record, &births.concat(), SCREENING_GAMES, stop)?;
+        let promise = |birth: &[Ancestor]| Estimate::of(&trials.gains(birth, SCREENING_GAMES)).mean;
+        births.retain(|birth| promise(birth) > 0.0);
+        births.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
+        births.truncate(MOST_CONFIRMED);
+
+        trials.play(record, &births.concat(), CONFIRMING_GAMES, stop)?;
+        let is_gain = |birth: &&&[Ancestor]| {
+            let gain = Estimate::of(&trials.gains(birth, CONFIRMING_GAMES));
+            gain.mean > 0.0 && gain.is_real(births.len())
+        };
+        let mut found: Vec<_> =
+            births.iter().filter(is_gain).filter_map(|birth| trials.describe(birth, rules)).collect();
+        found.sort_by(|a, b| (b.after - b.before).total_cmp(&(a.after - a.before)));
+        Ok(found)
+    }
+}
+
+/// The fresh games that ancestors have played. A line mostly grows at its end, so these are kept between looks.
+#[derive(Default)]
+pub struct Trials {
+    trial: Option<Trial>,
+    /// By who played, and how many.
+    games: HashMap<(Place, u64), Vec<GameRecord>>,
+}
+
+impl Trials {
+    pub const GAMES: u64 = CONFIRMING_GAMES;
+
+    fn judge_by(&mut self, trial: Trial) {
+        if self.trial.replace(trial) != Some(trial) {
+            self.games.clear();
+        }
+    }
+
+    fn play(&mut self, record: &RunRecord, ancestors: &[Ancestor], games: u64, stop: &Stop) -> Result<()> {
+        let Some(trial) = self.trial else { return Ok(()) };
+        let new = ancestors.iter().filter(|ancestor| !self.games.contains_key(&(ancestor.place, games)));
+        let new: HashMap<Place, &Arc<dyn Player>> =
+            new.filter_map(|it| Some((it.place, it.player.as_ref()?))).collect();
+        let arena = record.arena(0, &record.experiment.settings, stop);
+        let seed = Stream::Descent.of(record.seed()).child(games);
+        let play = |(place, player): (Place, &Arc<dyn Player>)| {
+            Ok(((place, games), arena.play(&**player, &trial, seed, games)?))
+        };
+        self.games.extend(new.into_par_iter().map(play).collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
+    fn gains(&self, birth: &[Ancestor], games: u64) -> Vec<f64> {
+        let [parent, child] = [0, 1].map(|who| &self.games[&(birth[who].place, games)]);
+        parent.iter().zip(child).map(|(before, after)| after.fitness - before.fitness).collect()
+    }
+
+    fn describe(&self, birth: &[Ancestor], rules: &Rules) -> Option<KeyMutation> {
+        let [before, after] = [0, 1].map(|who| &self.games[&(birth[who].place, CONFIRMING_GAMES)]);
+        let gains = self.gains(birth, CONFIRMING_GAMES);
+        let mut order: Vec<usize> = (0..gains.len()).collect();
+        order.sort_by(|&a, &b| gains[a].total_cmp(&gains[b]));
+        let median = order[order.len() / 2];
+        let parent = birth[0].player.clone()?;
+        let child = birth[1].player.clone()?;
+        Some(KeyMutation {
+            place: birth[1].place,
+            parents_place: birth[0].place,
+            trial: self.trial?,
+            before: GameRecord::mean_fitness(before),
+            after: GameRecord::mean_fitness(after),
+            changes: gene_changes(&*parent, &*child, rules),
+            typical: [before[median], after[median]],
+            parent,
+            child,
+        })
+    }
+}
+
+/// Genes are matched by name, since a network may have grown. One that the parent lacks was 0.
+fn gene_changes(parent: &dyn Player, child: &dyn Player, rules: &Rules) -> Vec<GeneChange> {
+    let old: HashMap<String, f32> = parent.gene_names(rules).into_iter().zip(parent.genes().iter().copied()).collect();
+    let change = |(name, &new): (String, &f32)| GeneChange { old: old.get(&name).copied().unwrap_or(0.0), name, new };
+    let mut changes: Vec<_> =
+        child.gene_names(rules).into_iter().zip(child.genes()).map(change).filter(|it| it.old != it.new).collect();
+    changes.sort_by(|a, b| (b.new - b.old).abs().total_cmp(&(a.new - a.old).abs()));
+    changes
+}
+
+/// Some of the champion's weights, as they were in each of its ancestors.
+#[derive(Clone, Debug, Default)]
+pub struct WeightHistory {
+    pub names: Vec<String>,
+    /// The step in which each ancestor was born, and its value of each weight.
+    pub columns: Vec<(u64, Vec<f32>)>,
+    pub last_step: u64,
+}
+
+impl Descent {
+    /// Of many weights, evenly spaced ones stand for all.
+    pub fn weights(&self, rules: &Rules) -> WeightHistory {
+        const MOST: usize = 64;
+        /// Networks that grow stay smaller than this, and their weights must be matched by name.
+        const MOST_NAMED: usize = 256;
+        let Some((champion, end)) = self.ancestors.last().and_then(|it| it.player.as_ref()).zip(self.end) else {
+            return WeightHistory::default();
+        };
+        let all = champion.gene_names(rules);
+        let rows: Vec<usize> = spread(all.len(), MOST).collect();
+        let column = |ancestor: &Ancestor| {
+            let player = ancestor.player.as_ref()?;
+            let genes = player.genes();
+            if genes.len() == all.len() && all.len() > MOST_NAMED {
+                return Some((ancestor.place.step, rows.iter().map(|&row| genes[row]).collect()));
+            }
+            let named: HashMap<String, &f32> = player.gene_names(rules).into_iter().zip(genes).collect();
+            Some((
+                ancestor.place.step,
+                rows.iter().map(|&row| named.get(&all[row]).map_or(0.0, |gene| **gene)).collect(),
+            ))
+        };
+        let columns = self.ancestors.iter().filter_map(column).collect();
+        WeightHistory { names: rows.iter().map(|&row| all[row].clone()).collect(), columns, last_step: end.step }
+    }
+}

@@ -1,0 +1,174 @@
+//! The family tree: who played in each generation, and whose child they were.
+
+use std::ops::RangeInclusive;
+
+use rpds::VectorSync;
+use serde::{Deserialize, Serialize};
+
+use super::Milestone;
+
+/// One individual in one generation. Rank 0 is the leader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Place {
+    pub step: u64,
+    pub rank: u32,
+}
+
+/// An individual, as the tree shows it. Ranks of others are those of the generation before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredNode", into = "StoredNode")]
+pub struct Node {
+    pub rank: u32,
+    /// Its place when everyone stands in the order of their parents, so that no lines of descent cross.
+    pub slot: u32,
+    /// The parent that gave it more genes. A survivor is its own parent.
+    pub parent: Option<u32>,
+    pub other_parent: Option<u32>,
+    pub survivor: bool,
+    /// How many of its genes differ from its parent's.
+    pub changed: u32,
+    pub fitness: f64,
+    /// 0 until an ancestor founds one.
+    pub family: u32,
+}
+
+/// Field names would take more room than the fields.
+type StoredNode = (u32, u32, Option<u32>, Option<u32>, bool, u32, f64, u32);
+
+impl From<StoredNode> for Node {
+    fn from((rank, slot, parent, other_parent, survivor, changed, fitness, family): StoredNode) -> Self {
+        Self { rank, slot, parent, other_parent, survivor, changed, fitness, family }
+    }
+}
+
+impl From<Node> for StoredNode {
+    fn from(Node { rank, slot, parent, other_parent, survivor, changed, fitness, family }: Node) -> Self {
+        (rank, slot, parent, other_parent, survivor, changed, fitness, family)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Generation {
+    pub step: u64,
+    pub size: u32,
+    /// The number of its leader, if that was born here. Numbers count on by rank.
+    pub first_number: u64,
+    /// Best first. Fewer than `size` once extinct lines have been pruned.
+    pub nodes: Vec<Node>,
+    /// Runs of neighbouring slots that are of one family, as (family, length). Pruning leaves these whole.
+    pub bands: Vec<(u32, u32)>,
+}
+
+impl Generation {
+    pub fn is_whole(&self) -> bool {
+        self.nodes.len() == self.size as usize
+    }
+
+    pub fn node(&self, rank: u32) -> Option<&Node> {
+        self.index_of(rank).map(|index| &self.nodes[index])
+    }
+
+    pub(super) fn index_of(&self, rank: u32) -> Option<usize> {
+        let in_place = self.nodes.get(rank as usize).is_some_and(|node| node.rank == rank);
+        if in_place { Some(rank as usize) } else { self.nodes.binary_search_by_key(&rank, |node| node.rank).ok() }
+    }
+
+    /// Puts children where their parents stood, or species side by side if there are any.
+    pub(super) fn assign_slots(&mut self, before: Option<&Self>, by_family: bool) {
+        let parents_slot = |node: &Node| Some(before?.node(node.parent?)?.slot);
+        let mut order: Vec<usize> = (0..self.nodes.len()).collect();
+        order.sort_by_cached_key(|&index| {
+            let node = &self.nodes[index];
+            (by_family.then_some(node.family), parents_slot(node))
+        });
+        order.into_iter().zip(0..).for_each(|(index, slot)| self.nodes[index].slot = slot);
+        self.count_bands();
+    }
+
+    pub(super) fn count_bands(&mut self) {
+        if self.is_whole() {
+            let mut families = vec![0; self.nodes.len()];
+            self.nodes.iter().for_each(|node| families[node.slot as usize] = node.family);
+            self.bands = families.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
+        }
+    }
+
+    /// Whether one that was read from a file can be drawn and walked.
+    pub(super) fn is_sound(&self) -> bool {
+        let fits = |node: &Node| node.rank < self.size && node.slot < self.size && node.fitness.is_finite();
+        self.nodes.iter().all(fits) && self.nodes.is_sorted_by(|a, b| a.rank < b.rank)
+    }
+}
+
+/// Generations that follow one another. Clones are cheap.
+#[derive(Clone, Debug, Default)]
+pub struct Genealogy {
+    pub(super) generations: VectorSync<Generation>,
+    /// Oldest first.
+    pub milestones: VectorSync<Milestone>,
+    /// The number of the newest family.
+    pub(super) last_family: u32,
+}
+
+impl Genealogy {
+    /// Step 0 is the common ancestor, if the run started from one.
+    pub fn steps(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.generations.first()?.step..=self.generations.last()?.step)
+    }
+
+    pub fn generation(&self, step: u64) -> Option<&Generation> {
+        self.generations.get(self.index_of(step)?)
+    }
+
+    pub(super) fn index_of(&self, step: u64) -> Option<usize> {
+        usize::try_from(step.checked_sub(self.generations.first()?.step)?).ok()
+    }
+
+    pub fn generations(&self) -> impl DoubleEndedIterator<Item = &Generation> {
+        self.generations.iter()
+    }
+
+    pub fn node(&self, place: Place) -> Option<&Node> {
+        self.generation(place.step)?.node(place.rank)
+    }
+
+    /// Where its parent, or it itself, was in the generation before.
+    pub fn parent(&self, place: Place) -> Option<Place> {
+        let parent = Place { step: place.step.checked_sub(1)?, rank: self.node(place)?.parent? };
+        self.node(parent).map(|_| parent)
+    }
+
+    /// `None` too if that parent has been pruned.
+    pub fn other_parent(&self, place: Place) -> Option<Place> {
+        let parent = Place { step: place.step.checked_sub(1)?, rank: self.node(place)?.other_parent? };
+        self.node(parent).map(|_| parent)
+    }
+
+    /// From `place` back to the founder of its line, with one place for each generation.
+    pub fn ancestry(&self, place: Place) -> impl Iterator<Item = Place> {
+        std::iter::successors(self.node(place).map(|_| place), |&place| self.parent(place))
+    }
+
+    /// Where it first played.
+    pub fn birthplace(&self, place: Place) -> Place {
+        let is_birth = |place: &Place| self.node(*place).is_some_and(|node| !node.survivor);
+        self.ancestry(place).find(is_birth).or_else(|| self.ancestry(place).last()).unwrap_or(place)
+    }
+
+    /// A whole number that no other individual of the run has. One past a generation's last rank is its contender.
+    pub fn number(&self, place: Place) -> u64 {
+        let birth = self.birthplace(place);
+        self.generation(birth.step).map_or(0, |generation| generation.first_number) + u64::from(birth.rank)
+    }
+
+    /// The milestone of a step that matters most.
+    pub fn chief_milestone(&self, step: u64) -> Option<Milestone> {
+        let recent = self.milestones.iter().rev().take_while(|milestone| milestone.step >= step);
+        recent.filter(|milestone| milestone.step == step).max_by_key(|milestone| milestone.is_major()).copied()
+    }
+
+    /// Whether anyone has a parent, which is not so where players are drawn from a distribution.
+    pub fn has_descent(&self) -> bool {
+        self.generations().rev().take(8).flat_map(|generation| &generation.nodes).any(|node| node.parent.is_some())
+    }
+}

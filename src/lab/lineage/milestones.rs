@@ -1,0 +1,176 @@
+//! The events of a run that are worth a look.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{
+        Seed,
+        numbers::{count, measure},
+    },
+    choices,
+    lab::Leader,
+    learn::{GameRecord, Method, Snapshot, Trial},
+};
+
+/// A record is worth telling once it is this many times the last one told.
+const RECORD_MARGIN: f64 = 1.5;
+const SMALLEST_RECORD: u64 = 10;
+/// A stall is at least this many steps with no new champion, and as long as the run had been before it.
+const SHORTEST_STALL: u64 = 30;
+
+choices! {
+    pub enum MilestoneKind as "milestone" {
+        FirstLine = "first_line",
+        FirstFour = "first_four",
+        Record = "record",
+        Champion = "champion",
+        Takeover = "takeover",
+        Collapse = "collapse",
+        Stall = "stall",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Milestone {
+    pub step: u64,
+    pub kind: MilestoneKind,
+    /// Lines for a record, the result for a champion, the mean for a collapse, the step of the ancestor for a
+    /// takeover, and the steps waited for a stall.
+    pub value: f64,
+    /// Whom to watch. One past the last rank is the step's contender.
+    pub rank: u32,
+    /// The game that it happened in, if it is an event in one.
+    pub game: Option<Seed>,
+}
+
+impl Milestone {
+    /// A few words, for a flag on a chart.
+    pub fn label(&self) -> String {
+        match self.kind {
+            MilestoneKind::FirstLine => "first line".into(),
+            MilestoneKind::FirstFour => "first four at once".into(),
+            MilestoneKind::Record => format!("{} lines", count(self.value as u64)),
+            MilestoneKind::Champion => "new champion".into(),
+            MilestoneKind::Takeover => "one family takes over".into(),
+            MilestoneKind::Collapse => "collapse".into(),
+            MilestoneKind::Stall => "stall".into(),
+        }
+    }
+
+    pub fn sentence(&self, method: &Method) -> String {
+        let Method { step, measure: what, .. } = method;
+        let whole = count(self.value as u64);
+        match self.kind {
+            MilestoneKind::FirstLine => "The first line is cleared".into(),
+            MilestoneKind::FirstFour => "Four lines at once, for the first time".into(),
+            MilestoneKind::Record => format!("A record: {whole} lines in one game"),
+            MilestoneKind::Champion => format!("A new champion: {what} {} in validation", measure(self.value)),
+            MilestoneKind::Takeover => format!("Everyone now descends from one player of {step} {whole}"),
+            MilestoneKind::Collapse => format!("A collapse: the mean {what} has fallen to {}", measure(self.value)),
+            MilestoneKind::Stall => format!("No better champion for {whole} {step}s"),
+        }
+    }
+
+    /// New champions come too often to stop for.
+    pub fn is_major(&self) -> bool {
+        self.kind != MilestoneKind::Champion
+    }
+}
+
+/// What has been seen so far, to tell what is new.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Lookout {
+    record_lines: u64,
+    seen_four: bool,
+    /// How games were judged when `best_mean` and `best_result` were reached.
+    trial: Option<Trial>,
+    best_mean: Option<f64>,
+    collapsed: bool,
+    best_result: Option<f64>,
+    last_gain: u64,
+}
+
+impl Lookout {
+    pub fn observe(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Vec<Milestone> {
+        // A run from before there were milestones has had its firsts unseen.
+        let joined_late = self.trial.is_none() && step > 1;
+        if self.trial.replace(snapshot.trial) != Some(snapshot.trial) {
+            self.best_mean = None;
+            self.best_result = None;
+            self.collapsed = false;
+        }
+        let mut found = self.games(step, snapshot, champion);
+        found.extend(self.champion(method, step, snapshot, champion));
+        found.extend(self.collapse(step, snapshot).filter(|_| !method.lower_is_better));
+        if joined_late { Vec::new() } else { found }
+    }
+
+    /// A learner with no population explores in training, so only its validation games can be played again.
+    fn games(&mut self, step: u64, snapshot: &Snapshot, champion: &Leader) -> Vec<Milestone> {
+        let validated = champion.step == step && snapshot.individuals.len() == 1;
+        let players = if validated { std::slice::from_ref(&champion.individual) } else { &snapshot.individuals };
+        let games =
+            || players.iter().zip(0..).flat_map(|(player, rank)| player.games.iter().map(move |game| (rank, game)));
+        let at = |kind, value: u64, (rank, game): (u32, &GameRecord)| Milestone {
+            step,
+            kind,
+            value: value as f64,
+            rank,
+            game: Some(game.seed),
+        };
+        let mut found = Vec::new();
+        if let Some(best) =
+            games().min_by_key(|(_, game)| std::cmp::Reverse(game.lines)).filter(|(_, game)| game.lines > 0)
+        {
+            let lines = best.1.lines;
+            if self.record_lines == 0 {
+                found.push(at(MilestoneKind::FirstLine, 1, best));
+                self.record_lines = lines;
+            } else if lines >= SMALLEST_RECORD && lines as f64 >= RECORD_MARGIN * self.record_lines as f64 {
+                found.push(at(MilestoneKind::Record, lines, best));
+                self.record_lines = lines;
+            }
+        }
+        if let Some(four) = games().find(|(_, game)| game.fours > 0).filter(|_| !self.seen_four) {
+            found.push(at(MilestoneKind::FirstFour, 4, four));
+            self.seen_four = true;
+        }
+        found
+    }
+
+    fn champion(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Option<Milestone> {
+        let result = champion.individual.fitness;
+        let before = self.best_result.replace(result).filter(|_| champion.trial == snapshot.trial);
+        let rank = if snapshot.contender.is_some() { snapshot.individuals.len() as u32 } else { 0 };
+        let Some(before) = before else {
+            self.best_result = self.best_result.filter(|_| champion.trial == snapshot.trial);
+            self.last_gain = step;
+            return None;
+        };
+        if !method.at_least_as_good(before, result) {
+            self.last_gain = step;
+            let game = champion.individual.games.first().map(|game| game.seed);
+            return Some(Milestone { step, kind: MilestoneKind::Champion, value: result, rank, game });
+        }
+        let waited = step - self.last_gain;
+        let stall = Milestone { step, kind: MilestoneKind::Stall, value: waited as f64, rank: 0, game: None };
+        (waited == self.last_gain.max(SHORTEST_STALL)).then_some(stall)
+    }
+
+    /// The population's mean has fallen below half of its best. It must mostly recover before it can collapse again.
+    fn collapse(&mut self, step: u64, snapshot: &Snapshot) -> Option<Milestone> {
+        let size = snapshot.individuals.len();
+        let mean = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
+        let best = self.best_mean.unwrap_or(mean).max(mean);
+        self.best_mean = Some(best);
+        let begins = !self.collapsed && size > 1 && best > 0.0 && mean < 0.5 * best;
+        self.collapsed = begins || (self.collapsed && mean < 0.8 * best);
+        begins.then_some(Milestone {
+            step,
+            kind: MilestoneKind::Collapse,
+            value: mean,
+            rank: size as u32 / 2,
+            game: None,
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! One step of a run, apart from its files, so that a past step can be run again.
+
+use std::time::Instant;
+
+use super::{Leader, Progress, RunRecord, lineage::Milestone};
+use crate::{
+    base::{Error, Result, Stop},
+    learn::{Id, Individual, Snapshot, Stepper},
+};
+
+pub(super) struct Stepped {
+    pub learner: Box<dyn Stepper>,
+    pub snapshot: Snapshot,
+    pub progress: Progress,
+    pub milestones: Vec<Milestone>,
+}
+
+impl RunRecord {
+    pub(super) fn start_learner(&self) -> Box<dyn Stepper> {
+        (self.experiment.method.start)(&self.arena(0, &self.experiment.settings, &Stop::default()))
+    }
+
+    pub(super) fn stepped(&self, learner: &dyn Stepper, stop: &Stop) -> Result<Stepped> {
+        let started = Instant::now();
+        let method = self.experiment.method;
+        let settings = self.settings();
+        let step = self.progress.step + 1;
+        let arena = self.arena(step, &settings, stop);
+        let (learner, snapshot) = learner.stepped(&arena)?;
+
+        let named = method.columns.len();
+        let given = snapshot.columns.len();
+        if named != given {
+            return Err(Error::Failure(format!("the learner names {named} columns, but gave values for {given}")));
+        }
+        let best = &snapshot.individuals[0];
+        if !snapshot.scores.iter().chain(&snapshot.columns).all(|score| score.is_finite())
+            || best.player.check(arena.rules).is_err()
+        {
+            return Err(Error::Failure(format!("training diverged in step {step}; try gentler settings")));
+        }
+
+        // Parents would keep the dead in memory.
+        let alone = |individual: &Individual| Leader {
+            step,
+            individual: Individual { parents: Vec::new(), ..individual.clone() },
+            trial: snapshot.trial,
+        };
+        let mut progress = Progress { step, ..self.progress.clone() };
+        let id = Id { step, index: snapshot.individuals.len() };
+        progress.contender =
+            snapshot.contender.clone().map(|player| alone(&Individual::newborn(id, player, Vec::new())));
+        progress.challenge(self, &arena, progress.contender.clone().unwrap_or_else(|| alone(best)))?;
+        if step == 1 {
+            progress.novice = Some(alone(&snapshot.individuals[snapshot.individuals.len() / 2]));
+        }
+        progress.leaders.push(alone(best));
+        progress.benchmark = snapshot.benchmark.map(|(name, level)| (name.into(), level));
+        progress.games += snapshot.games;
+        progress.pieces += snapshot.pieces;
+        progress.seconds += started.elapsed().as_secs_f64();
+        let champion = progress.champion.as_ref();
+        let milestones =
+            champion.map_or(Vec::new(), |champion| progress.lookout.observe(method, step, &snapshot, champion));
+        Ok(Stepped { learner, snapshot, progress, milestones })
+    }
+}

@@ -1,0 +1,49 @@
+//! Rising garbage as live settings. They start as the rules have it, and then rule.
+
+use crate::{
+    base::Result,
+    game::{Garbage, Rules},
+    settings::{Declaration, Setting, Settings, Value},
+};
+
+const RATE: Setting<f64> = Setting::number("garbage_rate", 0.0, 0.0, 1.0)
+    .slider(0.0, 0.4)
+    .live("Garbage")
+    .help("Rows that rise from the floor for each piece. It starts as the rules have it");
+const ACCELERATION: Setting<f64> = Setting::number("garbage_acceleration", 0.0, 0.0, 1.0)
+    .slider(0.0, 0.004)
+    .live("Garbage")
+    .help("What each piece adds to that rate, so that every game ends. It starts as the rules have it");
+const HOLE_CHANGE: Setting<f64> = Setting::share("garbage_hole_change", 0.2)
+    .live("Garbage")
+    .help("The chance that a rising row has its hole in another column than the last. It starts as the rules have it");
+
+pub const SETTINGS: [Declaration; 3] = [RATE.declared(), ACCELERATION.declared(), HOLE_CHANGE.declared()];
+
+/// Gives the settings the garbage of `rules`, if the learner has such settings.
+pub fn adopt(settings: &mut Settings, rules: &Rules) -> Result<()> {
+    let Garbage { rate, acceleration, hole_change } = rules.garbage;
+    for (declared, value) in SETTINGS.iter().zip([rate, acceleration, hole_change]) {
+        if settings.find(declared.name).is_ok() {
+            settings.set(declared.name, &Value::Number(value))?;
+        }
+    }
+    Ok(())
+}
+
+/// The garbage of the settings, if it is not that of `rules`.
+pub fn changed(settings: &Settings, rules: &Rules) -> Option<Garbage> {
+    let garbage = Garbage {
+        rate: settings.get(&RATE),
+        acceleration: settings.get(&ACCELERATION),
+        hole_change: settings.get(&HOLE_CHANGE),
+    };
+    let has_them = settings.iter().any(|(declared, _)| declared.name == SETTINGS[0].name);
+    (has_them && garbage != rules.garbage).then_some(garbage)
+}
+
+/// Refuses garbage that the rules cannot take.
+pub fn check(settings: &Settings, rules: &Rules) -> Result<()> {
+    let edited = changed(settings, rules).map(|garbage| rules.edited(|book| book.garbage = garbage));
+    edited.transpose().map(drop).map_err(|error| error.at("with garbage_rate or garbage_acceleration above 0"))
+}

@@ -1,0 +1,167 @@
+//! The Generation tab: the whole population at once, and its leader beside it.
+
+use egui::{Label, Rect, Ui, vec2};
+
+use crate::{
+    base::numbers::{count, measure},
+    lab::RunRecord,
+    scene::{Align2, Scene, Stroke, generation::Life, split, theme},
+    window::{
+        action::Actions,
+        canvas, controls,
+        generation::{GenerationAction, GenerationShow, Pace},
+        live_run::LiveRun,
+        runs::RunAction,
+        style::styled,
+        tabs::TransportAction,
+        watch::Pick,
+        widgets::{self, button, entry, menu, primary},
+    },
+};
+
+pub fn show(ui: &mut Ui, show: &GenerationShow, run: &LiveRun, playing: bool, actions: &mut Actions) {
+    let record = run.record();
+    let life = show.life();
+    let title = life.map_or("Generation".into(), |life| record.step_title(life.on_view().population.step));
+    widgets::row(
+        ui,
+        |ui| toolbar(ui, show, playing, actions),
+        |ui| {
+            ui.label(styled(title, theme::HEADING));
+            if let Some(life) = life {
+                let goal = life.contest.population.trial.goal(&life.contest.rules);
+                ui.add_space(6.0);
+                ui.add(Label::new(styled(goal, theme::QUIET_TEXT.coloured(theme::ACCENT))).truncate());
+            }
+        },
+    );
+    wells(ui, ui.available_rect_before_wrap(), 1.0, show, run, actions);
+}
+
+/// From the right.
+fn toolbar(ui: &mut Ui, show: &GenerationShow, playing: bool, actions: &mut Actions) {
+    ui.spacing_mut().button_padding = vec2(9.0, 3.0);
+    ui.spacing_mut().interact_size.y = 22.0;
+    if let Some(step) = show.past {
+        actions.when(button(ui, "Back to now", "Go on with the newest generation"), GenerationAction::GoTo(None));
+        let branch = ui.add(primary(&format!("Branch from {}", count(step))));
+        actions.when(
+            branch.on_hover_text("Start another future here. The one that there is stays.").clicked(),
+            RunAction::Branch(step),
+        );
+    } else {
+        pace(ui, show.pace, actions);
+    }
+    let (sign, name) = if playing { ("⏸", "Freeze the show") } else { ("▶", "Go on with the show") };
+    let freeze = controls::name(ui.button(sign), name).on_hover_text(format!("{name} (Space)"));
+    actions.when(freeze.clicked(), TransportAction::Toggle);
+    let replay = controls::name(ui.button("↺"), "Replay").on_hover_text("Show this generation again, slowly");
+    actions.when(replay.clicked(), GenerationAction::Replay);
+}
+
+fn pace(ui: &mut Ui, current: Pace, actions: &mut Actions) {
+    let name = Pace::ALL.iter().find(|(pace, _)| *pace == current).map_or("", |(_, name)| name);
+    menu(ui, &format!("Pace: {}", name.to_lowercase()), |ui| pace_entries(ui, current, actions));
+}
+
+pub(super) fn pace_entries(ui: &mut Ui, current: Pace, actions: &mut Actions) {
+    for (pace, name) in Pace::ALL {
+        actions.when(entry(ui, name, pace == current), GenerationAction::Pace(pace));
+    }
+}
+
+fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationShow, run: &LiveRun, actions: &mut Actions) {
+    let record = run.record();
+    let (response, (pointed, on_news)) = canvas::show(ui, area, scale, |scene, room| {
+        let Some(life) = show.life() else {
+            scene.text(room.center(), Align2::CENTER_CENTER, waiting(run), theme::QUIET_TEXT.sized(15.0));
+            return (None, false);
+        };
+        let pointed = life.draw(scene, room);
+        let slow = show
+            .coming()
+            .filter(|_| show.past.is_some())
+            .map(|step| format!("Going back to {}…", record.step_title(step).to_lowercase()));
+        let news = show.news.map(|(milestone, _)| milestone.sentence(record.experiment.method));
+        let on_news = slow.or(news).is_some_and(|text| draw_news(scene, room, &text));
+        (
+            pointed.and_then(|index| {
+                Some((life.on_view().contestants[index].rank, life.on_view().population.entrant(index)?))
+            }),
+            on_news,
+        )
+    });
+    if controls::name(response, "wells").clicked() {
+        match (show.news.filter(|_| on_news), pointed) {
+            (Some((milestone, _)), _) => actions.push(Pick::Milestone(milestone)),
+            (None, Some((rank, individual))) => {
+                actions.push(Pick::Individual(record.rank_title(individual.step, rank), individual))
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+fn waiting(run: &LiveRun) -> String {
+    match &run.status.last_step {
+        None if run.record().progress.step == 0 && !run.is_busy() => "Press Train to begin.".into(),
+        Some(last) if last.population.size > 1 => "The players are taking their places…".into(),
+        _ if run.record().progress.step == 0 => {
+            format!("The first {} is under way…", run.record().experiment.method.step)
+        }
+        _ => "This learner has no population to show here. See the Watch tab.".into(),
+    }
+}
+
+/// Returns whether the pointer is on it.
+fn draw_news(scene: &mut Scene, room: Rect, text: &str) -> bool {
+    let style = theme::HEADING.sized(16.0).coloured(theme::GOAL).shrunk_to(text, room.width() - 60.0);
+    let plate = Rect::from_center_size(room.center_bottom() - vec2(0.0, 34.0), style.measure(text) + vec2(36.0, 18.0));
+    scene.framed(plate, plate.height() / 2.0, theme::BACKGROUND, Stroke::new(1.5, theme::GOAL));
+    scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
+    scene.tip(plate, || "Click to see that moment.".into());
+    scene.hovers(plate)
+}
+
+pub fn show_leader(ui: &mut Ui, life: Option<Life>, record: &RunRecord, actions: &mut Actions) {
+    let leader = life.and_then(|life| life.on_view().population.entrant(0));
+    let note =
+        leader.as_ref().map_or(String::new(), |leader| format!("fitness {}", measure(leader.individual.fitness)));
+    widgets::header(ui, "The leader", |ui| _ = widgets::quiet(ui, note).on_hover_text("The best of this generation"));
+    let Some((life, leader)) = life.zip(leader) else { return };
+    let (response, ()) =
+        canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| life.draw_leader(scene, room));
+    actions.when(response.clicked(), Pick::Individual(record.rank_title(leader.step, 0), leader));
+}
+
+/// The wells and the leader, large.
+pub fn present(ui: &mut Ui, show: &GenerationShow, run: &LiveRun, scale: f32, actions: &mut Actions) {
+    let whole = ui.max_rect();
+    let (head, area) = whole.split_top_bottom_at_y(whole.top() + 34.0 * scale);
+    let rooms = split(area, true, 18.0 * scale, &[0.75, 0.25]);
+    wells(ui, rooms[0], scale, show, run, actions);
+    let Some(life) = show.life() else { return };
+    canvas::show(ui, head, scale, |scene, room| {
+        let title = scene.text(
+            room.left_center(),
+            Align2::LEFT_CENTER,
+            run.record().step_title(life.on_view().population.step),
+            theme::HEADING.sized(20.0),
+        );
+        let goal = life.contest.population.trial.goal(&life.contest.rules);
+        let style = theme::BODY.coloured(theme::ACCENT);
+        scene.text(
+            title.right_center() + vec2(16.0, 1.0),
+            Align2::LEFT_CENTER,
+            style.fit(&goal, room.width() * 0.75 - title.width() - 16.0),
+            style,
+        );
+        scene.text(
+            room.left_center() + vec2((rooms[1].left() - whole.left()) / scale, 0.0),
+            Align2::LEFT_CENTER,
+            "The leader",
+            theme::HEADING,
+        );
+    });
+    canvas::show(ui, rooms[1], scale, |scene, room| life.draw_leader(scene, room));
+}

@@ -1,0 +1,138 @@
+//! The Generation and Family tabs, and going back.
+
+use super::*;
+use crate::{
+    lab::lineage::MilestoneKind,
+    scene::generation::Phase,
+    window::{tabs::Tab, watch::Pick},
+};
+
+impl TestWindow {
+    /// On the Generation tab of a whole `quickstart`, paused after `steps` generations.
+    fn evolved(steps: u64) -> Self {
+        let mut window = Self::on("quickstart");
+        let experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("presets/quickstart").unwrap() };
+        let mut run = Run::create(experiment, &window.path("evolved")).unwrap();
+        (0..steps).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
+        window.act(Action::Adopt(run));
+        window.act(GenerationAction::Pace(Pace::Automatic));
+        window
+    }
+
+    fn shown(&self) -> Option<(u64, Phase)> {
+        self.app.tabs.generation.life().map(|life| (life.contest.population.step, life.phase().0))
+    }
+
+    fn click_on_step(&mut self, step: u64) {
+        let chart = self.area("chart");
+        let share = step as f32 / self.record().progress.step as f32;
+        self.click_at(egui::pos2(egui::lerp(chart.left() + 42.0..=chart.right() - 12.0, share), chart.center().y));
+    }
+}
+
+#[test]
+fn training_waits_for_the_show_so_a_slider_acts_on_the_next_generation_seen() {
+    let mut window = TestWindow::evolved(0);
+    window.act(RunAction::ToggleTraining);
+    window.until(|window| window.shown() == Some((1, Phase::Play)));
+    window.area("60 of 60 alive");
+    window.click("Freeze the show");
+    window.slide_to_the_end("mutation_rate");
+    (0..200).for_each(|_| window.frame(Vec::new()));
+    assert_eq!(window.record().progress.step, 1);
+
+    window.click("Go on with the show");
+    for phase in [Phase::Select, Phase::Breed, Phase::Play, Phase::Rank] {
+        window.until(|window| window.shown() == Some((2, phase)));
+    }
+    let contest = window.app.tabs.generation.life().unwrap().contest;
+    assert!(contest.contestants.iter().all(|child| child.survivor || child.changed > 40));
+}
+
+#[test]
+fn each_well_ends_as_one_of_its_players_real_games_did_and_can_be_watched() {
+    let mut window = TestWindow::evolved(12);
+    window.until(|window| window.shown() == Some((12, Phase::Rank)) && !window.app.tabs.generation.is_moving());
+    let contest = window.app.tabs.generation.life().unwrap().contest;
+    for (contestant, (_, individual)) in contest.contestants.iter().zip(&contest.population.individuals) {
+        let end = contestant.still(usize::MAX);
+        assert!(individual.games.iter().any(|game| (game.pieces, game.lines) == (end.pieces, end.lines)));
+    }
+    let wells = window.area("wells");
+    let points = (0..40).map(|nudge| wells.center() + Vec2::splat(nudge as f32 * 3.0));
+    for point in points {
+        if window.app.tabs.tab() == Tab::Generation {
+            window.click_at(point);
+        }
+    }
+    assert!(window.app.tabs.tab() == Tab::Watch && window.app.tabs.watch.subject.as_ref().unwrap().0.step == 12);
+}
+
+#[test]
+fn a_milestone_opens_just_before_it_happens() {
+    let mut window = TestWindow::evolved(12);
+    let milestones = &window.run().status.lineage.tree.milestones;
+    let first_line = *milestones.iter().find(|it| it.kind == MilestoneKind::FirstLine).unwrap();
+    window.act(Pick::Milestone(first_line));
+    window.area(&format!("Generation {}: first line", first_line.step));
+    window.until(|window| window.app.tabs.on_view()[0].seeking.is_none());
+    let start = window.game();
+    assert_eq!((Some(start.seed()), start.tally.lines), (first_line.game, 0));
+    window.until(|window| window.game().tally.lines > 0);
+    assert!(window.game().tally.pieces <= start.tally.pieces + 5);
+}
+
+#[test]
+fn the_family_tab_zooms_ranks_the_mutations_and_lets_an_ancestor_be_watched() {
+    let mut window = TestWindow::evolved(20);
+    window.click("Family tab");
+    window.click("mutation 1");
+    window.area("child: ");
+    let born = window.app.tabs.family.chosen.unwrap();
+    let tree = window.area("tree");
+    window.send(Event::PointerMoved(tree.center()));
+    let unit = egui::MouseWheelUnit::Point;
+    window.send(Event::MouseWheel { unit, delta: vec2(0.0, 200.0), modifiers: Modifiers::NONE });
+    window.until(|window| window.app.tabs.family.zoom.is_some_and(|zoom| zoom.steps.1 - zoom.steps.0 < 15.0));
+    window.click("Watch this one");
+    let title = window.record().rank_title(born.step, born.rank);
+    window.until(|window| window.app.tabs.on_view().first().is_some_and(|game| game.actor.title == title));
+}
+
+#[test]
+fn a_branch_starts_where_the_chart_was_clicked_and_both_futures_stay() {
+    let mut window = TestWindow::evolved(12);
+    let original = window.record().clone();
+    window.click_on_step(6);
+    window.until(|window| window.shown().is_some_and(|(step, _)| step == 6));
+    window.click("Branch from 6");
+    window.until(|window| window.record().folder != original.folder);
+    window.slide_to_the_end("mutation_size");
+    window.generation();
+    let [old, new] = [&original, window.record()].map(|record| record.history.rows().to_vec());
+    assert!(new.len() == 7 && new[5].mean == old[5].mean && new[6].mean != old[6].mean);
+
+    window.click("Original");
+    window.until(|window| window.record().folder == original.folder);
+    assert_eq!(window.record().progress.step, 12);
+    window.area("From generation 6");
+}
+
+#[test]
+fn undo_takes_a_slider_back_and_keeps_what_was_bred_under_it() {
+    let mut window = TestWindow::on("quickstart");
+    window.slide_to_the_end("mutation_rate");
+    window.until(|window| !window.record().experiment.changes.is_empty());
+    window.press(Key::Z, Modifiers::COMMAND);
+    window.until(|window| window.record().experiment.changes.is_empty());
+    assert!(window.app.runs.branches.all.is_empty());
+
+    window.slide_to_the_end("mutation_rate");
+    window.generation();
+    window.generation();
+    window.press(Key::Z, Modifiers::COMMAND);
+    window.until(|window| window.app.runs.branches.all.len() == 2);
+    assert!(window.record().progress.step == 3 && window.record().experiment.changes.is_empty());
+    let left = RunRecord::read(&window.path("run")).unwrap();
+    assert!(left.progress.step == 5 && left.experiment.changes.len() == 1);
+}
