@@ -3,7 +3,8 @@
 
 #[cfg(unix)]
 fn main() -> tetrarium::Result<()> {
-    [10, 100_000].into_iter().try_for_each(unix::measure)
+    use tetrarium::benchmarks::Load::*;
+    [TwoHundredWells, TreeOfAMillionBirths, WatchAtGeneration100000].into_iter().try_for_each(unix::measure)
 }
 
 #[cfg(not(unix))]
@@ -18,7 +19,7 @@ mod unix {
     use rustix::time::{ClockId, clock_gettime};
     use tetrarium::{
         Result,
-        benchmarks::{TrainingWindow, quantile},
+        benchmarks::{Load, TrainingWindow, quantile},
     };
 
     const FRAMES: u32 = 900;
@@ -30,9 +31,9 @@ mod unix {
         time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
     }
 
-    pub fn measure(generation: u64) -> Result<()> {
+    pub fn measure(load: Load) -> Result<()> {
         let context = egui::Context::default();
-        let mut window = TrainingWindow::at(generation, &context)?;
+        let mut window = TrainingWindow::under(load, &context)?;
 
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1_600.0, 1_000.0)));
         let frame = |frame: u32| {
@@ -47,7 +48,7 @@ mod unix {
         let mut times = (0..FRAMES).map(frame).collect::<Vec<_>>().split_off(WARM_UP);
         times.sort_by(f64::total_cmp);
         let (mean, slow) = (times.iter().sum::<f64>() / times.len() as f64, quantile(&times, 0.99));
-        println!("from generation {generation}: mean {mean:.2} ms, 99th percentile {slow:.2} ms");
+        println!("{load:?}: mean {mean:.2} ms, 99th percentile {slow:.2} ms");
         window.close()
     }
 }

@@ -9,9 +9,9 @@ pub use crate::lab::statistics::quantile;
 use crate::{
     base::{Error, Result, Seed, Stop},
     game::{Cap, Game, Rules},
-    lab::{Experiment, Run, find_player},
+    lab::{Contest, Experiment, Run, find_player},
     player::{FeatureNetwork, Linear, Scorer},
-    window::{App, Places},
+    window::{App, Places, Tab},
 };
 
 /// A job that has a built-in player place so many pieces under `classic`, and returns how many it placed.
@@ -32,6 +32,14 @@ fn play(player: &impl Scorer, level: Option<Level>, rules: &Rules, pieces: u64) 
     game.tally.pieces
 }
 
+/// What the window shows while its frames are timed.
+#[derive(Clone, Copy, Debug)]
+pub enum Load {
+    TwoHundredWells,
+    TreeOfAMillionBirths,
+    WatchAtGeneration100000,
+}
+
 /// The window with no display, while `quickstart` trains flat out.
 pub struct TrainingWindow {
     app: App,
@@ -39,11 +47,22 @@ pub struct TrainingWindow {
 }
 
 impl TrainingWindow {
-    pub fn at(generation: u64, context: &egui::Context) -> Result<Self> {
+    pub fn under(load: Load, context: &egui::Context) -> Result<Self> {
+        let (tab, population, generations) = match load {
+            Load::TwoHundredWells => (Tab::Generation, 200, 0),
+            Load::TreeOfAMillionBirths => (Tab::Family, 1_000, 1_000),
+            Load::WatchAtGeneration100000 => (Tab::Watch, 2, 100_000),
+        };
+        // The early generations play one piece, to get there quickly.
+        let mut experiment = quickstart(&["max_pieces=1", &format!("population={population}")])?;
+        experiment.assign_from(generations + 1, &["max_pieces=500".parse()?, "population=200".parse()?])?;
         let folder = tempfile::tempdir().map_err(Error::failure)?;
+        let mut run = Run::create(experiment, &folder.path().join("run"))?;
+        (0..generations + 20).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
+
         let mut app = App::new(Places::within(folder.path()));
-        app.adopt(run_at(generation, &folder.path().join("run"))?);
-        app.hurry(7)?;
+        app.adopt(run);
+        app.hurry(tab)?;
         app.train_for(None, None);
         App::prepare(context);
         Ok(Self { app, _folder: folder })
@@ -58,15 +77,41 @@ impl TrainingWindow {
     }
 }
 
-/// `quickstart` at the given generation. All but its last ten are tiny, to get there quickly.
-fn run_at(generation: u64, folder: &Path) -> Result<Run> {
-    let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("quickstart")? };
-    for (tiny, full) in [("population=2", "population=200"), ("max_pieces=1", "max_pieces=500")] {
-        experiment.assign(&[tiny.parse()?], "".as_ref())?;
-        experiment.assign_from(generation - 9, &[full.parse()?])?;
+/// A run of `quickstart` that is stepped by hand.
+pub struct SteppedRun {
+    run: Run,
+    _folder: TempDir,
+}
+
+impl SteppedRun {
+    pub fn with(settings: &[&str]) -> Result<Self> {
+        let folder = tempfile::tempdir().map_err(Error::failure)?;
+        Ok(Self { run: Run::create(quickstart(settings)?, folder.path())?, _folder: folder })
     }
-    experiment.assign(&["validation_every=100".parse()?], "".as_ref())?;
-    let mut run = Run::create(experiment, folder)?;
-    (0..generation).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
-    Ok(run)
+
+    pub fn step(&mut self) -> Result<()> {
+        self.run.step(&Stop::default()).map(drop)
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.run.save()
+    }
+
+    /// All that the Generation tab does before it can show a past step.
+    pub fn go_back_to(&self, step: u64) -> Result<()> {
+        let Self { run, .. } = self;
+        let population = run.lineage().population(&run.record, step, &Stop::default())?;
+        Contest::play(&run.record.experiment.rules, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
+    }
+
+    pub fn bytes_on_disk(&self) -> Result<u64> {
+        let sizes = self.run.record.folder.read_dir().and_then(|files| files.map(|it| Ok(it?.metadata()?.len())).sum());
+        sizes.map_err(Error::failure)
+    }
+}
+
+fn quickstart(settings: &[&str]) -> Result<Experiment> {
+    let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("presets/quickstart")? };
+    experiment.assign(&settings.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>>>()?, Path::new(""))?;
+    Ok(experiment)
 }

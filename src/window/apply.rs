@@ -160,8 +160,9 @@ impl App {
     }
 
     /// For the frame benchmark: training flat out, and a wall of many wells.
-    pub fn hurry(&mut self, wall_columns: usize) -> Result<()> {
+    pub fn hurry(&mut self, tab: Tab) -> Result<()> {
+        self.apply(Action::ShowTab(tab))?;
         self.apply(GenerationAction::Pace(Pace::FlatOut).into())?;
-        self.apply(Action::WallColumns(wall_columns))
+        self.apply(Action::WallColumns(7))
     }
 }

@@ -38,3 +38,4 @@ mod widgets;
 pub use app::App;
 pub use places::Places;
 pub use platform::{require_display, run};
+pub use tabs::Tab;

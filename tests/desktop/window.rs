@@ -136,7 +136,7 @@ fn pick_step_back_move_a_slider_save_and_reopen() {
     let mut screen = Screen::new();
     screen.open(&format!("{SMALL} --out run --steps 1"));
     screen.wait_for_step(1);
-    screen.settle();
+    screen.click("Watch tab");
     screen.click("rank 3");
     screen.click("End of the game");
     screen.xdotool("key shift+Left");

@@ -149,7 +149,7 @@ fn a_mistake_in_a_file_gets_its_name_line_and_cause() {
 #[test]
 fn a_player_is_refused_a_well_that_it_does_not_fit() {
     let desk = Desk::new();
-    desk.run("train quickstart --out run --steps 1 --set population=2 --set inputs=heights");
+    desk.run("train four-lines --out run --steps 1 --set population=2 --set inputs=heights");
     desk.refuses("eval run --width 8", &["10 inputs", "8 wide"]);
 }
 

@@ -14,7 +14,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::support::{Desk, contents, copy_folder, effort, stored, stored_runs};
 
 const QUICKSTART: &str =
-    "quickstart --seed 0 --set population=8 --set games=2 --set max_pieces=60 --set validation_games=2";
+    "four-lines --seed 0 --set population=8 --set games=2 --set max_pieces=60 --set validation_games=2";
 
 /// A desk with `small.ron`, its unbroken run in `whole`, and the time that that took. `preset` may have
 /// options after it, and may be in `stored`, which holds a small run of every learner.
@@ -123,7 +123,7 @@ fn a_read_only_run_can_be_measured_and_is_left_as_it_was() {
     };
     allow(0o555);
     fails(call("resume run --steps 1"), 1, &["cannot write run", "denied"]);
-    fails(call("train quickstart --out other"), 1, &["cannot write other", "denied"]);
+    fails(call("train four-lines --out other"), 1, &["cannot write other", "denied"]);
     fails(call("record run --out film.gif"), 2, &["film.gif", "denied"]);
     assert!(call("eval run@2 --games 1 --max-pieces 9").output().unwrap().status.success());
     allow(0o755);
@@ -135,7 +135,7 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
     let (desk, _) = desk_with("stored/dqn/experiment.ron", 4);
     desk.run("train small.ron --out half --steps 2");
     let whole = desk.results("whole");
-    for (name, sound) in contents(&desk.path("half")) {
+    for (name, sound) in contents(&desk.path("half")).into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
         let (name, middle) = (name.to_str().unwrap(), sound.len() / 2);
         let garbled = [&sound[..middle], &[0xff, 0, b'"', b'\n'], &sound[middle + 4..]].concat();
         for damaged in [&[][..], &sound[..middle], &garbled] {
@@ -143,7 +143,7 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
             desk.write(&format!("run/{name}"), damaged);
             if name == "champion.ron" {
                 desk.refuses("eval run", &[name]);
-            } else if name != "champion.safetensors" {
+            } else if !["champion.safetensors", "states.bin"].contains(&name) {
                 let before = contents(&desk.path("run"));
                 desk.refuses("resume run --steps 2", &[name]);
                 assert_eq!(contents(&desk.path("run")), before);

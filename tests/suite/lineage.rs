@@ -21,9 +21,7 @@ fn play(desk: &Desk, player: &str) -> (serde_json::Value, serde_json::Value) {
 #[test]
 fn quickstart_tells_a_story_and_its_sliders_matter() {
     let desk = Desk::new();
-    let lines = |player: &str| {
-        desk.json(&format!("eval {player} --games 20 --seed 0"))["mean_lines"].as_f64().unwrap()
-    };
+    let lines = |player: &str| desk.json(&format!("eval {player} --games 20 --seed 0"))["mean_lines"].as_f64().unwrap();
     let last_mean = |run: &str| {
         let metrics = desk.read(&format!("{run}/metrics.csv"));
         metrics.lines().last().unwrap().split(',').nth(5).unwrap().parse::<f64>().unwrap()
@@ -132,7 +130,9 @@ fn a_collapse_and_a_stall_are_told() {
     desk.run("train quickstart --seed 1 --steps 15 --out run");
     desk.run("resume run --steps 35 --set mutation_rate=1 --set mutation_size=5 --set elite=0 --set tournament_size=1");
     let report = desk.json("lineage run");
-    let step = |kind: &str| report["milestones"].as_array().unwrap().iter().find(|it| it["kind"] == kind).unwrap()["step"].as_u64();
+    let step = |kind: &str| {
+        report["milestones"].as_array().unwrap().iter().find(|it| it["kind"] == kind).unwrap()["step"].as_u64()
+    };
     assert!(step("collapse") == Some(16) && step("stall") > Some(30));
 }
 

@@ -12,6 +12,7 @@ mod evolution;
 mod faults;
 mod learning;
 mod limits;
+mod lineage;
 mod look_ahead;
 mod panels;
 mod reach;

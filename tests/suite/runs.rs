@@ -7,7 +7,7 @@ use std::{
 
 use crate::support::{Desk, wait_until};
 
-const SMALL: &str = "train quickstart --seed 0 --set population=12 --set max_pieces=80 --set validation_games=3";
+const SMALL: &str = "train four-lines --seed 0 --set population=12 --set max_pieces=80 --set validation_games=3";
 
 /// Starts a run with no end, and waits until it has done a few steps.
 fn train_for_ever(desk: &Desk) -> Child {
@@ -57,7 +57,7 @@ fn a_run_changed_on_resume_is_repeated_by_its_experiment_file() {
 fn a_saved_player_joins_the_first_generation() {
     let desk = Desk::new();
     desk.run(&format!("{SMALL} --out first --steps 15"));
-    desk.run("train quickstart --seed 1 --set population=2 --steps 1 --out second --from first");
+    desk.run("train four-lines --seed 1 --set population=2 --steps 1 --out second --from first");
     let weights = |run: &str| desk.read(&format!("{run}/champion.ron")).split_once("player:").unwrap().1.to_string();
     assert_eq!(weights("second"), weights("first"));
 }

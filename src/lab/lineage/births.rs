@@ -9,7 +9,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Genealogy, Generation, Milestone, MilestoneKind, Node, Place, budgets, journal::Journal};
+use super::{
+    Genealogy, Generation, Milestone, MilestoneKind, Node, Place, budgets,
+    journal::{Journal, Record},
+};
 use crate::{
     base::{Error, Result, Seed, cbor, files::Format},
     lab::{RunRecord, folder::BIRTHS},
@@ -130,8 +133,7 @@ impl Lineage {
 
     /// The part up to `step`, in a new file.
     pub(in crate::lab) fn copy(&self, step: u64, folder: &Path) -> Result<()> {
-        let early =
-            |record: &Result<(u64, Vec<u8>)>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
+        let early = |record: &Result<Record>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
         Journal::write(&folder.join(BIRTHS), self.journal.records().take_while(early)).map(drop)
     }
 }
@@ -312,7 +314,7 @@ impl BirthLog {
         let kept = ancestors(&lineage.tree, cherished);
         let mut excess = (lineage.journal.length() - self.budget / 2) as i64;
         let mut milestones = lineage.tree.milestones.iter().copied().peekable();
-        let prune = |(record, (generation, kept)): (Result<(u64, Vec<u8>)>, (&Generation, &BTreeSet<u32>))| {
+        let prune = |(record, (generation, kept)): (Result<Record>, (&Generation, &BTreeSet<u32>))| {
             let (step, old) = record?;
             let (_, mut details) = lineage.decode(&old)?;
             // The tree in memory has every family as it turned out, so no founding need be replayed.
@@ -343,7 +345,7 @@ impl BirthLog {
     /// Without the generations before `first`, but with their major milestones.
     fn starting_at(&self, journal: &Journal, first: u64) -> Result<Journal> {
         let records = journal.records().filter(|record| !record.as_ref().is_ok_and(|(step, _)| *step < first));
-        let with_milestones = |record: Result<(u64, Vec<u8>)>| match record? {
+        let with_milestones = |record: Result<Record>| match record? {
             (step, bytes) if step == first => {
                 let (summary, details) = self.lineage.decode(&bytes)?;
                 let earlier = self

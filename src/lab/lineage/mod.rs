@@ -11,7 +11,7 @@ mod population;
 mod rewind;
 
 pub use births::{BirthLog, Lineage};
-pub use descent::{Ancestor, Descent, GeneChange, KeyMutation, Trials, WeightHistory};
+pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory};
 pub use families::HUES;
 pub use genealogy::{Genealogy, Generation, Node, Place};
 pub use milestones::{Lookout, Milestone, MilestoneKind};

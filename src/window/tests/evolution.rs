@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::{
-    lab::lineage::MilestoneKind,
+    lab::{Experiment, lineage::MilestoneKind},
     scene::generation::Phase,
-    window::{tabs::Tab, watch::Pick},
+    window::watch::Pick,
 };
 
 impl TestWindow {

@@ -1,5 +1,6 @@
 //! The window, driven through egui with no display. Controls are found by name.
 
+mod evolution;
 mod runs;
 mod stage;
 
@@ -11,7 +12,15 @@ use std::{
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, ViewportId, vec2};
 use tempfile::TempDir;
 
-use super::{App, Places, action::Action, controls, live_run::LiveRun, runs::RunAction};
+use super::{
+    App, Places,
+    action::Action,
+    controls,
+    generation::{GenerationAction, Pace},
+    live_run::LiveRun,
+    runs::RunAction,
+    tabs::Tab,
+};
 use crate::{
     base::{Seed, Stop},
     game::Game,
@@ -43,7 +52,8 @@ impl TestWindow {
         let mut window =
             Self { app, context, size: vec2(1400.0, 900.0), time: 0.0, areas: Vec::new(), awake: true, folder };
         window.act(Action::Adopt(run));
-        window.act(RunAction::Pace(Duration::ZERO));
+        window.act(GenerationAction::Pace(Pace::FlatOut));
+        window.act(Action::ShowTab(Tab::Watch));
         window
     }
 

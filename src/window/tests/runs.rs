@@ -1,4 +1,4 @@
-//! Settings, restarts, forks and files.
+//! Settings, restarts and files.
 
 use std::fs;
 
@@ -10,7 +10,7 @@ use crate::{
     lab::{Experiment, Openable, Row},
     play::Playback,
     settings::Value,
-    window::{shelf::ShelfKind, watch::Pick},
+    window::shelf::ShelfKind,
 };
 
 impl TestWindow {
@@ -31,7 +31,7 @@ impl TestWindow {
 
 #[test]
 fn a_moved_slider_marks_the_chart_and_the_run_repeats() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.slide_to_the_end("mutation_rate");
     window.generation();
     window.generation();
@@ -43,7 +43,7 @@ fn a_moved_slider_marks_the_chart_and_the_run_repeats() {
 
 #[test]
 fn a_typed_value_applies_or_is_refused_and_can_be_reset() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.type_in("mutation_size", "lots");
     window.area("mutation_size must be a number from 0 to 100");
     window.type_in("mutation_size", "2.5");
@@ -54,7 +54,7 @@ fn a_typed_value_applies_or_is_refused_and_can_be_reset() {
 
 #[test]
 fn a_typed_number_means_what_its_field_shows_or_is_refused() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     for (text, rate) in [("0.6", 0.006), ("20", 0.2), ("0.5 %", 0.005), ("0,7", 0.005), ("1 0", 0.005)] {
         window.type_in("mutation_rate", text);
         assert_eq!(window.run().settings.find("mutation_rate").unwrap().1, Value::Number(rate), "{text}");
@@ -70,23 +70,24 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
 
 #[test]
 fn parents_marked_by_hand_breed_the_next_generation_and_the_run_repeats() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("rank 8");
     let chosen = window.app.tabs.watch.player.clone().unwrap().saved.player;
     window.click("Mark as parent");
     window.click("Breed from these");
     window.until(|window| window.record().progress.step == 4);
-    let snapshot = window.run().status.snapshot.clone().unwrap();
-    let children: Vec<_> = snapshot.individuals.iter().filter(|individual| individual.id.step == 4).collect();
+    let population = window.run().status.last_step.as_ref().unwrap().population.clone();
+    let children: Vec<_> =
+        population.individuals.iter().map(|(_, it)| it).filter(|individual| individual.id.step == 4).collect();
     assert!(children.len() == 7 && children.iter().all(|child| child.parents[0].player.genes() == chosen.genes()));
     window.check_that_the_run_repeats();
 }
 
 #[test]
 fn two_players_with_one_title_are_both_kept_under_different_names() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     for rank in [0, 1, 0] {
-        window.act(Pick::Rank(rank));
+        window.click(&format!("rank {}", rank + 1));
         let mut player = window.app.tabs.watch.player.clone().unwrap();
         player.name = "champion".into();
         window.act(Action::Shelve(ShelfKind::Pinned, player));
@@ -95,23 +96,8 @@ fn two_players_with_one_title_are_both_kept_under_different_names() {
 }
 
 #[test]
-fn a_fork_trains_beside_its_original() {
-    let mut window = TestWindow::on("quickstart");
-    window.click("Run menu");
-    window.click("Fork from here");
-    window.until(|window| !window.app.runs.overlays.is_empty());
-    window.slide_to_the_end("mutation_size");
-    window.generation();
-    window.until(|window| window.app.runs.overlays[0].record.progress.step == 4);
-    let fork = window.record().history.rows();
-    let original = window.app.runs.overlays[0].record.history.rows();
-    assert_eq!(fork[2].mean, original[2].mean);
-    assert_ne!(fork[3].own, original[3].own);
-}
-
-#[test]
 fn a_setting_that_needs_a_restart_waits_for_one() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     let panel = window.area("mutation_rate slider");
     window.send(Event::PointerMoved(panel.center()));
     window.send(Event::MouseWheel {
@@ -129,7 +115,7 @@ fn a_setting_that_needs_a_restart_waits_for_one() {
 
 #[test]
 fn a_restart_keeps_the_planned_length_and_the_scheduled_changes() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     let plan = r#"(steps: 70, settings: {"population": 8, "max_pieces": 20}, changes: [
         (step: 2, setting: "population", value: 6), (step: 50, setting: "mutation_rate", value: 0.5)])"#;
     let plan = Experiment::parse(&Source::new("plan", plan)).unwrap();
@@ -147,7 +133,7 @@ fn a_restart_keeps_the_planned_length_and_the_scheduled_changes() {
 
 #[test]
 fn a_bad_file_gives_a_message_and_the_window_lives_on() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     fs::write(window.path("bad.ron"), r#"(settings: {"populaton": 5})"#).unwrap();
     window.click("File menu");
     window.click("A preset, player");
@@ -159,7 +145,7 @@ fn a_bad_file_gives_a_message_and_the_window_lives_on() {
 
 #[test]
 fn the_player_and_the_game_that_are_saved_are_those_on_the_stage() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("rank 3");
     window.click("End of the game");
     window.until(|window| !window.app.tabs.is_moving());
@@ -184,7 +170,7 @@ fn the_player_and_the_game_that_are_saved_are_those_on_the_stage() {
 
 #[test]
 fn saving_over_a_file_asks_first() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     fs::write(window.path("player.ron"), "my notes").unwrap();
     window.app.screen.last_folder = Some(window.path(""));
     window.click("File menu");
@@ -200,9 +186,9 @@ fn saving_over_a_file_asks_first() {
 
 #[test]
 fn recent_runs_open_and_are_deleted_only_after_a_yes() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     for folder in ["data/runs/own", "elsewhere"] {
-        Run::create(shrunken("quickstart"), &window.path(folder)).unwrap();
+        Run::create(shrunken("four-lines"), &window.path(folder)).unwrap();
     }
     // As the first release left it.
     fs::write(window.path("data/last-run"), window.path("elsewhere").display().to_string()).unwrap();
@@ -221,8 +207,8 @@ fn recent_runs_open_and_are_deleted_only_after_a_yes() {
 #[test]
 fn a_default_run_is_discarded_only_if_it_is_young_and_untouched() {
     for (age, touched, kept) in [(0, false, false), (0, true, true), (61, false, true)] {
-        let mut window = TestWindow::on("quickstart");
-        window.app.start_default_run(shrunken("quickstart")).unwrap();
+        let mut window = TestWindow::on("four-lines");
+        window.app.start_default_run(shrunken("four-lines")).unwrap();
         *window.app.runs.current.as_mut().unwrap().untouched_since.as_mut().unwrap() -= Duration::from_secs(age);
         if touched {
             window.act(RunAction::Set("mutation_size", Value::Number(3.0)));
@@ -236,7 +222,7 @@ fn a_default_run_is_discarded_only_if_it_is_young_and_untouched() {
 
 #[test]
 fn a_large_run_is_announced_with_its_folder() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     fs::File::create(window.path("run/champion.safetensors")).unwrap().set_len(150_000_000).unwrap();
     window.until(|window| window.find("This run takes 150").is_some_and(|(text, _)| text.ends_with("run.")));
 }

@@ -13,16 +13,12 @@ use crate::{
     game::Rules,
     lab::PRESETS,
     player::{Candidate, Player},
-    window::{
-        shelf::NamedPlayer,
-        tabs::{Tab, TransportAction},
-        watch::Pick,
-    },
+    window::{shelf::NamedPlayer, tabs::TransportAction, watch::Pick},
 };
 
 #[test]
 fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("rank 3");
     window.generation();
     window.click("Game 1 of 2");
@@ -43,7 +39,7 @@ fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view(
 
 #[test]
 fn a_hovered_move_follows_the_frame_on_view() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     let tip = |window: &mut TestWindow, key: Key| {
         window.press(key, Modifiers::SHIFT);
         window.until(|window| !window.awake && window.find("row transitions  ").is_some());
@@ -58,7 +54,7 @@ fn a_hovered_move_follows_the_frame_on_view() {
 
 #[test]
 fn clicking_the_chart_shows_that_steps_leader() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     let chart = window.area("chart");
     window.click_at(chart.lerp_inside(vec2(0.15, 0.5)));
     window.area("Leader of generation 1");
@@ -66,7 +62,7 @@ fn clicking_the_chart_shows_that_steps_leader() {
 
 #[test]
 fn a_mutant_races_its_parent() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("Mutate");
     let [parent, child] = [0, 1].map(|lane| window.app.tabs.on_view()[lane].playback());
     assert_eq!(parent.game().seed(), child.game().seed());
@@ -76,7 +72,7 @@ fn a_mutant_races_its_parent() {
 
 #[test]
 fn a_person_takes_over_plays_and_hands_back() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("Take over");
     let before = window.game().tally.pieces;
     window.press(Key::Space, Modifiers::NONE);
@@ -90,7 +86,7 @@ fn a_person_takes_over_plays_and_hands_back() {
 
 #[test]
 fn rules_are_edited_checked_and_trained_on() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.click("Rules tab");
     window.slide_to_the_end("Width");
     let far_corner = window.area("piece O").right_bottom() - vec2(5.0, 5.0);
@@ -106,7 +102,7 @@ fn rules_are_edited_checked_and_trained_on() {
 
 #[test]
 fn a_paused_window_asks_for_no_frames() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.act(TransportAction::Toggle);
     window.until(|window| !window.awake);
     window.press(Key::Space, Modifiers::NONE);
@@ -135,7 +131,7 @@ fn every_preset_shows_in_every_tab_at_any_size() {
 
 #[test]
 fn a_failed_bot_is_reported() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     window.act(Action::OpenNamed("tbp:./absent".into()));
     window.area("cannot be started");
     window.area("The bot stopped");
@@ -165,7 +161,7 @@ impl Player for Ponderer {
 
 #[test]
 fn every_tab_answers_while_its_player_is_still_thinking() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("four-lines");
     let gate = Arc::new(RwLock::new(()));
     let thinking = gate.write().unwrap();
     let mut slow = NamedPlayer::built_in("dt10").unwrap();
