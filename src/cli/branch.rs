@@ -6,7 +6,7 @@ use serde_json::json;
 use super::output::{interruption, print, tell};
 use crate::{
     base::{Error, Result, files},
-    lab::{self, Address, Assignment, RunRecord, lineage::Lineage},
+    lab::{self, Assignment, RunAddress, RunRecord, lineage::Lineage},
     require,
 };
 
@@ -28,7 +28,7 @@ pub struct BranchCommand {
 
 impl BranchCommand {
     pub fn run(self) -> Result<()> {
-        let address = Address::parse(&self.from).ok_or_else(|| {
+        let address = RunAddress::parse(&self.from).ok_or_else(|| {
             Error::Input(format!("`{}` is not a run folder and a step, such as runs/first@10", self.from))
         })?;
         require!(address.rank.is_none(), "a branch starts from a whole step, so give no rank");

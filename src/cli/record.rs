@@ -91,7 +91,7 @@ impl Record {
         if !stop.requested() {
             script.fault()?;
         }
-        let cut_short = frame < frames;
+        let cut_short = frame < frames && stop.requested();
         if cut_short && self.out.exists() {
             film.path = beside(&self.out);
         }

@@ -133,9 +133,9 @@ pub(super) fn copy_spool(spool: Spool, output: &mut dyn Write) -> io::Result<()>
     io::copy(&mut file, output).map(drop)
 }
 
-struct Still(Vec<u8>);
+struct PngFile(Vec<u8>);
 
-impl Encoder for Still {
+impl Encoder for PngFile {
     fn add(&mut self, picture: &Pixmap, _: u64, _: u64) -> io::Result<()> {
         self.0 = picture.encode_png()?;
         Ok(())
@@ -164,7 +164,7 @@ impl Film {
             let mut encoder: Box<dyn Encoder> = match container {
                 #[cfg(feature = "mp4")]
                 Container::Mp4 => Box::new(super::mp4::Mp4::new(spool, size, fps)?),
-                Container::Png => Box::new(Still(Vec::new())),
+                Container::Png => Box::new(PngFile(Vec::new())),
                 _ => Box::new(super::gif::Gif::new(spool, size, fps)?),
             };
             encode(&mut *encoder, size, &inbox)?;

@@ -40,7 +40,7 @@ pub use history::History;
 pub use labels::distinct_names;
 pub use leaders::{Leader, Leaders};
 pub use metrics::Row;
-pub use openable::{Address, Openable, find_player};
+pub use openable::{Openable, RunAddress, find_player};
 pub use preset::{PRESETS, add_preset};
 pub use record::{Progress, RunRecord};
 pub use run::Run;

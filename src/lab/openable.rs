@@ -54,7 +54,7 @@ impl Openable {
         }
         let prefixed =
             PLAYERS.prefixed(name).is_some() || Outside::named(name).is_some() || LookAhead::named(name).is_some();
-        if PLAYERS.built_in(name).is_ok() || Address::parse(name).is_some() || prefixed {
+        if PLAYERS.built_in(name).is_ok() || RunAddress::parse(name).is_some() || prefixed {
             return find_player(name).map(Self::Player);
         }
         if looks_like_path(name) {
@@ -96,7 +96,7 @@ impl Openable {
     }
 }
 
-/// A file, a run folder for its champion, an [`Address`] for an individual, or a built-in player.
+/// A file, a run folder for its champion, an [`RunAddress`] for an individual, or a built-in player.
 /// `ahead:PLAYER` looks ahead. `tbp:COMMAND` is an outside bot, so `name` must come from the user, never from a file.
 pub fn find_player(name: &str) -> Result<SavedPlayer> {
     if let Some(source) = PLAYERS.prefixed(name) {
@@ -112,7 +112,7 @@ pub fn find_player(name: &str) -> Result<SavedPlayer> {
     if let Some(bot) = Outside::named(name) {
         return Ok(SavedPlayer::new(String::new(), Rules::find("rules/guideline")?, Arc::new(bot?)));
     }
-    if let Some(address) = Address::parse(name) {
+    if let Some(address) = RunAddress::parse(name) {
         return address.player();
     }
     let path = Path::new(name);
@@ -141,13 +141,13 @@ fn champion(folder: &Path) -> Result<SavedPlayer> {
 }
 
 /// `FOLDER@STEP` or `FOLDER@STEP:RANK`.
-pub struct Address<'a> {
+pub struct RunAddress<'a> {
     pub folder: &'a Path,
     step: &'a str,
     pub rank: Option<&'a str>,
 }
 
-impl<'a> Address<'a> {
+impl<'a> RunAddress<'a> {
     pub fn parse(name: &'a str) -> Option<Self> {
         let (folder, place) = name.rsplit_once('@').filter(|_| !Path::new(name).exists())?;
         let (step, rank) = place.split_once(':').map_or((place, None), |(step, rank)| (step, Some(rank)));

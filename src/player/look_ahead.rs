@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Beam, Candidate, Inspectable, Player, RecentMoves, Thinker,
-    search::{Branch, Child, Evaluator, Searcher},
+    search::{Child, Evaluator, NextPiece, Searcher},
 };
 use crate::{
     base::{Result, Stop},
@@ -96,7 +96,7 @@ impl Evaluator for Expectation<'_> {
         successors.extend(odds().map(|(piece, spec)| ((spec.weight / total) as f32, dealt(piece, left(piece)))));
     }
 
-    fn back_up(&self, value: f32, branches: &[Branch]) -> f32 {
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {
         self.thinker.back_up(value, branches)
     }
 }

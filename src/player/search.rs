@@ -37,7 +37,7 @@ pub struct Child {
 
 /// One thing that may follow a move.
 #[derive(Clone, Copy, Debug)]
-pub struct Branch {
+pub struct NextPiece {
     pub chance: f32,
     /// Of the best move there. `None` if the game is over.
     pub value: Option<f32>,
@@ -63,7 +63,7 @@ pub trait Evaluator {
     fn successors(&self, state: &Self::State, child: &Child, successors: &mut Vec<(f32, Option<Self::State>)>);
 
     /// What a child of this `value` is worth, given what may follow it.
-    fn back_up(&self, value: f32, branches: &[Branch]) -> f32;
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32;
 
     /// Whether two states are one position, reached in different ways.
     fn is_transposition(_one: &Self::State, _other: &Self::State) -> bool {
@@ -173,7 +173,7 @@ impl<E: Evaluator> Searcher<E> {
                         .then(b.child.value.max(f32::MIN).total_cmp(&a.child.value.max(f32::MIN)))
                 });
                 node.unsearched = node.unsearched.max(best.map_or(0, |best| best.unsearched));
-                branches.push(Branch { chance: *chance, value: best.map(|best| best.child.value) });
+                branches.push(NextPiece { chance: *chance, value: best.map(|best| best.child.value) });
             }
             node.child.value = self.evaluator.back_up(node.child.value, &branches);
         }

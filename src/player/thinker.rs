@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::{Candidate, search::Branch};
+use super::{Candidate, search::NextPiece};
 use crate::{
     base::Stop,
     game::{Cap, Game, Move, Rules, Status},
@@ -20,7 +20,7 @@ pub trait Thinker {
     }
 
     /// What a move of this `value` is worth, given the pieces that may follow it.
-    fn back_up(&self, value: f32, branches: &[Branch]) -> f32 {
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {
         // Far below any value, but on their scale, so that moves that lose as often still differ.
         let loss = -1e3 * (1.0 + value.abs());
         value + branches.iter().map(|next| next.chance * next.value.unwrap_or(loss)).sum::<f32>()
@@ -65,7 +65,7 @@ impl<S: Simd, T: Thinker> Thinker for Vectorized<S, T> {
         )
     }
 
-    fn back_up(&self, value: f32, branches: &[Branch]) -> f32 {
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {
         self.thinker.back_up(value, branches)
     }
 

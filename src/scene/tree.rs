@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use emath::remap;
 
 use super::{Align2, Colour, Pos2, Rect, Scene, Shape, Stroke, Vec2, pos2, theme, vec2};
-use crate::lab::lineage::{Genealogy, Generation, Node, Place, WeightHistory};
+use crate::lab::lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory};
 
 /// With more births than this on view, or generations closer than this, families are drawn as stacked shares.
 const MOST_BIRTHS: f64 = 12_000.0;
@@ -57,7 +57,7 @@ impl TreeLayout<'_> {
         Rect::from_x_y_ranges(self.x(steps.0)..=self.x(steps.1), self.y(shares.0)..=self.y(shares.1))
     }
 
-    fn point(&self, generation: &Generation, node: &Node) -> Pos2 {
+    fn point(&self, generation: &Generation, node: &TreeNode) -> Pos2 {
         let by_slot = (f64::from(node.slot) + 0.5) / f64::from(generation.size);
         let share = self.fitness.map_or(by_slot, |(low, high)| remap(node.fitness, low..=high, 0.97..=0.03));
         pos2(self.x(generation.step as f64), self.y(share))
@@ -71,7 +71,7 @@ impl TreeLayout<'_> {
     /// The individual nearest to a point, in the nearest generation.
     pub fn nearest(&self, point: Pos2) -> Option<Place> {
         let generation = self.tree.generation(self.step_at(point.x).round() as u64)?;
-        let distance = |node: &&Node| (self.point(generation, node).y - point.y).abs().to_bits();
+        let distance = |node: &&TreeNode| (self.point(generation, node).y - point.y).abs().to_bits();
         generation.nodes.iter().min_by_key(distance).map(|node| Place { step: generation.step, rank: node.rank })
     }
 

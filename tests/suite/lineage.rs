@@ -6,7 +6,7 @@ use crate::support::{Desk, wait_until};
 
 const SMALL: &str = "--seed 1 --set population=12 --set max_pieces=80 --set validation_games=3";
 
-/// The fitness in each row of the run's phylogeny, by the step of its birth and its rank then.
+/// The rows of the run's phylogeny.
 fn births(desk: &Desk, run: &str) -> Vec<HashMap<String, String>> {
     desk.run(&format!("lineage {run} --out births.csv --force"));
     csv::Reader::from_path(desk.path("births.csv")).unwrap().deserialize().map(Result::unwrap).collect()
@@ -15,7 +15,7 @@ fn births(desk: &Desk, run: &str) -> Vec<HashMap<String, String>> {
 /// How a player does in a few fresh games, which tells players apart.
 fn play(desk: &Desk, player: &str) -> (serde_json::Value, serde_json::Value) {
     let result = desk.json(&format!("eval {player} --games 6 --max-pieces 200 --seed 5"));
-    (result["mean_pieces"].clone(), result["mean_score"].clone())
+    (result["pieces"].clone(), result["lines"].clone())
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn the_champions_line_leads_from_the_one_ancestor_and_its_mutations_are_real() {
     let parent = line.iter().take_while(|it| it["id"] != best["id"]).last().unwrap();
     let pieces = |who: &serde_json::Value| {
         let address = format!("run@{}:{}", who["step"], who["rank"]);
-        desk.json(&format!("eval {address} --games 40 --seed 9"))["mean_pieces"].as_f64().unwrap()
+        desk.json(&format!("eval {address} --games 40 --seed 9"))["pieces"].as_f64().unwrap()
     };
     assert!(pieces(best) > pieces(parent) && best["changes"][0]["old"] != best["changes"][0]["new"]);
 
@@ -128,12 +128,18 @@ fn the_champions_line_leads_from_the_one_ancestor_and_its_mutations_are_real() {
 fn a_collapse_and_a_stall_are_told() {
     let desk = Desk::new();
     desk.run("train quickstart --seed 1 --steps 15 --out run");
-    desk.run("resume run --steps 35 --set mutation_rate=1 --set mutation_size=5 --set elite=0 --set tournament_size=1");
-    let report = desk.json("lineage run");
-    let step = |kind: &str| {
-        report["milestones"].as_array().unwrap().iter().find(|it| it["kind"] == kind).unwrap()["step"].as_u64()
+    desk.run("resume run --steps 2 --set mutation_rate=1 --set mutation_size=5");
+    desk.run("train quickstart --seed 1 --steps 35 --out still --set mutation_rate=0");
+    let step = |run: &str, kind: &str| {
+        let report = desk.json(&format!("lineage {run}"));
+        report["milestones"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["kind"] == kind)
+            .map(|it| it["step"].as_u64().unwrap())
     };
-    assert!(step("collapse") == Some(16) && step("stall") > Some(30));
+    assert_eq!([step("run", "collapse"), step("run", "stall"), step("still", "stall")], [Some(16), None, Some(31)]);
 }
 
 #[test]

@@ -10,8 +10,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Genealogy, Generation, Milestone, MilestoneKind, Node, Place, budgets,
-    journal::{Journal, Record},
+    Genealogy, Generation, Milestone, MilestoneKind, Place, TreeNode, budgets,
+    journal::{Journal, JournalEntry},
 };
 use crate::{
     base::{Error, Result, Seed, cbor, files::Format},
@@ -44,12 +44,12 @@ pub(super) struct Details {
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
     /// One for each node.
-    entries: Vec<Entry>,
+    entries: Vec<Birth>,
 }
 
 /// Its id, its genome, and the seed, fitness, pieces, lines and fours of its games. Names would double the size.
 #[derive(Serialize, Deserialize)]
-struct Entry((u64, usize), Genome, Vec<(Seed, f64, u64, u64, u64)>);
+struct Birth((u64, usize), Genome, Vec<(Seed, f64, u64, u64, u64)>);
 
 #[derive(Serialize, Deserialize)]
 enum Genome {
@@ -133,7 +133,8 @@ impl Lineage {
 
     /// The part up to `step`, in a new file.
     pub(in crate::lab) fn copy(&self, step: u64, folder: &Path) -> Result<()> {
-        let early = |record: &Result<Record>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
+        let early =
+            |record: &Result<JournalEntry>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
         Journal::write(&folder.join(BIRTHS), self.journal.records().take_while(early)).map(drop)
     }
 }
@@ -156,7 +157,7 @@ impl Genealogy {
     }
 }
 
-impl Entry {
+impl Birth {
     fn new(individual: &Individual, genome: Genome) -> Self {
         let game = |game: &GameRecord| (game.seed, game.fitness, game.pieces, game.lines, game.fours);
         Self(
@@ -170,7 +171,7 @@ impl Entry {
         Id { step: self.0.0, index: self.0.1 }
     }
 
-    fn into_individual(self, node: Node, parent: Option<&Individual>) -> Option<Individual> {
+    fn into_individual(self, node: TreeNode, parent: Option<&Individual>) -> Option<Individual> {
         let id = self.id();
         let player = match self.1 {
             Genome::Player(player) => player,
@@ -226,7 +227,7 @@ impl BirthLog {
         let Lineage { tree, journal } = Lineage::read(record)?;
         let lineage = Lineage { tree, journal: journal.for_appending()? };
         let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
-        let ranks = newest.iter().flat_map(|details| &details.entries).map(Entry::id).zip(0..).collect();
+        let ranks = newest.iter().flat_map(|details| &details.entries).map(Birth::id).zip(0..).collect();
         Ok(Self { lineage, ranks, budget: budgets(&record.experiment.settings).0 })
     }
 
@@ -272,7 +273,7 @@ impl BirthLog {
         let generation = next_generation(tree, step, snapshot, ranks);
         let keeps_genes = (step == 0 || snapshot.individuals.len() > 1)
             && snapshot.individuals[0].player.bytes() <= LARGEST_STORED_BYTES;
-        let entry = |(individual, node): (&Individual, &Node)| {
+        let entry = |(individual, node): (&Individual, &TreeNode)| {
             let genome = match individual.parents.first() {
                 _ if !keeps_genes => Genome::NotStored,
                 _ if node.parent.is_none() || step.is_multiple_of(FULL_EVERY) || !snapshot.species.is_empty() => {
@@ -283,7 +284,7 @@ impl BirthLog {
                 }
                 _ => Genome::Changes(Vec::new()),
             };
-            Entry::new(individual, genome)
+            Birth::new(individual, genome)
         };
         let entries = snapshot.individuals.iter().zip(&generation.nodes).map(entry).collect();
         let details = Details { trial: snapshot.trial, fingerprint: fingerprint(&snapshot.individuals), entries };
@@ -314,7 +315,7 @@ impl BirthLog {
         let kept = ancestors(&lineage.tree, cherished);
         let mut excess = (lineage.journal.length() - self.budget / 2) as i64;
         let mut milestones = lineage.tree.milestones.iter().copied().peekable();
-        let prune = |(record, (generation, kept)): (Result<Record>, (&Generation, &BTreeSet<u32>))| {
+        let prune = |(record, (generation, kept)): (Result<JournalEntry>, (&Generation, &BTreeSet<u32>))| {
             let (step, old) = record?;
             let (_, mut details) = lineage.decode(&old)?;
             // The tree in memory has every family as it turned out, so no founding need be replayed.
@@ -345,7 +346,7 @@ impl BirthLog {
     /// Without the generations before `first`, but with their major milestones.
     fn starting_at(&self, journal: &Journal, first: u64) -> Result<Journal> {
         let records = journal.records().filter(|record| !record.as_ref().is_ok_and(|(step, _)| *step < first));
-        let with_milestones = |record: Result<Record>| match record? {
+        let with_milestones = |record: Result<JournalEntry>| match record? {
             (step, bytes) if step == first => {
                 let (summary, details) = self.lineage.decode(&bytes)?;
                 let earlier = self
@@ -377,7 +378,7 @@ fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &Has
             |parent: usize| ranks.get(&individual.parents.get(parent)?.id?).copied().filter(|_| earlier_self.is_none());
         let parent = earlier_self.or(rank_of(0));
         let inherited = parent.and_then(|rank| before?.node(rank)).map_or(0, |parent| parent.family);
-        Node {
+        TreeNode {
             rank,
             slot: 0,
             parent,

@@ -84,7 +84,7 @@ fn next_family(last: u32, living: &BTreeMap<u32, u32>) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::lineage::{Generation, Node};
+    use crate::lab::lineage::{Generation, TreeNode};
 
     /// Each generation is the ranks of its parents. Every child has a mutation.
     fn grown(generations: &[&[u32]]) -> Genealogy {
@@ -92,7 +92,7 @@ mod tests {
         for (parents, step) in generations.iter().zip(1..) {
             let node = |(&parent, rank): (&u32, u32)| {
                 let family = tree.node(Place { step: step - 1, rank: parent }).map_or(0, |node| node.family);
-                Node { rank, parent: (step > 1).then_some(parent), changed: 1, family, ..Node::default() }
+                TreeNode { rank, parent: (step > 1).then_some(parent), changed: 1, family, ..TreeNode::default() }
             };
             let nodes = parents.iter().zip(0..).map(node).collect();
             let mut generation = Generation { step, size: parents.len() as u32, nodes, ..Generation::default() };

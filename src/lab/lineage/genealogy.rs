@@ -17,7 +17,7 @@ pub struct Place {
 /// An individual, as the tree shows it. Ranks of others are those of the generation before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredNode", into = "StoredNode")]
-pub struct Node {
+pub struct TreeNode {
     pub rank: u32,
     /// Its place when everyone stands in the order of their parents, so that no lines of descent cross.
     pub slot: u32,
@@ -35,14 +35,14 @@ pub struct Node {
 /// Field names would take more room than the fields.
 type StoredNode = (u32, u32, Option<u32>, Option<u32>, bool, u32, f64, u32);
 
-impl From<StoredNode> for Node {
+impl From<StoredNode> for TreeNode {
     fn from((rank, slot, parent, other_parent, survivor, changed, fitness, family): StoredNode) -> Self {
         Self { rank, slot, parent, other_parent, survivor, changed, fitness, family }
     }
 }
 
-impl From<Node> for StoredNode {
-    fn from(Node { rank, slot, parent, other_parent, survivor, changed, fitness, family }: Node) -> Self {
+impl From<TreeNode> for StoredNode {
+    fn from(TreeNode { rank, slot, parent, other_parent, survivor, changed, fitness, family }: TreeNode) -> Self {
         (rank, slot, parent, other_parent, survivor, changed, fitness, family)
     }
 }
@@ -54,7 +54,7 @@ pub struct Generation {
     /// The number of its leader, if that was born here. Numbers count on by rank.
     pub first_number: u64,
     /// Best first. Fewer than `size` once extinct lines have been pruned.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TreeNode>,
     /// Runs of neighbouring slots that are of one family, as (family, length). Pruning leaves these whole.
     pub bands: Vec<(u32, u32)>,
 }
@@ -64,7 +64,7 @@ impl Generation {
         self.nodes.len() == self.size as usize
     }
 
-    pub fn node(&self, rank: u32) -> Option<&Node> {
+    pub fn node(&self, rank: u32) -> Option<&TreeNode> {
         self.index_of(rank).map(|index| &self.nodes[index])
     }
 
@@ -75,7 +75,7 @@ impl Generation {
 
     /// Puts children where their parents stood, or species side by side if there are any.
     pub(super) fn assign_slots(&mut self, before: Option<&Self>, by_family: bool) {
-        let parents_slot = |node: &Node| Some(before?.node(node.parent?)?.slot);
+        let parents_slot = |node: &TreeNode| Some(before?.node(node.parent?)?.slot);
         let mut order: Vec<usize> = (0..self.nodes.len()).collect();
         order.sort_by_cached_key(|&index| {
             let node = &self.nodes[index];
@@ -95,7 +95,7 @@ impl Generation {
 
     /// Whether one that was read from a file can be drawn and walked.
     pub(super) fn is_sound(&self) -> bool {
-        let fits = |node: &Node| node.rank < self.size && node.slot < self.size && node.fitness.is_finite();
+        let fits = |node: &TreeNode| node.rank < self.size && node.slot < self.size && node.fitness.is_finite();
         self.nodes.iter().all(fits) && self.nodes.is_sorted_by(|a, b| a.rank < b.rank)
     }
 }
@@ -128,7 +128,7 @@ impl Genealogy {
         self.generations.iter()
     }
 
-    pub fn node(&self, place: Place) -> Option<&Node> {
+    pub fn node(&self, place: Place) -> Option<&TreeNode> {
         self.generation(place.step)?.node(place.rank)
     }
 

@@ -14,7 +14,7 @@ use rpds::VectorSync;
 use crate::base::{Error, Result, files, lock};
 
 /// A step, and what is stored for it.
-pub type Record = (u64, Vec<u8>);
+pub type JournalEntry = (u64, Vec<u8>);
 
 const HEADER: usize = 16;
 
@@ -49,7 +49,7 @@ impl Journal {
     }
 
     /// Writes `path` anew with these records, in place of any file there.
-    pub fn write(path: &Path, mut records: impl Iterator<Item = Result<Record>>) -> Result<Self> {
+    pub fn write(path: &Path, mut records: impl Iterator<Item = Result<JournalEntry>>) -> Result<Self> {
         let mut journal = Self { path: path.into(), ..Self::default() };
         files::replace(path, |file| {
             records.try_for_each(|record| {
@@ -102,7 +102,7 @@ impl Journal {
     }
 
     /// The last record that is not after `step`, with its own step.
-    pub fn up_to(&self, step: u64) -> Result<Option<Record>> {
+    pub fn up_to(&self, step: u64) -> Result<Option<JournalEntry>> {
         let mut range = 0..self.index.len();
         while !range.is_empty() {
             let middle = range.start.midpoint(range.end);
@@ -111,11 +111,11 @@ impl Journal {
         range.start.checked_sub(1).map(|place| self.record_at(self.index[place].1)).transpose()
     }
 
-    pub fn records(&self) -> impl DoubleEndedIterator<Item = Result<Record>> {
+    pub fn records(&self) -> impl DoubleEndedIterator<Item = Result<JournalEntry>> {
         self.index.iter().map(|&(_, start)| self.record_at(start))
     }
 
-    fn record_at(&self, start: u64) -> Result<Record> {
+    fn record_at(&self, start: u64) -> Result<JournalEntry> {
         self.at(start, read_record).map_err(|cause| Error::unreadable(&self.path, cause))
     }
 
@@ -143,7 +143,7 @@ fn framed(step: u64, bytes: &[u8]) -> io::Result<Vec<u8>> {
     Ok([&header(step, bytes)?, bytes].concat())
 }
 
-fn read_record(from: &mut impl Read) -> io::Result<Record> {
+fn read_record(from: &mut impl Read) -> io::Result<JournalEntry> {
     let mut stored = [0; HEADER];
     from.read_exact(&mut stored)?;
     let fields = u128::from_le_bytes(stored);

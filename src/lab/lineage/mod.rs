@@ -13,7 +13,7 @@ mod rewind;
 pub use births::{BirthLog, Lineage};
 pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory};
 pub use families::HUES;
-pub use genealogy::{Genealogy, Generation, Node, Place};
+pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use milestones::{Lookout, Milestone, MilestoneKind};
 pub use population::Population;
 pub(super) use rewind::StateLog;

@@ -2,14 +2,14 @@
 
 use std::{collections::HashMap, io};
 
-use super::{Genealogy, Node};
+use super::{Genealogy, TreeNode};
 
 /// An individual whose last generation has yet to come.
 struct Living {
     id: u64,
     ancestors: Vec<u64>,
     origin: u64,
-    node: Node,
+    node: TreeNode,
 }
 
 impl Genealogy {
@@ -38,7 +38,7 @@ impl Genealogy {
         let mut living = HashMap::<u32, Living>::new();
         for generation in self.generations() {
             let ids: HashMap<u32, u64> = living.iter().map(|(rank, it)| (*rank, it.id)).collect();
-            let enter = |node: &Node| {
+            let enter = |node: &TreeNode| {
                 let survivor = node.parent.filter(|_| node.survivor).and_then(|rank| living.remove(&rank));
                 let ancestors = [node.parent, node.other_parent]
                     .iter()

@@ -2,7 +2,7 @@ use super::{Observation, StateValues};
 use crate::{
     game::{Game, Move, Placement, Rules},
     net::deep::{Batch, Pass},
-    player::search::{Branch, Child, Evaluator},
+    player::search::{Child, Evaluator, NextPiece},
 };
 
 /// Works out r + V for many positions in one batch, and keeps its memory from one batch to the next.
@@ -116,7 +116,7 @@ impl Evaluator for ValueEvaluator<'_> {
     }
 
     /// A line's value already holds all its rewards, so the longer line's replaces it.
-    fn back_up(&self, value: f32, branches: &[Branch]) -> f32 {
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {
         branches[0].value.unwrap_or(value)
     }
 

@@ -11,7 +11,7 @@ use crate::{
     features::{AfterstateBatch, Feature, floats},
     game::{DropBatch, Game, LANES, Move, Placement, Pose, Rules, Well},
     net::deep::Signals,
-    player::{Candidate, Thinker, search::Branch},
+    player::{Candidate, Thinker, search::NextPiece},
 };
 
 /// A drop on the shortlist.
@@ -150,8 +150,8 @@ impl<S: Simd> Thinker for RiskEvaluator<'_, S> {
     }
 
     /// The chances are averaged, not their logarithms, and the deeper view replaces the first.
-    fn back_up(&self, _: f32, branches: &[Branch]) -> f32 {
-        let chance = |next: &Branch| f64::from(next.chance) * f64::from(-next.value.unwrap_or(0.0).max(0.0)).exp();
+    fn back_up(&self, _: f32, branches: &[NextPiece]) -> f32 {
+        let chance = |next: &NextPiece| f64::from(next.chance) * f64::from(-next.value.unwrap_or(0.0).max(0.0)).exp();
         -branches.iter().map(chance).sum::<f64>().max(f64::MIN_POSITIVE).ln() as f32
     }
 }

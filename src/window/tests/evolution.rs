@@ -107,7 +107,7 @@ fn a_branch_starts_where_the_chart_was_clicked_and_both_futures_stay() {
     window.until(|window| window.shown().is_some_and(|(step, _)| step == 6));
     window.click("Branch from 6");
     window.until(|window| window.record().folder != original.folder);
-    window.slide_to_the_end("mutation_size");
+    window.slide_to_the_end("mutation_rate");
     window.generation();
     let [old, new] = [&original, window.record()].map(|record| record.history.rows().to_vec());
     assert!(new.len() == 7 && new[5].mean == old[5].mean && new[6].mean != old[6].mean);
