@@ -4,7 +4,9 @@
 #[cfg(unix)]
 fn main() -> tetrarium::Result<()> {
     use tetrarium::benchmarks::Load::*;
-    [TwoHundredWells, TreeOfAMillionBirths, WatchAtGeneration100000].into_iter().try_for_each(unix::measure)
+    [TwoHundredWells, DraggingASlider, TreeOfAMillionBirths, WatchAtGeneration100000]
+        .into_iter()
+        .try_for_each(unix::measure)
 }
 
 #[cfg(not(unix))]

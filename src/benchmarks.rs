@@ -9,7 +9,10 @@ pub use crate::lab::statistics::quantile;
 use crate::{
     base::{Error, Result, Seed, Stop},
     game::{Cap, Game, Rules},
-    lab::{Contest, Experiment, Run, find_player},
+    lab::{
+        Brood, Contest, Experiment, Probe, Run, find_player,
+        landscape::{Directions, Landscape, Plane},
+    },
     player::{FeatureNetwork, Linear, Scorer},
     window::{App, Places, Tab},
 };
@@ -36,6 +39,7 @@ fn play(player: &impl Scorer, level: Option<Level>, rules: &Rules, pieces: u64) 
 #[derive(Clone, Copy, Debug)]
 pub enum Load {
     TwoHundredWells,
+    DraggingASlider,
     TreeOfAMillionBirths,
     WatchAtGeneration100000,
 }
@@ -43,13 +47,15 @@ pub enum Load {
 /// The window with no display, while `quickstart` trains flat out.
 pub struct TrainingWindow {
     app: App,
+    load: Load,
+
     _folder: TempDir,
 }
 
 impl TrainingWindow {
     pub fn under(load: Load, context: &egui::Context) -> Result<Self> {
         let (tab, population, generations) = match load {
-            Load::TwoHundredWells => (Tab::Generation, 200, 0),
+            Load::TwoHundredWells | Load::DraggingASlider => (Tab::Generation, 200, 0),
             Load::TreeOfAMillionBirths => (Tab::Family, 1_000, 1_000),
             Load::WatchAtGeneration100000 => (Tab::Watch, 2, 100_000),
         };
@@ -65,10 +71,13 @@ impl TrainingWindow {
         app.hurry(tab)?;
         app.train_for(None, None);
         App::prepare(context);
-        Ok(Self { app, _folder: folder })
+        Ok(Self { app, load, _folder: folder })
     }
 
     pub fn update(&mut self, context: &egui::Context) {
+        if let Load::DraggingASlider = self.load {
+            self.app.move_slider("mutation_rate", 0.01 + (context.cumulative_pass_nr() % 100) as f64 / 1e3);
+        }
         self.app.update(context);
     }
 
@@ -102,6 +111,26 @@ impl SteppedRun {
         let Self { run, .. } = self;
         let population = run.lineage().population(&run.record, step, &Stop::default())?;
         Contest::play(&run.record.experiment.rules, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
+    }
+
+    /// The pieces that training has placed, in validation too.
+    pub fn pieces(&self) -> u64 {
+        self.run.record.progress.pieces + self.run.record.progress.validation_pieces
+    }
+
+    /// Plays the leader's mutants or its landscape, calls `shown` with each part, and returns the pieces placed.
+    pub fn preview(&self, landscape: bool, shown: impl Fn()) -> Result<u64> {
+        let record = &self.run.record;
+        let (settings, stop) = (record.settings(), Stop::default());
+        let population = self.run.last_snapshot().ok_or_else(|| Error::input("take a step first"))?.individuals;
+        let leader = &population[0];
+        let probe = Probe::new(leader.player.clone(), &leader.games, &record.experiment.rules, &settings, Seed(0));
+        if landscape {
+            let players: Vec<_> = population.iter().map(|individual| individual.player.clone()).collect();
+            return Ok(Landscape::play(Plane::new(probe, &players, Directions::Main, 0.1), &stop, |_| shown())?.pieces);
+        }
+        let brood = Brood::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
+        Ok(brood.scores.iter().map(|score| score.pieces).sum())
     }
 
     pub fn bytes_on_disk(&self) -> Result<u64> {

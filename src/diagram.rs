@@ -12,6 +12,7 @@ pub enum Diagram {
     Bands(Bands),
     Wells(Wells),
     Trace(Trace),
+    Archive(Archive),
     /// Views side by side, each with its share of the width.
     Across(Vec<(f32, Diagram)>),
     /// Views one under another, each with its share of the height.
@@ -31,6 +32,8 @@ pub struct Node {
     /// Its column: 0 for the inputs, highest for the outputs.
     pub layer: usize,
     pub activation: f32,
+    /// Switched off by hand.
+    pub off: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +42,9 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub weight: f32,
+    /// Which of its player's genes that is.
+    pub gene: usize,
+
     /// Set by [`Diagram::mark_changes`].
     pub changed: bool,
 }
@@ -167,7 +173,45 @@ pub struct Trace {
     pub levels: Vec<(f32, String)>,
 }
 
+/// A square grid of playing styles, and who holds each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Archive {
+    /// Across, then up.
+    pub axes: [ArchiveAxis; 2],
+    pub size: usize,
+    /// The column and row of each that is held, with its holder's rank and fitness.
+    pub cells: Vec<([usize; 2], u32, f64)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArchiveAxis {
+    pub name: String,
+    pub ends: [String; 2],
+}
+
+/// Something in a diagram that can be acted on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Edge {
+        gene: usize,
+    },
+    /// An index into the graph's nodes.
+    Node(usize),
+    Individual {
+        rank: u32,
+    },
+}
+
 impl Diagram {
+    /// The first that it holds.
+    pub fn graph_mut(&mut self) -> Option<&mut Graph> {
+        match self {
+            Self::Graph(graph) => Some(graph),
+            Self::Across(parts) | Self::Down(parts) => parts.iter_mut().find_map(|(_, part)| part.graph_mut()),
+            _ => None,
+        }
+    }
+
     pub fn labelled_bars(title: &str, labels: &[String], values: &[f32]) -> Self {
         let bar = |(label, &value): (&String, _)| Bar { label: label.clone(), value, ..Bar::default() };
         Self::Bars(Bars { title: title.into(), bars: labels.iter().zip(values).map(bar).collect() })
@@ -190,7 +234,9 @@ impl Diagram {
 
     fn has(&self, edge: &Edge) -> bool {
         match self {
-            Self::Graph(graph) => graph.edges.contains(edge),
+            Self::Graph(graph) => {
+                graph.edges.iter().any(|own| (own.from, own.to, own.weight) == (edge.from, edge.to, edge.weight))
+            }
             Self::Across(parts) | Self::Down(parts) => parts.iter().any(|(_, part)| part.has(edge)),
             _ => false,
         }

@@ -147,6 +147,23 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     attempt().map_err(|cause| Error::unwritable(path, cause))
 }
 
+/// Copies all of `from` into a folder that must be new or empty.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fn copy(from: &Path, to: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(to)?;
+        from.read_dir()?.try_for_each(|entry| {
+            let (source, target) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
+            if source.is_dir() { copy(&source, &target) } else { std::fs::copy(source, target).map(drop) }
+        })
+    }
+    require!(
+        !to.exists() || to.read_dir().is_ok_and(|mut it| it.next().is_none()),
+        "{} is in use; choose a new name",
+        to.display()
+    );
+    copy(from, to).map_err(|cause| Error::unwritable(to, cause))
+}
+
 /// What to call the thing in a file or folder.
 pub fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string().trim_end_matches(".ron").into()

@@ -5,11 +5,11 @@ use super::output::print;
 use crate::{
     base::{Result, files::Catalogue},
     game::RULES,
-    lab::{PRESETS, study::STUDIES},
+    lab::{LESSONS, PRESETS, study::STUDIES},
     player::PLAYERS,
 };
 
-pub static CATALOGUES: [&Catalogue; 4] = [&PRESETS, &RULES, &PLAYERS, &STUDIES];
+pub static CATALOGUES: [&Catalogue; 5] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS];
 
 #[derive(Args)]
 pub struct List {

@@ -8,6 +8,7 @@ mod eval;
 mod lineage;
 mod list;
 mod moves;
+mod mutants;
 mod open;
 mod options;
 mod output;
@@ -40,7 +41,7 @@ struct Call {
 enum Command {
     /// Open the window on a preset, run folder, player or replay
     Open(open::Open),
-    /// List the built-in presets, rules, players and studies
+    /// List the built-in presets, rules, players, studies and lessons
     List(list::List),
     /// Print a built-in as RON, ready to save and edit
     Show(show::Show),
@@ -52,6 +53,8 @@ enum Command {
     Branch(branch::BranchCommand),
     /// Show the champion's line of descent, the mutations that mattered, and the milestones
     Lineage(lineage::LineageCommand),
+    /// Count how many mutants of a player are broken, worse, alike and better
+    Mutants(mutants::MutantsCommand),
     /// Measure a player on fresh games
     Eval(eval::Eval),
     /// Measure players on the same pieces, and say whether they really differ
@@ -97,6 +100,7 @@ fn execute(call: Call) -> Result<()> {
         Command::Resume(command) => command.run(),
         Command::Branch(command) => command.run(),
         Command::Lineage(command) => command.run(),
+        Command::Mutants(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Moves(command) => command.run(),

@@ -128,9 +128,7 @@ impl StartOptions {
         experiment.assign(&training.set, Path::new(""))?;
         experiment.steps = training.steps.unwrap_or(experiment.steps);
         if let Some(name) = &self.from {
-            experiment
-                .invite(ChosenParent { step: 1, player: find_player(name)?.player })
-                .map_err(|error| error.at(name))?;
+            experiment.invite(ChosenParent::new(1, find_player(name)?.player)).map_err(|error| error.at(name))?;
         }
         experiment.check()?;
         experiment.seed = Some(seed_or_fresh(self.seed.map(Seed).or(experiment.seed)));

@@ -65,6 +65,7 @@ impl Cast {
                 Openable::Study(_) => {
                     return Err(Error::Input(format!("{name} is a study; film one of its runs, or `report` on it")));
                 }
+                Openable::Lesson(_) => return Err(Error::Input(format!("{name} is a lesson; `open` it"))),
                 Openable::Rules(_) => {
                     return Err(Error::Input(format!("{name} holds rules; film a player with `--rules {name}`")));
                 }

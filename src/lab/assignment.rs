@@ -7,7 +7,7 @@ use crate::{
     base::{Error, Result, names},
     game::{HEIGHTS, RULES, WIDTHS},
     require,
-    settings::{Setting, Value},
+    settings::{Setting, Settings, Value},
 };
 
 /// The keys that are not settings, and change the rules.
@@ -36,6 +36,11 @@ impl fmt::Display for Assignment {
 }
 
 impl Assignment {
+    pub fn apply_all(assignments: &[Self], settings: &mut Settings) -> Result<()> {
+        require_agreement(assignments)?;
+        assignments.iter().try_for_each(|Self { key, value }| settings.set(key, value))
+    }
+
     fn changes_rules(&self) -> bool {
         RULE_KEYS.iter().any(|key| names::same(key, &self.key))
     }

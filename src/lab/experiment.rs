@@ -6,7 +6,7 @@ use super::{Change, Schedule};
 use crate::{
     base::{Result, Seed, names},
     game::Rules,
-    learn::{Method, START, Start, garbage},
+    learn::{Method, Mutation, START, Start, garbage},
     player::Player,
     require,
     settings::Settings,
@@ -18,6 +18,15 @@ use crate::{
 pub struct ChosenParent {
     pub step: u64,
     pub player: Arc<dyn Player>,
+    /// Whether it instead joins that step as it is, while the others breed as usual.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub joins: bool,
+}
+
+impl ChosenParent {
+    pub fn new(step: u64, player: Arc<dyn Player>) -> Self {
+        Self { step, player, joins: false }
+    }
 }
 
 /// All that decides how a run goes.
@@ -35,12 +44,32 @@ pub struct Experiment {
     pub settings: Settings,
     pub changes: Schedule,
     pub chosen_parents: Vec<ChosenParent>,
+    /// The few settings that the window shows first.
+    pub sliders: Vec<&'static str>,
+    /// As the preset had them, whatever this run started with.
+    pub usual: Settings,
 }
 
 impl Experiment {
     /// A name for its run folder.
     pub fn run_name(&self) -> String {
         self.seed.map_or(self.name.clone(), |seed| format!("{}-{}", self.name, seed.0))
+    }
+
+    /// Without what makes no difference to how it trains, so that two can be compared.
+    pub(super) fn bare(&self) -> Self {
+        Self {
+            name: String::new(),
+            about: String::new(),
+            sliders: Vec::new(),
+            usual: self.settings.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether its learner makes children by [`Mutation`].
+    pub fn mutates(&self) -> bool {
+        self.settings.find(Mutation::SETTINGS[0].name).is_ok()
     }
 
     pub fn settings_at(&self, step: u64) -> Settings {
@@ -65,7 +94,7 @@ impl Experiment {
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
-        let has_ancestor = self.chosen_parents.iter().any(|chosen| chosen.step == 1);
+        let has_ancestor = self.chosen_parents.iter().any(|chosen| chosen.step == 1 && !chosen.joins);
         require!(
             self.settings.get(&START) != Start::Copies || has_ancestor,
             "start=copies needs a player to copy: give --from PLAYER"
@@ -85,9 +114,14 @@ impl Experiment {
         Ok(())
     }
 
-    fn check_chosen_parent(&self, ChosenParent { step, player }: &ChosenParent) -> Result<()> {
+    fn check_chosen_parent(&self, ChosenParent { step, player, joins }: &ChosenParent) -> Result<()> {
         require!(*step >= 1, "steps count from 1");
         (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings)?;
+        require!(
+            !joins || self.settings.find(START.declared().name).is_ok(),
+            "the {} learner draws its players itself, so one cannot be put among them",
+            self.method.name
+        );
         player.check(&self.rules)
     }
 
@@ -105,12 +139,9 @@ impl Experiment {
                 ));
             }
         }
-        captions.extend(
-            self.chosen_parents
-                .iter()
-                .filter(|chosen| chosen.step > 1)
-                .map(|chosen| (chosen.step, "parents picked by hand".into())),
-        );
+        captions.extend(self.chosen_parents.iter().filter(|chosen| chosen.step > 1).map(|chosen| {
+            (chosen.step, if chosen.joins { "an edited player joins" } else { "parents picked by hand" }.into())
+        }));
         captions.sort_by_key(|(step, _)| *step);
         captions.dedup();
         captions

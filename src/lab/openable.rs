@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    CHAMPION, CHECKPOINT, Experiment, PRESETS, RunRecord,
+    CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord,
     folder::EXPERIMENT,
     holds_run,
     lineage::{Lineage, Place},
@@ -33,6 +33,7 @@ pub enum Openable {
     Player(SavedPlayer),
     Replay(Replay),
     Rules(Rules),
+    Lesson(Box<Lesson>),
 }
 
 impl Openable {
@@ -44,6 +45,9 @@ impl Openable {
         }
         if let Some(source) = RULES.prefixed(name) {
             return source.parse().map(Self::Rules);
+        }
+        if let Some(source) = LESSONS.prefixed(name) {
+            return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
         }
         let has_fields = || path.is_file() && Source::read(path).is_ok_and(|source| !source.fields().is_empty());
         if PLAYERS.prefixed(name).is_none() && (holds_run(path) || holds_study(path) || has_fields()) {
@@ -79,6 +83,9 @@ impl Openable {
         let source = Source::read(path)?;
         let fields = source.fields();
         let has = |name: &str| fields.iter().any(|field| field == name);
+        if has("kind") || has("question") {
+            return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
+        }
         require!(
             !has("preset"),
             "{0} is a study: run it with `tetrarium study {0} --out DIR`, and open DIR",

@@ -29,7 +29,8 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "differential",
     "cross-entropy",
     "cma-es",
-    "neat",
+        "neat",
+    "map-elites",
     "melax",
     "melax-original",
     "melax-mirror",
@@ -70,8 +71,13 @@ struct PresetFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<Seed>,
     steps: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sliders: Vec<String>,
     #[serde(with = "tuple_vec_map")]
     settings: Vec<(String, Value)>,
+    /// Those that the run's preset had otherwise.
+    #[serde(with = "tuple_vec_map", skip_serializing_if = "Vec::is_empty")]
+    preset_had: Vec<(String, Value)>,
     changes: Vec<Change>,
     #[serde(deserialize_with = "name_or_rules")]
     rules: Rules,
@@ -88,7 +94,9 @@ impl Default for PresetFile {
             learner: "genetic".into(),
             seed: None,
             steps: 100,
+            sliders: Vec::new(),
             settings: Vec::new(),
+            preset_had: Vec::new(),
             changes: Vec::new(),
             rules: Rules::find("rules/classic").expect("the classic rules are built in"),
             chosen_parents: Vec::new(),
@@ -114,6 +122,11 @@ impl Experiment {
         };
 
         let mut settings = method.defaults();
+        let mut sliders = Vec::new();
+        for name in &file.sliders {
+            let found = settings.find(name).map(|(declared, _)| declared.name);
+            checked(name, found.map(|name| sliders.extend((!sliders.contains(&name)).then_some(name))))?;
+        }
         garbage::adopt(&mut settings, &file.rules)?;
         for (index, (name, value)) in file.settings.iter().enumerate() {
             let repeated = file.settings[..index].iter().any(|(other, _)| names::same(other, name));
@@ -122,6 +135,8 @@ impl Experiment {
                 if repeated { Err(Error::Input(format!("{name} is set twice"))) } else { settings.set(name, value) },
             )?;
         }
+        let mut usual = settings.clone();
+        file.preset_had.iter().try_for_each(|(name, value)| checked(name, usual.set(name, value)))?;
         for change in &mut file.changes {
             checked(&change.setting.clone(), standardise(change, &settings))?;
         }
@@ -140,12 +155,17 @@ impl Experiment {
             settings,
             changes: changes.into_iter().collect(),
             chosen_parents,
+            sliders,
+            usual,
         })
     }
 
     /// With every setting and the rules written out, so that it means the same if defaults change.
     pub fn to_ron(&self) -> Result<String> {
-        let Self { name, about, method, rules, seed, steps, settings, changes, chosen_parents } = self.clone();
+        let Self { name, about, method, rules, seed, steps, settings, changes, chosen_parents, sliders, usual } =
+            self.clone();
+        let preset_had = usual.iter().zip(settings.iter()).filter(|(usual, now)| usual != now);
+        let preset_had = preset_had.map(|((declared, value), _)| (declared.name.into(), value.clone())).collect();
         let settings = settings.iter().map(|(declared, value)| (declared.name.into(), value.clone())).collect();
         let learner = method.name.into();
         files::to_ron(&PresetFile {
@@ -155,7 +175,9 @@ impl Experiment {
             learner,
             seed,
             steps,
+            sliders: sliders.into_iter().map(String::from).collect(),
             settings,
+            preset_had,
             changes: changes.to_vec(),
             rules,
             chosen_parents,

@@ -166,17 +166,17 @@ impl RunRecord {
     }
 
     pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
-        let chosen_parents = self
-            .experiment
-            .chosen_parents
-            .iter()
-            .filter(|chosen| chosen.step == step)
-            .map(|chosen| chosen.player.clone());
+        let chosen = |joins: bool| {
+            let found =
+                self.experiment.chosen_parents.iter().filter(|chosen| (chosen.step, chosen.joins) == (step, joins));
+            found.map(|chosen| chosen.player.clone()).collect()
+        };
         Arena {
             rules: &self.experiment.rules,
             settings,
             step,
-            chosen_parents: chosen_parents.collect(),
+            chosen_parents: chosen(false),
+            newcomers: chosen(true),
             run_seed: self.seed(),
             stop,
         }
@@ -190,7 +190,7 @@ pub(super) fn require_checkpoint(folder: &Path) -> Result<()> {
 
 /// The part of an experiment that decided the first `steps` steps, as text to compare.
 fn past(experiment: &Experiment, steps: u64) -> Result<String> {
-    let mut past = Experiment { name: String::new(), about: String::new(), steps, ..experiment.clone() };
+    let mut past = Experiment { steps, ..experiment.bare() };
     past.changes.retain(|change| change.step <= steps);
     past.chosen_parents.retain(|chosen| chosen.step <= steps);
     past.to_ron()

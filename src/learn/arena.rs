@@ -39,6 +39,8 @@ pub struct Arena<'a> {
     pub(crate) settings: &'a Settings,
     /// Players picked by hand: to start from in step 1, to breed from later.
     pub(crate) chosen_parents: Vec<Arc<dyn Player>>,
+    /// Players that join this step as they are.
+    pub(crate) newcomers: Vec<Arc<dyn Player>>,
     pub(crate) run_seed: Seed,
     pub(crate) stop: &'a Stop,
 }

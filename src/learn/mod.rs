@@ -19,7 +19,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use arena::{Arena, Stream};
 pub use evolve::{
     Mutation,
-    population::{START, Start},
+    population::{GAMES, START, Start},
 };
 pub use games::Games;
 pub use method::{HISTORY_BUDGET, MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
@@ -41,6 +41,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<evolve::Search<evolve::CrossEntropy>>(),
     Method::of::<evolve::Search<evolve::Cma>>(),
     Method::of::<evolve::Neat>(),
+    Method::of::<evolve::MapElites>(),
     Method::of::<reinforce::table::OverflowTable>(),
     Method::of::<reinforce::table::LineTable>(),
     Method::of::<reinforce::table::Sliding>(),
@@ -81,6 +82,12 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     #[doc(hidden)]
     fn accepts_parent(_player: &dyn Player, _step: u64, _rules: &Rules, _settings: &Settings) -> Result<()> {
         Err(Error::Input(format!("the {} learner cannot take in a saved player", Self::NAME)))
+    }
+
+    /// For each of a generation with this `fitness`, best first, how many children it can expect.
+    #[doc(hidden)]
+    fn expected_children(_settings: &Settings, _fitness: &[f64]) -> Option<Vec<f64>> {
+        None
     }
 
     /// The state before the first step. Must be quick: leave real work to `step`, which can be stopped.

@@ -44,6 +44,8 @@ struct LinkList {
 pub struct Sum {
     pub layer: usize,
     pub terms: Vec<(usize, f32)>,
+    /// Where each of them is among the network's links.
+    pub links: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,9 +102,11 @@ impl Topology {
             });
             let ready: Vec<_> = ready.collect();
             require!(!ready.is_empty(), "the links form a loop");
-            for (node, links) in ready {
-                let terms = links.iter().filter(|link| link.enabled).map(|link| (places[&link.from], link.weight));
-                sums.push(Sum { layer, terms: terms.collect() });
+            for (node, incoming) in ready {
+                let enabled = || incoming.iter().filter(|link| link.enabled);
+                let terms = enabled().map(|link| (places[&link.from], link.weight)).collect();
+                let index = |link: &&Link| links.partition_point(|other| other.innovation() < link.innovation());
+                sums.push(Sum { layer, terms, links: enabled().map(index).collect() });
                 places.insert(node, places.len());
             }
         }

@@ -369,6 +369,12 @@ impl Playback {
         self.forget_turn();
     }
 
+    /// Lets another player go on from this piece.
+    pub fn hand_to(&mut self, player: Arc<dyn Player>) {
+        self.leave_course();
+        self.player = Some(player);
+    }
+
     /// The game as far as it has been seen.
     pub fn replay(&self) -> Result<Replay> {
         require!(self.moves.len() < Replay::MAX_MOVES, "a replay holds fewer than {} moves", Replay::MAX_MOVES);

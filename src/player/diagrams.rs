@@ -36,12 +36,14 @@ pub fn perceptron(network: &Perceptron, nodes: &[f32], inputs: Vec<String>, outp
             label,
             layer,
             activation,
+            off: false,
         }));
     }
     for (layer, matrix) in network.matrices().into_iter().enumerate() {
-        for (row, to) in network.weights()[matrix].chunks(sizes[layer] + 1).zip(first_node(layer + 1)..) {
+        for (row, to) in matrix.step_by(sizes[layer] + 1).zip(first_node(layer + 1)..) {
             let sources = first_node(layer)..first_node(layer + 1);
-            graph.edges.extend(sources.zip(row).map(|(from, &weight)| Edge { from, to, weight, changed: false }));
+            let edge = |(from, gene)| Edge { from, to, weight: network.weights()[gene], gene, changed: false };
+            graph.edges.extend(sources.zip(row..).map(edge));
         }
     }
     Diagram::Graph(graph)
@@ -52,13 +54,19 @@ pub fn topology(network: &Topology, nodes: &[f32], inputs: Vec<String>) -> Diagr
     let labels = inputs.into_iter().chain(["bias".into()]).chain(hidden).chain(["value".into()]);
     let first_sum = usize::from(network.inputs()) + 1;
     let layers = std::iter::repeat_n(0, first_sum).chain(network.sums().iter().map(|sum| sum.layer));
-    let nodes = labels.zip(layers).zip(nodes).map(|((label, layer), &activation)| Node { label, layer, activation });
+    let nodes = labels.zip(layers).zip(nodes).map(|((label, layer), &activation)| Node {
+        label,
+        layer,
+        activation,
+        off: false,
+    });
     // The output goes first, so that its edges can be matched with a parent's that has fewer nodes.
     let mut nodes: Vec<Node> = nodes.collect();
     nodes.rotate_right(1);
     let edges = network.sums().iter().zip(first_sum + 1..).flat_map(|(sum, to)| {
         let to = to % nodes.len();
-        sum.terms.iter().map(move |&(from, weight)| Edge { from: from + 1, to, weight, changed: false })
+        let terms = sum.terms.iter().zip(&sum.links);
+        terms.map(move |(&(from, weight), &gene)| Edge { from: from + 1, to, weight, gene, changed: false })
     });
     Diagram::Graph(Graph { edges: edges.collect(), nodes })
 }

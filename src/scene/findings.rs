@@ -6,6 +6,7 @@ use super::{
     split, theme, vec2,
 };
 use crate::{
+    base::names::Choice,
     base::{
         names,
         numbers::{brief, measure},
@@ -95,7 +96,7 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
         scene.circle(pos2(x(standing.estimate.mean), y - 1.0), 4.5, colour, Stroke::new(1.0, theme::PANEL));
         scene.tip(row, || {
             let values: Vec<_> = standing.values.iter().take(20).map(|&value| measure(value)).collect();
-            format!("{label}: {} {}\n{}", standing.estimate.show(1), standing.verdict, values.join("  "))
+            format!("{label}: {} {}\n{}", standing.estimate.show(1), standing.verdict.name(), values.join("  "))
         });
     }
 }

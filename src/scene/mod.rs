@@ -2,10 +2,13 @@
 
 pub mod chart;
 mod chart_data;
+pub mod columns;
 pub mod diagrams;
 pub mod findings;
 pub mod generation;
 mod group;
+pub mod landscape;
+pub mod previews;
 pub mod race;
 mod scale;
 pub mod stage;
@@ -21,6 +24,8 @@ pub use group::Placing;
 pub use scale::Scale;
 pub use text::{Font, Style};
 pub use theme::Colour;
+
+use crate::diagram::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
@@ -94,6 +99,8 @@ pub struct Scene {
     pointer: Option<Pos2>,
     /// What there is to say about the topmost thing under the pointer.
     pub tip: Option<String>,
+    /// The topmost thing under the pointer that can be acted on.
+    pub part: Option<Part>,
     /// How far the move on view has come, from 0 to 1, for views that move with it.
     pub progress: f32,
 }

@@ -7,7 +7,7 @@ use super::{
     well::Grid,
 };
 use crate::{
-    base::numbers::count,
+    base::numbers::{count, measure},
     game::Overflow,
     play::{Actor, WellFrame},
 };
@@ -21,10 +21,12 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
     let columns = vec![1.0; lanes.len().div_ceil(rows)];
     let places =
         split(room, false, 14.0, &vec![1.0; rows]).into_iter().flat_map(|row| split(row, true, 14.0, &columns));
+    let judged = lanes.iter().all(|(actor, _)| actor.playback.fitness().is_some());
     let standing = |actor: &Actor| {
         let tally = actor.playback.game().tally;
-        (std::cmp::Reverse(tally.discarded), tally.score)
+        (std::cmp::Reverse(tally.discarded), actor.playback.fitness().filter(|_| judged).unwrap_or(tally.score as f64))
     };
+    let is_decided = lanes.iter().all(|(actor, frame)| frame.is_none() && actor.playback.is_over());
     for ((actor, frame), place) in lanes.iter().zip(places) {
         let playback = &actor.playback;
         let rules = &actor.playback.rules;
@@ -38,7 +40,7 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         let frame = frame.as_ref().unwrap_or(&own_frame);
         grid.draw(scene, rules, frame, if leads { theme::ACCENT } else { theme::LINE });
         if frame.piece.is_none() {
-            grid.banner(scene, ending(playback));
+            grid.banner(scene, if leads && is_decided { "Winner" } else { ending(playback) });
         }
         if queue > 0.0 {
             draw_queue(
@@ -50,15 +52,33 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         }
 
         let colour = if leads { theme::ACCENT } else { theme::TEXT };
-        let title = theme::HEADING.fit(&actor.title, inner.width());
-        scene.text(around.center_top() - vec2(0.0, 7.0), Align2::CENTER_BOTTOM, title, theme::HEADING.coloured(colour));
+        let style =
+            theme::HEADING.sized(theme::HEADING.shrunk_to(&actor.title, place.width()).size.max(10.0)).coloured(colour);
+        scene.text(
+            around.center_top() - vec2(0.0, 7.0),
+            Align2::CENTER_BOTTOM,
+            style.fit(&actor.title, place.width()),
+            style,
+        );
         let result = match rules.overflow {
             Overflow::Discard => format!("{} thrown away", count(tally.discarded)),
+            _ if standing(actor).1 != tally.score as f64 => format!("fitness {}", measure(standing(actor).1)),
             _ => format!("{} points", count(tally.score)),
         };
         let style = Style::new(Font::Mono, 18.0, colour).shrunk_to(&result, inner.width());
         scene.text(around.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, result, style);
-        let detail = format!("{} lines · {} pieces", count(tally.lines), count(tally.pieces));
+        let finish = Some(playback.cap().pieces).filter(|pieces| *pieces < u64::MAX);
+        let of_finish = finish.map_or(String::new(), |pieces| format!(" of {}", count(pieces)));
+        let detail = format!("{} lines · {}{of_finish} pieces", count(tally.lines), count(tally.pieces));
+        if let Some(finish) = finish {
+            let track = Rect::from_min_size(around.left_bottom() + vec2(0.0, 2.0), vec2(around.width(), 3.0));
+            scene.fill(track, 1.5, theme::LINE);
+            scene.fill(
+                track.with_max_x(track.left() + track.width() * tally.pieces as f32 / finish as f32),
+                1.5,
+                colour,
+            );
+        }
         let style = theme::FIGURE.shrunk_to(&detail, inner.width());
         scene.text(around.center_bottom() + vec2(0.0, 32.0), Align2::CENTER_TOP, detail, style);
     }

@@ -89,6 +89,13 @@ pub fn family(family: u32) -> Colour {
     Colour::hex(if family == 0 { 0x566178 } else { FAMILIES[(family % HUES) as usize] })
 }
 
+/// From dark at 0 to bright at 1, in even steps of lightness.
+pub fn heat(share: f64) -> Colour {
+    const STOPS: [u32; 5] = [0x211d45, 0x2f4f86, 0x238a9c, 0x4cc38a, 0xe4f078];
+    let position = share.clamp(0.0, 0.9999) as f32 * (STOPS.len() - 1) as f32;
+    Colour::hex(STOPS[position as usize]).towards(Colour::hex(STOPS[position as usize + 1]), position.fract())
+}
+
 pub fn signed(value: f32) -> Colour {
     if value < 0.0 { NEGATIVE } else { POSITIVE }
 }

@@ -2,6 +2,7 @@
 //! page all come from one [`Setting`].
 
 mod declaration;
+mod slider;
 mod value;
 
 pub use declaration::{Declaration, Kind, Range, Setting};
@@ -38,6 +39,16 @@ impl Settings {
         let (declared, slot) = &mut self.0[index];
         *slot = declared.check(value)?;
         Ok(())
+    }
+
+    /// Takes the value of each setting that `other` has too.
+    pub(crate) fn adopt(&mut self, other: &Self) {
+        for (declared, slot) in &mut self.0 {
+            other
+                .iter()
+                .filter(|(theirs, _)| theirs.name == declared.name)
+                .for_each(|(_, value)| *slot = value.clone());
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(Declaration, Value)> {

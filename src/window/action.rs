@@ -1,14 +1,17 @@
 //! Everything that can be asked of the window. Panels, keys, finished jobs and tests all send these.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     app::Dialog,
     branches::Relative,
+    compare::CompareAction,
     editor::EditorAction,
     family::FamilyAction,
     files::FileAction,
     generation::GenerationAction,
+    landscape::LandscapeAction,
+    lesson::LessonAction,
     panels::chart::ChartView,
     race::Lineup,
     recorder::RecorderAction,
@@ -16,10 +19,12 @@ use super::{
     shelf::{NamedPlayer, ShelfKind},
     tabs::{PlayAction, Tab, TransportAction},
     watch::Pick,
+    workbench::{Workbench, WorkbenchAction},
 };
 use crate::{
     base::{Error, Result, Seed},
     lab::{Openable, Run, RunRecord},
+    player::Player,
 };
 
 #[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
@@ -34,6 +39,17 @@ pub enum Action {
     Transport(TransportAction),
     Generation(GenerationAction),
     Family(FamilyAction),
+    Landscape(LandscapeAction),
+    Compare(CompareAction),
+    Lesson(LessonAction),
+    /// The setting to preview.
+    Focus(&'static str),
+    SearchSettings(String),
+    /// Opens a player on the workbench, or with a child, the mutation between the two.
+    Edit(NamedPlayer, Option<Arc<dyn Player>>),
+    OpenWorkbench(Box<Workbench>),
+    Workbench(WorkbenchAction),
+
     Watch(Pick),
     LightChanges(bool),
     /// How many wells the wall has room for.
@@ -85,6 +101,7 @@ macro_rules! parts {
 
 parts!(Recorder(RecorderAction), Transport(TransportAction), Watch(Pick), Play(PlayAction));
 parts!(Generation(GenerationAction), Family(FamilyAction));
+parts!(Landscape(LandscapeAction), Compare(CompareAction), Lesson(LessonAction), Workbench(WorkbenchAction));
 parts!(Editor(EditorAction), Run(RunAction), Race(Lineup), Fail(Error));
 
 /// What the user has asked for in one frame, in order.

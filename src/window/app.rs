@@ -7,15 +7,19 @@ use egui::Context;
 use super::{
     Places,
     action::{Action, Actions},
+    compare::SideBySide,
     files::{DiskJobs, FilePicker},
     jobs, layout,
+    lesson::LiveLesson,
     messages::Messages,
     panels::{chart::ChartView, recent::RecentRuns},
+    preview::Previews,
     recorder::Recorder,
     runs::OpenRuns,
     shelf::Shelves,
     shortcuts, style,
-    tabs::Tabs,
+    tabs::{Tab, Tabs},
+    workbench::Workbench,
 };
 use crate::{base::Result, lab::study::Findings};
 
@@ -25,6 +29,8 @@ const LONGEST_FRAME: f64 = 0.25;
 pub struct App {
     pub(super) runs: OpenRuns,
     pub(super) tabs: Tabs,
+    pub(super) previews: Previews,
+    pub(super) lesson: Option<LiveLesson>,
     pub(super) shelves: Shelves,
     pub(super) screen: Screen,
     pub(super) messages: Messages,
@@ -38,6 +44,8 @@ pub struct App {
 pub struct Screen {
     pub presenting: bool,
     pub chart: ChartView,
+    /// The words that the settings are searched for.
+    pub search: String,
     pub dialog: Option<Dialog>,
     /// Where the file picker opens.
     pub last_folder: Option<PathBuf>,
@@ -56,6 +64,8 @@ impl App {
         Self {
             runs: OpenRuns::default(),
             tabs: Tabs::default(),
+            previews: Previews::default(),
+            lesson: None,
             shelves: Shelves::default(),
             screen: Screen::default(),
             messages: Messages::default(),
@@ -79,6 +89,7 @@ impl App {
         shortcuts::read(context, &self.tabs, &self.screen, &mut actions);
         self.disk.poll(&mut actions);
         actions.0.extend(self.runs.branches.poll());
+        actions.0.extend(self.tabs.workbench.as_mut().and_then(Workbench::poll));
         self.apply_all(actions);
         self.advance(context);
 
@@ -103,8 +114,13 @@ impl App {
         self.runs.poll(context.input(|input| input.pointer.any_down()), &mut self.messages);
         let elapsed = f64::from(context.input(|input| input.unstable_dt)).min(LONGEST_FRAME);
         let seconds = if self.was_moving { elapsed } else { 0.0 };
-        let advanced = self.tabs.advance(seconds, self.runs.status(), !self.screen.presenting);
+        let advanced = self.tabs.advance(seconds, self.runs.current.as_ref(), !self.screen.presenting);
         self.messages.check(advanced);
+        if let Some(run) =
+            self.runs.current.as_ref().filter(|_| !self.screen.presenting && self.tabs.tab() != Tab::Rules)
+        {
+            self.messages.check(self.previews.advance(run));
+        }
         self.runs.current.iter().for_each(|run| run.permit(self.tabs.generation.permit()));
     }
 
@@ -119,7 +135,8 @@ impl App {
     pub fn close(&mut self) -> Result<Option<PathBuf>> {
         let kept = self.runs.close(&mut self.disk);
         let recorded = self.recorder.close();
-        self.disk.finish().and(recorded).map(|()| kept)
+        let saved = self.disk.finish().and(recorded);
+        self.tabs.comparison.take().map_or(Ok(()), SideBySide::close).and(saved).map(|()| kept)
     }
 
     /// For the command line, which reports a failure before there is a window to show it in.

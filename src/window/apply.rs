@@ -9,25 +9,30 @@ use super::{
     App,
     action::Action,
     app::Dialog,
+    compare::CompareAction,
     files::{self, FilePicker},
     generation::{GenerationAction, Pace},
+    lesson::{Chapter, LessonAction, LiveLesson},
     panels::{chart::ChartView, recent::RecentRuns},
     places::same_folder,
+    preview::Previews,
     race::Lineup,
     runs::RunAction,
     shelf::NamedPlayer,
     tabs::Tab,
+    workbench::Workbench,
 };
 use crate::{
     base::{Result, Seed, files::short_name},
     lab::{Experiment, Openable, Run, delete_run},
+    settings::Value,
 };
 
 impl App {
     pub(super) fn apply(&mut self, action: Action) -> Result<()> {
-        let Self { runs, tabs, shelves, screen, messages, recorder, disk, .. } = self;
+        let Self { runs, tabs, previews, shelves, screen, messages, recorder, disk, .. } = self;
         match action {
-            Action::ShowTab(tab) => tabs.enter(tab)?,
+            Action::ShowTab(tab) => tabs.enter(tab, runs.record())?,
             Action::Present(on) => screen.presenting = on,
             Action::ShowDialog(dialog) => screen.dialog = Some(dialog),
             Action::CloseDialog => screen.dialog = None,
@@ -36,20 +41,41 @@ impl App {
 
             Action::Generation(action) => tabs.direct_show(action),
             Action::Family(action) => tabs.family.apply(action),
+            Action::Landscape(action) => tabs.landscape.apply(action),
+            Action::Compare(action) => tabs.compare(action, runs.current.as_ref(), disk)?,
+            Action::Lesson(action) => self.guide(action)?,
+            Action::Focus(setting) => previews.focus = Some(setting),
+            Action::SearchSettings(text) => screen.search = text,
+            Action::Edit(original, child) => {
+                let settings = runs
+                    .current
+                    .as_ref()
+                    .filter(|run| run.rules.name == original.saved.rules.name)
+                    .map(|run| run.settings.clone());
+                disk.add(move |_| Ok(vec![Action::OpenWorkbench(Workbench::new(original, child, settings)?.into())]));
+            }
+            Action::OpenWorkbench(bench) => {
+                tabs.workbench = Some(*bench);
+                tabs.enter(Tab::Edit, None)?;
+            }
+            Action::Workbench(action) => tabs.workbench.as_mut().map_or((), |bench| bench.apply(action)),
             Action::Transport(action) => tabs.transport(action),
             Action::Watch(pick) => {
                 tabs.watch.pick(pick, runs.status())?;
-                tabs.enter(Tab::Watch)?;
+                tabs.enter(Tab::Watch, None)?;
             }
             Action::LightChanges(on) => tabs.watch.light_changes = on,
             Action::WallPlaces(places) => tabs.watch.wall.resize(places),
             Action::WallColumns(columns) => tabs.watch.wall.columns = columns,
-            Action::Race(lineup) => tabs.start_race(lineup)?,
+            Action::Race(lineup) => tabs.start_race(lineup, runs.record())?,
             Action::RaceWithBuiltIn(lineup, lane, name) => {
                 disk.add(move |_| Ok(vec![lineup.with(lane, Some(NamedPlayer::built_in(name)?)).into()]));
             }
             Action::RaceMutantOf(parent) => {
-                tabs.start_race(Lineup::against_mutant(parent, runs.current.as_ref().map(|run| &run.settings))?)?;
+                tabs.start_race(
+                    Lineup::against_mutant(parent, runs.current.as_ref().map(|run| &run.settings))?,
+                    runs.record(),
+                )?;
             }
             Action::Play(action) => tabs.play(action),
             Action::Editor(action) => tabs.edit(action),
@@ -63,6 +89,9 @@ impl App {
             Action::Run(action) => {
                 if matches!(action, RunAction::ToggleTraining | RunAction::StepOnce) && tabs.generation.past.is_some() {
                     tabs.direct_show(GenerationAction::GoTo(None));
+                }
+                if let RunAction::Set(setting, _) = action {
+                    previews.focus = Some(setting);
                 }
                 runs.apply(action, disk)?;
             }
@@ -117,7 +146,25 @@ impl App {
         Ok(())
     }
 
+    fn guide(&mut self, action: LessonAction) -> Result<()> {
+        match (action, &mut self.lesson, &self.runs.current) {
+            (LessonAction::Begin(lesson), ..) => self.lesson = Some(LiveLesson::new(*lesson)),
+            (LessonAction::Guess(guess), Some(live), _) => {
+                live.guess = guess;
+                live.chapter = Chapter::Trying;
+            }
+            (LessonAction::RunExperiment, Some(live), Some(run)) => {
+                live.chapter = Chapter::Comparing;
+                self.tabs.compare(CompareAction::Try(live.proposal(run)), Some(run), &mut self.disk)?;
+            }
+            _ => self.lesson = None,
+        }
+        Ok(())
+    }
+
     fn show_run(&mut self, run: Run) {
+        self.lesson.take_if(|live| live.lesson.experiment.name != run.record.experiment.name);
+        self.previews = Previews::default();
         self.shelves.parents.clear();
         self.screen.chart = ChartView::of(&run.record);
         self.tabs.follow_new_run(run.record.experiment.method);
@@ -157,6 +204,12 @@ impl App {
 
     pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
         self.runs.current.iter_mut().for_each(|run| run.train_for(steps, time));
+    }
+
+    /// For the frame benchmark.
+    pub fn move_slider(&mut self, setting: &'static str, value: f64) {
+        let moved = self.apply(RunAction::Set(setting, Value::Number(value)).into());
+        self.messages.check(moved);
     }
 
     /// For the frame benchmark: training flat out, and a wall of many wells.

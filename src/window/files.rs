@@ -13,8 +13,10 @@ use super::{
     Places,
     action::{Action, Actions},
     app::Dialog,
+    compare::CompareAction,
     editor::EditorAction,
     jobs::{Job, JobQueue},
+    lesson::LessonAction,
     runs::RunAction,
     shelf::{NamedPlayer, ShelfKind},
     watch::Pick,
@@ -95,6 +97,10 @@ pub fn open(thing: Openable, path: &Path, seed: Seed, places: &Places) -> Result
         Openable::Replay(replay) => {
             vec![Pick::Replay(Actor { title: name, playback: Playback::of_replay(replay) }).into()]
         }
+        Openable::Lesson(lesson) => {
+            let run = create_run(lesson.experiment.clone(), None, places)?;
+            vec![Action::Adopt(run), RunAction::ToggleTraining.into(), LessonAction::Begin(lesson).into()]
+        }
         Openable::Rules(rules) => vec![EditorAction::StartFrom(rules).into()],
     })
 }
@@ -107,6 +113,8 @@ pub enum FileAction {
     OpenRun,
     OverlayRun,
     SaveRun,
+    SaveStudy,
+
     SavePlayer(SavedPlayer),
     SavePreset(Experiment),
     SaveRules(Rules),
@@ -130,8 +138,11 @@ impl FileAction {
             }
             Self::OverlayRun => return Ok(vec![Action::AddOverlay(RunRecord::read(path)?)]),
             Self::SaveRun => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
+            Self::SaveStudy => return Ok(vec![CompareAction::SaveTo(path.into()).into()]),
             Self::SavePlayer(player) => files::write_ron(path, &player)?,
-            Self::SavePreset(experiment) => Experiment { name, ..experiment }.write(path)?,
+            Self::SavePreset(experiment) => {
+                Experiment { name, usual: experiment.settings.clone(), ..experiment }.write(path)?
+            }
             Self::SaveRules(rules) => files::write_ron(path, &rules.edited(|book| book.name = name)?)?,
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
             Self::SaveMetrics(metrics) => {
@@ -163,10 +174,11 @@ pub struct FilePicker {
 impl FilePicker {
     pub fn new(purpose: FileAction, last_folder: Option<PathBuf>, places: &Places) -> Self {
         let (title, name) = match &purpose {
-            FileAction::OpenFile => ("Open a preset, player, replay or rules", ""),
+            FileAction::OpenFile => ("Open a preset, player, replay, rules or lesson", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
             FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
+            FileAction::SaveStudy => ("Save the comparison to a new folder", "my-study"),
             FileAction::SavePlayer(_) => ("Save the player", "player.ron"),
             FileAction::SavePreset(_) => ("Save the settings as a preset", "preset.ron"),
             FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),

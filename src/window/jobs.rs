@@ -7,13 +7,16 @@ use std::{
     cell::Cell,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, OnceLock,
+        Arc, Mutex, OnceLock,
         mpsc::{self, Receiver, Sender, TryRecvError},
     },
     thread,
+    time::{Duration, Instant},
 };
 
-use crate::base::{Error, Result, Stop, panic_message};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::base::{Error, Result, Stop, lock, panic_message};
 
 thread_local! {
     static AWAITED: Cell<bool> = const { Cell::new(false) };
@@ -105,11 +108,25 @@ pub struct Latest<Question, Answer> {
     asked: Option<Question>,
     job: Option<Job<Answer>>,
     answer: Option<Answer>,
+    /// What the job has shown of its answer so far.
+    part: Arc<Mutex<Option<Answer>>>,
+    pool: Arc<OnceLock<ThreadPool>>,
+    asked_at: Instant,
+    rests_until: Instant,
 }
 
 impl<Question, Answer> Default for Latest<Question, Answer> {
     fn default() -> Self {
-        Self { queue: JobQueue::default(), asked: None, job: None, answer: None }
+        Self {
+            queue: JobQueue::default(),
+            asked: None,
+            job: None,
+            answer: None,
+            part: Arc::default(),
+            pool: Arc::default(),
+            asked_at: Instant::now(),
+            rests_until: Instant::now(),
+        }
     }
 }
 
@@ -119,7 +136,53 @@ impl<Question: PartialEq, Answer: Send + 'static> Latest<Question, Answer> {
         if self.is_new(&question) {
             self.asked = Some(question);
             self.job = Some(self.queue.run(work));
+            self.asked_at = Instant::now();
         }
+    }
+
+    /// The same for work that shows parts of its answer on the way. It gets threads of its own, or it would wait in
+    /// line behind training.
+    pub fn ask_in_parts(
+        &mut self,
+        question: Question,
+        work: impl FnOnce(&Stop, &(dyn Fn(Answer) + Sync)) -> Result<Answer> + Send + 'static,
+    ) {
+        if !self.is_new(&question) {
+            return;
+        }
+        self.part = Arc::default();
+        let (part, pool) = (self.part.clone(), self.pool.clone());
+        self.ask(question, move |stop| {
+            let threads = || {
+                ThreadPoolBuilder::new()
+                    .num_threads(rayon::current_num_threads())
+                    .build()
+                    .expect("threads can be started")
+            };
+            pool.get_or_init(threads).install(|| work(stop, &|answer| *lock(&part) = Some(answer)))
+        });
+    }
+
+    /// Cancels the work, and does something else once it has stopped.
+    pub fn instead<T: Send + 'static>(&mut self, work: impl FnOnce(&Stop) -> Result<T> + Send + 'static) -> Job<T> {
+        self.job = None;
+        self.queue.run(work)
+    }
+
+    /// Makes the next question a new one, whatever it is.
+    pub fn forget(&mut self) {
+        self.asked = None;
+        self.job = None;
+    }
+
+    pub fn asked(&self) -> Option<&Question> {
+        self.asked.as_ref()
+    }
+
+    /// Whether an answer that has only grown old may be worked out again. Beside training, such work takes at most a
+    /// fifth of the time.
+    pub fn has_rested(&self, training: bool) -> bool {
+        !self.is_busy() && (!training || Instant::now() >= self.rests_until)
     }
 
     pub fn is_new(&self, question: &Question) -> bool {
@@ -128,7 +191,10 @@ impl<Question: PartialEq, Answer: Send + 'static> Latest<Question, Answer> {
 
     /// Call once a frame. A failure is returned once, and leaves the last answer in place.
     pub fn poll(&mut self) -> Result<()> {
+        lock(&self.part).take().into_iter().for_each(|part| self.answer = Some(part));
         if let Some(answer) = Job::take(&mut self.job) {
+            self.part = Arc::default();
+            self.rests_until = Instant::now() + (4 * self.asked_at.elapsed()).max(Duration::from_secs(1));
             self.answer = Some(answer?);
         }
         Ok(())

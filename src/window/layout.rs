@@ -2,7 +2,19 @@
 
 use egui::{CentralPanel, Context, Frame, Rect, Ui, Vec2, vec2};
 
-use super::{App, action::Actions, app::Dialog, panels, tabs::Tab, widgets::card};
+use super::{
+    App,
+    action::Actions,
+    app::Dialog,
+    landscape::LandscapeView,
+    lesson::LiveLesson,
+    live_run::LiveRun,
+    panels,
+    shelf::Shelves,
+    tabs::{Tab, Tabs},
+    widgets::card,
+};
+use crate::diagram::Diagram;
 
 const GAP: f32 = 10.0;
 const TOP_BAR: f32 = 48.0;
@@ -27,7 +39,11 @@ pub fn show(context: &Context, app: &App, actions: &mut Actions) {
     panels::messages::show(context, &app.messages, actions);
 }
 
-fn cards(ui: &mut Ui, App { runs, tabs, shelves, screen, recorder, .. }: &App, actions: &mut Actions) {
+fn cards(
+    ui: &mut Ui,
+    App { runs, tabs, previews, lesson, shelves, screen, recorder, .. }: &App,
+    actions: &mut Actions,
+) {
     let whole = ui.max_rect();
     if whole.width() < 480.0 || whole.height() < 320.0 {
         return;
@@ -42,31 +58,67 @@ fn cards(ui: &mut Ui, App { runs, tabs, shelves, screen, recorder, .. }: &App, a
     let (top, rest) = whole.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(whole.top() + TOP_BAR);
     panels::top_bar::show(ui, top, runs, tabs, recorder, chart.as_ref(), actions);
     let mut body = rest.with_max_y(rest.bottom() - GAP);
-    if let Some((run, chart)) = run.zip(chart).filter(|_| whole.width() >= 900.0 && whole.height() >= 520.0) {
-        let mut right = cut(&mut body, Margin::Right, (whole.width() * 0.21).clamp(230.0, 380.0));
-        let low = (body.height() * 0.28).clamp(150.0, 280.0);
-        let corner = cut(&mut right, Margin::Bottom, low);
-        card(ui, "side", right, |ui| match tabs.tab() {
-            Tab::Generation => panels::generation::show_leader(ui, tabs.generation.life(), run.record(), actions),
-            Tab::Family => panels::mutations::show(ui, &tabs.family, run.record(), actions),
-            _ => panels::population::show(ui, run.record(), &tabs.watch, shelves, actions),
+    if let Some(live) = lesson {
+        let height = panels::lesson::height(&live.lesson, body.width());
+        let strip = cut(&mut body, Margin::Top, height);
+        card(ui, "lesson", strip, |ui| panels::lesson::show(ui, live, run, tabs.comparison.as_ref(), actions));
+    }
+    let tab = tabs.tab();
+    let side_width = (whole.width() * 0.21).clamp(230.0, 380.0);
+    let low = (body.height() * 0.28).clamp(150.0, 280.0);
+    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0;
+    match (&tabs.workbench, run) {
+        (Some(bench), _) if tab == Tab::Edit => {
+            card(ui, "weights", cut(&mut body, Margin::Right, side_width), |ui| {
+                panels::workbench::weights(ui, bench, actions)
+            });
+        }
+        (_, Some(run)) if is_roomy && tab != Tab::Compare => {
+            side(ui, cut(&mut body, Margin::Right, side_width), low, run, tabs, shelves, actions)
+        }
+        _ => {}
+    }
+    // The rules editor needs their room.
+    if let Some((run, chart)) = run.zip(chart).filter(|_| is_roomy && tab != Tab::Rules) {
+        let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
+        let pointed = lesson.as_ref().and_then(LiveLesson::pointed);
+        card(ui, "settings", settings, |ui| {
+            panels::settings::show(ui, run, previews, &screen.search, pointed, actions)
         });
-        card(ui, "corner", corner, |ui| match tabs.tab() {
-            Tab::Generation | Tab::Family => panels::milestones::show(ui, &run.status, tabs.revealed(), actions),
-            _ => panels::histogram::show(ui, run),
-        });
-        // The rules editor needs their room.
-        if tabs.tab() != Tab::Rules {
-            let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
-            let below = cut(&mut body, Margin::Bottom, low);
-            card(ui, "settings", settings, |ui| panels::settings::show(ui, run, actions));
-            card(ui, "chart", below, |ui| panels::chart::show(ui, runs, tabs, &chart, screen.chart, actions));
+        if !matches!(tab, Tab::Edit | Tab::Compare) {
+            card(ui, "chart", cut(&mut body, Margin::Bottom, low), |ui| {
+                panels::chart::show(ui, runs, tabs, &chart, screen.chart, actions)
+            });
         }
     }
     card(ui, "stage", body, |ui| panels::stage::show(ui, tabs, run, shelves, actions));
 }
 
+/// The two cards on the right. The lower is `low` high.
+fn side(ui: &mut Ui, mut room: Rect, low: f32, run: &LiveRun, tabs: &Tabs, shelves: &Shelves, actions: &mut Actions) {
+    let archive = run
+        .status
+        .last_step
+        .as_ref()
+        .filter(|last| matches!(last.diagram, Diagram::Archive(_)) && tabs.tab() == Tab::Generation);
+    let height = if archive.is_some() { (room.width() + 30.0).min(room.height() / 2.0) } else { low };
+    card(ui, "corner", cut(&mut room, Margin::Bottom, height), |ui| match (tabs.tab(), archive) {
+        (_, Some(last)) => panels::generation::show_archive(ui, last, actions),
+        (Tab::Family, _) if LandscapeView::suits(run) && !tabs.landscape.enlarged => {
+            panels::landscape::show(ui, &tabs.landscape, false, actions)
+        }
+        (Tab::Generation | Tab::Family, _) => panels::milestones::show(ui, &run.status, tabs.revealed(), actions),
+        _ => panels::histogram::show(ui, run),
+    });
+    card(ui, "side", room, |ui| match tabs.tab() {
+        Tab::Generation => panels::generation::show_leader(ui, tabs.generation.life(), run.record(), actions),
+        Tab::Family => panels::mutations::show(ui, &tabs.family, run.record(), actions),
+        _ => panels::population::show(ui, run.record(), &tabs.watch, shelves, actions),
+    });
+}
+
 enum Margin {
+    Top,
     Left,
     Right,
     Bottom,
@@ -77,6 +129,7 @@ fn cut(rest: &mut Rect, side: Margin, size: f32) -> Rect {
     let whole = *rest;
     let strip;
     (strip, *rest) = match side {
+        Margin::Top => (whole.with_max_y(whole.top() + size), whole.with_min_y(whole.top() + size + GAP)),
         Margin::Left => (whole.with_max_x(whole.left() + size), whole.with_min_x(whole.left() + size + GAP)),
         Margin::Right => (whole.with_min_x(whole.right() - size), whole.with_max_x(whole.right() - size - GAP)),
         Margin::Bottom => (whole.with_min_y(whole.bottom() - size), whole.with_max_y(whole.bottom() - size - GAP)),

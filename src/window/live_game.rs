@@ -88,6 +88,13 @@ impl LiveGame {
         self.pointed = None;
     }
 
+    /// The last analysis stays until the new player's comes.
+    pub fn hand_to(&mut self, player: Arc<dyn Player>) {
+        self.actor.playback.hand_to(player);
+        self.forecast = None;
+        self.analysis.forget();
+    }
+
     pub fn swap_control(&mut self) {
         self.person = self.person.is_none().then(|| HumanInput::take_over(&mut self.actor.playback));
         self.seeking = None;
@@ -120,8 +127,9 @@ impl LiveGame {
         {
             let shown = self.pointed.filter(|_| self.analysis().game == Some(game)).unwrap_or(made);
             let question = (game, shown, parents.len());
+            let earlier = self.analysis.asked().and(self.analysis.answer()).cloned();
             if self.analysis.is_new(&question)
-                && let Some(work) = self.playback().analysis_work(shown, parents, self.analysis.answer().cloned())
+                && let Some(work) = self.playback().analysis_work(shown, parents, earlier)
             {
                 self.analysis.ask(question, move |_| Ok(Arc::new(work())));
                 self.analysis_due = Instant::now() + LATE;

@@ -156,12 +156,22 @@ impl LiveRun {
         (method.accepts_parent)(player, self.record().progress.step + 1, rules, settings).is_ok()
     }
 
+    pub fn accepts_newcomer(&self, player: &dyn Player) -> bool {
+        self.settings.find(START.declared().name).is_ok() && self.accepts_parent(player)
+    }
+
+    /// Those that the preset names, or else the first few that are live.
+    pub fn sliders(&self) -> Vec<&'static str> {
+        let live = self.settings.iter().filter(|(declared, _)| declared.live).map(|(declared, _)| declared.name);
+        Some(self.record().experiment.sliders.clone())
+            .filter(|named| !named.is_empty())
+            .unwrap_or_else(|| live.take(4).collect())
+    }
+
     /// Has the next step bred from these alone.
     pub fn breed_from(&mut self, parents: Vec<NamedPlayer>) {
         self.edit(|experiment, step| {
-            parents
-                .into_iter()
-                .try_for_each(|named| experiment.invite(ChosenParent { step, player: named.saved.player }))
+            parents.into_iter().try_for_each(|named| experiment.invite(ChosenParent::new(step, named.saved.player)))
         });
         if !self.status.training() {
             self.trainer.step_once();

@@ -6,8 +6,9 @@ use super::{
 };
 use crate::{
     base::{Error, Result, Seed},
-    game::{Game, Rules},
-    learn::{Mutation, Stream},
+    game::{Cap, Game, Rules},
+    lab::{Measure, Probe, RunRecord},
+    learn::{Mutation, Trial},
     play::{Actor, Playback},
     player::SavedPlayer,
     settings::Settings,
@@ -22,13 +23,29 @@ pub struct Lineup {
     /// `None` is the person.
     pub entrants: Vec<Option<NamedPlayer>>,
     pub rules: Rules,
+    /// Of the game itself.
     pub seed: Seed,
+    /// In pieces.
+    pub finish: u64,
+    /// The piece at which it opens, paused.
+    pub start: Option<u64>,
     /// Whether the second entrant is a mutated copy of the first.
     pub mutant: bool,
 }
 
 impl Lineup {
     pub const MOST: usize = 4;
+    pub const FINISHES: [u64; 4] = [100, 500, 2_000, 10_000];
+
+    fn new(entrants: Vec<Option<NamedPlayer>>, rules: Rules) -> Self {
+        Self { entrants, rules, seed: Seed::fresh(), finish: Self::FINISHES[1], start: None, mutant: false }
+    }
+
+    /// In the first of the games in which they were measured.
+    pub fn of_kin(parent: NamedPlayer, child: NamedPlayer, probe: &Probe) -> Self {
+        let lineup = Self::new(vec![Some(parent), Some(child)], probe.rules.clone());
+        Self { seed: probe.seeds[0], finish: probe.trial.cap.pieces, mutant: true, ..lineup }
+    }
 
     /// The watched player against a strong one, or against the person if that cannot play its rules.
     pub fn first(watched: Option<NamedPlayer>) -> Result<Self> {
@@ -36,7 +53,7 @@ impl Lineup {
         let rules = first.saved.rules.clone();
         let rival =
             Some(NamedPlayer::built_in("dellacherie")?).filter(|rival| rival.saved.player.check(&rules).is_ok());
-        Ok(Self { entrants: vec![Some(first), rival], rules, seed: Seed::fresh(), mutant: false })
+        Ok(Self::new(vec![Some(first), rival], rules))
     }
 
     pub fn against_mutant(parent: NamedPlayer, settings: Option<&Settings>) -> Result<Self> {
@@ -49,10 +66,8 @@ impl Lineup {
             .find(|genes| genes != player.genes())
             .and_then(|genes| player.with_genes(genes))
             .ok_or_else(|| Error::input("Mutation changed nothing: raise its rate or its size."))?;
-        let changed = child.genes().iter().zip(player.genes()).filter(|(new, old)| new != old).count();
-        let saved = SavedPlayer::new(format!("A mutant of {}", parent.name), rules.clone(), child);
-        let child = NamedPlayer { name: format!("Mutant, {changed} changed"), saved };
-        Ok(Self { entrants: vec![Some(parent), Some(child)], rules, seed, mutant: true })
+        let child = parent.mutant(child);
+        Ok(Self { mutant: true, ..Self::new(vec![Some(parent), Some(child)], rules) })
     }
 
     /// With `entrant` in this lane, which may be the first empty one.
@@ -74,30 +89,42 @@ impl Lineup {
 pub struct Race {
     pub lineup: Lineup,
     pub lanes: Vec<LiveGame>,
+    trial: Trial,
 }
 
 impl Race {
-    /// Refuses a player that cannot play these rules.
-    pub fn new(lineup: Lineup) -> Result<Self> {
-        let Lineup { entrants, rules, seed, .. } = &lineup;
+    /// Refuses a player that cannot play these rules. It goes by the run's own measure if it is under the run's rules.
+    pub fn new(lineup: Lineup, run: Option<&RunRecord>) -> Result<Self> {
+        let Lineup { entrants, rules, seed, finish, start, .. } = &lineup;
+        let judge =
+            run.filter(|run| run.experiment.rules.name == rules.name).and_then(|run| run.progress.leaders.all().last());
+        let fitness = judge.map_or(Measure::Score.fitness(), |leader| leader.trial.fitness);
+        let trial = Trial { cap: Cap::pieces(*finish), fitness, garbage: None };
         let mut lanes: Vec<LiveGame> = Vec::new();
         for entrant in entrants {
+            let player = entrant.as_ref().map(|named| named.saved.player.clone());
+            let playback = Playback::new(rules.clone(), player, Game::new(rules, *seed)).judged_by(trial);
             let Some(NamedPlayer { name, saved }) = entrant else {
-                let game = Game::new(rules, Stream::Watching.of(*seed));
-                lanes.push(LiveGame::for_person(Playback::new(rules.clone(), None, game)));
+                lanes.push(LiveGame::for_person(playback));
                 continue;
             };
             saved.player.check(rules).map_err(|error| error.at(name))?;
             let title = unused_name(name, lanes.iter().map(|lane| &lane.actor.title));
-            lanes.push(LiveGame::new(Actor::fresh(title, rules, saved.player.clone(), *seed)));
+            let mut lane = LiveGame::new(Actor { title, playback });
+            lane.seeking = *start;
+            lanes.push(lane);
         }
-        Ok(Self { lineup, lanes })
+        Ok(Self { lineup, lanes, trial })
     }
 
     /// The players keep abreast of each other. A person goes at their own pace.
     pub fn advance(&mut self, tick: Tick) -> Result<()> {
         let mut abreast = Vec::new();
         for lane in &mut self.lanes {
+            // Steering lifts a game's cap.
+            if lane.person.take_if(|_| self.trial.cap.reached(lane.actor.playback.game())).is_some() {
+                lane.jump(lane.playback().clone().judged_by(self.trial));
+            }
             lane.think(tick.frames)?;
             if lane.person.is_some() || lane.seeking.is_some() {
                 lane.advance(tick);

@@ -18,6 +18,7 @@ use crate::{
     base::{Result, Seed},
     game::Rules,
     lab::{Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, original_of},
+    player::Player,
     settings::Value,
 };
 
@@ -34,6 +35,8 @@ pub enum RunAction {
     /// For the next restart.
     SetRules(Rules),
     BreedFrom(Vec<NamedPlayer>),
+    /// Puts a player into the next generation as it is.
+    Admit(Arc<dyn Player>),
     /// With the settings on view.
     Restart(Seed),
     /// The same, with everyone a copy of this player.
@@ -92,11 +95,14 @@ impl OpenRuns {
             RunAction::Undo => self.branches.undo(run)?,
             RunAction::SetRules(rules) => run.rules = rules,
             RunAction::BreedFrom(parents) => run.breed_from(parents),
+            RunAction::Admit(player) => {
+                run.edit(|experiment, step| experiment.invite(ChosenParent { step, player, joins: true }))
+            }
             RunAction::Restart(seed) => restart(run.as_experiment(Some(seed))),
             RunAction::RestartFrom(ancestor) => {
                 let mut experiment = run.as_experiment(Some(Seed::fresh()));
                 experiment.settings.set("start", &Value::Name("copies".into()))?;
-                experiment.chosen_parents = vec![ChosenParent { step: 1, player: ancestor.saved.player }];
+                experiment.chosen_parents = vec![ChosenParent::new(1, ancestor.saved.player)];
                 restart(experiment);
             }
             RunAction::Branch(step) => self.branches.branch(run, step),

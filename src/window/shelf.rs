@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::{base::Result, lab::find_player, player::SavedPlayer};
+use crate::{
+    base::Result,
+    lab::find_player,
+    player::{Player, SavedPlayer},
+};
 
 /// A player, and what the window calls it.
 #[derive(Clone)]
@@ -14,6 +18,13 @@ pub struct NamedPlayer {
 impl NamedPlayer {
     pub fn built_in(name: &str) -> Result<Self> {
         Ok(Self { name: name.into(), saved: find_player(&format!("players/{name}"))? })
+    }
+
+    /// Its child, named for how many weights differ.
+    pub fn mutant(&self, child: Arc<dyn Player>) -> Self {
+        let changed = child.genes().iter().zip(self.saved.player.genes()).filter(|(new, old)| new != old).count();
+        let saved = SavedPlayer::new(format!("A mutant of {}", self.name), self.saved.rules.clone(), child);
+        Self { name: format!("Mutant, {changed} changed"), saved }
     }
 
     pub fn is(&self, other: &Self) -> bool {

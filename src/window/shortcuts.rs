@@ -8,6 +8,7 @@ use super::{
     recorder::RecorderAction,
     runs::RunAction,
     tabs::{PlayAction, Tab, Tabs, TransportAction},
+    workbench::WorkbenchAction,
 };
 use crate::{game, play::Control};
 
@@ -49,7 +50,9 @@ pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actio
             // `HumanInput` repeats keys by itself, and faster than the system would.
             actions.when(!repeat, TransportAction::Steer(control));
         } else if key == Key::Z && modifiers.command {
-            actions.when(pressed && !repeat, RunAction::Undo);
+            let undo =
+                if tabs.tab() == Tab::Edit { WorkbenchAction::Undo.into() } else { Action::from(RunAction::Undo) };
+            actions.when(pressed && !repeat, undo);
         } else if pressed && !modifiers.command && !modifiers.alt {
             let repeats = matches!(key, Key::ArrowLeft | Key::ArrowRight);
             actions.0.extend(shortcut(key, modifiers.shift, tabs, screen).filter(|_| repeats || !repeat));

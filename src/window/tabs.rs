@@ -3,18 +3,23 @@
 use std::time::{Duration, Instant};
 
 use super::{
+    compare::{CompareAction, SideBySide},
     editor::{EditorAction, RulesEditor},
     family::FamilyTab,
+    files::DiskJobs,
     generation::{GenerationAction, GenerationShow},
+    landscape::LandscapeView,
     live_game::{LiveGame, Tick},
+    live_run::LiveRun,
     race::{Lineup, Race},
     shelf::NamedPlayer,
     watch::Watch,
+    workbench::Workbench,
 };
 use crate::{
     base::{Result, Seed},
     game::{Game, Move, Rules},
-    lab::TrainerStatus,
+    lab::RunRecord,
     learn::{Method, Stream},
     play::{Control, FRAMES_PER_SECOND, Playback},
 };
@@ -32,6 +37,10 @@ pub enum Tab {
     Generation,
     Family,
     Watch,
+    /// Within Watch.
+    Edit,
+    Compare,
+    /// Within Compare.
     Race,
     Play,
     Rules,
@@ -43,10 +52,19 @@ impl Tab {
         (Self::Generation, "Generation"),
         (Self::Family, "Family"),
         (Self::Watch, "Watch"),
-        (Self::Race, "Race"),
+        (Self::Compare, "Compare"),
         (Self::Play, "Play"),
         (Self::Rules, "Rules"),
     ];
+
+    /// The one that the top bar lights for it.
+    pub fn outer(self) -> Self {
+        match self {
+            Self::Edit => Self::Watch,
+            Self::Race => Self::Compare,
+            other => other,
+        }
+    }
 }
 
 /// For the games on view.
@@ -89,7 +107,10 @@ pub struct PlayTab {
 pub struct Tabs {
     pub generation: GenerationShow,
     pub family: FamilyTab,
+    pub landscape: LandscapeView,
     pub watch: Watch,
+    pub workbench: Option<Workbench>,
+    pub comparison: Option<SideBySide>,
     pub race: Option<Race>,
     pub play: PlayTab,
     pub editor: Option<RulesEditor>,
@@ -107,7 +128,10 @@ impl Default for Tabs {
         Self {
             generation: GenerationShow::default(),
             family: FamilyTab::default(),
+            landscape: LandscapeView::default(),
             watch: Watch::default(),
+            workbench: None,
+            comparison: None,
             race: None,
             play: PlayTab { game: None, gravity: 2.0, hints: false },
             editor: None,
@@ -140,7 +164,8 @@ impl Tabs {
 
     pub fn on_view(&self) -> &[LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family => &[],
+            Tab::Generation | Tab::Family | Tab::Compare => &[],
+            Tab::Edit => self.workbench.as_ref().map_or(&[], |bench| std::slice::from_ref(&bench.game)),
             Tab::Watch => self.watch.game.as_slice(),
             Tab::Race => self.race.as_ref().map_or(&[], |race| &race.lanes),
             Tab::Play => self.play.game.as_slice(),
@@ -150,7 +175,8 @@ impl Tabs {
 
     fn on_view_mut(&mut self) -> &mut [LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family => &mut [],
+            Tab::Generation | Tab::Family | Tab::Compare => &mut [],
+            Tab::Edit => self.workbench.as_mut().map_or(&mut [], |bench| std::slice::from_mut(&mut bench.game)),
             Tab::Watch => self.watch.game.as_mut_slice(),
             Tab::Race => self.race.as_mut().map_or(&mut [], |race| &mut race.lanes),
             Tab::Play => self.play.game.as_mut_slice(),
@@ -166,7 +192,8 @@ impl Tabs {
         let plays = match self.tab {
             Tab::Generation => self.generation.is_moving(),
             Tab::Family => self.family.duel.is_some(),
-            Tab::Watch | Tab::Race | Tab::Play => true,
+            Tab::Compare => self.comparison.is_some(),
+            Tab::Watch | Tab::Edit | Tab::Race | Tab::Play => true,
             Tab::Rules => false,
         };
         let keeps_time = self.tab != Tab::Generation && self.generation.is_moving();
@@ -174,12 +201,12 @@ impl Tabs {
     }
 
     /// Opens a tab. An empty one starts from the player and the rules of the Watch tab.
-    pub fn enter(&mut self, tab: Tab) -> Result<()> {
+    pub fn enter(&mut self, tab: Tab, run: Option<&RunRecord>) -> Result<()> {
         let watched = self.watch.game.as_ref().map(|game| game.playback().rules.clone());
         let rules = || watched.map_or_else(|| Rules::find("rules/classic"), Ok);
         match tab {
-            Tab::Generation | Tab::Family | Tab::Watch => self.show(tab, true),
-            Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?)?,
+            Tab::Generation | Tab::Family | Tab::Watch | Tab::Edit | Tab::Compare => self.show(tab, true),
+            Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?, run)?,
             Tab::Race => self.show(tab, self.playing),
             Tab::Play if self.play.game.is_none() => self.play(PlayAction::NewGame(rules()?)),
             Tab::Play => self.show(tab, false),
@@ -192,9 +219,23 @@ impl Tabs {
     pub fn follow_new_run(&mut self, method: &Method) {
         self.generation.restart();
         self.family = FamilyTab::default();
+        self.landscape = LandscapeView::default();
         self.watch.start_following();
         let tab = if method.step == "generation" { Tab::Generation } else { Tab::Watch };
         self.show(if self.tab == Tab::Family { self.tab } else { tab }, true);
+    }
+
+    pub fn compare(&mut self, action: CompareAction, run: Option<&LiveRun>, disk: &mut DiskJobs) -> Result<()> {
+        match (action, &mut self.comparison, run) {
+            (CompareAction::Try(proposal), _, Some(run)) => {
+                self.comparison = Some(SideBySide::start(proposal, run)?);
+                self.show(Tab::Compare, true);
+            }
+            (CompareAction::Keep(column), Some(comparison), _) => comparison.keep(column, disk),
+            (CompareAction::SaveTo(path), Some(comparison), _) => comparison.save_to(path, disk),
+            _ => {}
+        }
+        Ok(())
     }
 
     pub fn direct_show(&mut self, action: GenerationAction) {
@@ -207,7 +248,9 @@ impl Tabs {
     }
 
     /// Lets `seconds` pass, if the games are running. Returns a player's failure.
-    pub fn advance(&mut self, seconds: f64, run: Option<&TrainerStatus>, wall_is_shown: bool) -> Result<()> {
+    pub fn advance(&mut self, seconds: f64, live: Option<&LiveRun>, wall_is_shown: bool) -> Result<()> {
+        let run = live.map(|live| &live.status);
+        let compared = self.comparison.iter_mut().try_for_each(|comparison| comparison.work.poll());
         // Training keeps its pace under a paused game, but waits for a frozen show.
         let seen = self.tab == Tab::Generation;
         let show_seconds = if seen && !self.playing { 0.0 } else { seconds };
@@ -221,7 +264,7 @@ impl Tabs {
             controls: &controls,
             deadline: Instant::now() + STAGE_BUDGET,
         };
-        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family);
+        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family | Tab::Edit | Tab::Compare);
         match (run, self.generation.life().filter(|_| !has_wall)) {
             (Some(run), Some(life)) => self.watch.keep_up_with(&run.record, &life.on_view().population),
             (Some(run), None) => self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 }),
@@ -229,7 +272,11 @@ impl Tabs {
         }
         let stage = match self.tab {
             Tab::Generation => Ok(()),
-            Tab::Family => run.map_or(Ok(()), |run| self.family.advance(run, tick)),
+            Tab::Family => {
+                live.map_or(Ok(()), |live| self.family.advance(&live.status, tick).and(self.landscape.advance(live)))
+            }
+            Tab::Edit => self.workbench.iter_mut().try_for_each(|bench| bench.advance(tick)),
+            Tab::Compare => self.comparison.iter_mut().try_for_each(|comparison| comparison.advance(seconds)),
             Tab::Watch => self.watch.advance(run, tick),
             Tab::Race => self.race.iter_mut().try_for_each(|race| race.advance(tick)),
             Tab::Play => self.play.advance(tick),
@@ -238,7 +285,7 @@ impl Tabs {
         let wall = run
             .filter(|_| wall_is_shown && has_wall)
             .map_or(Ok(()), |run| self.watch.wall.advance(&run.record, seconds));
-        show.and(stage).and(wall)
+        show.and(stage).and(wall).and(compared)
     }
 
     pub fn transport(&mut self, action: TransportAction) {
@@ -273,14 +320,15 @@ impl Tabs {
         self.show(self.tab, playing);
     }
 
-    pub fn start_race(&mut self, lineup: Lineup) -> Result<()> {
+    pub fn start_race(&mut self, lineup: Lineup, run: Option<&RunRecord>) -> Result<()> {
         let has_person = lineup.has_person();
-        let earlier = self.race.replace(Race::new(lineup)?);
+        let waits = has_person || lineup.start.is_some();
+        let earlier = self.race.replace(Race::new(lineup, run)?);
         if has_person && !earlier.is_some_and(|race| race.lineup.has_person()) {
             self.speed = HUMAN_SPEED;
         }
         // A person starts the race with their first key.
-        self.show(Tab::Race, !has_person);
+        self.show(Tab::Race, !waits);
         Ok(())
     }
 

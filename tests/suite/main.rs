@@ -14,6 +14,7 @@ mod learning;
 mod limits;
 mod lineage;
 mod look_ahead;
+mod mutants;
 mod panels;
 mod reach;
 mod recordings;

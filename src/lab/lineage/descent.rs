@@ -8,7 +8,7 @@ use super::{Lineage, Place};
 use crate::{
     base::{Result, Stop, numbers::spread},
     game::{Cap, Rules},
-    lab::{RunRecord, statistics::Estimate},
+    lab::{RunRecord, genes_like, statistics::Estimate},
     learn::{GameRecord, Stream, Trial},
     player::Player,
 };
@@ -196,12 +196,10 @@ impl Trials {
     }
 }
 
-/// Genes are matched by name, since a network may have grown. One that the parent lacks was 0.
 fn gene_changes(parent: &dyn Player, child: &dyn Player, rules: &Rules) -> Vec<GeneChange> {
-    let old: HashMap<String, f32> = parent.gene_names(rules).into_iter().zip(parent.genes().iter().copied()).collect();
-    let change = |(name, &new): (String, &f32)| GeneChange { old: old.get(&name).copied().unwrap_or(0.0), name, new };
+    let genes = child.gene_names(rules).into_iter().zip(genes_like(child, parent, rules)).zip(child.genes());
     let mut changes: Vec<_> =
-        child.gene_names(rules).into_iter().zip(child.genes()).map(change).filter(|it| it.old != it.new).collect();
+        genes.map(|((name, old), &new)| GeneChange { name, old, new }).filter(|it| it.old != it.new).collect();
     changes.sort_by(|a, b| (b.new - b.old).abs().total_cmp(&(a.new - a.old).abs()));
     changes
 }
@@ -219,24 +217,15 @@ impl Descent {
     /// Of many weights, evenly spaced ones stand for all.
     pub fn weights(&self, rules: &Rules) -> WeightHistory {
         const MOST: usize = 64;
-        /// Networks that grow stay smaller than this, and their weights must be matched by name.
-        const MOST_NAMED: usize = 256;
+
         let Some((champion, end)) = self.ancestors.last().and_then(|it| it.player.as_ref()).zip(self.end) else {
             return WeightHistory::default();
         };
         let all = champion.gene_names(rules);
         let rows: Vec<usize> = spread(all.len(), MOST).collect();
         let column = |ancestor: &Ancestor| {
-            let player = ancestor.player.as_ref()?;
-            let genes = player.genes();
-            if genes.len() == all.len() && all.len() > MOST_NAMED {
-                return Some((ancestor.place.step, rows.iter().map(|&row| genes[row]).collect()));
-            }
-            let named: HashMap<String, &f32> = player.gene_names(rules).into_iter().zip(genes).collect();
-            Some((
-                ancestor.place.step,
-                rows.iter().map(|&row| named.get(&all[row]).map_or(0.0, |gene| **gene)).collect(),
-            ))
+            let genes = genes_like(&**champion, &**ancestor.player.as_ref()?, rules);
+            Some((ancestor.place.step, rows.iter().map(|&row| genes[row]).collect()))
         };
         let columns = self.ancestors.iter().filter_map(column).collect();
         WeightHistory { names: rows.iter().map(|&row| all[row].clone()).collect(), columns, last_step: end.step }

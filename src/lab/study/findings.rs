@@ -4,7 +4,9 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use crate::{
+    base::names::Choice,
     base::numbers::{count, measure},
+    choices,
     lab::{
         Experiment, History, Row,
         history::extremes,
@@ -134,7 +136,17 @@ pub struct Standing<'a> {
     pub estimate: Estimate,
     /// The case's result less the best case's, seed by seed. `None` for the best, and with no seed in common.
     pub difference: Option<Estimate>,
-    pub verdict: &'static str,
+    pub verdict: Verdict,
+}
+
+choices! {
+    pub enum Verdict as "verdict" {
+        Alone = "",
+        Best = "best mean",
+        Worse = "worse",
+        Chance = "could be chance",
+        TooFewSeeds = "too few seeds in common",
+    }
 }
 
 #[derive(Clone)]
@@ -176,11 +188,13 @@ impl Findings {
             let is_best = std::ptr::eq(case, best);
             let difference = metric.difference(case, best).filter(|_| !is_best);
             let verdict = match difference {
-                _ if self.cases.len() == 1 => "",
-                _ if is_best => "best mean",
-                Some(gap) if gap.is_real(self.comparisons()) && (gap.mean > 0.0) == metric.lower_is_better => "worse",
-                Some(gap) if gap.samples >= Estimate::FEWEST_TO_JUDGE => "could be chance",
-                _ => "too few seeds in common",
+                _ if self.cases.len() == 1 => Verdict::Alone,
+                _ if is_best => Verdict::Best,
+                Some(gap) if gap.is_real(self.comparisons()) && (gap.mean > 0.0) == metric.lower_is_better => {
+                    Verdict::Worse
+                }
+                Some(gap) if gap.samples >= Estimate::FEWEST_TO_JUDGE => Verdict::Chance,
+                _ => Verdict::TooFewSeeds,
             };
             let values = case.runs.values().map(|run| (metric.of)(run).value).collect();
             Standing { case, estimate: metric.estimate(case), values, difference, verdict }
@@ -201,7 +215,7 @@ impl Findings {
                 estimate.show(1),
                 format!("{low} to {high}"),
                 difference,
-                verdict.into(),
+                verdict.name().into(),
             ]
         };
         std::iter::once(heading.map(String::from).into()).chain(self.standings(metric).into_iter().map(row)).collect()

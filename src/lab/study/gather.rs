@@ -69,8 +69,9 @@ impl Findings {
         let measure = study.measure();
         let (size, unit) = study.budget().size();
         let method = format!(
-            "Seeds 1 to {} of {}, each for {} {unit}. Each champion then played {} fresh games of at most {} pieces.",
-            plan.seeds,
+            "Seeds {} to {} of {}, each for {} {unit}. Each champion then played {} fresh games of at most {} pieces.",
+            plan.first_seed,
+            plan.all_seeds().end(),
             study.base.name,
             count(size),
             count(plan.evaluation.games),
@@ -88,7 +89,7 @@ impl Findings {
         for (index, treatment) in study.treatments()?.into_iter().enumerate() {
             let unit = measure.unit(&treatment.experiment.rules) / plan.evaluation.games as f64;
             let mut runs = BTreeMap::new();
-            for (seed, shard) in (1..=plan.seeds).flat_map(|seed| shards.iter().map(move |shard| (seed, shard))) {
+            for (seed, shard) in plan.all_seeds().flat_map(|seed| shards.iter().map(move |shard| (seed, shard))) {
                 let run = treatment.run(shard, index, seed);
                 match study.completion(&run)? {
                     Completion::Finished(file) => {
@@ -112,7 +113,7 @@ impl Findings {
         let method = runs[0].experiment.method;
         let title = format!("{} on {}", method.name, runs[0].experiment.rules.name);
         let unseeded = |run: &RunRecord| Experiment { seed: None, steps: run.progress.step, ..run.experiment.clone() };
-        let groups = grouped(runs, |run| unseeded(run).to_ron());
+        let groups = grouped(runs, |run| unseeded(run).bare().to_ron());
         let labels = distinct_names(groups.iter().map(|group| group[0].folder.as_path()));
         let case = |(label, group): (&String, &Vec<RunRecord>)| {
             let runs = group.iter().map(|run| Ok((run.seed().0, validated(run)?)));

@@ -2,15 +2,19 @@
 //!
 //! A study's folder holds `study.ron`, `preset.ron`, and a run folder `CASE/seed-N` for each run.
 
+mod abreast;
 mod findings;
 mod gather;
+mod gauge;
 mod plan;
 mod result;
 mod work;
 
 use std::{fs, path::Path};
 
+pub use abreast::{Column, SEEDS_ABREAST};
 pub use findings::{Case, Findings, Metric, Standing, Tracked};
+pub use gauge::Gauge;
 pub use plan::{Budget, MOST_SEEDS};
 pub use work::Shard;
 
@@ -22,7 +26,9 @@ use crate::{
         files::{self, Catalogue, Source},
         names,
     },
-    catalogue, require,
+    catalogue,
+    learn::garbage,
+    require,
     settings::Value,
 };
 
@@ -153,7 +159,12 @@ impl Study {
         let mut experiment = self.base.clone();
         for Assignment { value, .. } in varied.extract_if(.., |assignment| is_rules(&assignment.key)) {
             let found = self.plan.rule_sets.iter().find(|(name, _)| *name == value.to_string());
-            experiment.rules = found.expect("varied rules are found as the study is read").1.clone();
+            let rules = found.expect("varied rules are found as the study is read").1.clone();
+            // Garbage that the study has set itself holds under all the rules.
+            match garbage::changed(&experiment.settings, &experiment.rules) {
+                Some(_) => experiment.rules = rules,
+                None => experiment.set_rules(rules)?,
+            }
         }
         varied.extend(self.size());
         experiment
@@ -169,9 +180,10 @@ impl Study {
     /// Whether a run of one is a run of the other. They may differ in the number of seeds.
     fn agrees_with(&self, other: &Self) -> Result<bool> {
         let cases = |study: &Self| -> Result<Vec<_>> {
-            study.treatments()?.into_iter().map(|case| Ok((case.label, case.experiment.to_ron()?))).collect()
+            study.treatments()?.into_iter().map(|case| Ok((case.label, case.experiment.bare().to_ron()?))).collect()
         };
-        let frame = |study: &Self| (study.plan.name.clone(), study.budget(), study.final_games());
+        let frame =
+            |study: &Self| (study.plan.name.clone(), study.plan.first_seed, study.budget(), study.final_games());
         Ok(frame(self) == frame(other) && cases(self)? == cases(other)?)
     }
 

@@ -1,5 +1,7 @@
 //! A study as its file gives it.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,7 +26,10 @@ pub struct StudyFile {
     pub about: String,
     /// A built-in, or a file beside the study's own.
     pub(super) preset: String,
-    /// Each case is run with the seeds from 1 to this.
+    #[serde(default = "StudyFile::usual_first_seed", skip_serializing_if = "StudyFile::is_usual_first_seed")]
+    pub first_seed: u64,
+    /// Each case is run with this many seeds, counting on from the first.
+
     #[serde(default = "StudyFile::usual_seeds")]
     pub seeds: u64,
     /// The preset's own length, unless given.
@@ -44,6 +49,36 @@ pub struct StudyFile {
 }
 
 impl StudyFile {
+    pub(super) const LAST_FIRST_SEED: u64 = u64::MAX - MOST_SEEDS;
+
+    pub(super) fn varying(name: String, preset: &str, setting: &str, values: Vec<Value>) -> Self {
+        Self {
+            format: Format,
+            name,
+            about: String::new(),
+            preset: preset.into(),
+            first_seed: Self::usual_first_seed(),
+            seeds: Self::usual_seeds(),
+            budget: None,
+            settings: Vec::new(),
+            vary: vec![(setting.into(), values)],
+            evaluation: FinalGames::default(),
+            rule_sets: Vec::new(),
+        }
+    }
+
+    pub(super) fn all_seeds(&self) -> RangeInclusive<u64> {
+        self.first_seed..=self.first_seed + self.seeds - 1
+    }
+
+    fn usual_first_seed() -> u64 {
+        1
+    }
+
+    fn is_usual_first_seed(seed: &u64) -> bool {
+        *seed == Self::usual_first_seed()
+    }
+
     fn usual_seeds() -> u64 {
         10
     }
@@ -51,6 +86,7 @@ impl StudyFile {
     pub(super) fn check(&self) -> Result<()> {
         let Self { seeds, budget, settings, vary, evaluation, .. } = self;
         require!((1..=MOST_SEEDS).contains(seeds), "seeds must be from 1 to 10,000");
+        require!(self.first_seed <= Self::LAST_FIRST_SEED, "first_seed is too large");
         require!(budget.is_none_or(|budget| budget.size().0 >= 1), "the budget must be at least 1");
         require!((1..=1_000_000).contains(&evaluation.games), "the evaluation's games must be from 1 to 1,000,000");
         require!(evaluation.max_pieces >= 1, "the evaluation's max_pieces must be at least 1");

@@ -106,7 +106,7 @@ impl StudyRun {
     fn matches(&self, stored: Experiment, steps: u64) -> bool {
         let past = |mut experiment: Experiment| {
             experiment.changes.retain(|change| change.step <= steps);
-            Experiment { name: String::new(), about: String::new(), steps: 1, ..experiment }.to_ron()
+            Experiment { steps: 1, ..experiment.bare() }.to_ron()
         };
         past(stored) == past(self.experiment.clone())
     }

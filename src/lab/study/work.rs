@@ -36,6 +36,10 @@ pub struct Shard {
     count: usize,
 }
 
+impl Shard {
+    pub const ALL: Self = Self { index: 0, count: 1 };
+}
+
 impl FromStr for Shard {
     type Err = Error;
 
@@ -50,7 +54,7 @@ impl Study {
     /// A shard's runs, all checked. They go seed by seed, so that a study cut short has some of every case.
     pub fn runs(&self, folder: &Path, shard: Shard) -> Result<Vec<StudyRun>> {
         let treatments = self.treatments()?;
-        let all = (1..=self.plan.seeds).flat_map(|seed| (0..treatments.len()).map(move |case| (seed, case)));
+        let all = self.plan.all_seeds().flat_map(|seed| (0..treatments.len()).map(move |case| (seed, case)));
         let ours = all.skip(shard.index).step_by(shard.count);
         Ok(ours.map(|(seed, case)| treatments[case].run(folder, case, seed)).collect())
     }

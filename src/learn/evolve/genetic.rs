@@ -60,6 +60,13 @@ impl Learner for Genetic {
         Blueprint::new(rules, settings)?.accepts_parent(player)
     }
 
+    fn expected_children(settings: &Settings, fitness: &[f64]) -> Option<Vec<f64>> {
+        let selection = Selection::new(settings, fitness);
+        let births = settings.get(&POPULATION).saturating_sub(settings.get(&ELITE));
+        let draws = births * Crossover::new(settings, Vec::new()).parent_count();
+        Some((0..fitness.len()).map(|rank| draws as f64 * selection.chance(rank)).collect())
+    }
+
     fn start(_: &Arena) -> Self {
         Self { ranked: Arc::new([]) }
     }

@@ -44,12 +44,12 @@ static NORMAL: LazyLock<[f32; QUANTILES]> = LazyLock::new(|| {
 });
 
 /// Changes some of the genes by Gaussian noise.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mutation {
     kind: MutationKind,
     rate: f64,
     mean: f32,
-    pub(super) size: f32,
+    pub size: f32,
     limit: f32,
 }
 

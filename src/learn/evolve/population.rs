@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::{
-    base::{Result, Rng},
+    base::{Result, Rng, Seed},
     choices,
-    game::Cap,
+    game::{Cap, Rules},
     learn::{Arena, GameRecord, Id, Individual, Parent, Stream, Trial, garbage},
     player::{Player, Rewards},
     settings::{Declaration, Setting, Settings},
@@ -44,6 +44,10 @@ const SHARED_GAMES: Setting<bool> = Setting::flag("shared_games", false)
     .live("Games")
     .help("Whether a generation's individuals all get the same pieces, which ranks them more fairly");
 
+const FIXED_GAMES: Setting<bool> = Setting::flag("fixed_games", false)
+    .live("Games")
+    .help("Whether every generation gets the same pieces as the last, which invites overfitting");
+
 const fn reward(name: &'static str, default: f64, slider: f64, help: &'static str) -> Setting<f64> {
     Setting::number(name, default, -1e6, 1e6).slider(0.0, slider).live("Fitness").help(help)
 }
@@ -75,26 +79,39 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
         PENALTY_HEIGHT,
         PENALTY_HOLES,
     ];
-    let games = [GAMES.declared(), MAX_PIECES.declared(), MAX_TICKS.declared(), SHARED_GAMES.declared()];
+    let games = [
+        GAMES.declared(),
+        MAX_PIECES.declared(),
+        MAX_TICKS.declared(),
+        SHARED_GAMES.declared(),
+        FIXED_GAMES.declared(),
+    ];
     fitness.iter().map(Setting::declared).chain(games).chain(garbage::SETTINGS).collect()
 }
 
-pub fn trial(Arena { settings, rules, .. }: &Arena) -> Trial {
-    Trial {
-        garbage: garbage::changed(settings, rules),
-        cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
-        fitness: Rewards {
-            score: settings.get(&REWARD_SCORE),
-            ticks: settings.get(&REWARD_TICKS),
-            pieces: settings.get(&REWARD_PIECES),
-            lines: settings.get(&REWARD_LINES),
-            fours: settings.get(&REWARD_FOURS),
-            balance: settings.get(&REWARD_BALANCE),
-            height_sum: -settings.get(&PENALTY_HEIGHT),
-            hole_sum: -settings.get(&PENALTY_HOLES),
-            ..Rewards::default()
-        },
+impl Trial {
+    /// As the settings of [`judging`] have it. `rules` are those of the run.
+    pub fn of(settings: &Settings, rules: &Rules) -> Self {
+        Self {
+            garbage: garbage::changed(settings, rules),
+            cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
+            fitness: Rewards {
+                score: settings.get(&REWARD_SCORE),
+                ticks: settings.get(&REWARD_TICKS),
+                pieces: settings.get(&REWARD_PIECES),
+                lines: settings.get(&REWARD_LINES),
+                fours: settings.get(&REWARD_FOURS),
+                balance: settings.get(&REWARD_BALANCE),
+                height_sum: -settings.get(&PENALTY_HEIGHT),
+                hole_sum: -settings.get(&PENALTY_HOLES),
+                ..Rewards::default()
+            },
+        }
     }
+}
+
+pub fn trial(arena: &Arena) -> Trial {
+    Trial::of(arena.settings, arena.rules)
 }
 
 /// The first generation: any players that were picked by hand, and then as `start` says. `found` draws one at random.
@@ -156,17 +173,20 @@ impl Offspring {
 }
 
 /// Brings `individuals` to the size of the population. `bear` is told each newborn's place in it.
+/// Newcomers take the last places.
 pub fn fill(
     arena: &Arena,
     mut individuals: Vec<Individual>,
     bear: impl Fn(usize, &mut Rng) -> Offspring + Sync,
 ) -> Result<Vec<Individual>> {
     let size = arena.get(&POPULATION);
-    individuals.truncate(size);
+    individuals.truncate(size.saturating_sub(arena.newcomers.len()));
     let newborn = |index: usize| {
         arena.stop.check()?;
-        let Offspring { player, parents, changed } =
-            bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
+        let Offspring { player, parents, changed } = match arena.newcomers.get(size - 1 - index) {
+            Some(newcomer) => Offspring::founder(newcomer.clone()),
+            None => bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng()),
+        };
         Ok(Individual { changed, ..Individual::newborn(Id { step: arena.step, index }, player, parents) })
     };
     let newborns = (individuals.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
@@ -188,14 +208,19 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 /// Plays everyone's games, and gives each their fitness.
 pub fn judge(arena: &Arena, trial: &Trial, individuals: &mut [Individual]) -> Result<()> {
     let games = arena.get(&GAMES);
-    let shared = arena.get(&SHARED_GAMES);
+
     // One job an individual: a good player's game can take a thousand times as long as a bad one's.
     individuals.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, individual)| {
-        let seed = arena.seed(Stream::Games).child(if shared { 0 } else { index as u64 });
-        individual.games = arena.play(&*individual.player, trial, seed, games)?;
+        individual.games = arena.play(&*individual.player, trial, game_seed(arena, index), games)?;
         individual.fitness = GameRecord::mean_fitness(&individual.games);
         Ok(())
     })
+}
+
+/// Of the games of the individual at `index`.
+pub fn game_seed(arena: &Arena, index: usize) -> Seed {
+    let step = if arena.get(&FIXED_GAMES) { 0 } else { arena.step };
+    Stream::Games.of(arena.run_seed).child(step).child(if arena.get(&SHARED_GAMES) { 0 } else { index as u64 })
 }
 
 pub fn genomes(individuals: &[Individual]) -> Vec<&[f32]> {

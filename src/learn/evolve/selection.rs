@@ -62,6 +62,20 @@ impl Selection {
         Self::Tournament { size: 1, everyone }
     }
 
+    /// That [`Self::pick`] gives this rank.
+    pub fn chance(&self, rank: usize) -> f64 {
+        match *self {
+            Self::Proportional(ref shares) => shares.weight(rank).unwrap_or(0.0) / shares.total_weight(),
+            Self::Top { top, anyone_chance, everyone } => {
+                anyone_chance / everyone as f64 + if rank < top { (1.0 - anyone_chance) / top as f64 } else { 0.0 }
+            }
+            Self::Tournament { size, everyone } => {
+                let none_before = |rank: usize| (1.0 - rank as f64 / everyone as f64).powi(size as i32);
+                none_before(rank) - none_before(rank + 1)
+            }
+        }
+    }
+
     /// A parent's rank, from 0.
     pub fn pick(&self, rng: &mut Rng) -> usize {
         match *self {
@@ -109,5 +123,18 @@ mod tests {
     fn proportional_selection_copes_with_no_fitness_and_less() {
         assert_shares("proportional", &[0.0, 0.0], &[0.5, 0.5]);
         assert_shares("proportional", &[1.0, -1.0, -2.0], &[0.75, 0.25, 0.0]);
+    }
+
+    #[test]
+    fn each_rank_is_picked_as_often_as_its_chance_says() {
+        let fitness = [9.0, 4.0, 1.0, -2.0];
+        let proportional = Selection::new(&Settings::defaults(Selection::SETTINGS.into()), &fitness);
+        let top = Selection::Top { top: 2, anyone_chance: 0.3, everyone: 4 };
+        for selection in [proportional, top, Selection::Tournament { size: 3, everyone: 4 }] {
+            let mut rng = crate::base::Seed(0).rng();
+            let picks: Vec<usize> = (0..20_000).map(|_| selection.pick(&mut rng)).collect();
+            let share = |rank: usize| picks.iter().filter(|&&pick| pick == rank).count() as f64 / 20_000.0;
+            assert!((0..4).all(|rank| (share(rank) - selection.chance(rank)).abs() < 0.01));
+        }
     }
 }

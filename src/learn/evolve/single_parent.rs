@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rand::{RngExt, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::{
     Mutation,
@@ -50,6 +51,16 @@ impl Learner for SingleParent {
 
     fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         Blueprint::new(rules, settings)?.accepts_parent(player)
+    }
+
+    /// A survivor has one child. The weakest of the better half are the likeliest to lose their place to a reprieve.
+    fn expected_children(settings: &Settings, fitness: &[f64]) -> Option<Vec<f64>> {
+        let half = fitness.len().div_ceil(2);
+        let chance = settings.get(&REPRIEVE);
+        let reprieves = Binomial::new(chance, (fitness.len() - half) as u64).ok()?;
+        let survives = |rank: usize| if rank < half { reprieves.cdf((half - 1 - rank) as u64) } else { chance };
+        let each = (settings.get(&POPULATION) / 2) as f64 / half as f64;
+        Some((0..fitness.len()).map(|rank| each * survives(rank)).collect())
     }
 
     fn start(_: &Arena) -> Self {

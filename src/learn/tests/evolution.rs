@@ -135,7 +135,7 @@ fn players_picked_by_hand_found_a_run_or_parent_a_generation() {
         let guest = champion(&train(shrunken(preset), "population=5 games=1", 3).0);
         for step in [1, 3] {
             let mut experiment = shrunken(preset);
-            experiment.invite(ChosenParent { step, player: guest.clone() }).unwrap();
+            experiment.invite(ChosenParent::new(step, guest.clone())).unwrap();
             let last = train(experiment, unchanging, step).1.pop().unwrap();
             let heir =
                 |individual: &Individual| individual.id.step == step && individual.player.genes() == guest.genes();

@@ -147,7 +147,7 @@ fn the_deepest_search_sees_the_last_preview_and_nothing_beyond() {
 fn a_run_that_learns_nothing_exports_the_weights_that_it_started_from() {
     let player = find_player("fitted-value").unwrap().player;
     let mut experiment = Experiment::find("fitted-value").unwrap();
-    experiment.invite(ChosenParent { step: 1, player: player.clone() }).unwrap();
+    experiment.invite(ChosenParent::new(1, player.clone())).unwrap();
     let (mut run, _, folder) = train(experiment, "learning_rate=0 samples=20 max_pieces=20 validation_games=1", 1);
     run.save().unwrap();
     assert!(Some(std::fs::read(folder.path().join("champion.safetensors")).unwrap()) == player.safetensors());

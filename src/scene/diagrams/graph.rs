@@ -1,7 +1,7 @@
 use super::largest;
 use crate::{
     base::numbers::{brief, measure},
-    diagram::{Edge, Graph},
+    diagram::{Edge, Graph, Part},
     scene::{Align2, Font, Pos2, Rect, Scene, Shape, Stroke, Style, Vec2, pos2, theme, vec2},
 };
 
@@ -37,14 +37,18 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     draw_edges(scene, graph, &centres, layers, radius);
 
     let brightest: Vec<f32> = (0..layers).map(|layer| largest(in_layer(layer).map(|node| node.activation))).collect();
-    for (node, &centre) in graph.nodes.iter().zip(&centres) {
-        let light = (node.activation.abs() / brightest[node.layer]).clamp(0.0, 1.0);
+    for (index, (node, &centre)) in graph.nodes.iter().zip(&centres).enumerate() {
+        let light = if node.off { 0.0 } else { (node.activation.abs() / brightest[node.layer]).clamp(0.0, 1.0) };
         if light > 0.0 {
             scene.circle(centre, radius * 1.3, theme::ACCENT.faded(0.14 * light), Stroke::NONE);
         }
         let rim = Stroke::new(1.3, if light > 0.0 { theme::ACCENT } else { theme::LINE });
         scene.circle(centre, radius, theme::BACKGROUND.towards(theme::ACCENT, light * 0.88), rim);
-        if radius >= 10.0 {
+        if node.off {
+            for arm in [vec2(0.5, 0.5), vec2(0.5, -0.5)] {
+                scene.line([centre - arm * radius, centre + arm * radius], Stroke::new(2.0, theme::ALERT));
+            }
+        } else if radius >= 10.0 {
             let text = brief(node.activation.into());
             let style = Style::new(Font::Mono, 12.0, if light > 0.53 { theme::BACKGROUND } else { theme::TEXT });
             scene.text(centre, Align2::CENTER_CENTER, &text, style.shrunk_to(&text, radius * 1.75));
@@ -58,13 +62,14 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
             scene.text(centre + offset, align, label.fit(&node.label, area.width() * 0.36), label);
         }
         let name = if node.label.is_empty() { "hidden node" } else { &node.label };
-        scene.tip(Rect::from_center_size(centre, Vec2::splat(radius * 2.0)), || {
-            format!("{name}: {}", measure(node.activation.into()))
-        });
+        if scene.hovers(Rect::from_center_size(centre, Vec2::splat(radius * 2.0))) {
+            scene.tip = Some(format!("{name}: {}", measure(node.activation.into())));
+            scene.part = Some(Part::Node(index));
+        }
     }
 
     let mut at = room.right_bottom();
-    let changed = graph.edges.iter().any(|edge| edge.changed).then_some(("mutated", theme::TEXT));
+    let changed = graph.edges.iter().any(|edge| edge.changed).then_some(("changed", theme::TEXT));
     for (text, colour) in [("pulls down", theme::NEGATIVE), ("pushes up", theme::POSITIVE)].into_iter().chain(changed) {
         at.x = scene.text(at, Align2::RIGHT_BOTTOM, text, theme::QUIET_TEXT.coloured(colour)).left() - 16.0;
     }
@@ -97,6 +102,7 @@ fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize,
             let [weight, input, product] =
                 [edge.weight, graph.nodes[edge.from].activation, signal(edge)].map(|value| measure(value.into()));
             scene.tip = Some(format!("weight {weight} × input {input} = {product}"));
+            scene.part = Some(Part::Edge { gene: edge.gene });
         }
     }
 }

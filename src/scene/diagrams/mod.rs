@@ -1,5 +1,6 @@
 //! Lays out [`Diagram`] data. One file for each kind.
 
+mod archive;
 mod bands;
 mod bars;
 mod graph;
@@ -25,6 +26,7 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
         Diagram::Spreads(spreads) => spreads::draw(scene, room, spreads),
         Diagram::Bands(bands) => bands::draw(scene, room, bands),
         Diagram::Wells(wells) => wells::draw(scene, room, wells),
+        Diagram::Archive(archive) => archive::draw(scene, room, archive),
         Diagram::Trace(trace) => trace::draw(scene, room, trace),
         Diagram::Across(parts) | Diagram::Down(parts) => {
             let shares: Vec<f32> = parts.iter().map(|(share, _)| *share).collect();

@@ -4,8 +4,9 @@ use egui::{Label, Rect, Ui, vec2};
 
 use crate::{
     base::numbers::{count, measure},
-    lab::RunRecord,
-    scene::{Align2, Scene, Stroke, generation::Life, split, theme},
+    diagram::Part,
+    lab::{LastStep, RunRecord, lineage::Place},
+    scene::{Align2, Scene, Stroke, diagrams, generation::Life, split, theme},
     window::{
         action::Actions,
         canvas, controls,
@@ -132,6 +133,18 @@ pub fn show_leader(ui: &mut Ui, life: Option<Life>, record: &RunRecord, actions:
     let (response, ()) =
         canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| life.draw_leader(scene, room));
     actions.when(response.clicked(), Pick::Individual(record.rank_title(leader.step, 0), leader));
+}
+
+/// A grid of playing styles.
+pub fn show_archive(ui: &mut Ui, last: &LastStep, actions: &mut Actions) {
+    widgets::header(ui, "The best of each style", |_| ());
+    let (response, part) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
+        diagrams::draw(scene, room, &last.diagram);
+        scene.part
+    });
+    if let (true, Some(Part::Individual { rank })) = (controls::name(response, "styles").clicked(), part) {
+        actions.push(Pick::Place(Place { step: last.population.step, rank }));
+    }
 }
 
 /// The wells and the leader, large.

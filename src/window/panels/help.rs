@@ -11,7 +11,7 @@ use crate::{
 };
 
 const INTRODUCTION: &str = "Each generation plays, is ranked by fitness, and has children that differ a little from \
-their parents. Move a slider to change the next one. Click a well to watch that player. Drag along the chart to go back \
+their parents. Move a slider to change the next one. The dots under the sliders show at once what that would do. Click a well to watch that player. Drag along the chart to go back \
 to any generation, and branch from there. The Family tab shows who descends from whom. Closing the window saves the run.";
 
 pub fn show(context: &Context, actions: &mut Actions) {

@@ -1,9 +1,9 @@
-//! The Race tab.
+//! A race, in the Compare tab.
 
 use egui::Ui;
 
 use crate::{
-    base::Seed,
+    base::{Seed, numbers::count},
     player::PLAYERS,
     scene::{self, Rect, Scene, diagrams, split, theme},
     window::{
@@ -27,6 +27,7 @@ pub fn candidates(watch: &Watch, run: Option<&LiveRun>, shelves: &Shelves) -> Ve
 }
 
 pub fn toolbar(ui: &mut Ui, lineup: &Lineup, candidates: impl Fn() -> Vec<NamedPlayer>, actions: &mut Actions) {
+    let lineup = &Lineup { start: None, ..lineup.clone() };
     let menus = if lineup.mutant { 0 } else { (lineup.entrants.len() + 1).min(Lineup::MOST) };
     for lane in 0..menus {
         let name =
@@ -36,6 +37,11 @@ pub fn toolbar(ui: &mut Ui, lineup: &Lineup, candidates: impl Fn() -> Vec<NamedP
     if let Some(rules) = widgets::pick_rules(ui, &lineup.rules.name) {
         actions.attempt(rules.map(|rules| Lineup { rules, ..lineup.clone() }));
     }
+    menu(ui, &format!("To piece {}", count(lineup.finish)), |ui| {
+        for finish in Lineup::FINISHES {
+            actions.when(entry(ui, count(finish), finish == lineup.finish), Lineup { finish, ..lineup.clone() });
+        }
+    });
     if button(ui, "Again", "From the start, on the same pieces") {
         actions.push(lineup.clone());
     }
@@ -43,6 +49,8 @@ pub fn toolbar(ui: &mut Ui, lineup: &Lineup, candidates: impl Fn() -> Vec<NamedP
         actions.push(Lineup { seed: Seed::fresh(), ..lineup.clone() });
     }
     if let Some((parent, mutant)) = lineup.parent_and_mutant() {
+        let inspect = button(ui, "Inspect", "List the weights that changed, and revert them one by one");
+        actions.when(inspect, Action::Edit(parent.clone(), Some(mutant.saved.player.clone())));
         actions.when(ui.button("Pin the mutant").clicked(), Action::Shelve(ShelfKind::Pinned, mutant.clone()));
         actions.when(ui.button("Other players").clicked(), Lineup { mutant: false, ..lineup.clone() });
         actions.when(ui.button("Another mutant").clicked(), Action::RaceMutantOf(parent.clone()));

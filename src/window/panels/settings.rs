@@ -1,166 +1,115 @@
-use egui::{Label, ScrollArea, Sense, Ui, vec2};
+//! The preset's few important settings, the rest folded away, and a preview of the one in hand.
 
+use egui::{CollapsingHeader, ScrollArea, StrokeKind, TextEdit, Ui, UiBuilder, vec2};
+
+use super::{preview, setting_row};
 use crate::{
-    base::{Error, Result, names},
+    base::names,
     scene::theme,
-    settings::{Declaration, Kind, Range, Value},
+    settings::Declaration,
     window::{
-        action::Actions,
+        action::{Action, Actions},
+        controls,
         live_run::LiveRun,
+        preview::Previews,
         runs::RunAction,
-        style::styled,
-        widgets::{self, link, primary, quiet, row, section},
+        style::{colour, styled},
+        widgets::{self, primary, quiet},
     },
 };
 
-const SETTING_GAP: f32 = 3.0;
-
-pub fn show(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
+/// `pointed` is the setting that a lesson asks the user to move.
+pub fn show(
+    ui: &mut Ui,
+    run: &LiveRun,
+    previews: &Previews,
+    search: &str,
+    pointed: Option<&str>,
+    actions: &mut Actions,
+) {
     let record = run.record();
     widgets::header(ui, "Settings", |ui| _ = quiet(ui, format!("for the next {}", record.experiment.method.step)));
+    let rest = ui.available_rect_before_wrap();
+    let (list, mut below) = rest.split_top_bottom_at_y(rest.bottom() - preview::height(run, rest.height()));
+    below.min.y += 8.0;
+    preview::show(&mut ui.new_child(UiBuilder::new().id_salt("preview").max_rect(below)), previews, run, actions);
+
+    let ui = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
     if run.awaits_restart() {
         let restart = ui.add_sized(vec2(ui.available_width(), 26.0), primary("Restart to apply"));
         actions.when(restart.clicked(), RunAction::Restart(record.seed()));
     }
-
-    let mut groups: Vec<&str> = Vec::new();
-    for (declared, _) in run.settings.iter().filter(|(declared, _)| declared.live) {
-        groups.extend((!groups.contains(&declared.group)).then_some(declared.group));
-    }
+    let focus = previews.setting(run).map(|declared| declared.name);
+    let row = |ui: &mut Ui, declared: &Declaration, actions: &mut Actions| {
+        let shown =
+            ui.push_id(declared.name, |ui| setting_row::show(ui, run, declared, focus == Some(declared.name), actions));
+        if pointed == Some(declared.name) {
+            let around = shown.response.rect.expand2(vec2(2.0, 2.0));
+            ui.painter().rect_stroke(around, 6.0, (1.5, colour(theme::GOAL)), StrokeKind::Middle);
+        }
+        ui.add_space(3.0);
+    };
+    let sliders = run.sliders();
+    let others =
+        || run.settings.iter().map(|(declared, _)| declared).filter(|declared| !sliders.contains(&declared.name));
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = 22.0;
         ui.spacing_mut().button_padding = vec2(8.0, 3.0);
-        // Those that need a restart have no group.
-        for group in groups.into_iter().chain([""]) {
-            section(ui, if group.is_empty() { "Needs a restart" } else { group });
-            if group.is_empty()
-                && let Some(rules) = widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
-            {
-                actions.attempt(rules.map(RunAction::SetRules));
-            }
-            for ((declared, value), (_, start)) in run.settings.iter().zip(record.experiment.settings.iter()) {
-                if declared.group != group || skip_if_out_of_view(ui, declared) {
-                    continue;
+        ui.spacing_mut().indent = 16.0;
+        sliders
+            .iter()
+            .filter_map(|name| run.settings.find(name).ok())
+            .for_each(|(declared, _)| row(ui, declared, actions));
+        search_field(ui, search, actions);
+        if !search.trim().is_empty() {
+            let found: Vec<_> = others().filter(|declared| matches(declared, search)).collect();
+            found.iter().for_each(|declared| row(ui, declared, actions));
+            found.is_empty().then(|| quiet(ui, "No other setting has those words."));
+            return;
+        }
+        let mut headings: Vec<&str> = Vec::new();
+        for heading in others().filter(|declared| declared.live).map(heading).chain([RESTART]) {
+            headings.extend((!headings.contains(&heading)).then_some(heading));
+        }
+        for title in headings {
+            CollapsingHeader::new(styled(title, theme::BODY.coloured(theme::QUIET))).show_unindented(ui, |ui| {
+                if title == RESTART
+                    && let Some(rules) = widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
+                {
+                    actions.attempt(rules.map(RunAction::SetRules));
                 }
-                if let Some(edited) = ui.push_id(declared.name, |ui| setting(ui, declared, value, start)).inner {
-                    actions.attempt(edited.map(|value| RunAction::Set(declared.name, value)));
-                }
-                ui.add_space(SETTING_GAP);
-            }
+                others().filter(|declared| heading(declared) == title).for_each(|declared| row(ui, declared, actions));
+            });
         }
     });
 }
 
-/// Leaves a setting's room empty if it is scrolled away, as half of them usually are.
-fn skip_if_out_of_view(ui: &mut Ui, declared: &Declaration) -> bool {
-    let spacing = ui.spacing();
-    let has_slider = declared.live && matches!(declared.kind, Kind::Number { .. });
-    let slider = if has_slider { widgets::SLIDER_HEIGHT + spacing.item_spacing.y } else { 0.0 };
-    let size = vec2(ui.available_width(), spacing.interact_size.y + slider + SETTING_GAP);
-    let hidden = !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size));
-    if hidden {
-        ui.allocate_space(size);
-    }
-    hidden
-}
+const RESTART: &str = "Needs a restart";
 
-/// Returns a value if the user gave one. `start` is what the run began with.
-fn setting(ui: &mut Ui, declared: &Declaration, value: &Value, start: &Value) -> Option<Result<Value>> {
-    let mut reset = false;
-    let label = |ui: &mut Ui| {
-        let short = declared.name.strip_prefix(&format!("{}_", declared.group.to_lowercase())).unwrap_or(declared.name);
-        let restart = if declared.live { "" } else { "\nApplies after a restart." };
-        let title = names::title(short);
-        let style = theme::BODY.sized(theme::BODY.shrunk_to(&title, ui.available_width()).size.max(10.0));
-        ui.add(Label::new(styled(title, style)).truncate().sense(Sense::hover())).on_hover_ui(|ui| {
-            _ = ui.label(format!("{}.\n\n{}: {}{restart}", declared.help, declared.name, declared.allowed()))
-        });
-        reset = value != start
-            && link(ui, "↺", theme::QUIET).on_hover_text(format!("Back to {}", declared.show(start))).clicked();
-    };
-    let mut edited = row(ui, |ui| control(ui, declared, value), label);
-    if let (Kind::Number { range, .. }, Some(number), true) = (declared.kind, value.number(), declared.live) {
-        let moved = widgets::slider(ui, declared.name, share_of(range, number));
-        edited = edited.or(moved.map(|share| Ok(Value::Number(number_at(range, share)))));
-    }
-    edited.or(reset.then(|| Ok(start.clone())))
-}
-
-/// The right-hand part of a setting's row. Returns a value if the user gave one.
-fn control(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Result<Value>> {
-    match declared.kind {
-        Kind::Flag { .. } => {
-            let on = *value == Value::Flag(true);
-            widgets::switch(ui, declared.name, on).then_some(Ok(Value::Flag(!on)))
-        }
-        Kind::Choice { options, .. } => {
-            widgets::pick(ui, &value.to_string(), options.iter().copied()).map(|name| Ok(Value::Name(name.into())))
-        }
-        Kind::Choices { options, .. } => {
-            let mut chosen = value.items().to_vec();
-            widgets::menu(ui, &format!("{} chosen", chosen.len()), |ui| {
-                for option in options {
-                    let item = Value::Name((*option).into());
-                    if ui.checkbox(&mut chosen.contains(&item), names::spoken(option)).changed()
-                        && chosen.extract_if(.., |other| *other == item).count() == 0
-                    {
-                        chosen.push(item);
-                    }
-                }
-            });
-            (chosen != value.items()).then_some(Ok(Value::List(chosen)))
-        }
-        Kind::Number { .. } | Kind::Sizes { .. } => typed(ui, declared, value),
+fn heading(declared: &Declaration) -> &'static str {
+    match declared.group {
+        "" => RESTART,
+        "Mutation" => "More on mutation",
+        "Breeding" | "Selection" => "Who has children",
+        "Fitness" => "What counts as fit",
+        "Games" => "The games",
+        "Garbage" => "The rising floor",
+        other => other,
     }
 }
 
-/// A field that shows a percentage reads a bare number as one.
-fn typed(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Result<Value>> {
-    let text = widgets::field(ui, declared.name, &declared.show(value))?;
-    let percent = matches!(declared.kind, Kind::Number { range: Range { percent: true, .. }, .. });
-    if !percent {
-        return Some(declared.parse(&text));
-    }
-    let refusal = |_| Error::Input(format!("{} must be from 0 % to 100 %, such as 2.5, not `{text}`", declared.name));
-    Some(declared.parse(&format!("{}%", text.trim_end_matches([' ', '%']))).map_err(refusal))
+fn search_field(ui: &mut Ui, search: &str, actions: &mut Actions) {
+    let mut text = search.to_owned();
+    let field = TextEdit::singleline(&mut text)
+        .hint_text(styled("Search all settings", theme::QUIET_TEXT))
+        .margin(vec2(6.0, 4.0));
+    let response = controls::name(ui.add(field.desired_width(f32::INFINITY)), "settings search");
+    actions.when(response.changed(), Action::SearchSettings(text));
 }
 
-/// Sliders give more of their length to the small values, where a step matters more.
-enum SliderScale {
-    Straight,
-    Square,
-    Logarithmic,
-}
-
-fn slider_scale(range: Range) -> SliderScale {
-    let (low, high) = range.slider;
-    match () {
-        _ if low > 0.0 && high >= 50.0 * low => SliderScale::Logarithmic,
-        _ if range.percent => SliderScale::Square,
-        _ => SliderScale::Straight,
-    }
-}
-
-fn share_of(range: Range, number: f64) -> f32 {
-    let (low, high) = range.slider;
-    let number = number.clamp(low, high);
-    (match slider_scale(range) {
-        SliderScale::Straight => (number - low) / (high - low),
-        SliderScale::Square => ((number - low) / (high - low)).sqrt(),
-        SliderScale::Logarithmic => (number / low).ln() / (high / low).ln(),
-    }) as f32
-}
-
-/// Rounded to two digits, so that what is logged is what is shown.
-fn number_at(range: Range, share: f32) -> f64 {
-    let (low, high) = range.slider;
-    let share = f64::from(share);
-    let exact = match slider_scale(range) {
-        SliderScale::Straight => low + (high - low) * share,
-        SliderScale::Square => low + (high - low) * share * share,
-        SliderScale::Logarithmic => low * (high / low).powf(share),
-    };
-    let rounded = format!("{exact:.1e}").parse().unwrap_or(exact).clamp(low, high);
-    if range.whole { rounded.round() } else { rounded }
+/// Whether its name or its help has every word.
+fn matches(declared: &Declaration, search: &str) -> bool {
+    let text = format!("{} {} {}", names::spoken(declared.name), heading(declared), declared.help).to_lowercase();
+    names::spoken(&search.to_lowercase()).split_whitespace().all(|word| text.contains(word))
 }

@@ -2,10 +2,14 @@
 
 use egui::{Rect, Ui, UiBuilder};
 
-use super::{family, generation, play, race, rules, transport, watch};
+use super::{compare, family, generation, landscape, play, race, rules, transport, watch, workbench};
 use crate::{
+    base::numbers::count,
+    diagram::Part,
     game::Move,
+    lab::lineage::Place,
     scene::{Align2, Chart, theme, vec2},
+    window::{action::Action, watch::Pick},
     window::{
         action::Actions,
         canvas,
@@ -22,6 +26,10 @@ const FOOTER: f32 = 36.0;
 pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, actions: &mut Actions) {
     match (tabs.tab(), run) {
         (Tab::Generation, Some(run)) => return generation::show(ui, &tabs.generation, run, tabs.is_playing(), actions),
+        (Tab::Family, Some(_)) if tabs.landscape.enlarged => {
+            return landscape::show(ui, &tabs.landscape, true, actions);
+        }
+        (Tab::Compare, _) => return compare::show(ui, tabs.comparison.as_ref(), run, actions),
         (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
         (Tab::Generation | Tab::Family, None) => return drop(widgets::quiet(ui, "Choose a preset, or open a run.")),
         _ => {}
@@ -29,7 +37,14 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
     if let (Tab::Rules, Some(editor)) = (tabs.tab(), &tabs.editor) {
         return rules::show(ui, editor, tabs.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
-    widgets::header(ui, title(tabs), |_| ());
+    widgets::header(ui, &title(tabs), |ui| {
+        if tabs.tab() == Tab::Race {
+            actions.when(
+                widgets::link(ui, "compare settings instead", theme::ACCENT).clicked(),
+                Action::ShowTab(Tab::Compare),
+            );
+        }
+    });
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding = vec2(9.0, 3.0);
         ui.spacing_mut().interact_size.y = 22.0;
@@ -37,6 +52,7 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
             (Tab::Race, Some(race)) => {
                 race::toolbar(ui, &race.lineup, || race::candidates(&tabs.watch, run, shelves), actions);
             }
+            (Tab::Edit, _) => tabs.workbench.iter().for_each(|bench| workbench::toolbar(ui, bench, run, actions)),
             (Tab::Play, _) => play::toolbar(ui, &tabs.play, actions),
             _ => watch::toolbar(ui, &tabs.watch, run, actions),
         }
@@ -54,6 +70,10 @@ pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&C
     let scale = (whole.size() / vec2(940.0, 590.0)).min_elem().max(0.5);
     match (tabs.tab(), run) {
         (Tab::Generation, Some(run)) => return generation::present(ui, &tabs.generation, run, scale.min(1.4), actions),
+        (Tab::Family, Some(_)) if tabs.landscape.enlarged => {
+            return landscape::show(ui, &tabs.landscape, true, actions);
+        }
+        (Tab::Compare, _) => return compare::show(ui, tabs.comparison.as_ref(), run, actions),
         (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
         _ => {}
     }
@@ -64,15 +84,17 @@ pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&C
     picture(ui, area.with_max_y(area.bottom() - 6.0), scale, tabs, run, chart, actions);
 }
 
-fn title(tabs: &Tabs) -> &str {
-    match tabs.tab() {
-        Tab::Generation | Tab::Family | Tab::Watch => {
-            tabs.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title)
-        }
-        Tab::Race => "Race on the same pieces",
-        Tab::Play if tabs.on_view().iter().any(|game| game.person.is_none()) => "The player has your game",
-        Tab::Play => "Your game",
-        Tab::Rules => "A painted position",
+fn title(tabs: &Tabs) -> String {
+    let disagreement = tabs.race.as_ref().and_then(|race| race.lineup.start);
+    match (tabs.tab(), &tabs.workbench, disagreement) {
+        (Tab::Edit, Some(bench), _) if bench.is_mutation => format!("A mutation of: {}", bench.original.name),
+        (Tab::Edit, Some(bench), _) => format!("Editing: {}", bench.original.name),
+        (Tab::Race, _, Some(alike)) => format!("They first disagree on piece {}: see the outlines", count(alike + 1)),
+        (Tab::Race, ..) => "Race on the same pieces".into(),
+        (Tab::Play, ..) if tabs.on_view().iter().any(|game| game.person.is_none()) => "The player has your game".into(),
+        (Tab::Play, ..) => "Your game".into(),
+        (Tab::Rules, ..) => "A painted position".into(),
+        _ => tabs.watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title).into(),
     }
 }
 
@@ -85,15 +107,25 @@ fn picture(
     chart: Option<&Chart>,
     actions: &mut Actions,
 ) {
-    let (_, pointed) = canvas::show(ui, area, scale, |scene, room| match tabs.tab() {
-        Tab::Generation | Tab::Family | Tab::Watch => watch::draw(scene, room, &tabs.watch, run, chart),
-        Tab::Race => {
-            tabs.race.iter().for_each(|race| race::draw(scene, room, race));
-            None
-        }
-        Tab::Play => play::draw(scene, room, &tabs.play, tabs.is_playing()),
-        Tab::Rules => rules::draw(scene, room, tabs.editor.as_ref()?).pointed,
+    if let (Tab::Edit, Some(bench)) = (tabs.tab(), &tabs.workbench) {
+        let pointed = workbench::stage(ui, area, scale, bench, actions);
+        return point_at(&bench.game, pointed, actions);
+    }
+    let (response, (pointed, part)) = canvas::show(ui, area, scale, |scene, room| {
+        let pointed = match tabs.tab() {
+            Tab::Race => {
+                tabs.race.iter().for_each(|race| race::draw(scene, room, race));
+                None
+            }
+            Tab::Play => play::draw(scene, room, &tabs.play, tabs.is_playing()),
+            Tab::Rules => tabs.editor.as_ref().and_then(|editor| rules::draw(scene, room, editor).pointed),
+            _ => watch::draw(scene, room, &tabs.watch, run, chart),
+        };
+        (pointed, scene.part)
     });
+    if let (true, Some(Part::Individual { rank }), Some(run)) = (response.clicked(), part, run) {
+        actions.push(Pick::Place(Place { step: run.record().progress.step, rank }));
+    }
     tabs.on_view().iter().take(1).for_each(|game| point_at(game, pointed, actions));
 }
 

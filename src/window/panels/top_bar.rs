@@ -6,7 +6,7 @@ use super::file_menu;
 use crate::{
     base::{Error, Seed, names::Choice, numbers::count},
     film::Container,
-    lab::{PRESETS, RunRecord},
+    lab::{LESSONS, PRESETS, RunRecord},
     scene::{Chart, Colour, Font, Style, theme},
     window::{
         action::{Action, Actions},
@@ -22,9 +22,9 @@ use crate::{
 };
 
 const HEIGHT: f32 = 28.0;
-const TAB_WIDTH: f32 = 84.0;
+const TAB_PADDING: f32 = 36.0;
 /// Kept for the run's progress, so that the tabs stay put as its numbers grow.
-const PROGRESS_WIDTH: f32 = 120.0;
+const PROGRESS_WIDTH: f32 = 100.0;
 
 pub fn show(
     ui: &mut Ui,
@@ -41,6 +41,14 @@ pub fn show(
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         recording(ui, recorder, actions);
         menu(ui, "File", |ui| file_menu::show(ui, runs.current.as_ref(), tabs, chart, actions));
+        menu(ui, "Lessons", |ui| {
+            for name in LESSONS.names() {
+                actions.when(
+                    entry(ui, LESSONS.about(name).unwrap_or_default(), false),
+                    Action::OpenNamed(format!("lessons/{name}")),
+                );
+            }
+        });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
             ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
@@ -50,7 +58,7 @@ pub fn show(
                 training(ui, run, tabs, actions);
                 progress(ui, run.record());
             }
-            tab_buttons(ui, tabs.tab(), actions);
+            tab_buttons(ui, tabs.tab().outer(), actions);
         });
     });
 }
@@ -139,17 +147,21 @@ fn progress(ui: &mut Ui, record: &RunRecord) {
 /// In the middle of the room that is left.
 fn tab_buttons(ui: &mut Ui, open: Tab, actions: &mut Actions) {
     let count = Tab::ALL.len() as f32;
-    let width = (ui.available_width() / count).clamp(0.0, TAB_WIDTH);
+    let names: f32 = Tab::ALL.iter().map(|(_, name)| theme::BODY.measure(name).x).sum();
+    let padding = ((ui.available_width() - names) / count).clamp(0.0, TAB_PADDING);
     ui.spacing_mut().item_spacing.x = 0.0;
-    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().button_padding.x = 0.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = colour(Colour::CLEAR);
-    ui.add_space(((ui.available_width() - width * count) / 2.0).max(0.0));
+    ui.add_space(((ui.available_width() - names - padding * count) / 2.0).max(0.0));
     for (tab, name) in Tab::ALL {
         let button = match tab == open {
             true => Button::new(styled(name, theme::BODY.coloured(theme::ACCENT))).fill(colour(theme::LINE)),
             false => Button::new(styled(name, theme::BODY.coloured(theme::QUIET))),
         };
-        let response = controls::name(ui.add_sized(vec2(width, HEIGHT), button), &format!("{name} tab"));
+        let response = controls::name(
+            ui.add_sized(vec2(theme::BODY.measure(name).x + padding, HEIGHT), button),
+            &format!("{name} tab"),
+        );
         actions.when(response.clicked(), Action::ShowTab(tab));
     }
 }

@@ -11,11 +11,12 @@ use crate::{
     game::Move,
     lab::Leader,
     learn::Individual,
+    player::SavedPlayer,
     scene::{Align2, Chart, Rect, Scene, chart, diagrams, stage::Stage, theme, vec2},
     window::{
         action::{Action, Actions},
         live_run::LiveRun,
-        shelf::ShelfKind,
+        shelf::{NamedPlayer, ShelfKind},
         tabs::PlayAction,
         watch::{Pick, Watch},
         widgets::{button, entry, menu, primary},
@@ -30,7 +31,7 @@ pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut 
     }
     if let Some((shown, game)) = &watch.subject {
         games(ui, &shown.individual, *game, actions);
-        parents(ui, shown, watch.light_changes, actions);
+        watch.player.iter().for_each(|named| parents(ui, shown, named, watch.light_changes, actions));
     }
     if let Some(named) = &watch.player {
         if watch.subject.is_none() && button(ui, "New game", "The same player on other pieces") {
@@ -41,6 +42,11 @@ pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut 
         }
         if !named.saved.player.genes().is_empty() && button(ui, "Mutate", "Race it against a mutated copy of itself") {
             actions.push(Action::RaceMutantOf(named.clone()));
+        }
+        if named.saved.player.as_evolvable().is_some()
+            && button(ui, "Edit", "Change its weights by hand while it plays")
+        {
+            actions.push(Action::Edit(named.clone(), None));
         }
         if run.is_some_and(|run| run.accepts_parent(&*named.saved.player))
             && button(ui, "Mark as parent", "Choose the parents of the next generation by hand")
@@ -64,7 +70,13 @@ fn games(ui: &mut Ui, Individual { games, .. }: &Individual, current: usize, act
     });
 }
 
-fn parents(ui: &mut Ui, Leader { individual, trial, .. }: &Leader, mut lit: bool, actions: &mut Actions) {
+fn parents(
+    ui: &mut Ui,
+    Leader { individual, trial, .. }: &Leader,
+    named: &NamedPlayer,
+    mut lit: bool,
+    actions: &mut Actions,
+) {
     if individual.parents.is_empty() {
         return;
     }
@@ -83,6 +95,12 @@ fn parents(ui: &mut Ui, Leader { individual, trial, .. }: &Leader, mut lit: bool
                     Individual::newborn(parent.id.unwrap_or(individual.id), parent.player.clone(), Vec::new());
                 actions.push(Pick::Individual(title, Leader { step: individual.id.step, individual, trial: *trial }));
             }
+        }
+        if entry(ui, "Inspect the mutation", false) {
+            let saved =
+                SavedPlayer::new(String::new(), named.saved.rules.clone(), individual.parents[0].player.clone());
+            let parent = NamedPlayer { name: format!("The parent of {}", individual.id), saved };
+            actions.push(Action::Edit(parent, Some(individual.player.clone())));
         }
         if ui.checkbox(&mut lit, "Light the weights that mutation changed").changed() {
             actions.push(Action::LightChanges(lit));

@@ -9,7 +9,7 @@ use crate::{
 
 impl TestWindow {
     /// On the Generation tab of a whole `quickstart`, paused after `steps` generations.
-    fn evolved(steps: u64) -> Self {
+    pub(super) fn evolved(steps: u64) -> Self {
         let mut window = Self::on("quickstart");
         let experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("presets/quickstart").unwrap() };
         let mut run = Run::create(experiment, &window.path("evolved")).unwrap();

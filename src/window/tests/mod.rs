@@ -1,6 +1,7 @@
 //! The window, driven through egui with no display. Controls are found by name.
 
 mod evolution;
+mod experiments;
 mod runs;
 mod stage;
 

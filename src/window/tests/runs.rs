@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use egui::MouseWheelUnit;
-
 use super::*;
 use crate::{
     base::files::Source,
@@ -15,14 +13,14 @@ use crate::{
 
 impl TestWindow {
     /// Closes the window, and checks that the run's `experiment.ron` trains to the same rows.
-    fn check_that_the_run_repeats(&mut self) {
+    pub(super) fn check_that_the_run_repeats(&mut self) {
         let untimed = |record: &RunRecord| {
             let rows = record.history.rows().iter();
             rows.map(|row| Row { seconds: 0.0, ..Row::clone(row) }).collect::<Vec<_>>()
         };
         let shown = self.record().clone();
         self.app.close().unwrap();
-        let experiment = Experiment::parse(&Source::read(&self.path("run/experiment.ron")).unwrap()).unwrap();
+        let experiment = Experiment::parse(&Source::read(&shown.folder.join("experiment.ron")).unwrap()).unwrap();
         let mut again = Run::create(experiment, &self.path("again")).unwrap();
         (0..shown.progress.step).for_each(|_| drop(again.step(&Stop::default()).unwrap()));
         assert_eq!(untimed(&again.record), untimed(&shown));
@@ -98,14 +96,7 @@ fn two_players_with_one_title_are_both_kept_under_different_names() {
 #[test]
 fn a_setting_that_needs_a_restart_waits_for_one() {
     let mut window = TestWindow::on("four-lines");
-    let panel = window.area("mutation_rate slider");
-    window.send(Event::PointerMoved(panel.center()));
-    window.send(Event::MouseWheel {
-        unit: MouseWheelUnit::Point,
-        delta: vec2(0.0, -5_000.0),
-        modifiers: Modifiers::NONE,
-    });
-    (0..30).for_each(|_| window.frame(Vec::new()));
+    window.search("scale");
     window.click("scale_inputs");
     assert!(window.record().experiment.changes.is_empty());
     window.click("Restart to apply");

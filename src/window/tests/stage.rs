@@ -117,7 +117,7 @@ fn every_preset_shows_in_every_tab_at_any_size() {
     for preset in PRESETS.names() {
         let mut window = TestWindow::on(preset);
         window.area("Leader of ");
-        for (tab, _) in Tab::ALL.into_iter().rev() {
+        for tab in Tab::ALL.into_iter().rev().map(|(tab, _)| tab).chain([Tab::Race]) {
             window.act(Action::ShowTab(tab));
             window.until(|window| tab != Tab::Watch || window.app.tabs.on_view()[0].analysis().game.is_some());
             for size in [Vec2::ZERO, vec2(481.0, 321.0), vec2(901.0, 521.0), vec2(500.0, 1500.0), vec2(1400.0, 900.0)] {
@@ -168,7 +168,7 @@ fn every_tab_answers_while_its_player_is_still_thinking() {
     slow.saved.player = Arc::new(Ponderer { gate: gate.clone(), drawing_thread: Some(thread::current().id()) });
     window.act(Pick::Player(slow, Seed(1)));
     window.click("End of the game");
-    window.click("Race tab");
+    window.act(Action::ShowTab(Tab::Race));
     window.click("Rules tab");
     window.click("Play tab");
     window.press(Key::H, Modifiers::NONE);

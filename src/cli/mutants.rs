@@ -1,0 +1,82 @@
+use std::path::Path;
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::{interruption, print, seed_or_fresh, table};
+use crate::{
+    base::{
+        Result, Seed,
+        names::Choice,
+        numbers::{count, measure},
+    },
+    lab::{Assignment, Brood, Experiment, Fate, Probe, RunAddress, RunRecord, find_player, holds_run},
+    learn::{Arena, Mutation, Stream},
+    settings::Settings,
+};
+
+#[derive(Args)]
+pub struct MutantsCommand {
+    /// A player file, a run folder, DIR@STEP:RANK or a built-in player
+    player: String,
+    /// How many mutants to play
+    #[arg(long, value_name = "N", default_value_t = Brood::USUAL_SIZE as u32, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// Change how they are mutated or judged; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Assignment>,
+    /// Picks the mutations and the pieces [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl MutantsCommand {
+    pub fn run(self) -> Result<()> {
+        let saved = find_player(&self.player)?;
+        let settings = self.settings()?;
+        let seed = seed_or_fresh(self.seed.map(Seed));
+        let stop = interruption()?;
+        let parent = Probe::new(saved.player, &[], &saved.rules, &settings, Stream::Evaluation.of(seed));
+        let brood = Brood::new(parent, &settings, Some(self.count as usize), Stream::Learning.of(seed), &stop)?;
+        let brood = brood.play(&stop, |_| {})?;
+
+        let games = brood.parent.seeds.len() as u64;
+        let fitness = brood.parents_score.fitness;
+        if self.json {
+            let mut report = json!({ "seed": seed, "count": self.count, "games": games, "parent_fitness": fitness });
+            Fate::ALL.iter().for_each(|fate| report[fate.name()] = brood.count(*fate).into());
+            return print(report);
+        }
+        let row = |&fate: &Fate| {
+            let number = brood.count(fate);
+            vec![
+                fate.name().into(),
+                count(number as u64),
+                format!("{:.0} %", 100.0 * number as f64 / f64::from(self.count)),
+            ]
+        };
+        let heading = format!(
+            "The parent has fitness {} in {} games. In the same games, its mutants are:",
+            measure(fitness),
+            count(games)
+        );
+        print(format!("{heading}\n{}", table(Fate::ALL.iter().map(row))))
+    }
+
+    /// Only those that bear on mutants: `quickstart`'s, then the run's own, then those of `--set`.
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::defaults([&Mutation::SETTINGS[..], &Arena::ranking_settings()].concat());
+        settings.adopt(&Experiment::find("presets/quickstart")?.settings);
+        let address = RunAddress::parse(&self.player);
+        let folder = address.as_ref().map_or(Path::new(&self.player), |address| address.folder);
+        if holds_run(folder) {
+            let record = RunRecord::read(folder)?;
+            let step = address.map_or(Ok(record.progress.step), |address| address.step(&record))?;
+            settings.adopt(&record.experiment.settings_at(step + 1));
+        }
+        Assignment::apply_all(&self.set, &mut settings).map(|()| settings)
+    }
+}

@@ -1,0 +1,79 @@
+//! Under the settings: what the one in hand would do, and the way to try several values of it.
+
+use egui::{Button, Label, Ui, vec2};
+
+use crate::{
+    base::names,
+    player::SavedPlayer,
+    scene::{previews, theme},
+    settings::Declaration,
+    window::{
+        action::Actions,
+        canvas,
+        compare::{CompareAction, Proposal},
+        controls,
+        live_run::LiveRun,
+        preview::{Preview, PreviewKind, Previews},
+        race::Lineup,
+        shelf::NamedPlayer,
+        style::styled,
+    },
+};
+
+const BUTTON: f32 = 26.0;
+
+/// It keeps its room while sliders move, so that none moves from under the pointer.
+pub fn height(run: &LiveRun, room: f32) -> f32 {
+    let has_previews = run.settings.find("shared_games").is_ok();
+    if has_previews { (room * 0.36).clamp(150.0, 250.0) } else { BUTTON + 8.0 }
+}
+
+pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actions) {
+    let Some(setting) = previews.setting(run) else { return };
+    let whole = ui.max_rect();
+    let (area, foot) = whole.split_top_bottom_at_y(whole.bottom() - BUTTON);
+    match (PreviewKind::of(setting, run), previews.latest.answer()) {
+        (Some(PreviewKind::Mutants), Some(preview @ Preview::Mutants(..)))
+        | (Some(PreviewKind::Children), Some(preview @ Preview::Children(_)))
+        | (Some(PreviewKind::Ranking), Some(preview @ Preview::Ranking(_))) => {
+            picture(ui, area.with_max_y(area.bottom() - 8.0), preview, run, actions)
+        }
+        _ => {}
+    }
+    try_values(ui, foot, setting, run, actions);
+}
+
+fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, actions: &mut Actions) {
+    let caption = match preview {
+        Preview::Mutants(_, brood) => format!("{} mutants of the leader", brood.scores.len()),
+        Preview::Children(_) => "Who would have children".into(),
+        Preview::Ranking(_) => "This generation, ranked anew".into(),
+    };
+    ui.add(Label::new(styled(caption.to_uppercase(), theme::CAPTION)).truncate());
+    let (response, mutant) = canvas::show(ui, area.with_min_y(area.top() + 19.0), 1.0, |scene, room| {
+        match preview {
+            Preview::Mutants(_, brood) => return previews::draw_mutants(scene, room, brood),
+            Preview::Children(children) => previews::draw_children(scene, room, children),
+            Preview::Ranking(places) => previews::draw_ranking(scene, room, places),
+        }
+        None
+    });
+    if let (Preview::Mutants(step, brood), Some(number), true) =
+        (preview, mutant, controls::name(response, "preview").clicked())
+    {
+        let name = run.record().rank_title(*step, 0);
+        let saved = SavedPlayer::new(name.clone(), brood.parent.rules.clone(), brood.parent.player.clone());
+        let parent = NamedPlayer { name, saved };
+        actions.push(Lineup::of_kin(parent.clone(), parent.mutant(brood.mutant(number)), &brood.parent));
+    }
+}
+
+fn try_values(ui: &mut Ui, room: egui::Rect, setting: &Declaration, run: &LiveRun, actions: &mut Actions) {
+    let Ok(proposal) = Proposal::of(setting, run) else { return };
+    let values = proposal.values.iter().map(|value| setting.label(value)).collect::<Vec<_>>().join(", ");
+    let number = ["two", "three", "four", "five"][proposal.values.len() - 2];
+    ui.spacing_mut().button_padding = vec2(4.0, 3.0);
+    let button = ui.put(room, Button::new(format!("Try {number} values side by side")).truncate());
+    let button = button.on_hover_text(format!("{}: {values}", names::title(setting.name)));
+    actions.when(button.clicked(), CompareAction::Try(proposal));
+}
