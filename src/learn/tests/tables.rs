@@ -25,6 +25,7 @@ fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Ru
         settings: &settings,
         step,
         chosen_parents: vec![],
+        newcomers: Vec::new(),
         run_seed: Seed(1),
         stop: &stop,
     };
