@@ -116,8 +116,11 @@ impl App {
         let seconds = if self.was_moving { elapsed } else { 0.0 };
         let advanced = self.tabs.advance(seconds, self.runs.current.as_ref(), !self.screen.presenting);
         self.messages.check(advanced);
-        if let Some(run) =
-            self.runs.current.as_ref().filter(|_| !self.screen.presenting && self.tabs.tab() != Tab::Rules)
+        if let Some(run) = self
+            .runs
+            .current
+            .as_ref()
+            .filter(|_| !self.screen.presenting && !matches!(self.tabs.tab(), Tab::Rules | Tab::Edit))
         {
             self.messages.check(self.previews.advance(run));
         }

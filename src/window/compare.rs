@@ -29,9 +29,9 @@ use crate::{
 };
 
 pub const LENGTHS: [u64; 4] = [10, 30, 100, 300];
-const SMALL_WELLS: usize = 5;
+const SMALL_WELLS: usize = 8;
 /// Times the normal speed.
-const SPEED: f64 = 8.0;
+const SPEED: f64 = 12.0;
 /// In seconds: how long a column's games stay on view at least, and at most while there are newer players.
 const SHORTEST_SHOWING: f64 = 3.0;
 const LONGEST_SHOWING: f64 = 8.0;
@@ -195,15 +195,15 @@ impl SideBySide {
             self.showings = self.columns().iter().map(|column| self.showing(&column.population)).collect();
         }
         let frames = seconds * FRAMES_PER_SECOND * SPEED;
-        let tick =
-            Tick { seconds, frames, gravity: 0.0, controls: &[], deadline: Instant::now() + Duration::from_millis(3) };
-        for showing in &mut self.showings {
-            showing.seconds += seconds;
-            for (_, game) in &mut showing.games {
-                game.think(frames)?;
-                game.advance(tick);
-            }
-        }
+        let deadline = Instant::now() + Duration::from_millis(3);
+        self.showings.iter_mut().for_each(|showing| showing.seconds += seconds);
+        let mut games: Vec<_> =
+            self.showings.iter_mut().flat_map(|showing| &mut showing.games).map(|(_, game)| game).collect();
+        games.iter_mut().try_for_each(|game| game.think(frames))?;
+        let mut playbacks: Vec<_> = games.iter_mut().map(|game| &mut game.actor.playback).collect();
+        Playback::advance_abreast(&mut playbacks, frames, Some(deadline));
+        let tick = Tick { seconds, frames: 0.0, gravity: 0.0, controls: &[], deadline };
+        games.into_iter().for_each(|game| game.advance(tick));
         Ok(())
     }
 

@@ -78,14 +78,14 @@ fn cards(
         }
         _ => {}
     }
-    // The rules editor needs their room.
-    if let Some((run, chart)) = run.zip(chart).filter(|_| is_roomy && tab != Tab::Rules) {
+    // The two editors need their room.
+    if let Some((run, chart)) = run.zip(chart).filter(|_| is_roomy && !matches!(tab, Tab::Rules | Tab::Edit)) {
         let settings = cut(&mut body, Margin::Left, (whole.width() * 0.165).clamp(226.0, 260.0));
         let pointed = lesson.as_ref().and_then(LiveLesson::pointed);
         card(ui, "settings", settings, |ui| {
             panels::settings::show(ui, run, previews, &screen.search, pointed, actions)
         });
-        if !matches!(tab, Tab::Edit | Tab::Compare) {
+        if tab != Tab::Compare {
             card(ui, "chart", cut(&mut body, Margin::Bottom, low), |ui| {
                 panels::chart::show(ui, runs, tabs, &chart, screen.chart, actions)
             });

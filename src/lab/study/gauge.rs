@@ -57,7 +57,7 @@ impl Findings {
             found.map(shown).collect::<Vec<_>>().join(", ")
         };
         let (first, behind) = if metric.lower_is_better { ("lowest", "Higher") } else { ("highest", "Lower") };
-        let mut sentence = format!("The {} is {first} at {}.", metric.name, those(Verdict::Best));
+        let mut sentence = format!("The {}: {first} at {}.", metric.name, those(Verdict::Best));
         for (verdict, lead_in) in
             [(Verdict::Worse, format!("{behind} beyond chance")), (Verdict::Chance, "Could be chance".into())]
         {
