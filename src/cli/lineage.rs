@@ -10,7 +10,7 @@ use crate::{
         numbers::{count, measure},
     },
     lab::{
-        RunRecord,
+        RunAddress, RunRecord,
         lineage::{Ancestor, Descent, Genealogy, KeyMutation, Lineage, Trials},
     },
     require,
@@ -44,6 +44,8 @@ impl LineageCommand {
             );
             check_target(out, self.force)?;
         }
+        let has_step = RunAddress::parse(&self.dir.display().to_string()).is_some();
+        require!(!has_step, "lineage is of a whole run, so give its folder with no step");
         let record = RunRecord::read(&self.dir)?;
         let lineage = Lineage::read(&record)?;
         lineage.require_step(&record, record.progress.step)?;
@@ -146,7 +148,14 @@ impl LineageReport<'_> {
         if !self.mutations.is_empty() {
             let heading =
                 format!("The mutations that mattered, by {} in {} fresh games:", method.measure, Trials::GAMES);
-            sections.push(format!("{heading}\n{}", table(self.mutations.iter().map(row))));
+            sections.push(format!(
+                "{heading}\n{}",
+                table(
+                    [vec!["  child".into(), "parent to child".into(), "weights".into()]]
+                        .into_iter()
+                        .chain(self.mutations.iter().map(row))
+                )
+            ));
         } else if self.descent.ancestors.len() > 1 && self.descent.is_complete() {
             sections.push("No single birth on it gained beyond chance.".into());
         }

@@ -44,7 +44,7 @@ impl Plane {
             population.iter().map(|player| offset(&*centre.player, &**player, &centre.rules)).collect();
         let main = (directions == Directions::Main).then(|| main_directions(origin, offsets.clone())).flatten();
         let (axes, names) = match main {
-            Some(axes) => (axes, ["main direction".into(), "second direction".into()]),
+            Some(axes) => (axes, ["how the players differ most".into(), "how they differ next most".into()]),
             None => {
                 let genes = match directions {
                     Directions::Genes(genes) if genes.iter().all(|&gene| gene < origin.len()) => genes,

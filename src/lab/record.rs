@@ -184,6 +184,7 @@ impl RunRecord {
 }
 
 pub(super) fn require_checkpoint(folder: &Path) -> Result<()> {
+    require!(folder.exists(), "{} is not a run folder: there is nothing of that name", folder.display());
     require!(folder.join(CHECKPOINT).is_file(), "{} is not a run folder: it has no {CHECKPOINT}", folder.display());
     Ok(())
 }

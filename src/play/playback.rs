@@ -7,7 +7,7 @@ use crate::{
     base::{Error, Result, Seed, Stop},
     game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status},
     learn::{GameRecord, Trial},
-    player::Player,
+    player::{Player, Rewards},
     require,
 };
 
@@ -131,6 +131,10 @@ impl Playback {
 
     pub fn cap(&self) -> Cap {
         self.trial.map_or(Cap::NONE, |trial| trial.cap)
+    }
+
+    pub fn rewards(&self) -> Option<Rewards> {
+        self.trial.map(|trial| trial.fitness)
     }
 
     pub fn fitness(&self) -> Option<f64> {

@@ -59,7 +59,15 @@ pub fn draw(
     let area = room.with_max_y(meter.top() - 8.0);
     let pair = Wall::fitting(rules, area.size() * vec2(1.0, 0.72) - vec2(0.0, 16.0), large.len());
     let corner = area.center_top().to_vec2() + vec2(-pair.size(large.len()).x / 2.0, 16.0);
-    let rest = area.with_min_y(corner.y + pair.size(large.len()).y + 8.0);
+    let rest = area.with_min_y(corner.y + pair.size(large.len()).y + 22.0);
+    if !small.is_empty() {
+        scene.text(
+            rest.center_top() - vec2(0.0, 2.0),
+            Align2::CENTER_BOTTOM,
+            "others, best to worst",
+            theme::QUIET_TEXT,
+        );
+    }
     let wall = Wall::fitting(rules, rest.size(), small.len());
     let wall_corner = rest.center_top().to_vec2() - vec2(wall.size(small.len().max(1)).x / 2.0, 0.0);
     let places = (0..large.len()).map(|index| pair.place(index).translate(corner));
@@ -70,7 +78,7 @@ pub fn draw(
     }
     for (index, (game, place)) in games.iter().zip(&places).enumerate() {
         let lines = count(game.game().tally.lines);
-        let label = if index < 2 { format!("{lines} lines") } else { lines };
+        let label = if index < 2 { format!("lines: {lines}") } else { lines };
         wall::draw_place(scene, *place, game, &label, (index < 2).then_some(colour));
         scene.tip(*place, || "Click to watch it.".into());
     }

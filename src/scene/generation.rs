@@ -137,8 +137,11 @@ impl<'a> Life<'a> {
         let (headline, detail) = match self.phase().0 {
             Phase::Select => {
                 let chosen = count(self.contest.children.len() as u64);
-                let how =
-                    if contest.is_tied() { "All did alike, so chance picks them." } else { "The others fade away." };
+                let how = if contest.is_tied() {
+                    "All did alike, so it hardly matters which."
+                } else {
+                    "The others fade away."
+                };
                 (format!("{chosen} of {size} live on or become parents"), how.into())
             }
             Phase::Breed if contest.children.is_empty() => {
@@ -155,10 +158,9 @@ impl<'a> Life<'a> {
             Phase::Play => {
                 let (mark, _) = self.mark();
                 let alive = contest.contestants.iter().filter(|contestant| contestant.is_alive(mark)).count();
-                (
-                    format!("{alive} of {shown} alive"),
-                    format!("Piece {}. Under each well: its lines.", count(contest.marks[mark])),
-                )
+                let note =
+                    if contest.is_tied() { "All play alike, as copies do." } else { "Under each well: its lines." };
+                (format!("{alive} of {shown} alive"), format!("Piece {}. {note}", count(contest.marks[mark])))
             }
             Phase::Rank if contest.is_tied() => (
                 "All played alike".into(),

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     base::numbers::{count, measure},
     game::Overflow,
+    lab::Measure,
     play::{Actor, WellFrame},
 };
 
@@ -62,7 +63,9 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         );
         let result = match rules.overflow {
             Overflow::Discard => format!("{} thrown away", count(tally.discarded)),
-            _ if standing(actor).1 != tally.score as f64 => format!("fitness {}", measure(standing(actor).1)),
+            _ if judged && playback.rewards() != Some(Measure::Score.fitness()) => {
+                format!("fitness {}", measure(standing(actor).1))
+            }
             _ => format!("{} points", count(tally.score)),
         };
         let style = Style::new(Font::Mono, 18.0, colour).shrunk_to(&result, inner.width());

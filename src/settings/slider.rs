@@ -101,6 +101,6 @@ mod tests {
         let scale = rate.slider_scale().unwrap();
         assert_eq!([0.0, 0.04, 0.36, 0.68, 1.0].map(|share| scale.number_at(share)), [0.0, 0.001, 0.01, 0.1, 1.0]);
         assert!([0.0, 0.002, 0.015, 0.5].iter().all(|&rate| scale.number_at(scale.share_of(rate)) == rate));
-        assert_eq!(rate.values_to_try(&Value::Number(0.015)), [0.0, 0.015, 0.027, 0.17, 1.0].map(Value::Number));
+        assert_eq!(rate.values_to_try(&Value::Number(0.015)), [0.0, 0.0045, 0.015, 0.17, 1.0].map(Value::Number));
     }
 }

@@ -12,7 +12,7 @@ use super::{
     compare::CompareAction,
     files::{self, FilePicker},
     generation::{GenerationAction, Pace},
-    lesson::{Chapter, LessonAction, LiveLesson},
+    lesson::{LessonAction, LessonPart, LiveLesson},
     panels::{chart::ChartView, recent::RecentRuns},
     places::same_folder,
     preview::Previews,
@@ -148,13 +148,16 @@ impl App {
 
     fn guide(&mut self, action: LessonAction) -> Result<()> {
         match (action, &mut self.lesson, &self.runs.current) {
-            (LessonAction::Begin(lesson), ..) => self.lesson = Some(LiveLesson::new(*lesson)),
+            (LessonAction::Begin(lesson), ..) => {
+                self.lesson = Some(LiveLesson::new(*lesson));
+                self.runs.overlays.clear();
+            }
             (LessonAction::Guess(guess), Some(live), _) => {
                 live.guess = guess;
-                live.chapter = Chapter::Trying;
+                live.part = LessonPart::Trying;
             }
             (LessonAction::RunExperiment, Some(live), Some(run)) => {
-                live.chapter = Chapter::Comparing;
+                live.part = LessonPart::Comparing;
                 self.tabs.compare(CompareAction::Try(live.proposal(run)), Some(run), &mut self.disk)?;
             }
             _ => self.lesson = None,

@@ -14,7 +14,7 @@ pub enum LessonAction {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Chapter {
+pub enum LessonPart {
     Guessing,
     Trying,
     Comparing,
@@ -22,13 +22,13 @@ pub enum Chapter {
 
 pub struct LiveLesson {
     pub lesson: Lesson,
-    pub chapter: Chapter,
+    pub part: LessonPart,
     pub guess: usize,
 }
 
 impl LiveLesson {
     pub fn new(lesson: Lesson) -> Self {
-        Self { lesson, chapter: Chapter::Guessing, guess: 0 }
+        Self { lesson, part: LessonPart::Guessing, guess: 0 }
     }
 
     /// It starts from the lesson's own settings, whatever has been moved since, and from the user's seed.
@@ -45,6 +45,6 @@ impl LiveLesson {
 
     /// The setting that it asks the user to move.
     pub fn pointed(&self) -> Option<&'static str> {
-        (self.chapter == Chapter::Trying).then_some(self.lesson.setting.name)
+        (self.part == LessonPart::Trying).then_some(self.lesson.setting.name)
     }
 }

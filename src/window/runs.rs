@@ -22,7 +22,7 @@ use crate::{
     settings::Value,
 };
 
-const MOST_OVERLAYS: usize = 7;
+pub const MOST_OVERLAYS: usize = 7;
 
 /// For the run on view.
 #[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]

@@ -176,7 +176,8 @@ pub fn slider(ui: &mut Ui, name: &str, share: f32) -> Option<f32> {
 pub fn field(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
     let id = ui.id().with(name);
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or(shown.into());
-    let width = theme::FIGURE.sized(12.5).measure(&text).x.clamp(34.0, 110.0) + 3.0;
+    let width =
+        theme::FIGURE.sized(12.5).measure(&text).x.clamp(34.0, (ui.available_width() - 80.0).clamp(110.0, 220.0)) + 3.0;
     let field = TextEdit::singleline(&mut text).id(id).font(font(Font::Mono, 12.5)).text_color(colour(theme::ACCENT));
     let focused = ui.memory(|memory| memory.has_focus(id));
     let mut output =

@@ -44,12 +44,12 @@ pub(super) struct Details {
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
     /// One for each node.
-    entries: Vec<Birth>,
+    entries: Vec<BirthEntry>,
 }
 
 /// Its id, its genome, and the seed, fitness, pieces, lines and fours of its games. Names would double the size.
 #[derive(Serialize, Deserialize)]
-struct Birth((u64, usize), Genome, Vec<(Seed, f64, u64, u64, u64)>);
+struct BirthEntry((u64, usize), Genome, Vec<(Seed, f64, u64, u64, u64)>);
 
 #[derive(Serialize, Deserialize)]
 enum Genome {
@@ -157,7 +157,7 @@ impl Genealogy {
     }
 }
 
-impl Birth {
+impl BirthEntry {
     fn new(individual: &Individual, genome: Genome) -> Self {
         let game = |game: &GameRecord| (game.seed, game.fitness, game.pieces, game.lines, game.fours);
         Self(
@@ -227,7 +227,7 @@ impl BirthLog {
         let Lineage { tree, journal } = Lineage::read(record)?;
         let lineage = Lineage { tree, journal: journal.for_appending()? };
         let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
-        let ranks = newest.iter().flat_map(|details| &details.entries).map(Birth::id).zip(0..).collect();
+        let ranks = newest.iter().flat_map(|details| &details.entries).map(BirthEntry::id).zip(0..).collect();
         Ok(Self { lineage, ranks, budget: budgets(&record.experiment.settings).0 })
     }
 
@@ -284,7 +284,7 @@ impl BirthLog {
                 }
                 _ => Genome::Changes(Vec::new()),
             };
-            Birth::new(individual, genome)
+            BirthEntry::new(individual, genome)
         };
         let entries = snapshot.individuals.iter().zip(&generation.nodes).map(entry).collect();
         let details = Details { trial: snapshot.trial, fingerprint: fingerprint(&snapshot.individuals), entries };

@@ -6,6 +6,8 @@ use crate::{
 };
 
 const LEGEND: f32 = 22.0;
+/// The most of the width that the names on one side may take.
+const LABEL_SHARE: f32 = 0.44;
 
 pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let layers = graph.nodes.iter().map(|node| node.layer + 1).max().unwrap_or(0).max(2);
@@ -15,7 +17,7 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let pitch = (area.height() / counts.iter().copied().max().unwrap_or(1) as f32).min(100.0);
     let label = theme::QUIET_TEXT.sized((pitch * 0.85).floor().clamp(7.0, 13.0));
     let label_width = |layer: usize| {
-        in_layer(layer).map(|node| label.measure(&node.label).x).fold(0.0, f32::max).min(area.width() * 0.36)
+        in_layer(layer).map(|node| label.measure(&node.label).x).fold(0.0, f32::max).min(area.width() * LABEL_SHARE)
     };
     // A lone output has room for its name underneath.
     let left = label_width(0) + 10.0;
@@ -59,11 +61,12 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
             _ => (vec2(0.0, radius + 10.0), Align2::CENTER_TOP),
         };
         if !node.label.is_empty() && pitch >= 7.0 {
-            scene.text(centre + offset, align, label.fit(&node.label, area.width() * 0.36), label);
+            scene.text(centre + offset, align, label.fit(&node.label, area.width() * LABEL_SHARE), label);
         }
-        let name = if node.label.is_empty() { "hidden node" } else { &node.label };
+        let hidden = || format!("node {}", graph.nodes[..=index].iter().filter(|node| node.label.is_empty()).count());
         if scene.hovers(Rect::from_center_size(centre, Vec2::splat(radius * 2.0))) {
-            scene.tip = Some(format!("{name}: {}", measure(node.activation.into())));
+            let name = if node.label.is_empty() { hidden() } else { node.label.clone() };
+            scene.tip = Some(format!("{name} has the value {}", measure(node.activation.into())));
             scene.part = Some(Part::Node(index));
         }
     }

@@ -13,7 +13,7 @@ use crate::{
         branches::Relative,
         canvas, controls,
         generation::GenerationAction,
-        runs::{OpenRuns, RunAction},
+        runs::{MOST_OVERLAYS, OpenRuns, RunAction},
         style::styled,
         tabs::{Tab, Tabs},
         watch::Pick,
@@ -47,12 +47,7 @@ pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, tabs: &Tab
         chart.overlay(&relative.record.history, options, relative.branch.name.clone(), colour);
     }
     for (index, name) in overlays(runs, record) {
-        chart.overlay(
-            &runs.overlays[index].record.history,
-            options,
-            name,
-            theme::overlay(runs.branches.all.len() + index),
-        );
+        chart.overlay(&runs.overlays[index].record.history, options, name, theme::overlay(index));
     }
     let shown = match tabs.tab() {
         Tab::Generation | Tab::Family => tabs.generation.past,
@@ -67,7 +62,7 @@ fn shares_the_trees_steps(tabs: &Tabs, options: ChartOptions) -> bool {
 }
 
 fn other_branches(runs: &OpenRuns) -> impl Iterator<Item = (&Relative, Colour)> {
-    runs.branches.all.iter().zip((0..).map(theme::overlay)).filter(|(relative, _)| !relative.current)
+    runs.branches.all.iter().zip((MOST_OVERLAYS..).map(theme::overlay)).filter(|(relative, _)| !relative.current)
 }
 
 /// The place and name of each overlay that is drawn.
@@ -136,6 +131,7 @@ fn branches(ui: &mut Ui, runs: &OpenRuns, past: Option<u64>, actions: &mut Actio
                     actions.push(Action::Open(Openable::Run(record.folder.clone()), record.folder.clone(), Seed(0)));
                 }
             }
+            ui.set_min_width(260.0);
             widgets::section(ui, "Rename this one");
             let typed = widgets::field(ui, "branch name", &current.branch.name).filter(|name| !name.trim().is_empty());
             typed.into_iter().for_each(|name| actions.push(RunAction::RenameBranch(name)));
@@ -194,11 +190,7 @@ fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actio
         }
     }
     for (index, name) in overlays {
-        let response = link(
-            ui,
-            &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)),
-            theme::overlay(runs.branches.all.len() + index),
-        );
+        let response = link(ui, &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)), theme::overlay(index));
         let response = response.on_hover_text(format!("{name}: click to take it off the chart"));
         actions.when(response.clicked(), Action::RemoveOverlay(index));
     }

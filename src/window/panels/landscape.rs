@@ -90,11 +90,11 @@ fn draw_key(scene: &mut Scene, room: Rect, map: &Landscape, step: u64, view: &La
         (format!("The middle is the leader of step {}", count(step)), theme::QUIET),
         (format!("Across: {across}"), theme::QUIET),
         (format!("Up: {up}"), theme::QUIET),
-        (format!("Each runs {:.2} either way", map.plane.radius), theme::QUIET),
+        (format!("Weights change by {:.2} to the edge", map.plane.radius), theme::QUIET),
         (String::new(), theme::QUIET),
         ("White dots: the population now".into(), theme::TEXT),
         ("White line: the leaders so far".into(), theme::TEXT),
-        ("Both are shadows on this plane".into(), theme::QUIET),
+        ("Each is drawn at its nearest point".into(), theme::QUIET),
         ("Orange dot: the leader now".into(), theme::NEGATIVE),
     ];
     if view.wanderers().is_some_and(|it| it.reach.is_some_and(|reach| reach > 0.0)) {

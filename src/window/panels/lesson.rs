@@ -9,7 +9,7 @@ use crate::{
         action::Actions,
         compare::SideBySide,
         controls,
-        lesson::{Chapter, LessonAction, LiveLesson},
+        lesson::{LessonAction, LessonPart, LiveLesson},
         live_run::LiveRun,
         style::styled,
         widgets::{self, primary, quiet},
@@ -31,23 +31,23 @@ pub fn show(
     comparison: Option<&SideBySide>,
     actions: &mut Actions,
 ) {
-    let LiveLesson { lesson, chapter, guess } = live;
+    let LiveLesson { lesson, part, guess } = live;
     let label = |index: usize| lesson.setting.label(&lesson.values[index]);
     let say = |ui: &mut Ui, text: &str, ink| {
         _ = ui.add(Label::new(styled(text, theme::BODY.sized(TEXT_SIZE).coloured(ink))).wrap())
     };
-    let comparison = comparison.filter(|comparison| *chapter == Chapter::Comparing && live.owns(comparison));
+    let comparison = comparison.filter(|comparison| *part == LessonPart::Comparing && live.owns(comparison));
     let findings = comparison.and_then(SideBySide::findings);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 22.0;
     ui.spacing_mut().button_padding = vec2(10.0, 3.0);
-    let part = *chapter as usize + 1 + usize::from(findings.is_some());
+    let number = *part as usize + 1 + usize::from(findings.is_some());
     widgets::header(ui, &format!("Lesson: {}", lesson.title), |ui| {
         actions.when(ui.button("End the lesson").clicked(), LessonAction::End);
-        quiet(ui, format!("{part} of 4"));
+        quiet(ui, format!("{number} of 4"));
     });
-    match (chapter, findings) {
-        (Chapter::Guessing, _) => {
+    match (part, findings) {
+        (LessonPart::Guessing, _) => {
             say(ui, &lesson.intro, theme::TEXT);
             ui.horizontal_wrapped(|ui| {
                 say(ui, &lesson.question, theme::GOAL);
@@ -70,7 +70,7 @@ pub fn show(
             say(ui, &(outcome + &usually), theme::GOAL);
             say(ui, &lesson.point, theme::TEXT);
         }
-        (Chapter::Comparing, _) if comparison.is_some_and(|it| it.work.is_busy()) => {
+        (LessonPart::Comparing, _) if comparison.is_some_and(|it| it.work.is_busy()) => {
             say(ui, &format!("{} You guessed {}.", lesson.question, label(*guess)), theme::GOAL);
             say(
                 ui,

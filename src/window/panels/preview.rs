@@ -45,9 +45,9 @@ pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actio
 
 fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, actions: &mut Actions) {
     let caption = match preview {
-        Preview::Mutants(_, brood) => format!("{} mutants of the leader", brood.scores.len()),
-        Preview::Children(_) => "Who would have children".into(),
-        Preview::Ranking(_) => "This generation, ranked anew".into(),
+        Preview::Mutants(..) => "Mutants of the newest leader",
+        Preview::Children(_) => "Who would have children",
+        Preview::Ranking(_) => "This generation, ranked anew",
     };
     ui.add(Label::new(styled(caption.to_uppercase(), theme::CAPTION)).truncate());
     let (response, mutant) = canvas::show(ui, area.with_min_y(area.top() + 19.0), 1.0, |scene, room| {

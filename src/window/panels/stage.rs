@@ -38,7 +38,9 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
         return rules::show(ui, editor, tabs.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
     widgets::header(ui, &title(tabs), |ui| {
-        if tabs.tab() == Tab::Race {
+        if tabs.tab() == Tab::Race && tabs.race.as_ref().is_some_and(|race| race.lineup.start.is_some()) {
+            actions.when(widgets::link(ui, "back to the weights", theme::ACCENT).clicked(), Action::ShowTab(Tab::Edit));
+        } else if tabs.tab() == Tab::Race {
             actions.when(
                 widgets::link(ui, "compare settings instead", theme::ACCENT).clicked(),
                 Action::ShowTab(Tab::Compare),

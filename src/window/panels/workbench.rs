@@ -106,6 +106,13 @@ pub fn weights(ui: &mut Ui, bench: &Workbench, actions: &mut Actions) {
             "Drag an edge up or down, click a node to switch it off, or type a weight below."
         },
     );
+    let sources = bench.edits.off.iter().filter_map(|(_, genes)| bench.names[genes[0]].split(" →").next());
+    if !bench.edits.off.is_empty() {
+        ui.label(styled(
+            format!("Switched off: {}", sources.collect::<Vec<_>>().join(", ")),
+            theme::BODY.coloured(theme::ALERT),
+        ));
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = ROW / 2.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, changed.len() + 1 + bench.old.len(), |ui, rows| {

@@ -173,7 +173,7 @@ fn five_values_run_side_by_side_save_as_a_study_and_one_is_kept() {
     window.click("From generation 3");
     window.area("The mean fitness at the end: highest at");
     let comparison = window.app.tabs.comparison.as_ref().unwrap();
-    assert_eq!(comparison.labels, ["0 %", "1.5 %", "2.7 %", "17 %", "100 %"]);
+    assert_eq!(comparison.labels, ["0 %", "0.45 %", "1.5 %", "17 %", "100 %"]);
     assert!(comparison.columns()[0].diversity < comparison.columns()[4].diversity);
     assert_eq!(comparison.study.base.chosen_parents[0].player.genes(), leader.genes());
 
