@@ -16,6 +16,7 @@ mod perft;
 mod record;
 mod report;
 mod resume;
+mod script;
 mod show;
 mod study;
 mod train;
@@ -63,8 +64,10 @@ enum Command {
     Moves(moves::Moves),
     /// Count the ways to place a queue of tetrominoes by SRS moves
     Perft(perft::Perft),
-    /// Film players, replays or a run as MP4, GIF or PNG
+    /// Film a run, a script, players or replays as MP4, GIF or PNG
     Record(record::Record),
+    /// Print the director's script for a run, to edit and then record
+    Script(script::ScriptCommand),
     /// Train a preset with varied settings and many seeds, to learn which is better
     Study(study::StudyOptions),
     /// Write up studies or runs as HTML, CSV or SVG
@@ -106,6 +109,7 @@ fn execute(call: Call) -> Result<()> {
         Command::Moves(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Record(command) => command.run(),
+        Command::Script(command) => command.run(),
         Command::Study(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Bot(command) => command.run(),

@@ -7,17 +7,15 @@ use super::{
     output::{check_target, interruption, print, progress_bar, tell},
 };
 use crate::{
-    base::{Error, Result, Seed, names::Choice},
-    film::{Container, Direction, Film, FilmLayout, Raster, Script, Size},
+    base::{Error, Result, Seed, files, names::Choice},
+    film::{Container, Direction, Export, Film, FilmLayout, LONGEST_SECONDS, Reel, Size},
     game::Rules,
     require,
 };
 
-const LONGEST_SECONDS: f64 = 86_400.0;
-
 #[derive(Args)]
 pub struct Record {
-    /// Players, replays or run folders
+    /// Players, replays or run folders, or one script
     #[arg(required = true, num_args = 1..=64, value_name = "THING")]
     things: Vec<String>,
     /// The file to write: .mp4, .gif or .png
@@ -47,9 +45,21 @@ pub struct Record {
     /// A built-in rule set or a file [default: the first player's]
     #[arg(long)]
     rules: Option<String>,
-    /// The seed of the pieces [default: a new one, but a run's story and wall show its own games]
+    /// The seed of the pieces [default: a new one; a story takes the run's, and a run's wall shows its own games]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Leave the sound out
+    #[arg(long)]
+    mute: bool,
+    /// Leave all text out
+    #[arg(long)]
+    no_text: bool,
+    /// Also write each shot's words as subtitles
+    #[arg(long, value_name = "FILE.srt")]
+    subtitles: Option<PathBuf>,
+    /// Write every frame as NAME-00001.png and so on, with no background
+    #[arg(long)]
+    transparent: bool,
     /// Replace the file if it exists
     #[arg(long)]
     force: bool,
@@ -65,37 +75,30 @@ impl Record {
         let fps = self.fps.unwrap_or(container.usual_fps());
         // Started first, since that finds out whether the file can be written.
         let mut film = Film::start(&self.out, self.size, fps)?;
-        let mut script = Script::new(&self.things, self.direction()?, &stop)?;
-        if let Some(Seed(seed)) = script.seed.filter(|_| self.seed.is_none()) {
+        let script = self.direction()?.script(&self.things, &stop)?;
+        let mut reel = Reel::new(&script, &stop)?;
+        let export =
+            Export { size: self.size, fps, mute: self.mute, no_text: self.no_text, transparent: self.transparent };
+        let frames = export.frames(&reel);
+        if self.transparent {
+            (0..frames).try_for_each(|frame| check_target(&Export::numbered(&self.out, frame), self.force))?;
+        }
+        if let Some(Seed(seed)) = script.seed.filter(|_| self.seed.is_none() && script.source.is_none()) {
             tell(format_args!("seed {seed}"));
         }
 
-        let mut raster = Raster::new(self.size, Script::scale(self.size));
-        let frames = ((script.seconds * f64::from(fps)).round() as u64).max(1);
         let bar = progress_bar(frames);
-        let mut frame = 0;
-        loop {
-            let encoding = container == Container::Png || film.add(frame, raster.paint(&script.scene(self.size)));
-            frame += 1;
-            bar.set_position(frame);
-            if frame == frames || !encoding || stop.requested() || script.fault().is_err() {
-                break;
-            }
-            script.advance(1.0 / f64::from(fps));
-        }
-        if container == Container::Png {
-            film.add(0, raster.paint(&script.scene(self.size)));
-        }
+        let frame = export.shoot(&mut reel, &mut film, &stop, |frame| bar.set_position(frame));
         bar.finish_and_clear();
-        // Ctrl-C also ends an outside bot, which is no fault of its own.
-        if !stop.requested() {
-            script.fault()?;
-        }
+        let frame = frame?;
         let cut_short = frame < frames && stop.requested();
         if cut_short && self.out.exists() {
             film.path = beside(&self.out);
         }
-        let path = film.finish()?.display().to_string();
+        let path = if self.transparent { Export::numbered(&self.out, 0) } else { film.finish()? }.display().to_string();
+        if let Some(subtitles) = self.subtitles.as_ref().filter(|_| !cut_short) {
+            files::write_text(subtitles, &reel.subtitles())?;
+        }
 
         let seconds = frame as f64 / f64::from(fps);
         if cut_short {
@@ -108,7 +111,23 @@ impl Record {
 
     fn check(&self) -> Result<Container> {
         let container = Container::of(&self.out)?;
-        check_target(&self.out, self.force)?;
+        require!(
+            !self.transparent || container == Container::Png,
+            "--transparent writes PNG frames, so --out must end in .png"
+        );
+        check_target(&self.out, self.force || self.transparent)?;
+        if let Some(subtitles) = &self.subtitles {
+            let shown = subtitles.display();
+            require!(
+                subtitles.extension().is_some_and(|it| it.eq_ignore_ascii_case("srt")),
+                "{shown} must end in .srt"
+            );
+            require!(
+                std::path::absolute(subtitles).is_ok_and(|it| it.with_file_name("").is_dir()),
+                "cannot write {shown}: there is no such folder"
+            );
+            check_target(subtitles, self.force)?;
+        }
         if let Some(speed) = self.speed {
             require!((0.01..=1_000.0).contains(&speed), "speed must be from 0.01 to 1,000, not {speed}");
         }

@@ -1,145 +1,167 @@
-//! Who is in a film.
+//! Who is in a shot.
 
-use std::path::Path;
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use super::Direction;
+use super::{Script, Shot};
 use crate::{
     base::{
         Error, Result, Seed,
-        numbers::{self, count},
+        numbers::{count, spread},
     },
-    lab::{Leader, Openable, RunRecord, distinct_names},
-    learn::{Individual, Snapshot, Stream},
+    lab::{Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run, lineage::Lineage},
+    learn::{Snapshot, Stream},
     play::{Actor, Playback},
+    player::SavedPlayer,
     require,
+    scene::wall::fitness_label,
 };
 
 const WALL_PLACES: usize = 40;
 
-/// A game on a wall, with its fitness if it has one.
-pub(super) type WallGame = (Actor, Option<f64>);
-
-/// What was named on the command line.
-pub(super) struct Cast {
-    /// One for each name. A run stands for its champion.
-    pub actors: Vec<Actor>,
-    /// The runs among them, with the last population of each.
-    pub runs: Vec<(RunRecord, Option<Snapshot>)>,
-    /// A short name for each.
-    pub names: Vec<String>,
-    seed: Seed,
-    /// Rules or a seed were asked for, so a run's players cannot show the games that earned their fitness.
-    new_games: bool,
-    replays: usize,
+/// Finds what a script's shots name. Each run is read once.
+pub(super) struct Cast<'a> {
+    pub script: &'a Script,
+    runs: HashMap<PathBuf, Arc<RunRecord>>,
 }
 
-impl Cast {
-    /// All players get the same pieces, and the same rules: those given, or the first one's.
-    pub fn gather(names: &[String], direction: &Direction) -> Result<Self> {
-        let mut rules = direction.rules.clone();
-        let seed = direction.seed.unwrap_or_else(Seed::fresh);
-        let new_games = rules.is_some() || direction.seed.is_some();
-        let short = distinct_names(names.iter().map(Path::new));
-        let mut cast = Self { actors: Vec::new(), runs: Vec::new(), names: short.clone(), seed, new_games, replays: 0 };
-        for (name, mut title) in names.iter().zip(short) {
-            let saved = match Openable::find(name)? {
-                Openable::Player(saved) => saved,
-                Openable::Run(folder) => {
-                    let (record, population) = RunRecord::read_with_population(&folder)?;
-                    let saved = record.player(champion(&record)?, "Champion");
-                    title = format!("Champion of {title}");
-                    cast.runs.push((record, population));
-                    saved
-                }
-                Openable::Replay(replay) => {
-                    require!(
-                        direction.rules.is_none(),
-                        "{name} is a replay, which has its own rules: leave out --rules"
-                    );
-                    cast.actors.push(Actor { title, playback: Playback::of_replay(replay) });
-                    cast.replays += 1;
-                    continue;
-                }
-                Openable::Preset(_) => crate::lab::find_player(name)
-                    .map_err(|_| Error::Input(format!("`{name}` is a preset: train it, then film its run folder")))?,
-                Openable::Study(_) => {
-                    return Err(Error::Input(format!("{name} is a study; film one of its runs, or `report` on it")));
-                }
-                Openable::Lesson(_) => return Err(Error::Input(format!("{name} is a lesson; `open` it"))),
-                Openable::Rules(_) => {
-                    return Err(Error::Input(format!("{name} holds rules; film a player with `--rules {name}`")));
-                }
-            };
-            let rules = rules.get_or_insert(saved.rules);
-            saved.player.check(rules).map_err(|error| error.at(name))?;
-            cast.actors.push(Actor::fresh(title, rules, saved.player, seed));
+impl<'a> Cast<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        Self { script, runs: HashMap::new() }
+    }
+
+    /// As the command line would have them.
+    pub fn names(&self, shot: &Shot) -> Result<Vec<String>> {
+        let is_of_nothing = shot.of.is_empty() && shot.players.is_empty() && shot.replays.is_empty();
+        let names = if is_of_nothing { &["@champion".into()][..] } else { &shot.of };
+        let in_full = |name: &String| {
+            require!(
+                !name.starts_with('@') || !self.script.run.is_empty(),
+                "say what this shot is `of`, or give the script a `run`"
+            );
+            Ok(if name.starts_with('@') {
+                self.script.run.clone() + name.trim_start_matches("@champion")
+            } else {
+                name.clone()
+            })
+        };
+        names.iter().map(in_full).collect()
+    }
+
+    /// The run that `name` is of, and its step if it names one.
+    pub fn run(&mut self, name: &str) -> Result<(Arc<RunRecord>, Option<u64>)> {
+        let address = RunAddress::parse(name);
+        let folder = address.as_ref().map_or(Path::new(name), |address| address.folder);
+        require!(holds_run(folder), "this view takes run folders, and `{name}` is not one");
+        if !self.runs.contains_key(folder) {
+            self.runs.insert(folder.into(), RunRecord::read(folder)?.into());
         }
-        let only_replays = cast.replays == names.len();
-        require!(!only_replays || direction.seed.is_none(), "a replay has its own pieces: leave out --seed");
-        Ok(cast)
+        let record = self.runs[folder].clone();
+        champion(&record)?;
+        let step = address.map(|address| address.step(&record)).transpose()?;
+        Ok((record, step))
     }
 
-    /// The seed that dealt the pieces of any of these games.
-    pub fn seed_of<'a>(&self, mut shown: impl Iterator<Item = &'a Actor>) -> Option<Seed> {
-        let dealt = [self.seed, self.seed.child(0)].map(|seed| Stream::Watching.of(seed));
-        shown.any(|actor| dealt.contains(&actor.playback.game().seed())).then_some(self.seed)
+    /// The one run of a shot, its history, and the step that it names or else the last.
+    pub fn history(&mut self, shot: &Shot) -> Result<(Arc<RunRecord>, Lineage, u64)> {
+        let [name] = &self.names(shot)?[..] else { return Err(Error::input("this view is of one run")) };
+        let (record, step) = self.run(name)?;
+        let lineage = Lineage::read(&record)?;
+        let step = step.unwrap_or(record.progress.step);
+        Ok((record, lineage, step))
     }
 
-    /// One of the players of the only run.
-    pub fn individual(&self, title: String, leader: &Leader) -> Result<Actor> {
-        if !self.new_games {
-            return Ok(self.runs[0].0.actor(title, leader, 0));
+    fn seed(&self) -> Seed {
+        self.script.seed.unwrap_or(Seed(0))
+    }
+
+    /// All players get the same pieces, and the same rules: the script's, or the last one's of a run, or the first one's.
+    pub fn actors(&self, shot: &Shot) -> Result<Vec<Actor>> {
+        let names = self.names(shot)?;
+        let mut subjects = Vec::new();
+        for (name, title) in names.iter().zip(distinct_names(names.iter().map(Path::new))) {
+            let title = if holds_run(Path::new(name)) { format!("Champion of {title}") } else { title };
+            subjects.push((title, subject(name)?));
         }
-        let rules = &self.actors[0].playback.rules;
-        leader.individual.player.check(rules)?;
-        Ok(Actor::fresh(title, rules, leader.individual.player.clone(), self.seed))
+        subjects.extend(shot.players.iter().map(|saved| (saved.about.clone(), Openable::Player(saved.clone()))));
+        subjects.extend(shot.replays.iter().map(|replay| ("A replay".into(), Openable::Replay(replay.clone()))));
+        subjects.iter_mut().zip(&shot.labels).for_each(|((title, _), label)| title.clone_from(label));
+
+        let own = subjects
+            .iter()
+            .filter_map(|(_, it)| if let Openable::Player(saved) = it { Some(saved.rules.clone()) } else { None });
+        let is_of_the_run = shot.of.iter().all(|name| name.starts_with('@')) && shot.players.is_empty();
+        let own: Vec<_> = own.collect();
+        let rules = self.script.rules.as_ref().or(if is_of_the_run { own.last() } else { own.first() });
+        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
+        let actor = |(title, subject): (String, Openable)| match (subject, rules) {
+            (Openable::Player(SavedPlayer { player, .. }), Some(rules)) => {
+                player.check(rules).map_err(|error| error.at(&title))?;
+                Ok(Actor { playback: Playback::fresh(rules, player, game), title })
+            }
+            (Openable::Replay(replay), _) if self.script.rules.is_none() => {
+                Ok(Actor { title, playback: Playback::of_replay(replay) })
+            }
+            _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
+        };
+        subjects.into_iter().map(actor).collect()
     }
 
-    /// A title, and the games of a wall.
-    pub fn wall(&self) -> Result<(String, Vec<WallGame>)> {
-        Ok(match (&self.actors[..], &self.runs[..]) {
-            ([_], [(record, Some(Snapshot { individuals, trial, .. }))]) if individuals.len() > 1 => {
-                let step = record.progress.step;
-                let place = |individual: &Individual| {
-                    let leader = Leader { step, individual: individual.clone(), trial: *trial };
-                    Ok((self.individual(String::new(), &leader)?, Some(individual.fitness)))
+    /// A heading, and the games of a wall, each titled with its label.
+    pub fn wall(&self, shot: &Shot) -> Result<(String, Vec<Actor>)> {
+        let actors = self.actors(shot)?;
+        let [actor] = &actors[..] else { return Ok(("Side by side".into(), actors)) };
+        let rules = &actor.playback.rules;
+        if let Some(run) = self.names(shot)?.first().filter(|name| holds_run(Path::new(name))) {
+            let (record, last) = RunRecord::read_with_population(Path::new(run))?;
+            let game =
+                |title: String, leader: &Leader| match self.script.seed.or(self.script.rules.as_ref().map(|_| Seed(0)))
+                {
+                    Some(seed) => leader
+                        .individual
+                        .player
+                        .check(rules)
+                        .map(|()| Actor::fresh(title, rules, leader.individual.player.clone(), seed)),
+                    None => Ok(record.actor(title, leader, 0)),
                 };
-                let title = format!("{}, from best to worst", record.step_title(step));
-                (title, spread(individuals).map(place).collect::<Result<_>>()?)
+            let step = record.progress.step;
+            if let Some(Snapshot { individuals, trial, .. }) = last.filter(|last| last.individuals.len() > 1) {
+                let games = spread(individuals.len(), WALL_PLACES).map(|rank| &individuals[rank]);
+                let games = games
+                    .map(|it| game(fitness_label(it.fitness, 0.0), &Leader { step, individual: it.clone(), trial }));
+                return Ok((format!("{}, from best to worst", record.step_title(step)), games.collect::<Result<_>>()?));
             }
-            ([_], [(record, _)]) => {
-                let place = |leader: &Leader| Ok((self.individual(count(leader.step), leader)?, None));
-                let title = format!("Leaders by {}", record.experiment.method.step);
-                (title, spread(record.progress.leaders.all()).map(place).collect::<Result<_>>()?)
-            }
-            ([actor], _) if let Some(player) = actor.playback.player() => {
-                let rules = &actor.playback.rules;
-                let game =
-                    |index: u64| (Actor::fresh(count(index + 1), rules, player.clone(), self.seed.child(index)), None);
-                (format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect())
-            }
-            (actors, _) => {
-                let title = if self.replays == 0 { "On the same pieces" } else { "Side by side" };
-                (title.into(), actors.iter().map(|actor| (actor.clone(), None)).collect())
-            }
-        })
+            let leaders = record.progress.leaders.all();
+            let games =
+                spread(leaders.len(), WALL_PLACES).map(|index| game(count(leaders[index].step), &leaders[index]));
+            return Ok((format!("Leaders by {}", record.experiment.method.step), games.collect::<Result<_>>()?));
+        }
+        let Some(player) = actor.playback.player() else { return Ok((actor.title.clone(), actors)) };
+        let game = |index: u64| Actor::fresh(count(index + 1), rules, player.clone(), self.seed().child(index));
+        Ok((format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect()))
     }
+}
 
-    pub fn only_run(&self, layout: &str) -> Result<&RunRecord> {
-        require!(self.actors.len() == 1 && self.runs.len() == 1, "the {layout} layout takes one run folder");
-        Ok(&self.runs[0].0)
+/// A player or a replay.
+fn subject(name: &str) -> Result<Openable> {
+    let refusal = |advice: String| Err(Error::Input(advice));
+    match Openable::find(name)? {
+        playable @ (Openable::Player(_) | Openable::Replay(_)) => Ok(playable),
+        Openable::Run(folder) => find_player(&folder.display().to_string()).map(Openable::Player),
+        Openable::Preset(_) => find_player(name)
+            .map(Openable::Player)
+            .or_else(|_| refusal(format!("`{name}` is a preset: train it, then film its run folder"))),
+        Openable::Study(_) => refusal(format!("{name} is a study; film one of its runs, or `report` on it")),
+        Openable::Lesson(_) => refusal(format!("{name} is a lesson; `open` it")),
+        Openable::Film(_) => refusal(format!("{name} is a script, so it must be filmed alone")),
+        Openable::Rules(_) => refusal(format!("{name} holds rules; film a player with `--rules {name}`")),
     }
 }
 
 pub(super) fn champion(record: &RunRecord) -> Result<&Leader> {
-    record
-        .progress
-        .champion
-        .as_ref()
-        .ok_or_else(|| Error::Input(format!("{} has not had a step yet", record.folder.display())))
-}
-
-/// As many as a wall holds, evenly from first to last.
-fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
-    numbers::spread(all.len(), WALL_PLACES).map(|index| &all[index])
+    let champion = record.progress.champion.as_ref();
+    champion.ok_or_else(|| Error::Input(format!("{} has not had a step yet", record.folder.display())))
 }

@@ -12,6 +12,7 @@ use std::{
 
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
+use super::sound::Sound;
 use crate::{
     base::{Error, Result, files, names::Choice},
     choices, require,
@@ -102,6 +103,10 @@ impl fmt::Display for Size {
 pub(super) trait Encoder: Send {
     /// The picture stays on view from frame `start` until frame `end`.
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()>;
+    /// Only an MP4 can hold any.
+    fn add_sound(&mut self, _cues: &[(f64, Sound)]) -> io::Result<()> {
+        Ok(())
+    }
     /// Writes the whole film.
     fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()>;
 }
@@ -149,6 +154,9 @@ impl Encoder for PngFile {
 /// Nothing in the folder changes until [`Film::finish`], so dropping a film abandons it.
 pub struct Film {
     pub path: PathBuf,
+    /// Each with its time.
+    pub(super) sound: Option<Vec<(f64, Sound)>>,
+
     pictures: SyncSender<(u64, Pixmap)>,
     encoding: JoinHandle<io::Result<Box<dyn Encoder>>>,
 }
@@ -170,7 +178,7 @@ impl Film {
             encode(&mut *encoder, size, &inbox)?;
             Ok(encoder)
         });
-        Ok(Self { path: path.into(), pictures, encoding })
+        Ok(Self { path: path.into(), sound: None, pictures, encoding })
     }
 
     /// Waits for the encoder. Returns false if that has failed; `finish` says why.
@@ -186,6 +194,8 @@ impl Film {
     pub fn finish(self) -> Result<PathBuf> {
         drop(self.pictures);
         let encoded = self.encoding.join().map_err(|_| Error::failure("the encoder crashed, which is a bug"))?;
+        let encoded = encoded
+            .and_then(|mut encoder| self.sound.map_or(Ok(()), |cues| encoder.add_sound(&cues)).map(|()| encoder));
         let encoder = encoded.map_err(|cause| Error::unwritable(&self.path, cause))?;
         files::replace(&self.path, |file| encoder.finish(file))?;
         Ok(self.path)

@@ -1,19 +1,33 @@
-//! Scenes to MP4, GIF and PNG, with no display.
+//! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
 mod cast;
+pub mod director;
 mod encoder;
+mod export;
+mod footage;
+pub mod framing;
+mod game_views;
 mod gif;
+mod lane;
+mod layouts;
 #[cfg(feature = "mp4")]
 mod level;
 #[cfg(feature = "mp4")]
 mod mp4;
 mod raster;
+mod reel;
+mod run_views;
 mod script;
-mod story;
+mod sound;
+#[cfg(feature = "mp4")]
+mod synth;
 #[cfg(test)]
 mod tests;
 
 pub use encoder::{Container, Film, Size};
+pub use export::Export;
+pub use layouts::{Direction, FilmLayout};
 pub use raster::Raster;
-pub use script::{Direction, FilmLayout, Script};
+pub use reel::Reel;
+pub use script::{Entrance, LONGEST_SECONDS, Script, Shot, View};
 pub use tiny_skia::Pixmap;

@@ -1,4 +1,4 @@
-//! H.264 in MP4. The index must come first for browsers, yet is known last, so the encoded frames
+//! H.264 and AAC in MP4. The index must come first for browsers, yet is known last, so the encoded frames
 //! wait in a temporary file instead of in memory.
 
 use std::{
@@ -10,6 +10,7 @@ use rusty_h264_common::YuvFrame;
 use rusty_h264_encoder::EncoderConfig;
 use shiguredo_mp4::{
     BoxSize, BoxType, TrackKind,
+    bitstream::aac::{Mp4aSampleEntryConfig, build_mp4a_box, parse_audio_specific_config},
     bitstream::h264::{H264SampleEntryConfig, LengthSize, annexb_to_length_prefixed, build_avc1_box_from_annexb},
     boxes::{SampleEntry, UnknownBox},
     mux::{Mp4FileMuxer, Mp4FileMuxerOptions, Sample, estimate_maximum_moov_box_size},
@@ -20,6 +21,8 @@ use super::{
     Size,
     encoder::{Encoder, Spool, copy_spool},
     level::level,
+    sound::Sound,
+    synth::{self, BITS_A_SECOND, PACKET, RATE},
 };
 
 /// Low enough that small text stays crisp.
@@ -40,6 +43,8 @@ pub(super) struct Mp4 {
     spool: Spool,
     written: Vec<Written>,
     description: Option<SampleEntry>,
+    /// The bytes of each packet of sound. They follow the pictures in the spool.
+    packets: Vec<u32>,
 }
 
 impl Mp4 {
@@ -57,11 +62,25 @@ impl Mp4 {
             spool,
             written: Vec::new(),
             description: None,
+            packets: Vec::new(),
         })
+    }
+
+    /// The samples of sound that last as long as the pictures.
+    fn samples(&self) -> u64 {
+        self.written.iter().map(|picture| u64::from(picture.frames)).sum::<u64>() * u64::from(RATE)
+            / u64::from(self.fps.get())
     }
 }
 
 impl Encoder for Mp4 {
+    fn add_sound(&mut self, cues: &[(f64, Sound)]) -> io::Result<()> {
+        synth::encode(cues, (self.samples() as usize).div_ceil(PACKET), |packet| {
+            self.packets.push(packet.len() as u32);
+            self.spool.write_all(packet)
+        })
+    }
+
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()> {
         convert(picture, &mut self.yuv);
         let stream = self.encoder.try_encode(&self.yuv).map_err(io::Error::other)?;
@@ -75,7 +94,8 @@ impl Encoder for Mp4 {
     }
 
     fn finish(mut self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
-        let reserved_moov_box_size = estimate_maximum_moov_box_size(&[self.written.len()]);
+        let reserved_moov_box_size = estimate_maximum_moov_box_size(&[self.written.len(), self.packets.len()]);
+        let mut samples_left = self.samples();
         let options = Mp4FileMuxerOptions { reserved_moov_box_size, ..Default::default() };
         let mut muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
         let mut head = muxer.initial_boxes_bytes().to_vec();
@@ -94,6 +114,23 @@ impl Encoder for Mp4 {
             muxer.append_sample(&sample).map_err(io::Error::other)?;
             data_offset += u64::from(bytes);
         }
+        let mut description = Some(describe_sound()?);
+        for bytes in self.packets {
+            let duration = samples_left.min(PACKET as u64);
+            let sample = Sample {
+                track_kind: TrackKind::Audio,
+                sample_entry: description.take(),
+                keyframe: true,
+                timescale: NonZeroU32::try_from(RATE).map_err(io::Error::other)?,
+                duration: duration as u32,
+                composition_time_offset: None,
+                data_offset,
+                data_size: bytes as usize,
+            };
+            muxer.append_sample(&sample).map_err(io::Error::other)?;
+            data_offset += u64::from(bytes);
+            samples_left -= duration;
+        }
         for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
             let place = head.get_mut(offset as usize..offset as usize + bytes.len());
             place.ok_or_else(|| io::Error::other("the index outgrew its room, which is a bug"))?.copy_from_slice(bytes);
@@ -101,6 +138,14 @@ impl Encoder for Mp4 {
         output.write_all(&head)?;
         copy_spool(self.spool, output)
     }
+}
+
+fn describe_sound() -> io::Result<SampleEntry> {
+    let config =
+        parse_audio_specific_config(&rusty_aac::audio_specific_config_bytes(RATE, 1)).map_err(io::Error::other)?;
+    let entry =
+        Mp4aSampleEntryConfig { es_id: 2, buffer_size_db: 6_144 / 8, max_bitrate: BITS_A_SECOND, avg_bitrate: 0 };
+    build_mp4a_box(&config, &entry).map(SampleEntry::Mp4a).map_err(io::Error::other)
 }
 
 /// From the first frame. The encoder writes no colour tags, and without them players guess by the film's size.

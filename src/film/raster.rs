@@ -20,6 +20,8 @@ pub struct Raster {
     size: Size,
     /// Pixels for each unit of the scene.
     scale: f32,
+    ground: Colour,
+
     glyphs: HashMap<(Font, GlyphId, u32, u8), Coverage>,
 }
 
@@ -34,7 +36,11 @@ struct Surface<'a> {
 
 impl Raster {
     pub fn new(size: Size, scale: f32) -> Self {
-        Self { size, scale, glyphs: HashMap::new() }
+        Self { size, scale, ground: theme::BACKGROUND, glyphs: HashMap::new() }
+    }
+
+    pub fn on(self, ground: Colour) -> Self {
+        Self { ground, ..self }
     }
 
     pub fn paint(&mut self, scene: &Scene) -> Pixmap {
@@ -42,7 +48,7 @@ impl Raster {
             self.glyphs.clear();
         }
         let mut pixmap = self.size.pixmap();
-        pixmap.fill(colour(theme::BACKGROUND));
+        pixmap.fill(colour(self.ground));
         let whole = Placing { transform: TSTransform::from_scaling(self.scale), ..Placing::default() };
         self.paint_group(&mut pixmap, whole, &scene.shapes);
         pixmap
@@ -172,20 +178,30 @@ impl<'a> Surface<'a> {
     /// Setting up tiny-skia's pipeline would cost more than the few pixels of a tile.
     fn tile(&mut self, rect: Rect, colour: Colour) {
         let rect = rect.intersect(self.clip);
-        for y in rect.top() as i32..rect.bottom() as i32 {
-            (rect.left() as i32..rect.right() as i32).for_each(|x| self.blend(x, y, colour, u8::MAX));
+        let width = self.pixmap.width() as usize;
+        let (pixels, _) = self.pixmap.data_mut().as_chunks_mut();
+        for y in (rect.top() as usize..rect.bottom() as usize).filter(|_| rect.is_positive()) {
+            let row = &mut pixels[y * width..][rect.left() as usize..rect.right() as usize];
+            match colour.0[3] {
+                u8::MAX => row.fill(colour.0),
+                _ => row.iter_mut().for_each(|pixel| cover(pixel, colour, u8::MAX)),
+            }
         }
     }
 
-    /// The picture is opaque, so its alpha needs no care.
     fn blend(&mut self, x: i32, y: i32, colour: Colour, coverage: u8) {
         if self.clip.contains(Pos2::new(x as f32 + 0.5, y as f32 + 0.5)) {
-            let start = 4 * (y as usize * self.pixmap.width() as usize + x as usize);
-            let share = u32::from(coverage) * u32::from(colour.0[3]) / 255;
-            for (under, over) in self.pixmap.data_mut()[start..start + 3].iter_mut().zip(colour.0) {
-                *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
-            }
+            let index = y as usize * self.pixmap.width() as usize + x as usize;
+            cover(&mut self.pixmap.data_mut().as_chunks_mut().0[index], colour, coverage);
         }
+    }
+}
+
+/// The pixel is premultiplied, so its alpha blends as its colours do.
+fn cover(pixel: &mut [u8; 4], Colour([red, green, blue, alpha]): Colour, coverage: u8) {
+    let share = u32::from(coverage) * u32::from(alpha) / 255;
+    for (under, over) in pixel.iter_mut().zip([red, green, blue, u8::MAX]) {
+        *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
     }
 }
 

@@ -1,303 +1,247 @@
-//! What a film shows from moment to moment.
+//! A film as a file: a list of shots.
 
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use super::{
-    Size,
-    cast::{Cast, WallGame, champion},
-    story::Story,
-};
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::{
-    base::{Result, Seed, Stop, names::Choice},
-    choices,
-    diagram::Diagram,
-    game::Rules,
-    play::{Actor, FRAMES_PER_SECOND, Playback},
-    require,
-    scene::{
-        Align2, Chart, ChartOptions, Font, Rect, Scene, Stroke, Style, Vec2, chart, race, split,
-        stage::Stage,
-        theme, vec2,
-        wall::{self, Wall},
+    base::{
+        Error, Result, Seed,
+        files::{Format, Source},
     },
+    choices,
+    game::{Replay, Rules, name_or_rules},
+    lab::RunAddress,
+    player::SavedPlayer,
+    require,
 };
 
-const MARGIN: f32 = 12.0;
-const USUAL_SPEED: f64 = 2.0;
-/// A lost game stays on view this long before the next begins.
-const PAUSE_AFTER_LOSS: f64 = 1.5;
+pub const LONGEST_SECONDS: f64 = 86_400.0;
+const MOST_SHOTS: usize = 1_000;
+const MOST_SUBJECTS: usize = 64;
+const LONGEST_TEXT: usize = 400;
 
 choices! {
-    pub enum FilmLayout as "layout" {
-        Well = "well",
-        Lab = "lab",
-        /// The lab, with the learner's own view in place of the player's.
-        Learner = "learner",
-        Wall = "wall",
-        Race = "race",
-        Story = "story",
-        Chart = "chart",
+    #[derive(Default)]
+    pub enum ScriptKind as "kind" {
+        #[default]
+        Film = "film",
     }
 }
 
-/// The choices of whoever makes the film.
-#[derive(Default)]
-pub struct Direction {
-    /// By default a race for several, the story for a run, and otherwise the lab.
-    pub layout: Option<FilmLayout>,
-    pub title: Option<String>,
-    pub rules: Option<Rules>,
+choices! {
+    #[derive(Default)]
+    pub enum View as "view" {
+        #[default]
+        Well = "well",
+        Network = "network",
+        Race = "race",
+        /// A parent beside its child.
+        Mutation = "mutation",
+        Wall = "wall",
+        Generation = "generation",
+        Tree = "tree",
+        Landscape = "landscape",
+        Chart = "chart",
+        /// The settings that were changed by hand.
+        Sliders = "sliders",
+        /// A study's cases.
+        Comparison = "comparison",
+        Title = "title",
+        /// The Watch tab's dashboard.
+        Lab = "lab",
+        /// The same, with the learner's own view in place of the player's.
+        Learner = "learner",
+    }
+}
+
+choices! {
+    /// Something that happens in a game.
+    pub enum Happening as "event" {
+        Line = "line",
+        Four = "four",
+        Death = "death",
+    }
+}
+
+choices! {
+    #[derive(Default)]
+    pub enum Entrance as "transition" {
+        #[default]
+        Cut = "cut",
+        Fade = "fade",
+        Zoom = "zoom",
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Script {
+    pub kind: ScriptKind,
+    #[serde(default)]
+    pub format: Format,
+    /// The run of the shots that name nothing, or only a step.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub run: String,
+    /// Of the pieces. With none, a run's wall shows its own games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<Seed>,
+    /// Across the top of every shot.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// In place of each player's own.
+    #[serde(default, deserialize_with = "some_rules", skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+    pub shots: Vec<Shot>,
+    /// The file that it came from, to say where a mistake is.
+    #[serde(skip)]
+    pub source: Option<Source>,
+}
+
+fn some_rules<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {
+    name_or_rules(from).map(Some)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shot {
+    pub view: View,
+    /// Names as on the command line, or `@STEP` and `@STEP:RANK` of the script's run, or `@champion`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub of: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// The seed of one game, in place of the script's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<Seed>,
+    /// Pieces, or in a view of a run, steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<Happening>,
+    /// The piece that falls in slow motion, counted from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slow: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
     /// Times the normal speed of play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speed: Option<f64>,
-    /// Games start with this many pieces placed.
-    pub start: u64,
-}
-
-enum Act {
-    Solo { actor: Box<Actor>, workings: bool, over_for: f64 },
-    Race(Vec<Actor>),
-    Wall(String, Vec<WallGame>),
-    Story(Story),
-    Chart,
-}
-
-pub struct Script {
-    act: Act,
-    chart: Option<Chart>,
-    learner_view: Option<Diagram>,
-    title: Option<String>,
-    speed: f64,
-    start: u64,
-    stop: Stop,
-    time: f64,
-    pub seconds: f64,
-    /// The seed of the pieces, unless all the games are recorded ones.
-    pub seed: Option<Seed>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub heading: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub caption: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transition: Entrance,
+    /// Whether it opens with the sound of a milestone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chime: bool,
+    /// Written out, for those that have no name. They follow those of `of`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<SavedPlayer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replays: Vec<Replay>,
 }
 
 impl Script {
-    pub fn new(names: &[String], direction: Direction, stop: &Stop) -> Result<Self> {
-        let cast = Cast::gather(names, &direction)?;
-        let layout = direction.layout.unwrap_or(match (cast.actors.len(), cast.runs.len()) {
-            (1, 0) => FilmLayout::Lab,
-            (1, _) => FilmLayout::Story,
-            _ => FilmLayout::Race,
-        });
-        let seconds = direction.seconds.unwrap_or(if layout == FilmLayout::Story { 30.0 } else { 10.0 });
-        // Other learners have other columns, so runs are compared by their scores.
-        let options = if let [(record, _)] = &cast.runs[..] {
-            ChartOptions::usual(record.experiment.method)
-        } else {
-            ChartOptions::default()
-        };
-        let mut chart = cast.runs.first().map(|(record, _)| Chart::of_run(record.curves(), options));
-        let last_view = cast.runs.first().and_then(|(_, last)| Some(last.as_ref()?.view.clone()));
-        let learner_view = last_view.filter(|view| layout == FilmLayout::Learner && *view != Diagram::Nothing);
+    /// Its paths count from its own folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let source = Source::read(path)?;
+        let mut script = Self { source: Some(source.clone()), ..source.parse()? };
+        let folder = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?.with_file_name("");
+        let names = script.shots.iter_mut().flat_map(|shot| &mut shot.of).chain([&mut script.run]);
+        for name in names.filter(|name| !name.is_empty() && !name.starts_with('@')) {
+            if name.contains("tbp:") || name.contains("tbp@") {
+                return Err(source.blame(
+                    name,
+                    0,
+                    Error::input("a script cannot start a program; film a replay of the bot's game"),
+                ));
+            }
+            let beside = folder.join(&*name).display().to_string();
+            if Path::new(&beside).exists() || RunAddress::parse(&beside).is_some() {
+                *name = beside;
+            }
+        }
+        script.check().map(|()| script)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let name = self.source.as_ref().map_or("the film", |source| &source.name);
+        require!((1..=MOST_SHOTS).contains(&self.shots.len()), "{name} must have from 1 to 1,000 shots");
+        self.shots
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, shot)| shot.check().map_err(|error| self.blame(index, error)))
+    }
+
+    /// Puts an error on the line of a shot.
+    pub(super) fn blame(&self, shot: usize, error: Error) -> Error {
+        match &self.source {
+            Some(source) => source.blame("view", shot, error),
+            None if self.shots.len() > 1 => error.at(format_args!("shot {}", shot + 1)),
+            None => error,
+        }
+    }
+}
+
+impl Shot {
+    pub fn of(view: View, names: impl IntoIterator<Item = String>) -> Self {
+        Self { view, of: names.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn saying(self, heading: impl Into<String>, caption: impl Into<String>) -> Self {
+        Self { heading: heading.into(), caption: caption.into(), ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        let Self { seconds, speed, from, to, until, slow, .. } = *self;
         require!(
-            layout != FilmLayout::Learner || learner_view.is_some(),
-            "the learner layout takes a run folder whose learner has a view of its own, such as cma-es or neat"
+            seconds.is_none_or(|it| it > 0.0 && it <= LONGEST_SECONDS),
+            "seconds must be above 0 and at most 86,400"
         );
-        let act = match layout {
-            FilmLayout::Well | FilmLayout::Lab | FilmLayout::Learner => {
-                require!(
-                    cast.actors.len() == 1,
-                    "the {} layout shows one game; race and wall show several",
-                    layout.name()
-                );
-                if let (Some(chart), Some((record, _))) = (&mut chart, cast.runs.first()) {
-                    chart.point_at(&record.history, options, champion(record)?.step);
-                }
-                Act::Solo {
-                    actor: Box::new(cast.actors[0].clone()),
-                    workings: layout != FilmLayout::Well,
-                    over_for: 0.0,
-                }
-            }
-            FilmLayout::Race => {
-                require!(
-                    (2..=4).contains(&cast.actors.len()),
-                    "a race takes two to four players, not {}",
-                    cast.actors.len()
-                );
-                Act::Race(cast.actors.clone())
-            }
-            FilmLayout::Wall => {
-                let (title, places) = cast.wall()?;
-                Act::Wall(title, places)
-            }
-            FilmLayout::Story => Act::Story(Story::new(&cast, seconds)?),
-            FilmLayout::Chart => {
-                require!(cast.runs.len() == cast.actors.len(), "the chart layout takes run folders");
-                let Direction { rules, seed, speed, start, .. } = &direction;
-                require!(
-                    rules.is_none() && seed.is_none() && speed.is_none() && *start == 0,
-                    "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"
-                );
-                if let Some(chart) = &mut chart {
-                    for (index, ((record, _), name)) in cast.runs.iter().zip(&cast.names).skip(1).enumerate() {
-                        chart.overlay(&record.history, options, name.clone(), theme::overlay(index));
-                    }
-                }
-                Act::Chart
-            }
-        };
-        let chart = chart.filter(|_| {
-            matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Story | FilmLayout::Chart)
-        });
-        let mut script = Self {
-            act,
-            chart,
-            learner_view,
-            title: direction.title,
-            speed: direction.speed.unwrap_or(USUAL_SPEED),
-            start: direction.start,
-            stop: stop.clone(),
-            time: 0.0,
-            seconds,
-            seed: None,
-        };
-        script.seed = cast.seed_of(script.actors().into_iter().map(|actor| &*actor));
-        script.actors().into_iter().for_each(|actor| skip_ahead(&mut actor.playback, direction.start, stop));
-        stop.check()?;
-        Ok(script)
-    }
-
-    fn actors(&mut self) -> Vec<&mut Actor> {
-        match &mut self.act {
-            Act::Solo { actor, .. } => vec![actor],
-            Act::Race(actors) => actors.iter_mut().collect(),
-            Act::Wall(_, places) => places.iter_mut().map(|(actor, _)| actor).collect(),
-            Act::Story(story) => story.chapters.iter_mut().map(|chapter| &mut chapter.actor).collect(),
-            Act::Chart => Vec::new(),
-        }
-    }
-
-    /// What went wrong with an outside bot in it, if anything did.
-    pub fn fault(&mut self) -> Result<()> {
-        self.actors().into_iter().try_for_each(|actor| actor.playback.fault())
-    }
-
-    pub fn advance(&mut self, seconds: f64) {
-        self.time += seconds;
-        let frames = seconds * FRAMES_PER_SECOND * self.speed;
-        match &mut self.act {
-            Act::Story(story) => {
-                let index = story.chapter_at(self.time);
-                let chapter = &mut story.chapters[index];
-                chapter.actor.playback.advance(frames * chapter.pace, None);
-            }
-            Act::Solo { actor, over_for, .. } if actor.playback.is_over() => {
-                *over_for += seconds;
-                if *over_for >= PAUSE_AFTER_LOSS
-                    && let Some(next) = actor.playback.next_game()
-                {
-                    actor.playback = next;
-                    *over_for = 0.0;
-                    skip_ahead(&mut actor.playback, self.start, &self.stop);
-                }
-            }
-            Act::Race(actors) => Playback::advance_abreast(
-                &mut Vec::from_iter(actors.iter_mut().map(|actor| &mut actor.playback)),
-                frames,
-                None,
-            ),
-            _ => self.actors().into_iter().for_each(|actor| actor.playback.advance(frames, None)),
-        }
-    }
-
-    /// Pixels for each unit of the scene. Upright films are for phones, so their text is larger.
-    pub fn scale(size: Size) -> f32 {
-        let width = size.width as f32;
-        let height = size.height as f32;
-        if height > width { (width / 520.0).min(height / 880.0) } else { (height / 640.0).min(width / 900.0) }
-    }
-
-    pub fn scene(&self, size: Size) -> Scene {
-        let mut scene = Scene::default();
-        let whole =
-            Rect::from_min_size(Default::default(), vec2(size.width as f32, size.height as f32) / Self::scale(size));
-        let mut room = whole.shrink(MARGIN);
-        if let Some(title) = &self.title {
-            let style = Style::new(Font::Bold, 22.0, theme::TEXT);
-            let style = style.sized(style.shrunk_to(title, room.width()).size.max(14.0));
-            scene.text(
-                room.center_top() + vec2(0.0, 15.0),
-                Align2::CENTER_CENTER,
-                style.fit(title, room.width()),
-                style,
-            );
-            room.min.y += 40.0;
-        }
-        match &self.act {
-            Act::Solo { actor, workings, .. } => {
-                draw_lab(&mut scene, room, actor, *workings, self.learner_view.as_ref(), self.chart.as_ref());
-            }
-            Act::Race(actors) => {
-                let first = &actors[0].playback;
-                let fair = actors.iter().all(|actor| actor.playback.game().seed() == first.game().seed());
-                let note = format!("{}{}", first.rules.name, if fair { ", the same pieces for all" } else { "" });
-                let inner = scene.card(room, "Race", &note);
-                race::draw(&mut scene, inner, &actors.iter().map(|actor| (actor, None)).collect::<Vec<_>>());
-            }
-            Act::Wall(title, places) => draw_wall(&mut scene, room, title, places),
-            Act::Story(story) => self.draw_story(&mut scene, room, story),
-            Act::Chart => self.chart.iter().for_each(|chart| chart::draw_card(&mut scene, room, chart)),
-        }
-        scene
-    }
-
-    fn draw_story(&self, scene: &mut Scene, room: Rect, story: &Story) {
-        let chart = self.chart.clone().map(|chart| Chart { revealed: Some(story.step_at(self.time)), ..chart });
-        let place =
-            draw_lab(scene, room, &story.chapters[story.chapter_at(self.time)].actor, true, None, chart.as_ref());
-        if let Some(caption) = story.caption_at(self.time) {
-            let style = theme::HEADING.sized(16.0).coloured(theme::NEGATIVE).shrunk_to(caption, place.width() - 50.0);
-            let plate = Rect::from_center_size(place.center_top() + vec2(0.0, 22.0), vec2(place.width() - 16.0, 36.0));
-            scene.framed(plate, 8.0, theme::BACKGROUND, Stroke::new(1.0, theme::NEGATIVE));
-            scene.text(plate.center(), Align2::CENTER_CENTER, caption, style);
-        }
-    }
-}
-
-fn skip_ahead(playback: &mut Playback, pieces: u64, stop: &Stop) {
-    while !playback.seek_piece(pieces, Some(Instant::now() + Duration::from_millis(100))) && !stop.requested() {}
-}
-
-/// The well gets the full height, so the chart goes under the network. Returns the chart's place.
-fn draw_lab(
-    scene: &mut Scene,
-    room: Rect,
-    actor: &Actor,
-    workings: bool,
-    view: Option<&Diagram>,
-    chart: Option<&Chart>,
-) -> Rect {
-    let upright = room.height() > room.width() * 0.9;
-    let rooms = split(room, false, MARGIN, if upright && chart.is_some() { &[0.79, 0.21] } else { &[1.0] });
-    let inner = scene.card(rooms[0], &actor.title, &actor.playback.rules.name);
-    let spare = if chart.is_some() && !upright { 0.42 } else { 0.0 };
-    let placed = Stage { workings, view, spare, ..Stage::of(&actor.playback) }.draw(scene, inner);
-    let place = rooms.get(1).copied().unwrap_or(placed.spare.expand2(vec2(12.0, 4.0)).translate(vec2(4.0, 10.0)));
-    chart.into_iter().for_each(|chart| chart::draw_card(scene, place, chart));
-    place
-}
-
-fn draw_wall(scene: &mut Scene, room: Rect, title: &str, places: &[WallGame]) {
-    let rules = &places[0].0.playback.rules;
-    let inner = scene.card(room, title, &rules.name);
-    let layout = Wall::fitting(rules, inner.size(), places.len());
-    let corner: Vec2 = inner.center().to_vec2() - layout.size(places.len()) / 2.0;
-    for (index, (actor, fitness)) in places.iter().enumerate() {
-        let place = layout.place(index).translate(corner);
-        let label = fitness.map_or(actor.title.clone(), |fitness| wall::fitness_label(fitness, place.width()));
-        wall::draw_place(
-            scene,
-            place,
-            &actor.playback,
-            &label,
-            (index == 0 && fitness.is_some()).then_some(theme::ACCENT),
+        require!(
+            speed.is_none_or(|it| (0.01..=1_000.0).contains(&it)),
+            "speed must be from 0.01 to 1,000, not {}",
+            speed.unwrap_or(0.0)
         );
+        require!(
+            self.of.len() + self.players.len() + self.replays.len() <= MOST_SUBJECTS,
+            "a shot is of at most {MOST_SUBJECTS} things"
+        );
+        require!(to.is_none_or(|to| to >= from.unwrap_or(0)), "`to` must not be before `from`");
+        require!(slow.is_none_or(|slow| slow >= from.unwrap_or(0)), "`slow` must not be before `from`");
+        let ends = usize::from(to.is_some()) + usize::from(until.is_some()) + usize::from(slow.is_some());
+        require!(ends <= 1, "a shot takes only one of `to`, `until` and `slow`");
+        require!(
+            self.view.has_games() || (until, slow, speed, self.game) == (None, None, None, None),
+            "this view shows no game of its own, so it takes no `until`, `slow`, `speed` or `game`"
+        );
+        let texts = self.labels.iter().chain([&self.heading, &self.caption]);
+        require!(
+            texts.into_iter().all(|text| text.chars().count() <= LONGEST_TEXT),
+            "a text may have at most {LONGEST_TEXT} characters"
+        );
+        Ok(())
+    }
+}
+
+impl View {
+    pub fn has_games(self) -> bool {
+        matches!(
+            self,
+            Self::Well | Self::Network | Self::Race | Self::Mutation | Self::Wall | Self::Lab | Self::Learner
+        )
+    }
+
+    /// These keep the window's small text.
+    pub fn is_dashboard(self) -> bool {
+        matches!(self, Self::Lab | Self::Learner | Self::Comparison)
     }
 }

@@ -34,6 +34,8 @@ pub enum Openable {
     Replay(Replay),
     Rules(Rules),
     Lesson(Box<Lesson>),
+    /// The file of a film's script.
+    Film(PathBuf),
 }
 
 impl Openable {
@@ -83,7 +85,9 @@ impl Openable {
         let source = Source::read(path)?;
         let fields = source.fields();
         let has = |name: &str| fields.iter().any(|field| field == name);
-        if has("kind") || has("question") {
+        if has("shots") {
+            return Ok(Self::Film(path.into()));
+        } else if has("kind") || has("question") {
             return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
         }
         require!(
@@ -176,7 +180,10 @@ impl<'a> RunAddress<'a> {
     fn player(&self) -> Result<SavedPlayer> {
         let record = RunRecord::read(self.folder)?;
         let step = self.step(&record)?;
-        let nearest = record.progress.leaders.nearest(step);
+        // The champion is a leader that is always kept, unless it stood in for one.
+        let champion =
+            record.progress.champion.as_ref().filter(|it| it.step == step && record.progress.contender.is_none());
+        let nearest = champion.or(record.progress.leaders.nearest(step));
         if let Some(leader) = nearest.filter(|leader| leader.step == step && self.rank.is_none_or(|rank| rank == "1")) {
             return Ok(record.player(leader, "Leader"));
         }

@@ -9,6 +9,10 @@ pub struct WellFrame<'a> {
     pub ghost: Option<Pose>,
     /// The rows that are vanishing, one bit each, and how far they have gone.
     pub clearing: Option<(u64, f32)>,
+    /// The piece that has just locked, and how far its glow has faded.
+    pub locked: Option<(Pose, f32)>,
+    /// How far the flash of a lost game has come.
+    pub dying: Option<f32>,
     /// Whether the move under way has made a hold, which the game itself learns only as the piece locks.
     pub after_hold: bool,
 }

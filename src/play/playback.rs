@@ -15,6 +15,8 @@ use crate::{
 pub const FRAMES_PER_SECOND: f64 = 60.0;
 /// How long rows take to vanish.
 const CLEARING_FRAMES: usize = 8;
+const GLOWING_FRAMES: f64 = 10.0;
+const DYING_FRAMES: f64 = 36.0;
 const MOST_KEYFRAMES: usize = 256;
 
 /// The game between two moves.
@@ -24,6 +26,8 @@ struct Keyframe {
     paint: Paint,
     /// The game before the last move, and that move: what there is to explain once it is over.
     last: Option<(Game, Move)>,
+    /// Where the last move locked a piece, if that has stayed in place.
+    locked: Option<Pose>,
 }
 
 /// The move under way.
@@ -62,12 +66,15 @@ pub struct Playback {
     turn: OnceCell<Option<PlannedMove>>,
     analysis: OnceCell<Analysis>,
     frame: f64,
+    /// The frames that have passed since the game ended.
+    over_for: f64,
     furthest: u64,
+    overruled: bool,
 }
 
 impl Playback {
     pub fn new(rules: Rules, player: Option<Arc<dyn Player>>, game: Game) -> Self {
-        let now = Keyframe { game, paint: Paint::of(&game.well), last: None };
+        let now = Keyframe { game, paint: Paint::of(&game.well), last: None, locked: None };
         Self {
             rules,
             player,
@@ -82,7 +89,10 @@ impl Playback {
             turn: OnceCell::new(),
             analysis: OnceCell::new(),
             frame: 0.0,
+            over_for: 0.0,
+
             furthest: 0,
+            overruled: false,
         }
     }
 
@@ -238,7 +248,11 @@ impl Playback {
     }
 
     fn bare_frame(&self) -> WellFrame<'_> {
-        WellFrame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, after_hold: false }
+        // Neither shows in a game that stands still between two moves.
+        let under_way = |share: f64| Some(share as f32).filter(|share| *share > 0.0 && *share < 1.0);
+        let locked = self.now.locked.zip(under_way(self.frame / GLOWING_FRAMES));
+        let dying = under_way(self.over_for / DYING_FRAMES).filter(|_| self.game().status == Status::Lost);
+        WellFrame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, locked, dying, after_hold: false }
     }
 
     pub fn frame(&self) -> WellFrame<'_> {
@@ -274,12 +288,13 @@ impl Playback {
             self.make_move();
             self.frame = if passed(deadline) { 0.0 } else { left };
         }
-        self.frame = 0.0;
+        self.over_for += std::mem::take(&mut self.frame);
     }
 
     /// Plays games on side by side. One that has placed its piece waits for the others, or a high
     /// stack, with less far to fall, would draw ahead.
     pub fn advance_abreast(games: &mut [&mut Self], mut frames: f64, deadline: Option<Instant>) {
+        games.iter_mut().filter(|game| game.is_over()).for_each(|game| game.over_for += frames);
         while frames > 0.0 {
             let Some(rear) = games.iter().filter(|game| !game.is_over()).map(|game| game.game().tally.pieces).min()
             else {
@@ -323,6 +338,24 @@ impl Playback {
         self.seek(|game| game.tally.pieces < pieces, deadline)
     }
 
+    /// Goes to where the whole pieces of `position` have been placed, and then through that share of the next.
+    pub fn stand_at(&mut self, position: f64) {
+        let pieces = position as u64;
+        self.seek_piece(pieces, None);
+        let mut frames = 0;
+        while let Some(more) = self.turn().map(PlannedMove::frames).filter(|_| self.game().tally.pieces == pieces) {
+            frames += more;
+            self.make_move();
+        }
+        self.seek_piece(pieces, None);
+        self.advance(position.fract() * frames as f64, None);
+    }
+
+    /// Whether its player would play it again just so, since no one else has had a hand in it.
+    pub fn is_its_players_own(&self) -> bool {
+        !self.overruled
+    }
+
     /// Goes to the first position that is not `before` what is sought.
     fn seek(&mut self, before: impl Fn(&Game) -> bool, deadline: Option<Instant>) -> bool {
         let keyframe =
@@ -362,6 +395,7 @@ impl Playback {
 
     /// Forgets how the game went on from here, and lifts its cap.
     pub fn leave_course(&mut self) {
+        self.overruled = true;
         let done = self.game().tally.moves;
         self.moves.truncate(done as usize);
         self.keyframes.truncate((done / self.stride) as usize + 1);
@@ -440,10 +474,13 @@ impl Playback {
     }
 
     fn play(&mut self, choice: Move) {
-        let Keyframe { game, paint, last } = &mut self.now;
+        let Keyframe { game, paint, last, locked } = &mut self.now;
+        let garbage = game.tally.garbage;
+        *locked = None;
         *last = Some((*game, choice));
         if let Some((pose, landing)) = game.play(&self.rules, choice) {
             paint.follow(&self.rules, pose, landing, &game.well);
+            *locked = (landing.rows_removed(pose) == 0 && game.tally.garbage == garbage).then_some(pose);
         }
         let tally = game.tally;
         self.furthest = self.furthest.max(tally.pieces);
@@ -463,6 +500,7 @@ impl Playback {
     fn forget_turn(&mut self) {
         self.turn.take();
         self.analysis.take();
+        self.over_for = 0.0;
     }
 }
 

@@ -141,6 +141,9 @@ fn draw_marks<'a>(
     for (x, caption) in marks.rev().take(40) {
         scene.dashes(pos2(x, plot.top()), pos2(x, plot.bottom()), Stroke::new(1.0, theme::NEGATIVE.faded(0.8)));
         scene.tip(Rect::from_x_y_ranges(x - 4.0..=x + 4.0, plot.y_range()), || caption.into());
+        if caption.is_empty() {
+            continue;
+        }
         let size = style.measure(caption) + vec2(8.0, 2.0);
         let left = if x + 4.0 + size.x <= plot.right() { x + 4.0 } else { x - 4.0 - size.x };
         let places = (1..=12u8)
@@ -170,7 +173,7 @@ fn draw_level(scene: &mut Scene, plot: Rect, y: f32, name: &str) {
 }
 
 /// The part of a line from x = `start` to x = `end`, cut where it crosses them.
-fn between<const N: usize>(points: &[[f64; N]], start: f64, end: f64) -> Vec<[f64; N]> {
+pub fn between<const N: usize>(points: &[[f64; N]], start: f64, end: f64) -> Vec<[f64; N]> {
     let first = points.partition_point(|point| point[0] < start);
     let past = points.partition_point(|point| point[0] <= end);
     let crossing = |next: usize, x: f64| {

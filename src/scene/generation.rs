@@ -57,7 +57,7 @@ impl<'a> Life<'a> {
     }
 
     /// The still that play has reached, and how far the next piece has fallen.
-    fn mark(&self) -> (usize, f32) {
+    pub fn mark(&self) -> (usize, f32) {
         let last = (self.on_view().marks.len() - 1) as f32;
         let position = match self.phase() {
             (Phase::Breed, _) => 0.0,
@@ -71,6 +71,10 @@ impl<'a> Life<'a> {
     pub fn draw(&self, scene: &mut Scene, room: Rect) -> Option<usize> {
         let (head, area) = room.split_top_bottom_at_y(room.top() + HEAD);
         self.draw_heading(scene, head);
+        self.draw_wells(scene, area)
+    }
+
+    pub fn draw_wells(&self, scene: &mut Scene, area: Rect) -> Option<usize> {
         let mut painter = Painter { tiles: Vec::new(), labels: Vec::new(), places: Vec::new() };
         match (self.phase(), self.parents) {
             ((Phase::Select, share), Some(parents)) => self.draw_selection(&mut painter, area, parents, share, 1.0),
@@ -124,7 +128,8 @@ impl<'a> Life<'a> {
         );
     }
 
-    fn captions(&self) -> (String, String) {
+    /// A headline, and a line of detail.
+    pub fn captions(&self) -> (String, String) {
         let contest = self.on_view();
         let shown = contest.contestants.len();
         let size = count(contest.population.size as u64);

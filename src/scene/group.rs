@@ -42,7 +42,6 @@ impl Scene {
     }
 
     /// Makes a group of what `draw` draws. It sees the pointer in the group's own coordinates.
-    #[allow(dead_code, reason = "no scene has a group yet")]
     pub fn group<T>(&mut self, placing: Placing, draw: impl FnOnce(&mut Self) -> T) -> T {
         let pointer = self.pointer.filter(|&pointer| placing.is_visible() && placing.clip.contains(pointer));
         let pointer = pointer.map(|pointer| placing.transform.inverse() * pointer);

@@ -284,7 +284,7 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) 
 }
 
 /// The held piece and the previews, down a narrow column.
-pub(super) fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &WellFrame) {
+pub fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &WellFrame) {
     let rules = &playback.rules;
     let game = if frame.after_hold { playback.game().after_hold(rules) } else { *playback.game() };
     let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);

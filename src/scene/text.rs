@@ -23,6 +23,10 @@ impl Font {
         }
     }
 
+    pub fn has(self, letter: char) -> bool {
+        self.sized(1.0).glyph_id(letter).0 != 0
+    }
+
     /// With an em of `size`, which is how egui and SVG count too.
     pub fn sized(self, size: f32) -> PxScaleFont<&'static FontRef<'static>> {
         static FACES: LazyLock<[FontRef; 3]> = LazyLock::new(|| {

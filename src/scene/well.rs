@@ -99,6 +99,31 @@ impl Grid {
         } else {
             scene.shapes.push(Shape::Tiles(tiles));
         }
+        self.draw_effects(scene, rules, frame);
+    }
+
+    /// A piece glows as it locks, four lines send out a golden ring, and a lost well flashes red.
+    fn draw_effects(&self, scene: &mut Scene, rules: &Rules, frame: &WellFrame) {
+        if let Some((pose, faded)) = frame.locked.filter(|_| self.cell >= SMALLEST_ROUNDED_CELL / 2.0) {
+            let glow = |square: Rect| (square.shrink(self.cell * 0.06), theme::TEXT.faded(0.55 * (1.0 - faded)));
+            scene.shapes.push(Shape::Tiles(self.squares(rules, pose).map(glow).collect()));
+        }
+        if let Some((rows, gone)) =
+            frame.clearing.filter(|(rows, _)| rows.count_ones() >= 4 && rules.overflow != Overflow::Discard)
+        {
+            let [lowest, highest] = [rows.trailing_zeros(), rows.ilog2()].map(|row| self.square(0.0, row as f32));
+            let band = Rect::from_x_y_ranges(self.rect.x_range(), highest.top()..=lowest.bottom()).intersect(self.rect);
+            let ring = Stroke::new(self.cell * 0.2, theme::GOAL.faded(1.0 - gone));
+            scene.framed(
+                band.expand(self.cell * (0.2 + gone * 0.7)),
+                self.cell * 0.4,
+                theme::GOAL.faded(0.3 * (1.0 - gone)),
+                ring,
+            );
+        }
+        if let Some(passed) = frame.dying {
+            scene.fill(self.frame(), self.cell * 0.3, theme::ALERT.faded(0.5 * (1.0 - passed)));
+        }
     }
 
     pub fn outline(&self, scene: &mut Scene, rules: &Rules, pose: Pose, colour: Colour) {

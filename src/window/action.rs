@@ -17,6 +17,7 @@ use super::{
     recorder::RecorderAction,
     runs::RunAction,
     shelf::{NamedPlayer, ShelfKind},
+    studio::StudioAction,
     tabs::{PlayAction, Tab, TransportAction},
     watch::Pick,
     workbench::{Workbench, WorkbenchAction},
@@ -42,6 +43,10 @@ pub enum Action {
     Landscape(LandscapeAction),
     Compare(CompareAction),
     Lesson(LessonAction),
+    Studio(StudioAction),
+    /// Whatever is on view.
+    AddToFilm,
+
     /// The setting to preview.
     Focus(&'static str),
     SearchSettings(String),
@@ -102,6 +107,7 @@ macro_rules! parts {
 parts!(Recorder(RecorderAction), Transport(TransportAction), Watch(Pick), Play(PlayAction));
 parts!(Generation(GenerationAction), Family(FamilyAction));
 parts!(Landscape(LandscapeAction), Compare(CompareAction), Lesson(LessonAction), Workbench(WorkbenchAction));
+parts!(Studio(StudioAction));
 parts!(Editor(EditorAction), Run(RunAction), Race(Lineup), Fail(Error));
 
 /// What the user has asked for in one frame, in order.

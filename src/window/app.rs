@@ -89,6 +89,7 @@ impl App {
         shortcuts::read(context, &self.tabs, &self.screen, &mut actions);
         self.disk.poll(&mut actions);
         actions.0.extend(self.runs.branches.poll());
+        actions.0.extend(self.tabs.studio.poll());
         actions.0.extend(self.tabs.workbench.as_mut().and_then(Workbench::poll));
         self.apply_all(actions);
         self.advance(context);
@@ -120,7 +121,7 @@ impl App {
             .runs
             .current
             .as_ref()
-            .filter(|_| !self.screen.presenting && !matches!(self.tabs.tab(), Tab::Rules | Tab::Edit))
+            .filter(|_| !self.screen.presenting && !matches!(self.tabs.tab(), Tab::Rules | Tab::Edit | Tab::Film))
         {
             self.messages.check(self.previews.advance(run));
         }

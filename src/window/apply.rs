@@ -12,6 +12,7 @@ use super::{
     compare::CompareAction,
     files::{self, FilePicker},
     generation::{GenerationAction, Pace},
+    jobs::Job,
     lesson::{LessonAction, LessonPart, LiveLesson},
     panels::{chart::ChartView, recent::RecentRuns},
     places::same_folder,
@@ -19,11 +20,14 @@ use super::{
     race::Lineup,
     runs::RunAction,
     shelf::NamedPlayer,
+    shot::shot_of,
+    studio::StudioAction,
     tabs::Tab,
     workbench::Workbench,
 };
 use crate::{
     base::{Result, Seed, files::short_name},
+    film::Direction,
     lab::{Experiment, Openable, Run, delete_run},
     settings::Value,
 };
@@ -32,7 +36,33 @@ impl App {
     pub(super) fn apply(&mut self, action: Action) -> Result<()> {
         let Self { runs, tabs, previews, shelves, screen, messages, recorder, disk, .. } = self;
         match action {
-            Action::ShowTab(tab) => tabs.enter(tab, runs.record())?,
+            Action::ShowTab(tab) => {
+                tabs.enter(tab, runs.record())?;
+                let has_story = runs.record().is_some_and(|record| record.progress.step > 0);
+                if tab == Tab::Film && has_story && !tabs.studio.can_undo() && tabs.studio.directing.is_none() {
+                    self.apply(StudioAction::Direct(Direction::STORY_SECONDS).into())?;
+                }
+            }
+            Action::Studio(action) => {
+                if matches!(action, StudioAction::Direct(_)) {
+                    runs.keep();
+                }
+                tabs.studio.apply(action, runs.current.as_ref(), &disk.places)?;
+            }
+            Action::AddToFilm => {
+                let shot = shot_of(tabs, runs.current.as_ref())?;
+                let added = move || {
+                    vec![StudioAction::Add(shot).into(), Action::Tell("Added to the film, in the Film tab.".into())]
+                };
+                runs.keep();
+                // A shot of the run is read from its folder.
+                match &runs.current {
+                    Some(run) => {
+                        disk.follow(Job::answered_by(run.trainer.between_steps(|run| run.save().map(|()| added()))))
+                    }
+                    None => disk.add(|_| Ok(added())),
+                }
+            }
             Action::Present(on) => screen.presenting = on,
             Action::ShowDialog(dialog) => screen.dialog = Some(dialog),
             Action::CloseDialog => screen.dialog = None,

@@ -19,11 +19,13 @@ use super::{
     lesson::LessonAction,
     runs::RunAction,
     shelf::{NamedPlayer, ShelfKind},
+    studio::StudioAction,
+    tabs::Tab,
     watch::Pick,
 };
 use crate::{
-    base::{Error, Result, Seed, files},
-    film::{Container, Film, Raster, Size},
+    base::{Error, Result, Seed, Stop, files},
+    film::{Container, Film, Raster, Reel, Script, Size},
     game::{Replay, Rules},
     lab::{Experiment, Openable, Run, RunRecord, is_run_file, study::Findings},
     play::{Actor, Playback},
@@ -101,6 +103,11 @@ pub fn open(thing: Openable, path: &Path, seed: Seed, places: &Places) -> Result
             let run = create_run(lesson.experiment.clone(), None, places)?;
             vec![Action::Adopt(run), RunAction::ToggleTraining.into(), LessonAction::Begin(lesson).into()]
         }
+        Openable::Film(path) => {
+            let script = Script::read(&path)?;
+            Reel::new(&script, &Stop::default())?;
+            vec![StudioAction::Load(script).into(), Action::ShowTab(Tab::Film)]
+        }
         Openable::Rules(rules) => vec![EditorAction::StartFrom(rules).into()],
     })
 }
@@ -114,6 +121,7 @@ pub enum FileAction {
     OverlayRun,
     SaveRun,
     SaveStudy,
+    SaveScript(Script),
 
     SavePlayer(SavedPlayer),
     SavePreset(Experiment),
@@ -139,6 +147,7 @@ impl FileAction {
             Self::OverlayRun => return Ok(vec![Action::AddOverlay(RunRecord::read(path)?)]),
             Self::SaveRun => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
             Self::SaveStudy => return Ok(vec![CompareAction::SaveTo(path.into()).into()]),
+            Self::SaveScript(script) => files::write_ron(path, &script)?,
             Self::SavePlayer(player) => files::write_ron(path, &player)?,
             Self::SavePreset(experiment) => {
                 Experiment { name, usual: experiment.settings.clone(), ..experiment }.write(path)?
@@ -174,11 +183,12 @@ pub struct FilePicker {
 impl FilePicker {
     pub fn new(purpose: FileAction, last_folder: Option<PathBuf>, places: &Places) -> Self {
         let (title, name) = match &purpose {
-            FileAction::OpenFile => ("Open a preset, player, replay, rules or lesson", ""),
+            FileAction::OpenFile => ("Open a preset, player, replay, rules, lesson or script", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
             FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
             FileAction::SaveStudy => ("Save the comparison to a new folder", "my-study"),
+            FileAction::SaveScript(_) => ("Save the script", "film.ron"),
             FileAction::SavePlayer(_) => ("Save the player", "player.ron"),
             FileAction::SavePreset(_) => ("Save the settings as a preset", "preset.ron"),
             FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),

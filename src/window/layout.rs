@@ -36,7 +36,11 @@ pub fn show(context: &Context, app: &App, actions: &mut Actions) {
         // The file picker keeps state of its own, so it cannot be shown from here.
         Some(Dialog::FilePicker(_)) | None => {}
     }
-    panels::messages::show(context, &app.messages, actions);
+    let is_filmed = app.recorder.is_rolling();
+    panels::messages::show(context, &app.messages, is_filmed, actions);
+    if is_filmed {
+        panels::pointer::show(context);
+    }
 }
 
 fn cards(
@@ -66,7 +70,7 @@ fn cards(
     let tab = tabs.tab();
     let side_width = (whole.width() * 0.21).clamp(230.0, 380.0);
     let low = (body.height() * 0.28).clamp(150.0, 280.0);
-    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0;
+    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0 && tab != Tab::Film;
     match (&tabs.workbench, run) {
         (Some(bench), _) if tab == Tab::Edit => {
             card(ui, "weights", cut(&mut body, Margin::Right, side_width), |ui| {

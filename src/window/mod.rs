@@ -31,6 +31,8 @@ mod recorder;
 mod runs;
 mod shelf;
 mod shortcuts;
+mod shot;
+mod studio;
 mod style;
 mod tabs;
 #[cfg(test)]

@@ -56,6 +56,10 @@ impl Recorder {
         Some(format!("{}:{:02}", seconds / 60, seconds % 60))
     }
 
+    pub fn is_rolling(&self) -> bool {
+        self.rolling || self.take.is_some()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.rolling || self.screenshot || self.take.is_some() || !self.finishing.is_empty()
     }

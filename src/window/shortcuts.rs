@@ -7,18 +7,20 @@ use super::{
     app::{Dialog, Screen},
     recorder::RecorderAction,
     runs::RunAction,
+    studio::StudioAction,
     tabs::{PlayAction, Tab, Tabs, TransportAction},
     workbench::WorkbenchAction,
 };
 use crate::{game, play::Control};
 
-pub const WATCHING: [(&str, &str); 10] = [
+pub const WATCHING: [(&str, &str); 11] = [
     ("Space", "Play or pause"),
     ("← →", "One frame back or on"),
     ("Shift ← →", "One piece back or on"),
     ("↑ ↓", "Faster or slower"),
     ("T", "Train or pause training"),
     ("Ctrl+Z", "Undo a slider"),
+    ("A", "Add to film"),
     ("R", "Start or stop recording"),
     ("F11", "Presentation"),
     ("F12", "Screenshot"),
@@ -50,8 +52,11 @@ pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actio
             // `HumanInput` repeats keys by itself, and faster than the system would.
             actions.when(!repeat, TransportAction::Steer(control));
         } else if key == Key::Z && modifiers.command {
-            let undo =
-                if tabs.tab() == Tab::Edit { WorkbenchAction::Undo.into() } else { Action::from(RunAction::Undo) };
+            let undo = match tabs.tab() {
+                Tab::Edit => WorkbenchAction::Undo.into(),
+                Tab::Film => StudioAction::Undo.into(),
+                _ => Action::from(RunAction::Undo),
+            };
             actions.when(pressed && !repeat, undo);
         } else if pressed && !modifiers.command && !modifiers.alt {
             let repeats = matches!(key, Key::ArrowLeft | Key::ArrowRight);
@@ -83,6 +88,7 @@ fn shortcut(key: Key, shift: bool, tabs: &Tabs, screen: &Screen) -> Option<Actio
         Key::ArrowUp => TransportAction::Speed(tabs.speed + 1).into(),
         Key::ArrowDown => TransportAction::Speed(tabs.speed.saturating_sub(1)).into(),
         Key::T => RunAction::ToggleTraining.into(),
+        Key::A => Action::AddToFilm,
         Key::R => RecorderAction::Toggle.into(),
         Key::H if tabs.tab() == Tab::Play => PlayAction::ToggleHints.into(),
         Key::F1 if screen.dialog.is_some() => Action::CloseDialog,

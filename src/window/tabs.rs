@@ -13,6 +13,7 @@ use super::{
     live_run::LiveRun,
     race::{Lineup, Race},
     shelf::NamedPlayer,
+    studio::Studio,
     watch::Watch,
     workbench::Workbench,
 };
@@ -44,17 +45,19 @@ pub enum Tab {
     Race,
     Play,
     Rules,
+    Film,
 }
 
 impl Tab {
     /// In the order of the top bar.
-    pub const ALL: [(Self, &str); 6] = [
+    pub const ALL: [(Self, &str); 7] = [
         (Self::Generation, "Generation"),
         (Self::Family, "Family"),
         (Self::Watch, "Watch"),
         (Self::Compare, "Compare"),
         (Self::Play, "Play"),
         (Self::Rules, "Rules"),
+        (Self::Film, "Film"),
     ];
 
     /// The one that the top bar lights for it.
@@ -111,6 +114,7 @@ pub struct Tabs {
     pub watch: Watch,
     pub workbench: Option<Workbench>,
     pub comparison: Option<SideBySide>,
+    pub studio: Studio,
     pub race: Option<Race>,
     pub play: PlayTab,
     pub editor: Option<RulesEditor>,
@@ -132,6 +136,7 @@ impl Default for Tabs {
             watch: Watch::default(),
             workbench: None,
             comparison: None,
+            studio: Studio::default(),
             race: None,
             play: PlayTab { game: None, gravity: 2.0, hints: false },
             editor: None,
@@ -164,7 +169,7 @@ impl Tabs {
 
     pub fn on_view(&self) -> &[LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family | Tab::Compare => &[],
+            Tab::Generation | Tab::Family | Tab::Compare | Tab::Film => &[],
             Tab::Edit => self.workbench.as_ref().map_or(&[], |bench| std::slice::from_ref(&bench.game)),
             Tab::Watch => self.watch.game.as_slice(),
             Tab::Race => self.race.as_ref().map_or(&[], |race| &race.lanes),
@@ -175,7 +180,7 @@ impl Tabs {
 
     fn on_view_mut(&mut self) -> &mut [LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family | Tab::Compare => &mut [],
+            Tab::Generation | Tab::Family | Tab::Compare | Tab::Film => &mut [],
             Tab::Edit => self.workbench.as_mut().map_or(&mut [], |bench| std::slice::from_mut(&mut bench.game)),
             Tab::Watch => self.watch.game.as_mut_slice(),
             Tab::Race => self.race.as_mut().map_or(&mut [], |race| &mut race.lanes),
@@ -193,6 +198,7 @@ impl Tabs {
             Tab::Generation => self.generation.is_moving(),
             Tab::Family => self.family.duel.is_some(),
             Tab::Compare => self.comparison.is_some(),
+            Tab::Film => !self.studio.script.shots.is_empty(),
             Tab::Watch | Tab::Edit | Tab::Race | Tab::Play => true,
             Tab::Rules => false,
         };
@@ -205,7 +211,7 @@ impl Tabs {
         let watched = self.watch.game.as_ref().map(|game| game.playback().rules.clone());
         let rules = || watched.map_or_else(|| Rules::find("rules/classic"), Ok);
         match tab {
-            Tab::Generation | Tab::Family | Tab::Watch | Tab::Edit | Tab::Compare => self.show(tab, true),
+            Tab::Generation | Tab::Family | Tab::Watch | Tab::Edit | Tab::Compare | Tab::Film => self.show(tab, true),
             Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?, run)?,
             Tab::Race => self.show(tab, self.playing),
             Tab::Play if self.play.game.is_none() => self.play(PlayAction::NewGame(rules()?)),
@@ -264,7 +270,7 @@ impl Tabs {
             controls: &controls,
             deadline: Instant::now() + STAGE_BUDGET,
         };
-        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family | Tab::Edit | Tab::Compare);
+        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family | Tab::Edit | Tab::Compare | Tab::Film);
         match (run, self.generation.life().filter(|_| !has_wall)) {
             (Some(run), Some(life)) => self.watch.keep_up_with(&run.record, &life.on_view().population),
             (Some(run), None) => self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 }),
@@ -277,6 +283,7 @@ impl Tabs {
             }
             Tab::Edit => self.workbench.iter_mut().try_for_each(|bench| bench.advance(tick)),
             Tab::Compare => self.comparison.iter_mut().try_for_each(|comparison| comparison.advance(seconds)),
+            Tab::Film => self.studio.advance(seconds),
             Tab::Watch => self.watch.advance(run, tick),
             Tab::Race => self.race.iter_mut().try_for_each(|race| race.advance(tick)),
             Tab::Play => self.play.advance(tick),

@@ -196,7 +196,8 @@ impl Trials {
     }
 }
 
-fn gene_changes(parent: &dyn Player, child: &dyn Player, rules: &Rules) -> Vec<GeneChange> {
+/// The largest first.
+pub fn gene_changes(parent: &dyn Player, child: &dyn Player, rules: &Rules) -> Vec<GeneChange> {
     let genes = child.gene_names(rules).into_iter().zip(genes_like(child, parent, rules)).zip(child.genes());
     let mut changes: Vec<_> =
         genes.map(|((name, old), &new)| GeneChange { name, old, new }).filter(|it| it.old != it.new).collect();

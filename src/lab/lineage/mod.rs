@@ -11,7 +11,7 @@ mod population;
 mod rewind;
 
 pub use births::{BirthLog, Lineage};
-pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory};
+pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes};
 pub use families::HUES;
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use milestones::{Lookout, Milestone, MilestoneKind};

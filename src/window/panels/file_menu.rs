@@ -18,8 +18,10 @@ use crate::{
 pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Chart>, actions: &mut Actions) {
     actions.when(entry(ui, "Recent runs…", false), Action::ListRecentRuns);
     section(ui, "Open");
-    actions
-        .when(entry(ui, "A preset, player, replay, rules or lesson…", false), Action::AskForPath(FileAction::OpenFile));
+    actions.when(
+        entry(ui, "A preset, player, replay, rules, lesson or script…", false),
+        Action::AskForPath(FileAction::OpenFile),
+    );
     actions.when(entry(ui, "A run or a study…", false), Action::AskForPath(FileAction::OpenRun));
     if run.is_some() {
         actions.when(entry(ui, "A run to compare on the chart…", false), Action::AskForPath(FileAction::OverlayRun));

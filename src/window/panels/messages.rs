@@ -14,10 +14,11 @@ use crate::{
     },
 };
 
-pub fn show(context: &Context, messages: &Messages, actions: &mut Actions) {
+/// While the window `is_filmed`, only errors show.
+pub fn show(context: &Context, messages: &Messages, is_filmed: bool, actions: &mut Actions) {
     let area = Area::new(Id::new("messages")).order(Order::Foreground).anchor(Align2::RIGHT_BOTTOM, vec2(-16.0, -16.0));
     area.show(context, |ui| {
-        for message in &messages.0 {
+        for message in messages.0.iter().filter(|message| message.is_error || !is_filmed) {
             let rim = colour(if message.is_error { theme::ALERT } else { theme::ACCENT });
             let frame = Frame::popup(ui.style()).stroke((1.0, rim)).inner_margin(vec2(14.0, 8.0));
             frame.show(ui, |ui| ui.horizontal(|ui| notice(ui, message, actions)));

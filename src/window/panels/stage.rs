@@ -2,7 +2,7 @@
 
 use egui::{Rect, Ui, UiBuilder};
 
-use super::{compare, family, generation, landscape, play, race, rules, transport, watch, workbench};
+use super::{compare, family, generation, landscape, play, race, rules, studio, transport, watch, workbench};
 use crate::{
     base::numbers::count,
     diagram::Part,
@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
         (Tab::Family, Some(_)) if tabs.landscape.enlarged => {
             return landscape::show(ui, &tabs.landscape, true, actions);
         }
+        (Tab::Film, _) => return studio::show(ui, &tabs.studio, tabs.is_playing(), actions),
         (Tab::Compare, _) => return compare::show(ui, tabs.comparison.as_ref(), run, actions),
         (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
         (Tab::Generation | Tab::Family, None) => return drop(widgets::quiet(ui, "Choose a preset, or open a run.")),
@@ -75,6 +76,7 @@ pub fn present(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, chart: Option<&C
         (Tab::Family, Some(_)) if tabs.landscape.enlarged => {
             return landscape::show(ui, &tabs.landscape, true, actions);
         }
+        (Tab::Film, _) => return studio::show(ui, &tabs.studio, tabs.is_playing(), actions),
         (Tab::Compare, _) => return compare::show(ui, tabs.comparison.as_ref(), run, actions),
         (Tab::Family, Some(run)) => return family::show(ui, &tabs.family, &run.status, tabs.generation.past, actions),
         _ => {}

@@ -169,6 +169,7 @@ fn tab_buttons(ui: &mut Ui, open: Tab, actions: &mut Actions) {
 /// From the right.
 fn recording(ui: &mut Ui, recorder: &Recorder, actions: &mut Actions) {
     let more = ui.menu_button("⏷", |ui| {
+        actions.when(entry(ui, "Add to film (A)", false), Action::AddToFilm);
         for container in [Container::Mp4, Container::Gif].into_iter().skip(usize::from(!cfg!(feature = "mp4"))) {
             let text = format!("Record as {}", container.name().to_uppercase());
             actions.when(entry(ui, text, recorder.container == container), RecorderAction::Container(container));

@@ -1,0 +1,338 @@
+//! The shots that a run's story could have.
+
+use super::{
+    super::{
+        Shot, View,
+        cast::champion,
+        footage::{SliderMove, slider_moves},
+        script::{Entrance, Happening},
+    },
+    audition::Auditions,
+};
+use crate::{
+    base::{Result, Stop, names, numbers::count},
+    diagram::Diagram,
+    game::{Game, Status},
+    lab::{
+        RunRecord,
+        lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
+    },
+};
+
+const CHAMPION: &str = "@champion";
+/// A tree of more generations than this has no single births to see.
+const TREE_STEPS: u64 = 30;
+/// The effect of a change is looked for this many steps later.
+const SETTLING: u64 = 8;
+/// Past players of a run that took longer than this are used only if it has kept them.
+const LONGEST_RERUN_SECONDS: f64 = 30.0;
+
+/// Shots that are kept or left out together.
+pub(super) struct Beat {
+    /// Its place in the film: the opening is before step 0, and the ending after the last.
+    pub step: f64,
+    /// 0 is never left out. The rest are taken in this order for as long as there is time.
+    pub rank: u8,
+    pub shots: Vec<Shot>,
+}
+
+pub(super) struct Storyteller<'a> {
+    pub record: &'a RunRecord,
+    pub lineage: Lineage,
+    pub auditions: Auditions,
+    /// Whether the film is under the run's own rules, so that its recorded games can be shown.
+    pub own_games: bool,
+    pub seconds: f64,
+    pub stop: &'a Stop,
+    pub beats: Vec<Beat>,
+}
+
+fn shot(view: View, of: &[&str], seconds: f64) -> Shot {
+    Shot { seconds: Some(seconds), transition: Entrance::Fade, ..Shot::of(view, of.iter().map(|name| (*name).into())) }
+}
+
+fn address(Place { step, rank }: Place) -> String {
+    if rank == 0 { format!("@{step}") } else { format!("@{step}:{}", rank + 1) }
+}
+
+/// Through to the end of `game`.
+fn whole_game(shot: Shot, game: &Game) -> Shot {
+    Shot { game: Some(game.seed()), to: Some(game.tally.pieces), ..shot }
+}
+
+impl Storyteller<'_> {
+    pub fn gather(mut self) -> Result<Vec<Beat>> {
+        self.frame_story()?;
+        self.changes()?;
+        self.progress()?;
+        if self.own_games {
+            self.milestones()?;
+            self.generations();
+            self.descent()?;
+        }
+        Ok(self.beats)
+    }
+
+    fn add(&mut self, step: f64, rank: u8, shots: impl Into<Vec<Shot>>) {
+        self.beats.push(Beat { step, rank, shots: shots.into() });
+    }
+
+    fn last(&self) -> u64 {
+        self.record.progress.step
+    }
+
+    /// The size of a step's population, if it can be had without long work.
+    fn population(&self, step: u64) -> Option<u32> {
+        let size = self.lineage.tree.generation(step).filter(|generation| generation.size > 1)?.size;
+        let is_stored = || {
+            self.lineage
+                .stored_individual(self.record, Place { step, rank: size / 2 })
+                .is_ok_and(|found| found.is_some())
+        };
+        (self.record.progress.seconds <= LONGEST_RERUN_SECONDS || is_stored()).then_some(size)
+    }
+
+    /// The middle player of a step, or else the nearest leader that is kept. With its step.
+    fn typical(&self, step: u64) -> (String, u64) {
+        match self.population(step) {
+            Some(size) => (address(Place { step, rank: size / 2 }), step),
+            None => self.leader(step),
+        }
+    }
+
+    fn leader(&self, step: u64) -> (String, u64) {
+        let step = self.record.progress.leaders.nearest(step).map_or(step, |leader| leader.step);
+        (format!("@{step}"), step)
+    }
+
+    /// The pay-off, the start, the chart, and before beside after.
+    fn frame_story(&mut self) -> Result<()> {
+        let method = self.record.experiment.method;
+        let (novice, _) = self.typical(1);
+        let before = self.auditions.of(&novice, self.stop)?;
+        let after = self.auditions.of(CHAMPION, self.stop)?;
+        let has_learned = self.auditions.is_gain(&before, &after);
+        let length = format!("{} {}{}", count(self.last()), method.step, if self.last() == 1 { "" } else { "s" });
+
+        let opening = Shot {
+            game: Some(after.typical().seed()),
+            slow: after.best_clear(self.stop)?,
+            ..shot(View::Well, &[CHAMPION], 4.0)
+        };
+        let how = if method.step == "generation" { "It evolved" } else { "It practised" };
+        let opening = match has_learned && self.record.experiment.chosen_parents.iter().all(|chosen| chosen.step > 1) {
+            true => opening.saying("It taught itself Tetris.", format!("{how} for {length}.")),
+            false => opening.saying("Can it learn Tetris?", format!("Its best player, after {length}.")),
+        };
+        self.add(-1.0, 0, [Shot { transition: Entrance::Cut, ..opening }]);
+
+        let genes = before.player.genes();
+        let caption = match novice.contains(':') {
+            true if !genes.is_empty() && genes.iter().all(|gene| *gene == 0.0) => "Every weight is zero.",
+            true => "A typical player at the start.",
+            false => "The best that it could do at the start.",
+        };
+        let start = shot(View::Well, &[&novice], 4.0).saying(self.record.step_title(1), caption);
+        let lost = before.typical().status == Status::Lost;
+        let start = Shot { game: Some(before.typical().seed()), until: lost.then_some(Happening::Death), ..start };
+        self.add(0.0, 0, [start]);
+
+        let end = self.last() as f64;
+        if self.last() >= 3 {
+            self.add(end + 1.0, 3, [Shot { to: Some(self.last()), ..shot(View::Chart, &[], 4.0) }]);
+        }
+        let rules = &self.record.experiment.rules;
+        let game = Game::new(rules, after.typical().seed());
+        if after.player.view(rules, &game, after.player.choose(rules, &game)) != Diagram::Nothing {
+            let size = match after.player.genes().len() {
+                0 => "How it weighs each move.".into(),
+                genes => format!("{} numbers decide every move.", count(genes as u64)),
+            };
+            let inside = shot(View::Network, &[CHAMPION], 4.0).saying("Inside the champion", size);
+            let from = Some(after.typical().tally.pieces / 4);
+            self.add(end + 2.0, 6, [Shot { game: Some(game.seed()), from, speed: Some(1.0), ..inside }]);
+        }
+
+        let (figures, method) = self.auditions.figures(&[&before, &after]);
+        let caption =
+            if has_learned { format!("{}.", names::title(&method)) } else { format!("No clear gain {method}.") };
+        let ending = Shot {
+            labels: vec!["Before".into(), "After".into()],
+            chime: has_learned,
+            ..shot(View::Race, &[&novice, CHAMPION], 6.5)
+        };
+        self.add(end + 3.0, 0, [whole_game(ending, after.typical()).saying(figures, caption)]);
+        Ok(())
+    }
+
+    /// Every change is named. If they are many, several share a shot.
+    fn changes(&mut self) -> Result<()> {
+        let changes = self.record.experiment.changes.iter().filter(|change| change.step <= self.last());
+        let mut steps: Vec<u64> = changes.map(|change| change.step).collect();
+        steps.dedup();
+        let most = ((self.seconds / 20.0) as usize).max(1);
+        let groups: Vec<&[u64]> = steps.chunks(steps.len().div_ceil(most).max(1)).collect();
+        for (index, group) in groups.iter().enumerate() {
+            let (first, last) = (group[0], group[group.len() - 1]);
+            let moves = slider_moves(self.record, first..=last);
+            let seconds = (2.4 * moves.len() as f64).min(self.seconds / 3.0);
+            let mut shots = vec![Shot {
+                from: Some(first),
+                to: Some(last),
+                ..shot(View::Sliders, &[], seconds).saying("A setting is changed", "")
+            }];
+
+            let next = groups.get(index + 1).map_or(self.last(), |next| next[0] - 1);
+            let [(old, from), (new, to)] =
+                [first.max(2) - 1, (last + SETTLING).min(next)].map(|step| self.typical(step));
+            if from < first && to >= last {
+                let [before, after] = [self.auditions.of(&old, self.stop)?, self.auditions.of(&new, self.stop)?];
+                let (figures, method) = self.auditions.figures(&[&before, &after]);
+                let longer =
+                    [before.typical(), after.typical()].into_iter().max_by_key(|game| game.tally.pieces).copied();
+                let named = moves.iter().take(3).map(SliderMove::caption).collect::<Vec<_>>().join(", ");
+                let who = if new.contains(':') { "A typical player" } else { "The leader" };
+                let race = Shot {
+                    labels: [from, to].map(|step| self.record.step_title(step)).into(),
+                    ..shot(View::Race, &[&old, &new], 4.5)
+                };
+                let race = race.saying(figures, format!("{who} before and after {named}, {method}."));
+                shots.extend(longer.map(|game| whole_game(race, &game)));
+            }
+            self.add(first as f64 - 0.5, 0, shots);
+        }
+        Ok(())
+    }
+
+    /// Leaders from all through the run: side by side, and in a long film one by one.
+    fn progress(&mut self) -> Result<()> {
+        let best = champion(self.record)?.step;
+        // Most of the change comes early, so the early ones lie closer together.
+        let spaced = |parts: u64| {
+            let steps = (1..parts).map(|part| (best as f64 * (part as f64 / parts as f64).powi(2)).ceil() as u64);
+            let mut leaders: Vec<(String, u64)> =
+                steps.map(|step| self.leader(step)).filter(|(_, step)| (2..best).contains(step)).collect();
+            leaders.dedup();
+            leaders
+        };
+        let (few, many) = (spaced(4), spaced((self.seconds / 9.0).clamp(3.0, 40.0) as u64));
+        if few.len() >= 2 {
+            let game = *self.auditions.of(CHAMPION, self.stop)?.typical();
+            let of: Vec<&str> = few.iter().map(|(who, _)| who.as_str()).chain([CHAMPION]).collect();
+            let labels =
+                few.iter().map(|(_, step)| *step).chain([best]).map(|step| self.record.step_title(step)).collect();
+            let race = Shot {
+                labels,
+                game: Some(game.seed()),
+                to: Some(game.tally.pieces * 2 / 3),
+                ..shot(View::Race, &of, 5.0)
+            };
+            self.add(self.last() as f64 + 1.5, 5, [race.saying("The same pieces for all", "")]);
+        }
+        for (who, step) in many {
+            let audition = self.auditions.of(&who, self.stop)?;
+            let (figures, method) = self.auditions.figures(&[&audition]);
+            let leader = shot(View::Well, &[&who], 4.5)
+                .saying(self.record.step_title(step), format!("Its best: {figures} {method}."));
+            self.add(step as f64 + 0.4, 9, [whole_game(leader, audition.typical())]);
+        }
+        Ok(())
+    }
+
+    fn milestones(&mut self) -> Result<()> {
+        let all = self.lineage.tree.milestones.clone();
+        let last_record = all.iter().rfind(|milestone| milestone.kind == MilestoneKind::Record);
+        for milestone @ &Milestone { step, kind, .. } in &all {
+            let rank = match kind {
+                // A line in the first step is luck, and no event.
+                MilestoneKind::FirstLine if step > 1 => 4,
+                MilestoneKind::FirstFour => 7,
+                MilestoneKind::Record if Some(milestone) == last_record => 8,
+                MilestoneKind::Record => 10,
+                _ => continue,
+            };
+            let place = Place { step, rank: milestone.rank };
+            if self.population(step).is_none() && self.lineage.stored_individual(self.record, place)?.is_none() {
+                continue;
+            }
+            let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
+            let moment = shot(View::Well, &[&address(place)], 3.5)
+                .saying(self.record.step_title(step), milestone.sentence(self.record.experiment.method) + ".");
+            self.add(
+                step as f64 + 0.2,
+                rank,
+                [Shot { game: milestone.game, slow: Some(piece), chime: true, ..moment }],
+            );
+        }
+        Ok(())
+    }
+
+    /// The first in which the players clearly differ, and for a long film, later ones.
+    fn generations(&mut self) {
+        let rows = self.record.history.rows();
+        let differs = rows.iter().find(|row| row.quartiles.1 > row.worst && row.best > row.worst + row.worst.abs());
+        let first = differs.map_or(1, |row| row.step);
+        let later =
+            std::iter::successors(Some(first), |step| Some(step * 2 + 2)).take_while(|step| *step <= self.last());
+        for (step, size) in later.filter_map(|step| Some((step, self.population(step)?))).collect::<Vec<_>>() {
+            let selects = if self.lineage.tree.has_descent() {
+                "The better they do, the more children they have."
+            } else {
+                "The next are drawn to be like the best."
+            };
+            let life = shot(View::Generation, &[&format!("@{step}")], 7.0);
+            let life = life.saying(self.record.step_title(step), format!("{} players. {selects}", count(size.into())));
+            self.add(
+                step as f64 + 0.3,
+                if step == first { 1 } else { 9 },
+                [Shot { transition: Entrance::Zoom, ..life }],
+            );
+        }
+        let is_light = champion(self.record).is_ok_and(|it| (2..2_000).contains(&it.individual.player.genes().len()));
+        if is_light && self.seconds >= 90.0 && self.population(self.last()).is_some() {
+            let map = shot(View::Landscape, &[], 5.0).saying(
+                "The fitness landscape",
+                "Each square is a player; brighter is fitter. Dots are the population.",
+            );
+            self.add(self.last() as f64 + 0.9, 8, [map]);
+        }
+    }
+
+    /// The mutations that mattered, and the tree.
+    fn descent(&mut self) -> Result<()> {
+        let Some(steps) = self.lineage.steps().filter(|_| self.lineage.tree.has_descent() && self.last() >= 3) else {
+            return Ok(());
+        };
+        let descent = Descent::of(self.record, &self.lineage, false, self.stop)?;
+        let is_quick = self.record.progress.pieces as f64 > 100_000.0 * self.record.progress.seconds;
+        let mutations =
+            if is_quick { descent.key_mutations(self.record, &mut Trials::default(), self.stop)? } else { Vec::new() };
+        for (mutation, order) in mutations.iter().filter(|it| it.parents_place.step > 0).zip(0..4) {
+            let [parent, child] = [mutation.parents_place, mutation.place].map(address);
+            let heading = match mutation.changes.len() {
+                1 => "One weight changes".into(),
+                changed => format!("{} weights change", count(changed as u64)),
+            };
+            let most = if mutation.changes.len() > 1 { " The largest change:" } else { "" };
+            let pair = Shot {
+                labels: vec!["Parent".into(), "Child".into()],
+                chime: true,
+                ..shot(View::Mutation, &[&parent, &child], 5.5)
+            };
+            let pair = Shot { game: Some(mutation.typical[0].seed), to: Some(mutation.typical[0].pieces), ..pair };
+            let caption = format!("A birth in {}.{most}", self.record.step_title(mutation.place.step).to_lowercase());
+            self.add(
+                mutation.place.step as f64 + 0.1,
+                if order == 0 { 2 } else { 8 + order },
+                [pair.saying(heading, caption)],
+            );
+        }
+        let after = mutations.first().map_or(0, |mutation| mutation.place.step);
+        let to = (after + TREE_STEPS / 3).max(steps.start() + TREE_STEPS - 1).min(*steps.end());
+        let from = to.saturating_sub(TREE_STEPS).max(steps.start() - 1);
+        let tree =
+            shot(View::Tree, &[], 4.5).saying("The family tree", "A colour is a family. White leads to the champion.");
+        self.add(to as f64 + 0.5, 3, [Shot { from: Some(from), to: Some(to), ..tree }]);
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! A reel to a file, or to numbered pictures.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Container, Film, Raster, Reel, Size, framing, sound::Soundtrack};
+use crate::{
+    base::{Error, Result, Stop, files},
+    scene::{Scene, theme},
+};
+
+/// Each takes a whole picture's memory.
+const MOST_PAINTERS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Export {
+    pub size: Size,
+    pub fps: u32,
+    pub mute: bool,
+    pub no_text: bool,
+    /// Numbered pictures with no background, in place of a film.
+    pub transparent: bool,
+}
+
+impl Export {
+    pub fn frames(&self, reel: &Reel) -> u64 {
+        ((reel.seconds() * f64::from(self.fps)).round() as u64).max(1)
+    }
+
+    /// Where picture `frame` goes. They are numbered from 1.
+    pub fn numbered(path: &Path, frame: u64) -> PathBuf {
+        path.with_file_name(format!("{}-{:05}.png", path.file_stem().unwrap_or_default().display(), frame + 1))
+    }
+
+    /// Fills `film`, and leaves it to the caller to finish or drop. Returns how many frames it got, which is fewer
+    /// after a stop. `done` is told as they come.
+    pub fn shoot(&self, reel: &mut Reel, film: &mut Film, stop: &Stop, done: impl Fn(u64)) -> Result<u64> {
+        let frames = self.frames(reel);
+        let is_still = Container::of(&film.path)? == Container::Png && !self.transparent;
+        let ground = if self.transparent { theme::Colour::CLEAR } else { theme::BACKGROUND };
+        let painters = rayon::current_num_threads().min(MOST_PAINTERS);
+        let mut painters: Vec<_> =
+            (0..painters).map(|_| Raster::new(self.size, framing::scale(self.size)).on(ground)).collect();
+        let mut soundtrack = Soundtrack::default();
+        let mut next = if is_still { frames - 1 } else { 0 };
+        let mut encoding = true;
+        while next < frames && encoding {
+            let numbers = next..frames.min(next + painters.len() as u64);
+            let scenes = numbers.clone().map(|number| self.scene(reel, number, &mut soundtrack, stop));
+            let scenes = match scenes.collect::<Result<Vec<_>>>() {
+                Err(Error::Stopped) if next > 0 && !is_still => break,
+                scenes => scenes?,
+            };
+            let pictures: Vec<_> =
+                painters.par_iter_mut().zip(&scenes).map(|(painter, scene)| painter.paint(scene)).collect();
+            for (number, picture) in numbers.zip(pictures) {
+                if self.transparent {
+                    files::replace(&Self::numbered(&film.path, number), |file| file.write_all(&picture.encode_png()?))?;
+                } else {
+                    encoding &= film.add(number, picture);
+                }
+                next = number + 1;
+            }
+            done(next);
+        }
+        film.sound = (!self.mute).then_some(soundtrack.cues);
+        Ok(next)
+    }
+
+    fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {
+        let time = number as f64 / f64::from(self.fps);
+        // Even a film that is stopped at once has its first frames.
+        let unstoppable = Stop::default();
+        let stop = if number < MOST_PAINTERS as u64 && reel.opens_at_once() { &unstoppable } else { stop };
+        stop.check()?;
+        let mut frame = reel.frame(time, self.size, stop)?;
+        soundtrack.listen(time, frame.shot, frame.pulse, reel.chimes(frame.shot));
+        if self.no_text {
+            framing::drop_text_below(&mut frame.scene.shapes, f32::INFINITY);
+        }
+        Ok(frame.scene)
+    }
+}

@@ -1,0 +1,236 @@
+//! A shot made ready: its games, its run's history, or whatever else it shows.
+
+use std::{path::Path, sync::Arc};
+
+use super::{
+    Shot, View,
+    cast::{Cast, champion},
+    lane::{Lane, Tempo},
+};
+use crate::{
+    base::{Error, Result, Seed, Stop, names, numbers::spread},
+    diagram::Diagram,
+    lab::{
+        Contest, Probe, RunRecord, distinct_names,
+        landscape::{Directions, Landscape, Plane},
+        lineage::{Genealogy, Lineage, Place, Population, gene_changes},
+        study::Findings,
+    },
+    learn::Mutation,
+    require,
+    scene::{Chart, ChartOptions, landscape::Wanderers, theme},
+    settings::{Declaration, Value},
+};
+
+const MOST_WELLS: usize = 60;
+const MOST_RACERS: usize = 5;
+
+/// A setting that was changed by hand.
+pub(super) struct SliderMove {
+    /// "Generation 12".
+    pub when: String,
+    pub setting: Declaration,
+    pub old: Value,
+    pub new: Value,
+}
+
+pub(super) enum Content {
+    /// With the learner's own view and the run's chart, for a dashboard, and the largest change, for a mutation.
+    Games {
+        lanes: Vec<Lane>,
+        tempo: Tempo,
+        learner: Option<Diagram>,
+        chart: Option<Box<Chart>>,
+        change: Vec<String>,
+    },
+    /// And the next, if it has children there.
+    Generation(Box<Contest>, Option<Box<Contest>>),
+    Tree {
+        tree: Genealogy,
+        steps: (u64, u64),
+        line: Option<Place>,
+    },
+    Landscape(Landscape, Wanderers),
+    /// With the steps that it is drawn from and to.
+    Chart(Box<Chart>, (f64, f64)),
+    Sliders(Vec<SliderMove>),
+    Comparison(Box<Findings>),
+    Title,
+}
+
+pub(super) struct Footage {
+    pub shot: Shot,
+    pub seconds: f64,
+    pub content: Content,
+}
+
+impl Footage {
+    pub fn of(shot: &Shot, cast: &mut Cast, stop: &Stop) -> Result<Self> {
+        let mut shot = shot.clone();
+        let mut heading = String::new();
+        let content = match shot.view {
+            View::Generation => {
+                let (record, lineage, step) = cast.history(&shot)?;
+                heading = record.step_title(step);
+                let contest = play(&record, &lineage, step, stop)?;
+                let has_children = step < record.progress.step && lineage.tree.has_descent();
+                Content::Generation(contest, has_children.then(|| play(&record, &lineage, step + 1, stop)).transpose()?)
+            }
+            View::Tree => {
+                let (record, lineage, step) = cast.history(&shot)?;
+                let to = shot.to.unwrap_or(step);
+                lineage.require_step(&record, to)?;
+                require!(lineage.tree.has_descent(), "this run's players have no parents, so it has no tree");
+                Content::Tree {
+                    steps: (shot.from.unwrap_or(0).min(to - 1), to),
+                    line: record.champions_place(),
+                    tree: lineage.tree,
+                }
+            }
+            View::Landscape => {
+                let (record, lineage, step) = cast.history(&shot)?;
+                landscape(&record, &lineage.population(&record, step, stop)?, stop)?
+            }
+            View::Chart => {
+                let chart = chart(cast, &shot)?;
+                heading = format!("{} by {}", chart.title, chart.x_name);
+                let end =
+                    chart.series.iter().filter_map(|series| series.points.last()).fold(1.0, |end, [x, _]| x.max(end));
+                Content::Chart(
+                    chart.into(),
+                    (shot.from.unwrap_or(0) as f64, shot.to.map_or(end, |to| end.min(to as f64))),
+                )
+            }
+            View::Sliders => {
+                let (record, _) = cast.run(cast.names(&shot)?.first().map_or("", String::as_str))?;
+                let moves = slider_moves(&record, shot.from.unwrap_or(0)..=shot.to.unwrap_or(u64::MAX));
+                require!(!moves.is_empty(), "no setting was changed in these steps");
+                Content::Sliders(moves)
+            }
+            View::Comparison => {
+                let folders: Vec<_> = cast.names(&shot)?.into_iter().map(Into::into).collect();
+                let findings = Findings::gather(&folders)?.into_iter().next();
+                Content::Comparison(
+                    findings.ok_or_else(|| Error::input("a comparison is `of` a study's folder"))?.into(),
+                )
+            }
+            View::Title => Content::Title,
+            _ => games(cast, &shot, &mut heading, stop)?,
+        };
+        if shot.heading.is_empty() && shot.caption.is_empty() {
+            shot.heading = heading;
+        }
+        let seconds = if let Content::Games { tempo, .. } = &content { Some(tempo.seconds) } else { shot.seconds };
+        Ok(Self { seconds: seconds.unwrap_or(Tempo::USUAL_SECONDS), shot, content })
+    }
+}
+
+fn games(cast: &mut Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Result<Content> {
+    let view = shot.view;
+    let actors;
+    (*heading, actors) = if view == View::Wall { cast.wall(shot)? } else { (String::new(), cast.actors(shot)?) };
+    let mut change = Vec::new();
+    match (view, &actors[..]) {
+        (View::Wall, _) => {}
+        (View::Race, _) => require!(
+            (2..=MOST_RACERS).contains(&actors.len()),
+            "a race takes two to five players, not {}",
+            actors.len()
+        ),
+        (View::Mutation, [parent, child])
+            if let Some((old, new)) = parent.playback.player().zip(child.playback.player()) =>
+        {
+            if let Some(largest) = gene_changes(&**old, &**new, &child.playback.rules).first() {
+                change = vec![largest.name.clone(), format!("{:+.2} → {:+.2}", largest.old, largest.new)];
+            }
+        }
+        (View::Mutation, _) => return Err(Error::input("a mutation is of two players: the parent, then the child")),
+        (_, [only]) => heading.clone_from(&only.title),
+        _ => return Err(Error::input("this view shows one game; race and wall show several")),
+    }
+    let run = cast.names(shot)?.first().filter(|_| view.is_dashboard()).and_then(|name| cast.run(name).ok());
+    let chart = run.as_ref().map(|(record, step)| {
+        let options = ChartOptions::usual(record.experiment.method);
+        let mut chart = Chart::of_run(record.curves(), options);
+        chart.point_at(&record.history, options, step.unwrap_or(champion(record)?.step));
+        Ok(chart.into())
+    });
+    let last = run
+        .filter(|_| view == View::Learner)
+        .map(|(record, _)| RunRecord::read_with_population(&record.folder))
+        .transpose()?;
+    let learner = last.and_then(|(_, last)| Some(last?.view)).filter(|view| *view != Diagram::Nothing);
+    require!(
+        view != View::Learner || learner.is_some(),
+        "the learner layout takes a run folder whose learner has a view of its own, such as cma-es or neat"
+    );
+    let tempo = Tempo::of(shot, &actors[0].playback, stop)?;
+    let again = actors.len() == 1 && view != View::Wall && (shot.to, shot.until) == (None, None);
+    let lanes = actors.into_iter().map(|actor| Lane::new(actor, again)).collect();
+    Ok(Content::Games { lanes, tempo, learner, chart: chart.transpose()?, change })
+}
+
+fn play(record: &RunRecord, lineage: &Lineage, step: u64, stop: &Stop) -> Result<Box<Contest>> {
+    let all = lineage.population(record, step, stop)?;
+    require!(all.size > 1, "this run has no population");
+    let individuals = spread(all.individuals.len(), MOST_WELLS).map(|index| all.individuals[index].clone()).collect();
+    Ok(Contest::play(&record.experiment.rules, Arc::new(Population { individuals, ..all }), &lineage.tree, stop)?
+        .into())
+}
+
+fn landscape(record: &RunRecord, population: &Population, stop: &Stop) -> Result<Content> {
+    let leader = &population.individuals[0].1;
+    require!(population.size > 1 && leader.player.as_evolvable().is_some(), "this run has no population with genes");
+    let settings = record.experiment.settings_at(population.step);
+    let centre = Probe::new(leader.player.clone(), &leader.games, &record.experiment.rules, &settings, Seed(0));
+    let players: Vec<_> = population.individuals.iter().map(|(_, it)| it.player.clone()).collect();
+    let plane = Plane::new(centre, &players, Directions::Main, Mutation::new(&settings).size);
+    let leaders = record.progress.leaders.all().iter().filter(|it| it.step <= population.step);
+    let path = leaders.map(|it| plane.project(&*it.individual.player)).collect();
+    let wanderers =
+        Wanderers { dots: players.iter().map(|player| plane.project(&**player)).collect(), path, reach: None };
+    Ok(Content::Landscape(Landscape::play(plane, stop, |_| {})?, wanderers))
+}
+
+fn chart(cast: &mut Cast, shot: &Shot) -> Result<Chart> {
+    let names = cast.names(shot)?;
+    let runs = names.iter().map(|name| Ok(cast.run(name)?.0)).collect::<Result<Vec<_>>>()?;
+    let first = runs.first().ok_or_else(|| Error::input("a chart is of run folders"))?;
+    // Other learners have other columns, so runs are compared by their scores.
+    let options = if runs.len() == 1 { ChartOptions::usual(first.experiment.method) } else { ChartOptions::default() };
+    let mut chart = Chart::of_run(first.curves(), options);
+    chart.series.retain(|series| series.name != "worst");
+    chart.series.iter_mut().for_each(|series| series.width *= 0.8);
+    chart.marks.iter_mut().for_each(|(_, caption)| caption.clear());
+    chart.level = None;
+    for (index, (record, name)) in runs.iter().zip(distinct_names(names.iter().map(Path::new))).skip(1).enumerate() {
+        chart.overlay(&record.history, options, name, theme::overlay(index));
+    }
+    Ok(chart)
+}
+
+/// Those that have taken effect.
+pub(super) fn slider_moves(record: &RunRecord, steps: std::ops::RangeInclusive<u64>) -> Vec<SliderMove> {
+    let mut settings = record.experiment.settings.clone();
+    let mut moves = Vec::new();
+    for change in record.experiment.changes.iter().filter(|change| change.step <= record.progress.step) {
+        if let Ok((setting, old)) = settings.find(&change.setting).cloned()
+            && settings.set(setting.name, &change.value).is_ok()
+            && steps.contains(&change.step)
+        {
+            moves.push(SliderMove { when: record.step_title(change.step), setting, old, new: change.value.clone() });
+        }
+    }
+    moves
+}
+
+impl SliderMove {
+    pub fn caption(&self) -> String {
+        format!(
+            "{} {} → {}",
+            names::spoken(self.setting.name),
+            self.setting.label(&self.old),
+            self.setting.label(&self.new)
+        )
+    }
+}

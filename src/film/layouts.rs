@@ -1,0 +1,109 @@
+//! The script that the command line's options stand for.
+
+use std::path::Path;
+
+use super::{Script, Shot, View, director};
+use crate::{
+    base::{Result, Seed, Stop},
+    choices,
+    game::Rules,
+    lab::{Openable, RunRecord, holds_run},
+    require,
+};
+
+choices! {
+    pub enum FilmLayout as "layout" {
+        Well = "well",
+        Lab = "lab",
+        Learner = "learner",
+        Wall = "wall",
+        Race = "race",
+        Story = "story",
+        Chart = "chart",
+    }
+}
+
+/// The choices of whoever makes the film.
+#[derive(Clone, Default)]
+pub struct Direction {
+    /// By default a race for several, the story for a run, and otherwise the lab.
+    pub layout: Option<FilmLayout>,
+    pub title: Option<String>,
+    pub rules: Option<Rules>,
+    pub seed: Option<Seed>,
+    pub seconds: Option<f64>,
+    /// Times the normal speed of play.
+    pub speed: Option<f64>,
+    /// Games start with this many pieces placed.
+    pub start: u64,
+}
+
+impl Direction {
+    pub const STORY_SECONDS: f64 = 30.0;
+    const USUAL_SECONDS: f64 = 10.0;
+
+    pub fn script(self, names: &[String], stop: &Stop) -> Result<Script> {
+        let Self { layout, title, rules, seed, seconds, speed, start } = self.clone();
+        let first = Path::new(&names[0]);
+        if names.len() == 1
+            && first.is_file()
+            && let Ok(Openable::Film(path)) = Openable::read(first)
+        {
+            require!(
+                (layout, seconds, speed, start) == (None, None, None, 0),
+                "a script says these itself, so it takes no --layout, --seconds, --speed or --start"
+            );
+            let script = Script::read(&path)?;
+            return Ok(Script {
+                title: title.unwrap_or(script.title),
+                rules: rules.or(script.rules),
+                seed: seed.or(script.seed),
+                ..script
+            });
+        }
+        let is_run = names.len() == 1 && holds_run(first);
+        let usual = if is_run {
+            FilmLayout::Story
+        } else if names.len() == 1 {
+            FilmLayout::Lab
+        } else {
+            FilmLayout::Race
+        };
+        let view = match layout.unwrap_or(usual) {
+            FilmLayout::Story => {
+                require!(is_run, "the story layout takes one run folder");
+                return director::cut(&RunRecord::read(first)?, &self, stop);
+            }
+            FilmLayout::Well => View::Well,
+            FilmLayout::Lab => View::Lab,
+            FilmLayout::Learner => View::Learner,
+            FilmLayout::Wall => View::Wall,
+            FilmLayout::Race => View::Race,
+            FilmLayout::Chart => View::Chart,
+        };
+        require!(
+            view != View::Race || (2..=4).contains(&names.len()),
+            "a race takes two to four players, not {}",
+            names.len()
+        );
+        require!(
+            view != View::Chart || (rules.is_none() && (seed, speed, start) == (None, None, 0)),
+            "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"
+        );
+        let is_replay = |name: &String| {
+            Path::new(name).is_file() && matches!(Openable::read(Path::new(name)), Ok(Openable::Replay(_)))
+        };
+        let only_replays = names.iter().all(is_replay);
+        require!(!only_replays || seed.is_none(), "a replay has its own pieces: leave out --seed");
+        let has_own_games = only_replays || view == View::Chart || (view == View::Wall && is_run && rules.is_none());
+        let from = Some(start).filter(|start| *start > 0);
+        let shot = Shot {
+            seconds: seconds.or(Some(Self::USUAL_SECONDS)),
+            speed,
+            from,
+            ..Shot::of(view, names.iter().cloned())
+        };
+        let seed = seed.or_else(|| (!has_own_games).then(Seed::fresh));
+        Ok(Script { title: title.unwrap_or_default(), rules, seed, shots: vec![shot], ..Script::default() })
+    }
+}

@@ -1,0 +1,236 @@
+//! The Film tab: a script, its preview, and its export.
+
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicU64, Ordering},
+};
+
+use egui::ColorImage;
+
+use super::{
+    Places,
+    action::Action,
+    jobs::{Job, JobQueue, Latest},
+    live_run::LiveRun,
+};
+use crate::{
+    base::{Error, Result, Stop, lock, names::Choice},
+    film::{Container, Direction, Export, Film, Raster, Reel, Script, Shot, Size, director, framing},
+};
+
+pub const SHAPES: [(&str, Size); 4] = [
+    ("Wide", Size { width: 1_920, height: 1_080 }),
+    ("Wide, 720p", Size { width: 1_280, height: 720 }),
+    ("Square", Size { width: 1_080, height: 1_080 }),
+    ("Upright", Size { width: 1_080, height: 1_920 }),
+];
+/// The short sides of the pictures, in pixels.
+const PREVIEW: u32 = 540;
+const THUMBNAIL: u32 = 90;
+const PREVIEW_FPS: f64 = 30.0;
+
+#[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
+pub enum StudioAction {
+    /// Has the director cut the run on view to this many seconds.
+    Direct(f64),
+    Load(Script),
+    Add(Shot),
+    Replace(usize, Shot),
+    Swap(usize, usize),
+    Delete(usize),
+    Undo,
+    Seek(f64),
+    Shape(Size),
+    Export(Container),
+    Cancel,
+}
+
+/// A script, ready to be seen.
+pub struct Edit {
+    reel: Mutex<Reel>,
+    pub starts: Vec<f64>,
+    pub thumbnails: Vec<Arc<ColorImage>>,
+    revision: u64,
+}
+
+pub struct Exporting {
+    job: Job<Action>,
+    /// In thousandths.
+    done: Arc<AtomicU64>,
+}
+
+pub struct Studio {
+    pub script: Script,
+    pub size: Size,
+    pub time: f64,
+    /// By the revision of the script.
+    pub edit: Latest<(u64, Size), Arc<Edit>>,
+    pub preview: Latest<(u64, Size, u64), Arc<ColorImage>>,
+    pub export: Option<Exporting>,
+    pub directing: Option<Job<Script>>,
+    earlier: Vec<Script>,
+    revision: u64,
+}
+
+impl Default for Studio {
+    fn default() -> Self {
+        Self {
+            script: Script::default(),
+            size: SHAPES[0].1,
+            time: 0.0,
+            edit: Latest::default(),
+            preview: Latest::default(),
+            export: None,
+            directing: None,
+            earlier: Vec::new(),
+            revision: 0,
+        }
+    }
+}
+
+impl Exporting {
+    pub fn share(&self) -> f32 {
+        self.done.load(Ordering::Relaxed) as f32 / 1e3
+    }
+}
+
+impl Studio {
+    /// Only while it is of the script as that now stands.
+    pub fn current(&self) -> Option<&Arc<Edit>> {
+        self.edit.answer().filter(|edit| edit.revision == self.revision)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.edit.answer().and_then(|edit| edit.starts.last().copied()).unwrap_or(0.0)
+    }
+
+    /// The shot that is on view.
+    pub fn chosen(&self) -> usize {
+        let passed = self.edit.answer().map_or(0, |edit| edit.starts[1..].partition_point(|start| *start <= self.time));
+        passed.min(self.script.shots.len().saturating_sub(1))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub fn apply(&mut self, action: StudioAction, run: Option<&LiveRun>, places: &Places) -> Result<()> {
+        let mut script = Script { source: None, ..self.script.clone() };
+        match action {
+            StudioAction::Load(loaded) => {
+                script = loaded;
+                self.time = 0.0;
+            }
+            StudioAction::Add(shot) => script.shots.push(shot),
+            StudioAction::Replace(index, shot) => script.shots[index] = shot,
+            StudioAction::Delete(index) => drop(script.shots.remove(index)),
+            StudioAction::Swap(from, to) => {
+                script.shots.swap(from, to);
+                // The shot stays chosen.
+                let length = |shot: usize| self.current().map_or(0.0, |edit| edit.starts[shot + 1] - edit.starts[shot]);
+                self.time += if to > from { length(to) } else { -length(to) };
+            }
+            other => return self.operate(other, run, places),
+        }
+        self.earlier.push(std::mem::replace(&mut self.script, script));
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// What is no edit of the script.
+    fn operate(&mut self, action: StudioAction, run: Option<&LiveRun>, places: &Places) -> Result<()> {
+        match action {
+            StudioAction::Direct(seconds) => {
+                let run = run.ok_or_else(|| Error::input("The director needs a run: choose a preset, or open one."))?;
+                // Its captions are of the run as it stands.
+                run.trainer.pause();
+                let saved = Job::answered_by(run.trainer.between_steps(|run| {
+                    run.finish(&Stop::default()).and_then(|()| run.save()).map(|()| run.record.clone())
+                }));
+                let direction = Direction { seconds: Some(seconds), ..Direction::default() };
+                self.directing =
+                    Some(JobQueue::default().run(move |stop| director::cut(&saved.wait()?, &direction, stop)));
+            }
+            StudioAction::Undo => {
+                self.earlier.pop().into_iter().for_each(|script| self.script = script);
+                self.revision += 1;
+            }
+            StudioAction::Seek(time) => self.time = time,
+            StudioAction::Shape(size) => self.size = size,
+            StudioAction::Export(container) => self.start_export(container, places.clone()),
+            _ => self.export = None,
+        }
+        Ok(())
+    }
+
+    fn start_export(&mut self, container: Container, places: Places) {
+        // A GIF of full size would be too heavy to post.
+        let size = if container == Container::Gif { shrunk(self.size, PREVIEW) } else { self.size };
+        let export = Export { size, fps: container.usual_fps(), mute: false, no_text: false, transparent: false };
+        let (script, done) = (self.script.clone(), Arc::new(AtomicU64::new(0)));
+        let progress = done.clone();
+        let job = JobQueue::default().run(move |stop| {
+            let mut film = Film::start(&places.new_recording(container.name())?, size, export.fps)?;
+            let mut reel = Reel::new(&script, stop)?;
+            let frames = export.frames(&reel);
+            export
+                .shoot(&mut reel, &mut film, stop, |frame| progress.store(1_000 * frame / frames, Ordering::Relaxed))?;
+            stop.check()?;
+            Ok(Action::Tell(format!("Saved {}", film.finish()?.display())))
+        });
+        self.export = Some(Exporting { job, done });
+    }
+
+    /// What its work in the background has come to, whichever tab is open.
+    pub fn poll(&mut self) -> Vec<Action> {
+        let cut = Job::take(&mut self.directing).map(|script| script.map(|script| StudioAction::Load(script).into()));
+        let mut job = None;
+        if let Some(Exporting { job: running, done }) = self.export.take() {
+            let mut slot = Some(running);
+            job = Job::take(&mut slot);
+            self.export = slot.map(|job| Exporting { job, done });
+        }
+        cut.into_iter().chain(job).map(|outcome| outcome.unwrap_or_else(Action::Fail)).collect()
+    }
+
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.edit.poll()?;
+        self.preview.poll()?;
+        if self.script.shots.is_empty() {
+            return Ok(());
+        }
+        let (revision, size) = (self.revision, self.size);
+        if self.edit.is_new(&(revision, size)) {
+            let script = self.script.clone();
+            self.edit.ask((revision, size), move |stop| {
+                let mut reel = Reel::new(&script, stop)?;
+                let starts = reel.starts.clone();
+                let thumbnail = |span: &[f64]| {
+                    picture(&mut reel, span[0] + 0.6 * (span[1] - span[0]), shrunk(size, THUMBNAIL), stop)
+                };
+                let thumbnails = starts.windows(2).map(thumbnail).collect::<Result<_>>()?;
+                Ok(Arc::new(Edit { reel: reel.into(), starts, thumbnails, revision }))
+            });
+        }
+        let Some(edit) = self.current().cloned() else { return Ok(()) };
+        self.time = (self.time + seconds).max(0.0) % self.seconds().max(1e-3);
+        if !self.preview.is_busy() {
+            let frame = (self.time * PREVIEW_FPS).ceil() as u64;
+            let time = frame as f64 / PREVIEW_FPS;
+            self.preview.ask((revision, size, frame), move |stop| {
+                picture(&mut lock(&edit.reel), time, shrunk(size, PREVIEW), stop)
+            });
+        }
+        Ok(())
+    }
+}
+
+fn shrunk(size: Size, short_side: u32) -> Size {
+    let short = size.width.min(size.height);
+    Size::nearest(size.width * short_side / short, size.height * short_side / short)
+}
+
+fn picture(reel: &mut Reel, time: f64, size: Size, stop: &Stop) -> Result<Arc<ColorImage>> {
+    let pixmap = Raster::new(size, framing::scale(size)).paint(&reel.frame(time, size, stop)?.scene);
+    Ok(ColorImage::from_rgba_premultiplied([size.width as usize, size.height as usize], pixmap.data()).into())
+}
