@@ -8,6 +8,7 @@ use tempfile::TempDir;
 pub use crate::lab::statistics::quantile;
 use crate::{
     base::{Error, Result, Seed, Stop},
+    film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
         Brood, Contest, Experiment, Probe, Run, find_player,
@@ -131,6 +132,18 @@ impl SteppedRun {
         }
         let brood = Brood::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
         Ok(brood.scores.iter().map(|score| score.pieces).sum())
+    }
+
+    /// All that `record` does to film its story as an MP4 with sound.
+    pub fn film(&self, seconds: f64, width: u32, height: u32) -> Result<()> {
+        let (folder, stop) = (&self.run.record.folder, Stop::default());
+        let export =
+            Export { size: Size::new(width, height)?, fps: 30, mute: false, no_text: false, transparent: false };
+        let script = Direction { seconds: Some(seconds), ..Direction::default() }
+            .script(&[folder.display().to_string()], &stop)?;
+        let mut film = Film::start(&folder.join("film.mp4"), export.size, export.fps)?;
+        export.shoot(&mut Reel::new(&script, &stop)?, &mut film, &stop, drop)?;
+        film.finish().map(drop)
     }
 
     pub fn bytes_on_disk(&self) -> Result<u64> {

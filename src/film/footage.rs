@@ -22,7 +22,7 @@ use crate::{
     settings::{Declaration, Value},
 };
 
-const MOST_WELLS: usize = 60;
+pub(super) const MOST_WELLS: usize = 60;
 const MOST_RACERS: usize = 5;
 
 /// A setting that was changed by hand.
@@ -140,8 +140,10 @@ fn games(cast: &mut Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Res
         (View::Mutation, [parent, child])
             if let Some((old, new)) = parent.playback.player().zip(child.playback.player()) =>
         {
-            if let Some(largest) = gene_changes(&**old, &**new, &child.playback.rules).first() {
-                change = vec![largest.name.clone(), format!("{:+.2} → {:+.2}", largest.old, largest.new)];
+            if let [largest, others @ ..] = &gene_changes(&**old, &**new, &child.playback.rules)[..] {
+                let lead_in = if others.is_empty() { "" } else { "Most of all, " };
+                change =
+                    vec![format!("{lead_in}{}", largest.name), format!("{:+.2} → {:+.2}", largest.old, largest.new)];
             }
         }
         (View::Mutation, _) => return Err(Error::input("a mutation is of two players: the parent, then the child")),

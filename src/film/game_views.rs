@@ -10,7 +10,7 @@ use crate::{
     game::{Overflow, Status},
     play::{Actor, Playback},
     scene::{
-        Align2, Chart, Font, Rect, Scene, Style, chart, diagrams, split,
+        Align2, Chart, Font, Rect, Scene, Shape, Style, chart, diagrams, split,
         stage::{Stage, draw_queue},
         theme, vec2,
         wall::{self, Wall},
@@ -54,7 +54,7 @@ pub(super) fn draw(scene: &mut Scene, room: Rect, shot: &Shot, actors: &[&Actor]
 fn headline(playback: &Playback) -> (String, &'static str) {
     let tally = playback.game().tally;
     match playback.rules.overflow {
-        Overflow::Discard => (count(tally.discarded), "rows lost"),
+        Overflow::Discard => (count(tally.discarded), if tally.discarded == 1 { "row lost" } else { "rows lost" }),
         _ => (count(tally.lines), if tally.lines == 1 { "line" } else { "lines" }),
     }
 }
@@ -105,11 +105,12 @@ fn one_well(scene: &mut Scene, room: Rect, shot: &Shot, playback: &Playback, tim
 fn network(scene: &mut Scene, room: Rect, playback: &Playback) {
     let grid = well(scene, room.with_max_x(room.left() + room.width() * 0.3), playback, Align2::LEFT_CENTER);
     if let Some((player, (game, choice))) = playback.player().zip(playback.decision()) {
-        diagrams::draw(
-            scene,
-            room.with_min_x(grid.frame().right() + 12.0),
-            &player.view(&playback.rules, game, choice),
-        );
+        let view = player.view(&playback.rules, game, choice);
+        diagrams::draw(scene, room.with_min_x(grid.frame().right() + 12.0), &view);
+        // Only the shortest of the nodes' values would be large enough to keep.
+        if matches!(view, Diagram::Graph(_)) {
+            scene.shapes.retain(|shape| !matches!(shape, Shape::Text { style, .. } if style.font == Font::Mono));
+        }
     }
 }
 

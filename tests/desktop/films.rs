@@ -103,8 +103,9 @@ fn ctrl_c_leaves_a_playable_film() {
 fn ten_thousand_frames_take_no_more_memory_than_one_thousand() {
     let desk = Desk::new();
     let peak = |seconds: u32| {
-        let line =
-            format!("record dt20 --layout well --out film.mp4 --force --size 128x72 --fps 100 --seconds {seconds}");
+        let line = format!(
+            "record dt20 --layout well --out film.mp4 --force --mute --size 128x72 --fps 100 --seconds {seconds}"
+        );
         let mut child = desk.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let mut peak = 0;
         while child.try_wait().unwrap().is_none() {
@@ -118,4 +119,41 @@ fn ten_thousand_frames_take_no_more_memory_than_one_thousand() {
     };
     let (short, long): (u64, u64) = (peak(10), peak(100));
     assert!(short > 0 && long < short + 4_096, "{short} KiB, then {long} KiB");
+}
+
+/// What ffmpeg prints as it reads a film through these filters.
+fn analysis(desk: &Desk, film: &str, filters: &str) -> String {
+    let output = Command::new("ffmpeg")
+        .arg("-i")
+        .arg(desk.path(film))
+        .args(filters.split(' '))
+        .args(["-f", "null", "-"])
+        .output();
+    String::from_utf8(output.unwrap().stderr).unwrap()
+}
+
+fn last_figure(report: &str, label: &str) -> f64 {
+    report.rsplit_once(label).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_story_never_freezes_and_its_sound_is_neither_faint_nor_clipped() {
+    let desk = Desk::new();
+    desk.run("train quickstart --seed 2 --steps 30 --out run");
+    desk.run("record run --out film.mp4 --seconds 45 --size 480x270 --fps 12");
+    let report = analysis(&desk, "film.mp4", "-vf freezedetect=d=2 -af ebur128=peak=true");
+    assert!(report.contains("Audio: aac") && !report.contains("freeze_start"), "{report}");
+    assert!((-24.0..-14.0).contains(&last_figure(&report, " I:")) && last_figure(&report, "Peak:") < -1.0, "{report}");
+
+    desk.run("record run --out mute.mp4 --seconds 1 --size 160x90 --mute");
+    assert!(!analysis(&desk, "mute.mp4", "-v info").contains("Audio:"));
+}
+
+#[test]
+fn a_sound_comes_with_its_picture() {
+    let desk = Desk::new();
+    // At one piece a second, the first locks at one second exactly.
+    desk.run("record dt10 --layout well --speed 0.33334 --seconds 1.8 --size 160x90 --out film.mp4");
+    let report = analysis(&desk, "film.mp4", "-af silencedetect=n=-40dB:d=0.9");
+    assert!((last_figure(&report, "silence_end:") - 1.0).abs() < 0.01, "{report}");
 }

@@ -86,3 +86,36 @@ fn a_full_disk_is_told_in_plain_words() {
         fails(call, 1, &[&format!("cannot write {film}: File too large")]);
     }
 }
+
+#[test]
+fn the_printed_script_films_as_the_run_does_from_any_folder() {
+    let desk = Desk::new();
+    desk.run("train quickstart --seed 1 --steps 14 --out run");
+    std::fs::create_dir(desk.path("elsewhere")).unwrap();
+    desk.write("elsewhere/film.ron", desk.run("script run --seconds 20"));
+    desk.run("record run --seconds 20 --out run.gif --size 160x90 --fps 4");
+    desk.run("record elsewhere/film.ron --out script.gif --size 160x90 --fps 4 --subtitles words.srt");
+    assert!(std::fs::read(desk.path("run.gif")).unwrap() == std::fs::read(desk.path("script.gif")).unwrap());
+    assert!(
+        desk.read("words.srt").contains("Every weight is zero.") && desk.read("words.srt").contains("--> 00:00:20,000")
+    );
+    desk.refuses("record elsewhere/film.ron --out other.gif --seconds 3", &["--seconds"]);
+    desk.refuses("record run --out other.gif --subtitles words.srt", &["--force"]);
+}
+
+#[test]
+fn frames_can_be_numbered_transparent_and_wordless() {
+    let desk = Desk::new();
+    let call = "record dt10 --layout well --out frame.png --transparent --size 320x180 --seconds 0.1 --seed 1";
+    let painted_on_the_left = || {
+        let picture = Pixmap::load_png(desk.path("frame-00003.png")).unwrap();
+        assert!(picture.pixel(0, 0).unwrap().alpha() == 0 && picture.pixels().iter().any(|pixel| pixel.is_opaque()));
+        (0..150).any(|x| (0..180).any(|y| picture.pixel(x, y).unwrap().alpha() > 0))
+    };
+    desk.run(call);
+    assert!(painted_on_the_left() && contents(&desk.path("")).len() == 3);
+    desk.refuses(call, &["frame-00001.png", "--force"]);
+    desk.run(&format!("{call} --no-text --force"));
+    assert!(!painted_on_the_left());
+    desk.refuses("record dt10 --out film.gif --transparent", &[".png"]);
+}

@@ -4,7 +4,7 @@ use super::{
     super::{
         Shot, View,
         cast::champion,
-        footage::{SliderMove, slider_moves},
+        footage::{MOST_WELLS, SliderMove, slider_moves},
         script::{Entrance, Happening},
     },
     audition::Auditions,
@@ -119,9 +119,12 @@ impl Storyteller<'_> {
             slow: after.best_clear(self.stop)?,
             ..shot(View::Well, &[CHAMPION], 4.0)
         };
-        let how = if method.step == "generation" { "It evolved" } else { "It practised" };
+        let how = match method.step {
+            "generation" => format!("It evolved for {length}."),
+            _ => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
+        };
         let opening = match has_learned && self.record.experiment.chosen_parents.iter().all(|chosen| chosen.step > 1) {
-            true => opening.saying("It taught itself Tetris.", format!("{how} for {length}.")),
+            true => opening.saying("It taught itself Tetris.", how),
             false => opening.saying("Can it learn Tetris?", format!("Its best player, after {length}.")),
         };
         self.add(-1.0, 0, [Shot { transition: Entrance::Cut, ..opening }]);
@@ -280,8 +283,10 @@ impl Storyteller<'_> {
             } else {
                 "The next are drawn to be like the best."
             };
+            let sample = if size as usize > MOST_WELLS { format!("{MOST_WELLS} of ") } else { String::new() };
             let life = shot(View::Generation, &[&format!("@{step}")], 7.0);
-            let life = life.saying(self.record.step_title(step), format!("{} players. {selects}", count(size.into())));
+            let life =
+                life.saying(self.record.step_title(step), format!("{sample}{} players. {selects}", count(size.into())));
             self.add(
                 step as f64 + 0.3,
                 if step == first { 1 } else { 9 },
@@ -313,14 +318,14 @@ impl Storyteller<'_> {
                 1 => "One weight changes".into(),
                 changed => format!("{} weights change", count(changed as u64)),
             };
-            let most = if mutation.changes.len() > 1 { " The largest change:" } else { "" };
+
             let pair = Shot {
                 labels: vec!["Parent".into(), "Child".into()],
                 chime: true,
                 ..shot(View::Mutation, &[&parent, &child], 5.5)
             };
             let pair = Shot { game: Some(mutation.typical[0].seed), to: Some(mutation.typical[0].pieces), ..pair };
-            let caption = format!("A birth in {}.{most}", self.record.step_title(mutation.place.step).to_lowercase());
+            let caption = format!("A birth in {}.", self.record.step_title(mutation.place.step).to_lowercase());
             self.add(
                 mutation.place.step as f64 + 0.1,
                 if order == 0 { 2 } else { 8 + order },
@@ -331,7 +336,7 @@ impl Storyteller<'_> {
         let to = (after + TREE_STEPS / 3).max(steps.start() + TREE_STEPS - 1).min(*steps.end());
         let from = to.saturating_sub(TREE_STEPS).max(steps.start() - 1);
         let tree =
-            shot(View::Tree, &[], 4.5).saying("The family tree", "A colour is a family. White leads to the champion.");
+            shot(View::Tree, &[], 4.0).saying("The family tree", "A colour is a family. White leads to the champion.");
         self.add(to as f64 + 0.5, 3, [Shot { from: Some(from), to: Some(to), ..tree }]);
         Ok(())
     }

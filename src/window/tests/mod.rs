@@ -4,6 +4,7 @@ mod evolution;
 mod experiments;
 mod runs;
 mod stage;
+mod studio;
 
 use std::{
     path::PathBuf,
