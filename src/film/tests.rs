@@ -178,7 +178,7 @@ fn patchy_film(name: &str) -> Vec<u8> {
 #[test]
 fn dropped_frames_and_other_sizes_leave_a_gifs_timing_true() {
     let bytes = patchy_film("film.gif");
-    let decoder = gif::Decoder::new(&bytes[..]).unwrap();
+    let decoder = ::gif::Decoder::new(&bytes[..]).unwrap();
     assert_eq!(decoder.width(), 64);
     let hundredths: Vec<u16> = decoder.into_iter().map(|frame| frame.unwrap().delay).collect();
     assert_eq!((hundredths.len(), hundredths.iter().sum::<u16>()), (5, 300));

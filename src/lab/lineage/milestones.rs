@@ -85,6 +85,9 @@ pub struct Lookout {
     /// How games were judged when `best_mean` and `best_result` were reached.
     trial: Option<Trial>,
     best_mean: Option<f64>,
+    #[serde(default)]
+    lowest_mean: f64,
+
     collapsed: bool,
     best_result: Option<f64>,
     last_gain: u64,
@@ -98,6 +101,7 @@ impl Lookout {
             self.best_mean = None;
             self.best_result = None;
             self.collapsed = false;
+            self.lowest_mean = 0.0;
         }
         let mut found = self.games(step, snapshot, champion);
         found.extend(self.champion(method, step, snapshot, champion));
@@ -163,7 +167,9 @@ impl Lookout {
         let mean = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
         let best = self.best_mean.unwrap_or(mean).max(mean);
         self.best_mean = Some(best);
-        let begins = !self.collapsed && size > 1 && best > 0.0 && mean < 0.5 * best;
+        // A mean that has only just climbed past zero halves at every wobble, so its climb counts too.
+        self.lowest_mean = self.lowest_mean.min(mean);
+        let begins = !self.collapsed && size > 1 && best > 0.0 && mean < 0.5 * (best + self.lowest_mean);
         self.collapsed = begins || (self.collapsed && mean < 0.8 * best);
         begins.then_some(Milestone {
             step,
