@@ -181,7 +181,7 @@ impl Rules {
     }
 
     /// Where a new piece appears in `well`. If it has no room even when lifted, it overlaps the stack.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spawn_in(&self, well: &Well, piece: u8) -> Pose {
         let usual = self.spawn_pose(piece);
         if self.spawn_lift == 0 {

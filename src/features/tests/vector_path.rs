@@ -20,7 +20,11 @@ proptest! {
     fn lanes_give_exactly_the_defined_features((rules, well, piece) in any_position()) {
         let defined = by_definition(&rules, &well, piece);
         prop_assert_eq!(&in_lanes(Level::new(), &rules, &well, piece), &defined);
-        prop_assert_eq!(&in_lanes(Level::baseline(), &rules, &well, piece), &defined);
+                prop_assert_eq!(&in_lanes(Level::baseline(), &rules, &well, piece), &defined);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Level::new().as_avx2() {
+            prop_assert_eq!(&in_lanes(Level::Avx2(avx2), &rules, &well, piece), &defined);
+        }
     }
 
     #[test]
