@@ -85,10 +85,10 @@ impl Openable {
         let source = Source::read(path)?;
         let fields = source.fields();
         let has = |name: &str| fields.iter().any(|field| field == name);
-        if has("shots") {
-            return Ok(Self::Film(path.into()));
-        } else if has("kind") || has("question") {
+        if has("question") || (has("kind") && has("preset")) {
             return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
+        } else if has("shots") || has("kind") {
+            return Ok(Self::Film(path.into()));
         }
         require!(
             !has("preset"),
