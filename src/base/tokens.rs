@@ -124,12 +124,16 @@ pub fn standardised(source: &str) -> Result<Cow<'_, str>> {
     let mut mended = String::new();
     let mut copied = 0;
     let mut previous = "";
+    let mut key = "";
+
     let mut values = 0;
     for token in tokens(source) {
         values += usize::from(token.kind != TokenKind::Mark);
         require!(values <= MOST_VALUES, "more than the limit of 17 million values");
         let mut end = token.start + token.text.len();
         let replacement = match token.kind {
+            // The one variant that the program writes with no brackets after it.
+            TokenKind::Word if (token.bracket, key, token.text) == (b'(', "state", "contour") => None,
             TokenKind::Word => word(&token, following(source, &token)),
             TokenKind::Number => {
                 let rest = &source[end..];
@@ -148,6 +152,7 @@ pub fn standardised(source: &str) -> Result<Cow<'_, str>> {
             mended.extend([&source[copied..token.start], &replacement]);
             copied = end;
         }
+        key = if token.text == ":" { previous } else { key };
         previous = token.text;
     }
     Ok(if copied == 0 { source.into() } else { (mended + &source[copied..]).into() })

@@ -180,9 +180,10 @@ impl<'a> RunAddress<'a> {
     fn player(&self) -> Result<SavedPlayer> {
         let record = RunRecord::read(self.folder)?;
         let step = self.step(&record)?;
-        // The champion is a leader that is always kept, unless it stood in for one.
-        let champion =
-            record.progress.champion.as_ref().filter(|it| it.step == step && record.progress.contender.is_none());
+        // The champion is a leader that is always kept, unless it stood in for one or has been judged anew.
+        let is_as_it_was =
+            record.progress.contender.is_none() && record.experiment.changes.iter().all(|it| it.step <= step);
+        let champion = record.progress.champion.as_ref().filter(|it| it.step == step && is_as_it_was);
         let nearest = champion.or(record.progress.leaders.nearest(step));
         if let Some(leader) = nearest.filter(|leader| leader.step == step && self.rank.is_none_or(|rank| rank == "1")) {
             return Ok(record.player(leader, "Leader"));

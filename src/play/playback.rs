@@ -365,6 +365,7 @@ impl Playback {
             self.forget_turn();
         }
         self.frame = 0.0;
+        self.over_for = 0.0;
         while before(self.game()) && self.make_move() {
             if self.game().tally.moves.is_multiple_of(4) && passed(deadline) {
                 return !before(self.game());

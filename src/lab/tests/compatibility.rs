@@ -36,3 +36,9 @@ fn a_stored_replay_plays_to_its_end() {
     playback.seek_piece(u64::MAX, None);
     assert_eq!((playback.game().tally.pieces, playback.game().tally.lines), (60, 22));
 }
+
+#[test]
+fn a_stored_contour_player_opens() {
+    let saved = find_player(stored("contour-player.ron").to_str().unwrap()).unwrap();
+    assert!(format!("{:?}", saved.player).contains("Contour"));
+}

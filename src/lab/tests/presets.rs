@@ -50,6 +50,11 @@ fn one_seed_gives_one_result_on_any_threads_stopped_or_resumed() {
         let mut run = Run::open(&folder).unwrap();
         advance(&mut run, 2);
         assert_eq!(results(&run), straight, "{preset}");
+
+        run.save().unwrap();
+        let read = crate::lab::find_player(folder.join(crate::lab::CHAMPION).to_str().unwrap()).unwrap();
+        let champion = &run.record.progress.champion.as_ref().unwrap().individual.player;
+        assert!(files::to_ron(&read.player) == files::to_ron(champion), "{preset}");
     }
 }
 
