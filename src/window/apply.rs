@@ -22,7 +22,7 @@ use super::{
     shelf::NamedPlayer,
     shot::shot_of,
     studio::StudioAction,
-    tabs::Tab,
+    tabs::{Tab, TransportAction},
     workbench::Workbench,
 };
 use crate::{
@@ -44,8 +44,11 @@ impl App {
                 }
             }
             Action::Studio(action) => {
-                if matches!(action, StudioAction::Direct(_)) {
-                    runs.keep();
+                match action {
+                    StudioAction::Direct(_) => runs.keep(),
+                    // The shot that was picked stays, to be edited.
+                    StudioAction::Seek(_) if tabs.is_playing() => tabs.transport(TransportAction::Toggle),
+                    _ => {}
                 }
                 tabs.studio.apply(action, runs.current.as_ref(), &disk.places)?;
             }

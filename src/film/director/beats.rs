@@ -17,6 +17,7 @@ use crate::{
         RunRecord,
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
     },
+    scene::{Chart, ChartOptions},
 };
 
 const CHAMPION: &str = "@champion";
@@ -142,7 +143,9 @@ impl Storyteller<'_> {
 
         let end = self.last() as f64;
         if self.last() >= 3 {
-            self.add(end + 1.0, 3, [Shot { to: Some(self.last()), ..shot(View::Chart, &[], 4.0) }]);
+            let chart = Chart::of_run(self.record.curves(), ChartOptions::usual(method));
+            let curves = shot(View::Chart, &[], 4.0).saying(format!("{} by {}", chart.title, chart.x_name), "");
+            self.add(end + 1.0, 3, [Shot { to: Some(self.last()), ..curves }]);
         }
         let rules = &self.record.experiment.rules;
         let game = Game::new(rules, after.typical().seed());
