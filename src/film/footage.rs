@@ -1,6 +1,6 @@
 //! A shot made ready: its games, its run's history, or whatever else it shows.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::RangeInclusive, path::Path, sync::Arc};
 
 use super::{
     Shot, View,
@@ -8,10 +8,10 @@ use super::{
     lane::{Lane, Tempo},
 };
 use crate::{
-    base::{Error, Result, Seed, Stop, names, numbers::spread},
+    base::{Error, Result, Seed, Stop, numbers::spread},
     diagram::Diagram,
     lab::{
-        Contest, Probe, RunRecord, distinct_names,
+        Contest, Probe, RunRecord, SliderMove, distinct_names,
         landscape::{Directions, Landscape, Plane},
         lineage::{Genealogy, Lineage, Place, Population, gene_changes},
         study::Findings,
@@ -19,20 +19,10 @@ use crate::{
     learn::Mutation,
     require,
     scene::{Chart, ChartOptions, landscape::Wanderers, theme},
-    settings::{Declaration, Value},
 };
 
 pub(super) const MOST_WELLS: usize = 60;
 const MOST_RACERS: usize = 5;
-
-/// A setting that was changed by hand.
-pub(super) struct SliderMove {
-    /// "Generation 12".
-    pub when: String,
-    pub setting: Declaration,
-    pub old: Value,
-    pub new: Value,
-}
 
 pub(super) enum Content {
     /// With the learner's own view and the run's chart, for a dashboard, and the largest change, for a mutation.
@@ -53,7 +43,8 @@ pub(super) enum Content {
     Landscape(Landscape, Wanderers),
     /// With the steps that it is drawn from and to.
     Chart(Box<Chart>, (f64, f64)),
-    Sliders(Vec<SliderMove>),
+    /// Each with the title of its step.
+    Sliders(Vec<(String, SliderMove)>),
     Comparison(Box<Findings>),
     Title,
 }
@@ -105,7 +96,7 @@ impl Footage {
                 let (record, _) = cast.run(cast.names(&shot)?.first().map_or("", String::as_str))?;
                 let moves = slider_moves(&record, shot.from.unwrap_or(0)..=shot.to.unwrap_or(u64::MAX));
                 require!(!moves.is_empty(), "no setting was changed in these steps");
-                Content::Sliders(moves)
+                Content::Sliders(moves.into_iter().map(|moved| (record.step_title(moved.step), moved)).collect())
             }
             View::Comparison => {
                 let folders: Vec<_> = cast.names(&shot)?.into_iter().map(Into::into).collect();
@@ -212,27 +203,7 @@ fn chart(cast: &mut Cast, shot: &Shot) -> Result<Chart> {
 }
 
 /// Those that have taken effect.
-pub(super) fn slider_moves(record: &RunRecord, steps: std::ops::RangeInclusive<u64>) -> Vec<SliderMove> {
-    let mut settings = record.experiment.settings.clone();
-    let mut moves = Vec::new();
-    for change in record.experiment.changes.iter().filter(|change| change.step <= record.progress.step) {
-        if let Ok((setting, old)) = settings.find(&change.setting).cloned()
-            && settings.set(setting.name, &change.value).is_ok()
-            && steps.contains(&change.step)
-        {
-            moves.push(SliderMove { when: record.step_title(change.step), setting, old, new: change.value.clone() });
-        }
-    }
-    moves
-}
-
-impl SliderMove {
-    pub fn caption(&self) -> String {
-        format!(
-            "{} {} → {}",
-            names::spoken(self.setting.name),
-            self.setting.label(&self.old),
-            self.setting.label(&self.new)
-        )
-    }
+pub(super) fn slider_moves(record: &RunRecord, steps: RangeInclusive<u64>) -> Vec<SliderMove> {
+    let all = record.experiment.slider_moves().into_iter();
+    all.filter(|moved| moved.step <= record.progress.step && steps.contains(&moved.step)).collect()
 }

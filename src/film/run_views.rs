@@ -3,14 +3,13 @@
 use emath::easing::{cubic_in_out, sin_in_out};
 
 use super::{
-    footage::SliderMove,
     framing::{CAPTION, Words},
     lane::Pulse,
 };
 use crate::{
     base::{names, numbers::count},
     lab::{
-        Contest,
+        Contest, SliderMove,
         landscape::Landscape,
         lineage::{Genealogy, Place},
     },
@@ -22,6 +21,7 @@ use crate::{
         tree::{TreeLayout, Viewport},
         vec2,
     },
+    settings::Value,
 };
 
 /// What grows is whole this far into its shot.
@@ -126,9 +126,9 @@ pub(super) fn landscape(scene: &mut Scene, room: Rect, played: &Landscape, wande
 }
 
 /// Each move has its turn.
-pub(super) fn sliders(scene: &mut Scene, room: Rect, moves: &[SliderMove], share: f32, time: f64) -> Pulse {
+pub(super) fn sliders(scene: &mut Scene, room: Rect, moves: &[(String, SliderMove)], share: f32, time: f64) -> Pulse {
     let turn = (share * moves.len() as f32).min(moves.len() as f32 - 1e-3);
-    let SliderMove { when, setting, old, new } = &moves[turn as usize];
+    let (when, SliderMove { setting, old, new, .. }) = &moves[turn as usize];
     let way = cubic_in_out(emath::remap_clamp(turn.fract(), 0.1..=0.75, 0.0..=1.0));
     let width = room.width().min(400.0);
     let mut words = Words::default();
@@ -139,7 +139,7 @@ pub(super) fn sliders(scene: &mut Scene, room: Rect, moves: &[SliderMove], share
     let (above, below) = room.split_top_bottom_at_fraction(0.58);
     words.draw(scene, above, Align2::CENTER_BOTTOM, time);
 
-    let place = |value: &crate::settings::Value, end: f32| {
+    let place = |value: &Value, end: f32| {
         setting.slider_scale().zip(value.number()).map_or(end, |(scale, number)| scale.share_of(number) as f32)
     };
     let rail = Rect::from_center_size(below.center_top() + vec2(0.0, 32.0), vec2(width - 28.0, 9.0));

@@ -200,6 +200,16 @@ impl Shot {
         Self { heading: heading.into(), caption: caption.into(), ..self }
     }
 
+    /// An end or a slow moment that would lie before `piece` is dropped.
+    pub fn starting_at(self, piece: u64) -> Self {
+        Self {
+            from: Some(piece),
+            to: self.to.filter(|to| *to > piece),
+            slow: self.slow.filter(|slow| *slow >= piece),
+            ..self
+        }
+    }
+
     fn check(&self) -> Result<()> {
         let Self { seconds, speed, from, to, until, slow, .. } = *self;
         require!(

@@ -9,7 +9,7 @@ use crate::{
     learn::{Method, Mutation, START, Start, garbage},
     player::Player,
     require,
-    settings::Settings,
+    settings::{Declaration, Settings, Value},
 };
 
 /// A player picked by hand: a founder in step 1, a parent in a later step.
@@ -26,6 +26,24 @@ pub struct ChosenParent {
 impl ChosenParent {
     pub fn new(step: u64, player: Arc<dyn Player>) -> Self {
         Self { step, player, joins: false }
+    }
+}
+
+pub struct SliderMove {
+    pub step: u64,
+    pub setting: Declaration,
+    pub old: Value,
+    pub new: Value,
+}
+
+impl SliderMove {
+    pub fn caption(&self) -> String {
+        format!(
+            "{} {} → {}",
+            names::spoken(self.setting.name),
+            self.setting.label(&self.old),
+            self.setting.label(&self.new)
+        )
     }
 }
 
@@ -125,20 +143,20 @@ impl Experiment {
         player.check(&self.rules)
     }
 
+    /// Its changes, each with the value that it replaced.
+    pub fn slider_moves(&self) -> Vec<SliderMove> {
+        let mut settings = self.settings.clone();
+        let moved = |Change { step, setting, value, .. }: &Change| {
+            let (setting, old) = settings.find(setting).ok()?.clone();
+            settings.set(setting.name, value).ok()?;
+            Some(SliderMove { step: *step, setting, old, new: value.clone() })
+        };
+        self.changes.iter().filter_map(moved).collect()
+    }
+
     /// Each step in which something was done by hand, with a caption such as "mutation rate 5 % → 10 %".
     pub fn captions(&self) -> Vec<(u64, String)> {
-        let mut settings = self.settings.clone();
-        let mut captions = Vec::new();
-        for Change { step, setting, value, .. } in self.changes.iter() {
-            if let Ok((declared, old)) = settings.find(setting).cloned()
-                && settings.set(setting, value).is_ok()
-            {
-                captions.push((
-                    *step,
-                    format!("{} {} → {}", names::spoken(setting), declared.show(&old), declared.show(value)),
-                ));
-            }
-        }
+        let mut captions: Vec<_> = self.slider_moves().iter().map(|moved| (moved.step, moved.caption())).collect();
         captions.extend(self.chosen_parents.iter().filter(|chosen| chosen.step > 1).map(|chosen| {
             (chosen.step, if chosen.joins { "an edited player joins" } else { "parents picked by hand" }.into())
         }));

@@ -39,7 +39,7 @@ pub use comparison::{Comparison, Measure};
 pub use contest::{Contest, Contestant, Still};
 pub use curves::Curves;
 pub use evaluation::{Evaluation, LinesPerLoss};
-pub use experiment::{ChosenParent, Experiment};
+pub use experiment::{ChosenParent, Experiment, SliderMove};
 pub use folder::{CHAMPION, CHECKPOINT, METRICS, delete_run, holds_run, is_run_file, unused_folder};
 pub use genes::genes_like;
 pub use history::History;

@@ -139,7 +139,7 @@ impl App {
     pub fn close(&mut self) -> Result<Option<PathBuf>> {
         let kept = self.runs.close(&mut self.disk);
         let recorded = self.recorder.close();
-        let saved = self.disk.finish().and(recorded);
+        let saved = self.disk.finish().and(recorded).and(self.tabs.studio.close(&self.disk.places));
         self.tabs.comparison.take().map_or(Ok(()), SideBySide::close).and(saved).map(|()| kept)
     }
 

@@ -14,7 +14,7 @@ use super::{
     live_run::LiveRun,
 };
 use crate::{
-    base::{Error, Result, Stop, lock, names::Choice},
+    base::{Error, Result, Stop, files, lock, names::Choice},
     film::{Container, Direction, Export, Film, Raster, Reel, Script, Shot, Size, director, framing},
 };
 
@@ -70,6 +70,8 @@ pub struct Studio {
     pub directing: Option<Job<Script>>,
     earlier: Vec<Script>,
     revision: u64,
+    /// Whether the user has worked on the script by hand.
+    is_edited: bool,
 }
 
 impl Default for Studio {
@@ -84,6 +86,7 @@ impl Default for Studio {
             directing: None,
             earlier: Vec::new(),
             revision: 0,
+            is_edited: false,
         }
     }
 }
@@ -116,6 +119,7 @@ impl Studio {
 
     pub fn apply(&mut self, action: StudioAction, run: Option<&LiveRun>, places: &Places) -> Result<()> {
         let mut script = Script { source: None, ..self.script.clone() };
+        let is_by_hand = !matches!(action, StudioAction::Load(_));
         match action {
             StudioAction::Load(loaded) => {
                 script = loaded;
@@ -132,9 +136,16 @@ impl Studio {
             }
             other => return self.operate(other, run, places),
         }
+        self.is_edited = is_by_hand;
         self.earlier.push(std::mem::replace(&mut self.script, script));
         self.revision += 1;
         Ok(())
+    }
+
+    /// A script that was worked on by hand is kept beside the films.
+    pub fn close(&mut self, places: &Places) -> Result<()> {
+        let is_worth_keeping = std::mem::take(&mut self.is_edited) && !self.script.shots.is_empty();
+        if is_worth_keeping { files::write_ron(&places.new_recording("ron")?, &self.script) } else { Ok(()) }
     }
 
     /// What is no edit of the script.

@@ -4,7 +4,7 @@ use super::{
     super::{
         Shot, View,
         cast::champion,
-        footage::{MOST_WELLS, SliderMove, slider_moves},
+        footage::{MOST_WELLS, slider_moves},
         script::{Entrance, Happening},
     },
     audition::Auditions,
@@ -14,7 +14,7 @@ use crate::{
     diagram::Diagram,
     game::{Game, Status},
     lab::{
-        RunRecord,
+        RunRecord, SliderMove,
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
     },
     scene::{Chart, ChartOptions},
@@ -173,8 +173,7 @@ impl Storyteller<'_> {
 
     /// Every change is named. If they are many, several share a shot.
     fn changes(&mut self) -> Result<()> {
-        let changes = self.record.experiment.changes.iter().filter(|change| change.step <= self.last());
-        let mut steps: Vec<u64> = changes.map(|change| change.step).collect();
+        let mut steps: Vec<u64> = slider_moves(self.record, 0..=u64::MAX).iter().map(|moved| moved.step).collect();
         steps.dedup();
         let most = ((self.seconds / 20.0) as usize).max(1);
         let groups: Vec<&[u64]> = steps.chunks(steps.len().div_ceil(most).max(1)).collect();

@@ -38,9 +38,7 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
     for shot in shots.iter_mut().filter(|shot| shot.view.has_games()) {
         shot.speed = direction.speed.or(shot.speed);
         if direction.start > 0 {
-            shot.from = Some(direction.start);
-            shot.to = shot.to.filter(|to| *to > direction.start);
-            shot.slow = shot.slow.filter(|slow| *slow > direction.start);
+            *shot = shot.clone().starting_at(direction.start);
         }
     }
     let title = direction.title.clone().unwrap_or_default();

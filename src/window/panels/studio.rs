@@ -153,6 +153,15 @@ fn details(ui: &mut Ui, studio: &Studio, actions: &mut Actions) {
                     .ok_or_else(refusal),
             );
         }
+        let start = shot.from.map_or("auto".into(), |from| from.to_string());
+        let field = |ui: &mut Ui| widgets::field(ui, "start", &start);
+        if let Some(text) = shot.view.has_games().then(|| widgets::labelled(ui, "Starts at piece", field)).flatten() {
+            let from = text
+                .trim()
+                .parse()
+                .map_err(|_| Error::Input(format!("a piece is a whole number, and `{text}` is not")));
+            actions.attempt(from.map(|from| StudioAction::Replace(index, shot.clone().starting_at(from))));
+        }
         let mut transition: Entrance = shot.transition;
         widgets::labelled(ui, "Comes in by", |ui| widgets::pick_choice(ui, &mut transition));
         if transition != shot.transition {

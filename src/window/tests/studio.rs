@@ -41,6 +41,11 @@ fn the_directors_cut_is_reordered_trimmed_recaptioned_saved_and_opened_again() {
     assert_eq!(window.views(), views);
     window.act(Action::File(FileAction::OpenFile, window.path("film.ron")));
     assert_eq!(window.views(), views[1..]);
+
+    window.act(StudioAction::Delete(0));
+    window.app.close().unwrap();
+    let kept = window.path("data/recordings").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert_eq!(Script::read(&kept).unwrap().shots.len(), views.len() - 2);
 }
 
 #[test]
