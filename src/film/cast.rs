@@ -115,7 +115,9 @@ impl<'a> Cast<'a> {
         let actors = self.actors(shot)?;
         let [actor] = &actors[..] else { return Ok(("Side by side".into(), actors)) };
         let rules = &actor.playback.rules;
-        if let Some(run) = self.names(shot)?.first().filter(|name| holds_run(Path::new(name))) {
+        if let Some(run) =
+            self.names(shot)?.first().filter(|name| holds_run(Path::new(name)) && shot.of != ["@champion"])
+        {
             let (record, last) = RunRecord::read_with_population(Path::new(run))?;
             let game =
                 |title: String, leader: &Leader| match self.script.seed.or(self.script.rules.as_ref().map(|_| Seed(0)))

@@ -55,7 +55,7 @@ impl Words {
             .fold(HEADING.size, f32::min);
         let fits_two_lines = HEADING.shrunk_to(&shot.heading, width * 1.7).size;
         words.add(&shot.heading, HEADING.sized(longest.min(fits_two_lines).max(16.0)), width, 3);
-        words.add(&shot.caption, CAPTION, width, if width < 200.0 { 7 } else { 3 });
+        words.add(&shot.caption, CAPTION, width, 9);
         words
     }
 

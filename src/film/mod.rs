@@ -29,5 +29,5 @@ pub use export::Export;
 pub use layouts::{Direction, FilmLayout};
 pub use raster::Raster;
 pub use reel::Reel;
-pub use script::{Entrance, LONGEST_SECONDS, Script, Shot, View};
+pub use script::{Entrance, LONGEST_SECONDS, LONGEST_TEXT, Script, Shot, View};
 pub use tiny_skia::Pixmap;

@@ -15,7 +15,7 @@ use crate::{
     },
     scene::{
         Align2, Chart, Font, Rect, Scene, Shape, Stroke, Style, Vec2, chart,
-        generation::Life,
+        generation::{Life, Phase},
         landscape::{self, Wanderers},
         pos2, theme,
         tree::{TreeLayout, Viewport},
@@ -50,6 +50,7 @@ pub(super) fn generation(
     let (wells, foot) = room.split_top_bottom_at_y(room.bottom() - 20.0);
     life.draw_wells(scene, wells);
     let (headline, _) = life.captions();
+    let headline = if life.phase().0 == Phase::Play { headline + ". Numbers are lines." } else { headline };
     let style = Style::new(Font::Bold, 15.0, theme::ACCENT).shrunk_to(&headline, foot.width());
     scene.text(foot.center_bottom(), Align2::CENTER_BOTTOM, headline, style);
 

@@ -11,7 +11,7 @@ use crate::{
     },
     choices,
     game::{Replay, Rules, name_or_rules},
-    lab::RunAddress,
+    lab::{RunAddress, holds_run},
     player::SavedPlayer,
     require,
 };
@@ -19,7 +19,7 @@ use crate::{
 pub const LONGEST_SECONDS: f64 = 86_400.0;
 const MOST_SHOTS: usize = 1_000;
 const MOST_SUBJECTS: usize = 64;
-const LONGEST_TEXT: usize = 400;
+pub const LONGEST_TEXT: usize = 240;
 
 choices! {
     #[derive(Default)]
@@ -168,6 +168,9 @@ impl Script {
             if Path::new(&beside).exists() || RunAddress::parse(&beside).is_some() {
                 *name = beside;
             }
+        }
+        if !script.run.is_empty() && !holds_run(Path::new(&script.run)) {
+            return Err(source.blame("run", 0, Error::Input(format!("{} is not a run folder", script.run))));
         }
         script.check().map(|()| script)
     }

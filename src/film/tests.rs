@@ -101,9 +101,7 @@ fn the_story_fills_its_time_names_every_change_and_draws_any_frame_alone() {
             let shown: Vec<_> =
                 times.iter().flat_map(|&time| texts(&mut reel, time, WIDE)).map(|(text, ..)| text).collect();
             assert!(
-                ["1.5 % → 5 %", "60 → 30", "Every weight is zero."]
-                    .iter()
-                    .all(|text| shown.iter().any(|it| it == text)),
+                ["1.5 % → 5 %", "60 → 30", "Generation 1"].iter().all(|text| shown.iter().any(|it| it == text)),
                 "{shown:?}"
             );
 

@@ -55,7 +55,7 @@ pub fn draw_place(scene: &mut Scene, place: Rect, playback: &Playback, label: &s
     if playback.cap().lost(playback.game()) {
         scene.fill(grid.rect, 0.0, theme::BACKGROUND.faded(0.6));
     }
-    let style = theme::FIGURE.coloured(colour.unwrap_or(theme::QUIET)).shrunk_to(label, place.width());
+    let style = theme::FIGURE.coloured(colour.unwrap_or(theme::QUIET)).shrunk_to(label, place.width() + GAP - 1.0);
     scene.text(place.center_bottom() - vec2(0.0, LABEL / 2.0 - 1.0), Align2::CENTER_CENTER, label, style);
 }
 

@@ -63,6 +63,9 @@ pub struct Studio {
     pub script: Script,
     pub size: Size,
     pub time: f64,
+    /// The shot that is edited. Playing and seeking change it, but an edit never does.
+    chosen: usize,
+
     /// By the revision of the script.
     pub edit: Latest<(u64, Size), Arc<Edit>>,
     pub preview: Latest<(u64, Size, u64), Arc<ColorImage>>,
@@ -80,6 +83,7 @@ impl Default for Studio {
             script: Script::default(),
             size: SHAPES[0].1,
             time: 0.0,
+            chosen: 0,
             edit: Latest::default(),
             preview: Latest::default(),
             export: None,
@@ -107,10 +111,13 @@ impl Studio {
         self.edit.answer().and_then(|edit| edit.starts.last().copied()).unwrap_or(0.0)
     }
 
-    /// The shot that is on view.
     pub fn chosen(&self) -> usize {
-        let passed = self.edit.answer().map_or(0, |edit| edit.starts[1..].partition_point(|start| *start <= self.time));
-        passed.min(self.script.shots.len().saturating_sub(1))
+        self.chosen.min(self.script.shots.len().saturating_sub(1))
+    }
+
+    fn go_to(&mut self, time: f64) {
+        self.time = time;
+        self.chosen = self.edit.answer().map_or(0, |edit| edit.starts[1..].partition_point(|start| *start <= time));
     }
 
     pub fn can_undo(&self) -> bool {
@@ -123,16 +130,14 @@ impl Studio {
         match action {
             StudioAction::Load(loaded) => {
                 script = loaded;
-                self.time = 0.0;
+                self.go_to(0.0);
             }
             StudioAction::Add(shot) => script.shots.push(shot),
             StudioAction::Replace(index, shot) => script.shots[index] = shot,
             StudioAction::Delete(index) => drop(script.shots.remove(index)),
             StudioAction::Swap(from, to) => {
                 script.shots.swap(from, to);
-                // The shot stays chosen.
-                let length = |shot: usize| self.current().map_or(0.0, |edit| edit.starts[shot + 1] - edit.starts[shot]);
-                self.time += if to > from { length(to) } else { -length(to) };
+                self.chosen = to;
             }
             other => return self.operate(other, run, places),
         }
@@ -166,7 +171,7 @@ impl Studio {
                 self.earlier.pop().into_iter().for_each(|script| self.script = script);
                 self.revision += 1;
             }
-            StudioAction::Seek(time) => self.time = time,
+            StudioAction::Seek(time) => self.go_to(time),
             StudioAction::Shape(size) => self.size = size,
             StudioAction::Export(container) => self.start_export(container, places.clone()),
             _ => self.export = None,
@@ -224,7 +229,9 @@ impl Studio {
             });
         }
         let Some(edit) = self.current().cloned() else { return Ok(()) };
-        self.time = (self.time + seconds).max(0.0) % self.seconds().max(1e-3);
+        let span = edit.starts[self.chosen()]..edit.starts[self.chosen() + 1];
+        let time = if span.contains(&self.time) { self.time } else { (span.start + span.end) / 2.0 };
+        self.go_to((time + seconds) % self.seconds().max(1e-3));
         if !self.preview.is_busy() {
             let frame = (self.time * PREVIEW_FPS).ceil() as u64;
             let time = frame as f64 / PREVIEW_FPS;

@@ -18,7 +18,7 @@ use crate::{
 /// One player in the games that all play.
 pub(super) struct Audition {
     pub player: Arc<dyn Player>,
-    rules: Rules,
+    pub rules: Rules,
     games: Vec<Game>,
     pub results: Vec<f64>,
 }

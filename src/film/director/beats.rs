@@ -120,7 +120,9 @@ impl Storyteller<'_> {
             slow: after.best_clear(self.stop)?,
             ..shot(View::Well, &[CHAMPION], 4.0)
         };
+        let rises = after.rules.garbage.rises();
         let how = match method.step {
+            "generation" if rises => format!("It evolved for {length}, over a grey floor that keeps rising."),
             "generation" => format!("It evolved for {length}."),
             _ => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
         };
@@ -132,7 +134,9 @@ impl Storyteller<'_> {
 
         let genes = before.player.genes();
         let caption = match novice.contains(':') {
-            true if !genes.is_empty() && genes.iter().all(|gene| *gene == 0.0) => "Every weight is zero.",
+            true if !genes.is_empty() && genes.iter().all(|gene| *gene == 0.0) => {
+                "A network picks each move. Every weight is zero."
+            }
             true => "A typical player at the start.",
             false => "The best that it could do at the start.",
         };
@@ -143,8 +147,13 @@ impl Storyteller<'_> {
 
         let end = self.last() as f64;
         if self.last() >= 3 {
+            let goal = if method.step == "generation" {
+                champion(self.record)?.trial.goal(&after.rules) + "."
+            } else {
+                String::new()
+            };
             let chart = Chart::of_run(self.record.curves(), ChartOptions::usual(method));
-            let curves = shot(View::Chart, &[], 4.0).saying(format!("{} by {}", chart.title, chart.x_name), "");
+            let curves = shot(View::Chart, &[], 4.0).saying(format!("{} by {}", chart.title, chart.x_name), goal);
             self.add(end + 1.0, 3, [Shot { to: Some(self.last()), ..curves }]);
         }
         let rules = &self.record.experiment.rules;
@@ -162,6 +171,7 @@ impl Storyteller<'_> {
         let (figures, method) = self.auditions.figures(&[&before, &after]);
         let caption =
             if has_learned { format!("{}.", names::title(&method)) } else { format!("No clear gain {method}.") };
+        let caption = if rises { caption + " The rising floor ends every game." } else { caption };
         let ending = Shot {
             labels: vec!["Before".into(), "After".into()],
             chime: has_learned,
@@ -195,7 +205,7 @@ impl Storyteller<'_> {
                 let (figures, method) = self.auditions.figures(&[&before, &after]);
                 let longer =
                     [before.typical(), after.typical()].into_iter().max_by_key(|game| game.tally.pieces).copied();
-                let named = moves.iter().take(3).map(SliderMove::caption).collect::<Vec<_>>().join(", ");
+                let named = moves.iter().take(2).map(SliderMove::caption).collect::<Vec<_>>().join(", ");
                 let who = if new.contains(':') { "A typical player" } else { "The leader" };
                 let race = Shot {
                     labels: [from, to].map(|step| self.record.step_title(step)).into(),

@@ -9,7 +9,7 @@ use crate::{
         Error,
         names::{self, Choice},
     },
-    film::{Container, Entrance, LONGEST_SECONDS, Shot},
+    film::{Container, Entrance, LONGEST_SECONDS, LONGEST_TEXT, Shot},
     scene::theme,
     window::{
         action::{Action, Actions},
@@ -38,6 +38,8 @@ pub fn show(ui: &mut Ui, studio: &Studio, playing: bool, actions: &mut Actions) 
         quiet(ui, "Choose a length under Director's cut. Or press A in any tab, to add what is on view there.");
         return;
     }
+    // The film stops for typing, or the next shot would take the box away.
+    actions.when(playing && ui.ctx().wants_keyboard_input(), TransportAction::Toggle);
     let rest = ui.available_rect_before_wrap();
     let (upper, strip) = rest.split_top_bottom_at_y(rest.bottom() - STRIP);
     let (upper, scrubber) = upper.split_top_bottom_at_y(upper.bottom() - SCRUBBER);
@@ -66,7 +68,10 @@ fn image(ui: &Ui, picture: &Arc<ColorImage>, place: Rect) {
 /// From the right.
 fn toolbar(ui: &mut Ui, studio: &Studio, actions: &mut Actions) {
     if let Some(export) = &studio.export {
-        actions.when(ui.button("Cancel").clicked(), StudioAction::Cancel);
+        if ui.button("Cancel").clicked() {
+            actions.push(StudioAction::Cancel);
+            actions.push(Action::Tell("The export is cancelled, and left no file.".into()));
+        }
         ui.add(ProgressBar::new(export.share()).desired_width(160.0).desired_height(8.0).fill(colour(theme::ACCENT)));
         quiet(ui, format!("Exporting, {:.0} %", 100.0 * export.share()));
     } else if !studio.script.shots.is_empty() {
@@ -135,16 +140,15 @@ fn details(ui: &mut Ui, studio: &Studio, actions: &mut Actions) {
     let count = studio.script.shots.len();
     widgets::header(ui, &format!("Shot {} of {count}: {}", index + 1, names::spoken(shot.view.name())), |_| ());
     ui.push_id(index, |ui| {
-        if let Some(heading) = words(ui, "Heading", &shot.heading, actions) {
+        if let Some(heading) = words(ui, "Heading", &shot.heading) {
             actions.push(StudioAction::Replace(index, Shot { heading, ..shot.clone() }));
         }
-        if let Some(caption) = words(ui, "Caption", &shot.caption, actions) {
+        if let Some(caption) = words(ui, "Caption", &shot.caption) {
             actions.push(StudioAction::Replace(index, Shot { caption, ..shot.clone() }));
         }
-        let seconds = studio.current().map_or(0.0, |edit| edit.starts[index + 1] - edit.starts[index]);
-        if let Some(text) =
-            widgets::labelled(ui, "Seconds", |ui| widgets::field(ui, "seconds", &format!("{seconds:.1}")))
-        {
+        let found = studio.current().map(|edit| edit.starts[index + 1] - edit.starts[index]);
+        let seconds = shot.seconds.or(found).map_or("…".into(), |seconds| format!("{seconds:.1}"));
+        if let Some(text) = widgets::labelled(ui, "Seconds", |ui| widgets::field(ui, "seconds", &seconds)) {
             let typed = text.trim().parse().ok().filter(|seconds| (0.1..=LONGEST_SECONDS).contains(seconds));
             let refusal = || Error::Input(format!("a length is a number of seconds such as 3.5, and `{text}` is not"));
             actions.attempt(
@@ -181,7 +185,7 @@ fn details(ui: &mut Ui, studio: &Studio, actions: &mut Actions) {
 }
 
 /// A box of text. Returns the new text once the user leaves it.
-fn words(ui: &mut Ui, name: &str, shown: &str, actions: &mut Actions) -> Option<String> {
+fn words(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
     quiet(ui, name);
     let id = ui.id().with(name);
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or(shown.into());
@@ -190,10 +194,9 @@ fn words(ui: &mut Ui, name: &str, shown: &str, actions: &mut Actions) -> Option<
         .desired_rows(2)
         .desired_width(f32::INFINITY)
         .return_key(None)
-        .char_limit(400);
+        .char_limit(LONGEST_TEXT);
     let response = controls::name(ui.add(field), &format!("{} field", name.to_lowercase()));
-    // The film stops, or the next shot would take the box away.
-    actions.when(response.gained_focus(), TransportAction::StepFrame { forwards: false });
+
     if response.has_focus() && !ui.input(|input| input.key_pressed(egui::Key::Enter)) {
         ui.data_mut(|data| data.insert_temp(id, text));
         return None;

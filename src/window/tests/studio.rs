@@ -27,6 +27,8 @@ fn the_directors_cut_is_reordered_trimmed_recaptioned_saved_and_opened_again() {
 
     window.type_in("caption", "My words");
     window.views();
+    window.type_in("seconds", "0.2");
+    window.views();
     window.type_in("seconds", "9");
     window.views();
     window.click("shot 1");
