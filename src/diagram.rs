@@ -1,5 +1,7 @@
 //! Plain data that says what to show. Players and learners fill it in; `scene` lays it out.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Diagram {
     #[default]
@@ -174,7 +176,7 @@ pub struct Trace {
 }
 
 /// A square grid of playing styles, and who holds each.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Archive {
     /// Across, then up.
     pub axes: [ArchiveAxis; 2],
@@ -183,7 +185,7 @@ pub struct Archive {
     pub cells: Vec<([usize; 2], u32, f64)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArchiveAxis {
     pub name: String,
     pub ends: [String; 2],

@@ -18,7 +18,7 @@ use crate::{
     game::{Cap, Game, Rules},
     learn::{Arena, GameRecord, Individual, Learner, Snapshot, Trial},
     player::Player,
-    settings::{Declaration, Setting, Settings},
+    settings::{Declaration, Setting, Settings, Value},
 };
 
 choices! {
@@ -69,6 +69,7 @@ pub struct MapElites {
     styles: Vec<PlayingStyle>,
     /// What their fitness was earned under. They play again only if this changes.
     judged: Option<(Trial, u64)>,
+    grid: Option<Archive>,
 }
 
 impl Learner for MapElites {
@@ -90,15 +91,20 @@ impl Learner for MapElites {
     }
 
     fn start(_: &Arena) -> Self {
-        Self { elites: Arc::new([]), styles: Vec::new(), judged: None }
+        Self { elites: Arc::new([]), styles: Vec::new(), judged: None, grid: None }
     }
 
     fn individuals(&self) -> Arc<[Individual]> {
         self.elites.clone()
     }
 
+    fn view(&self) -> Diagram {
+        self.grid.clone().map_or(Diagram::Nothing, Diagram::Archive)
+    }
+
     fn is_sound(&self, _: &Rules, _: &Settings) -> bool {
-        self.elites.len() == self.styles.len()
+        let is_drawable = |grid: &Archive| GRID.declared().check(&Value::Number(grid.size as f64)).is_ok();
+        self.elites.len() == self.styles.len() && self.grid.iter().all(is_drawable)
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -132,11 +138,12 @@ impl Learner for MapElites {
         self.judged = judged;
 
         let cells = holders.iter().map(|&(cell, rank)| (cell, rank as u32, everyone[rank].0.fitness)).collect();
+        self.grid = Some(Archive { axes: axes.map(|axis| axis.axis(arena.rules)), size, cells });
         Ok(Snapshot {
             games,
             pieces,
             columns: vec![self.elites.len() as f64, self.elites.iter().map(|elite| elite.fitness).sum()],
-            view: Diagram::Archive(Archive { axes: axes.map(|axis| axis.axis(arena.rules)), size, cells }),
+            view: self.view(),
             ..Snapshot::of_population(everyone.into_iter().map(|(individual, _)| individual).collect(), trial)
         })
     }

@@ -65,7 +65,7 @@ pub fn show(
 
 fn presets(ui: &mut Ui, record: Option<&RunRecord>, actions: &mut Actions) {
     let current = record.map_or("Choose a preset", |record| &record.experiment.name);
-    menu(ui, &theme::BODY.fit(current, 150.0), |ui| {
+    menu(ui, &theme::BODY.fit(current, 104.0), |ui| {
         for name in PRESETS.names() {
             let picked = entry(ui, described(name, &PRESETS.about(name).unwrap_or_default()), name == current);
             actions.when(picked, Action::OpenNamed(format!("presets/{name}")));

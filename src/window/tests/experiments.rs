@@ -219,7 +219,6 @@ fn a_lesson_asks_for_a_guess_points_at_its_slider_and_ends_on_the_users_result()
 fn a_style_in_the_grid_is_watched_with_a_click() {
     let mut window = TestWindow::on("map-elites");
     window.click("Generation tab");
-    window.generation();
     let grid = window.area("styles");
     let cell = window.point_until(grid, "The best of this style");
     window.click_at(cell);
