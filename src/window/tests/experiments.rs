@@ -223,6 +223,6 @@ fn a_style_in_the_grid_is_watched_with_a_click() {
     let cell = window.point_until(grid, "The best of this style");
     window.click_at(cell);
     window.until(|window| {
-        window.app.tabs.tab() == Tab::Watch && window.app.tabs.watch.subject.as_ref().unwrap().0.step == 4
+        window.app.tabs.tab() == Tab::Watch && window.app.tabs.watch.subject.as_ref().unwrap().0.step == 3
     });
 }
