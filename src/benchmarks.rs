@@ -1,21 +1,22 @@
 //! What `benches/` needs of the private modules. It is no part of the public interface.
 
-use std::path::Path;
-
 use fearless_simd::Level;
 use tempfile::TempDir;
 
-pub use crate::lab::statistics::quantile;
 use crate::{
     base::{Error, Result, Seed, Stop},
     film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
-        Brood, Contest, Experiment, Probe, Run, find_player,
+        Brood, Contest, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
     },
     player::{FeatureNetwork, Linear, Scorer},
-    window::{App, Places, Tab},
+    window::benchmark::quickstart,
+};
+pub use crate::{
+    lab::statistics::quantile,
+    window::benchmark::{Load, TrainingWindow},
 };
 
 /// A job that has a built-in player place so many pieces under `classic`, and returns how many it placed.
@@ -34,57 +35,6 @@ fn play(player: &impl Scorer, level: Option<Level>, rules: &Rules, pieces: u64) 
     let mut thinker = level.map_or_else(|| player.scalar_thinker(rules), |level| player.thinker_at(level, rules));
     thinker.play(rules, &mut game, Cap::pieces(pieces), &Stop::default());
     game.tally.pieces
-}
-
-/// What the window shows while its frames are timed.
-#[derive(Clone, Copy, Debug)]
-pub enum Load {
-    TwoHundredWells,
-    DraggingASlider,
-    TreeOfAMillionBirths,
-    WatchAtGeneration100000,
-}
-
-/// The window with no display, while `quickstart` trains flat out.
-pub struct TrainingWindow {
-    app: App,
-    load: Load,
-
-    _folder: TempDir,
-}
-
-impl TrainingWindow {
-    pub fn under(load: Load, context: &egui::Context) -> Result<Self> {
-        let (tab, population, generations) = match load {
-            Load::TwoHundredWells | Load::DraggingASlider => (Tab::Generation, 200, 0),
-            Load::TreeOfAMillionBirths => (Tab::Family, 1_000, 1_000),
-            Load::WatchAtGeneration100000 => (Tab::Watch, 2, 100_000),
-        };
-        // The early generations play one piece, to get there quickly.
-        let mut experiment = quickstart(&["max_pieces=1", &format!("population={population}")])?;
-        experiment.assign_from(generations + 1, &["max_pieces=500".parse()?, "population=200".parse()?])?;
-        let folder = tempfile::tempdir().map_err(Error::failure)?;
-        let mut run = Run::create(experiment, &folder.path().join("run"))?;
-        (0..generations + 20).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
-
-        let mut app = App::new(Places::within(folder.path()));
-        app.adopt(run);
-        app.hurry(tab)?;
-        app.train_for(None, None);
-        App::prepare(context);
-        Ok(Self { app, load, _folder: folder })
-    }
-
-    pub fn update(&mut self, context: &egui::Context) {
-        if let Load::DraggingASlider = self.load {
-            self.app.move_slider("mutation_rate", 0.01 + (context.cumulative_pass_nr() % 100) as f64 / 1e3);
-        }
-        self.app.update(context);
-    }
-
-    pub fn close(mut self) -> Result<()> {
-        self.app.close().map(drop)
-    }
 }
 
 /// A run of `quickstart` that is stepped by hand.
@@ -150,10 +100,4 @@ impl SteppedRun {
         let sizes = self.run.record.folder.read_dir().and_then(|files| files.map(|it| Ok(it?.metadata()?.len())).sum());
         sizes.map_err(Error::failure)
     }
-}
-
-fn quickstart(settings: &[&str]) -> Result<Experiment> {
-    let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("presets/quickstart")? };
-    experiment.assign(&settings.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>>>()?, Path::new(""))?;
-    Ok(experiment)
 }

@@ -20,6 +20,7 @@ use crate::{
     scene::wall::fitness_label,
 };
 
+pub(super) const CHAMPION: &str = "@champion";
 const WALL_PLACES: usize = 40;
 
 /// Finds what a script's shots name. Each run is read once.
@@ -36,17 +37,13 @@ impl<'a> Cast<'a> {
     /// As the command line would have them.
     pub fn names(&self, shot: &Shot) -> Result<Vec<String>> {
         let is_of_nothing = shot.of.is_empty() && shot.players.is_empty() && shot.replays.is_empty();
-        let names = if is_of_nothing { &["@champion".into()][..] } else { &shot.of };
+        let names = if is_of_nothing { &[CHAMPION.into()][..] } else { &shot.of };
         let in_full = |name: &String| {
             require!(
                 !name.starts_with('@') || !self.script.run.is_empty(),
                 "say what this shot is `of`, or give the script a `run`"
             );
-            Ok(if name.starts_with('@') {
-                self.script.run.clone() + name.trim_start_matches("@champion")
-            } else {
-                name.clone()
-            })
+            Ok(if name.starts_with('@') { of_run(&self.script.run, name) } else { name.clone() })
         };
         names.iter().map(in_full).collect()
     }
@@ -115,8 +112,7 @@ impl<'a> Cast<'a> {
         let actors = self.actors(shot)?;
         let [actor] = &actors[..] else { return Ok(("Side by side".into(), actors)) };
         let rules = &actor.playback.rules;
-        if let Some(run) =
-            self.names(shot)?.first().filter(|name| holds_run(Path::new(name)) && shot.of != ["@champion"])
+        if let Some(run) = self.names(shot)?.first().filter(|name| holds_run(Path::new(name)) && shot.of != [CHAMPION])
         {
             let (record, last) = RunRecord::read_with_population(Path::new(run))?;
             let game =
@@ -145,6 +141,11 @@ impl<'a> Cast<'a> {
         let game = |index: u64| Actor::fresh(count(index + 1), rules, player.clone(), self.seed().child(index));
         Ok((format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect()))
     }
+}
+
+/// The name on the command line of `who`, which is `@STEP`, `@STEP:RANK` or [`CHAMPION`].
+pub(super) fn of_run(run: &str, who: &str) -> String {
+    run.to_owned() + who.trim_start_matches(CHAMPION)
 }
 
 /// A player or a replay.

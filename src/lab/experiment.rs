@@ -136,7 +136,7 @@ impl Experiment {
         require!(*step >= 1, "steps count from 1");
         (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings)?;
         require!(
-            !joins || self.settings.find(START.declared().name).is_ok(),
+            !joins || self.settings.has(&START),
             "the {} learner draws its players itself, so one cannot be put among them",
             self.method.name
         );

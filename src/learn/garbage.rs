@@ -38,8 +38,7 @@ pub fn changed(settings: &Settings, rules: &Rules) -> Option<Garbage> {
         acceleration: settings.get(&ACCELERATION),
         hole_change: settings.get(&HOLE_CHANGE),
     };
-    let has_them = settings.iter().any(|(declared, _)| declared.name == SETTINGS[0].name);
-    (has_them && garbage != rules.garbage).then_some(garbage)
+    (settings.has(&RATE) && garbage != rules.garbage).then_some(garbage)
 }
 
 /// Refuses garbage that the rules cannot take.

@@ -19,7 +19,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use arena::{Arena, Stream};
 pub use evolve::{
     Mutation,
-    population::{GAMES, START, Start},
+    population::{GAMES, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
 pub use method::{HISTORY_BUDGET, MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};

@@ -1,5 +1,7 @@
 //! A game on view. It can stand at any frame, and go either way from there.
 
+mod seeking;
+
 use std::{cell::OnceCell, sync::Arc, time::Instant};
 
 use super::{Analysis, Forecast, WellFrame, analysis::Decision, human_input::fresh_piece};
@@ -308,70 +310,9 @@ impl Playback {
         }
     }
 
-    pub fn next_frame(&mut self) {
-        self.frame = self.frame.floor();
-        self.advance(1.0, None);
-    }
-
-    pub fn previous_frame(&mut self) {
-        if self.frame == 0.0 && self.game().tally.moves > 0 {
-            let wanted = self.game().tally.moves - 1;
-            self.seek(|game| game.tally.moves < wanted, None);
-            self.frame = self.turn().map_or(0, PlannedMove::frames) as f64;
-        }
-        self.frame = (self.frame.ceil() - 1.0).max(0.0);
-    }
-
-    /// To where this piece appeared, or if already there, the piece before.
-    pub fn previous_piece(&mut self) {
-        let tally = self.game().tally;
-        let frame = self.frame;
-        self.seek_piece(tally.pieces, None);
-        if frame == 0.0 && self.game().tally.moves == tally.moves {
-            self.seek_piece(tally.pieces.saturating_sub(1), None);
-        }
-    }
-
-    /// Goes to where `pieces` have been placed, or to the end. Returns false if the deadline came
-    /// first, or it must wait for a move: call again to go on.
-    pub fn seek_piece(&mut self, pieces: u64, deadline: Option<Instant>) -> bool {
-        self.seek(|game| game.tally.pieces < pieces, deadline)
-    }
-
-    /// Goes to where the whole pieces of `position` have been placed, and then through that share of the next.
-    pub fn stand_at(&mut self, position: f64) {
-        let pieces = position as u64;
-        self.seek_piece(pieces, None);
-        let mut frames = 0;
-        while let Some(more) = self.turn().map(PlannedMove::frames).filter(|_| self.game().tally.pieces == pieces) {
-            frames += more;
-            self.make_move();
-        }
-        self.seek_piece(pieces, None);
-        self.advance(position.fract() * frames as f64, None);
-    }
-
     /// Whether its player would play it again just so, since no one else has had a hand in it.
     pub fn is_its_players_own(&self) -> bool {
         !self.overruled
-    }
-
-    /// Goes to the first position that is not `before` what is sought.
-    fn seek(&mut self, before: impl Fn(&Game) -> bool, deadline: Option<Instant>) -> bool {
-        let keyframe =
-            &self.keyframes[self.keyframes.partition_point(|keyframe| before(&keyframe.game)).saturating_sub(1)];
-        if !before(self.game()) || keyframe.game.tally.moves > self.game().tally.moves {
-            self.now = keyframe.clone();
-            self.forget_turn();
-        }
-        self.frame = 0.0;
-        self.over_for = 0.0;
-        while before(self.game()) && self.make_move() {
-            if self.game().tally.moves.is_multiple_of(4) && passed(deadline) {
-                return !before(self.game());
-            }
-        }
-        !(before(self.game()) && self.is_waiting())
     }
 
     /// Puts a move of a person's choosing under way, with the piece already down. The game takes a

@@ -21,7 +21,7 @@ pub mod well;
 pub use chart_data::{Axis, Chart, ChartOptions, Series};
 pub use emath::{Align2, Pos2, Rect, TSTransform, Vec2, pos2, vec2};
 pub use group::Placing;
-pub use scale::Scale;
+pub use scale::{Scale, range};
 pub use text::{Font, Style};
 pub use theme::Colour;
 

@@ -34,6 +34,10 @@ impl Settings {
         self.position(name).map(|index| &self.0[index])
     }
 
+    pub(crate) fn has<T>(&self, setting: &Setting<T>) -> bool {
+        self.iter().any(|(declared, _)| declared.name == setting.declared().name)
+    }
+
     pub(crate) fn set(&mut self, name: &str, value: &Value) -> Result<()> {
         let index = self.position(name)?;
         let (declared, slot) = &mut self.0[index];

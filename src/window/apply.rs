@@ -11,7 +11,7 @@ use super::{
     app::Dialog,
     compare::CompareAction,
     files::{self, FilePicker},
-    generation::{GenerationAction, Pace},
+    generation::GenerationAction,
     jobs::Job,
     lesson::{LessonAction, LessonPart, LiveLesson},
     panels::{chart::ChartView, recent::RecentRuns},
@@ -29,7 +29,6 @@ use crate::{
     base::{Result, Seed, files::short_name},
     film::Direction,
     lab::{Experiment, Openable, Run, delete_run},
-    settings::Value,
 };
 
 impl App {
@@ -240,18 +239,5 @@ impl App {
 
     pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
         self.runs.current.iter_mut().for_each(|run| run.train_for(steps, time));
-    }
-
-    /// For the frame benchmark.
-    pub fn move_slider(&mut self, setting: &'static str, value: f64) {
-        let moved = self.apply(RunAction::Set(setting, Value::Number(value)).into());
-        self.messages.check(moved);
-    }
-
-    /// For the frame benchmark: training flat out, and a wall of many wells.
-    pub fn hurry(&mut self, tab: Tab) -> Result<()> {
-        self.apply(Action::ShowTab(tab))?;
-        self.apply(GenerationAction::Pace(Pace::FlatOut).into())?;
-        self.apply(Action::WallColumns(7))
     }
 }

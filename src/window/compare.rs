@@ -66,8 +66,7 @@ impl Proposal {
     pub fn present_generation<'a>(&self, run: &'a LiveRun) -> Option<&'a Population> {
         let population = &*run.status.last_step.as_ref()?.population;
         let is_whole = population.individuals.len() == population.size;
-        (is_whole && self.setting.live && self.base.is_none() && run.settings.find(START.declared().name).is_ok())
-            .then_some(population)
+        (is_whole && self.setting.live && self.base.is_none() && run.settings.has(&START)).then_some(population)
     }
 
     fn base(&self, run: &LiveRun) -> Result<Experiment> {

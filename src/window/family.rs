@@ -18,7 +18,7 @@ use crate::{
     learn::Trial,
     play::{Actor, Playback},
     scene::{
-        Rect, Scene, Vec2, theme,
+        Rect, Scene, Vec2, range, theme,
         tree::{TreeLayout, Viewport},
         vec2,
     },
@@ -180,10 +180,8 @@ fn duel(run: &TrainerStatus, mutation: &KeyMutation) -> [LiveGame; 2] {
 /// Where no one has parents, fitness gives the tree its height.
 pub fn fitness_range(run: &TrainerStatus) -> Option<(f64, f64)> {
     let scores = run.record.history.rows().iter().flat_map(|row| [row.best, row.worst]);
-    let range =
-        || scores.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), score| (low.min(score), high.max(score)));
     (!run.lineage.tree.has_descent())
-        .then(range)
+        .then(|| range(scores))
         .map(|(low, high)| if low < high { (low, high) } else { (low - 1.0, low + 1.0) })
 }
 

@@ -157,7 +157,7 @@ impl LiveRun {
     }
 
     pub fn accepts_newcomer(&self, player: &dyn Player) -> bool {
-        self.settings.find(START.declared().name).is_ok() && self.accepts_parent(player)
+        self.settings.has(&START) && self.accepts_parent(player)
     }
 
     /// Those that the preset names, or else the first few that are live.

@@ -5,6 +5,7 @@
 mod action;
 mod app;
 mod apply;
+pub mod benchmark;
 mod branches;
 mod canvas;
 mod compare;
@@ -45,4 +46,3 @@ mod workbench;
 pub use app::App;
 pub use places::Places;
 pub use platform::{require_display, run};
-pub use tabs::Tab;

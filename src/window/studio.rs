@@ -53,23 +53,18 @@ pub struct Edit {
     revision: u64,
 }
 
-pub struct Exporting {
-    job: Job<Action>,
-    /// In thousandths.
-    done: Arc<AtomicU64>,
-}
-
 pub struct Studio {
     pub script: Script,
     pub size: Size,
     pub time: f64,
     /// The shot that is edited. Playing and seeking change it, but an edit never does.
     chosen: usize,
-
     /// By the revision of the script.
     pub edit: Latest<(u64, Size), Arc<Edit>>,
     pub preview: Latest<(u64, Size, u64), Arc<ColorImage>>,
-    pub export: Option<Exporting>,
+    export: Option<Job<Action>>,
+    /// How much of the export is done, in thousandths.
+    exported: Arc<AtomicU64>,
     pub directing: Option<Job<Script>>,
     earlier: Vec<Script>,
     revision: u64,
@@ -87,6 +82,7 @@ impl Default for Studio {
             edit: Latest::default(),
             preview: Latest::default(),
             export: None,
+            exported: Arc::default(),
             directing: None,
             earlier: Vec::new(),
             revision: 0,
@@ -95,13 +91,12 @@ impl Default for Studio {
     }
 }
 
-impl Exporting {
-    pub fn share(&self) -> f32 {
-        self.done.load(Ordering::Relaxed) as f32 / 1e3
-    }
-}
-
 impl Studio {
+    /// The share of it that is done, if an export is under way.
+    pub fn exporting(&self) -> Option<f32> {
+        self.export.as_ref().map(|_| self.exported.load(Ordering::Relaxed) as f32 / 1e3)
+    }
+
     /// Only while it is of the script as that now stands.
     pub fn current(&self) -> Option<&Arc<Edit>> {
         self.edit.answer().filter(|edit| edit.revision == self.revision)
@@ -183,8 +178,9 @@ impl Studio {
         // A GIF of full size would be too heavy to post.
         let size = if container == Container::Gif { shrunk(self.size, PREVIEW) } else { self.size };
         let export = Export { size, fps: container.usual_fps(), mute: false, no_text: false, transparent: false };
-        let (script, done) = (self.script.clone(), Arc::new(AtomicU64::new(0)));
-        let progress = done.clone();
+        let script = self.script.clone();
+        self.exported = Arc::default();
+        let progress = self.exported.clone();
         let job = JobQueue::default().run(move |stop| {
             let mut film = Film::start(&places.new_recording(container.name())?, size, export.fps)?;
             let mut reel = Reel::new(&script, stop)?;
@@ -194,19 +190,13 @@ impl Studio {
             stop.check()?;
             Ok(Action::Tell(format!("Saved {}", film.finish()?.display())))
         });
-        self.export = Some(Exporting { job, done });
+        self.export = Some(job);
     }
 
     /// What its work in the background has come to, whichever tab is open.
     pub fn poll(&mut self) -> Vec<Action> {
         let cut = Job::take(&mut self.directing).map(|script| script.map(|script| StudioAction::Load(script).into()));
-        let mut job = None;
-        if let Some(Exporting { job: running, done }) = self.export.take() {
-            let mut slot = Some(running);
-            job = Job::take(&mut slot);
-            self.export = slot.map(|job| Exporting { job, done });
-        }
-        cut.into_iter().chain(job).map(|outcome| outcome.unwrap_or_else(Action::Fail)).collect()
+        cut.into_iter().chain(Job::take(&mut self.export)).map(|outcome| outcome.unwrap_or_else(Action::Fail)).collect()
     }
 
     pub fn advance(&mut self, seconds: f64) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::{
     base::{Error, Result, Seed},
     game::Cap,
     lab::{Experiment, Probe, genes_like},
-    learn::{GAMES, Stream, Trial},
+    learn::{GAMES, SHARED_GAMES, Stream, Trial},
     play::{Actor, Playback},
     player::{Player, SavedPlayer},
     require,
@@ -80,7 +80,7 @@ impl Workbench {
         let SavedPlayer { player: parent, rules, .. } = &original.saved;
         let player = child.clone().unwrap_or_else(|| parent.clone());
         require!(player.as_evolvable().is_some(), "a {} player has no weights to edit", player.typetag_name());
-        let own = settings.filter(|settings| settings.find("shared_games").is_ok());
+        let own = settings.filter(|settings| settings.has(&SHARED_GAMES));
         let mut settings =
             own.map_or_else(|| Experiment::find("presets/quickstart").map(|preset| preset.settings), Ok)?;
         settings.set(GAMES.declared().name, &Value::Number(MEASURING_GAMES))?;

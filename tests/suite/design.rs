@@ -8,9 +8,24 @@ use std::{
 
 use syn::{UseTree, visit::Visit};
 
-const MODULES: [&str; 16] = [
-    "base", "settings", "diagram", "game", "features", "net", "player", "bot", "learn", "play", "lab", "scene", "film",
-    "report", "window", "cli",
+const MODULES: [&str; 17] = [
+    "base",
+    "settings",
+    "diagram",
+    "game",
+    "features",
+    "net",
+    "player",
+    "bot",
+    "learn",
+    "play",
+    "lab",
+    "scene",
+    "film",
+    "report",
+    "window",
+    "cli",
+    "benchmarks",
 ];
 
 /// What a file uses and declares, outside its tests.

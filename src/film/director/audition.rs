@@ -9,6 +9,7 @@ use crate::{
         Result, Seed, Stop,
         numbers::{count, measure},
     },
+    film::cast::of_run,
     game::{Cap, Game, Rules, Status},
     lab::{Measure, RunRecord, find_player, statistics::Estimate},
     learn::{Games, Stream},
@@ -88,7 +89,7 @@ impl Auditions {
     /// `who` is as in a shot.
     pub fn of(&mut self, who: &str, stop: &Stop) -> Result<Arc<Audition>> {
         if !self.held.contains_key(who) {
-            let saved = find_player(&(self.run.clone() + who.trim_start_matches("@champion")))?;
+            let saved = find_player(&of_run(&self.run, who))?;
             let rules = self.rules.clone().unwrap_or(saved.rules);
             saved.player.check(&rules)?;
             let series =

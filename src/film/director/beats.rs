@@ -3,7 +3,7 @@
 use super::{
     super::{
         Shot, View,
-        cast::champion,
+        cast::{CHAMPION, champion},
         footage::{MOST_WELLS, slider_moves},
         script::{Entrance, Happening},
     },
@@ -20,7 +20,6 @@ use crate::{
     scene::{Chart, ChartOptions},
 };
 
-const CHAMPION: &str = "@champion";
 /// A tree of more generations than this has no single births to see.
 const TREE_STEPS: u64 = 30;
 /// The effect of a change is looked for this many steps later.

@@ -40,7 +40,7 @@ const MAX_TICKS: Setting<u64> = Setting::count("max_ticks", 1_000_000, 1, 100_00
     .slider(1_000.0, 10_000_000.0)
     .live("Games")
     .help("A game is also cut off after this many ticks: rows fallen plus one, summed over pieces");
-const SHARED_GAMES: Setting<bool> = Setting::flag("shared_games", false)
+pub const SHARED_GAMES: Setting<bool> = Setting::flag("shared_games", false)
     .live("Games")
     .help("Whether a generation's individuals all get the same pieces, which ranks them more fairly");
 

@@ -4,6 +4,7 @@ use egui::{Button, Label, Ui, vec2};
 
 use crate::{
     base::names,
+    learn::SHARED_GAMES,
     player::SavedPlayer,
     scene::{previews, theme},
     settings::Declaration,
@@ -24,7 +25,7 @@ const BUTTON: f32 = 26.0;
 
 /// It keeps its room while sliders move, so that none moves from under the pointer.
 pub fn height(run: &LiveRun, room: f32) -> f32 {
-    let has_previews = run.settings.find("shared_games").is_ok();
+    let has_previews = run.settings.has(&SHARED_GAMES);
     if has_previews { (room * 0.36).clamp(150.0, 250.0) } else { BUTTON + 8.0 }
 }
 

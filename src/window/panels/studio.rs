@@ -67,13 +67,13 @@ fn image(ui: &Ui, picture: &Arc<ColorImage>, place: Rect) {
 
 /// From the right.
 fn toolbar(ui: &mut Ui, studio: &Studio, actions: &mut Actions) {
-    if let Some(export) = &studio.export {
+    if let Some(share) = studio.exporting() {
         if ui.button("Cancel").clicked() {
             actions.push(StudioAction::Cancel);
             actions.push(Action::Tell("The export is cancelled, and left no file.".into()));
         }
-        ui.add(ProgressBar::new(export.share()).desired_width(160.0).desired_height(8.0).fill(colour(theme::ACCENT)));
-        quiet(ui, format!("Exporting, {:.0} %", 100.0 * export.share()));
+        ui.add(ProgressBar::new(share).desired_width(160.0).desired_height(8.0).fill(colour(theme::ACCENT)));
+        quiet(ui, format!("Exporting, {:.0} %", 100.0 * share));
     } else if !studio.script.shots.is_empty() {
         if cfg!(feature = "mp4") {
             actions.when(ui.add(primary("Export MP4")).clicked(), StudioAction::Export(Container::Mp4));

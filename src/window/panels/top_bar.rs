@@ -7,6 +7,7 @@ use crate::{
     base::{Error, Seed, names::Choice, numbers::count},
     film::Container,
     lab::{LESSONS, PRESETS, RunRecord},
+    learn::START,
     scene::{Chart, Colour, Font, Style, theme},
     window::{
         action::{Action, Actions},
@@ -110,7 +111,7 @@ fn training(ui: &mut Ui, run: &LiveRun, tabs: &Tabs, actions: &mut Actions) {
             actions.attempt(seed.map(|seed| RunAction::Restart(Seed(seed))));
             ui.close_menu();
         }
-        let has_start = run.settings.find("start").is_ok();
+        let has_start = run.settings.has(&START);
         if let Some(watched) =
             tabs.watch.player.as_ref().filter(|watched| has_start && run.accepts_parent(&*watched.saved.player))
         {
