@@ -51,7 +51,9 @@ impl Frontend {
     }
 
     pub fn is_thinking_of(&self, game: &Game) -> bool {
-        self.thinking.is_some_and(|(position, _)| position == *game)
+        // The clock and the garbage that waits are none of its business.
+        let told = |game: &Game| (game.seed(), game.tally.pieces, game.falling, game.held, game.streak, game.well);
+        self.thinking.is_some_and(|(position, _)| told(&position) == told(game))
     }
 
     /// For how long it has had its position. `None` if it is at rest.
@@ -137,7 +139,7 @@ impl Frontend {
 
     fn announce(&mut self, rules: &Rules, game: &Game, made: BotMove, placement: Placement) {
         let mut next = *game;
-        next.play(rules, Move::Place(placement));
+        next.imagine(rules, Move::Place(placement));
         // A bot that claimed more of a spin than it earned would go on from a wrong position.
         if next.status != Status::Playing || made.spin() != placement.spin {
             return self.rest();

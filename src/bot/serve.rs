@@ -25,6 +25,7 @@ pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufR
     let mut answer =
         Some(FromBot::Info { name, version, author: "Tetrarium".into(), features: vec!["randomizer".into()] });
     let mut position = None;
+    let mut ready = None;
     loop {
         if let Some(answer) = answer.take() {
             match to.write_all(messages::line(&answer).as_bytes()).and_then(|()| to.flush()) {
@@ -32,18 +33,29 @@ pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufR
                 written => written.map_err(Error::failure)?,
             }
         }
-        match (messages::read(&mut from)?, &mut position) {
+        let message = messages::read(&mut from)?;
+        let reveals = matches!(message, Some(ToBot::Start(_) | ToBot::NewPiece { .. }));
+        if reveals || matches!(message, Some(ToBot::Play { .. })) {
+            ready = None;
+        }
+        match (message, &mut position) {
             (None | Some(ToBot::Quit), _) => return Ok(()),
             (Some(ToBot::Rules { .. }), _) => answer = Some(FromBot::Ready),
             (Some(ToBot::Start(start)), _) => position = Some(ToldGame::new(rules, start)?),
             (Some(ToBot::Stop), _) => position = None,
             (Some(ToBot::Suggest), Some(position)) => {
-                answer = Some(FromBot::Suggestion { moves: position.suggest(rules, player)? })
+                answer = Some(FromBot::Suggestion {
+                    moves: ready.take().map_or_else(|| position.suggest(rules, player), Ok)?,
+                })
             }
             (Some(ToBot::Play { made }), Some(position)) => position.play(rules, made)?,
             (Some(ToBot::NewPiece { piece }), Some(position)) => position.queue.push_back(rules.piece_lettered(piece)?),
             (Some(ToBot::Suggest), None) => answer = Some(FromBot::Suggestion { moves: Vec::new() }),
             (Some(ToBot::Play { .. } | ToBot::NewPiece { .. } | ToBot::Unknown), _) => {}
+        }
+        // It thinks while the frontend shows the last piece falling, and so has its answer when it is asked.
+        if let Some(position) = position.as_ref().filter(|it| reveals && it.queue.len() > rules.previews.into()) {
+            ready = Some(position.suggest(rules, player)?);
         }
     }
 }

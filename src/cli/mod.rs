@@ -4,6 +4,7 @@ mod bot;
 mod branch;
 mod compare;
 mod completions;
+mod duel;
 mod eval;
 mod lineage;
 mod list;
@@ -60,6 +61,8 @@ enum Command {
     Eval(eval::Eval),
     /// Measure players on the same pieces, and say whether they really differ
     Compare(compare::Compare),
+    /// Have players fight each other, and count the wins
+    Duel(duel::DuelCommand),
     /// Show what a player makes of each move in one position
     Moves(moves::Moves),
     /// Count the ways to place a queue of tetrominoes by SRS moves
@@ -106,6 +109,7 @@ fn execute(call: Call) -> Result<()> {
         Command::Mutants(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Duel(command) => command.run(),
         Command::Moves(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Record(command) => command.run(),

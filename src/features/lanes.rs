@@ -13,7 +13,7 @@ use super::{
         Sparse, Steps, WellDepths,
     },
 };
-use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Well};
+use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Placement, Rules, Well};
 
 /// One number for each drop of a batch.
 pub type Floats<S> = f32x16<S>;
@@ -60,7 +60,7 @@ impl<S: Simd> AfterstateBatch<S> {
     }
 
     /// Lands every drop of the batch, and says which lanes hold one that fits.
-    /// Rows are never thrown away: [`Overflow::Discard`] is for the scalar path.
+    /// Rows are never thrown away: [`Overflow::Discard`] is for [`Self::place`].
     #[inline(always)]
     pub fn land(&mut self, well: &Well, batch: &DropBatch, overflow: Overflow) -> mask32x16<S> {
         let simd = self.simd;
@@ -102,6 +102,48 @@ impl<S: Simd> AfterstateBatch<S> {
         let reach = landing_row + self.piece_height;
         let reach = if overflow == Overflow::ClearFirst { reach - self.lines } else { reach };
         widened(ones(self.piece_height.simd_gt(zero) & reach.simd_le(self.all(self.height)))).simd_lt(0)
+    }
+
+    /// Lands up to sixteen placements of any kind, one to a lane. It is slower than [`Self::land`].
+    #[inline(always)]
+    pub fn place(&mut self, rules: &Rules, well: &Well, placements: &[Placement]) {
+        self.top = (well.top() + MAX_PIECE_SIZE).min(MAX_ROWS - 1);
+        let mut gaps = [[0; LANES]; MAX_ROWS];
+        for (slot, row) in gaps[..self.top].iter_mut().zip(well.padded_rows()) {
+            *slot = [row ^ well.full_row(); LANES];
+        }
+        let mut landings = [[0; LANES]; 4];
+        let mut top = well.top().max(2);
+        for (lane, &Placement { pose, .. }) in placements.iter().enumerate().take(LANES) {
+            let shape = rules.shape(pose);
+            let reach = usize::from(pose.row + shape.height);
+            let mut removes_rows = reach > self.height;
+            for (slot, bits) in gaps[pose.row.into()..].iter_mut().zip(shape.rows()) {
+                slot[lane] ^= bits << pose.column;
+                removes_rows |= slot[lane] == 0;
+            }
+            top = top.max(reach);
+            landings[0][lane] = pose.row.into();
+            landings[1][lane] = shape.height.into();
+            if removes_rows {
+                let mut after = *well;
+                let landing = rules.land(&mut after, pose);
+                for (slot, row) in gaps[..self.top].iter_mut().zip(after.padded_rows()) {
+                    slot[lane] = row ^ well.full_row();
+                }
+                landings[2][lane] = landing.lines.into();
+                landings[3][lane] = landing.cleared_cells.into();
+            }
+        }
+        self.top = top;
+        for (slot, gaps) in self.gaps[..top].iter_mut().zip(&gaps) {
+            *slot = Bits::load_array_ref(self.simd, gaps);
+        }
+        self.landing_row = self.load(&landings[0]);
+        self.piece_height = self.load(&landings[1]);
+        self.lines = self.load(&landings[2]);
+        self.cleared_cells = self.load(&landings[3]);
+        self.buried = None;
     }
 
     /// The well's holes and overhangs, and those that each drop adds over the heights `under` it.

@@ -72,6 +72,10 @@ pub struct Streak {
 }
 
 impl Streak {
+    pub fn is_hard(lines: u8, spin: Spin) -> bool {
+        lines >= 4 || spin != Spin::None
+    }
+
     /// Takes in a piece that has left `well` behind, and gives all its points.
     #[inline]
     pub fn score(&mut self, rules: &Rules, lines: u8, spin: Spin, well: &Well) -> u64 {
@@ -88,7 +92,7 @@ impl Streak {
             self.combo = 0;
             return points;
         }
-        let hard = lines >= 4 || spin != Spin::None;
+        let hard = Self::is_hard(lines, spin);
         if hard && self.hard {
             points += points * u64::from(bonuses.back_to_back_percent) / 100;
         }

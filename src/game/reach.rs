@@ -1,81 +1,73 @@
-//! Every resting place that keys can reach. One word holds a bit for each row of a column, so a
-//! shift, a kick or a fall moves the piece from all its rows at once.
+//! Every resting place that keys can reach. Straight drops and shifts find nearly all of them, so turns are tried
+//! only while a place is left over, or a spin is possible.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
-    Falling, MAX_PIECE_SIZE, MAX_WIDTH, Piece, Placement, Pose, Rules, Spin, SpinRule, Well, kicks::LAST_SRS_TRY,
+    Falling, MAX_PIECE_SIZE, MAX_ROWS, Piece, Placement, Pose, Rules, Spin, SpinRule, Well, kicks::LAST_SRS_TRY,
+    plane::Plane,
 };
-
 use crate::dispatch;
 
-/// For each turn and each column, a bit for each row.
-type PoseSet = [[u64; MAX_WIDTH]; 4];
+/// It has room for those of two tetrominoes before it allocates.
+pub type Placements = SmallVec<[Placement; 128]>;
 
-const NOWHERE: PoseSet = [[0; MAX_WIDTH]; 4];
-/// No turn lowers a piece by more rows than this, its kick included.
-const DEEPEST_TURN: usize = 4;
+/// No turn moves a piece up or down by more rows than this, its kick included.
+pub(super) const DEEPEST_TURN: usize = 4;
 
-/// The search for one piece in one well.
-pub(super) struct Reach<'a> {
+/// The search for one piece in one well. With one vector to a plane, all above it is open sky.
+struct Reach<'a, S: Simd, const N: usize> {
+    simd: S,
     rules: &'a Rules,
     well: &'a Well,
     piece: u8,
-    /// Where the piece has room.
-    free: PoseSet,
-    reached: PoseSet,
-    /// Reached, and not yet moved on from.
-    fresh: PoseSet,
-    /// A bit for each word of `fresh` that is not empty.
-    pending: u64,
-    /// Reached by a turn, and by a turn that needed the last kick of SRS.
-    turned: PoseSet,
-    turned_last: PoseSet,
-    /// By rotation rather than by turn, so that places with the same cells count once.
-    resting: PoseSet,
+    /// By rotation: where the piece has room, and where it comes to rest.
+    free: [Plane<S, N>; 4],
+    resting: [Plane<S, N>; 4],
+    /// By turn, under the corner rule: reached by a turn, and by one that needed the last kick of SRS.
+    turned: [Plane<S, N>; 4],
+    turned_last: [Plane<S, N>; 4],
 }
 
-impl<'a> Reach<'a> {
-    /// Searches, and hands over the result. Its loops over columns are compiled for the CPU in use.
-    #[inline(always)]
-    pub fn search<R>(rules: &'a Rules, well: &'a Well, piece: u8, then: impl FnOnce(&Self) -> R) -> R {
-        let mut reach = Self {
-            rules,
-            well,
-            piece,
-            free: NOWHERE,
-            reached: NOWHERE,
-            fresh: NOWHERE,
-            pending: 0,
-            turned: NOWHERE,
-            turned_last: NOWHERE,
-            resting: NOWHERE,
-        };
-        dispatch!(Level::new(), _ => reach.flood());
-        then(&reach)
-    }
-
-    #[inline(always)]
-    fn flood(&mut self) {
-        find_room(&mut self.free, self.well, self.well.columns(), self.rules.piece(self.piece));
-        let spawn = self.rules.spawn_in(self.well, self.piece);
-        let side = usize::from(self.piece().side);
-        if side <= self.well.width() && self.well.top() + DEEPEST_TURN + side <= spawn.row.into() {
-            self.enter_from_open_sky();
+/// Searches with the fewest vectors that will do, compiled for the CPU in use.
+macro_rules! search {
+    ($rules:expr, $well:expr, $piece:expr, |$reach:ident| $then:expr) => {
+        dispatch!(Level::new(), simd => if is_low($rules, $well, $piece) {
+            let $reach = Reach::<_, 1>::new(simd, $rules, $well, $piece);
+            $then
         } else {
-            self.arrive(0, spawn.column.into(), 1 << spawn.row);
-        }
-        while self.pending != 0 {
-            let (turn, column) = take_first(&mut self.pending);
-            self.move_on(turn, column);
-        }
-        for ((free, reached), turn) in self.free.iter().zip(&self.reached).zip(&self.rules.piece(self.piece).turns) {
-            let resting = &mut self.resting[usize::from(turn.rotation)];
-            for x in 0..MAX_WIDTH {
-                resting[x] |= reached[x] & !(free[x] << 1);
-            }
-        }
+            let $reach = Reach::<_, 4>::new(simd, $rules, $well, $piece);
+            $then
+        })
+    };
+}
+
+/// Whether a piece has room to turn above the stack, so that every straight drop is reached.
+#[inline(always)]
+pub(super) fn has_open_sky(rules: &Rules, well: &Well, piece: u8) -> bool {
+    let side = usize::from(rules.piece(piece).side);
+    side <= well.width() && well.top() + DEEPEST_TURN + side <= rules.spawn_pose(piece).row.into()
+}
+
+/// Whether every turn that ends in the stack starts in the lowest sixteen rows, and clear of the ceiling.
+#[inline(always)]
+fn is_low(rules: &Rules, well: &Well, piece: u8) -> bool {
+    let highest_start = well.top() + DEEPEST_TURN - 1;
+    highest_start < 16
+        && highest_start + DEEPEST_TURN + MAX_PIECE_SIZE <= well.height()
+        && has_open_sky(rules, well, piece)
+}
+
+impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
+    #[inline(always)]
+    fn new(simd: S, rules: &'a Rules, well: &'a Well, piece: u8) -> Self {
+        let nowhere = [Plane::splat(simd, 0); 4];
+        let mut reach =
+            Self { simd, rules, well, piece, free: nowhere, resting: nowhere, turned: nowhere, turned_last: nowhere };
+        reach.flood();
+        reach
     }
 
     #[inline(always)]
@@ -83,175 +75,189 @@ impl<'a> Reach<'a> {
         self.rules.piece(self.piece)
     }
 
-    /// With room to turn above the stack, every straight drop is reached. That leaves few places,
-    /// and only what is one key away from them needs moving on from.
+    /// Where something this wide has room in the rows above the planes.
     #[inline(always)]
-    fn enter_from_open_sky(&mut self) {
-        let mut solid = [0; MAX_WIDTH];
-        for (solid, &height) in solid.iter_mut().zip(self.well.padded_heights()) {
-            *solid = (1 << height) - 1;
-        }
-        find_room(&mut self.reached, self.well, solid, self.rules.piece(self.piece));
+    fn sky(&self, width: u8) -> u16 {
+        if N == 1 { self.well.full_row() >> (width - 1) } else { 0 }
+    }
 
-        // The corner rule must know of every turn that ends at rest, even where a drop does too.
-        let by_turn = if self.rules.spin_rule(self.piece) == SpinRule::Corners { u64::MAX } else { 0 };
-        let wanted = |free: u64, reached: u64| free & (!reached | by_turn & !(free << 1));
-        let mut words = 0;
-        for (index, (&free, &reached)) in self.free.as_flattened().iter().zip(self.reached.as_flattened()).enumerate() {
-            words |= u64::from(wanted(free, reached) != 0) << index;
+    #[inline(always)]
+    fn flood(&mut self) {
+        let simd = self.simd;
+        let well = self.well;
+        let piece = self.piece();
+        let mut gaps = !Plane::of(simd, well.padded_rows()) & Plane::splat(simd, well.full_row());
+        let mut stack = Plane::splat(simd, u16::MAX);
+        if N > 1 {
+            gaps = gaps & Plane::below(simd, well.height());
+            stack = Plane::below(simd, well.top());
         }
-        // One shift reaches most of them, and is much the cheapest key to try.
-        let mut untried = words;
-        while untried != 0 {
-            let (turn, column) = take_first(&mut untried);
-            let free = self.free[turn][column];
-            let reached = &mut self.reached[turn];
-            reached[column] |= free & (reached[column.saturating_sub(1)] | reached[(column + 1).min(MAX_WIDTH - 1)]);
-            words ^= u64::from(wanted(free, reached[column]) == 0) << (turn * MAX_WIDTH + column);
+        let mut gaps_above = [gaps; MAX_PIECE_SIZE];
+        for y in 1..MAX_PIECE_SIZE {
+            gaps_above[y] = gaps_above[y - 1].lowered(self.sky(1));
         }
-        while words != 0 {
-            let (turn, column) = take_first(&mut words);
-            self.revisit_around(turn, column, wanted(self.free[turn][column], self.reached[turn][column]));
+        let open = N == 1 || has_open_sky(self.rules, well, self.piece);
+        let mut reached = self.resting;
+        let mut missing = Plane::splat(simd, 0);
+        // The first turns are the rotations.
+        for (rotation, turn) in piece.turns.iter().enumerate().take(piece.shapes.len().min(4)) {
+            let mut free = Plane::splat(simd, u16::MAX);
+            for &(x, y) in &turn.cells {
+                free = free & gaps_above[usize::from(y)].sideways(-(x as i8 & 7));
+            }
+            let resting = free & !free.raised();
+            if open {
+                reached[rotation] = free & !(stack & !free).shadow();
+                if (resting & !reached[rotation]).any() {
+                    reached[rotation] = spread(reached[rotation], free);
+                }
+            }
+            missing = missing | (resting & !reached[rotation]);
+            self.free[rotation] = free;
+            self.resting[rotation] = resting;
+        }
+        let may_spin = self.rules.spin_rule(self.piece) == SpinRule::Corners && self.has_cornered_place(gaps);
+        if !may_spin && !missing.any() {
+            return;
+        }
+        let mut by_turn = self.turned;
+        for (start, turn) in by_turn.iter_mut().zip(&piece.turns) {
+            *start = reached[usize::from(turn.rotation) % 4];
+        }
+        if !open {
+            let spawn = self.rules.spawn_in(well, self.piece);
+            let mut rows = [0; MAX_ROWS];
+            rows[usize::from(spawn.row)] = 1 << spawn.column;
+            by_turn[0] = spread(Plane::of(simd, &rows) & self.free[0], self.free[0]);
+        }
+        self.turn_everywhere(&mut by_turn, may_spin);
+        for (places, turn) in by_turn.iter().zip(&piece.turns) {
+            let rotation = usize::from(turn.rotation) % 4;
+            reached[rotation] = reached[rotation] | *places;
+        }
+        for (resting, reached) in self.resting.iter_mut().zip(reached) {
+            *resting = *resting & reached;
         }
     }
 
-    /// Revisits every place from which one key might lead to `rows`.
+    /// Whether a T could rest with three of its corners filled.
     #[inline(always)]
-    fn revisit_around(&mut self, turn: usize, column: usize, rows: u64) {
-        self.revisit(turn, column, rows << 1);
-        self.revisit(turn, column.wrapping_sub(1), rows);
-        self.revisit(turn, column + 1, rows);
-        let turns = &self.piece().turns;
-        for (way, back) in turns[turn].ways.iter().zip([1, 0]) {
-            let from = usize::from(way.to) % 4;
-            for &(dx, dy) in &turns[from].ways[back].tries {
-                self.revisit(from, column.wrapping_sub(dx as usize), rows.rotate_right(dy as u32));
+    fn has_cornered_place(&self, gaps: Plane<S, N>) -> bool {
+        let mut cornered = Plane::splat(self.simd, 0);
+        for (resting, turn) in self.resting.iter().zip(&self.piece().turns) {
+            let (left, bottom) = turn.offset;
+            let low = gaps.moved(0, bottom, self.sky(1));
+            let high = gaps.moved(0, bottom - 2, self.sky(1));
+            let [a, b, c, d] =
+                [low.sideways(left), low.sideways(left - 2), high.sideways(left), high.sideways(left - 2)];
+            let two_open = (a & b) | (c & d) | ((a | b) & (c | d));
+            cornered = cornered | (*resting & !two_open);
+        }
+        cornered.any()
+    }
+
+    /// Turns the piece from every place that it has reached, until that leads nowhere new.
+    #[inline(always)]
+    fn turn_everywhere(&mut self, reached: &mut [Plane<S, N>; 4], may_spin: bool) {
+        let piece = self.piece();
+        let mut fresh = *reached;
+        let mut pending = (1u8 << piece.turns.len()) - 1;
+        while pending != 0 {
+            let turn = pending.trailing_zeros() as usize % 4;
+            pending &= pending - 1;
+            let from = std::mem::replace(&mut fresh[turn], Plane::splat(self.simd, 0));
+            for way in &piece.turns[turn].ways {
+                let next = usize::from(way.to) % 4;
+                let rotation = usize::from(piece.turns[next].rotation) % 4;
+                let free = self.free[rotation];
+                let unreached = free & !reached[next];
+                if !may_spin && !unreached.any() {
+                    continue;
+                }
+                let sky = self.sky(piece.shapes[rotation].width);
+                let mut stuck = from;
+                let mut arrived = Plane::splat(self.simd, 0);
+                for (&(dx, dy), attempt) in way.tries.iter().zip(1..) {
+                    let fitting = stuck & free.moved(-dx, -dy, sky);
+                    let moved = fitting.moved(dx, dy, 0);
+                    if attempt == LAST_SRS_TRY {
+                        self.turned_last[next] = self.turned_last[next] | moved;
+                    }
+                    arrived = arrived | moved;
+                    stuck = stuck & !fitting;
+                }
+                if may_spin {
+                    self.turned[next] = self.turned[next] | arrived;
+                }
+                if (arrived & unreached).any() {
+                    let new = spread(arrived & unreached, unreached);
+                    reached[next] = reached[next] | new;
+                    fresh[next] = fresh[next] | new;
+                    pending |= 1 << next;
+                }
             }
         }
     }
 
-    /// Has those of `rows` that are reached moved on from.
     #[inline(always)]
-    fn revisit(&mut self, turn: usize, column: usize, rows: u64) {
-        if column < MAX_WIDTH {
-            let rows = rows & self.reached[turn][column];
-            self.fresh[turn][column] |= rows;
-            self.pending |= u64::from(rows != 0) << (turn * MAX_WIDTH + column);
-        }
-    }
-
-    /// Takes in those of `rows` that are free and new.
-    #[inline(always)]
-    fn arrive(&mut self, turn: usize, column: usize, rows: u64) {
-        let new = rows & self.free[turn][column] & !self.reached[turn][column];
-        if new != 0 {
-            self.reached[turn][column] |= new;
-            self.fresh[turn][column] |= new;
-            self.pending |= 1 << (turn * MAX_WIDTH + column);
-        }
-    }
-
-    #[inline(always)]
-    fn move_on(&mut self, turn: usize, column: usize) {
-        let mut rows = std::mem::take(&mut self.fresh[turn][column]);
-        let mut fallen = rows;
-        while fallen != 0 {
-            fallen = fallen >> 1 & self.free[turn][column] & !self.reached[turn][column];
-            self.reached[turn][column] |= fallen;
-            rows |= fallen;
-        }
-        for beside in [column.wrapping_sub(1), column + 1].into_iter().filter(|&beside| beside < MAX_WIDTH) {
-            self.arrive(turn, beside, rows);
-        }
-        for way in &self.piece().turns[turn].ways {
-            let next = usize::from(way.to) % 4;
-            let mut stuck = rows;
-            for (&(dx, dy), attempt) in way.tries.iter().zip(1..) {
-                let to = column.wrapping_add_signed(dx.into());
-                let Some(free) = self.free[next].get(to) else { continue };
-                // A row that wraps round the word lands above the tallest well, where nothing is free.
-                let fitting = stuck.rotate_left(dy as u32) & free;
-                self.turned[next][to] |= fitting;
-                if attempt == LAST_SRS_TRY {
-                    self.turned_last[next][to] |= fitting;
-                }
-                self.arrive(next, to, fitting);
-                stuck ^= fitting.rotate_right(dy as u32);
-                if stuck == 0 {
-                    break;
-                }
-            }
-        }
-    }
-
     fn count(&self) -> u64 {
-        dispatch!(Level::new(), _ => self.resting.as_flattened().iter().map(|rows| u64::from(rows.count_ones())).sum())
+        let mut count = 0;
+        for resting in self.resting.iter().take(self.piece().shapes.len()) {
+            count += resting.count();
+        }
+        count
     }
 
-    /// Lowest rotation first, then leftmost column, then lowest row. Each has the best spin of its routes.
-    #[inline]
-    pub fn for_each(&self, hold: bool, mut take: impl FnMut(Placement)) {
-        let spins = self.rules.spin_rule(self.piece) != SpinRule::None;
-        for (resting, rotation) in self.resting.iter().zip(0..).take(self.piece().shapes.len()) {
-            for (&(mut rows), column) in resting[..self.well.width()].iter().zip(0..) {
+    #[inline(always)]
+    fn list(&self, hold: bool, placements: &mut Placements) {
+        let rule = self.rules.spin_rule(self.piece);
+        for (rotation, shape) in self.piece().shapes.iter().enumerate().take(4) {
+            for column in 0..(self.well.width() as u8 + 1).saturating_sub(shape.width) {
+                let mut rows = self.resting[rotation].column(column);
                 while rows != 0 {
-                    let pose = Pose { piece: self.piece, rotation, column, row: rows.trailing_zeros() as u8 };
-                    take(Placement { pose, hold, spin: if spins { self.best_spin(pose) } else { Spin::None } });
+                    let row = rows.trailing_zeros() as u8;
+                    let pose = Pose { piece: self.piece, rotation: rotation as u8, column, row };
+                    // Only the corner rule asks how the piece came, and its T has a rotation for each turn.
+                    let spin = match rule {
+                        SpinRule::Immobile => self.spin(pose, 0),
+                        SpinRule::Corners if self.turned[rotation].column(column) >> row & 1 == 1 => {
+                            let last = self.turned_last[rotation].column(column) >> row & 1 == 1;
+                            self.spin(pose, if last { LAST_SRS_TRY } else { 1 })
+                        }
+                        _ => Spin::None,
+                    };
+                    placements.push(Placement { pose, hold, spin });
                     rows &= rows - 1;
                 }
             }
         }
     }
 
-    /// Only the corner rule asks how the piece came, and its T has a rotation for each turn.
-    fn best_spin(&self, pose: Pose) -> Spin {
-        let within =
-            |places: &PoseSet| places[usize::from(pose.rotation)][usize::from(pose.column)] >> pose.row & 1 == 1;
-        let turned_by_try = if within(&self.turned_last) { LAST_SRS_TRY } else { within(&self.turned).into() };
+    #[inline(always)]
+    fn spin(&self, pose: Pose, turned_by_try: u8) -> Spin {
         Falling { turn: pose.rotation, turned_by_try, ..Falling::new(pose) }.spin(self.rules, self.well)
     }
 }
 
-/// Clears the lowest bit of `words`, and gives the turn and column that it stands for.
+/// Adds all that shifts and falls lead to.
 #[inline(always)]
-fn take_first(words: &mut u64) -> (usize, usize) {
-    let first = words.trailing_zeros() as usize;
-    *words &= *words - 1;
-    (first / MAX_WIDTH % 4, first % MAX_WIDTH)
-}
-
-/// Where the piece is clear of `stack`, the walls and the ceiling.
-#[inline(always)]
-fn find_room(places: &mut PoseSet, well: &Well, stack: [u64; MAX_WIDTH], piece: &Piece) {
-    let width = well.width();
-    let inside = (1 << well.height()) - 1;
-    let mut empty = [0; MAX_WIDTH + MAX_PIECE_SIZE];
-    for x in 0..MAX_WIDTH {
-        empty[x] = if x < width { inside & !stack[x] } else { 0 };
-    }
-    for (places, turn) in places.iter_mut().zip(&piece.turns) {
-        let mut room = [u64::MAX; MAX_WIDTH];
-        for &(x, y) in &turn.cells {
-            let under = &empty[x.into()..][..MAX_WIDTH];
-            for column in 0..MAX_WIDTH {
-                room[column] &= under[column] >> y;
-            }
+fn spread<S: Simd, const N: usize>(mut reached: Plane<S, N>, free: Plane<S, N>) -> Plane<S, N> {
+    loop {
+        // Two keys at a time are mostly all that it takes.
+        let once = reached | free & (reached.sideways(1) | reached.sideways(-1) | reached.lowered(0));
+        let twice = once | free & (once.sideways(1) | once.sideways(-1) | once.lowered(0));
+        if !(twice & !once).any() {
+            return twice;
         }
-        *places = room;
+        reached = twice;
     }
 }
 
-impl Well {
-    /// For each column, a bit for each row.
-    #[inline(always)]
-    pub(crate) fn columns(&self) -> [u64; MAX_WIDTH] {
-        let mut columns = [0; MAX_WIDTH];
-        for &row in self.rows().iter().rev() {
-            for (x, column) in columns.iter_mut().enumerate() {
-                *column = *column << 1 | u64::from(row) >> x & 1;
-            }
-        }
-        columns
+impl Rules {
+    /// Adds the places where keys can bring `piece` to rest: lowest rotation first, then leftmost column, then
+    /// lowest row. Each has the best spin of its routes.
+    pub(crate) fn reach(&self, well: &Well, piece: u8, hold: bool, placements: &mut Placements) {
+        search!(self, well, piece, |reach| reach.list(hold, placements));
     }
 }
 
@@ -261,14 +267,14 @@ pub fn perft(rules: &Rules, well: &Well, queue: &[u8]) -> u64 {
     const SHARED_FROM: usize = 3;
     let [piece, later @ ..] = queue else { return 1 };
     if later.is_empty() {
-        return Reach::search(rules, well, *piece, Reach::count);
+        return search!(rules, well, *piece, |reach| reach.count());
     }
-    let mut poses = Vec::with_capacity(64);
-    Reach::search(rules, well, *piece, |reach| reach.for_each(false, |placement| poses.push(placement.pose)));
-    let after = |pose: Pose| {
+    let mut placements = Placements::new();
+    rules.reach(well, *piece, false, &mut placements);
+    let after = |placement: &Placement| {
         let mut well = *well;
-        rules.land(&mut well, pose);
+        rules.land(&mut well, placement.pose);
         perft(rules, &well, later)
     };
-    if later.len() < SHARED_FROM { poses.into_iter().map(after).sum() } else { poses.into_par_iter().map(after).sum() }
+    if later.len() < SHARED_FROM { placements.iter().map(after).sum() } else { placements.par_iter().map(after).sum() }
 }

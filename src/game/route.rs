@@ -2,7 +2,10 @@
 
 use std::iter::successors;
 
-use super::{Falling, Game, Key, MAX_ROWS, MAX_WIDTH, Move, Movement, Placement, Pose, Rules, Well};
+use super::{
+    Falling, Game, Key, MAX_WIDTH, Move, Movement, Placement, Pose, Rules, Spin, Well,
+    reach::{DEEPEST_TURN, has_open_sky},
+};
 
 impl Falling {
     /// After a turn or a shift under drop rules. Nothing is ever in the way: the piece keeps inside
@@ -29,6 +32,27 @@ impl Falling {
     }
 }
 
+impl Rules {
+    /// Whether a piece that falls straight from above the stack comes to rest in this pose.
+    #[inline]
+    pub(crate) fn is_drop(&self, well: &Well, pose: Pose) -> bool {
+        well.resting_row(self.shape(pose), pose.column) == pose.row
+    }
+
+    /// The turns and shifts that bring a piece over its place, with nothing in the way.
+    #[inline]
+    pub(crate) fn keys_to_drop(&self, pose: Pose) -> u64 {
+        let turns = &self.piece(pose.piece).turns;
+        let spawn = i32::from(self.spawn_pose(pose.piece).column) - i32::from(turns[0].offset.0);
+        let alike = turns.iter().enumerate().filter(|(_, turn)| turn.rotation == pose.rotation);
+        let keys = alike.map(|(index, turn)| {
+            let shifts = (spawn + i32::from(turn.offset.0)).abs_diff(pose.column.into());
+            index.min(turns.len() - index) as u64 + u64::from(shifts)
+        });
+        keys.min().unwrap_or(0)
+    }
+}
+
 impl Game {
     /// Where the piece is in each frame of a move. A frame is one turn, one shift or one row fallen.
     pub(crate) fn route(&self, rules: &Rules, chosen: Move) -> Vec<Pose> {
@@ -39,30 +63,57 @@ impl Game {
         }
     }
 
-    /// Under reach rules: the fewest keys that take the piece from its spawn, after any hold, to a
-    /// placement on offer. Turns and shifts come as early as they can.
+    /// Under reach rules: the fewest keys that take the piece from its spawn, after any hold, to where a hard drop
+    /// makes a placement on offer. Turns and shifts come as early as they can.
     pub(crate) fn keys(&self, rules: &Rules, placement: Placement) -> Vec<Key> {
-        let start = Falling::new(rules.spawn_in(&self.well, placement.pose.piece));
+        const KEYS: [Key; 5] = [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::Down];
+        let well = &self.well;
+        let target = placement.pose;
+        let start = Falling::new(rules.spawn_in(well, target.piece));
         // Breadth first. Each visit holds the one that it came from, and the key between them.
-        let mut visits = vec![(start, 0, Key::None)];
-        let mut seen = [[[false; MAX_ROWS]; MAX_WIDTH]; 4];
+        let mut visits = Vec::with_capacity(1_024);
+        visits.push((start, 0, Key::None));
+        let mut seen = [[0u64; MAX_WIDTH]; 4];
         let mut index = 0;
-        while let Some(&(piece, ..)) = visits.get(index) {
-            let Pose { column, row, .. } = piece.pose;
-            if !std::mem::replace(&mut seen[usize::from(piece.turn)][usize::from(column)][usize::from(row)], true) {
-                for key in [Key::Clockwise, Key::Anticlockwise, Key::Left, Key::Right, Key::Down] {
-                    visits.extend(piece.pressed(rules, &self.well, key).map(|next| (next, index, key)));
+        while let Some(&(piece, _, last_key)) = visits.get(index) {
+            let Pose { rotation, column, row, .. } = piece.pose;
+            if (rotation, column) == (target.rotation, target.column) {
+                let dropped = piece.dropped(rules, well);
+                if dropped.pose == target && dropped.spin(rules, well) >= placement.spin {
+                    let back = successors(Some(index), |&index| Some(visits[index].1)).take_while(|&index| index > 0);
+                    let mut keys: Vec<Key> = back.map(|index| visits[index].2).collect();
+                    keys.reverse();
+                    return keys;
                 }
             }
-            if piece.pose == placement.pose && piece.spin(rules, &self.well) >= placement.spin {
-                let back = successors(Some(index), |&index| Some(visits[index].1)).take_while(|&index| index > 0);
-                let mut keys: Vec<Key> = back.map(|index| visits[index].2).collect();
-                keys.reverse();
-                return keys;
+            let rows = &mut seen[usize::from(piece.turn)][usize::from(column)];
+            if *rows >> row & 1 == 0 {
+                *rows |= 1 << row;
+                // High above the stack, a turn or a shift could as well have come before the fall.
+                let only_falls = last_key == Key::Down
+                    && (well.top() + DEEPEST_TURN..usize::from(start.pose.row).saturating_sub(DEEPEST_TURN))
+                        .contains(&row.into());
+                let keys: &[Key] = if only_falls { &[Key::Down] } else { &KEYS };
+                for &key in keys {
+                    visits.extend(piece.pressed(rules, well, key).map(|next| (next, index, key)));
+                }
             }
             index += 1;
         }
         Vec::new()
+    }
+
+    /// How many [`Self::keys`] there are.
+    pub(crate) fn key_count(&self, rules: &Rules, placement: Placement) -> u64 {
+        let pose = placement.pose;
+        if placement.spin == Spin::None
+            && has_open_sky(rules, &self.well, pose.piece)
+            && rules.is_drop(&self.well, pose)
+        {
+            rules.keys_to_drop(pose)
+        } else {
+            self.keys(rules, placement).len() as u64
+        }
     }
 
     /// The placement that a piece steered by hand makes if it locks where it is, with the spin that it
@@ -73,7 +124,7 @@ impl Game {
     }
 
     fn reach_route(&self, rules: &Rules, placement: Placement) -> Vec<Pose> {
-        let mut keys = self.keys(rules, placement).into_iter();
+        let mut keys = self.keys(rules, placement).into_iter().chain(std::iter::repeat(Key::Down));
         let start = Falling::new(rules.spawn_in(&self.well, placement.pose.piece));
         let steps = successors(Some(start), |piece| piece.pressed(rules, &self.well, keys.next()?));
         placement.hold.then_some(self.falling).into_iter().chain(steps).map(|piece| piece.pose).collect()

@@ -108,6 +108,9 @@ pub struct RuleBook {
     /// The game is over, and not lost, after this many pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<u64>,
+    /// Makes it a game for two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub versus: Option<super::Versus>,
 }
 
 impl Default for RuleBook {
@@ -149,6 +152,7 @@ impl Default for RuleBook {
             spawn: None,
             spawn_lift: 0,
             length: None,
+            versus: None,
         }
     }
 }

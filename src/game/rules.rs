@@ -21,7 +21,7 @@ pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "bag",
     "keypress",
     "modern",
-    "guideline",
+    "guideline", "versus",
     "odd-pieces",
     "narrow",
     "melax",
@@ -59,6 +59,11 @@ impl TryFrom<RuleBook> for Rules {
             !book.garbage.rises() || book.overflow != Overflow::Discard,
             "overflow: \"discard\" would throw garbage away as it rises, so the two cannot be combined"
         );
+        if let Some(versus) = &book.versus {
+            versus.check()?;
+            require!(book.movement == Movement::Reach, "versus needs movement: \"reach\"");
+            require!(!book.garbage.rises(), "versus has a rising floor of its own, so it cannot have garbage too");
+        }
         require!(book.length != Some(0), "length must be at least 1");
         require!(
             book.movement != Movement::Keys || !book.hold,

@@ -2,8 +2,8 @@ use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ending, Falling, Key, Landing, MAX_PIECE_SIZE, Move, Movement, Overflow, Placement, Pose, Rules, Spin, Streak,
-    Well, dealer::Dealer, reach::Reach,
+    Ending, Falling, Key, Landing, MAX_PIECE_SIZE, Move, Movement, Overflow, Placement, Placements, Pose, Rules, Spin,
+    Streak, Well, dealer::Dealer,
 };
 use crate::base::{Seed, names::Choice};
 
@@ -24,7 +24,7 @@ pub struct Tally {
     pub pieces: u64,
     pub lines: u64,
     pub score: u64,
-    /// Rows fallen plus one, summed over pieces.
+    /// Rows fallen plus one, summed over pieces. Under versus rules, the clock.
     pub ticks: u64,
     /// Clears of four lines or more.
     pub fours: u64,
@@ -35,6 +35,8 @@ pub struct Tally {
     pub discarded: u64,
     /// Rows of garbage raised.
     pub garbage: u64,
+    /// Rows of garbage earned by clears, whether they cancelled or were sent.
+    pub attack: u64,
     /// The well's total height and its holes after each piece, summed.
     pub height_sum: u64,
     pub hole_sum: u64,
@@ -82,6 +84,8 @@ pub struct Game {
     pub(crate) status: Status,
     /// Kept only under reach rules.
     pub(crate) streak: Streak,
+    /// Kept only under versus rules.
+    pub(crate) incoming: super::Incoming,
     dealer: Dealer,
     /// The column of the hole in the newest row of garbage.
     hole: u8,
@@ -121,6 +125,7 @@ impl Game {
             tally: Tally::default(),
             status: Status::Playing,
             streak: Streak::default(),
+            incoming: super::Incoming::default(),
             dealer: Dealer::new(Seed(0)),
             hole: 0,
         };
@@ -179,23 +184,27 @@ impl Game {
     /// Every placement on offer: the current piece's, then those after a hold.
     pub(crate) fn placements<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Placement> + 'a {
         if rules.movement == Movement::Reach {
-            let mut placements = Vec::new();
-            self.for_each_placement(rules, |placement| placements.push(placement));
-            return Either::Left(placements.into_iter());
+            return Either::Left(self.listed_placements(rules).into_vec().into_iter());
         }
         let drops = move |(piece, hold)| rules.drops(&self.well, piece).map(move |pose| Placement::new(pose, hold));
         Either::Right(self.pieces_to_place(rules).flat_map(drops))
     }
 
-    /// As [`Self::placements`], but it never allocates.
+    /// As [`Self::placements`], but it seldom allocates.
     #[inline]
     pub(crate) fn for_each_placement(&self, rules: &Rules, mut take: impl FnMut(Placement)) {
-        for (piece, hold) in self.pieces_to_place(rules) {
-            match rules.movement {
-                Movement::Reach => Reach::search(rules, &self.well, piece, |reach| reach.for_each(hold, &mut take)),
-                _ => rules.drops(&self.well, piece).for_each(|pose| take(Placement::new(pose, hold))),
-            }
+        if rules.movement == Movement::Reach {
+            return self.listed_placements(rules).iter().copied().for_each(take);
         }
+        for (piece, hold) in self.pieces_to_place(rules) {
+            rules.drops(&self.well, piece).for_each(|pose| take(Placement::new(pose, hold)));
+        }
+    }
+
+    fn listed_placements(&self, rules: &Rules) -> Placements {
+        let mut placements = Placements::new();
+        self.pieces_to_place(rules).for_each(|(piece, hold)| rules.reach(&self.well, piece, hold, &mut placements));
+        placements
     }
 
     /// Each with whether it takes a hold.
@@ -216,13 +225,16 @@ impl Game {
     /// Makes a move that is on offer. If a piece came to rest, says where and to what effect.
     #[inline(always)]
     pub(crate) fn play(&mut self, rules: &Rules, chosen: Move) -> Option<(Pose, Landing)> {
+        if let (Some(versus), Move::Place(placement)) = (&rules.versus, chosen) {
+            return Some((placement.pose, self.spar(rules, versus, placement)));
+        }
         self.advance(rules, chosen, rules.garbage.rises())
     }
 
     /// As [`Self::play`], but no garbage rises: a player that tries a move must not see the holes to come.
     #[inline(always)]
-    pub(crate) fn imagine(&mut self, rules: &Rules, chosen: Move) {
-        self.advance(rules, chosen, false);
+    pub(crate) fn imagine(&mut self, rules: &Rules, chosen: Move) -> Option<(Pose, Landing)> {
+        self.advance(rules, chosen, false)
     }
 
     #[inline(always)]
@@ -290,25 +302,34 @@ impl Game {
         }
     }
 
-    /// Raises the rows that are due, and counts them. It stops once the stack is over the top.
+    /// Raises the rows that are due, and counts them.
     #[inline(never)]
     fn raise_garbage(&mut self, rules: &Rules) -> u8 {
+        let before = self.tally.garbage;
         let due = rules.garbage.rows_due(self.tally.pieces);
-        let mut raised = 0;
         while self.tally.garbage < due && self.well.top() <= self.well.height() {
-            self.hole = rules.garbage.hole(self.seed(), self.tally.garbage, self.hole, rules.width);
-            self.well.raise(self.hole);
-            self.tally.garbage += 1;
-            raised += 1;
+            self.raise_row(rules, rules.garbage);
         }
         if self.well.top() > self.well.height() {
             self.status = Status::Lost;
         }
-        raised
+        (self.tally.garbage - before) as u8
+    }
+
+    /// A stack that is over the top loses, and rises no further.
+    pub(super) fn raise_row(&mut self, rules: &Rules, garbage: super::Garbage) {
+        if self.well.top() <= self.well.height() {
+            self.hole = garbage.hole(self.seed(), self.tally.garbage, self.hole, rules.width);
+            self.well.raise(self.hole);
+            self.tally.garbage += 1;
+        }
+        if self.well.top() > self.well.height() {
+            self.status = Status::Lost;
+        }
     }
 
     #[inline(always)]
-    fn spawn(&mut self, rules: &Rules, piece: u8) {
+    pub(super) fn spawn(&mut self, rules: &Rules, piece: u8) {
         self.falling = Falling::new(rules.spawn_in(&self.well, piece));
         let low_stack =
             self.well.top() + MAX_PIECE_SIZE <= self.well.height() && self.well.top() < self.falling.pose.row.into();

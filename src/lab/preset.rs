@@ -45,7 +45,7 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "fitted-value-pro",
     "dqn",
     "risk",
-    "risk-20",
+    "risk-20", "duelist",
 );
 
 /// Adds a preset to the built-in ones, under the `name` that its text gives. Call it after

@@ -110,6 +110,16 @@ impl Estimate {
     }
 }
 
+/// Wilson's 95% interval for a share.
+pub fn interval_of_share(hits: u64, tries: u64) -> (f64, f64) {
+    const Z: f64 = 1.959_964;
+    let hits = hits as f64;
+    let tries = tries as f64;
+    let margin = Z * (hits * (tries - hits) / tries.max(1.0) + Z * Z / 4.0).sqrt();
+    let end = |margin: f64| ((hits + Z * Z / 2.0 + margin) / (tries + Z * Z)).clamp(0.0, 1.0);
+    (end(-margin), end(margin))
+}
+
 /// The ways to pick two of `count`.
 pub fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).flat_map(move |one| (one + 1..count).map(move |other| (one, other)))

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::{
     base::{Seed, Stop},
-    game::{Cap, Game, Rules},
+    game::{Cap, Duel, Game, Move, Rules},
     player::Player,
 };
 
@@ -23,6 +23,23 @@ impl Games<'_> {
         let mut game = Game::new(self.rules, self.seed.child(number));
         player.play(self.rules, &mut game, self.cap, self.stop);
         game
+    }
+
+    /// Plays one duel until it ends or is stopped. The rules are for two.
+    pub fn duel(&self, players: [&dyn Player; 2], number: u64) -> Duel {
+        let mut duel = Duel::new(self.rules, self.seed.child(number));
+        let mut thinkers = players.map(|player| player.thinker(self.rules));
+        while duel.result().is_none() && !self.stop.requested() {
+            for side in duel.choosing() {
+                match thinkers[side].choose(&duel.games[side], self.stop) {
+                    Some(Move::Place(placement)) => duel.choose(self.rules, side, placement, 0),
+                    _ if self.stop.requested() => return duel,
+                    _ => duel.give_up(side),
+                }
+            }
+            duel.advance(self.rules);
+        }
+        duel
     }
 
     /// The first `count` numbers, shared among all threads. None is given out after a stop.

@@ -48,6 +48,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<reinforce::deep::FittedValue>(),
     Method::of::<reinforce::deep::Dqn>(),
     Method::of::<reinforce::deep::RiskLearner>(),
+    Method::of::<reinforce::deep::SelfPlay>(),
 ];
 
 /// A learning method, stepped from outside. The value is its whole state, and goes into checkpoints.

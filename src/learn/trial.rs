@@ -18,6 +18,11 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// Under versus rules, pays for each second that a game lasts against the sparring partner.
+    pub fn seconds(rules: &Rules) -> Rewards {
+        Rewards { ticks: rules.versus.as_ref().map_or(1.0, |versus| versus.seconds(1)), ..Rewards::default() }
+    }
+
     /// The rules that its games are played by.
     pub fn rules(&self, of_the_run: &Rules) -> Rules {
         let changed = self.garbage.and_then(|garbage| of_the_run.edited(|book| book.garbage = garbage).ok());
@@ -26,6 +31,10 @@ impl Trial {
 
     /// One line on what a player is paid for. `rules` are those of [`Self::rules`].
     pub fn goal(&self, rules: &Rules) -> String {
+        if rules.versus.is_some() && self.fitness == Self::seconds(rules) {
+            return "Goal: win duels. Alone, it is scored by the seconds that it lasts against a sparring partner"
+                .into();
+        }
         let Rewards { pieces, lines, fours, score, ticks, balance, height_sum, hole_sum, .. } = self.fitness;
         let terms = [
             (pieces, "a piece"),

@@ -7,7 +7,7 @@ use super::{Candidate, Thinker, first_best, thinker::vectorized};
 use crate::{
     dispatch,
     features::{Afterstate, AfterstateBatch, Floats, Inputs, Reader, widened},
-    game::{DropBatch, Game, Move, Movement, Overflow, Placement, Pose, Rules},
+    game::{DropBatch, Game, LANES, Move, Movement, Overflow, Placement, Placements, Pose, Rules},
     net::Signal,
 };
 
@@ -51,11 +51,8 @@ pub trait Scorer: Sized {
         weigh_all(self, rules, game, &mut Vec::new()).collect()
     }
 
-    /// On the vector path with the given instructions, if the rules allow that.
+    /// On the vector path, with the given instructions.
     fn thinker_at<'a>(&'a self, level: Level, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
-        if rules.movement != Movement::Drop || rules.overflow == Overflow::Discard {
-            return self.scalar_thinker(rules);
-        }
         dispatch!(level, simd => vectorized(simd, VectorThinker::new(simd, self, rules)))
     }
 
@@ -86,6 +83,8 @@ struct VectorThinker<'a, S: Simd, P> {
     lanes: AfterstateBatch<S>,
     reader: Reader<S>,
     nodes: SmallVec<[Floats<S>; 32]>,
+    /// Whether the moves are listed first, since they are not the ready-made batches of drops.
+    lists: bool,
 }
 
 impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
@@ -94,7 +93,32 @@ impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
         let well = rules.empty_well();
         let nodes = smallvec![f32x16::splat(simd, 0.0); scorer.inputs().count(well.width()) + scorer.scratch()];
         let reader = Reader::new(simd, scorer.inputs(), &well);
-        Self { simd, scorer, rules, lanes: AfterstateBatch::new(simd, &well), reader, nodes }
+        Self {
+            simd,
+            scorer,
+            rules,
+            lanes: AfterstateBatch::new(simd, &well),
+            reader,
+            nodes,
+            lists: rules.movement != Movement::Drop || rules.overflow == Overflow::Discard,
+        }
+    }
+
+    #[inline(always)]
+    fn best_listed(&mut self, game: &Game) -> Candidate {
+        let mut placements = Placements::new();
+        game.for_each_placement(self.rules, |placement| placements.push(placement));
+        let mut best = Candidate { choice: Move::Place(placements[0]), value: f32::MIN };
+        for batch in placements.chunks(LANES) {
+            self.lanes.place(self.rules, &game.well, batch);
+            let values = self.scorer.score_each(self.reader.read(&self.lanes), &mut self.nodes).to_array();
+            for (&placement, value) in batch.iter().zip(values) {
+                if value > best.value {
+                    best = Candidate { choice: Move::Place(placement), value };
+                }
+            }
+        }
+        if best.value == f32::MIN { unvalued(self.scorer, self.rules, game) } else { best }
     }
 }
 
@@ -103,6 +127,9 @@ impl<S: Simd, P: Scorer> Thinker for VectorThinker<'_, S, P> {
     fn best(&mut self, game: &Game) -> Candidate {
         /// Added to the place of a drop after a hold, which is offered later.
         const HELD: i32 = 1 << 16;
+        if self.lists {
+            return self.best_listed(game);
+        }
         let rules = self.rules;
         let nowhere = i32x16::splat(self.simd, i32::MAX);
         // Each lane keeps the first of its best, and the lanes are compared only at the end.

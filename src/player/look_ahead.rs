@@ -1,4 +1,4 @@
-//! Any drop player, made to try the pieces to come before it moves.
+//! Any player that places pieces, made to try the pieces to come before it moves.
 
 use std::sync::Arc;
 
@@ -11,8 +11,7 @@ use super::{
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
-    features::Afterstate,
-    game::{Game, Move, Movement, Randomizer, Rules, Status},
+    game::{Ending, Game, Move, Randomizer, Rules, Status},
     require,
 };
 
@@ -80,13 +79,22 @@ impl Evaluator for Expectation<'_> {
     fn successors(&self, deal: &Deal, child: &Child, successors: &mut Vec<(f32, Option<Deal>)>) {
         let rules = self.rules;
         let Some(choice) = child.choice else { return };
-        let well = Afterstate::new(rules, &deal.game.well, choice.pose(&deal.game)).well;
+        let mut after = deal.game;
+        after.imagine(rules, choice);
+        // A first hold brings out the next piece, and so uses up a preview.
+        let used = deal.previews_used + usize::from(deal.game.held.is_none() && after.held.is_some());
         let dealt = |piece: u8, bag: u64| {
-            // A posed game has none of the real one's pieces, so the player cannot peek.
-            let game = Game::posed(rules, well, piece);
-            (game.status == Status::Playing).then_some(Deal { game, previews_used: deal.previews_used + 1, bag })
+            // A posed game has none of the real one's pieces, so the player cannot peek. Nor can it by an empty hold.
+            let mut game = Game::posed(rules, after.well, piece);
+            game.held = rules.hold.then(|| after.held.unwrap_or(piece));
+            game.streak = after.streak;
+            let locked_out = rules.ending == Ending::LockOut
+                && choice.pose(&deal.game).row >= rules.height
+                && after.streak.combo == 0;
+            (game.status == Status::Playing && !locked_out).then_some(Deal { game, previews_used: used + 1, bag })
         };
-        if let Some(&piece) = self.previews.get(deal.previews_used) {
+
+        if let Some(&piece) = self.previews.get(used) {
             return successors.push((1.0, dealt(piece, deal.bag)));
         }
         let bag = if deal.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { deal.bag };
@@ -106,11 +114,7 @@ impl Player for LookAhead {
     fn check(&self, rules: &Rules) -> Result<()> {
         require!((1..=DEEPEST).contains(&self.pieces), "a player can look 1 or {DEEPEST} pieces ahead");
         require!(self.player.looks_ahead() == 0, "this player looks ahead already");
-        require!(
-            rules.movement == Movement::Drop && !rules.hold,
-            "looking ahead needs rules with \"drop\" movement and no hold, unlike `{}`",
-            rules.name
-        );
+        super::require_placements(rules)?;
         self.player.check(rules)
     }
 

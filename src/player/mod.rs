@@ -4,6 +4,7 @@ mod backwards;
 mod cells;
 pub mod deep;
 mod diagrams;
+pub mod duelist;
 mod file;
 mod greedy;
 mod grown;

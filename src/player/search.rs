@@ -23,6 +23,14 @@ pub struct Beam {
 impl Beam {
     pub const MAX_WIDTH: usize = 1_000;
     pub const UNLIMITED: usize = usize::MAX;
+
+    pub fn check(self) -> crate::base::Result<()> {
+        crate::require!(
+            self.depth >= 1 && (1..=Self::MAX_WIDTH).contains(&self.width),
+            "a search needs a depth of at least 1, and a width from 1 to 1,000"
+        );
+        Ok(())
+    }
 }
 
 /// A move from a state, with the value that it has before any search.

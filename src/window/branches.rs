@@ -83,6 +83,10 @@ impl Branches {
             Ok(())
         };
         if step > record.progress.step && !run.status.stepping {
+            // The slider goes back at once, or moving it to the same place again would look like no change.
+            let mut undone = record.experiment.clone();
+            undo.clone()(&mut undone)?;
+            run.settings.set(declared.name, &undone.settings_at(step).find(declared.name)?.1)?;
             run.edit(move |experiment, next| {
                 if next == step {
                     undo(experiment)

@@ -50,10 +50,7 @@ impl StateValues {
 impl Player for StateValues {
     fn check(&self, rules: &Rules) -> Result<()> {
         Self::require_rules(rules)?;
-        require!(
-            self.search.depth >= 1 && (1..=Beam::MAX_WIDTH).contains(&self.search.width),
-            "a search needs a depth of at least 1, and a width from 1 to 1,000"
-        );
+        self.search.check()?;
         require!((0.0..=1.0).contains(&self.discount), "the discount must be from 0 to 1");
         require!(self.rewards.is_finite() && self.unit.is_finite(), "the payoff and the unit must be finite numbers");
         require!(!self.networks.is_empty(), "this player needs a network");

@@ -8,7 +8,7 @@ const FAR: usize = 11;
 
 /// The set bits, lowest first.
 #[inline(always)]
-pub(super) fn bits(mut row: u16) -> impl Iterator<Item = usize> {
+pub fn bits(mut row: u16) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (row != 0).then_some(row.trailing_zeros() as usize);
         row &= row.wrapping_sub(1);

@@ -6,9 +6,11 @@ mod hostile;
 mod replay_buffer;
 mod returns;
 mod risk;
+mod self_play;
 mod settings;
 mod training;
 
 pub use dqn::Dqn;
 pub use fitted_value::FittedValue;
 pub use risk::RiskLearner;
+pub use self_play::SelfPlay;

@@ -1,0 +1,126 @@
+//! Values a duelist's moves: the rows that they send, less the time that they take, plus the network's opinion.
+
+use fearless_simd::Level;
+
+use super::{
+    Duelist,
+    stance::{Sensed, Stance},
+};
+use crate::{
+    dispatch,
+    game::{Ending, Game, Move, Placement, Placements, Rules, Spin, Status, Versus},
+    net::deep::Signals,
+    player::search::{Child, Evaluator, NextPiece},
+};
+
+/// What a move earns and leads to. `None` if it loses.
+pub struct Sortie {
+    pub reward: f32,
+    pub stance: Option<Stance>,
+}
+
+pub struct DuelEvaluator<'a> {
+    player: &'a Duelist,
+    rules: &'a Rules,
+    versus: &'a Versus,
+    signals: Signals,
+}
+
+impl<'a> DuelEvaluator<'a> {
+    pub fn new(player: &'a Duelist, rules: &'a Rules) -> Self {
+        let versus = rules.versus.as_ref().expect("the player has been checked");
+        Self { player, rules, versus, signals: player.quantised().signals() }
+    }
+
+    #[inline(always)]
+    pub fn after(&self, from: &Stance, Placement { pose, hold, spin }: Placement) -> Sortie {
+        let rules = self.rules;
+        let mut stance = *from;
+        let lines = rules.land(&mut stance.well, pose).lines;
+        let (attack, clearing) = self.versus.clear(from.streak, lines, spin, stance.well.top() == 0);
+        stance.streak.score(rules, lines, spin, &stance.well);
+        let used = 1 + u8::from(hold && stance.held.replace(from.queue[0]).is_none());
+        stance.queue = (u64::from_le_bytes(from.queue) >> (8 * used)).to_le_bytes();
+        stance.known = from.known.saturating_sub(used);
+        // Finding the real keys of a tuck would cost more than all the rest.
+        let is_tucked = spin != Spin::None || !rules.is_drop(&from.well, pose);
+        let soft_drop = if is_tucked { rules.spawn_pose(pose.piece).row.saturating_sub(pose.row) + 1 } else { 0 };
+        let keys = rules.keys_to_drop(pose) + u64::from(soft_drop);
+        let ticks = self.versus.ticks_to_lock(keys) + clearing + u64::from(self.versus.ticks.spawn);
+        let reward = attack as f32 - self.player.tick_cost * ticks as f32;
+        let is_lost = stance.well.top() >= rules.height.into()
+            && ((rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0)
+                || Game::posed(rules, stance.well, stance.queue[0]).status == Status::Lost);
+        Sortie { reward, stance: (!is_lost).then_some(stance) }
+    }
+
+    /// Of each stance, what it promises from there on. `None` is a loss.
+    pub fn value(&mut self, stance: Option<&Stance>) -> f32 {
+        dispatch!(Level::new(), simd => self.value_with(simd, stance, &mut { Sensed::NOTHING }))
+    }
+
+    #[inline(always)]
+    fn value_with(&mut self, simd: impl fearless_simd::Simd, stance: Option<&Stance>, sensed: &mut Sensed) -> f32 {
+        let Some(stance) = stance else { return -self.player.loss_cost };
+        stance.sense(self.rules, sensed);
+        Duelist::UNIT * self.player.quantised().value(simd, &sensed.counts, sensed.ones(), &mut self.signals)
+    }
+}
+
+/// A line of play: where it ends, its discounted rewards, and the weight of what comes next.
+#[derive(Clone, Copy)]
+pub struct DuelLine {
+    end: Option<Stance>,
+    earned: f32,
+    value: f32,
+    weight: f32,
+}
+
+impl Evaluator for DuelEvaluator<'_> {
+    type State = DuelLine;
+
+    fn root(&mut self, game: &Game) -> DuelLine {
+        DuelLine { end: Some(Stance::of(self.rules, game)), earned: 0.0, value: 0.0, weight: 1.0 }
+    }
+
+    fn expand(&mut self, line: &DuelLine, mut take: impl FnMut(Child)) {
+        let Some(from) = line.end.as_ref().filter(|end| end.known > 0) else {
+            return take(Child { choice: None, earned: line.earned, value: line.value });
+        };
+        let mut placements = Placements::new();
+        self.rules.reach(&from.well, from.queue[0], false, &mut placements);
+        let other = from.held.or((from.known > 1).then_some(from.queue[1])).filter(|_| self.rules.hold);
+        if let Some(other) = other.filter(|&other| other != from.queue[0]) {
+            self.rules.reach(&from.well, other, true, &mut placements);
+        }
+        if placements.is_empty() {
+            let value = line.earned - line.weight * self.player.loss_cost;
+            return take(Child { choice: None, earned: line.earned, value });
+        }
+        let mut sensed = Sensed::NOTHING;
+        dispatch!(Level::new(), simd => for &placement in &placements {
+            let sortie = self.after(from, placement);
+            let future = self.value_with(simd, sortie.stance.as_ref(), &mut sensed);
+            let earned = line.earned + line.weight * sortie.reward;
+            let value = earned + line.weight * self.player.discount * future;
+            take(Child { choice: Some(Move::Place(placement)), earned, value });
+        });
+    }
+
+    fn successors(&self, line: &DuelLine, child: &Child, successors: &mut Vec<(f32, Option<DuelLine>)>) {
+        let end = match (&line.end, child.choice) {
+            (Some(from), Some(Move::Place(placement))) => self.after(from, placement).stance,
+            _ => None,
+        };
+        let weight = line.weight * self.player.discount;
+        successors.push((1.0, Some(DuelLine { end, earned: child.earned, value: child.value, weight })));
+    }
+
+    fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {
+        branches[0].value.unwrap_or(value)
+    }
+
+    fn is_transposition(one: &DuelLine, other: &DuelLine) -> bool {
+        one.end.is_some() && one.end == other.end
+    }
+}
