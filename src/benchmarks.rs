@@ -61,7 +61,7 @@ impl SteppedRun {
     pub fn go_back_to(&self, step: u64) -> Result<()> {
         let Self { run, .. } = self;
         let population = run.lineage().population(&run.record, step, &Stop::default())?;
-        Contest::play(&run.record.experiment.rules, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
+        Contest::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
     }
 
     /// The pieces that training has placed, in validation too.

@@ -15,6 +15,13 @@ pub enum Diagram {
     Wells(Wells),
     Trace(Trace),
     Archive(Archive),
+    Well(WellPicture),
+    Keypad(Keypad),
+    Correction(Correction),
+    Cloud(Cloud),
+    Culling(Culling),
+    /// Words, wrapped to fit.
+    Note(String),
     /// Views side by side, each with its share of the width.
     Across(Vec<(f32, Diagram)>),
     /// Views one under another, each with its share of the height.
@@ -25,6 +32,10 @@ pub enum Diagram {
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
+    /// What to call the newly grown edges, and their genes.
+    pub growth: Option<(String, Vec<usize>)>,
+    /// Whether each activation is that for one move, less that for another.
+    pub is_difference: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +87,92 @@ pub struct HeatMap {
     pub values: Vec<f32>,
     /// Cells to outline.
     pub marked: Vec<usize>,
+    pub unit: String,
+    pub across: Ruler,
+    pub down: Ruler,
+}
+
+/// An axis's name, and a label for each of its cells. With no name it is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ruler {
+    pub name: String,
+    pub ticks: Vec<String>,
+}
+
+impl Ruler {
+    pub fn new(name: &str, ticks: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { name: name.into(), ticks: ticks.into_iter().map(|tick| tick.to_string()).collect() }
+    }
+}
+
+/// A well, with numbers and marks on its cells. A cell is a (column, row).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WellPicture {
+    pub title: String,
+    pub columns: usize,
+    pub rows: usize,
+    /// From the floor up; bit 0 is the leftmost cell.
+    pub filled: Vec<u16>,
+    pub shading: Option<Shading>,
+    pub overlays: Vec<Overlaid>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shading {
+    pub values: Vec<((usize, usize), f32)>,
+    /// Follows a value on hover.
+    pub what: String,
+    /// What it means to be below zero, and above.
+    pub ends: [String; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overlaid {
+    pub label: String,
+    pub cells: Vec<(usize, usize)>,
+    /// Its letter and its place in the set, if the cells are a piece.
+    pub piece: Option<(char, u8)>,
+}
+
+/// Each key's name, its value unless it is blocked, and whether it is pressed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keypad(pub Vec<(&'static str, Option<f32>, bool)>);
+
+/// One update of a table: new = old + rate × (reward + weight × next − old).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Correction {
+    pub state: WellPicture,
+    pub old: f32,
+    pub reward: f32,
+    pub next: f32,
+    pub weight: f32,
+    pub rate: f32,
+    pub new: f32,
+}
+
+/// Players as dots, by two of their weights.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cloud {
+    pub title: String,
+    pub axes: [String; 2],
+    /// Each with whether it was kept.
+    pub dots: Vec<([f32; 2], bool)>,
+    pub arrows: Vec<[[f32; 2]; 2]>,
+    /// The names of the other dots, the kept ones and the arrows.
+    pub key: [String; 3],
+}
+
+/// A generation's fitness, best first, each with whether that player lives on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Culling(pub Vec<(f64, bool)>);
+
+impl Graph {
+    /// This, with the activations of the same network for another move taken away.
+    pub fn less(&self, other: &Self) -> Self {
+        let mut difference = Self { is_difference: true, ..self.clone() };
+        difference.nodes.iter_mut().zip(&other.nodes).for_each(|(node, other)| node.activation -= other.activation);
+        difference
+    }
 }
 
 /// Distributions on one axis that runs from -1 to 1.
@@ -121,7 +218,7 @@ impl HeatMap {
     /// Values that have no layout of their own, folded into a block about three times as high as wide.
     pub fn folded(title: impl Into<String>, values: Vec<f32>) -> Self {
         let columns = (values.len() / 3).isqrt().max(1);
-        Self { title: title.into(), columns, values, marked: Vec::new() }
+        Self { title: title.into(), columns, values, ..Self::default() }
     }
 }
 

@@ -4,6 +4,8 @@
 mod common;
 
 pub use common::*;
+use std::sync::Arc;
+
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use rand::RngExt;
 use tempfile::TempDir;
@@ -11,8 +13,10 @@ use tempfile::TempDir;
 use crate::{
     base::{Seed, Stop, files::Source},
     game::{Overflow, PieceSpec, Rules, Well},
-    lab::{Experiment, Run},
+    lab::{Experiment, Run, find_player},
     learn::Snapshot,
+    play::Handling,
+    player::Player,
     settings::{Kind, Value},
 };
 
@@ -40,6 +44,9 @@ const SHRUNKEN: &[(&str, f64)] = &[
     ("updates", 2.0),
     ("beam_width", 2.0),
     ("practice_games", 40.0),
+    ("hall_games", 2.0),
+    ("rating_games", 1.0),
+    ("search_depth", 3.0),
 ];
 
 pub fn most(setting: &str) -> f64 {
@@ -102,4 +109,12 @@ pub fn any_position() -> impl Strategy<Value = (Rules, Well, u8)> {
         let well = rules.empty_well().with_rows(&rows);
         Some((rules, well, piece.min(7)))
     })
+}
+
+pub fn falling_at(gravity: f64) -> Handling {
+    Handling { gravity, ..Handling::default() }
+}
+
+pub fn player(name: &str) -> Arc<dyn Player> {
+    find_player(&format!("players/{name}")).unwrap().player
 }

@@ -7,6 +7,11 @@ pub fn count(number: u64) -> String {
     number.separate_with_commas()
 }
 
+/// "1 line", "1,200 lines".
+pub fn counted(number: u64, thing: &str) -> String {
+    format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
 /// About three significant digits, but every digit before the point.
 pub fn measure(number: f64) -> String {
     let decimals = match number.abs() {

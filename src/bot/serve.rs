@@ -13,7 +13,7 @@ use super::{
 use crate::{
     base::{Error, Result},
     game::{Game, Move, Randomizer, Rules, Streak, Well},
-    player::Player,
+    player::{Player, sort_best_first},
     require,
 };
 
@@ -101,7 +101,7 @@ impl ToldGame {
         }
         let mut candidates = player.explain(&known, &game);
         player.fault()?;
-        candidates.sort_by(|a, b| (b.value.max(f32::MIN) + 0.0).total_cmp(&(a.value.max(f32::MIN) + 0.0)));
+        sort_best_first(&mut candidates);
         let mut moves = Vec::new();
         for candidate in candidates {
             let Move::Place(placement) = candidate.choice else { continue };

@@ -3,7 +3,8 @@ use serde::Serialize;
 
 use super::output::print;
 use crate::{
-    base::{Result, files::Catalogue},
+    base::{Result, files::Catalogue, names::Choice},
+    film::View,
     game::RULES,
     lab::{LESSONS, PRESETS, study::STUDIES},
     player::PLAYERS,
@@ -28,10 +29,13 @@ impl List {
     pub fn run(self) -> Result<()> {
         let mut object = serde_json::Map::new();
         let mut sections = Vec::new();
-        for catalogue in CATALOGUES {
-            let key = catalogue.prefix();
-            let entries = catalogue.names().map(|name| Ok(Entry { name, about: catalogue.about(name)? }));
-            let entries = entries.collect::<Result<Vec<_>>>()?;
+        let of_catalogue = |catalogue: &Catalogue| -> Result<Vec<Entry>> {
+            catalogue.names().map(|name| Ok(Entry { name, about: catalogue.about(name)? })).collect()
+        };
+        let views = View::ALL.iter().map(|view| Entry { name: view.name(), about: view.about().into() });
+        let lists = CATALOGUES.iter().map(|catalogue| (catalogue.prefix(), of_catalogue(catalogue)));
+        for (key, entries) in lists.chain([("views", Ok(views.collect()))]) {
+            let entries = entries?;
             let lines: Vec<_> = entries.iter().map(|Entry { name, about }| format!("  {name:<24} {about}")).collect();
             sections.extend((!lines.is_empty()).then(|| format!("{key}\n{}", lines.join("\n"))));
             object.insert(key.into(), serde_json::json!(entries));

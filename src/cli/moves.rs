@@ -8,9 +8,9 @@ use super::{
     output::{print, tell},
 };
 use crate::{
-    base::{Result, files::Source, names::Choice, numbers::measure},
+    base::{Error, Result, files::Source, names::Choice, numbers::measure},
     features::{Afterstate, Feature},
-    game::{Game, Move, Randomizer, RuleBook, Rules, Status},
+    game::{Game, Move, Randomizer, RuleBook, Rules, Status, Well, fumen},
     player::{Candidate, Player, SavedPlayer, first_best},
     require,
 };
@@ -19,12 +19,12 @@ use crate::{
 pub struct Moves {
     /// A built-in player, a file, a run folder, or FOLDER@STEP:RANK
     player: String,
-    /// The occupied rows, top first: `.` for empty, `#` or a letter for filled
-    #[arg(long, value_name = "FILE")]
+    /// A fumen, or a file with one or with the occupied rows, top first: `.` for empty, `#` or a letter for filled
+    #[arg(long, value_name = "FILE|FUMEN")]
     board: PathBuf,
-    /// The letter of the piece to place
+    /// The letter of the piece to place [default: the fumen's]
     #[arg(long, value_name = "LETTER")]
-    piece: char,
+    piece: Option<char>,
     /// The letters of the pieces on view after it
     #[arg(long, value_name = "LETTERS")]
     next: Option<String>,
@@ -39,8 +39,9 @@ impl Moves {
     pub fn run(self) -> Result<()> {
         let SavedPlayer { rules, player, .. } = self.rules.player(&self.player)?;
         let rules = self.known_rules(rules, &*player)?;
-        let well = rules.empty_well().with_board(&Source::read(&self.board)?)?;
-        let mut game = Game::posed(&rules, well, rules.piece_lettered(self.piece)?);
+        let (well, own_piece) = self.position(&rules)?;
+        let piece = self.piece.or(own_piece).ok_or_else(|| Error::input("say which piece to place, with --piece"))?;
+        let mut game = Game::posed(&rules, well, rules.piece_lettered(piece)?);
         // The question is about this piece, so a player that must have a hold finds the same piece in it.
         game.held = rules.hold.then_some(game.piece());
         let next: String = game.previews(&rules).map(|piece| rules.piece(piece).letter).collect();
@@ -73,6 +74,18 @@ impl Moves {
             ))?;
         }
         Ok(())
+    }
+
+    /// Of a fumen, its first page, with its piece if it has one.
+    fn position(&self, rules: &Rules) -> Result<(Well, Option<char>)> {
+        let typed = self.board.to_string_lossy();
+        let is_typed = fumen::is_fumen(&typed) && !self.board.is_file();
+        let source = if is_typed { Source::new("--board", &typed) } else { Source::read(&self.board)? };
+        if !fumen::is_fumen(&source.text) {
+            return Ok((rules.empty_well().with_board(&source)?, None));
+        }
+        let first = fumen::decode(&source.text).and_then(|pages| Ok((pages[0].well(rules)?, pages[0].letter())));
+        first.map_err(|error| error.at(&source.name))
     }
 
     /// The rules without the pieces that were not given, as far as the player can do without them.

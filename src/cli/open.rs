@@ -1,11 +1,11 @@
 use clap::Args;
 
 use super::{
-    options::{StartOptions, TrainingOptions},
+    options::{RulesOptions, StartOptions, TrainingOptions},
     output::tell,
 };
 use crate::{
-    base::{Result, Seed},
+    base::{Error, Result, Seed},
     lab::{Openable, Run},
     require,
     window::{self, App, Places},
@@ -19,12 +19,23 @@ pub struct Open {
     start: StartOptions,
     #[command(flatten)]
     training: TrainingOptions,
+    #[command(flatten)]
+    rules: RulesOptions,
 }
 
 impl Open {
     pub fn run(self) -> Result<()> {
-        let Self { thing: name, start, training } = self;
+        let Self { thing: name, start, training, rules } = self;
         let thing = Openable::find(name.as_deref().unwrap_or("presets/quickstart"))?;
+        let thing = match thing {
+            _ if rules == RulesOptions::default() => thing,
+            Openable::Player(_) => Openable::Player(rules.player(name.as_deref().unwrap_or_default())?),
+            _ => {
+                return Err(Error::input(
+                    "--rules, --width, --height and --previews are for a player; a preset takes --set rules=NAME",
+                ));
+            }
+        };
         let limited = training.steps.is_some() || training.time.is_some();
         let for_a_new_run = start.out.is_some() || start.from.is_some();
         let mut app = App::new(Places::of_user()?);
@@ -51,7 +62,7 @@ impl Open {
             other => {
                 require!(
                     !for_a_new_run && !limited && training.set.is_empty(),
-                    "of the options, only --seed applies to something that does not train"
+                    "of the options, only --seed and a player's rules apply to something that does not train"
                 );
                 require!(
                     start.seed.is_none() || matches!(other, Openable::Player(_)),

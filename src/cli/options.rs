@@ -17,7 +17,7 @@ use crate::{
     settings::Value,
 };
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct RulesOptions {
     /// A built-in rule set or a file [default: the player's own]
     #[arg(long)]

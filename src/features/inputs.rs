@@ -55,7 +55,8 @@ impl Inputs {
         values.extend(self.each(afterstate.well.width()).map(value));
     }
 
-    fn each(&self, width: usize) -> impl Iterator<Item = (Feature, usize)> {
+    /// Each number's feature and column.
+    pub fn each(&self, width: usize) -> impl Iterator<Item = (Feature, usize)> {
         self.features.iter().flat_map(move |&feature| (0..feature.count(width)).map(move |column| (feature, column)))
     }
 

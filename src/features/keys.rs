@@ -22,6 +22,16 @@ choices! {
 }
 
 impl KeyInput {
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Key => "What kind of key it is.",
+            Self::Landing => "Of the place where the piece would rest if it fell straight down after the key.",
+            Self::Side => "Of the part of the well that a shift heads for.",
+            Self::LastKey => "Whether the key repeats or undoes the last one.",
+            Self::Frames => "The time since the piece appeared.",
+        }
+    }
+
     pub fn labels(self) -> &'static [&'static str] {
         match self {
             Self::Key => &["is down", "is drop", "is shift", "is turn"],

@@ -4,6 +4,7 @@
 mod inputs;
 mod keys;
 mod lanes;
+mod meaning;
 mod scalar;
 mod tallies;
 #[cfg(test)]

@@ -9,12 +9,13 @@ use std::{
 use super::{Script, Shot};
 use crate::{
     base::{
-        Error, Result, Seed,
+        Error, Result, Seed, Stop,
         numbers::{count, spread},
     },
+    game::Rules,
     lab::{Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run, lineage::Lineage},
     learn::{Snapshot, Stream},
-    play::{Actor, Playback},
+    play::{Actor, Bout, Playback},
     player::SavedPlayer,
     require,
     scene::wall::fitness_label,
@@ -36,7 +37,8 @@ impl<'a> Cast<'a> {
 
     /// As the command line would have them.
     pub fn names(&self, shot: &Shot) -> Result<Vec<String>> {
-        let is_of_nothing = shot.of.is_empty() && shot.players.is_empty() && shot.replays.is_empty();
+        let is_of_nothing =
+            shot.of.is_empty() && shot.players.is_empty() && shot.replays.is_empty() && shot.duel.is_none();
         let names = if is_of_nothing { &[CHAMPION.into()][..] } else { &shot.of };
         let in_full = |name: &String| {
             require!(
@@ -75,8 +77,8 @@ impl<'a> Cast<'a> {
         self.script.seed.unwrap_or(Seed(0))
     }
 
-    /// All players get the same pieces, and the same rules: the script's, or the last one's of a run, or the first one's.
-    pub fn actors(&self, shot: &Shot) -> Result<Vec<Actor>> {
+    /// Each with its title.
+    fn subjects(&self, shot: &Shot) -> Result<Vec<(String, Openable)>> {
         let names = self.names(shot)?;
         let mut subjects = Vec::new();
         for (name, title) in names.iter().zip(distinct_names(names.iter().map(Path::new))) {
@@ -86,7 +88,12 @@ impl<'a> Cast<'a> {
         subjects.extend(shot.players.iter().map(|saved| (saved.about.clone(), Openable::Player(saved.clone()))));
         subjects.extend(shot.replays.iter().map(|replay| ("A replay".into(), Openable::Replay(replay.clone()))));
         subjects.iter_mut().zip(&shot.labels).for_each(|((title, _), label)| title.clone_from(label));
+        Ok(subjects)
+    }
 
+    /// All players get the same pieces, and the same rules: the script's, or the last one's of a run, or the first one's.
+    pub fn actors(&self, shot: &Shot) -> Result<Vec<Actor>> {
+        let subjects = self.subjects(shot)?;
         let own = subjects
             .iter()
             .filter_map(|(_, it)| if let Openable::Player(saved) = it { Some(saved.rules.clone()) } else { None });
@@ -105,6 +112,30 @@ impl<'a> Cast<'a> {
             _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
         };
         subjects.into_iter().map(actor).collect()
+    }
+
+    /// A duel's replay, or two players under the rules that they share, or else under `versus`.
+    pub fn bout(&self, shot: &Shot, stop: &Stop) -> Result<Bout> {
+        let names = self.names(shot)?;
+        let filed = match &names[..] {
+            [name] if let Openable::Duel(replay) = Openable::find(name)? => Some(replay),
+            _ => None,
+        };
+        if let Some(replay) = shot.duel.as_ref().or(filed.as_ref()) {
+            let mut bout = Bout::of_replay(replay)?;
+            bout.names.iter_mut().zip(&shot.labels).for_each(|(name, label)| name.clone_from(label));
+            return Ok(bout);
+        }
+        let two = || Error::input("a duel is of two players, or of one replay of a duel");
+        let [(left, Openable::Player(one)), (right, Openable::Player(other))] = &self.subjects(shot)?[..] else {
+            return Err(two());
+        };
+        let own = [&one.rules, &other.rules].into_iter().find(|rules| rules.versus.is_some());
+        let rules = self.script.rules.as_ref().or(own).cloned().map_or_else(|| Rules::find("rules/versus"), Ok)?;
+        one.player.check(&rules).map_err(|error| error.at(left))?;
+        other.player.check(&rules).map_err(|error| error.at(right))?;
+        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
+        Bout::new(rules, game, [left.clone(), right.clone()])?.fought([&*one.player, &*other.player], stop)
     }
 
     /// A heading, and the games of a wall, each titled with its label.
@@ -157,6 +188,7 @@ fn subject(name: &str) -> Result<Openable> {
         Openable::Preset(_) => find_player(name)
             .map(Openable::Player)
             .or_else(|_| refusal(format!("`{name}` is a preset: train it, then film its run folder"))),
+        Openable::Duel(_) => refusal(format!("{name} is a duel; film it alone, with `--layout versus`")),
         Openable::Study(_) => refusal(format!("{name} is a study; film one of its runs, or `report` on it")),
         Openable::Lesson(_) => refusal(format!("{name} is a lesson; `open` it")),
         Openable::Film(_) => refusal(format!("{name} is a script, so it must be filmed alone")),

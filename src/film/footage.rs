@@ -5,7 +5,8 @@ use std::{ops::RangeInclusive, path::Path, sync::Arc};
 use super::{
     Shot, View,
     cast::{Cast, champion},
-    lane::{Lane, Tempo},
+    duel_view::DuelFootage,
+    lane::{Lane, Tempo, skip_to},
 };
 use crate::{
     base::{Error, Result, Seed, Stop, numbers::spread},
@@ -17,6 +18,7 @@ use crate::{
         study::Findings,
     },
     learn::Mutation,
+    play::{Inquiry, reviewer},
     require,
     scene::{Chart, ChartOptions, landscape::Wanderers, theme},
 };
@@ -46,6 +48,8 @@ pub(super) enum Content {
     /// Each with the title of its step.
     Sliders(Vec<(String, SliderMove)>),
     Comparison(Box<Findings>),
+    Why(Box<Inquiry>),
+    Duel(Box<DuelFootage>),
     Title,
 }
 
@@ -106,12 +110,18 @@ impl Footage {
                 )
             }
             View::Title => Content::Title,
+            View::Why => why(cast, &shot, &mut heading, stop)?,
+            View::Versus => Content::Duel(DuelFootage::of(&shot, cast, stop)?.into()),
             _ => games(cast, &shot, &mut heading, stop)?,
         };
         if shot.heading.is_empty() && shot.caption.is_empty() {
             shot.heading = heading;
         }
-        let seconds = if let Content::Games { tempo, .. } = &content { Some(tempo.seconds) } else { shot.seconds };
+        let seconds = match &content {
+            Content::Games { tempo, .. } => Some(tempo.seconds),
+            Content::Duel(duel) => Some(duel.tempo.seconds),
+            _ => shot.seconds,
+        };
         Ok(Self { seconds: seconds.unwrap_or(Tempo::USUAL_SECONDS), shot, content })
     }
 }
@@ -163,12 +173,26 @@ fn games(cast: &mut Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Res
     Ok(Content::Games { lanes, tempo, learner, chart: chart.transpose()?, change })
 }
 
+/// The move that follows `from` pieces. A replay's is weighed by a strong player.
+fn why(cast: &Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Result<Content> {
+    let [actor] = &mut cast.actors(shot)?[..] else { return Err(Error::input("this view is of one player or replay")) };
+    let playback = &mut actor.playback;
+    skip_to(playback, shot.from.unwrap_or(0), stop)?;
+    let (game, made) = playback.decision().ok_or_else(|| Error::input("this game has no move"))?;
+    let player;
+    (*heading, player) = match playback.player() {
+        Some(player) => (format!("Why this move? {}", actor.title), player.clone()),
+        None => reviewer(&playback.rules).map(|(name, player)| (format!("What {name} makes of this move"), player))?,
+    };
+    let inquiry = Inquiry::new(&*player, &playback.rules, game, made, [None; 2]);
+    player.fault().map(|()| Content::Why(inquiry.into()))
+}
+
 fn play(record: &RunRecord, lineage: &Lineage, step: u64, stop: &Stop) -> Result<Box<Contest>> {
     let all = lineage.population(record, step, stop)?;
     require!(all.size > 1, "this run has no population");
     let individuals = spread(all.individuals.len(), MOST_WELLS).map(|index| all.individuals[index].clone()).collect();
-    Ok(Contest::play(&record.experiment.rules, Arc::new(Population { individuals, ..all }), &lineage.tree, stop)?
-        .into())
+    Ok(Contest::play(record, Arc::new(Population { individuals, ..all }), &lineage.tree, stop)?.into())
 }
 
 fn landscape(record: &RunRecord, population: &Population, stop: &Stop) -> Result<Content> {

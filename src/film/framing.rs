@@ -61,13 +61,10 @@ impl Words {
 
     /// Wraps `text` into at most `most` lines.
     pub fn add(&mut self, text: &str, style: Style, width: f32, most: usize) {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace() {
-            let is_last = lines.len() == most;
-            match lines.last_mut().filter(|line| is_last || style.measure(&format!("{line} {word}")).x <= width) {
-                Some(line) => *line += &format!(" {word}"),
-                None => lines.push(word.into()),
-            }
+        let mut lines = style.wrap(text, width);
+        if lines.len() > most {
+            let last = lines.split_off(most - 1).join(" ");
+            lines.push(last);
         }
         self.0.extend(lines.iter().map(|line| (style.fit(line, width), style)));
     }

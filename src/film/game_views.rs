@@ -98,7 +98,7 @@ fn one_well(scene: &mut Scene, room: Rect, shot: &Shot, playback: &Playback, tim
             grid.frame().right_top() + vec2(6.0, 0.0),
             vec2(queue - 6.0, grid.rect.height() - 60.0),
         );
-        draw_queue(scene, column, playback, &playback.frame());
+        draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
     }
 }
 

@@ -46,20 +46,24 @@ impl Tempo {
             .transpose()?
             .or(shot.to)
             .map(|to| to as f64);
-        let seconds = shot
-            .seconds
-            .or(to.map(|to| (to - start as f64).max(0.0) / rate + AFTERMATH))
-            .unwrap_or(Self::USUAL_SECONDS);
+        let steady = Self::between(start as f64, to, rate, shot.seconds);
+        let seconds = steady.seconds;
         let slow = shot.slow.map(|piece| piece as f64);
         // With no start of its own, it starts so that its moment comes about half-way.
         let lead_in = slow
             .filter(|_| shot.from.is_none())
             .map(|slow| (slow - 0.5 * rate * (seconds - SLOW_MOTION).max(0.0)).max(0.0).floor());
-        Ok(Self { seconds, from: lead_in.unwrap_or(start as f64), rate, to, slow })
+        Ok(Self { from: lead_in.unwrap_or(steady.from), slow, ..steady })
+    }
+
+    /// In any unit, of which `rate` pass in a second.
+    pub fn between(from: f64, to: Option<f64>, rate: f64, seconds: Option<f64>) -> Self {
+        let seconds = seconds.or(to.map(|to| (to - from).max(0.0) / rate + AFTERMATH)).unwrap_or(Self::USUAL_SECONDS);
+        Self { seconds, from, rate, to, slow: None }
     }
 
     /// In pieces, with the share of the next. It never falls.
-    fn position(&self, time: f64) -> f64 {
+    pub fn position(&self, time: f64) -> f64 {
         let Self { from, rate, .. } = *self;
         match (self.to, self.slow) {
             (Some(to), _) => {
@@ -109,7 +113,7 @@ fn find(mut playback: Playback, from: u64, event: Happening, stop: &Stop) -> Res
     )))
 }
 
-fn skip_to(playback: &mut Playback, pieces: u64, stop: &Stop) -> Result<()> {
+pub(super) fn skip_to(playback: &mut Playback, pieces: u64, stop: &Stop) -> Result<()> {
     while !playback.seek_piece(pieces, Some(Instant::now() + Duration::from_millis(100))) {
         stop.check()?;
     }

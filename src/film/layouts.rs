@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Script, Shot, View, director};
+use super::{Script, Shot, View, director, script::Happening};
 use crate::{
     base::{Result, Seed, Stop},
     choices,
@@ -20,7 +20,9 @@ choices! {
         Race = "race",
         Story = "story",
         Chart = "chart",
-    }
+Why = "why",
+Versus = "versus",
+}
 }
 
 /// The choices of whoever makes the film.
@@ -62,8 +64,11 @@ impl Direction {
             });
         }
         let is_run = names.len() == 1 && holds_run(first);
+        let is_duel = first.is_file() && matches!(Openable::read(first), Ok(Openable::Duel(_)));
         let usual = if is_run {
             FilmLayout::Story
+        } else if is_duel {
+            FilmLayout::Versus
         } else if names.len() == 1 {
             FilmLayout::Lab
         } else {
@@ -80,6 +85,8 @@ impl Direction {
             FilmLayout::Wall => View::Wall,
             FilmLayout::Race => View::Race,
             FilmLayout::Chart => View::Chart,
+            FilmLayout::Why => View::Why,
+            FilmLayout::Versus => View::Versus,
         };
         require!(
             view != View::Race || (2..=4).contains(&names.len()),
@@ -93,7 +100,7 @@ impl Direction {
         let is_replay = |name: &String| {
             Path::new(name).is_file() && matches!(Openable::read(Path::new(name)), Ok(Openable::Replay(_)))
         };
-        let only_replays = names.iter().all(is_replay);
+        let only_replays = is_duel || names.iter().all(is_replay);
         require!(!only_replays || seed.is_none(), "a replay has its own pieces: leave out --seed");
         let has_own_games = only_replays || view == View::Chart || (view == View::Wall && is_run && rules.is_none());
         let from = Some(start).filter(|start| *start > 0);
@@ -102,6 +109,13 @@ impl Direction {
             speed,
             from,
             ..Shot::of(view, names.iter().cloned())
+        };
+        // A duel is shown to its end.
+        let shot = match view {
+            View::Versus => {
+                Shot { until: Some(Happening::Death), seconds: seconds.or(Some(Self::STORY_SECONDS)), ..shot }
+            }
+            _ => shot,
         };
         let seed = seed.or_else(|| (!has_own_games).then(Seed::fresh));
         Ok(Script { title: title.unwrap_or_default(), rules, seed, shots: vec![shot], ..Script::default() })

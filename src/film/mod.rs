@@ -2,6 +2,7 @@
 
 mod cast;
 pub mod director;
+mod duel_view;
 mod encoder;
 mod export;
 mod footage;

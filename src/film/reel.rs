@@ -15,7 +15,7 @@ use super::{
 use crate::{
     base::{Error, Result, Stop},
     require,
-    scene::{Align2, Font, Placing, Rect, Scene, findings},
+    scene::{self, Align2, Font, Placing, Rect, Scene, findings},
 };
 
 const TRANSITION_SECONDS: f64 = 0.25;
@@ -177,6 +177,11 @@ fn draw(
             framing::dashboard(scene, room, |scene, room| findings::draw(scene, room, study, true));
             Pulse::default()
         }
+        Content::Why(inquiry) => {
+            framing::dashboard(scene, room, |scene, room| _ = scene::inquiry::draw(scene, room, inquiry, false));
+            Pulse::default()
+        }
+        Content::Duel(duel) => duel.draw(scene, room, time),
         Content::Games { .. } | Content::Title => Pulse::default(),
     })
 }

@@ -50,7 +50,11 @@ pub(super) fn generation(
     let (wells, foot) = room.split_top_bottom_at_y(room.bottom() - 20.0);
     life.draw_wells(scene, wells);
     let (headline, _) = life.captions();
-    let headline = if life.phase().0 == Phase::Play { headline + ". Numbers are lines." } else { headline };
+    let headline = match life.phase().0 {
+        Phase::Play if contest.is_tournament() => headline + ". Numbers are attack.",
+        Phase::Play => headline + ". Numbers are lines.",
+        _ => headline,
+    };
     let style = Style::new(Font::Bold, 15.0, theme::ACCENT).shrunk_to(&headline, foot.width());
     scene.text(foot.center_bottom(), Align2::CENTER_BOTTOM, headline, style);
 

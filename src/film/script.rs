@@ -10,7 +10,7 @@ use crate::{
         files::{Format, Source},
     },
     choices,
-    game::{Replay, Rules, name_or_rules},
+    game::{DuelReplay, Replay, Rules, name_or_rules},
     lab::{RunAddress, holds_run},
     player::SavedPlayer,
     require,
@@ -52,7 +52,9 @@ choices! {
         Lab = "lab",
         /// The same, with the learner's own view in place of the player's.
         Learner = "learner",
-    }
+Why = "why",
+Versus = "versus",
+}
 }
 
 choices! {
@@ -147,6 +149,8 @@ pub struct Shot {
     pub players: Vec<SavedPlayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replays: Vec<Replay>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duel: Option<DuelReplay>,
 }
 
 impl Script {
@@ -232,6 +236,7 @@ impl Shot {
         require!(slow.is_none_or(|slow| slow >= from.unwrap_or(0)), "`slow` must not be before `from`");
         let ends = usize::from(to.is_some()) + usize::from(until.is_some()) + usize::from(slow.is_some());
         require!(ends <= 1, "a shot takes only one of `to`, `until` and `slow`");
+        require!(self.duel.is_none() || self.view == View::Versus, "only the view `versus` takes a `duel`");
         require!(
             self.view.has_games() || (until, slow, speed, self.game) == (None, None, None, None),
             "this view shows no game of its own, so it takes no `until`, `slow`, `speed` or `game`"
@@ -246,15 +251,44 @@ impl Shot {
 }
 
 impl View {
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Well => "One game, large, with its lines",
+            Self::Network => "A game beside what goes on inside its player: its network, table, keys or plan",
+            Self::Race => "Two to five players on the same pieces",
+            Self::Mutation => "A parent beside its child, and the weight that changed most",
+            Self::Wall => "Many small games: a population, a run's leaders, or one player's games",
+            Self::Generation => "A generation plays or fights, is ranked, and has children",
+            Self::Tree => "The family tree as it grows",
+            Self::Landscape => "The fitness of really played games around the leader",
+            Self::Chart => "The curves of one run or several",
+            Self::Sliders => "The settings that were changed during a run",
+            Self::Comparison => "A study's cases side by side",
+            Self::Title => "Only words",
+            Self::Lab => "The Watch tab: a game, its best moves, its player's workings and the chart",
+            Self::Learner => "How a run learns: its samples, species, updates, exploration or cycles",
+            Self::Why => "One move beside the next best, and each input's share of the difference",
+            Self::Versus => "A duel between two players, or a replay of one",
+        }
+    }
+
     pub fn has_games(self) -> bool {
         matches!(
             self,
-            Self::Well | Self::Network | Self::Race | Self::Mutation | Self::Wall | Self::Lab | Self::Learner
+            Self::Well
+                | Self::Network
+                | Self::Race
+                | Self::Mutation
+                | Self::Wall
+                | Self::Lab
+                | Self::Learner
+                | Self::Why
+                | Self::Versus
         )
     }
 
     /// These keep the window's small text.
     pub fn is_dashboard(self) -> bool {
-        matches!(self, Self::Lab | Self::Learner | Self::Comparison)
+        matches!(self, Self::Lab | Self::Learner | Self::Comparison | Self::Why)
     }
 }

@@ -35,7 +35,12 @@ impl Paint {
             self.0.copy_within(y as usize + 1.., y as usize);
             removed ^= 1 << y;
         }
-        let raised = usize::from(landing.raised);
+        self.raise(landing.raised, well);
+    }
+
+    /// Takes in rows of garbage, and the `well` that they left.
+    pub fn raise(&mut self, raised: u8, well: &Well) {
+        let raised = usize::from(raised);
         if raised > 0 {
             self.0.copy_within(..MAX_ROWS - raised, raised);
             self.0[..raised].copy_from_slice(&Self::of(well).0[..raised]);

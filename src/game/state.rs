@@ -133,6 +133,13 @@ impl Game {
         game
     }
 
+    /// Puts the current piece over another well, even if the last one had no room for it.
+    pub(crate) fn replace_well(&mut self, rules: &Rules, well: Well) {
+        self.well = well;
+        self.status = Status::Playing;
+        self.spawn(rules, self.piece());
+    }
+
     pub(crate) fn seed(&self) -> Seed {
         self.dealer.seed
     }

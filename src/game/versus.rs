@@ -152,6 +152,8 @@ impl Incoming {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Strike {
     pub landing: Landing,
+    /// Whether it emptied the well.
+    pub perfect: bool,
     /// The rows that it earned, and those of them that waiting garbage did not cancel.
     pub attack: u32,
     pub sent: u32,
@@ -169,10 +171,11 @@ impl Game {
     pub(super) fn strike(&mut self, rules: &Rules, versus: &Versus, placement: Placement, now: u64) -> Strike {
         let streak = self.streak;
         let (_, landing) = self.imagine(rules, Move::Place(placement)).expect("a placement locks its piece");
-        let (attack, clearing) = versus.clear(streak, landing.lines, placement.spin, self.well.top() == 0);
+        let perfect = self.well.top() == 0;
+        let (attack, clearing) = versus.clear(streak, landing.lines, placement.spin, perfect);
         self.tally.ticks = now + clearing + u64::from(versus.ticks.spawn);
         self.tally.attack += u64::from(attack);
-        Strike { landing, attack, sent: self.incoming.cancel(attack), cleared: now + clearing }
+        Strike { landing, perfect, attack, sent: self.incoming.cancel(attack), cleared: now + clearing }
     }
 
     /// Raises the garbage that is due, and counts its rows.

@@ -61,6 +61,7 @@ impl Progress {
     fn play_round(&mut self, arena: &Arena, leader: &mut Leader, round: u64) -> Result<()> {
         let validation = Stream::Validation.of(arena.run_seed);
         let seed = if round == 0 { validation } else { validation.child(u64::MAX - round) };
+        arena.stop.begin("validation games", arena.get(&VALIDATION_GAMES));
         let games = arena.play(&*leader.individual.player, &leader.trial, seed, arena.get(&VALIDATION_GAMES))?;
         self.validation_games += games.len() as u64;
         self.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();

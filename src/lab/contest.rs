@@ -8,18 +8,22 @@ use crate::{
     base::{Result, Stop, numbers::spread},
     diagram::Diagram,
     game::{Cap, Game, Move, Paint, Pose, Rules},
-    lab::lineage::{Genealogy, Population},
+    lab::{
+        RunRecord,
+        lineage::{Genealogy, Population},
+        round::{Board, Round},
+    },
     learn::{GameRecord, Individual, Trial},
 };
 
 /// Each game is kept at no more moments than this. Short games keep every piece.
-const MOST_STILLS: usize = 240;
+pub(super) const MOST_STILLS: usize = 240;
 /// A long game skips ahead without colours, but not for this many pieces before a still.
 const PAINTED_PIECES: u64 = 80;
 const MOST_GENES_SHOWN: usize = 60;
 
 /// A game between two pieces.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Still {
     /// Runs of cells from one piece, as (column, row, length, piece).
     pub cells: Vec<[u8; 4]>,
@@ -45,6 +49,8 @@ pub struct Contestant {
     /// One for each of the contest's marks until the game ends. The last is its end.
     pub stills: Vec<Still>,
     pub lost: bool,
+    /// If it fights a duel.
+    pub board: Option<Board>,
 }
 
 impl Contestant {
@@ -73,16 +79,17 @@ pub struct Contest {
 }
 
 impl Contest {
-    /// `rules` are those of the run.
-    pub fn play(rules: &Rules, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
-        let rules = population.trial.rules(rules);
+    pub fn play(record: &RunRecord, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
+        let rules = population.trial.rules(&record.experiment.rules);
+        let round = record.experiment.method.fights.then(|| Round::last(record, &population, stop)).transpose()?;
         let births = tree.generation(population.step);
         let famous = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
         let game = |individual: &Individual| {
             individual.games.iter().find(|game| Some(game.seed) == famous).or(individual.games.first()).copied()
         };
         let games = population.individuals.iter().filter_map(|(_, individual)| game(individual));
-        let marks = marks(games.map(|game| game.pieces).max().unwrap_or(0));
+        let marks =
+            round.as_ref().map_or_else(|| marks(games.map(|game| game.pieces).max().unwrap_or(0)), Round::marks);
         let largest = population
             .individuals
             .iter()
@@ -93,12 +100,21 @@ impl Contest {
             let look = |game: &Game, choice: Move| {
                 diagrams.extend((index == 0).then(|| individual.player.view(&rules, game, choice)))
             };
-            let (stills, lost) = film(&rules, &population.trial, individual, game(individual), &marks, stop, look)?;
+            let (stills, lost) = match &round {
+                Some(round) => round.film(index, &marks, look),
+                None => film(&rules, &population.trial, individual, game(individual), &marks, stop, look)?,
+            };
+            let board = round.as_ref().and_then(|round| round.board(index));
             let node = births.and_then(|births| births.node(*rank)).copied().unwrap_or_default();
             let contestant = Contestant {
                 rank: *rank,
                 // Where no one has parents, the order of birth stands in, since the rank would give the result away.
-                seat: if node.parent.is_some() { node.slot as usize } else { population.size + individual.id.index },
+                seat: match (board, node.parent) {
+                    (Some(board), _) => board.seat,
+                    (None, Some(_)) if round.is_none() => node.slot as usize,
+                    _ => population.size + individual.id.index,
+                },
+                board,
                 fitness: individual.fitness,
                 family: node.family,
                 parents: [node.parent, node.other_parent],
@@ -124,7 +140,15 @@ impl Contest {
         {
             *children.entry(parent).or_default() += 1;
         }
-        Ok(Self { population, rules, marks, contestants, diagrams: diagrams.concat(), children })
+        let mut diagrams = diagrams.concat();
+        let growth = record.growth(population.step, &*population.individuals[0].1.player);
+        diagrams.iter_mut().filter_map(Diagram::graph_mut).for_each(|graph| graph.growth.clone_from(&growth));
+        Ok(Self { population, rules, marks, contestants, diagrams, children })
+    }
+
+    /// Whether it is a round of duels. Its marks are then ticks, and its lines are attack.
+    pub fn is_tournament(&self) -> bool {
+        self.contestants.iter().any(|contestant| contestant.board.is_some())
     }
 
     /// Whether everyone earned the same fitness, so that selection has nothing to go on.
@@ -162,7 +186,7 @@ fn film(
     mut look: impl FnMut(&Game, Move),
 ) -> Result<(Vec<Still>, bool)> {
     let Some(record) = record else {
-        return Ok((vec![Still { cells: Vec::new(), lines: 0, pieces: 0, next: None }], false));
+        return Ok((vec![Still::default()], false));
     };
     let mut game = Game::new(rules, record.seed);
     let mut paint = Paint::of(&game.well);
@@ -195,7 +219,7 @@ fn film(
     Ok((stills, trial.cap.lost(&game)))
 }
 
-fn runs(paint: &Paint) -> Vec<[u8; 4]> {
+pub(super) fn runs(paint: &Paint) -> Vec<[u8; 4]> {
     let mut runs: Vec<[u8; 4]> = Vec::new();
     for (x, y, piece) in paint.cells(usize::MAX) {
         match runs.last_mut() {

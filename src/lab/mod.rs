@@ -24,6 +24,7 @@ mod openable;
 mod preset;
 mod probe;
 mod record;
+mod round;
 mod run;
 mod schedule;
 pub mod statistics;

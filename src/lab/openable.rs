@@ -19,7 +19,7 @@ use crate::{
         names,
     },
     bot::Outside,
-    game::{RULES, Replay, Rules},
+    game::{DuelReplay, RULES, Replay, Rules},
     learn::VALIDATION_EVERY,
     player::{LookAhead, PLAYERS, Player, SavedPlayer},
     require,
@@ -32,6 +32,7 @@ pub enum Openable {
     Study(PathBuf),
     Player(SavedPlayer),
     Replay(Replay),
+    Duel(DuelReplay),
     Rules(Rules),
     Lesson(Box<Lesson>),
     /// The file of a film's script.
@@ -97,6 +98,8 @@ impl Openable {
         );
         if has("player") {
             SavedPlayer::parse(&source).map(Self::Player)
+        } else if has("sides") {
+            source.parse().map(Self::Duel)
         } else if has("moves") {
             source.parse().map(Self::Replay)
         } else if RULES.recognises(&source) && !PRESETS.recognises(&source) {

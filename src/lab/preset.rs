@@ -31,6 +31,7 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "cma-es",
         "neat",
     "map-elites",
+    "coevolution",
     "melax",
     "melax-original",
     "melax-mirror",

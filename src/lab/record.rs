@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
+    diagram::Diagram,
     game::Rules,
     learn::{Arena, Snapshot, Stepper},
     player::SavedPlayer,
@@ -117,10 +118,13 @@ impl RunRecord {
     }
 
     pub(super) fn last_snapshot(&self, learner: &dyn Stepper) -> Option<Snapshot> {
-        let individuals = learner.population();
         let leader = self.progress.leaders.all().last()?;
-        (!individuals.is_empty())
-            .then(|| Snapshot { view: learner.last_view(), ..Snapshot::of_population(individuals, leader.trial) })
+        let view = learner.last_view();
+        let mut individuals = learner.population();
+        if individuals.is_empty() && view != Diagram::Nothing {
+            individuals = [leader.individual.clone()].into();
+        }
+        (!individuals.is_empty()).then(|| Snapshot { view, ..Snapshot::of_population(individuals, leader.trial) })
     }
 
     /// Also gives a reader that stands at the learner's state.

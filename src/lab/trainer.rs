@@ -28,14 +28,14 @@ const WORK_PER_CHECKPOINT: u32 = 20;
 /// What there is to show of a step. It holds only a sample of the players, so that the others can be freed.
 pub struct LastStep {
     pub population: Arc<Population>,
-    pub scores: Vec<f64>,
+
     /// The learner's own.
     pub diagram: Diagram,
 }
 
 impl LastStep {
     fn of(step: u64, snapshot: Snapshot) -> Self {
-        Self { population: Arc::new(Population::of(step, &snapshot)), scores: snapshot.scores, diagram: snapshot.view }
+        Self { population: Arc::new(Population::of(step, &snapshot)), diagram: snapshot.view }
     }
 
     /// Of a run that has just been opened. The history knows the parents, which a checkpoint does not.
@@ -44,12 +44,8 @@ impl LastStep {
         let Some(population) = run.lineage().stored_population(step).ok().flatten().map(Arc::new) else {
             return run.last_snapshot().map(|snapshot| Self::of(step, snapshot));
         };
-        let scores = run.lineage().tree.generation(step)?.nodes.iter().map(|node| node.fitness).collect();
-        Some(Self {
-            population,
-            scores,
-            diagram: run.last_snapshot().map(|snapshot| snapshot.view).unwrap_or_default(),
-        })
+
+        Some(Self { population, diagram: run.last_snapshot().map(|snapshot| snapshot.view).unwrap_or_default() })
     }
 }
 
@@ -123,6 +119,11 @@ impl Trainer {
 
     pub fn status(&self) -> TrainerStatus {
         lock(&self.status).clone()
+    }
+
+    /// What the step under way is working through, how many are done, and of how many.
+    pub fn progress(&self) -> Option<(&'static str, u64, u64)> {
+        self.stop.progress()
     }
 
     pub fn train_until(&self, goal: u64) {
@@ -254,6 +255,7 @@ impl Worker {
 
     fn step(&mut self) -> Result<()> {
         self.has_stepped = true;
+        self.stop.begin("", 0);
         // The run is as it was after a panic too, since a step works on a copy.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run.step(&self.stop)));
         let snapshot = outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))?;

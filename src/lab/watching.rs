@@ -9,7 +9,11 @@ use crate::{
     learn::GameRecord,
     learn::Stream,
     play::{Actor, Playback},
+    player::{GrownNetwork, Player},
 };
+
+/// Structure counts as new for about this many steps.
+const GROWING_STEPS: u64 = 10;
 
 impl RunRecord {
     /// "Generation 12".
@@ -25,6 +29,17 @@ impl RunRecord {
         } else {
             format!("{who} of {}", self.step_title(step).to_lowercase())
         }
+    }
+
+    /// If `player` grows its own shape: a name for the links that an earlier leader lacked, and their genes.
+    pub fn growth(&self, step: u64, player: &dyn Player) -> Option<(String, Vec<usize>)> {
+        player.downcast::<GrownNetwork>()?;
+        let earlier =
+            self.progress.leaders.nearest(step.saturating_sub(GROWING_STEPS)).filter(|leader| leader.step < step)?;
+        let known = earlier.individual.player.gene_names(&self.experiment.rules);
+        let names = player.gene_names(&self.experiment.rules);
+        let new = (0..names.len()).filter(|&gene| !known.contains(&names[gene]));
+        Some((format!("new since {}", self.step_title(earlier.step).to_lowercase()), new.collect()))
     }
 
     /// The individual of a milestone with its game put first, and the pieces that it had placed just before the event.

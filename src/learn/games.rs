@@ -22,6 +22,7 @@ impl Games<'_> {
     pub fn play(&self, player: &dyn Player, number: u64) -> Game {
         let mut game = Game::new(self.rules, self.seed.child(number));
         player.play(self.rules, &mut game, self.cap, self.stop);
+        self.stop.advance(1);
         game
     }
 

@@ -44,6 +44,8 @@ pub fn add_learner<L: Learner>() -> Result<()> {
 /// A [`Learner`] with its type erased.
 pub struct Method {
     pub name: &'static str,
+    pub about: &'static str,
+    pub fights: bool,
     pub step: &'static str,
     pub measure: &'static str,
     pub lower_is_better: bool,
@@ -61,6 +63,8 @@ impl Method {
     pub const fn of<L: Learner>() -> Self {
         Self {
             name: L::NAME,
+            about: L::ABOUT,
+            fights: L::FIGHTS,
             step: L::STEP,
             measure: L::MEASURE,
             lower_is_better: L::LOWER_IS_BETTER,

@@ -18,7 +18,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use arena::{Arena, Stream};
 pub use evolve::{
-    Mutation,
+    Mutation, Tournament,
     population::{GAMES, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
@@ -42,6 +42,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<evolve::Search<evolve::Cma>>(),
     Method::of::<evolve::Neat>(),
     Method::of::<evolve::MapElites>(),
+    Method::of::<evolve::Coevolution>(),
     Method::of::<reinforce::table::OverflowTable>(),
     Method::of::<reinforce::table::LineTable>(),
     Method::of::<reinforce::table::Sliding>(),
@@ -58,6 +59,8 @@ pub static METHODS: &[Method] = &[
 pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The name by which presets choose this learner.
     const NAME: &'static str;
+    /// Two sentences on how it learns, shown in the window.
+    const ABOUT: &'static str = "";
     /// What one step is called.
     const STEP: &'static str = "generation";
     /// What a snapshot's scores measure.
@@ -69,6 +72,10 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The one of them to chart at first, in place of the scores.
     #[doc(hidden)]
     const CHARTED: Option<usize> = None;
+
+    /// Whether its fitness comes from a [`Tournament`].
+    #[doc(hidden)]
+    const FIGHTS: bool = false;
 
     /// Its settings. Read them from the arena in every step, so that changes during a run take effect.
     fn settings() -> Vec<Declaration>;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     diagram::Diagram,
     game::{Game, Move, Rules},
-    player::{Candidate, Player},
+    player::{Candidate, Player, sort_best_first},
 };
 
 #[derive(Clone, Default)]
@@ -42,8 +42,7 @@ impl Decision {
         }
         let known = earlier.filter(|earlier| earlier.game == Some(*game)).map(|earlier| earlier.candidates.clone());
         let mut candidates = known.unwrap_or_else(|| player.explain(rules, game));
-        candidates
-            .sort_by(|a, b| b.value.max(f32::MIN).partial_cmp(&a.value.max(f32::MIN)).expect("max has removed NaN"));
+        sort_best_first(&mut candidates);
         Analysis { game: Some(*game), candidates, view, history: player.history(rules, &|most| self.recent(most)) }
     }
 

@@ -15,4 +15,22 @@ pub struct WellFrame<'a> {
     pub dying: Option<f32>,
     /// Whether the move under way has made a hold, which the game itself learns only as the piece locks.
     pub after_hold: bool,
+    /// Whether a person has dropped the piece where it does not fit.
+    pub refused: bool,
+}
+
+impl<'a> WellFrame<'a> {
+    /// With only the settled cells.
+    pub fn of(paint: &'a Paint) -> Self {
+        Self {
+            paint,
+            piece: None,
+            ghost: None,
+            clearing: None,
+            locked: None,
+            dying: None,
+            after_hold: false,
+            refused: false,
+        }
+    }
 }

@@ -1,21 +1,66 @@
 //! A person at the controls. Their keys end as the same moves that any player makes.
 
 use super::{FRAMES_PER_SECOND, Playback, WellFrame};
-use crate::game::{Falling, Key, Move, Movement, Rules, Status};
+use crate::game::{Falling, Game, Key, Move, Movement, Rules, Status};
 
-/// In seconds: before a held key repeats, and between repeats.
-const REPEAT_DELAY: f64 = 0.17;
-const REPEAT_INTERVAL: f64 = 0.05;
-/// How long a piece may rest on the stack before it locks.
+/// How long a piece may rest on the stack before it locks, in seconds.
 const LOCK_DELAY: f64 = 0.5;
 /// Under drop rules, a piece this near the top may be lifted over the stack, so that every drop can be made.
 const FREE_ROWS: u8 = 4;
+/// A held key presses no more often than this in one frame.
+const MOST_REPEATS: f64 = 64.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     Press(Key),
     Release(Key),
+    ReleaseAll,
     Hold,
+}
+
+/// How pieces answer to a person. Times are in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Handling {
+    /// Before a held shift repeats, and between its repeats.
+    pub delay: f64,
+    pub repeat: f64,
+    /// Between the rows of a soft drop.
+    pub soft_drop: f64,
+    /// Rows a second.
+    pub gravity: f64,
+}
+
+impl Default for Handling {
+    fn default() -> Self {
+        Self { delay: 0.17, repeat: 0.05, soft_drop: 0.03, gravity: 2.0 }
+    }
+}
+
+/// A game that a person can make moves in.
+pub trait Steered {
+    fn rules(&self) -> &Rules;
+    fn position(&self) -> &Game;
+    fn commit(&mut self, choice: Move);
+    /// Lets the last move go on for so long, and says whether the next piece has come.
+    fn next_has_come(&mut self, seconds: f64) -> bool;
+}
+
+impl Steered for Playback {
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn position(&self) -> &Game {
+        self.game()
+    }
+
+    fn commit(&mut self, choice: Move) {
+        self.overrule(choice);
+    }
+
+    fn next_has_come(&mut self, seconds: f64) -> bool {
+        self.finish_move(seconds * FRAMES_PER_SECOND)
+    }
 }
 
 pub struct HumanInput {
@@ -23,88 +68,123 @@ pub struct HumanInput {
     /// Whether this piece came out of a hold.
     hold: bool,
     since_fall: f64,
-    /// The key that is held down, and the time until it repeats.
-    repeating: Option<(Key, f64)>,
+    /// The keys that are down, the last pressed last, each with the time until it repeats.
+    down: Vec<(Key, f64)>,
     /// The piece is down, and rows are clearing.
     landed: bool,
+    /// Whether the piece was dropped where it does not fit, and has not been moved since.
+    refused: bool,
 }
 
 impl HumanInput {
+    pub fn new(rules: &Rules, game: &Game) -> Self {
+        let falling = fresh_piece(rules, game, false);
+        Self { falling, hold: false, since_fall: 0.0, down: Vec::new(), landed: false, refused: false }
+    }
+
     /// Takes over from where the current move began.
     pub fn take_over(playback: &mut Playback) -> Self {
         playback.leave_course();
-        Self { falling: fresh_piece(playback, false), hold: false, since_fall: 0.0, repeating: None, landed: false }
+        Self::new(&playback.rules, playback.game())
     }
 
-    /// Lets `seconds` pass, under a gravity of so many rows a second.
-    pub fn update(&mut self, playback: &mut Playback, controls: &[Control], seconds: f64, gravity: f64) {
-        self.finish_landing(playback, seconds);
+    /// Lets `seconds` pass.
+    pub fn update(&mut self, steered: &mut impl Steered, controls: &[Control], seconds: f64, handling: Handling) {
+        self.finish_landing(steered, seconds);
+        self.repeat(steered, seconds, handling);
         for &control in controls {
             match control {
                 Control::Press(key) => {
-                    self.repeating = matches!(key, Key::Left | Key::Right | Key::Down)
-                        .then_some((key, REPEAT_DELAY))
-                        .or(self.repeating);
-                    self.press(playback, key);
+                    self.down.retain(|&(other, _)| other != key);
+                    match key {
+                        Key::Left | Key::Right => self.down.push((key, handling.delay)),
+                        Key::Down => self.down.push((key, handling.soft_drop.max(0.05))),
+                        _ => {}
+                    }
+                    self.press(steered, key);
                 }
-                Control::Release(key) => self.repeating = self.repeating.filter(|(held, _)| *held != key),
+                Control::Release(key) => self.down.retain(|&(other, _)| other != key),
+                Control::ReleaseAll => self.down.clear(),
                 Control::Hold
-                    if self.is_falling(playback)
+                    if self.is_falling(steered)
                         && !self.hold
-                        && playback.game().placements(&playback.rules).any(|placement| placement.hold) =>
+                        && steered.position().placements(steered.rules()).any(|placement| placement.hold) =>
                 {
-                    self.begin_piece(playback, true);
+                    self.begin_piece(steered, true);
                 }
                 Control::Hold => {}
             }
         }
-        if let Some((key, wait)) = self.repeating.filter(|_| controls.is_empty()) {
-            let overdue = seconds - wait;
-            let repeats = (overdue / REPEAT_INTERVAL + 1.0).floor().max(0.0);
-            self.repeating = Some((key, repeats * REPEAT_INTERVAL - overdue));
-            (0..repeats as usize).for_each(|_| self.press(playback, key));
-        }
         self.since_fall += seconds;
-        if self.is_falling(playback) {
-            self.fall(playback, gravity);
+        if self.is_falling(steered) {
+            self.fall(steered, handling.gravity);
         }
+    }
+
+    /// Of two shifts, the later repeats, and the earlier waits for its release.
+    fn repeat(&mut self, steered: &mut impl Steered, seconds: f64, handling: Handling) {
+        let shift = self.down.iter().rposition(|&(key, _)| key != Key::Down);
+        let soft_drop = self.down.iter().position(|&(key, _)| key == Key::Down);
+        for (index, interval) in [(shift, handling.repeat), (soft_drop, handling.soft_drop)] {
+            let Some((key, wait)) = index.map(|index| &mut self.down[index]) else { continue };
+            let interval = interval.max(1e-6);
+            let overdue = seconds - *wait;
+            let repeats = (overdue / interval + 1.0).floor().max(0.0);
+            *wait = repeats * interval - overdue;
+            let key = *key;
+            // Under key rules each press lets the piece fall a row, so they cannot all come at once.
+            let most = if steered.rules().movement == Movement::Keys { 1.0 } else { MOST_REPEATS };
+            (0..repeats.min(most) as usize).for_each(|_| self.press(steered, key));
+        }
+    }
+
+    /// `frame`, with the piece that is being steered. `None` while there is no such piece.
+    pub fn frame_over<'a>(&self, rules: &Rules, game: &Game, frame: WellFrame<'a>) -> Option<WellFrame<'a>> {
+        let pose = self.falling.pose;
+        let ghost = Some(self.falling.dropped(rules, &game.well).pose);
+        let steered =
+            WellFrame { piece: Some((pose, pose, 0.0)), ghost, after_hold: self.hold, refused: self.refused, ..frame };
+        (!self.landed && game.status == Status::Playing).then_some(steered)
     }
 
     /// What is to be seen, where that is not what the playback shows by itself.
     pub fn frame<'a>(&self, playback: &'a Playback) -> Option<WellFrame<'a>> {
-        let ghost = self.falling.dropped(&playback.rules, &playback.game().well).pose;
-        let frame = playback.still_frame(self.falling.pose, Some(ghost)).filter(|_| !self.landed)?;
-        Some(WellFrame { after_hold: self.hold, ..frame })
+        self.frame_over(&playback.rules, playback.game(), playback.still_frame(self.falling.pose, None)?)
     }
 
-    fn begin_piece(&mut self, playback: &Playback, hold: bool) {
-        *self = Self { falling: fresh_piece(playback, hold), hold, since_fall: 0.0, landed: false, ..*self };
+    fn begin_piece(&mut self, steered: &impl Steered, hold: bool) {
+        self.falling = fresh_piece(steered.rules(), steered.position(), hold);
+        self.hold = hold;
+        self.since_fall = 0.0;
+        self.landed = false;
+        self.refused = false;
     }
 
-    fn is_falling(&self, playback: &Playback) -> bool {
-        !self.landed && playback.game().status == Status::Playing
+    fn is_falling(&self, steered: &impl Steered) -> bool {
+        !self.landed && steered.position().status == Status::Playing
     }
 
-    fn fall(&mut self, playback: &mut Playback, gravity: f64) {
-        let resting = self.falling.pressed(&playback.rules, &playback.game().well, Key::Down).is_none();
-        let (key, interval) = match playback.rules.movement {
+    fn fall(&mut self, steered: &mut impl Steered, gravity: f64) {
+        let rules = steered.rules();
+        let resting = self.falling.pressed(rules, &steered.position().well, Key::Down).is_none();
+        let (key, interval) = match rules.movement {
             Movement::Keys => (Key::None, 1.0 / gravity),
             _ if resting => (Key::HardDrop, LOCK_DELAY.max(1.0 / gravity)),
             _ => (Key::Down, 1.0 / gravity),
         };
         if self.since_fall >= interval {
-            self.press(playback, key);
+            self.press(steered, key);
         }
     }
 
-    fn press(&mut self, playback: &mut Playback, key: Key) {
-        if !self.is_falling(playback) {
+    fn press(&mut self, steered: &mut impl Steered, key: Key) {
+        if !self.is_falling(steered) {
             return;
         }
-        let rules = &playback.rules;
-        let game = playback.game();
+        let rules = steered.rules();
+        let game = steered.position();
         if rules.movement == Movement::Keys {
-            return self.commit(playback, Move::Press(key));
+            return self.commit(steered, Move::Press(key));
         }
         let next = match key {
             Key::Left | Key::Right | Key::Clockwise | Key::Anticlockwise if rules.movement == Movement::Drop => {
@@ -114,14 +194,14 @@ impl HumanInput {
         };
         let Some(next) = next else { return };
         self.falling = next;
-        if key == Key::Down {
-            self.since_fall = 0.0;
-        }
-        // A drop that does not fit is not on offer, so the piece waits to be moved.
-        if key == Key::HardDrop
-            && let Some(placement) = game.placement_of(rules, next, self.hold)
-        {
-            self.commit(playback, Move::Place(placement));
+        self.refused = false;
+        match key {
+            Key::Down => self.since_fall = 0.0,
+            Key::HardDrop => match game.placement_of(rules, next, self.hold) {
+                Some(placement) => self.commit(steered, Move::Place(placement)),
+                None => self.refused = true,
+            },
+            _ => {}
         }
     }
 
@@ -131,23 +211,21 @@ impl HumanInput {
         next.pose.row <= from.row + leeway || from.row + FREE_ROWS >= rules.spawn_pose(from.piece).row
     }
 
-    fn commit(&mut self, playback: &mut Playback, choice: Move) {
-        playback.overrule(choice);
+    fn commit(&mut self, steered: &mut impl Steered, choice: Move) {
+        steered.commit(choice);
         self.landed = true;
-        self.finish_landing(playback, 0.0);
+        self.finish_landing(steered, 0.0);
     }
 
-    fn finish_landing(&mut self, playback: &mut Playback, seconds: f64) {
-        if self.landed && playback.finish_move(seconds * FRAMES_PER_SECOND) {
-            self.begin_piece(playback, false);
+    fn finish_landing(&mut self, steered: &mut impl Steered, seconds: f64) {
+        if self.landed && steered.next_has_come(seconds) {
+            self.begin_piece(steered, false);
         }
     }
 }
 
 /// The piece as it appears, before or after a hold.
-pub(super) fn fresh_piece(playback: &Playback, after_hold: bool) -> Falling {
-    let rules = &playback.rules;
-    let game = playback.game();
+pub(super) fn fresh_piece(rules: &Rules, game: &Game, after_hold: bool) -> Falling {
     let swapped = game.piece_after_hold(rules).filter(|_| after_hold);
     let falling = swapped.map_or(game.falling, |piece| Falling::new(rules.spawn_in(&game.well, piece)));
     if rules.movement == Movement::Drop { falling.steered(rules, &game.well, Key::None) } else { falling }

@@ -1,13 +1,14 @@
 //! A game on view. It can stand at any frame, and go either way from there.
 
 mod seeking;
+mod sharing;
 
 use std::{cell::OnceCell, sync::Arc, time::Instant};
 
 use super::{Analysis, Forecast, WellFrame, analysis::Decision, human_input::fresh_piece};
 use crate::{
     base::{Error, Result, Seed, Stop},
-    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status},
+    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status, Well},
     learn::{GameRecord, Trial},
     player::{Player, Rewards},
     require,
@@ -57,6 +58,8 @@ pub struct Playback {
     length: Option<u64>,
     /// The first moves of the game, so that going back asks nothing of the player.
     moves: Vec<Move>,
+    /// The well before each move, for a game in which that does not follow from the moves.
+    wells: Arc<[Well]>,
     /// The position every `stride` moves. The stride doubles whenever they grow too many.
     keyframes: Vec<Keyframe>,
     stride: u64,
@@ -83,6 +86,7 @@ impl Playback {
             trial: None,
             length: None,
             moves: Vec::new(),
+            wells: Arc::default(),
             keyframes: vec![now.clone()],
             stride: 16,
             now,
@@ -254,13 +258,13 @@ impl Playback {
         let under_way = |share: f64| Some(share as f32).filter(|share| *share > 0.0 && *share < 1.0);
         let locked = self.now.locked.zip(under_way(self.frame / GLOWING_FRAMES));
         let dying = under_way(self.over_for / DYING_FRAMES).filter(|_| self.game().status == Status::Lost);
-        WellFrame { paint: &self.now.paint, piece: None, ghost: None, clearing: None, locked, dying, after_hold: false }
+        WellFrame { locked, dying, ..WellFrame::of(&self.now.paint) }
     }
 
     pub fn frame(&self) -> WellFrame<'_> {
         let mut frame = self.bare_frame();
         let Some(turn) = self.turn() else {
-            let waiting = self.is_waiting().then(|| fresh_piece(self, false).pose);
+            let waiting = self.is_waiting().then(|| fresh_piece(&self.rules, self.game(), false).pose);
             return WellFrame { piece: waiting.map(|pose| (pose, pose, 0.0)), ..frame };
         };
         let at = |index: usize| turn.route[index.min(turn.route.len() - 1)];
@@ -340,6 +344,7 @@ impl Playback {
         self.overruled = true;
         let done = self.game().tally.moves;
         self.moves.truncate(done as usize);
+        self.wells = self.wells.iter().take(done as usize + 1).copied().collect();
         self.keyframes.truncate((done / self.stride) as usize + 1);
         self.trial = self.trial.map(|trial| Trial { cap: Cap::NONE, ..trial });
         self.length = None;
@@ -355,13 +360,29 @@ impl Playback {
         self.player = Some(player);
     }
 
+    /// The game from its start, as far as it has been seen, with no player.
+    pub fn recording(&self) -> Self {
+        let start = Self::new(self.rules.clone(), None, self.keyframes[0].game);
+        Self {
+            moves: self.moves.clone(),
+            wells: self.wells.clone(),
+            length: Some(self.furthest()).filter(|&end| end == self.furthest),
+            ..start
+        }
+    }
+
+    /// How many of its moves have been seen.
+    pub fn known_moves(&self) -> usize {
+        self.moves.len()
+    }
+
     /// The game as far as it has been seen.
     pub fn replay(&self) -> Result<Replay> {
         require!(self.moves.len() < Replay::MAX_MOVES, "a replay holds fewer than {} moves", Replay::MAX_MOVES);
         let seed = self.game().seed();
         require!(
-            self.keyframes[0].game == Game::new(&self.rules, seed),
-            "a game from a painted position cannot be saved as a replay"
+            self.keyframes[0].game == Game::new(&self.rules, seed) && self.wells.is_empty(),
+            "a game from a fumen or a painted position cannot be saved as a replay"
         );
         Ok(Replay { rules: self.rules.clone(), seed, moves: self.moves.clone() })
     }
@@ -423,6 +444,11 @@ impl Playback {
         if let Some((pose, landing)) = game.play(&self.rules, choice) {
             paint.follow(&self.rules, pose, landing, &game.well);
             *locked = (landing.rows_removed(pose) == 0 && game.tally.garbage == garbage).then_some(pose);
+        }
+        if let Some(well) = self.wells.get(game.tally.moves as usize).filter(|well| well.rows() != game.well.rows()) {
+            game.replace_well(&self.rules, *well);
+            *paint = Paint::of(well);
+            *locked = None;
         }
         let tally = game.tally;
         self.furthest = self.furthest.max(tally.pieces);

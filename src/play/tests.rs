@@ -1,6 +1,6 @@
 //! Stepping, scrubbing and steering a game on view.
 
-use super::{Control, HumanInput, Playback};
+use super::{Control, HumanInput, Inquiry, Playback, Review};
 use crate::{
     base::{
         Seed, Stop,
@@ -8,14 +8,13 @@ use crate::{
     },
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
     learn::Trial,
-    player::{PLAYERS, Rewards, SavedPlayer},
-    testing::rules,
+    player::Rewards,
+    testing::{falling_at, player, rules, well},
 };
 
-fn watch(player: &str, rules: &Rules, pieces: u64) -> Playback {
+fn watch(name: &str, rules: &Rules, pieces: u64) -> Playback {
     let trial = Trial { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
-    Playback::fresh(rules, SavedPlayer::parse(&PLAYERS.built_in(player).unwrap()).unwrap().player, Seed(7))
-        .judged_by(trial)
+    Playback::fresh(rules, player(name), Seed(7)).judged_by(trial)
 }
 
 fn on_view(playback: &Playback) -> (Game, Paint, Option<Pose>, Option<(u64, f32)>) {
@@ -86,13 +85,13 @@ fn a_held_key_repeats_until_it_is_let_go() {
     let (mut playback, mut person) = steer(&rules("classic"));
     let column = |person: &HumanInput, playback: &Playback| person.frame(playback).unwrap().piece.unwrap().0.column;
     let start = column(&person, &playback);
-    person.update(&mut playback, &[Control::Press(Key::Left)], 0.0, 1.0);
-    person.update(&mut playback, &[], 0.1, 1.0);
+    person.update(&mut playback, &[Control::Press(Key::Left)], 0.0, falling_at(1.0));
+    person.update(&mut playback, &[], 0.1, falling_at(1.0));
     assert_eq!(column(&person, &playback), start - 1);
-    person.update(&mut playback, &[], 0.1, 1.0);
+    person.update(&mut playback, &[], 0.1, falling_at(1.0));
     assert_eq!(column(&person, &playback), start - 2);
-    person.update(&mut playback, &[Control::Release(Key::Left)], 0.0, 1.0);
-    person.update(&mut playback, &[], 0.5, 1.0);
+    person.update(&mut playback, &[Control::Release(Key::Left)], 0.0, falling_at(1.0));
+    person.update(&mut playback, &[], 0.5, falling_at(1.0));
     assert_eq!(column(&person, &playback), start - 2);
 }
 
@@ -103,7 +102,7 @@ fn whatever_a_person_presses_makes_a_legal_replay_under_any_rules() {
         let (mut playback, mut person) = steer(&rules);
         for moment in 0..3_000 {
             let control = keys.get(Seed(moment).child(0).below(7)).map_or(Control::Hold, |&key| Control::Press(key));
-            person.update(&mut playback, &[control], 0.1, 4.0);
+            person.update(&mut playback, &[control], 0.1, falling_at(4.0));
         }
         assert!(playback.game().status == Status::Lost || playback.game().tally.pieces > 100, "{}", rules.name);
         let text = to_ron(&playback.replay().unwrap()).unwrap();
@@ -121,7 +120,7 @@ fn a_person_can_take_over_mid_game_and_hand_back() {
     playback.seek_piece(20, None);
     let mut person = HumanInput::take_over(&mut playback);
     for _ in 0..3 {
-        person.update(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, 0.1);
+        person.update(&mut playback, &[Control::Press(Key::HardDrop)], 1.0, falling_at(0.1));
     }
     playback.seek_piece(60, None);
     let helped = *playback.game();
@@ -156,9 +155,58 @@ fn a_game_fed_by_forecasts_is_the_same_game_whatever_a_person_does_meanwhile() {
     let mut people = [&mut fed, &mut direct].map(HumanInput::take_over);
     let overtaken = fed.forecast_work(3).unwrap();
     for (person, playback) in people.iter_mut().zip([&mut fed, &mut direct]) {
-        person.update(playback, &[Control::Press(Key::HardDrop)], 0.0, 0.1);
-        person.update(playback, &[], 1.0, 0.1);
+        person.update(playback, &[Control::Press(Key::HardDrop)], 0.0, falling_at(0.1));
+        person.update(playback, &[], 1.0, falling_at(0.1));
     }
     fed.feed(overtaken(&Stop::default())).unwrap();
     both_go_to(50, &mut fed, &mut direct);
+}
+
+#[test]
+fn a_shift_that_is_still_held_goes_on_once_a_later_one_is_let_go() {
+    let (mut playback, mut person) = steer(&rules("classic"));
+    let controls = [Control::Press(Key::Right), Control::Press(Key::Left), Control::Release(Key::Left)];
+    person.update(&mut playback, &controls, 0.0, falling_at(1.0));
+    person.update(&mut playback, &[], 0.6, falling_at(1.0));
+    let pose = person.frame(&playback).unwrap().piece.unwrap().0;
+    assert_eq!(pose.column + playback.rules.shape(pose).width, 10);
+}
+
+#[test]
+fn a_drop_that_does_not_fit_says_so_until_the_piece_is_moved() {
+    let rules = rules("classic-10");
+    let game = Game::posed(&rules, well(&rules, &["....##...."; 9]), rules.piece_lettered('O').unwrap());
+    let mut playback = Playback::new(rules, None, game);
+    let mut person = HumanInput::take_over(&mut playback);
+    for (key, refused) in [(Key::HardDrop, true), (Key::Left, false)] {
+        person.update(&mut playback, &[Control::Press(key)], 0.0, falling_at(1.0));
+        assert_eq!(person.frame(&playback).unwrap().refused, refused);
+    }
+}
+
+#[test]
+fn a_linear_players_shares_are_its_weights_times_the_differences() {
+    let rules = rules("classic");
+    let linear = player("dellacherie");
+    let game = Game::posed(&rules, well(&rules, &["##.####...", "#########."]), 2);
+    let inquiry = Inquiry::new(&*linear, &rules, &game, linear.choose(&rules, &game), [None; 2]);
+    assert_eq!(inquiry.pair, inquiry.candidates[..2]);
+    assert_eq!(inquiry.reasons.len(), linear.genes().len());
+    for (reason, weight) in inquiry.reasons.iter().zip(linear.genes()) {
+        let [a, b] = reason.values.unwrap();
+        assert!((reason.share - weight * (a - b)).abs() < 1e-3, "{reason:?}");
+    }
+}
+
+#[test]
+fn a_review_finds_the_one_bad_move_in_a_good_game() {
+    let mut playback = watch("dt20", &rules("classic"), 60);
+    playback.seek_piece(30, None);
+    let worst = playback.analysis().candidates.last().unwrap().choice;
+    playback.overrule(worst);
+    playback.seek_piece(40, None);
+    let part = Review::of(playback.recording(), None, &Stop::default()).unwrap();
+    playback.seek_piece(60, None);
+    let whole = Review::of(playback.recording(), Some(part), &Stop::default()).unwrap();
+    assert_eq!(whole, Review { reviewer: "dt20", pieces: 60, blunders: vec![30] });
 }

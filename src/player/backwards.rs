@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Evolvable, Inspectable, Linear, Player};
+use super::{Candidate, Evolvable, Inspectable, Linear, Player, Reason};
 use crate::{
     base::Result,
     diagram::Diagram,
+    features::Feature,
     game::{Game, Move, Rules},
 };
 
@@ -49,6 +50,14 @@ impl Evolvable for Backwards {
 }
 
 impl Inspectable for Backwards {
+    fn features(&self) -> &[Feature] {
+        self.0.features()
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        self.0.reasons(rules, game, pair)
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         self.0.view(rules, game, choice)
     }

@@ -6,13 +6,15 @@ use fearless_simd::{Level, Simd};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Candidate, Evolvable, Inspectable, Player, Thinker, first_best,
-    keys::{KEYS, key_bars, require_keys},
+    Candidate, Evolvable, Inspectable, Player, Reason, Thinker, first_best,
+    keys::{KEYS, lane_of, require_keys},
+    pictures::{self, KeyPictures},
+    reasons,
     thinker::vectorized,
 };
 use crate::{
     base::{Result, names::Choice},
-    diagram::{Diagram, HeatMap},
+    diagram::Diagram,
     dispatch,
     game::{Game, Key, Move, Rules},
     net::{Perceptron, Sigmoid, sparse},
@@ -66,44 +68,34 @@ impl CellNetwork {
         outputs
     }
 
-    /// The hidden activations and the outputs.
-    fn think(&self, game: &Game) -> (Vec<f32>, [f32; KEYS]) {
-        let mut hidden = self.network.biases().to_vec();
-        let outputs = dispatch!(Level::new(), simd => {
-            self.see_well(game, &mut hidden);
-            self.value_keys(simd, game, &mut hidden)
-        });
-        (hidden, outputs)
+    /// The keys' values, from the sums that [`Self::see_well`] gives.
+    fn keys_from(&self, game: &Game, mut sums: Vec<f32>) -> Vec<Candidate> {
+        candidates(dispatch!(Level::new(), simd => self.value_keys(simd, game, &mut sums))).collect()
     }
 
-    fn well_view(&self, rules: &Rules, game: &Game) -> Diagram {
+    fn well_sums(&self, game: &Game) -> Vec<f32> {
+        let mut sums = self.network.biases().to_vec();
+        dispatch!(Level::new(), _ => self.see_well(game, &mut sums));
+        sums
+    }
+
+    /// What these inputs, at these values, add to each hidden node.
+    fn signals(&self, inputs: impl IntoIterator<Item = (usize, f32)>) -> Vec<f32> {
+        let mut sums = vec![0.0; self.network.biases().len()];
+        inputs.into_iter().for_each(|(input, value)| self.network.add_input(&mut sums, input, value));
+        sums
+    }
+
+    /// Each cell's input, and its (column, row).
+    fn cells(&self) -> impl Iterator<Item = (usize, (usize, usize))> + use<> {
         let width = usize::from(self.width);
-        let height = usize::from(self.height);
-        let cells = (0..height).rev().flat_map(|y| (0..width).map(move |x| f32::from(game.well.filled(x, y))));
-        let piece = rules.cells(game.falling.pose).filter(|&(_, y)| y < height);
-        Diagram::HeatMap(HeatMap {
-            title: "cells".into(),
-            columns: width,
-            values: cells.collect(),
-            marked: piece.map(|(x, y)| (height - 1 - y) * width + x).collect(),
-        })
+        (0..width * usize::from(self.height)).map(move |input| (input, (input % width, input / width)))
     }
 }
 
 #[inline(always)]
 fn candidates(outputs: [f32; KEYS]) -> impl Iterator<Item = Candidate> {
     Key::ALL.iter().zip(outputs).map(|(&key, value)| Candidate { choice: Move::Press(key), value })
-}
-
-fn piece_view(rules: &Rules, game: &Game) -> Diagram {
-    let falling = game.falling;
-    let labels = [
-        format!("piece {}", rules.piece(game.piece()).letter),
-        format!("turn {}", falling.turn),
-        "column".into(),
-        "row".into(),
-    ];
-    Diagram::labelled_bars("other inputs", &labels, &[1, 1, falling.pose.column, falling.pose.row].map(f32::from))
 }
 
 #[typetag::serde(name = "cell-network")]
@@ -130,7 +122,7 @@ impl Player for CellNetwork {
     }
 
     fn explain(&self, _: &Rules, game: &Game) -> Vec<Candidate> {
-        candidates(self.think(game).1).collect()
+        self.keys_from(game, self.well_sums(game))
     }
 
     fn genes(&self) -> &[f32] {
@@ -138,7 +130,7 @@ impl Player for CellNetwork {
     }
 
     fn thinker<'a>(&'a self, _: &'a Rules) -> Box<dyn Thinker + 'a> {
-        // The same sums in the same order as `think`, but the well's only once a piece.
+        // The same sums in the same order as `explain`, but the well's only once a piece.
         let mut well_sums = self.network.biases().to_vec();
         let mut hidden = well_sums.clone();
         let mut summed_at = None;
@@ -172,16 +164,53 @@ impl Evolvable for CellNetwork {
 
 impl Inspectable for CellNetwork {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        let (hidden, outputs) = self.think(game);
-        let columns = (hidden.len() * 2 / 5).isqrt().max(1);
-        let values = hidden.iter().map(|activation| activation - 0.5).collect();
-        let hidden =
-            HeatMap { title: "hidden layer: blue is on, orange is off".into(), columns, values, marked: Vec::new() };
-        let keys = key_bars(candidates(outputs), choice);
+        let sums = self.well_sums(game);
+        let candidates = self.keys_from(game, sums.clone());
+        let rival = pictures::runner_up(&candidates, choice);
+        let without = |(input, cell): (usize, (usize, usize))| {
+            let mut sums = sums.clone();
+            self.network.add_input(&mut sums, input, -1.0);
+            let then = pictures::lead(&self.keys_from(game, sums), choice, rival)?;
+            Some((cell, pictures::lead(&candidates, choice, rival)? - then))
+        };
+        let drove = self.cells().filter(|&(_, (x, y))| game.well.filled(x, y)).filter_map(without).collect();
+        let mut nodes: Vec<_> = KeyPictures::busiest(&sums).into_iter().map(|node| (node, Vec::new())).collect();
+        for (input, cell) in self.cells() {
+            let weights = self.signals([(input, 1.0)]);
+            nodes.iter_mut().for_each(|(node, values)| values.push((cell, weights[*node])));
+        }
+        let pictures = KeyPictures::new(rules, game, &candidates, choice, drove, nodes);
         Diagram::Across(vec![
-            (1.0, self.well_view(rules, game)),
-            (1.0, Diagram::HeatMap(hidden)),
-            (1.6, Diagram::Down(vec![(1.0, piece_view(rules, game)), (1.6, keys)])),
+            (1.1, pictures.wells),
+            (1.0, Diagram::Down(vec![(0.9, pictures.keypad), (1.0, pictures.nodes)])),
         ])
+    }
+
+    fn reasons(&self, _: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let falling = game.falling;
+        let pose = self.network.sizes()[0] - POSE_INPUTS;
+        let cells = self.cells().filter(|&(_, (x, y))| game.well.filled(x, y)).map(|(input, _)| (input, 1.0));
+        let groups = [
+            ("the cells", "One input for each filled cell of the well.", self.signals(cells)),
+            (
+                "the piece",
+                "Which piece is falling.",
+                self.signals([(self.cells().count() + usize::from(game.piece()), 1.0)]),
+            ),
+            ("its column", "How far right the piece is.", self.signals([(pose, falling.pose.column.into())])),
+            ("its row", "How high the piece is.", self.signals([(pose + 1, falling.pose.row.into())])),
+            ("its turn", "Which way the piece faces.", self.signals([(pose + 2 + usize::from(falling.turn), 1.0)])),
+        ];
+        let shares = reasons::shares(groups.len(), |mix| {
+            let mut hidden = self.network.biases().to_vec();
+            for ((.., signals), share) in groups.iter().zip(mix) {
+                hidden.iter_mut().zip(signals).for_each(|(sum, signal)| *sum += share * signal);
+            }
+            let mut outputs = [0.0; KEYS];
+            dispatch!(Level::new(), simd => self.network.finish(simd, &mut hidden, &mut outputs));
+            outputs[lane_of(pair[0].choice)] - outputs[lane_of(pair[1].choice)]
+        });
+        let reasons = groups.iter().zip(shares).map(|((label, about, _), share)| Reason::new(label, about, share));
+        Reason::with_leaning(reasons.collect(), pair)
     }
 }

@@ -68,7 +68,7 @@ pub fn topology(network: &Topology, nodes: &[f32], inputs: Vec<String>) -> Diagr
         let terms = sum.terms.iter().zip(&sum.links);
         terms.map(move |(&(from, weight), &gene)| Edge { from: from + 1, to, weight, gene, changed: false })
     });
-    Diagram::Graph(Graph { edges: edges.collect(), nodes })
+    Diagram::Graph(Graph { edges: edges.collect(), nodes, ..Graph::default() })
 }
 
 #[cfg(test)]
@@ -85,7 +85,7 @@ mod tests {
         };
         let mut child = view(&[(2, 0, 0.5), (3, 0, 0.0), (3, 7, 1.0), (7, 0, -2.0)]);
         child.mark_changes(&[view(&[(2, 0, 0.5), (3, 0, -2.0)])]);
-        let Diagram::Graph(Graph { nodes, edges }) = child else { panic!("it was a graph") };
+        let Diagram::Graph(Graph { nodes, edges, .. }) = child else { panic!("it was a graph") };
         let told = edges.iter().map(|edge| (&*nodes[edge.from].label, &*nodes[edge.to].label, edge.changed));
         assert_eq!(told.collect::<Vec<_>>(), [("b", "", true), ("a", "value", false), ("", "value", true)]);
     }

@@ -19,6 +19,7 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "dt20",
     "risk10",
     "risk20",
+    "duelist",
     "fitted-value-pro",
     "dqn",
     "fitted-value",

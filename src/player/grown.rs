@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evolvable, Inspectable, Player, Scorer, diagrams, require_placements};
+use super::{Candidate, Evolvable, Inspectable, Player, Reason, Scorer, diagrams, reasons, require_placements};
 use crate::{
     base::Result,
     diagram::Diagram,
-    features::Inputs,
+    features::{Feature, Inputs},
     game::{Game, Move, Rules},
     net::{Signal, topology::Topology},
     plays_by_score,
@@ -60,6 +60,14 @@ impl Evolvable for GrownNetwork {
 }
 
 impl Inspectable for GrownNetwork {
+    fn features(&self) -> &[Feature] {
+        &self.inputs.features
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        reasons::of_features(self, rules, game, pair)
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let labels = self.inputs.labels(rules.width.into());
         diagrams::topology(&self.network, &self.nodes(rules, game, choice), labels)

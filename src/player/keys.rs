@@ -5,10 +5,15 @@ use std::{ops::Range, sync::Arc};
 use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Evolvable, Inspectable, Player, Thinker, diagrams, first_best, thinker::vectorized};
+use super::{
+    Candidate, Evolvable, Inspectable, Player, Reason, Thinker, diagrams, first_best,
+    pictures::{self, KeyPictures},
+    reasons,
+    thinker::vectorized,
+};
 use crate::{
     base::{Result, names::Choice},
-    diagram::{Bar, Bars, Diagram},
+    diagram::Diagram,
     dispatch,
     features::{KeyFeatures, KeyInput, LandingCache},
     game::{Game, Key, Move, Movement, Rules},
@@ -99,8 +104,7 @@ impl Player for KeyNetwork {
 
 impl Evolvable for KeyNetwork {
     fn gene_names(&self, _: &Rules) -> Vec<String> {
-        self.network
-            .weight_names(self.senses.iter().flat_map(|sense| sense.labels()).map(|label| label.to_string()).collect())
+        self.network.weight_names(self.labels())
     }
 
     fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
@@ -112,33 +116,70 @@ impl Evolvable for KeyNetwork {
     }
 }
 
-impl Inspectable for KeyNetwork {
-    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        let lane = Key::ALL.iter().position(|&key| choice == Move::Press(key)).unwrap_or(0);
-        let (keys, nodes): (Diagram, Vec<f32>) = dispatch!(Level::new(), simd => {
+impl KeyNetwork {
+    /// The keys on offer, and every node's value for one of them.
+    fn think(&self, rules: &Rules, game: &Game, choice: Move) -> (Vec<Candidate>, Vec<f32>) {
+        dispatch!(Level::new(), simd => {
             let mut nodes = self.blank_nodes(simd);
-            let keys = key_bars(self.weigh(rules, game, &mut LandingCache::default(), &mut nodes), choice);
-            (keys, nodes.iter().map(|node| node[lane]).collect())
-        });
-        let labels = self.senses.iter().flat_map(|sense| sense.labels()).map(|&label| label.into());
-        let network = diagrams::perceptron(&self.network, &nodes, labels.collect(), vec![Key::NAMES[lane].into()]);
-        Diagram::Across(vec![(2.0, network), (1.0, keys)])
+            let candidates = self.weigh(rules, game, &mut LandingCache::default(), &mut nodes).collect();
+            (candidates, nodes.iter().map(|node| node[lane_of(choice)]).collect())
+        })
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.senses.iter().flat_map(|sense| sense.labels()).map(|&label| label.into()).collect()
     }
 }
 
-/// A bar for each of the seven keys, so that they keep their places from frame to frame.
-pub(super) fn key_bars(candidates: impl Iterator<Item = Candidate>, choice: Move) -> Diagram {
-    let candidates: Vec<Candidate> = candidates.collect();
-    let bar = |&key: &Key| {
-        let value = candidates.iter().find(|candidate| candidate.choice == Move::Press(key)).map(|found| found.value);
-        Bar {
-            label: key.name().into(),
-            value: value.unwrap_or(f32::NAN),
-            detail: if value.is_some() { String::new() } else { "blocked".into() },
-            highlighted: choice == Move::Press(key),
+pub(super) fn lane_of(choice: Move) -> usize {
+    Key::ALL.iter().position(|&key| choice == Move::Press(key)).unwrap_or(0)
+}
+
+impl Inspectable for KeyNetwork {
+    fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
+        let (candidates, nodes) = self.think(rules, game, choice);
+        let rival = pictures::runner_up(&candidates, choice);
+        let sizes = self.network.sizes();
+        let mut drove = Vec::new();
+        let busiest = KeyPictures::busiest(&nodes[sizes[0]..][..sizes[1]]);
+        let mut hidden: Vec<_> = busiest.into_iter().map(|node| (node, Vec::new())).collect();
+        // It senses features and not cells, so a cell's part is found by filling or emptying it.
+        for (cell, well) in pictures::variations(&game.well, rules.height.into()) {
+            if rules.cells(game.falling.pose).any(|taken| taken == cell) {
+                continue;
+            }
+            let mut varied = *game;
+            varied.well = well;
+            let (other_candidates, other_nodes) = self.think(rules, &varied, choice);
+            let leads =
+                pictures::lead(&candidates, choice, rival).zip(pictures::lead(&other_candidates, choice, rival));
+            let Some((now, then)) = leads else { continue };
+            drove.push((cell, now - then));
+            let sign = if well.filled(cell.0, cell.1) { 1.0 } else { -1.0 };
+            for (node, values) in &mut hidden {
+                values.push((cell, sign * (other_nodes[sizes[0] + *node] - nodes[sizes[0] + *node])));
+            }
         }
-    };
-    Diagram::Bars(Bars { title: "keys".into(), bars: Key::ALL.iter().map(bar).collect() })
+        let pictures = KeyPictures::new(rules, game, &candidates, choice, drove, hidden);
+        let network =
+            diagrams::perceptron(&self.network, &nodes, self.labels(), vec![Key::NAMES[lane_of(choice)].into()]);
+        let parts = vec![(1.5, pictures.wells), (0.8, pictures.keypad), (1.0, pictures.nodes)];
+        Diagram::Across(vec![(1.0, Diagram::Down(parts)), (1.1, network)])
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let nodes = pair.map(|candidate| self.think(rules, game, candidate.choice).1);
+        let shares = reasons::shares_of_nodes(&nodes, self.network.sizes()[0], |nodes| {
+            self.network.forward(nodes);
+            nodes[nodes.len() - 1]
+        });
+        let abouts = self.senses.iter().flat_map(|sense| sense.labels().iter().map(|_| sense.about()));
+        let reason = |(input, ((label, about), share)): (usize, ((&String, &'static str), f32))| Reason {
+            values: Some([nodes[0][input], nodes[1][input]]),
+            ..Reason::new(label, about, share)
+        };
+        self.labels().iter().zip(abouts).zip(shares).enumerate().map(reason).collect()
+    }
 }
 
 /// For the `check` of a player that presses keys.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evolvable, Inspectable, Player, Scorer, require_placements};
+use super::{Candidate, Evolvable, Inspectable, Player, Reason, Scorer, reasons, require_placements};
 use crate::{
     base::{Result, numbers},
     diagram::{Bar, Bars, Diagram},
@@ -80,6 +80,14 @@ impl Evolvable for Linear {
 
 #[doc(hidden)]
 impl Inspectable for Linear {
+    fn features(&self) -> &[Feature] {
+        &self.inputs.features
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        reasons::of_features(self, rules, game, pair)
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let terms = self.nodes(rules, game, choice).into_iter().zip(&self.weights);
         let bars = terms.zip(self.inputs.labels(rules.width.into())).map(|((input, &weight), label)| Bar {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Beam, Candidate, Inspectable, Player, RecentMoves, Thinker,
+    Beam, Candidate, Inspectable, Player, Reason, RecentMoves, Thinker,
     search::{Child, Evaluator, NextPiece, Searcher},
 };
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
+    features::Feature,
     game::{Ending, Game, Move, Randomizer, Rules, Status},
     require,
 };
@@ -132,6 +133,21 @@ impl Player for LookAhead {
 }
 
 impl Inspectable for LookAhead {
+    fn first_impressions(&self, rules: &Rules, game: &Game) -> Option<Vec<Candidate>> {
+        Some(self.player.first_impressions(rules, game))
+    }
+
+    fn features(&self) -> &[Feature] {
+        self.player.features()
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let own = self.player.explain(rules, game);
+        let unsearched =
+            pair.map(|searched| own.iter().copied().find(|it| it.choice == searched.choice).unwrap_or(searched));
+        Reason::with_search(self.player.reasons(rules, game, unsearched), pair)
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let value = |all: Vec<Candidate>| all.iter().find(|it| it.choice == choice).map_or(f32::NAN, |it| it.value);
         let values = [value(self.player.explain(rules, game)), value(self.explain(rules, game))];

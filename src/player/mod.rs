@@ -12,7 +12,9 @@ mod keys;
 mod linear;
 mod look_ahead;
 mod network;
+pub mod pictures;
 mod random;
+mod reasons;
 pub mod rewards;
 pub mod risk;
 mod search;
@@ -33,6 +35,7 @@ pub use look_ahead::LookAhead;
 pub use network::FeatureNetwork;
 #[cfg(test)]
 pub use random::Random;
+pub use reasons::Reason;
 pub use rewards::Rewards;
 pub use search::Beam;
 pub use thinker::Thinker;
@@ -40,6 +43,7 @@ pub use thinker::Thinker;
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
+    features::Feature,
     game::{Cap, Game, Move, Movement, Rules},
     net::deep::Network,
     require,
@@ -121,6 +125,19 @@ pub trait Inspectable {
     /// What goes on inside it as it values one move.
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram;
 
+    /// Shares out the first move's value less the second's.
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason>;
+
+    /// The features that it looks at.
+    fn features(&self) -> &[Feature] {
+        &[]
+    }
+
+    /// For a player that searches, what it thinks of each move before it does.
+    fn first_impressions(&self, _rules: &Rules, _game: &Game) -> Option<Vec<Candidate>> {
+        None
+    }
+
     /// A view of the game so far.
     fn history(&self, _rules: &Rules, _recent: RecentMoves) -> Option<Diagram> {
         None
@@ -158,6 +175,19 @@ impl dyn Player {
         self.as_inspectable().map(|player| player.view(rules, game, choice)).unwrap_or_default()
     }
 
+    pub(crate) fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        self.as_inspectable().map(|player| player.reasons(rules, game, pair)).unwrap_or_default()
+    }
+
+    pub(crate) fn features(&self) -> &[Feature] {
+        self.as_inspectable().map_or(&[], Inspectable::features)
+    }
+
+    pub(crate) fn first_impressions(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
+        let unsearched = self.as_inspectable().and_then(|player| player.first_impressions(rules, game));
+        unsearched.unwrap_or_else(|| self.explain(rules, game))
+    }
+
     pub(crate) fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {
         self.as_inspectable()?.history(rules, recent)
     }
@@ -192,6 +222,11 @@ impl dyn Player {
 pub fn first_best(candidates: impl IntoIterator<Item = Candidate>) -> Candidate {
     let better = |best: Candidate, next: Candidate| if next.value > best.value.max(f32::MIN) { next } else { best };
     candidates.into_iter().reduce(better).expect("a game that is on offers a move")
+}
+
+/// Equals keep their order, and NaN comes last.
+pub fn sort_best_first(candidates: &mut [Candidate]) {
+    candidates.sort_by(|a, b| b.value.max(f32::MIN).partial_cmp(&a.value.max(f32::MIN)).expect("max has removed NaN"));
 }
 
 /// For the `check` of a player that chooses among resting places.

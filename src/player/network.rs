@@ -2,11 +2,11 @@ use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evolvable, Inspectable, Player, Scorer, diagrams, require_placements};
+use super::{Candidate, Evolvable, Inspectable, Player, Reason, Scorer, diagrams, reasons, require_placements};
 use crate::{
     base::Result,
     diagram::Diagram,
-    features::Inputs,
+    features::{Feature, Inputs},
     game::{Game, Move, Rules},
     net::{Perceptron, Signal},
     plays_by_score, require,
@@ -66,6 +66,14 @@ impl Evolvable for FeatureNetwork {
 }
 
 impl Inspectable for FeatureNetwork {
+    fn features(&self) -> &[Feature] {
+        &self.inputs.features
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        reasons::of_features(self, rules, game, pair)
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         diagrams::perceptron(
             &self.network,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Candidate, Thinker, first_best};
 use crate::{
     base::Stop,
-    game::{Game, Move},
+    game::{Game, Move, Placement},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,7 @@ pub struct Beam {
 }
 
 impl Beam {
+    pub const NONE: Self = Self { depth: 1, width: 1 };
     pub const MAX_WIDTH: usize = 1_000;
     pub const UNLIMITED: usize = usize::MAX;
 
@@ -113,6 +114,32 @@ impl<E: Evaluator> Searcher<E> {
         nodes.into_iter().filter_map(candidate).collect()
     }
 
+    /// The line of play that it would follow after `first`, with that move at its head.
+    pub fn plan(&mut self, game: &Game, first: Move) -> Vec<Placement> {
+        let mut state = self.evaluator.root(game);
+        let mut line = Vec::new();
+        for left in (0..self.beam.depth).rev() {
+            let mut nodes = Vec::new();
+            self.evaluator.expand(&state, |child| nodes.push(SearchNode { parent: 0, child, unsearched: left }));
+            if line.is_empty() {
+                nodes.retain(|node| node.child.choice == Some(first));
+            } else {
+                self.deepen(&[state], &mut nodes, left, &Stop::default());
+            }
+            let Some(&SearchNode { child: best @ Child { choice: Some(Move::Place(placement)), .. }, .. }) =
+                best_of(&nodes)
+            else {
+                break;
+            };
+            line.push(placement);
+            let mut successors = Vec::new();
+            self.evaluator.successors(&state, &best, &mut successors);
+            let [(_, Some(next))] = successors[..] else { break };
+            state = next;
+        }
+        line
+    }
+
     /// Improves the values of one level's nodes by searching `left` more levels.
     fn deepen(&mut self, parents: &[E::State], nodes: &mut [SearchNode], left: u8, stop: &Stop) {
         if left == 0 {
@@ -167,7 +194,7 @@ impl<E: Evaluator> Searcher<E> {
         order
     }
 
-    /// Gives each expanded node the value of its children. Of those, the furthest searched come first.
+    /// Gives each expanded node the value of its children.
     fn back_up(&self, nodes: &mut [SearchNode], expanded: &[(usize, f32, Range<usize>)], children: &[SearchNode]) {
         let mut branches = Vec::new();
         for successors in expanded.chunk_by(|one, other| one.0 == other.0) {
@@ -175,17 +202,19 @@ impl<E: Evaluator> Searcher<E> {
             node.unsearched = 0;
             branches.clear();
             for (_, chance, range) in successors {
-                let best = children[range.clone()].iter().min_by(|a, b| {
-                    a.unsearched
-                        .cmp(&b.unsearched)
-                        .then(b.child.value.max(f32::MIN).total_cmp(&a.child.value.max(f32::MIN)))
-                });
+                let best = best_of(&children[range.clone()]);
                 node.unsearched = node.unsearched.max(best.map_or(0, |best| best.unsearched));
                 branches.push(NextPiece { chance: *chance, value: best.map(|best| best.child.value) });
             }
             node.child.value = self.evaluator.back_up(node.child.value, &branches);
         }
     }
+}
+
+/// Those that were searched furthest come first.
+fn best_of(nodes: &[SearchNode]) -> Option<&SearchNode> {
+    let value = |node: &SearchNode| node.child.value.max(f32::MIN);
+    nodes.iter().min_by(|a, b| a.unsearched.cmp(&b.unsearched).then(value(b).total_cmp(&value(a))))
 }
 
 impl<E: Evaluator> Thinker for Searcher<E> {

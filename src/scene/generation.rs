@@ -6,7 +6,7 @@ use super::{
     Align2, Colour, Font, Rect, Scene, Shape, Style, Vec2, diagrams, pos2, theme, vec2, wall::Wall, well::Grid,
 };
 use crate::{
-    base::numbers::{brief, count, measure},
+    base::numbers::{brief, count, counted, measure},
     game::{Pose, Rules},
     lab::{Contest, Contestant, Still},
 };
@@ -160,6 +160,19 @@ impl<'a> Life<'a> {
                 "Children inherit their parent's weights".into(),
                 "White weights differ from the parent's; the number says how many.".into(),
             ),
+            Phase::Play if contest.is_tournament() => {
+                let (mark, _) = self.mark();
+                let fighting = contest.contestants.iter().filter(|it| it.lost && it.is_alive(mark)).count();
+                let round = if sample.is_empty() { "The tournament's last round" } else { "A round among these" };
+                (
+                    format!("{} still on", counted(fighting.min(shown / 2) as u64, "duel")),
+                    format!("{round}: like records meet. Under each well: its attack."),
+                )
+            }
+            Phase::Rank if contest.is_tournament() => (
+                "Ranked by duels won, best first".into(),
+                "Under each well: the percentage of its duels that it won.".into(),
+            ),
             Phase::Play => {
                 let (mark, _) = self.mark();
                 let alive = contest.contestants.iter().filter(|contestant| contestant.is_alive(mark)).count();
@@ -227,6 +240,10 @@ impl<'a> Life<'a> {
         let seats = Seats::new(self.contest, area);
         let (mark, fall) = self.mark();
         let piece_by_piece = marks.len() < 100;
+        for board in contestants.iter().filter_map(|it| it.board).filter(|board| board.seat % 2 == 0) {
+            let both = seats.place(board.seat).union(seats.place(board.seat + 1));
+            painter.tiles.push((both.expand(1.0), theme::LINE.towards(theme::QUIET, 0.15)));
+        }
         for (index, contestant) in contestants.iter().enumerate() {
             let place = seats.place(contestant.seat);
             let alive = contestant.is_alive(mark);
@@ -281,7 +298,12 @@ impl<'a> Life<'a> {
 
         let figures = top.with_min_x(grid.frame().right() + 16.0);
         let lines = count(still.lines);
-        scene.text(figures.left_top(), Align2::LEFT_TOP, "LINES", theme::CAPTION);
+        scene.text(
+            figures.left_top(),
+            Align2::LEFT_TOP,
+            if contest.is_tournament() { "ATTACK" } else { "LINES" },
+            theme::CAPTION,
+        );
         scene.text(
             figures.left_top() + vec2(0.0, 14.0),
             Align2::LEFT_TOP,
@@ -311,7 +333,11 @@ struct Seats {
 impl Seats {
     fn new(contest: &Contest, area: Rect) -> Self {
         let count = contest.contestants.len();
-        let wall = Wall::fitting(&contest.rules, area.size(), count);
+        let mut wall = Wall::fitting(&contest.rules, area.size(), count);
+        // The two sides of a duel must share a row.
+        if contest.is_tournament() && wall.columns % 2 == 1 {
+            wall = Wall::with_columns(&contest.rules, wall.size(count).x, wall.columns + 1);
+        }
         Self { wall, corner: area.center().to_vec2() - wall.size(count) / 2.0 }
     }
 

@@ -7,6 +7,7 @@ pub mod diagrams;
 pub mod findings;
 pub mod generation;
 mod group;
+pub mod inquiry;
 pub mod landscape;
 pub mod previews;
 pub mod race;
@@ -15,6 +16,7 @@ pub mod stage;
 mod text;
 pub mod theme;
 pub mod tree;
+pub mod versus;
 pub mod wall;
 pub mod well;
 

@@ -7,8 +7,8 @@ use super::{
     well::Grid,
 };
 use crate::{
-    base::numbers::{count, measure},
-    game::Overflow,
+    base::numbers::{count, counted, measure},
+    game::{Overflow, Status},
     lab::Measure,
     play::{Actor, WellFrame},
 };
@@ -16,23 +16,34 @@ use crate::{
 const HEAD: f32 = 26.0;
 const FOOT: f32 = 50.0;
 
+/// The lane that is ahead of all others. One that has topped out is behind any that has not.
+pub fn leader(actors: &[&Actor]) -> Option<usize> {
+    let standing = |Actor { playback, .. }: &Actor| {
+        let game = playback.game();
+        let is_in = game.status != Status::Lost || playback.cap().reached(game);
+        (is_in, std::cmp::Reverse(game.tally.discarded), playback.fitness().unwrap_or(game.tally.score as f64))
+    };
+    actors.iter().position(|actor| actors.iter().filter(|other| standing(other) >= standing(actor)).count() == 1)
+}
+
+pub fn is_decided(actors: &[&Actor]) -> bool {
+    actors.iter().all(|actor| actor.playback.cap().ends(actor.playback.game()))
+}
+
 /// A lane may bring a frame of its own, while a person steers.
 pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]) {
     let rows = if room.height() > room.width() && lanes.len() > 2 { 2 } else { 1 };
     let columns = vec![1.0; lanes.len().div_ceil(rows)];
     let places =
         split(room, false, 14.0, &vec![1.0; rows]).into_iter().flat_map(|row| split(row, true, 14.0, &columns));
-    let judged = lanes.iter().all(|(actor, _)| actor.playback.fitness().is_some());
-    let standing = |actor: &Actor| {
-        let tally = actor.playback.game().tally;
-        (std::cmp::Reverse(tally.discarded), actor.playback.fitness().filter(|_| judged).unwrap_or(tally.score as f64))
-    };
-    let is_decided = lanes.iter().all(|(actor, frame)| frame.is_none() && actor.playback.is_over());
-    for ((actor, frame), place) in lanes.iter().zip(places) {
+    let actors: Vec<&Actor> = lanes.iter().map(|(actor, _)| *actor).collect();
+    let leader = leader(&actors);
+    let is_decided = is_decided(&actors);
+    for (lane, ((actor, frame), place)) in lanes.iter().zip(places).enumerate() {
         let playback = &actor.playback;
         let rules = &actor.playback.rules;
         let tally = actor.playback.game().tally;
-        let leads = lanes.iter().filter(|(other, _)| standing(other) >= standing(actor)).count() == 1;
+        let leads = leader == Some(lane);
         let queue = if rules.hold || rules.previews > 0 { 50.0 } else { 0.0 };
         let inner = Rect::from_min_max(place.min + vec2(0.0, HEAD), place.max - vec2(queue, FOOT));
         let grid = Grid::fit(rules, inner, Align2::CENTER_CENTER);
@@ -47,7 +58,8 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
             draw_queue(
                 scene,
                 Rect::from_min_size(around.right_top() + vec2(6.0, 0.0), vec2(queue - 6.0, around.height())),
-                playback,
+                rules,
+                playback.game(),
                 frame,
             );
         }
@@ -63,16 +75,18 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         );
         let result = match rules.overflow {
             Overflow::Discard => format!("{} thrown away", count(tally.discarded)),
-            _ if judged && playback.rewards() != Some(Measure::Score.fitness()) => {
-                format!("fitness {}", measure(standing(actor).1))
+            _ if let Some(fitness) = playback.fitness()
+                && playback.rewards() != Some(Measure::Score.fitness()) =>
+            {
+                format!("fitness {}", measure(fitness))
             }
-            _ => format!("{} points", count(tally.score)),
+            _ => counted(tally.score, "point"),
         };
         let style = Style::new(Font::Mono, 18.0, colour).shrunk_to(&result, inner.width());
         scene.text(around.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, result, style);
         let finish = Some(playback.cap().pieces).filter(|pieces| *pieces < u64::MAX);
         let of_finish = finish.map_or(String::new(), |pieces| format!(" of {}", count(pieces)));
-        let detail = format!("{} lines · {}{of_finish} pieces", count(tally.lines), count(tally.pieces));
+        let detail = format!("{} · {}{of_finish} pieces", counted(tally.lines, "line"), count(tally.pieces));
         if let Some(finish) = finish {
             let track = Rect::from_min_size(around.left_bottom() + vec2(0.0, 2.0), vec2(around.width(), 3.0));
             scene.fill(track, 1.5, theme::LINE);

@@ -73,12 +73,12 @@ impl<'a> Stage<'a> {
         let frame = self.frame.as_ref().unwrap_or(&own_frame);
         grid.draw(scene, rules, frame, theme::LINE);
         if queue > 0.0 {
-            draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), playback, frame);
+            draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), rules, playback.game(), frame);
         }
         let list = figures.with_min_y(self.draw_figures(scene, figures) + 10.0);
         let playing = frame.piece.is_some();
         let pointed = if self.hints {
-            self.draw_moves(scene, list, playing.then_some(&grid).filter(|_| frame.clearing.is_none()))
+            self.draw_moves(scene, list, frame, playing.then_some(&grid).filter(|_| frame.clearing.is_none()))
         } else {
             None
         };
@@ -99,6 +99,7 @@ impl<'a> Stage<'a> {
         let tally = self.playback.game().tally;
         let second = match playback.rules.overflow {
             Overflow::Discard => ("ROWS THROWN AWAY", count(tally.discarded)),
+            _ if playback.rules.versus.is_some() => ("ATTACK", count(tally.attack)),
             _ if tally.score == tally.lines && playback.rules.points.starts_with(&[1, 2, 3, 4]) => {
                 ("FOUR AT ONCE", count(tally.fours))
             }
@@ -122,7 +123,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Lists the best moves and outlines some on the well. Returns the one under the pointer.
-    fn draw_moves(&self, scene: &mut Scene, room: Rect, grid: Option<&Grid>) -> Option<Move> {
+    fn draw_moves(&self, scene: &mut Scene, room: Rect, frame: &WellFrame, grid: Option<&Grid>) -> Option<Move> {
         let rules = &self.playback.rules;
         let candidates = &self.analysis().candidates;
         let game = self.analysis().game.as_ref()?;
@@ -187,6 +188,13 @@ impl<'a> Stage<'a> {
                     _ => theme::QUIET,
                 };
                 grid.outline(scene, rules, pose, colour);
+                let mut falling = frame
+                    .piece
+                    .iter()
+                    .flat_map(|&(pose, next, _)| grid.squares(rules, pose).chain(grid.squares(rules, next)));
+                if falling.any(|square| square.intersects(label)) {
+                    continue;
+                }
                 scene.framed(label, 3.0, theme::BACKGROUND.faded(0.75), Stroke::NONE);
                 scene.text(
                     label.center(),
@@ -197,7 +205,8 @@ impl<'a> Stage<'a> {
             }
         }
         if let Some(candidate) = hovered {
-            scene.tip = Some(describe(rules, game, candidate));
+            let features = self.playback.player().map(|player| player.features()).unwrap_or_default();
+            scene.tip = Some(describe(rules, game, candidate, features));
         }
         hovered.map(|candidate| candidate.choice)
     }
@@ -270,11 +279,11 @@ fn outlines(rules: &Rules, grid: &Grid, candidates: &[Candidate]) -> Vec<Outline
     drawn
 }
 
-fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) -> String {
+fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate, features: &[Feature]) -> String {
     let mut lines = vec![format!("{:<19}{:>8}", "value", measure(value.into()))];
     if let Move::Place(placement) = choice {
         let afterstate = Afterstate::new(rules, &game.well, placement.pose);
-        let single = Feature::ALL.iter().filter(|feature| feature.count(rules.width.into()) == 1);
+        let single = features.iter().filter(|feature| feature.count(rules.width.into()) == 1);
         lines.extend(
             single.map(|&feature| format!("{:<19}{:>8}", names::spoken(feature.name()), afterstate.value(feature, 0))),
         );
@@ -284,9 +293,8 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate) 
 }
 
 /// The held piece and the previews, down a narrow column.
-pub fn draw_queue(scene: &mut Scene, room: Rect, playback: &Playback, frame: &WellFrame) {
-    let rules = &playback.rules;
-    let game = if frame.after_hold { playback.game().after_hold(rules) } else { *playback.game() };
+pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, frame: &WellFrame) {
+    let game = if frame.after_hold { game.after_hold(rules) } else { *game };
     let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);
     let mut at: Pos2 = room.left_top() + vec2(0.0, 4.0);
     let mut section = |label: &str, pieces: Vec<Option<u8>>| {
@@ -321,7 +329,13 @@ mod tests {
     /// The colours of the pieces in HOLD and NEXT, from the top.
     fn queue(playback: &Playback, frame: &WellFrame) -> Vec<Colour> {
         let mut scene = Scene::default();
-        draw_queue(&mut scene, Rect::from_min_size(Pos2::ZERO, vec2(60.0, 400.0)), playback, frame);
+        draw_queue(
+            &mut scene,
+            Rect::from_min_size(Pos2::ZERO, vec2(60.0, 400.0)),
+            &playback.rules,
+            playback.game(),
+            frame,
+        );
         let fill = |shape: &Shape| if let Shape::Box { fill, .. } = shape { Some(*fill) } else { None };
         let mut colours: Vec<_> = scene.shapes.iter().filter_map(fill).collect();
         colours.dedup();
@@ -343,7 +357,7 @@ mod tests {
         let mut steered = playback.clone();
         let mut person = HumanInput::take_over(&mut steered);
         assert_eq!(queue(&steered, &person.frame(&steered).unwrap()), [second, third]);
-        person.update(&mut steered, &[Control::Hold], 0.0, 1.0);
+        person.update(&mut steered, &[Control::Hold], 0.0, crate::testing::falling_at(1.0));
         assert_eq!(queue(&steered, &person.frame(&steered).unwrap()), [first, third, fourth]);
 
         let mut holds = 0;

@@ -82,6 +82,18 @@ impl Style {
         text.chars().take(within(width - self.measure("…").x)).chain(['…']).collect()
     }
 
+    /// `text` in lines that are no wider than `width`, unless one word is.
+    pub fn wrap(self, text: &str, width: f32) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut().filter(|line| self.measure(&format!("{line} {word}")).x <= width) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(word.into()),
+            }
+        }
+        lines
+    }
+
     /// This style, made smaller if `text` would be wider than `width`.
     pub fn shrunk_to(self, text: &str, width: f32) -> Self {
         self.sized((self.size * width / self.measure(text).x).floor().clamp(6.0_f32.min(self.size), self.size))

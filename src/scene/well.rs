@@ -121,6 +121,16 @@ impl Grid {
                 ring,
             );
         }
+        if frame.refused {
+            let text = "It does not fit there";
+            let style = theme::HEADING.coloured(theme::BACKGROUND).shrunk_to(text, self.rect.width() - 20.0);
+            scene.fill(
+                Rect::from_center_size(self.rect.center(), style.measure(text) + vec2(16.0, 10.0)),
+                6.0,
+                theme::GOAL,
+            );
+            scene.text(self.rect.center(), Align2::CENTER_CENTER, text, style);
+        }
         if let Some(passed) = frame.dying {
             scene.fill(self.frame(), self.cell * 0.3, theme::ALERT.faded(0.5 * (1.0 - passed)));
         }

@@ -10,6 +10,7 @@ use super::{
     family::FamilyAction,
     files::FileAction,
     generation::GenerationAction,
+    key_map::KeyMap,
     landscape::LandscapeAction,
     lesson::LessonAction,
     panels::chart::ChartView,
@@ -19,7 +20,9 @@ use super::{
     shelf::{NamedPlayer, ShelfKind},
     studio::StudioAction,
     tabs::{PlayAction, Tab, TransportAction},
+    versus::VersusAction,
     watch::Pick,
+    why::WhyAction,
     workbench::{Workbench, WorkbenchAction},
 };
 use crate::{
@@ -65,6 +68,11 @@ pub enum Action {
     RaceWithBuiltIn(Lineup, usize, &'static str),
     RaceMutantOf(NamedPlayer),
     Play(PlayAction),
+    Versus(VersusAction),
+    Why(WhyAction),
+    SetKeys(KeyMap),
+    /// Text from the clipboard.
+    Paste(String),
     Editor(EditorAction),
     Shelve(ShelfKind, NamedPlayer),
     Unshelve(ShelfKind, usize),
@@ -107,7 +115,7 @@ macro_rules! parts {
 parts!(Recorder(RecorderAction), Transport(TransportAction), Watch(Pick), Play(PlayAction));
 parts!(Generation(GenerationAction), Family(FamilyAction));
 parts!(Landscape(LandscapeAction), Compare(CompareAction), Lesson(LessonAction), Workbench(WorkbenchAction));
-parts!(Studio(StudioAction));
+parts!(Studio(StudioAction), Versus(VersusAction), Why(WhyAction));
 parts!(Editor(EditorAction), Run(RunAction), Race(Lineup), Fail(Error));
 
 /// What the user has asked for in one frame, in order.

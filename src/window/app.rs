@@ -9,7 +9,9 @@ use super::{
     action::{Action, Actions},
     compare::SideBySide,
     files::{DiskJobs, FilePicker},
-    jobs, layout,
+    jobs,
+    key_map::{Deed, KeyMap},
+    layout,
     lesson::LiveLesson,
     messages::Messages,
     panels::{chart::ChartView, recent::RecentRuns},
@@ -54,6 +56,8 @@ pub struct Screen {
 /// Shown over the rest of the window.
 pub enum Dialog {
     Help,
+    /// With what the next key that is pressed will do.
+    Keys(Option<Deed>),
     Study(Box<Findings>),
     RecentRuns(RecentRuns),
     FilePicker(Box<FilePicker>),
@@ -61,14 +65,17 @@ pub enum Dialog {
 
 impl App {
     pub fn new(places: Places) -> Self {
+        let mut messages = Messages::default();
+        let mut tabs = Tabs::default();
+        tabs.keys = messages.check(KeyMap::read(&places.keys())).unwrap_or_default();
         Self {
             runs: OpenRuns::default(),
-            tabs: Tabs::default(),
+            tabs,
             previews: Previews::default(),
             lesson: None,
             shelves: Shelves::default(),
             screen: Screen::default(),
-            messages: Messages::default(),
+            messages,
             recorder: Recorder::new(places.clone()),
             disk: DiskJobs::new(places),
             was_moving: false,
@@ -117,12 +124,9 @@ impl App {
         let seconds = if self.was_moving { elapsed } else { 0.0 };
         let advanced = self.tabs.advance(seconds, self.runs.current.as_ref(), !self.screen.presenting);
         self.messages.check(advanced);
-        if let Some(run) = self
-            .runs
-            .current
-            .as_ref()
-            .filter(|_| !self.screen.presenting && !matches!(self.tabs.tab(), Tab::Rules | Tab::Edit | Tab::Film))
-        {
+        if let Some(run) = self.runs.current.as_ref().filter(|_| {
+            !self.screen.presenting && !matches!(self.tabs.tab(), Tab::Rules | Tab::Edit | Tab::Film | Tab::Versus)
+        }) {
             self.messages.check(self.previews.advance(run));
         }
         self.runs.current.iter().for_each(|run| run.permit(self.tabs.generation.permit()));

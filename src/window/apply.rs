@@ -19,16 +19,19 @@ use super::{
     preview::Previews,
     race::Lineup,
     runs::RunAction,
+    sharing,
     shelf::NamedPlayer,
     shot::shot_of,
     studio::StudioAction,
     tabs::{Tab, TransportAction},
+    versus::VersusAction,
+    why::WhyAction,
     workbench::Workbench,
 };
 use crate::{
     base::{Result, Seed, files::short_name},
     film::Direction,
-    lab::{Experiment, Openable, Run, delete_run},
+    lab::{Experiment, Openable, Run, delete_run, find_player},
 };
 
 impl App {
@@ -94,6 +97,7 @@ impl App {
             Action::Transport(action) => tabs.transport(action),
             Action::Watch(pick) => {
                 tabs.watch.pick(pick, runs.status())?;
+                tabs.why = Default::default();
                 tabs.enter(Tab::Watch, None)?;
             }
             Action::LightChanges(on) => tabs.watch.light_changes = on,
@@ -110,6 +114,24 @@ impl App {
                 )?;
             }
             Action::Play(action) => tabs.play(action),
+            Action::Versus(VersusAction::StartWith(matchup, side, name)) => disk.add(move |_| {
+                let saved = find_player(&name)?;
+                let named = NamedPlayer { name: name.trim_start_matches("players/").into(), saved };
+                Ok(vec![VersusAction::Start(matchup.with(side, Some(named))).into()])
+            }),
+            Action::Versus(action) => tabs.fight(action)?,
+            Action::Why(WhyAction::AskBuiltIn(name)) => {
+                disk.add(move |_| Ok(vec![WhyAction::Ask(Some(NamedPlayer::built_in(name)?)).into()]))
+            }
+            Action::Why(action) => tabs.inquire(action),
+            Action::SetKeys(keys) => {
+                tabs.keys = keys.clone();
+                disk.add(move |places| keys.write(&places.keys()).map(|()| Vec::new()));
+            }
+            Action::Paste(text) => {
+                let rules = tabs.on_view().first().map(|game| game.playback().rules.clone());
+                disk.add(move |_| Ok(vec![sharing::paste(&text, rules)?]));
+            }
             Action::Editor(action) => tabs.edit(action),
             Action::Shelve(shelf, player) => shelves.add(shelf, player),
             Action::Unshelve(shelf, index) => shelves.remove(shelf, index),

@@ -201,7 +201,7 @@ impl SideBySide {
         games.iter_mut().try_for_each(|game| game.think(frames))?;
         let mut playbacks: Vec<_> = games.iter_mut().map(|game| &mut game.actor.playback).collect();
         Playback::advance_abreast(&mut playbacks, frames, Some(deadline));
-        let tick = Tick { seconds, frames: 0.0, gravity: 0.0, controls: &[], deadline };
+        let tick = Tick { seconds, frames: 0.0, handling: Default::default(), controls: &[], deadline };
         games.into_iter().for_each(|game| game.advance(tick));
         Ok(())
     }

@@ -16,7 +16,13 @@ pub enum EditorAction {
     Revise(RulesDraft),
     Consult(Option<NamedPlayer>),
     Pose(Well, u8),
-    Paint { x: usize, y: usize, filled: bool },
+    /// The same, under other rules if need be.
+    Study(Rules, Well, u8),
+    Paint {
+        x: usize,
+        y: usize,
+        filled: bool,
+    },
 }
 
 /// Rules as the form has them, sound or not.
@@ -119,6 +125,12 @@ impl RulesEditor {
                 self.carry_position_to(&self.rules().clone());
             }
             EditorAction::Pose(well, piece) => self.pose(well, piece),
+            EditorAction::Study(rules, well, piece) => {
+                if rules != *self.rules() {
+                    self.apply(EditorAction::StartFrom(rules));
+                }
+                self.pose(well, piece);
+            }
             EditorAction::Paint { x, y, filled } => self.paint(x, y, filled),
         }
     }

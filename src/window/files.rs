@@ -21,12 +21,13 @@ use super::{
     shelf::{NamedPlayer, ShelfKind},
     studio::StudioAction,
     tabs::Tab,
+    versus::VersusAction,
     watch::Pick,
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files},
     film::{Container, Film, Raster, Reel, Script, Size},
-    game::{Replay, Rules},
+    game::{DuelReplay, Replay, Rules},
     lab::{Experiment, Openable, Run, RunRecord, is_run_file, study::Findings},
     play::{Actor, Playback},
     player::SavedPlayer,
@@ -93,12 +94,14 @@ pub fn open(thing: Openable, path: &Path, seed: Seed, places: &Places) -> Result
             studies.map(|study| Action::ShowDialog(Dialog::Study(study.into()))).collect()
         }
         Openable::Player(saved) => {
+            let name = if path.is_file() && !saved.about.is_empty() { saved.about.clone() } else { name };
             let player = NamedPlayer { name, saved };
             vec![Action::Shelve(ShelfKind::Pinned, player.clone()), Pick::Player(player, seed).into()]
         }
         Openable::Replay(replay) => {
             vec![Pick::Replay(Actor { title: name, playback: Playback::of_replay(replay) }).into()]
         }
+        Openable::Duel(replay) => vec![VersusAction::Replay(replay).into()],
         Openable::Lesson(lesson) => {
             let run = create_run(lesson.experiment.clone(), None, places)?;
             vec![Action::Adopt(run), RunAction::ToggleTraining.into(), LessonAction::Begin(lesson).into()]
@@ -127,6 +130,7 @@ pub enum FileAction {
     SavePreset(Experiment),
     SaveRules(Rules),
     SaveReplay(Replay),
+    SaveDuel(DuelReplay),
     SaveMetrics(PathBuf),
     SaveChart(Chart),
 }
@@ -154,6 +158,7 @@ impl FileAction {
             }
             Self::SaveRules(rules) => files::write_ron(path, &rules.edited(|book| book.name = name)?)?,
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
+            Self::SaveDuel(replay) => files::write_ron(path, &replay)?,
             Self::SaveMetrics(metrics) => {
                 let mut source = File::open(&metrics).map_err(|cause| Error::unreadable(&metrics, cause))?;
                 files::replace(path, |file| io::copy(&mut source, file).map(drop))?;
@@ -193,6 +198,7 @@ impl FilePicker {
             FileAction::SavePreset(_) => ("Save the settings as a preset", "preset.ron"),
             FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),
             FileAction::SaveReplay(_) => ("Save the game as a replay", "replay.ron"),
+            FileAction::SaveDuel(_) => ("Save the duel as a replay", "duel.ron"),
             FileAction::SaveMetrics(_) => ("Export every step as CSV", "run.csv"),
             FileAction::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
         };

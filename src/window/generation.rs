@@ -170,7 +170,7 @@ impl GenerationShow {
             self.coming = Some(step);
             self.job = Some(self.queue.run(move |stop| {
                 let population = newest.map_or_else(|| lineage.population(&record, step, stop).map(Arc::new), Ok)?;
-                Contest::play(&record.experiment.rules, population, &lineage.tree, stop)
+                Contest::play(&record, population, &lineage.tree, stop)
             }));
         }
     }

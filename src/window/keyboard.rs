@@ -12,6 +12,21 @@ pub struct Keyboard {
     pub modifiers: Modifiers,
     events: Vec<Event>,
     last_frame: InputState,
+    /// The key in the place of the letter that was last typed, if that was not a Latin one, and those that are down.
+    foreign: Option<Key>,
+    foreign_down: Vec<Key>,
+}
+
+/// What other alphabets have on the keys of [`LATIN`].
+const ALPHABETS: [&str; 3] = ["йцукенгшщзфывапролдячсмить", ";ςερτυθιοπασδφγηξκλζχψωβνμ", "/'קראטוןםפשדגכעיחלךזסבהנמצ"];
+const LATIN: &str = "QWERTYUIOPASDFGHJKLZXCVBNM";
+
+fn key_in_place_of(letter: char) -> Option<Key> {
+    let letter = letter.to_lowercase().next().filter(|letter| !letter.is_ascii())?;
+    // Ukrainian and Belarusian have their own letter there.
+    let letter = if letter == 'і' { 'ы' } else { letter };
+    let place = ALPHABETS.iter().find_map(|alphabet| alphabet.chars().position(|other| other == letter))?;
+    Key::from_name(&LATIN[place..=place])
 }
 
 impl Keyboard {
@@ -45,7 +60,16 @@ impl Keyboard {
         }
         let modifiers = modifiers(held);
         self.modifiers = modifiers;
-        let key = Key::from_name(format!("{code:?}").trim_start_matches("Kp"));
+        // On X11 a key with no Latin letter has no code. Its letter comes just before it goes down, but not as it comes up.
+        let key = match (code, pressed) {
+            (KeyCode::Unknown, true) => self.foreign.take().inspect(|key| {
+                if !self.foreign_down.contains(key) {
+                    self.foreign_down.push(*key)
+                }
+            }),
+            (KeyCode::Unknown, false) => self.foreign_down.pop(),
+            _ => Key::from_name(format!("{code:?}").trim_start_matches("Kp")),
+        };
         self.events.extend(match key.filter(|_| pressed && modifiers.command) {
             Some(Key::C) => Some(Event::Copy),
             Some(Key::X) => Some(Event::Cut),
@@ -61,11 +85,26 @@ impl EventHandler for Keyboard {
     fn draw(&mut self) {}
 
     fn char_event(&mut self, letter: char, held: KeyMods, _repeat: bool) {
+        self.foreign = key_in_place_of(letter);
         // Windows reports AltGr as Ctrl with Alt, and macOS sends its arrow keys as private characters.
         let shortcut = modifiers(held).command && !held.alt;
         if !shortcut && !letter.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&letter) {
             self.events.push(Event::Text(letter.into()));
         }
+    }
+
+    /// It is also sent when the window loses the focus.
+    fn window_minimized_event(&mut self) {
+        self.modifiers = Modifiers::NONE;
+        self.foreign_down.clear();
+        let release = |&key: &Key| Event::Key {
+            key,
+            physical_key: None,
+            pressed: false,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        self.events.extend(self.last_frame.keys_down.iter().map(release).chain([Event::WindowFocused(false)]));
     }
 
     fn key_down_event(&mut self, code: KeyCode, held: KeyMods, _repeat: bool) {
@@ -80,4 +119,22 @@ impl EventHandler for Keyboard {
 fn modifiers(KeyMods { shift, ctrl, alt, logo }: KeyMods) -> Modifiers {
     let mac = cfg!(target_os = "macos");
     Modifiers { shift, ctrl, alt, mac_cmd: mac && logo, command: if mac { logo } else { ctrl } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letter_keys_work_by_their_place_under_other_alphabets() {
+        assert!(ALPHABETS.iter().all(|alphabet| alphabet.chars().count() == LATIN.len()));
+        let mut keyboard = Keyboard::default();
+        keyboard.char_event('Я', KeyMods::default(), false);
+        keyboard.key_down_event(KeyCode::Unknown, KeyMods::default(), false);
+        keyboard.key_up_event(KeyCode::Unknown, KeyMods::default());
+        assert!(matches!(
+            keyboard.events[1..],
+            [Event::Key { key: Key::Z, pressed: true, .. }, Event::Key { key: Key::Z, pressed: false, .. }]
+        ));
+    }
 }

@@ -30,7 +30,8 @@ pub fn zoom(window: Vec2) -> f32 {
 pub fn show(context: &Context, app: &App, actions: &mut Actions) {
     CentralPanel::default().frame(Frame::NONE).show(context, |ui| cards(ui, app, actions));
     match &app.screen.dialog {
-        Some(Dialog::Help) => panels::help::show(context, actions),
+        Some(Dialog::Help) => panels::help::show(context, &app.tabs.keys, actions),
+        Some(Dialog::Keys(awaited)) => panels::keys::show(context, &app.tabs.keys, *awaited, actions),
         Some(Dialog::Study(study)) => panels::study::show(context, study, actions),
         Some(Dialog::RecentRuns(list)) => panels::recent::show(context, list, app.runs.record(), actions),
         // The file picker keeps state of its own, so it cannot be shown from here.
@@ -70,7 +71,7 @@ fn cards(
     let tab = tabs.tab();
     let side_width = (whole.width() * 0.21).clamp(230.0, 380.0);
     let low = (body.height() * 0.28).clamp(150.0, 280.0);
-    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0 && tab != Tab::Film;
+    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0 && !matches!(tab, Tab::Film | Tab::Versus);
     match (&tabs.workbench, run) {
         (Some(bench), _) if tab == Tab::Edit => {
             card(ui, "weights", cut(&mut body, Margin::Right, side_width), |ui| {
@@ -112,7 +113,7 @@ fn side(ui: &mut Ui, mut room: Rect, low: f32, run: &LiveRun, tabs: &Tabs, shelv
             panels::landscape::show(ui, &tabs.landscape, false, actions)
         }
         (Tab::Generation | Tab::Family, _) => panels::milestones::show(ui, &run.status, tabs.revealed(), actions),
-        _ => panels::histogram::show(ui, run),
+        _ => panels::histogram::show(ui, run, &tabs.watch),
     });
     card(ui, "side", room, |ui| match tabs.tab() {
         Tab::Generation => panels::generation::show_leader(ui, tabs.generation.life(), run.record(), actions),

@@ -9,7 +9,7 @@ use super::jobs::{Job, JobQueue, Latest};
 use crate::{
     base::Result,
     game::{Game, Move, Status},
-    play::{Actor, Analysis, Control, Forecast, HumanInput, Playback, WellFrame},
+    play::{Actor, Analysis, Control, Forecast, Handling, HumanInput, Playback, Review, WellFrame},
     player::Player,
     scene::stage::Stage,
 };
@@ -27,8 +27,7 @@ pub struct Tick<'a> {
     pub seconds: f64,
     /// The game's own frames, at the chosen speed.
     pub frames: f64,
-    /// Rows a second, for a person.
-    pub gravity: f64,
+    pub handling: Handling,
     pub controls: &'a [Control],
     pub deadline: Instant,
 }
@@ -48,6 +47,8 @@ pub struct LiveGame {
     /// By game, move and number of parents.
     analysis: Latest<(Game, Move, usize), Arc<Analysis>>,
     analysis_due: Instant,
+    /// By the moves that are known.
+    review: Latest<usize, Review>,
 }
 
 impl LiveGame {
@@ -67,6 +68,7 @@ impl LiveGame {
             forecast: None,
             analysis: Latest::default(),
             analysis_due: Instant::now(),
+            review: Latest::default(),
         }
     }
 
@@ -86,6 +88,7 @@ impl LiveGame {
         self.actor.playback = playback.fed_by_forecasts();
         self.forecast = None;
         self.pointed = None;
+        self.review = Latest::default();
     }
 
     /// The last analysis stays until the new player's comes.
@@ -93,11 +96,13 @@ impl LiveGame {
         self.actor.playback.hand_to(player);
         self.forecast = None;
         self.analysis.forget();
+        self.review = Latest::default();
     }
 
     pub fn swap_control(&mut self) {
         self.person = self.person.is_none().then(|| HumanInput::take_over(&mut self.actor.playback));
         self.seeking = None;
+        self.review = Latest::default();
     }
 
     pub fn person_is_playing(&self) -> bool {
@@ -138,11 +143,30 @@ impl LiveGame {
         Ok(())
     }
 
+    /// Has a strong player look over the moves that have been seen, about once a second while they go on.
+    pub fn review(&mut self, is_playing: bool) {
+        // No built-in player may suit these rules, and the game is no worse for that.
+        let _ = self.review.poll();
+        let known = self.playback().known_moves();
+        let earlier = self.review.answer();
+        let is_whole = earlier.is_some_and(|review| review.pieces >= Review::MOST_PIECES);
+        let has_failed = earlier.is_none() && self.review.asked().is_some();
+        if known > 0 && !is_whole && !has_failed && self.review.is_new(&known) && self.review.has_rested(is_playing) {
+            let earlier = earlier.cloned();
+            let recording = self.playback().recording();
+            self.review.ask(known, move |stop| Review::of(recording, earlier, stop));
+        }
+    }
+
+    pub fn blunders(&self) -> Option<&Review> {
+        self.review.answer()
+    }
+
     pub fn advance(&mut self, tick: Tick) {
         let playback = &mut self.actor.playback;
         let late = self.analysis.is_busy() && Instant::now() > self.analysis_due;
         match (&mut self.person, self.seeking) {
-            (Some(person), _) => person.update(playback, tick.controls, tick.seconds, tick.gravity),
+            (Some(person), _) => person.update(playback, tick.controls, tick.seconds, tick.handling),
             (None, Some(piece)) => self.seeking = (!playback.seek_piece(piece, Some(tick.deadline))).then_some(piece),
             (None, None) if late && tick.frames <= FOLLOWABLE => {}
             (None, None) => playback.advance(tick.frames, Some(tick.deadline)),

@@ -15,12 +15,11 @@ use super::{
     shelf::NamedPlayer,
 };
 use crate::{
-    base::{Error, Result, Seed},
+    base::{Error, Result, Seed, numbers::count},
     game::Rules,
     lab::{Change, ChosenParent, Experiment, Run, RunRecord, Trainer, TrainerStatus},
     learn::{START, Start},
     player::Player,
-    scene::chart::Histogram,
     settings::{Settings, Value},
 };
 
@@ -37,7 +36,7 @@ pub struct LiveRun {
     /// What the settings panel shows: the live settings, and the others as a restart will have them.
     pub settings: Settings,
     pub rules: Rules,
-    pub histogram: Option<Histogram>,
+
     /// The preset's scheduled changes, which an undo puts back.
     pub plan: Vec<Change>,
     /// A live setting that is being moved, and when it last did.
@@ -63,7 +62,7 @@ impl LiveRun {
         Self {
             settings: status.record.settings(),
             rules: status.record.experiment.rules.clone(),
-            histogram: status.last_step.as_ref().map(|last| Histogram::of(&last.scores)),
+
             plan: status.record.experiment.changes.iter().filter(|change| !change.logged).cloned().collect(),
             trainer,
             status,
@@ -80,6 +79,12 @@ impl LiveRun {
 
     pub fn record(&self) -> &RunRecord {
         &self.status.record
+    }
+
+    /// How far the step under way has come, in words and as a share.
+    pub fn progress(&self) -> Option<(String, f32)> {
+        let (what, done, total) = self.trainer.progress().filter(|_| self.status.stepping)?;
+        Some((format!("{} of {} {what}", count(done), count(total)), done as f32 / total as f32))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -111,9 +116,7 @@ impl LiveRun {
 
         let earlier = std::mem::replace(&mut self.status, self.trainer.status());
         let stepped = earlier.record.progress.step != self.record().progress.step;
-        if stepped {
-            self.histogram = self.status.last_step.as_ref().map(|last| Histogram::of(&last.scores));
-        }
+
         // The run has the last word: it may refuse a change, or be repeating logged ones.
         if (stepped || edited) && self.moving.is_none() && self.edits.is_empty() {
             for (declared, value) in self.record().settings().iter().filter(|(declared, _)| declared.live) {

@@ -16,6 +16,7 @@ mod files;
 mod generation;
 mod icon;
 mod jobs;
+mod key_map;
 mod keyboard;
 mod landscape;
 mod layout;
@@ -30,6 +31,7 @@ mod preview;
 mod race;
 mod recorder;
 mod runs;
+mod sharing;
 mod shelf;
 mod shortcuts;
 mod shot;
@@ -38,8 +40,10 @@ mod style;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod versus;
 mod wall;
 mod watch;
+mod why;
 mod widgets;
 mod workbench;
 

@@ -38,6 +38,10 @@ impl Places {
         unused_folder(&self.runs(), name)
     }
 
+    pub(super) fn keys(&self) -> PathBuf {
+        self.data.join("keys.ron")
+    }
+
     pub(super) fn runs(&self) -> PathBuf {
         self.data.join("runs")
     }

@@ -28,7 +28,7 @@ impl PreviewKind {
             "Breeding" | "Selection" if (method.expected_children)(&run.settings, &[1.0, 0.0]).is_some() => {
                 Self::Children
             }
-            "Fitness" | "Games" | "Garbage" => Self::Ranking,
+            "Fitness" | "Games" | "Garbage" if !method.fights => Self::Ranking,
             _ => return None,
         };
         has_population.then_some(kind)
@@ -79,7 +79,7 @@ impl Previews {
                     brood.play(stop, |so_far| _ = (!is_refresh).then(|| show(preview(so_far.clone())))).map(preview)
                 }
                 PreviewKind::Children => Ok(Preview::Children(
-                    (record.experiment.method.expected_children)(&settings, &last.scores).unwrap_or_default(),
+                    (record.experiment.method.expected_children)(&settings, &population.scores).unwrap_or_default(),
                 )),
                 PreviewKind::Ranking => ranking(&record, population, &settings, stop).map(Preview::Ranking),
             }

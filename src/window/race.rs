@@ -5,12 +5,13 @@ use super::{
     shelf::{NamedPlayer, unused_name},
 };
 use crate::{
-    base::{Error, Result, Seed},
+    base::{Error, Result, Seed, numbers::counted},
     game::{Cap, Game, Rules},
     lab::{Measure, Probe, RunRecord},
     learn::{Mutation, Trial},
     play::{Actor, Playback},
     player::SavedPlayer,
+    scene::race,
     settings::Settings,
 };
 
@@ -117,8 +118,30 @@ impl Race {
         Ok(Self { lineup, lanes, trial })
     }
 
-    /// The players keep abreast of each other. A person goes at their own pace.
+    /// Once a person's race is over for them, how it went.
+    pub fn verdict(&self) -> Option<String> {
+        let own = self.lineup.entrants.iter().position(Option::is_none)?;
+        let game = self.lanes[own].playback().game();
+        let actors: Vec<&Actor> = self.lanes.iter().map(|lane| &lane.actor).collect();
+        let is_decided = race::is_decided(&actors);
+        let winner = match race::leader(&actors) {
+            Some(lane) if lane == own => "You win".into(),
+            Some(lane) => {
+                format!("{} {}", actors[lane].title, if is_decided || actors.len() == 2 { "wins" } else { "leads" })
+            }
+            None if is_decided => "It is a draw".into(),
+            None => "The others are level".into(),
+        };
+        match self.trial.cap.lost(game) {
+            true => Some(format!("You topped out after {}. {winner}", counted(game.tally.pieces, "piece"))),
+            false => is_decided.then_some(winner),
+        }
+    }
+
+    /// The players keep abreast of each other, and wait for a person.
     pub fn advance(&mut self, tick: Tick) -> Result<()> {
+        let person =
+            self.lanes.iter().find(|lane| lane.person_is_playing()).map(|lane| lane.playback().game().tally.pieces);
         let mut abreast = Vec::new();
         for lane in &mut self.lanes {
             // Steering lifts a game's cap.
@@ -128,11 +151,13 @@ impl Race {
             lane.think(tick.frames)?;
             if lane.person.is_some() || lane.seeking.is_some() {
                 lane.advance(tick);
-            } else {
+            } else if person.is_none_or(|pieces| lane.playback().game().tally.pieces <= pieces) {
                 abreast.push(&mut lane.actor.playback);
             }
         }
-        Playback::advance_abreast(&mut abreast, tick.frames, Some(tick.deadline));
+        // No piece takes fewer frames than this, so a fast player cannot get two ahead.
+        let frames = if person.is_some() { tick.frames.min(2.0) } else { tick.frames };
+        Playback::advance_abreast(&mut abreast, frames, Some(tick.deadline));
         match self.lineup.parent_and_mutant() {
             Some((parent, _)) => self.lanes[1].analyse(std::slice::from_ref(&parent.saved.player)),
             None => Ok(()),

@@ -7,17 +7,21 @@ use super::{
     app::{Dialog, Screen},
     recorder::RecorderAction,
     runs::RunAction,
+    sharing,
     studio::StudioAction,
     tabs::{PlayAction, Tab, Tabs, TransportAction},
+    why::WhyAction,
     workbench::WorkbenchAction,
 };
-use crate::{game, play::Control};
 
-pub const WATCHING: [(&str, &str); 11] = [
+pub const WATCHING: [(&str, &str); 14] = [
     ("Space", "Play or pause"),
     ("← →", "One frame back or on"),
     ("Shift ← →", "One piece back or on"),
     ("↑ ↓", "Faster or slower"),
+    ("W", "Why this move?"),
+    ("Ctrl+C", "Copy as a fumen"),
+    ("Ctrl+V", "Paste a fumen"),
     ("T", "Train or pause training"),
     ("Ctrl+Z", "Undo a slider"),
     ("A", "Add to film"),
@@ -27,27 +31,38 @@ pub const WATCHING: [(&str, &str); 11] = [
     ("F1", "This help"),
 ];
 
-pub const PLAYING: [(&str, &str); 8] = [
-    ("← →", "Shift"),
-    ("↑ or X", "Turn clockwise"),
-    ("Z", "Turn anticlockwise"),
-    ("↓", "Soft drop"),
-    ("Space", "Hard drop"),
-    ("C", "Hold"),
-    ("H", "Hints"),
-    ("P", "Pause"),
-];
-
 pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actions) {
     let in_dialog = matches!(screen.dialog, Some(Dialog::FilePicker(_) | Dialog::RecentRuns(_)));
     let typing = in_dialog || context.wants_keyboard_input();
     for event in context.input(|input| input.events.clone()) {
-        let Event::Key { key, pressed, repeat, modifiers, .. } = event else { continue };
+        let (key, pressed, repeat, modifiers) = match event {
+            Event::Key { key, pressed, repeat, modifiers, .. } => (key, pressed, repeat, modifiers),
+            Event::WindowFocused(false) => {
+                actions.push(TransportAction::LoseFocus);
+                continue;
+            }
+            Event::Copy if !typing => {
+                sharing::copy(context, tabs, false, actions);
+                continue;
+            }
+            Event::Paste(text) if !typing => {
+                actions.push(Action::Paste(text));
+                continue;
+            }
+            _ => continue,
+        };
+        if let Some(Dialog::Keys(awaited)) = screen.dialog {
+            if let Some(deed) = awaited.filter(|_| pressed && key != Key::Escape) {
+                actions.attempt(tabs.keys.clone().bound(deed, key).map(Action::SetKeys));
+                actions.push(Action::ShowDialog(Dialog::Keys(None)));
+            }
+            continue;
+        }
         if typing && key != Key::F12 {
             continue;
         }
         if let Some(control) =
-            control(key, pressed).filter(|_| tabs.person_is_playing() && !(pressed && modifiers.command))
+            tabs.keys.control(key, pressed).filter(|_| tabs.person_is_playing() && !(pressed && modifiers.command))
         {
             // `HumanInput` repeats keys by itself, and faster than the system would.
             actions.when(!repeat, TransportAction::Steer(control));
@@ -65,20 +80,6 @@ pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actio
     }
 }
 
-fn control(key: Key, pressed: bool) -> Option<Control> {
-    let key = match key {
-        Key::ArrowLeft => game::Key::Left,
-        Key::ArrowRight => game::Key::Right,
-        Key::ArrowDown => game::Key::Down,
-        Key::ArrowUp | Key::X => game::Key::Clockwise,
-        Key::Z => game::Key::Anticlockwise,
-        Key::Space => game::Key::HardDrop,
-        Key::C if pressed => return Some(Control::Hold),
-        _ => return None,
-    };
-    Some(if pressed { Control::Press(key) } else { Control::Release(key) })
-}
-
 fn shortcut(key: Key, shift: bool, tabs: &Tabs, screen: &Screen) -> Option<Action> {
     let forwards = key == Key::ArrowRight;
     Some(match key {
@@ -89,6 +90,7 @@ fn shortcut(key: Key, shift: bool, tabs: &Tabs, screen: &Screen) -> Option<Actio
         Key::ArrowDown => TransportAction::Speed(tabs.speed.saturating_sub(1)).into(),
         Key::T => RunAction::ToggleTraining.into(),
         Key::A => Action::AddToFilm,
+        Key::W if tabs.tab() == Tab::Watch => WhyAction::Open(!tabs.why.is_open).into(),
         Key::R => RecorderAction::Toggle.into(),
         Key::H if tabs.tab() == Tab::Play => PlayAction::ToggleHints.into(),
         Key::F1 if screen.dialog.is_some() => Action::CloseDialog,

@@ -45,6 +45,22 @@ pub fn shot_of(tabs: &Tabs, run: Option<&LiveRun>) -> Result<Shot> {
             Shot { speed: Some(8.0), ..shot }
                 .saying(names::title(comparison.proposal.setting.name), "A typical player of each, on the same pieces.")
         }
+        Tab::Versus if let Some(live) = &tabs.versus => {
+            let from = live.bout.game_at(0, live.tick).tally.pieces;
+            let from = if live.bout.result_at(live.tick).is_some() || live.person_is_playing() {
+                from.saturating_sub(20)
+            } else {
+                from
+            };
+            Shot { view: View::Versus, duel: Some(live.bout.replay()), from: Some(from), ..Shot::default() }
+        }
+        Tab::Watch
+            if let Some((_, inquiry)) =
+                tabs.why.latest.answer().filter(|_| tabs.why.is_open && tabs.why.asked.is_none()) =>
+        {
+            let shot = of_games(View::Why, tabs.on_view().iter())?;
+            Shot { from: Some(inquiry.game.tally.pieces), ..shot }
+        }
         Tab::Watch | Tab::Edit | Tab::Race | Tab::Play if !tabs.on_view().is_empty() => {
             let games = tabs.on_view();
             let view = if games.len() > 1 { View::Race } else { View::Network };

@@ -8,13 +8,16 @@ use super::{
     family::FamilyTab,
     files::DiskJobs,
     generation::{GenerationAction, GenerationShow},
+    key_map::KeyMap,
     landscape::LandscapeView,
     live_game::{LiveGame, Tick},
     live_run::LiveRun,
     race::{Lineup, Race},
     shelf::NamedPlayer,
     studio::Studio,
+    versus::{LiveMatch, Matchup, VersusAction},
     watch::Watch,
+    why::{Why, WhyAction},
     workbench::Workbench,
 };
 use crate::{
@@ -22,7 +25,7 @@ use crate::{
     game::{Game, Move, Rules},
     lab::RunRecord,
     learn::{Method, Stream},
-    play::{Control, FRAMES_PER_SECOND, Playback},
+    play::{Bout, Control, FRAMES_PER_SECOND, Playback},
 };
 
 /// Times the normal speed, which is about three pieces a second.
@@ -43,6 +46,7 @@ pub enum Tab {
     Compare,
     /// Within Compare.
     Race,
+    Versus,
     Play,
     Rules,
     Film,
@@ -50,11 +54,12 @@ pub enum Tab {
 
 impl Tab {
     /// In the order of the top bar.
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 8] = [
         (Self::Generation, "Generation"),
         (Self::Family, "Family"),
         (Self::Watch, "Watch"),
         (Self::Compare, "Compare"),
+        (Self::Versus, "Versus"),
         (Self::Play, "Play"),
         (Self::Rules, "Rules"),
         (Self::Film, "Film"),
@@ -87,6 +92,8 @@ pub enum TransportAction {
     /// An index into [`SPEEDS`].
     Speed(usize),
     Steer(Control),
+    /// The keys that are down will never be heard to come up.
+    LoseFocus,
     PointAt(Option<Move>),
 }
 
@@ -117,6 +124,9 @@ pub struct Tabs {
     pub studio: Studio,
     pub race: Option<Race>,
     pub play: PlayTab,
+    pub versus: Option<LiveMatch>,
+    pub why: Why,
+    pub keys: KeyMap,
     pub editor: Option<RulesEditor>,
     /// An index into [`SPEEDS`].
     pub speed: usize,
@@ -139,6 +149,9 @@ impl Default for Tabs {
             studio: Studio::default(),
             race: None,
             play: PlayTab { game: None, gravity: 2.0, hints: false },
+            versus: None,
+            why: Why::default(),
+            keys: KeyMap::default(),
             editor: None,
             speed: USUAL_SPEED,
             tab: Tab::Watch,
@@ -169,7 +182,7 @@ impl Tabs {
 
     pub fn on_view(&self) -> &[LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family | Tab::Compare | Tab::Film => &[],
+            Tab::Generation | Tab::Family | Tab::Compare | Tab::Versus | Tab::Film => &[],
             Tab::Edit => self.workbench.as_ref().map_or(&[], |bench| std::slice::from_ref(&bench.game)),
             Tab::Watch => self.watch.game.as_slice(),
             Tab::Race => self.race.as_ref().map_or(&[], |race| &race.lanes),
@@ -180,7 +193,7 @@ impl Tabs {
 
     fn on_view_mut(&mut self) -> &mut [LiveGame] {
         match self.tab {
-            Tab::Generation | Tab::Family | Tab::Compare | Tab::Film => &mut [],
+            Tab::Generation | Tab::Family | Tab::Compare | Tab::Versus | Tab::Film => &mut [],
             Tab::Edit => self.workbench.as_mut().map_or(&mut [], |bench| std::slice::from_mut(&mut bench.game)),
             Tab::Watch => self.watch.game.as_mut_slice(),
             Tab::Race => self.race.as_mut().map_or(&mut [], |race| &mut race.lanes),
@@ -189,8 +202,22 @@ impl Tabs {
         }
     }
 
+    pub fn match_on_view(&self) -> Option<&LiveMatch> {
+        self.versus.as_ref().filter(|_| self.tab == Tab::Versus)
+    }
+
+    /// The rules that a person is playing under, if one is.
+    pub fn persons_rules(&self) -> Option<&Rules> {
+        let duel = self.match_on_view().filter(|live| live.person_is_playing()).map(|live| &live.bout.rules);
+        duel.or(self.on_view().iter().find(|game| game.person_is_playing()).map(|game| &game.playback().rules))
+    }
+
     pub fn person_is_playing(&self) -> bool {
-        self.on_view().iter().any(LiveGame::person_is_playing)
+        self.persons_rules().is_some()
+    }
+
+    pub fn is_asking_why(&self) -> bool {
+        self.why.is_open && self.tab == Tab::Watch
     }
 
     pub fn is_moving(&self) -> bool {
@@ -199,7 +226,7 @@ impl Tabs {
             Tab::Family => self.family.duel.is_some(),
             Tab::Compare => self.comparison.is_some(),
             Tab::Film => !self.studio.script.shots.is_empty(),
-            Tab::Watch | Tab::Edit | Tab::Race | Tab::Play => true,
+            Tab::Watch | Tab::Edit | Tab::Race | Tab::Versus | Tab::Play => true,
             Tab::Rules => false,
         };
         let keeps_time = self.tab != Tab::Generation && self.generation.is_moving();
@@ -214,6 +241,10 @@ impl Tabs {
             Tab::Generation | Tab::Family | Tab::Watch | Tab::Edit | Tab::Compare | Tab::Film => self.show(tab, true),
             Tab::Race if self.race.is_none() => self.start_race(Lineup::first(self.watch.player.clone())?, run)?,
             Tab::Race => self.show(tab, self.playing),
+            Tab::Versus if self.versus.is_none() => {
+                self.fight(VersusAction::Start(Matchup::first(self.watch.player.clone())?))?
+            }
+            Tab::Versus => self.show_match(),
             Tab::Play if self.play.game.is_none() => self.play(PlayAction::NewGame(rules()?)),
             Tab::Play => self.show(tab, false),
             Tab::Rules if self.editor.is_none() => self.edit(EditorAction::StartFrom(rules()?)),
@@ -266,11 +297,12 @@ impl Tabs {
         let tick = Tick {
             seconds,
             frames: seconds * FRAMES_PER_SECOND * SPEEDS[self.speed],
-            gravity: self.play.gravity,
+            handling: self.keys.handling(self.play.gravity),
             controls: &controls,
             deadline: Instant::now() + STAGE_BUDGET,
         };
-        let has_wall = !matches!(self.tab, Tab::Generation | Tab::Family | Tab::Edit | Tab::Compare | Tab::Film);
+        let has_wall =
+            !matches!(self.tab, Tab::Generation | Tab::Family | Tab::Edit | Tab::Compare | Tab::Versus | Tab::Film);
         match (run, self.generation.life().filter(|_| !has_wall)) {
             (Some(run), Some(life)) => self.watch.keep_up_with(&run.record, &life.on_view().population),
             (Some(run), None) => self.watch.direct(run, if self.tab == Tab::Watch { seconds } else { 0.0 }),
@@ -284,7 +316,10 @@ impl Tabs {
             Tab::Edit => self.workbench.iter_mut().try_for_each(|bench| bench.advance(tick)),
             Tab::Compare => self.comparison.iter_mut().try_for_each(|comparison| comparison.advance(seconds)),
             Tab::Film => self.studio.advance(seconds),
-            Tab::Watch => self.watch.advance(run, tick),
+            Tab::Watch => {
+                self.watch.advance(run, tick).and(self.watch.game.iter().try_for_each(|game| self.why.advance(game)))
+            }
+            Tab::Versus => self.versus.iter_mut().try_for_each(|live| live.advance(tick, SPEEDS[self.speed])),
             Tab::Race => self.race.iter_mut().try_for_each(|race| race.advance(tick)),
             Tab::Play => self.play.advance(tick),
             Tab::Rules => self.editor.iter_mut().try_for_each(RulesEditor::think),
@@ -308,7 +343,9 @@ impl Tabs {
             TransportAction::StepFrame { forwards } | TransportAction::StepPiece { forwards } => {
                 playing = false;
                 let piece = matches!(action, TransportAction::StepPiece { .. });
-                if self.tab != Tab::Rules {
+                if let Some(live) = self.versus.as_mut().filter(|_| self.tab == Tab::Versus) {
+                    live.step(forwards, piece);
+                } else if self.tab != Tab::Rules {
                     let unsteered = self.on_view_mut().iter_mut().filter(|game| game.person.is_none());
                     unsteered.for_each(|game| game.step(forwards, piece));
                 }
@@ -319,16 +356,49 @@ impl Tabs {
             }
             TransportAction::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
             TransportAction::Steer(control) => {
-                playing |= !matches!(control, Control::Release(_));
+                playing |= matches!(control, Control::Press(_) | Control::Hold);
                 self.controls.push(control);
+            }
+            TransportAction::LoseFocus => {
+                playing &= !self.person_is_playing();
+                self.controls.push(Control::ReleaseAll);
             }
             TransportAction::PointAt(choice) => self.on_view_mut().iter_mut().for_each(|game| game.pointed = choice),
         }
         self.show(self.tab, playing);
     }
 
-    pub fn start_race(&mut self, lineup: Lineup, run: Option<&RunRecord>) -> Result<()> {
+    pub fn inquire(&mut self, action: WhyAction) {
+        self.why.apply(action);
+        self.show(self.tab, self.playing && !self.why.is_open);
+    }
+
+    pub fn fight(&mut self, action: VersusAction) -> Result<()> {
+        match (action, &mut self.versus) {
+            (VersusAction::Start(matchup), _) => self.versus = Some(LiveMatch::new(matchup)?),
+            (VersusAction::Replay(replay), _) => self.versus = Some(LiveMatch::of(Bout::of_replay(&replay)?)),
+            (VersusAction::NextGame, Some(live)) => live.next_game()?,
+            (VersusAction::Seek(tick), Some(live)) => {
+                live.seek(tick);
+                self.show(Tab::Versus, false);
+                return Ok(());
+            }
+            _ => {}
+        }
+        self.show_match();
+        Ok(())
+    }
+
+    /// A person starts with their first key.
+    fn show_match(&mut self) {
+        self.show(Tab::Versus, !self.versus.as_ref().is_some_and(LiveMatch::person_is_playing));
+    }
+
+    pub fn start_race(&mut self, mut lineup: Lineup, run: Option<&RunRecord>) -> Result<()> {
         let has_person = lineup.has_person();
+        if has_person {
+            lineup.rules = self.keys.for_person(&lineup.rules);
+        }
         let waits = has_person || lineup.start.is_some();
         let earlier = self.race.replace(Race::new(lineup, run)?);
         if has_person && !earlier.is_some_and(|race| race.lineup.has_person()) {
@@ -344,6 +414,7 @@ impl Tabs {
             PlayAction::Gravity(gravity) => return self.play.gravity = gravity,
             PlayAction::ToggleHints => return self.play.hints ^= true,
             PlayAction::NewGame(rules) => {
+                let rules = self.keys.for_person(&rules);
                 let adviser =
                     self.advisers().map(|named| named.saved.player).find(|player| player.check(&rules).is_ok());
                 let game = Game::new(&rules, Stream::Watching.of(Seed::fresh()));
@@ -363,6 +434,10 @@ impl Tabs {
             (Some(editor), action) => editor.apply(action),
             (None, EditorAction::StartFrom(rules)) => {
                 self.editor = Some(RulesEditor::new(rules, self.advisers().next()))
+            }
+            (None, EditorAction::Study(rules, well, piece)) => {
+                let editor = RulesEditor::new(rules, self.advisers().next());
+                self.editor.insert(editor).apply(EditorAction::Pose(well, piece));
             }
             (None, _) => {}
         }
@@ -384,6 +459,7 @@ impl PlayTab {
         let hints = self.shows_hints();
         let Some(game) = &mut self.game else { return Ok(()) };
         game.advance(tick);
+        game.review(tick.seconds > 0.0);
         if hints {
             game.think(tick.frames)?;
             game.analyse(&[])?;

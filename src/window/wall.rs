@@ -87,7 +87,8 @@ impl LiveWall {
             }
         }
         let frames = seconds * FRAMES_PER_SECOND * SPEED;
-        let tick = Tick { seconds, frames, gravity: 0.0, controls: &[], deadline: Instant::now() + BUDGET };
+        let tick =
+            Tick { seconds, frames, handling: Default::default(), controls: &[], deadline: Instant::now() + BUDGET };
         for (_, _, game) in &mut self.games {
             game.think(frames)?;
             game.advance(tick);

@@ -52,6 +52,8 @@ pub struct Watch {
     pub following: bool,
     /// Whether the weights that no parent had are lit.
     pub light_changes: bool,
+    /// What is new in a network that grows.
+    pub growth: Option<(String, Vec<usize>)>,
     pub wall: LiveWall,
     shown_for: f64,
     /// Someone who is being looked up or bred again: a title, the individual, and the piece to start from.
@@ -162,6 +164,7 @@ impl Watch {
         let parents = compared.flat_map(|(shown, _)| &shown.individual.parents);
         game.think(tick.frames)?;
         game.advance(tick);
+        game.review(tick.seconds > 0.0);
         game.analyse(&parents.map(|parent| parent.player.clone()).collect::<Vec<_>>())
     }
 
@@ -169,6 +172,7 @@ impl Watch {
         self.game = Some(LiveGame::new(actor));
         self.player = player;
         self.subject = subject;
+        self.growth = None;
         self.shown_for = 0.0;
     }
 
@@ -177,7 +181,9 @@ impl Watch {
         let saved =
             SavedPlayer::new(about, shown.trial.rules(&record.experiment.rules), shown.individual.player.clone());
         let actor = record.actor(title.clone(), &shown, game);
+        let growth = record.growth(shown.step, &*saved.player);
         self.show(actor, Some(NamedPlayer { name: title, saved }), Some((shown, game)));
+        self.growth = growth;
     }
 
     fn show_game(&mut self, record: &RunRecord, game: usize) {

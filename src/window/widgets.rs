@@ -21,6 +21,7 @@ use crate::{
 };
 
 pub const SLIDER_HEIGHT: f32 = 18.0;
+pub const SLIDER_HANDLE: f32 = 7.0;
 
 /// A panel: its contents are laid out downwards, and clipped to it.
 pub fn card(ui: &mut Ui, name: &str, rect: Rect, contents: impl FnOnce(&mut Ui)) {
@@ -110,7 +111,26 @@ pub fn menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
         let room = ui.ctx().screen_rect().height() - 90.0;
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents);
     };
-    controls::name(ui.menu_button(format!("{text} ⏷"), list).response, &format!("{text} menu"));
+    controls::name(menu_under(ui, &format!("{text} ⏷"), list), &format!("{text} menu"));
+}
+
+/// A menu that closes when another is opened. egui's own do so only within one row, or under a slow click.
+pub fn menu_under(ui: &mut Ui, button: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+    let newest = Id::new("newest menu");
+
+    let response = ui.menu_button(button, |ui| {
+        let own = ui.layer_id();
+        let pass = ui.ctx().cumulative_pass_nr();
+        // Each remembers the pass in which it was last shown, and so knows when it has just been opened.
+        let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(own.id, 0), pass)) + 1 == pass;
+
+        if was_open && ui.data(|data| data.get_temp(newest)) != Some(own) {
+            return ui.close_menu();
+        }
+        ui.data_mut(|data| data.insert_temp(newest, own));
+        contents(ui);
+    });
+    response.response
 }
 
 /// An entry of a [`menu`]. Returns whether it was picked.
@@ -157,18 +177,17 @@ pub fn switch(ui: &mut Ui, name: &str, on: bool) -> bool {
 
 /// A slider across the free width, at `share` of its way. Returns where it was moved to.
 pub fn slider(ui: &mut Ui, name: &str, share: f32) -> Option<f32> {
-    const HANDLE: f32 = 7.0;
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(30.0), SLIDER_HEIGHT), Sense::click_and_drag());
     let response = controls::name(response, &format!("{name} slider"));
-    let track = rect.left() + HANDLE..=rect.right() - HANDLE;
+    let track = rect.left() + SLIDER_HANDLE..=rect.right() - SLIDER_HANDLE;
     let dragged =
         response.interact_pointer_pos().map(|pointer| emath::remap_clamp(pointer.x, track.clone(), 0.0..=1.0));
     let handle = pos2(emath::lerp(track, dragged.unwrap_or(share).clamp(0.0, 1.0)), rect.center().y);
     let rail = rect.shrink2(vec2(0.0, 7.0));
     ui.painter().rect_filled(rail, 2.0, colour(theme::LINE));
     ui.painter().rect_filled(rail.with_max_x(handle.x), 2.0, colour(theme::ACCENT));
-    ui.painter().circle_filled(handle, HANDLE + f32::from(response.hovered()), colour(theme::TEXT));
+    ui.painter().circle_filled(handle, SLIDER_HANDLE + f32::from(response.hovered()), colour(theme::TEXT));
     dragged
 }
 

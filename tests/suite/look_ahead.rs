@@ -12,5 +12,6 @@ fn it_makes_a_player_stronger_and_is_reported_as_such() {
     assert!(desk.run("eval ahead:dt10 --pieces 5").contains("look-ahead"));
     desk.refuses("eval ahead3:dt10", &["1 or 2 pieces"]);
     desk.refuses("eval ahead:ahead:dt10", &["ahead2:"]);
-    desk.refuses("eval ahead:dt10 --rules modern", &["\"drop\" movement"]);
+    assert_eq!(desk.json("eval ahead:dt10 --rules modern --games 1 --max-pieces 20")["look_ahead"], 1);
+    desk.refuses("eval ahead:random --rules keypress", &["a key each frame"]);
 }

@@ -8,6 +8,7 @@ mod compare;
 mod compatibility;
 mod design;
 mod docs;
+mod duels;
 mod evolution;
 mod faults;
 mod learning;

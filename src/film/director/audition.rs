@@ -10,7 +10,7 @@ use crate::{
         numbers::{count, measure},
     },
     film::cast::of_run,
-    game::{Cap, Game, Rules, Status},
+    game::{Cap, Duel, Game, Rules, Status},
     lab::{Measure, RunRecord, find_player, statistics::Estimate},
     learn::{Games, Stream},
     player::Player,
@@ -101,6 +101,20 @@ impl Auditions {
             self.held.insert(who.into(), Audition { player: saved.player, rules, games, results }.into());
         }
         Ok(self.held[who].clone())
+    }
+
+    /// Duels between two, and the seed of a typical one: of those that the usual winner won, the one of middle length.
+    pub fn duels(&self, players: [&Audition; 2], stop: &Stop) -> Result<(Vec<Duel>, Seed)> {
+        let series = Games { rules: &players[1].rules, cap: Cap::NONE, seed: Stream::Watching.of(self.seed), stop };
+        let duels: Vec<Duel> =
+            series.numbers(self.games).map(|number| series.duel(players.map(|it| &*it.player), number)).collect();
+        stop.check()?;
+        let alike = |one: &Duel| duels.iter().filter(|other| other.result() == one.result()).count();
+        let usual = duels.iter().max_by_key(|duel| alike(duel)).and_then(Duel::result);
+        let mut numbers: Vec<usize> = (0..duels.len()).filter(|&number| duels[number].result() == usual).collect();
+        numbers.sort_by_key(|&number| duels[number].now);
+        let seed = series.seed.child(numbers[numbers.len() / 2] as u64);
+        Ok((duels, seed))
     }
 
     /// Whether `after` is better, beyond chance.

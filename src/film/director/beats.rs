@@ -7,12 +7,15 @@ use super::{
         footage::{MOST_WELLS, slider_moves},
         script::{Entrance, Happening},
     },
-    audition::Auditions,
+    audition::{Audition, Auditions},
 };
 use crate::{
-    base::{Result, Stop, names, numbers::count},
+    base::{
+        Result, Stop, names,
+        numbers::{count, counted},
+    },
     diagram::Diagram,
-    game::{Game, Status},
+    game::{DuelResult, Game, Status},
     lab::{
         RunRecord, SliderMove,
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
@@ -112,7 +115,7 @@ impl Storyteller<'_> {
         let before = self.auditions.of(&novice, self.stop)?;
         let after = self.auditions.of(CHAMPION, self.stop)?;
         let has_learned = self.auditions.is_gain(&before, &after);
-        let length = format!("{} {}{}", count(self.last()), method.step, if self.last() == 1 { "" } else { "s" });
+        let length = counted(self.last(), method.step);
 
         let opening = Shot {
             game: Some(after.typical().seed()),
@@ -121,6 +124,7 @@ impl Storyteller<'_> {
         };
         let rises = after.rules.garbage.rises();
         let how = match method.step {
+            "generation" if method.fights => format!("It evolved for {length}, by fighting its own kind."),
             "generation" if rises => format!("It evolved for {length}, over a grey floor that keeps rising."),
             "generation" => format!("It evolved for {length}."),
             _ => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
@@ -171,12 +175,31 @@ impl Storyteller<'_> {
         let caption =
             if has_learned { format!("{}.", names::title(&method)) } else { format!("No clear gain {method}.") };
         let caption = if rises { caption + " The rising floor ends every game." } else { caption };
+        if after.rules.versus.is_some() {
+            return self.duels([&novice, CHAMPION], [&before, &after]);
+        }
         let ending = Shot {
             labels: vec!["Before".into(), "After".into()],
             chime: has_learned,
             ..shot(View::Race, &[&novice, CHAMPION], 6.5)
         };
         self.add(end + 3.0, 0, [whole_game(ending, after.typical()).saying(figures, caption)]);
+        Ok(())
+    }
+
+    /// Under rules for two, a story ends on before against after.
+    fn duels(&mut self, names: [&str; 2], players: [&Audition; 2]) -> Result<()> {
+        let (duels, typical) = self.auditions.duels(players, self.stop)?;
+        let won = duels.iter().filter(|duel| duel.result() == Some(DuelResult::WonBy(1))).count();
+        let figures = format!("After wins {won} of {} duels", duels.len());
+        let ending = Shot {
+            labels: vec!["Before".into(), "After".into()],
+            game: Some(typical),
+            until: Some(Happening::Death),
+            chime: 2 * won > duels.len(),
+            ..shot(View::Versus, &names, 8.0)
+        };
+        self.add(self.last() as f64 + 3.0, 0, [ending.saying(figures, "Clears send garbage to the other well.")]);
         Ok(())
     }
 

@@ -1,2 +1,4 @@
+mod fumen;
 mod play;
 mod reach;
+mod versus;

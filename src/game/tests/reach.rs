@@ -186,10 +186,12 @@ proptest! {
     fn the_keys_of_every_move_lead_to_it((rules, game) in any_reach_position()) {
         for placement in game.placements(&rules) {
             let keys = game.keys(&rules, placement);
-            let piece = steer(&rules, &game, placement.pose.piece, &keys);
+            let over = steer(&rules, &game, placement.pose.piece, &keys);
+let piece = over.dropped(&rules, &game.well);
+prop_assert_eq!(game.key_count(&rules, placement), keys.len() as u64);
             prop_assert_eq!(game.placement_of(&rules, piece, false), Some(placement));
             let route = game.route(&rules, Move::Place(placement));
-            prop_assert_eq!((route.len(), route.last()), (keys.len() + 1, Some(&placement.pose)));
+            prop_assert_eq!((route.len(), route.last()), (keys.len() + 1 + usize::from(over.pose.row - piece.pose.row), Some(&placement.pose)));
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Population {
     pub step: u64,
     pub size: usize,
     pub trial: Trial,
+    /// Everyone's fitness, or with no population, each game's result.
+    pub scores: Vec<f64>,
     /// With their ranks, best first.
     pub individuals: Vec<(u32, Individual)>,
 }
@@ -34,7 +36,7 @@ impl Population {
         let individuals = Self::ranks(size, snapshot.individuals[0].player.bytes())
             .map(|rank| (rank as u32, snapshot.individuals[rank].clone()))
             .collect();
-        Self { step, size, trial: snapshot.trial, individuals }
+        Self { step, size, trial: snapshot.trial, scores: snapshot.scores.clone(), individuals }
     }
 
     pub fn entrant(&self, index: usize) -> Option<Leader> {
@@ -83,6 +85,7 @@ impl Lineage {
             step,
             size,
             trial,
+            scores: generation.nodes.iter().map(|node| node.fitness).collect(),
             individuals: with_ranks(individuals),
         }))
     }

@@ -5,10 +5,13 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use crate::{
-    base::{Error, Stop, files},
-    game::Game,
-    lab::{PRESETS, Row, Run},
-    learn::Snapshot,
+    base::{Error, Seed, Stop, files},
+    diagram::{Correction, Diagram},
+    game::{Cap, Game},
+    lab::{PRESETS, Row, Run, find_player},
+    learn::{METHODS, Snapshot},
+    play::Inquiry,
+    player::PLAYERS,
     settings::{Kind, Value},
     testing::{most, shrunken},
 };
@@ -52,7 +55,7 @@ fn one_seed_gives_one_result_on_any_threads_stopped_or_resumed() {
         assert_eq!(results(&run), straight, "{preset}");
 
         run.save().unwrap();
-        let read = crate::lab::find_player(folder.join(crate::lab::CHAMPION).to_str().unwrap()).unwrap();
+        let read = find_player(folder.join(crate::lab::CHAMPION).to_str().unwrap()).unwrap();
         let champion = &run.record.progress.champion.as_ref().unwrap().individual.player;
         assert!(files::to_ron(&read.player) == files::to_ron(champion), "{preset}");
     }
@@ -137,5 +140,75 @@ fn settings_at_their_extremes_train_or_say_why_not() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn every_players_shares_add_up_to_the_difference_between_two_moves() {
+    let trained = PRESETS.names().map(|preset| {
+        let desk = TempDir::new().unwrap();
+        let mut run = Run::create(shrunken(preset), desk.path()).unwrap();
+        (preset, advance(&mut run, 2).individuals[0].player.clone(), run.record.experiment.rules.clone())
+    });
+    let names = PLAYERS.names().filter(|name| *name != "random").chain(["ahead:dt10"]);
+    let shipped =
+        names.map(|name| (name, find_player(name).unwrap())).map(|(name, saved)| (name, saved.player, saved.rules));
+    for (name, player, rules) in trained.chain(shipped) {
+        let mut game = Game::new(&rules, Seed(5));
+        player.play(&rules, &mut game, Cap::pieces(3), &Stop::default());
+        let candidates = player.explain(&rules, &game);
+        let worst = candidates.iter().min_by(|a, b| a.value.total_cmp(&b.value)).unwrap().choice;
+        for picked in [None, Some(worst)] {
+            let Inquiry { pair: [a, b], reasons, .. } =
+                Inquiry::new(&*player, &rules, &game, player.choose(&rules, &game), [None, picked]);
+            let scale = 1.0 + a.value.abs().max(b.value.abs());
+            let sum: f32 = reasons.iter().map(|reason| reason.share).sum();
+            assert!(!reasons.is_empty() && (sum - (a.value - b.value)).abs() < 1e-4 * scale, "{name}: {reasons:?}");
+            // A remainder makes any shares add up, so it must be small.
+            let rest = reasons.iter().find(|reason| ["the rest", "rounding"].contains(&&*reason.label));
+            assert!(rest.is_none_or(|rest| rest.share.abs() < 0.05 * scale), "{name}: {reasons:?}");
+        }
+    }
+}
+
+#[test]
+fn every_learner_says_in_two_sentences_how_it_learns() {
+    for method in METHODS {
+        assert_eq!(method.about.matches('.').count(), 2, "{}", method.name);
+    }
+}
+
+#[test]
+fn a_learners_own_view_comes_back_when_its_run_is_opened() {
+    for preset in [
+        "single-parent-1",
+        "melax",
+        "contour",
+        "q-table",
+        "dqn",
+        "differential",
+        "cross-entropy",
+        "neat",
+        "coevolution",
+    ] {
+        let desk = TempDir::new().unwrap();
+        let mut run = Run::create(shrunken(preset), desk.path()).unwrap();
+        let view = format!("{:?}", advance(&mut run, 3).view);
+        run.save().unwrap();
+        drop(run);
+        assert_ne!(view, "Nothing", "{preset}");
+        assert_eq!(format!("{:?}", Run::open(desk.path()).unwrap().last_snapshot().unwrap().view), view);
+    }
+}
+
+#[test]
+fn the_update_that_a_table_shows_is_the_sum_that_it_says() {
+    for preset in ["melax", "melax-sarsa", "contour", "contour-sarsa", "q-table"] {
+        let desk = TempDir::new().unwrap();
+        let view = advance(&mut Run::create(shrunken(preset), desk.path()).unwrap(), 3).view;
+        let Diagram::Correction(Correction { old, reward, next, weight, rate, new, .. }) = view else {
+            panic!("{preset}")
+        };
+        assert!(new != old && (old + rate * (reward + weight * next - old) - new).abs() < 1e-3, "{preset}");
     }
 }

@@ -91,6 +91,8 @@ impl Cma {
 
 impl Distribution for Cma {
     const NAME: &'static str = "cma-es";
+    const ABOUT: &'static str = "Each generation is drawn from a cloud around a mean set of weights. \
+        The cloud moves to the best samples, and stretches along the directions that have paid.";
 
     fn settings() -> Vec<Declaration> {
         vec![KEPT.starting_at(0.5).declared()]

@@ -31,6 +31,8 @@ pub struct CrossEntropy {
 
 impl Distribution for CrossEntropy {
     const NAME: &'static str = "cross-entropy";
+    const ABOUT: &'static str = "Each generation is drawn at random around a mean set of weights. \
+        The best few are kept, and their mean and spread give the next generation.";
 
     fn settings() -> Vec<Declaration> {
         vec![KEPT.declared(), NOISE.declared(), DECAY.declared()]

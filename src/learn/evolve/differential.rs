@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     population::{self, *},
-    spread_log::{SpreadLog, moments},
+    spread_log::{SpreadLog, beside, moments},
     weights::Weights,
 };
 use crate::{
     base::{Result, Rng},
     choices,
-    diagram::Diagram,
+    diagram::{Cloud, Diagram},
     game::Rules,
     learn::{Arena, Individual, Learner, Snapshot, Trial},
     player::Player,
@@ -55,10 +55,15 @@ pub struct Differential {
     /// How `ranked` earned their fitness.
     trial: Trial,
     narrowing: SpreadLog,
+    /// The last step's challenges.
+    #[serde(default)]
+    cloud: Option<Cloud>,
 }
 
 impl Learner for Differential {
     const NAME: &'static str = "differential";
+    const ABOUT: &'static str = "Each player is challenged by a new one, made by adding the difference between two others to a third. \
+        Whichever plays better keeps the place.";
     const COLUMNS: &'static [&'static str] = &["spread"];
 
     fn settings() -> Vec<Declaration> {
@@ -83,6 +88,7 @@ impl Learner for Differential {
     fn start(arena: &Arena) -> Self {
         Self {
             ranked: Arc::new([]),
+            cloud: None,
             trial: population::trial(arena),
             narrowing: SpreadLog::new(Weights::new(arena.rules, arena.settings).labels),
         }
@@ -93,7 +99,7 @@ impl Learner for Differential {
     }
 
     fn view(&self) -> Diagram {
-        self.narrowing.view(&self.ranked, 1)
+        beside(self.cloud.clone(), self.narrowing.view(&self.ranked, 1))
     }
 
     fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
@@ -125,6 +131,7 @@ impl Learner for Differential {
         let played = Snapshot::of_population(players.as_slice().into(), trial);
         holders.extend(players.drain(size..));
 
+        self.cloud = Some(self.challenges(&players, &holders));
         for (challenger, holder) in players.iter_mut().zip(holders) {
             if holder.fitness > challenger.fitness {
                 *challenger = holder;
@@ -144,6 +151,19 @@ impl Learner for Differential {
 }
 
 impl Differential {
+    fn challenges(&self, challengers: &[Individual], holders: &[Individual]) -> Cloud {
+        let wins = |place: usize| holders.get(place).is_none_or(|holder| challengers[place].fitness >= holder.fitness);
+        let samples = challengers.iter().enumerate().map(|(place, it)| (it.player.genes(), wins(place)));
+        let won = (0..holders.len().min(challengers.len())).filter(|&place| wins(place));
+        let steps = won.map(|place| [holders[place].player.genes(), challengers[place].player.genes()]);
+        self.narrowing.cloud(
+            "This generation's challengers",
+            samples.collect(),
+            steps.collect(),
+            ["lost", "won", "a place moves"],
+        )
+    }
+
     /// One for each place. Players picked by hand serve as the bases.
     fn challengers(&self, arena: &Arena, recipe: &Recipe, chosen_parents: &[Vec<f32>]) -> Result<Vec<Individual>> {
         let genomes = genomes(&self.ranked);

@@ -33,23 +33,12 @@ pub struct Genetic {
 
 impl Learner for Genetic {
     const NAME: &'static str = "genetic";
+    const ABOUT: &'static str = "Every player of a generation plays, and the fitter ones have more children. \
+        A child has its parents' weights, with a few changed at random.";
     const COLUMNS: &'static [&'static str] = &["diversity"];
 
     fn settings() -> Vec<Declaration> {
-        let (selection, selection_numbers) = Selection::SETTINGS.split_at(1);
-        let [crossover, switch_chance] = Crossover::settings("one-point");
-        let breeding = [crossover, ELITE.declared(), POPULATION.declared()];
-        [
-            &Mutation::SETTINGS,
-            selection,
-            &breeding,
-            &judging(1.0, 0.1),
-            selection_numbers,
-            &[switch_chance],
-            &[START.declared()],
-            &Blueprint::SETTINGS,
-        ]
-        .concat()
+        settings_with(&judging(1.0, 0.1))
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
@@ -80,7 +69,7 @@ impl Learner for Genetic {
             let blueprint = Blueprint::new(arena.rules, arena.settings)?;
             founders(arena, |rng| blueprint.founder(arena.settings, rng))?
         } else {
-            self.breed(arena)?
+            breed(arena, &self.ranked)?
         };
         let trial = population::trial(arena);
         self.ranked = rank(arena, &trial, generation)?;
@@ -88,22 +77,39 @@ impl Learner for Genetic {
     }
 }
 
-impl Genetic {
-    fn breed(&self, arena: &Arena) -> Result<Vec<Individual>> {
-        let parents = parents(arena, &self.ranked);
-        let selection = if arena.chosen_parents.is_empty() {
-            Selection::new(arena.settings, &self.ranked.iter().map(|individual| individual.fitness).collect::<Vec<_>>())
-        } else {
-            Selection::evenly(parents.len())
-        };
-        let crossover = Crossover::new(arena.settings, parents[0].player.gene_blocks());
-        let mutation = Mutation::new(arena.settings);
-        let elite = self.ranked.iter().take(arena.get(&ELITE)).cloned().collect();
-        fill(arena, elite, |_, rng| {
-            let mother = &parents[selection.pick(rng)];
-            let father = &parents[selection.pick(rng)];
-            let genes = crossover.combine(mother.player.genes(), father.player.genes(), rng);
-            Offspring::of(&[mother, father][..crossover.parent_count()], mutation.apply(genes, rng))
-        })
-    }
+/// Those that [`breed`] reads, with those that say how players are judged.
+pub(super) fn settings_with(judging: &[Declaration]) -> Vec<Declaration> {
+    let (selection, selection_numbers) = Selection::SETTINGS.split_at(1);
+    let [crossover, switch_chance] = Crossover::settings("one-point");
+    let breeding = [crossover, ELITE.declared(), POPULATION.declared()];
+    [
+        &Mutation::SETTINGS,
+        selection,
+        &breeding,
+        judging,
+        selection_numbers,
+        &[switch_chance],
+        &[START.declared()],
+        &Blueprint::SETTINGS,
+    ]
+    .concat()
+}
+
+/// The next generation, from the last one best first.
+pub(super) fn breed(arena: &Arena, ranked: &[Individual]) -> Result<Vec<Individual>> {
+    let parents = parents(arena, ranked);
+    let selection = if arena.chosen_parents.is_empty() {
+        Selection::new(arena.settings, &ranked.iter().map(|individual| individual.fitness).collect::<Vec<_>>())
+    } else {
+        Selection::evenly(parents.len())
+    };
+    let crossover = Crossover::new(arena.settings, parents[0].player.gene_blocks());
+    let mutation = Mutation::new(arena.settings);
+    let elite = ranked.iter().take(arena.get(&ELITE)).cloned().collect();
+    fill(arena, elite, |_, rng| {
+        let mother = &parents[selection.pick(rng)];
+        let father = &parents[selection.pick(rng)];
+        let genes = crossover.combine(mother.player.genes(), father.player.genes(), rng);
+        Offspring::of(&[mother, father][..crossover.parent_count()], mutation.apply(genes, rng))
+    })
 }

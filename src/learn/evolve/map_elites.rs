@@ -74,6 +74,8 @@ pub struct MapElites {
 
 impl Learner for MapElites {
     const NAME: &'static str = "map-elites";
+    const ABOUT: &'static str = "Players are sorted into a grid by their style of play, and each square keeps only its best. \
+        New players are mutants of those who hold a square.";
     const COLUMNS: &'static [&'static str] = &["cells_filled", "total_fitness"];
 
     fn settings() -> Vec<Declaration> {

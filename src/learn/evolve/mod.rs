@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod cma;
+mod coevolution;
 mod cross_entropy;
 mod crossover;
 mod differential;
@@ -14,9 +15,11 @@ mod search;
 mod selection;
 mod single_parent;
 mod spread_log;
+mod tournament;
 mod weights;
 
 pub use cma::Cma;
+pub use coevolution::Coevolution;
 pub use cross_entropy::CrossEntropy;
 pub use differential::Differential;
 pub use genetic::Genetic;
@@ -25,3 +28,4 @@ pub use mutation::Mutation;
 pub use neat::Neat;
 pub use search::Search;
 pub use single_parent::SingleParent;
+pub use tournament::Tournament;

@@ -92,6 +92,10 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
 impl Trial {
     /// As the settings of [`judging`] have it. `rules` are those of the run.
     pub fn of(settings: &Settings, rules: &Rules) -> Self {
+        // A learner that judges by duels has no such settings.
+        if !settings.has(&REWARD_SCORE) {
+            return Self { garbage: None, cap: Cap::pieces(100_000), fitness: Self::seconds(rules) };
+        }
         Self {
             garbage: garbage::changed(settings, rules),
             cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
@@ -208,6 +212,7 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 /// Plays everyone's games, and gives each their fitness.
 pub fn judge(arena: &Arena, trial: &Trial, individuals: &mut [Individual]) -> Result<()> {
     let games = arena.get(&GAMES);
+    arena.stop.begin("games", games * individuals.len() as u64);
 
     // One job an individual: a good player's game can take a thousand times as long as a bad one's.
     individuals.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, individual)| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     population::{self, *},
-    spread_log::{SpreadLog, moments},
+    spread_log::{SpreadLog, beside, moments},
     weights::{NINE_FEATURES, Weights},
 };
 use crate::{
@@ -28,6 +28,7 @@ const INITIAL_VARIANCE: Setting<f64> =
 /// It knows nothing of Tetris: only which of its samples were best.
 pub trait Distribution: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
+    const ABOUT: &'static str;
 
     /// Its own, [`KEPT`] among them.
     fn settings() -> Vec<Declaration>;
@@ -55,6 +56,7 @@ pub struct Search<D: Distribution> {
 
 impl<D: Distribution> Learner for Search<D> {
     const NAME: &'static str = D::NAME;
+    const ABOUT: &'static str = D::ABOUT;
     const COLUMNS: &'static [&'static str] = &["spread"];
 
     fn settings() -> Vec<Declaration> {
@@ -81,7 +83,17 @@ impl<D: Distribution> Learner for Search<D> {
     }
 
     fn view(&self) -> Diagram {
-        self.narrowing.view(&self.ranked, self.kept)
+        let cloud = self.narrowing.last_means().map(|from| {
+            let step = [from, self.distribution.mean().iter().map(|&mean| mean as f32).collect()];
+            let samples = genomes(&self.ranked).into_iter().enumerate().map(|(rank, genes)| (genes, rank < self.kept));
+            self.narrowing.cloud(
+                "This generation's samples",
+                samples.collect(),
+                vec![[&step[0], &step[1]]],
+                ["dropped", "kept", "the mean's step"],
+            )
+        });
+        beside(cloud, self.narrowing.view(&self.ranked, self.kept))
     }
 
     fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {

@@ -13,7 +13,8 @@ use super::{
     population::{self, *},
 };
 use crate::{
-    base::{Result, Rng},
+    base::{Result, Rng, numbers::spread},
+    diagram::{Culling, Diagram},
     game::Rules,
     learn::{Arena, Individual, Learner, Parent, Snapshot, Stream},
     player::Player,
@@ -32,10 +33,14 @@ const REPRIEVING: u64 = u64::MAX - 1;
 pub struct SingleParent {
     /// Only these are kept and saved: a whole generation can weigh a gigabyte.
     survivors: Arc<[Individual]>,
+    #[serde(default)]
+    culling: Culling,
 }
 
 impl Learner for SingleParent {
     const NAME: &'static str = "single-parent";
+    const ABOUT: &'static str = "Every player of a generation plays, and the worse half dies. \
+        Each survivor has one child: a copy with some weights changed at random.";
     const COLUMNS: &'static [&'static str] = &["diversity", "most_lines"];
 
     fn settings() -> Vec<Declaration> {
@@ -64,11 +69,15 @@ impl Learner for SingleParent {
     }
 
     fn start(_: &Arena) -> Self {
-        Self { survivors: Arc::new([]) }
+        Self { survivors: Arc::new([]), culling: Culling::default() }
     }
 
     fn individuals(&self) -> Arc<[Individual]> {
         self.survivors.clone()
+    }
+
+    fn view(&self) -> Diagram {
+        if self.culling.0.is_empty() { Diagram::Nothing } else { Diagram::Culling(self.culling.clone()) }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -81,12 +90,19 @@ impl Learner for SingleParent {
         let trial = population::trial(arena);
         let ranked = rank(arena, &trial, generation)?;
         let mut rng = arena.seed(Stream::Learning).child(REPRIEVING).rng();
-        let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng).into_iter();
+        let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng);
+        let fate = |rank: usize| (ranked[rank].fitness, survivors.binary_search(&rank).is_ok());
+        self.culling = Culling(spread(ranked.len(), 100).map(fate).collect());
         // A survivor that held on to its parents would keep the dead in memory.
-        self.survivors = survivors.map(|rank| Individual { parents: Vec::new(), ..ranked[rank].clone() }).collect();
+        self.survivors =
+            survivors.into_iter().map(|rank| Individual { parents: Vec::new(), ..ranked[rank].clone() }).collect();
 
         let lines = ranked.iter().flat_map(|individual| &individual.games).map(|game| game.lines).max().unwrap_or(0);
-        Ok(Snapshot { columns: vec![diversity(&ranked), lines as f64], ..Snapshot::of_population(ranked, trial) })
+        Ok(Snapshot {
+            columns: vec![diversity(&ranked), lines as f64],
+            view: self.view(),
+            ..Snapshot::of_population(ranked, trial)
+        })
     }
 }
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    diagram::{Bell, Diagram, Spread, Spreads},
+    base::numbers::spread,
+    diagram::{Bell, Cloud, Diagram, Spread, Spreads},
     learn::Individual,
 };
 
 /// More dots than this only blur.
 const MOST_SAMPLES_SHOWN: usize = 200;
+const MOST_STEPS_SHOWN: usize = 12;
 
 /// Each weight's mean and deviation in the steps 1, 2, 4, 8… and the last one. Scaling all weights
 /// alike changes no move, so they are given as shares of a typical sample's length.
@@ -53,6 +55,29 @@ impl SpreadLog {
             .map_or(1.0, |stage| stage.bells.iter().map(|(_, deviation)| deviation.powi(2)).sum::<f64>().sqrt())
     }
 
+    /// The means that the last step's samples were drawn around.
+    pub fn last_means(&self) -> Option<Vec<f32>> {
+        self.stages.last().map(|stage| stage.bells.iter().map(|(mean, _)| (mean * stage.length) as f32).collect())
+    }
+
+    /// Samples, and steps from one set of weights to another, by the two weights that the steps change most.
+    pub fn cloud(&self, title: &str, samples: Vec<(&[f32], bool)>, steps: Vec<[&[f32]; 2]>, key: [&str; 3]) -> Cloud {
+        let change = |weight: usize| steps.iter().map(|[from, to]| (to[weight] - from[weight]).abs()).sum::<f32>();
+        let mut weights: Vec<usize> = (0..self.labels.len()).collect();
+        weights.sort_by(|&one, &other| change(other).total_cmp(&change(one)));
+        let axes = [weights[0], weights[weights.len().min(2) - 1]];
+        let point = |genes: &[f32]| axes.map(|weight| genes[weight]);
+        Cloud {
+            title: title.into(),
+            axes: axes.map(|weight| self.labels[weight].clone()),
+            dots: spread(samples.len(), MOST_SAMPLES_SHOWN)
+                .map(|index| (point(samples[index].0), samples[index].1))
+                .collect(),
+            arrows: spread(steps.len(), MOST_STEPS_SHOWN).map(|index| steps[index].map(point)).collect(),
+            key: key.map(String::from),
+        }
+    }
+
     /// With the last step's individuals, of which the first `kept` steer the search.
     pub fn view(&self, ranked: &[Individual], kept: usize) -> Diagram {
         let length = self.stages.last().map_or(1.0, |stage| stage.length);
@@ -70,10 +95,17 @@ impl SpreadLog {
             }
         };
         Diagram::Spreads(Spreads {
-            title: "where each weight is sought, now and earlier".into(),
+            title: "Where each weight is sought".into(),
             rows: self.labels.iter().enumerate().map(row).collect(),
             kept: kept.div_ceil(stride),
         })
+    }
+}
+
+pub fn beside(cloud: Option<Cloud>, spreads: Diagram) -> Diagram {
+    match cloud {
+        Some(cloud) => Diagram::Across(vec![(1.0, Diagram::Cloud(cloud)), (1.1, spreads)]),
+        None => spreads,
     }
 }
 

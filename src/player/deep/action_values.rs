@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Observation, StateEncoder, diagrams};
+use super::{Observation, StateEncoder};
 use crate::{
-    base::Result,
-    diagram::{Diagram, HeatMap},
+    base::{Result, numbers::measure},
+    diagram::{Diagram, HeatMap, Ruler},
     game::{Game, Move, Movement, Pose, Rules},
     net::deep::{Batch, Network, Pass},
-    player::{Candidate, Inspectable, Player},
+    player::{Candidate, Inspectable, Player, Reason, first_best, pictures, reasons},
     require,
 };
 
@@ -74,21 +74,53 @@ impl Player for ActionValues {
 
 impl Inspectable for ActionValues {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
-        let ((batch, pass), offered) = (self.think(rules, game), self.explain(rules, game));
+        let offered = self.explain(rules, game);
         // The values lie close together, so their differences are what can be seen.
         let mean = offered.iter().map(|candidate| candidate.value).sum::<f32>() / offered.len() as f32;
+        let turn = |rotation: u8| {
+            let of_turn = offered.iter().filter(|it| it.choice.pose(game).rotation == rotation);
+            let best = first_best(of_turn.clone().copied()).choice;
+            let pose = best.pose(game);
+            let rows = pictures::rows_to_show(rules, &game.well);
+            // Each value hangs over the column of the piece's leftmost cell.
+            let values = of_turn.map(|it| ((it.choice.pose(game).column.into(), rows), it.value - mean));
+            let picture = pictures::well(format!("Best at turn {rotation}"), &game.well, rows + 1).shaded(
+                values,
+                "above the mean Q",
+                ["", ""],
+            );
+            let picture = match pose == choice.pose(game) {
+                true => picture.with_piece(rules, pose.piece, "", rules.cells(pose)),
+                false => picture.with("", rules.cells(pose)),
+            };
+            (1.0, Diagram::Well(picture))
+        };
+        let mut turns: Vec<u8> = offered.iter().map(|it| it.choice.pose(game).rotation).collect();
+        turns.dedup();
+        let wells = turns.into_iter().map(turn).collect();
         let mut values = vec![f32::NAN; Self::outputs(rules)];
-        for Candidate { choice, value } in offered {
-            values[Self::output_of(rules, choice.pose(game))] = value - mean;
-        }
-        let columns = rules.width.into();
-        let marked = vec![Self::output_of(rules, choice.pose(game))];
-        let outputs = HeatMap { title: "Q less its mean, by turn and column".into(), columns, values, marked };
-        Diagram::Across(vec![
-            (0.7, diagrams::cells(&self.network, batch.example(0).0)),
-            (1.0, diagrams::hidden_layers(&self.network, &pass)),
-            (1.2, Diagram::HeatMap(outputs)),
-        ])
+        offered.iter().for_each(|it| values[Self::output_of(rules, it.choice.pose(game))] = it.value - mean);
+        let outputs = HeatMap {
+            title: format!("Q of each action, less their mean of {}. The largest is played", measure(mean.into())),
+            columns: rules.width.into(),
+            values,
+            marked: vec![Self::output_of(rules, choice.pose(game))],
+            unit: "points above the mean".into(),
+            across: Ruler::new("column", 0..rules.width),
+            down: Ruler::new("turn", 0..4),
+        };
+        Diagram::Down(vec![(1.0, Diagram::HeatMap(outputs)), (0.9, Diagram::Across(wells))])
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let [one, other] = pair.map(|it| Self::output_of(rules, it.choice.pose(game)));
+        let (mut against_nothing, _) = self.think(rules, game);
+        against_nothing.begin(&[]);
+        let runs = self.encoder.runs(rules);
+        Reason::with_leaning(
+            reasons::of_runs(&self.network, &against_nothing, &runs, |outputs| outputs[one] - outputs[other]),
+            pair,
+        )
     }
 
     fn networks(&self) -> Vec<&Network> {

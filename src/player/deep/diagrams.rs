@@ -2,7 +2,7 @@
 
 use crate::{
     diagram::{Diagram, HeatMap},
-    net::deep::{Batch, Convolution, Network, Pass},
+    net::deep::{Convolution, Network, Pass},
 };
 
 const FILTERS_SHOWN: usize = 12;
@@ -22,7 +22,7 @@ fn sheet(title: String, tiles: &[Vec<f32>], width: usize, across: usize) -> Diag
             values[(top + y) * columns + left..][..width].copy_from_slice(row);
         }
     }
-    Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() })
+    Diagram::HeatMap(HeatMap { title, columns, values, ..HeatMap::default() })
 }
 
 /// For each convolution, the filters whose outputs vary most over the picture, above those outputs.
@@ -39,23 +39,10 @@ pub fn convolutions(network: &Network, picture: &[u16]) -> Vec<(f32, Diagram)> {
         let filters: Vec<_> = shown.iter().map(|&filter| network.filter(index, filter)).collect();
         let maps: Vec<_> = shown.iter().map(|&filter| maps[filter].clone()).collect();
         let title = format!("{} of {} filters, {side}x{side}", shown.len(), convolution.filters);
-        let maps = sheet("their feature maps".into(), &maps, architecture.width + 1 - side, ACROSS);
-        (1.0, Diagram::Down(vec![(1.0, sheet(title, &filters, side, ACROSS)), (2.4, maps)]))
+        let maps = sheet("what they find".into(), &maps, architecture.width + 1 - side, ACROSS);
+        (1.0, Diagram::Across(vec![(1.0, sheet(title, &filters, side, ACROSS)), (1.4, maps)]))
     };
     architecture.convolutions.iter().enumerate().map(part).collect()
-}
-
-pub fn cells(network: &Network, picture: &[u16]) -> Diagram {
-    let width = network.architecture().width;
-    let height = network.architecture().height;
-    let cell = |index: usize| picture.get(index / width).map_or(0.0, |row| f32::from(row >> (index % width) & 1));
-    sheet("cells".into(), &[(0..width * height).map(cell).collect()], width, 1)
-}
-
-pub fn inputs(network: &Network, batch: &Batch) -> Diagram {
-    let mut values = vec![0.0; network.architecture().inputs];
-    batch.example(0).1.iter().for_each(|&(input, value)| values[input as usize] += value);
-    Diagram::HeatMap(HeatMap::folded(format!("{} inputs", values.len()), values))
 }
 
 pub fn hidden_layers(network: &Network, pass: &Pass) -> Diagram {
@@ -65,7 +52,7 @@ pub fn hidden_layers(network: &Network, pass: &Pass) -> Diagram {
         let columns = 1 << (values.len().ilog2() / 2);
         (
             values.len().div_ceil(columns) as f32,
-            Diagram::HeatMap(HeatMap { title, columns, values, marked: Vec::new() }),
+            Diagram::HeatMap(HeatMap { title, columns, values, ..HeatMap::default() }),
         )
     };
     Diagram::Down((0..network.architecture().layers.len() - 1).map(layer).collect())

@@ -9,6 +9,7 @@ use crate::{
     choices, dispatch,
     game::{Game, Rules, Well},
     net::deep::{Architecture, Batch, Convolution, Network},
+    player::reasons::InputRun,
     require,
 };
 
@@ -111,6 +112,31 @@ impl StateEncoder {
         );
         require!(network.is_finite(), "every weight must be a finite number");
         Ok(())
+    }
+
+    /// Its inputs in runs, in order.
+    pub fn runs(&self, rules: &Rules) -> Vec<InputRun> {
+        let width = usize::from(rules.width);
+        let height = usize::from(rules.height);
+        let parts = self.groups.iter().flat_map(|group| match group {
+            InputGroup::Columns => {
+                vec![("columns", "Each column's height, and the depth to its first gap.", 2 * width)]
+            }
+            InputGroup::Pieces => vec![(
+                "the pieces",
+                "The held piece, the current one and the previews.",
+                1 + (2 + usize::from(self.previews)) * rules.pieces.len(),
+            )],
+            InputGroup::Cells => vec![("the cells", "One input for each filled cell of the well.", width * height)],
+            InputGroup::Surface => surface::shape_parts(width, height).into(),
+            InputGroup::Slots => surface::SLOT_PARTS.into(),
+        });
+        let mut end = 0;
+        let run = |(label, about, size): (&'static str, &'static str, usize)| {
+            end += size;
+            InputRun { label, about, end }
+        };
+        parts.map(run).collect()
     }
 
     /// Whether it looks at a preview that is not known.

@@ -44,9 +44,7 @@ impl<'a> ValueEvaluator<'a> {
 
     /// Weighs given moves, each from its own position.
     pub fn evaluate<'p>(&mut self, moves: impl Iterator<Item = (&'p Observation, Placement)>) {
-        self.batch.clear();
-        self.shares.clear();
-        self.rewards.clear();
+        self.clear();
         for (from, placement) in moves {
             let next = from.after(self.rules, placement);
             if !next.is_lost() {
@@ -54,6 +52,10 @@ impl<'a> ValueEvaluator<'a> {
             }
             self.rewards.push(self.player.rewards.of_move(self.rules, &from.game, &next.game));
         }
+        self.add_values();
+    }
+
+    fn add_values(&mut self) {
         self.values.clone_from(&self.rewards);
         let scale = self.player.unit / self.player.networks.len() as f32;
         for network in &self.player.networks {
@@ -62,6 +64,23 @@ impl<'a> ValueEvaluator<'a> {
                 self.values[observation] += scale * share * network.outputs(&self.pass, example)[0];
             }
         }
+    }
+
+    /// V of positions that are not lost.
+    pub fn values_of(&mut self, observations: impl Iterator<Item = Observation>) -> &[f32] {
+        self.clear();
+        for observation in observations {
+            self.write(&observation, self.rewards.len());
+            self.rewards.push(0.0);
+        }
+        self.add_values();
+        &self.values
+    }
+
+    fn clear(&mut self) {
+        self.batch.clear();
+        self.shares.clear();
+        self.rewards.clear();
     }
 
     fn write(&mut self, observation: &Observation, index: usize) {

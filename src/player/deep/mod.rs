@@ -14,4 +14,4 @@ pub use encoder::{InputGroup, StateEncoder};
 pub use evaluator::ValueEvaluator;
 pub use observation::Observation;
 pub use state_values::StateValues;
-pub use surface::bits;
+pub use surface::{bits, slot_cells};

@@ -2,13 +2,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Observation, StateEncoder, ValueEvaluator, diagrams};
+use super::{InputGroup, Observation, StateEncoder, ValueEvaluator, diagrams, slot_cells};
 use crate::{
     base::{Result, Stop},
     diagram::Diagram,
     game::{Game, Move, Rules},
-    net::deep::{Batch, Network, Pass},
-    player::{Beam, Candidate, Inspectable, Player, Rewards, Thinker, require_placements, rewards, search::Searcher},
+    net::deep::{Batch, Network},
+    player::{
+        Beam, Candidate, Inspectable, Player, Reason, Rewards, Thinker, pictures, reasons, require_placements, rewards,
+        search::Searcher,
+    },
     require,
 };
 
@@ -77,24 +80,49 @@ impl Inspectable for StateValues {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let Move::Place(chosen) = choice else { return Diagram::Nothing };
         let from = Observation::of(rules, game);
-        let network = &self.networks[0];
+        let after = from.after(rules, chosen);
+        let well = after.game.well;
         let mut evaluator = ValueEvaluator::new(self, rules);
         evaluator.evaluate(std::iter::once((&from, chosen)));
-        let mut batch = Batch::default();
-        let mut pass = Pass::default();
-        self.encoder.write(rules, &from.after(rules, chosen), None, &mut batch);
-        network.forward(&batch, &mut pass);
-
-        let mut parts = diagrams::convolutions(network, batch.example(0).0);
-        if parts.is_empty() {
-            parts.push((1.0, diagrams::inputs(network, &batch)));
+        let sum = [evaluator.rewards[0], evaluator.values[0] - evaluator.rewards[0]];
+        let worth = pictures::worth_of_cells(rules, &well, "points", |wells| {
+            let varied = |&well| {
+                let mut varied = after;
+                varied.game.well = well;
+                varied
+            };
+            evaluator.values_of(wells.iter().map(varied)).into()
+        });
+        let mut inputs = pictures::inputs(rules, &well);
+        if self.encoder.groups.contains(&InputGroup::Slots) {
+            inputs = inputs.with("for an I", pictures::shaft(&well)).with("for a T", slot_cells(&well));
         }
-        let reward = evaluator.rewards[0];
-        let value = evaluator.values[0];
-        let sum =
-            Diagram::labelled_bars("this move", &["r", "V", "r + V"].map(Into::into), &[reward, value - reward, value]);
-        parts.push((0.8, Diagram::Down(vec![(4.0, diagrams::hidden_layers(network, &pass)), (1.0, sum)])));
-        Diagram::Across(parts)
+        let plan = pictures::plan(rules, game, &self.searcher(rules).plan(game, choice));
+        let view = pictures::of_values(game, [Diagram::Well(inputs), worth, plan], sum, "points");
+        let filters = diagrams::convolutions(&self.networks[0], &well.rows()[..well.top().min(rules.height.into())]);
+        if filters.is_empty() { view } else { Diagram::Down(vec![(2.2, view), (1.0, Diagram::Across(filters))]) }
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let [Move::Place(one), Move::Place(other)] = pair.map(|it| it.choice) else { return Vec::new() };
+        let afters = [one, other].map(|placement| Observation::of(rules, game).after(rules, placement));
+        let mut both = Batch::default();
+        afters.iter().for_each(|after| self.encoder.write(rules, after, None, &mut both));
+        let runs = self.encoder.runs(rules);
+        let scale = self.unit / self.networks.len() as f32;
+        let each =
+            self.networks.iter().map(|network| reasons::of_runs(network, &both, &runs, |outputs| scale * outputs[0]));
+        let summed = each.reduce(|mut sums, more| {
+            sums.iter_mut().zip(more).for_each(|(sum, reason)| sum.share += reason.share);
+            sums
+        });
+        let rewards = afters.map(|after| self.rewards.of_move(rules, game, &after.game));
+        let reward = Reason::term("reward now", "What the move itself earns or costs.", rewards);
+        Reason::with_remainder(summed.into_iter().flatten().chain([reward]).collect(), pair, self.search)
+    }
+
+    fn first_impressions(&self, rules: &Rules, game: &Game) -> Option<Vec<Candidate>> {
+        Some(Searcher { beam: Beam::NONE, ..self.searcher(rules) }.candidates(game, &Stop::default()))
     }
 
     fn networks(&self) -> Vec<&Network> {

@@ -68,9 +68,25 @@ pub(super) fn slots(well: &Well, inputs: &mut InputWriter) {
     inputs.one_hot((floor..well.top()).take_while(|&y| gaps(y) == 1).count(), 9);
     inputs.one_hot((floor..floor + 4).map(gaps).sum::<usize>().saturating_sub(4), FAR + 1);
 
-    // The slot is for a T that points down, with its bar in row `y`. Each mask has a bit for its centre.
     let mut with_roof = FAR;
     let mut without = FAR;
+    for_each_slot(well, |_, [roofed, open], missing| {
+        if roofed != 0 {
+            with_roof = with_roof.min(missing);
+        }
+        if open != 0 {
+            without = without.min(missing);
+        }
+    });
+    inputs.one_hot(with_roof, FAR + 1);
+    inputs.one_hot(without, FAR + 1);
+}
+
+/// The places for a T that points down. `take` gets the row of its bar, a bit for its centre in each slot that has a
+/// roof and in each that has none, and the cells that its two rows lack.
+#[inline(always)]
+fn for_each_slot(well: &Well, mut take: impl FnMut(usize, [u16; 2], usize)) {
+    let gaps = |y: usize| (!well.row(y) & well.full_row()).count_ones() as usize;
     let mut covered = 0;
     for y in (1..=well.top()).rev() {
         let above = well.row(y + 1);
@@ -79,17 +95,33 @@ pub(super) fn slots(well: &Well, inputs: &mut InputWriter) {
         covered |= above;
         let notches = free & free << 1 & free >> 1 & !below & below << 1 & below >> 1 & !covered;
         let roofs = (above << 1 & !(covered >> 1)) | (above >> 1 & !(covered << 1));
-        let missing = (gaps(y) + gaps(y - 1)).saturating_sub(4);
-        if notches & roofs != 0 {
-            with_roof = with_roof.min(missing);
-        }
-        if notches & !(covered << 1 | covered >> 1) != 0 {
-            without = without.min(missing);
-        }
+        take(y, [notches & roofs, notches & !(covered << 1 | covered >> 1)], (gaps(y) + gaps(y - 1)).saturating_sub(4));
     }
-    inputs.one_hot(with_roof, FAR + 1);
-    inputs.one_hot(without, FAR + 1);
 }
+
+/// The cells of every slot for a T.
+pub fn slot_cells(well: &Well) -> Vec<(usize, usize)> {
+    let mut cells = Vec::new();
+    for_each_slot(well, |y, [roofed, open], _| {
+        cells.extend(bits(roofed | open).flat_map(|x| [(x - 1, y), (x, y), (x + 1, y), (x, y - 1)]));
+    });
+    cells
+}
+
+/// The parts of [`shape`] and of [`slots`]: a name, a sentence, and the number of inputs.
+pub(super) fn shape_parts(width: usize, height: usize) -> [(&'static str, &'static str, usize); 4] {
+    [
+        ("heights", "The height of each column, and of the highest.", (width + 1) * (height + 1)),
+        ("steps", "The shape of every three neighbouring columns.", (width - 2) * 49),
+        ("holes", "Where each hole is, how deep, and whether a piece can be tucked into it.", 8 * width + 10),
+        ("roughness", "The cells, the gaps along the rows, and the steps, each added up.", 3),
+    ]
+}
+
+pub(super) const SLOT_PARTS: [(&str, &str, usize); 2] = [
+    ("ready for an I", "The rows that wait for an upright I, and the cells that four of them lack.", 9 + FAR + 1),
+    ("ready for a T", "The cells that the best slot for a T-spin lacks.", 2 * (FAR + 1)),
+];
 
 #[cfg(test)]
 mod tests {

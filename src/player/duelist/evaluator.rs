@@ -16,6 +16,7 @@ use crate::{
 /// What a move earns and leads to. `None` if it loses.
 pub struct Sortie {
     pub reward: f32,
+    pub attack: u32,
     pub stance: Option<Stance>,
 }
 
@@ -47,11 +48,12 @@ impl<'a> DuelEvaluator<'a> {
         let soft_drop = if is_tucked { rules.spawn_pose(pose.piece).row.saturating_sub(pose.row) + 1 } else { 0 };
         let keys = rules.keys_to_drop(pose) + u64::from(soft_drop);
         let ticks = self.versus.ticks_to_lock(keys) + clearing + u64::from(self.versus.ticks.spawn);
-        let reward = attack as f32 - self.player.tick_cost * ticks as f32;
+        let bonus = if spin == Spin::Full { self.player.spin_bonus * f32::from(lines) } else { 0.0 };
+        let reward = attack as f32 + bonus - self.player.tick_cost * ticks as f32;
         let is_lost = stance.well.top() >= rules.height.into()
             && ((rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0)
                 || Game::posed(rules, stance.well, stance.queue[0]).status == Status::Lost);
-        Sortie { reward, stance: (!is_lost).then_some(stance) }
+        Sortie { reward, attack, stance: (!is_lost).then_some(stance) }
     }
 
     /// Of each stance, what it promises from there on. `None` is a loss.

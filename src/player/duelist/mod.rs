@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod stance;
+mod view;
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use evaluator::{DuelEvaluator, Sortie};
 pub use stance::{QUEUE, Stance};
 
-use super::{Beam, Candidate, Player, Thinker, search::Searcher};
+use super::{Beam, Candidate, Inspectable, Player, Thinker, search::Searcher};
 use crate::{
     base::{Result, Stop},
     game::{Game, Rules},
@@ -26,6 +27,9 @@ pub struct Duelist {
     pub discount: f32,
     pub tick_cost: f32,
     pub loss_cost: f32,
+    /// For each line that a T-spin clears, beyond the rows that it sends.
+    #[serde(default)]
+    pub spin_bonus: f32,
     pub network: Arc<Network>,
     #[serde(skip)]
     pub quantised: OnceLock<Quantised>,
@@ -61,7 +65,10 @@ impl Player for Duelist {
         Self::require_rules(rules)?;
         self.search.check()?;
         require!((0.0..=1.0).contains(&self.discount), "the discount must be from 0 to 1");
-        require!(self.tick_cost.is_finite() && self.loss_cost.is_finite(), "the costs must be finite numbers");
+        require!(
+            [self.tick_cost, self.loss_cost, self.spin_bonus].iter().all(|cost| cost.is_finite()),
+            "the costs must be finite numbers"
+        );
         require!(self.network.is_finite(), "every weight must be a finite number");
         let architecture = self.network.architecture();
         let hidden = &architecture.layers[..architecture.layers.len() - 1];
@@ -80,5 +87,9 @@ impl Player for Duelist {
 
     fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
         Box::new(self.searcher(rules))
+    }
+
+    fn as_inspectable(&self) -> Option<&dyn Inspectable> {
+        Some(self)
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     game::{Game, MAX_WIDTH, Rules, Streak, Well},
     net::deep::{Architecture, Batch},
-    player::deep::bits,
+    player::{deep::bits, reasons::InputRun},
 };
 
 /// The pieces to come that the network is told of.
@@ -19,6 +19,8 @@ const HOLES_SEEN: usize = 6;
 const ROWS_SEEN: usize = 6;
 /// Columns are told apart up to this many rows over the visible ones.
 const OVERHEAD: usize = 3;
+/// Six lengths of combo, with and without a back-to-back.
+const STREAKS: usize = 12;
 
 /// A position between two pieces, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +84,42 @@ impl Stance {
         }
     }
 
+    /// Its inputs in runs, in order.
+    pub fn runs(rules: &Rules) -> Vec<InputRun> {
+        let well = rules.empty_well();
+        let mut sensed = Sensed { field: COUNTS, ..Sensed::NOTHING };
+        let mut after = |sense: &dyn Fn(&mut Sensed)| {
+            sense(&mut sensed);
+            sensed.field
+        };
+        let runs = [
+            ("holes", "How many holes and overhangs there are, and how broken the rows are.", COUNTS),
+            (
+                "the skyline",
+                "Each column's height, and the shape of every four in a row.",
+                after(&|it| skyline(&well, usize::from(rules.height) + OVERHEAD, it)),
+            ),
+            (
+                "slots for a T",
+                "The cells around each notch, and how nearly full its rows are.",
+                after(&|it| notches(&well, it)),
+            ),
+            (
+                "digging",
+                "The highest holes, what covers them, and the gaps in the top rows.",
+                after(&|it| holes(&well, it)),
+            ),
+            (
+                "ready for an I",
+                "The rows that wait for an upright I, and whether the well could be emptied.",
+                after(&|it| shaft(&well, it)),
+            ),
+            ("its streak", "Whether a back-to-back or a combo is alive.", after(&|it| it.field += STREAKS)),
+            ("the pieces", "The held piece, and those to come.", usize::MAX),
+        ];
+        runs.map(|(label, about, end)| InputRun { label, about, end }).into()
+    }
+
     /// Adds an example for the unrounded network.
     pub fn write(&self, rules: &Rules, batch: &mut Batch) {
         let mut sensed = Sensed::NOTHING;
@@ -100,7 +138,7 @@ impl Stance {
         notches(&self.well, sensed);
         holes(&self.well, sensed);
         shaft(&self.well, sensed);
-        sensed.one_hot(2 * usize::from(self.streak.combo.min(5)) + usize::from(self.streak.hard), 12);
+        sensed.one_hot(2 * usize::from(self.streak.combo.min(5)) + usize::from(self.streak.hard), STREAKS);
         let kinds = rules.pieces.len();
         sensed.one_hot(self.held.map_or(kinds, usize::from), kinds + 1);
         for (place, &piece) in self.queue[..QUEUE].iter().enumerate() {

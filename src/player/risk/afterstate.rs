@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    base::names::Choice,
     features::Feature,
     game::{MAX_ROWS, MAX_WIDTH, Well},
     net::deep::{Architecture, Batch},
+    player::reasons::InputRun,
 };
 
 /// The features among the inputs. All are the same in a mirror.
@@ -49,6 +51,17 @@ pub fn architecture(well: &Well, hidden: &[usize]) -> Architecture {
     let height = well.height();
     let inputs = COUNTED.len() + width * (height + 1 + STEPS * STEPS) + height * width * (MOST_HOLES + 2);
     Architecture { width, height, convolutions: Vec::new(), inputs, layers: [hidden, &[1]].concat() }
+}
+
+/// The inputs in runs: first each of [`COUNTED`].
+pub fn runs(well: &Well) -> Vec<InputRun> {
+    let counted =
+        COUNTED.iter().zip(1..).map(|(feature, end)| InputRun { label: feature.name(), about: feature.about(), end });
+    let end = COUNTED.len() + well.width() * (well.height() + 1 + STEPS * STEPS);
+    let skyline =
+        InputRun { label: "the skyline", about: "Each column's height, and its steps to both neighbours.", end };
+    let rows = InputRun { label: "the rows", about: "How full each row is, and where its holes are.", end: usize::MAX };
+    counted.chain([skyline, rows]).collect()
 }
 
 /// For each column its height, and the steps to both neighbours as one pattern; for each row its

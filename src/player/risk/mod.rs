@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub use evaluator::{RiskEvaluator, Shortlisted};
 
-use super::{Candidate, Inspectable, Player, RecentMoves, Thinker, deep, thinker::vectorized};
+use super::{Candidate, Inspectable, Player, Reason, RecentMoves, Thinker, deep, reasons, thinker::vectorized};
 use crate::{
-    base::Result,
+    base::{Result, names},
     diagram::Diagram,
     dispatch,
-    features::Afterstate,
+    features::{Afterstate, Feature},
     game::{Game, Move, Movement, Overflow, Pose, Rules, Well},
     net::deep::{Batch, Network, Pass, Quantised},
     require,
@@ -130,6 +130,26 @@ impl Inspectable for Risk {
         let drops: Vec<_> = weighed.iter().map(|(drop, risk)| (drop.pose, *risk)).collect();
         let drops = diagrams::drops(rules, &game.well, &drops, chosen);
         Diagram::Across(vec![(3.2, drops), (1.0, deep::hidden_layers(&self.network, &pass))])
+    }
+
+    fn features(&self) -> &[Feature] {
+        &COUNTED
+    }
+
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let afterstates = pair.map(|it| Afterstate::new(rules, &game.well, it.choice.pose(game)));
+        let mut both = Batch::default();
+        for after in &afterstates {
+            let counts = afterstate::Counts::new(&after.well, COUNTED.map(|feature| after.value(feature, 0) as u16));
+            afterstate::write(&after.well, counts, &mut both);
+        }
+        let mut reasons = reasons::of_runs(&self.network, &both, &afterstate::runs(&game.well), |risk| -risk[0]);
+        for (reason, feature) in reasons.iter_mut().zip(COUNTED) {
+            reason.label = names::spoken(&reason.label);
+            reason.feature = Some((feature, 0));
+            reason.values = Some(afterstates.map(|after| after.value(feature, 0)));
+        }
+        Reason::with_rest(reasons, pair, "rounding", "It plays with its weights rounded to whole numbers, for speed.")
     }
 
     fn history(&self, rules: &Rules, recent: RecentMoves) -> Option<Diagram> {

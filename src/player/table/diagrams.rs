@@ -5,8 +5,8 @@ use super::{
     encoding::{SLOPES, contour, heights_of},
 };
 use crate::{
-    base::numbers::{count, measure},
-    diagram::{Diagram, HeatMap, Windows},
+    base::numbers::{count, counted, measure},
+    diagram::{Diagram, HeatMap, WellPicture, Windows},
     game::{Game, Landing, Move, Pose, Rules, Well},
 };
 
@@ -29,7 +29,7 @@ pub fn of_table(player: &TablePlayer, rules: &Rules, game: &Game, choice: Move) 
         (0.46, worth(player, action)),
     ];
     let maps = maps(encoding, width.into(), entries, [action.address.state()].into_iter());
-    Diagram::Down(vec![(0.3, Diagram::Across(decision)), (0.7, maps)])
+    Diagram::Down(vec![(0.36, Diagram::Across(decision)), (0.64, maps)])
 }
 
 pub fn of_sliding(player: &SlidingTable, rules: &Rules, game: &Game, pose: Pose) -> Diagram {
@@ -81,27 +81,29 @@ fn worth(player: &TablePlayer, action: &TableMove) -> Diagram {
         Values::Afterstates => ("γ × value", player.discount * value),
         Values::Actions | Values::Transitions => ("Q, with reward", value),
     };
-    let title = format!("this move, made {} times", count(visits.into()));
+    let title = format!("this move, made {}", counted(visits.into(), "time"));
     Diagram::labelled_bars(&title, &["reward".into(), label.into()], &[action.reward, value])
 }
 
 /// All that the table knows of a well.
 fn state(title: &str, encoding: Encoding, well: &Well) -> Diagram {
-    let width = well.width();
-    let state = encoding.state(well, false);
-    let (rows, heights) = match encoding {
-        Encoding::Well { height: rows } | Encoding::TopRows { rows } => (rows, None),
+    Diagram::Well(picture_of_state(title, encoding, well.width(), encoding.state(well, false)))
+}
+
+/// A state as the cells or the surface that it stands for.
+pub fn picture_of_state(title: &str, encoding: Encoding, width: usize, state: u32) -> WellPicture {
+    let (rows, filled): (u8, Vec<u16>) = match encoding {
+        Encoding::Well { height: rows } | Encoding::TopRows { rows } => {
+            (rows, (0..usize::from(rows)).map(|y| (state >> (y * width) & ((1 << width) - 1)) as u16).collect())
+        }
         Encoding::Contour => {
             let heights = heights_of(state, width);
-            (heights.iter().fold(width as u8, |rows, height| rows.max(height + 1)), Some(heights))
+            let rows = heights.iter().fold(width as u8, |rows, height| rows.max(height + 1));
+            let row = |y: u8| heights.iter().rev().fold(0, |row, &height| row << 1 | u16::from(y <= height));
+            (rows, (0..rows).map(row).collect())
         }
     };
-    let filled = |x: usize, y: u8| match &heights {
-        Some(heights) => y <= heights[x],
-        None => state >> (usize::from(y) * width + x) & 1 == 1,
-    };
-    let values = (0..rows).rev().flat_map(|y| (0..width).map(move |x| f32::from(filled(x, y)))).collect();
-    Diagram::HeatMap(HeatMap { title: title.into(), columns: width, values, marked: Vec::new() })
+    WellPicture { title: title.into(), columns: width, rows: rows.into(), filled, ..WellPicture::default() }
 }
 
 /// Each state's value and visits. Where a cell stands for several entries, the most visited count most.
@@ -120,7 +122,9 @@ fn maps(
     let cell = |state: u32| (u64::from(state) * cells / states).min(cells - 1) as usize;
 
     let mut sums = vec![(0.0, 0.0); cells as usize];
+    let mut visited = Vec::new();
     for (state, TableEntry { value, visits }) in entries {
+        visited.extend((visits > 0).then_some(state));
         let sum = &mut sums[cell(state)];
         *sum = (sum.0 + f64::from(value) * f64::from(visits), sum.1 + f64::from(visits));
     }
@@ -130,14 +134,36 @@ fn maps(
     let mean = known().sum::<f64>() / known().count().max(1) as f64;
     let visits = sums.iter().map(|&(_, visits)| if visits > 0.0 { visits.log10() as f32 } else { f32::NAN });
     let marked: Vec<usize> = marked.map(cell).collect();
-    let map =
-        |title: String, values| (1.0, Diagram::HeatMap(HeatMap { title, columns, values, marked: marked.clone() }));
+    let map = |title: String, unit: &str, values| {
+        (
+            1.0,
+            Diagram::HeatMap(HeatMap {
+                title,
+                columns,
+                values,
+                marked: marked.clone(),
+                unit: unit.into(),
+                ..HeatMap::default()
+            }),
+        )
+    };
     let maps = vec![
         map(
-            format!("value against the mean, {}", measure(mean)),
+            format!("Value: blue is over {}", measure(mean)),
+            "above the mean",
             values.iter().map(|value| (value - mean) as f32).collect(),
         ),
-        map("visits, log₁₀".into(), visits.collect()),
+        map("Visits: brighter is more".into(), "as a power of ten", visits.collect()),
     ];
-    if digits.is_multiple_of(2) { Diagram::Across(maps) } else { Diagram::Down(maps) }
+    visited.sort_unstable();
+    visited.dedup();
+    let share = measure(100.0 * visited.len() as f64 / states as f64);
+    let each = if states > cells { "a group of states" } else { "a state" };
+    let note = format!(
+        "The table: {} of {} states visited ({share}%). A square is {each}.",
+        count(visited.len() as u64),
+        count(states)
+    );
+    let maps = if digits.is_multiple_of(2) { Diagram::Across(maps) } else { Diagram::Down(maps) };
+    Diagram::Down(vec![(1.0, Diagram::Note(note)), (3.5, maps)])
 }

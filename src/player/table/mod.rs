@@ -10,12 +10,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use diagrams::picture_of_state;
 pub use encoding::Encoding;
 pub use entries::{Address, Table, TableEntry};
 use packed::Packed;
 pub use sliding::{Penalties, SlidingTable, Verdict, WINDOWS};
 
-use super::{Candidate, Inspectable, Player, Rewards, Thinker, first_best, require_placements, rewards};
+use super::{Candidate, Inspectable, Player, Reason, Rewards, Thinker, first_best, require_placements, rewards};
 use crate::{
     base::{Result, names::Choice},
     choices,
@@ -190,6 +191,28 @@ impl Player for TablePlayer {
 }
 
 impl Inspectable for TablePlayer {
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let mut actions = Vec::new();
+        self.list_actions(rules, game, &mut actions);
+        let found = pair.map(|it| actions.iter().find(|action| Move::Place(action.placement) == it.choice));
+        let [Some(one), Some(other)] = found else { return Vec::new() };
+        if self.addressing.values != Values::Afterstates {
+            return vec![Reason::term(
+                "the table",
+                "What this move has led to before, its reward included.",
+                [one.value, other.value],
+            )];
+        }
+        vec![
+            Reason::term("reward now", "What the move itself earns or costs.", [one.reward, other.reward]),
+            Reason::term(
+                "the table",
+                "What the state that the move leaves has led to before, discounted.",
+                [one, other].map(|it| it.value - it.reward),
+            ),
+        ]
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         diagrams::of_table(self, rules, game, choice)
     }

@@ -13,7 +13,7 @@ use crate::{
     choices,
     diagram::Diagram,
     game::{Game, Move, Pose, Rules, Well},
-    player::{Candidate, Inspectable, Player, Thinker, first_best, require_placements, rewards::new_holes},
+    player::{Candidate, Inspectable, Player, Reason, Thinker, first_best, require_placements, rewards::new_holes},
     require,
 };
 
@@ -172,6 +172,20 @@ impl Player for SlidingTable {
 }
 
 impl Inspectable for SlidingTable {
+    fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
+        let terms_for = self.terms_for(rules, &game.well);
+        let terms = pair.map(|it| terms_for(it.choice.pose(game)));
+        vec![
+            Reason::term(
+                "windows",
+                "What the table says of the surface under each window.",
+                terms.map(|it| it.windows),
+            ),
+            Reason::term("new holes", "The price of the holes that the move makes.", terms.map(|it| it.holes)),
+            Reason::term("towers", "The price of making high columns higher.", terms.map(|it| it.towers)),
+        ]
+    }
+
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         diagrams::of_sliding(self, rules, game, choice.pose(game))
     }

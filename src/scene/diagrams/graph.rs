@@ -46,6 +46,14 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
         }
         let rim = Stroke::new(1.3, if light > 0.0 { theme::ACCENT } else { theme::LINE });
         scene.circle(centre, radius, theme::BACKGROUND.towards(theme::ACCENT, light * 0.88), rim);
+        let mut links = graph.edges.iter().filter(|edge| edge.to == index || edge.from == index).peekable();
+        if node.label.is_empty()
+            && graph.growth.is_some()
+            && links.peek().is_some()
+            && links.all(|edge| is_new(graph, edge))
+        {
+            scene.circle(centre, radius + 3.0, theme::Colour::CLEAR, Stroke::new(2.5, theme::GOAL));
+        }
         if node.off {
             for arm in [vec2(0.5, 0.5), vec2(0.5, -0.5)] {
                 scene.line([centre - arm * radius, centre + arm * radius], Stroke::new(2.0, theme::ALERT));
@@ -66,16 +74,27 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
         let hidden = || format!("node {}", graph.nodes[..=index].iter().filter(|node| node.label.is_empty()).count());
         if scene.hovers(Rect::from_center_size(centre, Vec2::splat(radius * 2.0))) {
             let name = if node.label.is_empty() { hidden() } else { node.label.clone() };
-            scene.tip = Some(format!("{name} has the value {}", measure(node.activation.into())));
+            scene.tip = Some(format!(
+                "{name} {} {}",
+                if graph.is_difference { "differs by" } else { "has the value" },
+                measure(node.activation.into())
+            ));
             scene.part = Some(Part::Node(index));
         }
     }
 
     let mut at = room.right_bottom();
     let changed = graph.edges.iter().any(|edge| edge.changed).then_some(("changed", theme::TEXT));
-    for (text, colour) in [("pulls down", theme::NEGATIVE), ("pushes up", theme::POSITIVE)].into_iter().chain(changed) {
+    let grown =
+        graph.growth.iter().filter(|(_, genes)| !genes.is_empty()).map(|(name, _)| (name.as_str(), theme::GOAL));
+    let signs = if graph.is_difference { ["lower with A", "higher with A"] } else { ["pulls down", "pushes up"] };
+    for (text, colour) in signs.into_iter().zip([theme::NEGATIVE, theme::POSITIVE]).chain(changed).chain(grown) {
         at.x = scene.text(at, Align2::RIGHT_BOTTOM, text, theme::QUIET_TEXT.coloured(colour)).left() - 16.0;
     }
+}
+
+fn is_new(graph: &Graph, edge: &Edge) -> bool {
+    graph.growth.iter().any(|(_, genes)| genes.contains(&edge.gene))
 }
 
 /// An edge is as strong as its weight times its input. The strongest are drawn last.
@@ -96,8 +115,9 @@ fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize,
         let points = [from, from + bend, to - bend, to];
         let strength = (signal(edge).abs() / strongest[graph.nodes[edge.to].layer]).clamp(0.0, 1.0).max(0.0).sqrt();
         let width = 0.7 + strength * (radius * 0.19).max(1.2);
-        if edge.changed {
-            scene.shapes.push(Shape::Curve { points, stroke: Stroke::new(width + 3.0, theme::TEXT.faded(0.85)) });
+        let halo = if is_new(graph, edge) { Some(theme::GOAL) } else { edge.changed.then_some(theme::TEXT) };
+        if let Some(halo) = halo {
+            scene.shapes.push(Shape::Curve { points, stroke: Stroke::new(width + 3.0, halo.faded(0.85)) });
         }
         let colour = theme::signed(if signal(edge) == 0.0 { edge.weight } else { signal(edge) });
         scene.shapes.push(Shape::Curve { points, stroke: Stroke::new(width, colour.faded(0.1 + 0.9 * strength)) });

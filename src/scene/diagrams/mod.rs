@@ -3,14 +3,19 @@
 mod archive;
 mod bands;
 mod bars;
+mod cloud;
+mod correction;
+mod culling;
 mod graph;
 mod heat_map;
+mod keypad;
 mod spreads;
 mod trace;
+mod well_picture;
 mod wells;
 mod windows;
 
-use super::{Align2, Rect, Scene, split, theme};
+use super::{Align2, Rect, Scene, Style, split, theme};
 use crate::diagram::Diagram;
 
 pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
@@ -27,12 +32,34 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
         Diagram::Bands(bands) => bands::draw(scene, room, bands),
         Diagram::Wells(wells) => wells::draw(scene, room, wells),
         Diagram::Archive(archive) => archive::draw(scene, room, archive),
+        Diagram::Well(picture) => well_picture::draw(scene, room, picture),
+        Diagram::Keypad(keys) => keypad::draw(scene, room, keys),
+        Diagram::Correction(update) => correction::draw(scene, room, update),
+        Diagram::Cloud(cloud) => cloud::draw(scene, room, cloud),
+        Diagram::Culling(players) => culling::draw(scene, room, players),
+        Diagram::Note(text) => draw_note(scene, room, text, theme::QUIET_TEXT),
         Diagram::Trace(trace) => trace::draw(scene, room, trace),
         Diagram::Across(parts) | Diagram::Down(parts) => {
             let shares: Vec<f32> = parts.iter().map(|(share, _)| *share).collect();
             let rooms = split(room, matches!(view, Diagram::Across(_)), 10.0, &shares);
             rooms.into_iter().zip(parts).for_each(|(room, (_, part))| draw(scene, room, part));
         }
+    }
+}
+
+/// Wraps `text`, in a smaller size if that makes it fit.
+pub fn draw_note(scene: &mut Scene, room: Rect, text: &str, style: Style) {
+    let wrapped = |style: Style| (style, style.wrap(text, room.width()), style.measure("").y);
+    let mut sizes = [0.0, 1.0, 2.0].map(|less| wrapped(style.sized(style.size - less))).into_iter();
+    let fitting = sizes.find(|(_, lines, pitch)| lines.len() as f32 * pitch <= room.height() + 2.0);
+    let (style, lines, pitch) = fitting.unwrap_or_else(|| wrapped(style.sized(style.size - 2.0)));
+    let shown = lines.len().min(((room.height() + 2.0) / pitch) as usize);
+    let top = room.center().y - pitch * shown as f32 / 2.0;
+    for (index, line) in lines.iter().take(shown).enumerate() {
+        scene.text(super::pos2(room.left(), top + pitch * index as f32), Align2::LEFT_TOP, line, style);
+    }
+    if shown < lines.len() {
+        scene.tip(room, || style.wrap(text, 320.0).join("\n"));
     }
 }
 

@@ -10,8 +10,9 @@ use crate::{
         action::{Action, Actions},
         files::FileAction,
         live_run::LiveRun,
+        sharing,
         tabs::{Tab, Tabs},
-        widgets::{entry, section},
+        widgets::{entry, field, section},
     },
 };
 
@@ -32,6 +33,23 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Char
         }
     });
 
+    section(ui, "Share as a fumen");
+    for (text, whole_game) in [("Copy the position (Ctrl+C)", false), ("Copy the game so far", true)] {
+        if entry(ui, text, false) {
+            sharing::copy(&ui.ctx().clone(), tabs, whole_game, actions);
+        }
+    }
+    if let Some(text) = ui
+        .horizontal(|ui| {
+            ui.add_space(8.0);
+            ui.label("Open one (Ctrl+V)");
+            field(ui, "fumen", "paste it here")
+        })
+        .inner
+    {
+        actions.push(Action::Paste(text));
+        ui.close_menu();
+    }
     section(ui, "Save");
     let game = if tabs.tab() == Tab::Play { &tabs.play.game } else { &tabs.watch.game };
     if let Some(game) = game

@@ -5,16 +5,19 @@ use egui::{Label, Rect, Ui, vec2};
 use crate::{
     base::numbers::{count, measure},
     diagram::Part,
-    lab::{LastStep, RunRecord, lineage::Place},
+    lab::{Contest, LastStep, RunRecord, lineage::Place},
+    player::SavedPlayer,
     scene::{Align2, Scene, Stroke, diagrams, generation::Life, split, theme},
     window::{
-        action::Actions,
+        action::{Action, Actions},
         canvas, controls,
         generation::{GenerationAction, GenerationShow, Pace},
         live_run::LiveRun,
         runs::RunAction,
+        shelf::NamedPlayer,
         style::styled,
         tabs::TransportAction,
+        versus::{Matchup, VersusAction},
         watch::Pick,
         widgets::{self, button, entry, menu, primary},
     },
@@ -75,7 +78,7 @@ fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationShow, run: &LiveR
     let record = run.record();
     let (response, (pointed, on_news)) = canvas::show(ui, area, scale, |scene, room| {
         let Some(life) = show.life() else {
-            scene.text(room.center(), Align2::CENTER_CENTER, waiting(run), theme::QUIET_TEXT.sized(15.0));
+            super::watch::draw_waiting(scene, room, &waiting(run), Some(run));
             return (None, false);
         };
         let pointed = life.draw(scene, room);
@@ -85,22 +88,28 @@ fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationShow, run: &LiveR
             .map(|step| format!("Going back to {}…", record.step_title(step).to_lowercase()));
         let news = show.news.map(|(milestone, _)| milestone.sentence(record.experiment.method));
         let on_news = slow.or(news).is_some_and(|text| draw_news(scene, room, &text));
-        (
-            pointed.and_then(|index| {
-                Some((life.on_view().contestants[index].rank, life.on_view().population.entrant(index)?))
-            }),
-            on_news,
-        )
+        (pointed.map(|index| (life.on_view(), index)), on_news)
     });
     if controls::name(response, "wells").clicked() {
         match (show.news.filter(|_| on_news), pointed) {
             (Some((milestone, _)), _) => actions.push(Pick::Milestone(milestone)),
-            (None, Some((rank, individual))) => {
-                actions.push(Pick::Individual(record.rank_title(individual.step, rank), individual))
-            }
+            (None, Some((contest, index))) => actions.0.extend(closer_look(record, contest, index)),
             (None, None) => {}
         }
     }
+}
+
+/// A contestant's duel, or else its own game.
+fn closer_look(record: &RunRecord, contest: &Contest, index: usize) -> Option<Action> {
+    let title = |index: usize| record.rank_title(contest.population.step, contest.contestants[index].rank);
+    let Some(board) = contest.contestants[index].board else {
+        return Some(Pick::Individual(title(index), contest.population.entrant(index)?).into());
+    };
+    let named = |index: usize| {
+        let player = contest.population.individuals[index].1.player.clone();
+        NamedPlayer { name: title(index), saved: SavedPlayer::new(title(index), contest.rules.clone(), player) }
+    };
+    Some(VersusAction::Start(Matchup::of(board.sides.map(named), contest.rules.clone(), board.seed)).into())
 }
 
 fn waiting(run: &LiveRun) -> String {

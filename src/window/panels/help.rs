@@ -1,9 +1,12 @@
 use egui::{Context, Grid};
 
 use crate::{
+    base::names::Choice,
     scene::theme,
     window::{
-        action::Actions,
+        action::{Action, Actions},
+        app::Dialog,
+        key_map::{Deed, KeyMap},
         shortcuts,
         style::styled,
         widgets::{self, quiet, section},
@@ -14,21 +17,25 @@ const INTRODUCTION: &str = "Each generation plays, is ranked by fitness, and has
 their parents. Move a slider to change the next one. The dots under the sliders show at once what that would do. Click a well to watch that player. Drag along the chart to go back \
 to any generation, and branch from there. The Family tab shows who descends from whom. Closing the window saves the run.";
 
-pub fn show(context: &Context, actions: &mut Actions) {
-    widgets::dialog(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, _| {
+pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {
+    widgets::dialog(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, actions| {
         quiet(ui, INTRODUCTION);
-        let lists = [("Watching", &shortcuts::WATCHING[..]), ("While you play", &shortcuts::PLAYING)];
+        let watching = shortcuts::WATCHING.map(|(key, effect)| (key.to_owned(), effect));
+        let others = [("H", "Hints"), ("P", "Pause")].map(|(key, effect)| (key.to_owned(), effect));
+        let playing = Deed::ALL.iter().map(|&deed| (keys.keys_of(deed), deed.label())).chain(others);
+        let lists = [("Watching", watching.into()), ("While you play", playing.collect::<Vec<_>>())];
         ui.columns(2, |columns| {
             for (ui, (title, keys)) in columns.iter_mut().zip(lists) {
                 section(ui, title);
                 Grid::new(title).min_row_height(20.0).min_col_width(78.0).show(ui, |ui| {
                     for (key, effect) in keys {
-                        ui.label(styled(*key, theme::BODY.coloured(theme::ACCENT)));
-                        ui.label(*effect);
+                        ui.label(styled(key, theme::BODY.coloured(theme::ACCENT)));
+                        ui.label(effect);
                         ui.end_row();
                     }
                 });
             }
+            actions.when(columns[1].button("Change these keys…").clicked(), Action::ShowDialog(Dialog::Keys(None)));
         });
     });
 }

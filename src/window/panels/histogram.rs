@@ -1,18 +1,30 @@
 use egui::Ui;
 
 use crate::{
-    scene::chart::draw_histogram,
-    window::{canvas, live_run::LiveRun, widgets},
+    scene::{
+        chart::{Histogram, draw_histogram},
+        range,
+    },
+    window::{canvas, live_run::LiveRun, wall::Roster, watch::Watch, widgets},
 };
 
-pub fn show(ui: &mut Ui, run: &LiveRun) {
+/// Of the generation that the wall shows.
+pub fn show(ui: &mut Ui, run: &LiveRun, watch: &Watch) {
     let record = run.record();
     let method = record.experiment.method;
-    widgets::header(ui, &format!("This {}", method.step), |ui| _ = widgets::quiet(ui, method.measure));
-    if let Some(histogram) = &run.histogram {
-        let best = record.history.rows().last().map(|row| row.best);
+    let population = match &watch.wall.roster {
+        Some(Roster::Population(population)) => Some(population),
+        _ => run.status.last_step.as_ref().map(|last| &last.population),
+    };
+    let title = population.map_or(format!("This {}", method.step), |it| record.step_title(it.step));
+    widgets::header(ui, &title, |ui| _ = widgets::quiet(ui, method.measure));
+    if let Some(population) = population {
+        let (low, high) = range(population.scores.iter().copied());
+        let best = if method.lower_is_better { low } else { high };
         let area = ui.available_rect_before_wrap();
-        canvas::show(ui, area, 1.0, |scene, room| draw_histogram(scene, room, histogram, best));
+        canvas::show(ui, area, 1.0, |scene, room| {
+            draw_histogram(scene, room, &Histogram::of(&population.scores), Some(best))
+        });
     } else if !run.is_busy() {
         widgets::quiet(ui, format!("Shown after the next {}.", method.step));
     }

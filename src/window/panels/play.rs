@@ -3,11 +3,14 @@
 use egui::{Button, Ui};
 
 use crate::{
+    base::numbers::counted,
     game::Move,
+    play::Actor,
     scene::{Rect, Scene, stage::Stage},
     window::{
         action::Actions,
-        tabs::{PlayAction, PlayTab},
+        tabs::{PlayAction, PlayTab, TransportAction},
+        watch::Pick,
         widgets::{self, entry, menu},
     },
 };
@@ -33,6 +36,19 @@ pub fn toolbar(ui: &mut Ui, play: &PlayTab, actions: &mut Actions) {
         let swap = ui.button(if game.person.is_some() { "Hand back" } else { "Take over" });
         actions.when(swap.clicked(), PlayAction::SwapControl);
     }
+    if game.playback().known_moves() > 0 {
+        let blunders = game.blunders().map_or(0, |review| review.blunders.len() as u64);
+        if widgets::button(
+            ui,
+            &format!("Review: {}", counted(blunders, "blunder")),
+            "Step through your game in the Watch tab, with a strong player's opinion",
+        ) {
+            let mut playback = game.playback().recording();
+            playback.seek_piece(u64::MAX, None);
+            actions.push(Pick::Replay(Actor { title: "Your game".into(), playback }));
+            actions.push(TransportAction::Seek { piece: 0 });
+        }
+    }
 }
 
 /// Returns the move under the pointer.
@@ -41,7 +57,7 @@ pub fn draw(scene: &mut Scene, room: Rect, play: &PlayTab, playing: bool) -> Opt
     let hints = play.shows_hints();
     let placed = Stage { hints, workings: hints, ..game.stage() }.draw(scene, room);
     if !playing && game.person_is_playing() && !hints {
-        placed.grid.banner(scene, "Press an arrow key");
+        placed.grid.banner(scene, "Press a key to play");
     }
     placed.pointed
 }

@@ -25,7 +25,7 @@ const BUTTON: f32 = 26.0;
 
 /// It keeps its room while sliders move, so that none moves from under the pointer.
 pub fn height(run: &LiveRun, room: f32) -> f32 {
-    let has_previews = run.settings.has(&SHARED_GAMES);
+    let has_previews = run.settings.has(&SHARED_GAMES) || run.record().experiment.method.fights;
     if has_previews { (room * 0.36).clamp(150.0, 250.0) } else { BUTTON + 8.0 }
 }
 
@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actio
 
 fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, actions: &mut Actions) {
     let caption = match preview {
+        Preview::Mutants(..) if run.record().experiment.method.fights => "Its leader's mutants, sparring",
         Preview::Mutants(..) => "Mutants of the newest leader",
         Preview::Children(_) => "Who would have children",
         Preview::Ranking(_) => "This generation, ranked anew",

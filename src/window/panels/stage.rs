@@ -2,7 +2,9 @@
 
 use egui::{Rect, Ui, UiBuilder};
 
-use super::{compare, family, generation, landscape, play, race, rules, studio, transport, watch, workbench};
+use super::{
+    compare, family, generation, landscape, play, race, rules, studio, transport, versus, watch, why, workbench,
+};
 use crate::{
     base::numbers::count,
     diagram::Part,
@@ -15,6 +17,7 @@ use crate::{
         canvas,
         live_game::LiveGame,
         live_run::LiveRun,
+        race::Race,
         shelf::Shelves,
         tabs::{Tab, Tabs, TransportAction},
         widgets,
@@ -39,6 +42,13 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
         return rules::show(ui, editor, tabs.watch.player.as_ref(), run.map(LiveRun::record), actions);
     }
     widgets::header(ui, &title(tabs), |ui| {
+        if tabs.tab() == Tab::Watch && run.is_some() && !tabs.watch.following {
+            ui.spacing_mut().button_padding.y = 2.0;
+            actions.when(
+                ui.add(widgets::primary("Follow")).on_hover_text("Go back to the newest leader").clicked(),
+                Pick::Newest,
+            );
+        }
         if tabs.tab() == Tab::Race && tabs.race.as_ref().is_some_and(|race| race.lineup.start.is_some()) {
             actions.when(widgets::link(ui, "back to the weights", theme::ACCENT).clicked(), Action::ShowTab(Tab::Edit));
         } else if tabs.tab() == Tab::Race {
@@ -51,9 +61,12 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, run: Option<&LiveRun>, shelves: &Shelves, 
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding = vec2(9.0, 3.0);
         ui.spacing_mut().interact_size.y = 22.0;
+        let candidates = || race::candidates(&tabs.watch, run, shelves);
         match (tabs.tab(), &tabs.race) {
+            _ if tabs.is_asking_why() => why::toolbar(ui, &tabs.why, tabs.watch.player.as_ref(), candidates, actions),
+            (Tab::Versus, _) => tabs.versus.iter().for_each(|live| versus::toolbar(ui, live, candidates, actions)),
             (Tab::Race, Some(race)) => {
-                race::toolbar(ui, &race.lineup, || race::candidates(&tabs.watch, run, shelves), actions);
+                race::toolbar(ui, &race.lineup, candidates, actions);
             }
             (Tab::Edit, _) => tabs.workbench.iter().for_each(|bench| workbench::toolbar(ui, bench, run, actions)),
             (Tab::Play, _) => play::toolbar(ui, &tabs.play, actions),
@@ -94,7 +107,14 @@ fn title(tabs: &Tabs) -> String {
         (Tab::Edit, Some(bench), _) if bench.is_mutation => format!("A mutation of: {}", bench.original.name),
         (Tab::Edit, Some(bench), _) => format!("Editing: {}", bench.original.name),
         (Tab::Race, _, Some(alike)) => format!("They first disagree on piece {}: see the outlines", count(alike + 1)),
-        (Tab::Race, ..) => "Race on the same pieces".into(),
+        (Tab::Race, ..) => tabs.race.as_ref().and_then(Race::verdict).unwrap_or("Race on the same pieces".into()),
+        (Tab::Versus, ..) => "Clears send garbage to the other well. The last one standing wins".into(),
+        (Tab::Watch, ..)
+            if let Some(game) = &tabs.watch.game
+                && tabs.is_asking_why() =>
+        {
+            why::title(&tabs.why, &game.actor.title)
+        }
         (Tab::Play, ..) if tabs.on_view().iter().any(|game| game.person.is_none()) => "The player has your game".into(),
         (Tab::Play, ..) => "Your game".into(),
         (Tab::Rules, ..) => "A painted position".into(),
@@ -115,10 +135,17 @@ fn picture(
         let pointed = workbench::stage(ui, area, scale, bench, actions);
         return point_at(&bench.game, pointed, actions);
     }
+    if tabs.is_asking_why() {
+        return why::show(ui, area, scale, &tabs.why, actions);
+    }
     let (response, (pointed, part)) = canvas::show(ui, area, scale, |scene, room| {
         let pointed = match tabs.tab() {
             Tab::Race => {
                 tabs.race.iter().for_each(|race| race::draw(scene, room, race));
+                None
+            }
+            Tab::Versus => {
+                tabs.versus.iter().for_each(|live| versus::draw(scene, room, live, tabs.is_playing()));
                 None
             }
             Tab::Play => play::draw(scene, room, &tabs.play, tabs.is_playing()),

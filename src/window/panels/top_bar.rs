@@ -52,12 +52,14 @@ pub fn show(
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
-            ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
-            ui.add_space(12.0);
+            if rect.width() >= 1_240.0 {
+                ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
+                ui.add_space(12.0);
+            }
             presets(ui, runs.record(), actions);
             if let Some(run) = &runs.current {
                 training(ui, run, tabs, actions);
-                progress(ui, run.record());
+                progress(ui, run);
             }
             tab_buttons(ui, tabs.tab().outer(), actions);
         });
@@ -129,7 +131,8 @@ fn training(ui: &mut Ui, run: &LiveRun, tabs: &Tabs, actions: &mut Actions) {
     });
 }
 
-fn progress(ui: &mut Ui, record: &RunRecord) {
+fn progress(ui: &mut Ui, run: &LiveRun) {
+    let record = run.record();
     let text = format!("{} {}", record.experiment.method.step, count(record.progress.step));
     let details = format!(
         "{} games, seed {}\nSaved in {}",
@@ -141,7 +144,15 @@ fn progress(ui: &mut Ui, record: &RunRecord) {
     ui.allocate_ui(vec2(PROGRESS_WIDTH, HEIGHT), |ui| {
         ui.set_min_width(PROGRESS_WIDTH);
         let style = theme::FIGURE.sized(12.0).shrunk_to(&text, PROGRESS_WIDTH);
-        ui.add(Label::new(styled(text, style))).on_hover_text(details);
+        let label = ui.add(Label::new(styled(text, style)));
+        // Under quick steps a bar would only flicker.
+        let is_slow = record.progress.seconds >= record.progress.step as f64;
+        let Some((words, share)) = run.progress().filter(|_| is_slow) else {
+            return drop(label.on_hover_text(details));
+        };
+        let done = Rect::from_min_size(label.rect.left_bottom(), vec2(PROGRESS_WIDTH * share, 2.0));
+        ui.painter().rect_filled(done, 1.0, colour(theme::ACCENT));
+        label.on_hover_text(format!("{words}\n{details}"));
     });
 }
 
@@ -169,16 +180,17 @@ fn tab_buttons(ui: &mut Ui, open: Tab, actions: &mut Actions) {
 
 /// From the right.
 fn recording(ui: &mut Ui, recorder: &Recorder, actions: &mut Actions) {
-    let more = ui.menu_button("⏷", |ui| {
+    let more = widgets::menu_under(ui, "⏷", |ui| {
         actions.when(entry(ui, "Add to film (A)", false), Action::AddToFilm);
         for container in [Container::Mp4, Container::Gif].into_iter().skip(usize::from(!cfg!(feature = "mp4"))) {
             let text = format!("Record as {}", container.name().to_uppercase());
             actions.when(entry(ui, text, recorder.container == container), RecorderAction::Container(container));
         }
         actions.when(entry(ui, "Presentation (F11)", false), Action::Present(true));
+        actions.when(entry(ui, "Your keys…", false), Action::ShowDialog(Dialog::Keys(None)));
         actions.when(entry(ui, "Help (F1)", false), Action::ShowDialog(Dialog::Help));
     });
-    more.response.on_hover_text("More");
+    more.on_hover_text("More");
     let button = match recorder.elapsed() {
         Some(elapsed) => Button::new(styled(format!("■ {elapsed}"), Style::new(Font::Mono, 13.0, theme::BACKGROUND)))
             .fill(colour(theme::ALERT)),

@@ -3,14 +3,19 @@
 use egui::{Button, Label, Ui, vec2};
 
 use crate::{
-    base::numbers::count,
-    play::Playback,
+    base::numbers::{count, counted},
+    game::Movement,
+    play::Review,
     scene::theme,
     window::{
-        action::Actions,
+        action::{Action, Actions},
+        app::Dialog,
         controls,
-        style::styled,
+        live_game::LiveGame,
+        style::{colour, styled},
         tabs::{SPEEDS, Tab, Tabs, TransportAction},
+        versus::{LiveMatch, VersusAction},
+        why::WhyAction,
         widgets::{self, entry, menu, primary},
     },
 };
@@ -20,7 +25,7 @@ const LONGEST_JUMP: u64 = 1_000_000;
 
 pub fn show(ui: &mut Ui, tabs: &Tabs, actions: &mut Actions) {
     let person = tabs.person_is_playing();
-    let watched = tabs.watch.game.as_ref().filter(|_| tabs.tab() == Tab::Watch).map(|game| game.playback());
+    let watched = tabs.watch.game.as_ref().filter(|_| tabs.tab() == Tab::Watch);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
@@ -38,7 +43,7 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, actions: &mut Actions) {
             icon(Button::new("⏵"), "Next frame", TransportAction::StepFrame { forwards: true });
             icon(Button::new("⏩"), "Next piece", TransportAction::StepPiece { forwards: true });
         }
-        if let Some(playback) = watched {
+        if let Some(playback) = watched.map(LiveGame::playback) {
             let piece = playback.length().unwrap_or(playback.furthest() + LONGEST_JUMP);
             icon(Button::new("⏭"), "End of the game", TransportAction::Seek { piece });
         }
@@ -49,11 +54,12 @@ pub fn show(ui: &mut Ui, tabs: &Tabs, actions: &mut Actions) {
             if !person || tabs.tab() == Tab::Race {
                 speed(ui, tabs.speed, actions);
             }
-            if person {
-                let keys = "←→ shift · ↑ Z turn · ↓ down · Space drop · C hold · P pause";
-                ui.add(Label::new(styled(keys, theme::QUIET_TEXT)).truncate());
+            if let Some(rules) = tabs.persons_rules() {
+                actions.when(ui.button("Keys…").clicked(), Action::ShowDialog(Dialog::Keys(None)));
+                ui.add(Label::new(styled(tabs.keys.summary(rules), theme::QUIET_TEXT)).truncate());
             }
-            watched.into_iter().for_each(|playback| scrubber(ui, playback, actions));
+            tabs.match_on_view().filter(|_| !person).into_iter().for_each(|live| clock(ui, live, actions));
+            watched.into_iter().for_each(|game| scrubber(ui, game, actions));
         });
     });
 }
@@ -71,11 +77,48 @@ fn speed(ui: &mut Ui, current: usize, actions: &mut Actions) {
     });
 }
 
-fn scrubber(ui: &mut Ui, playback: &Playback, actions: &mut Actions) {
+fn clock(ui: &mut Ui, live: &LiveMatch, actions: &mut Actions) {
+    let end = live.furthest().max(1.0);
+    if let Some(share) = widgets::slider(ui, "tick", (live.tick / end) as f32) {
+        actions.push(VersusAction::Seek(f64::from(share) * end));
+    }
+}
+
+/// A button that goes to the next, and has the reviewer explain it.
+fn next_blunder(ui: &mut Ui, review: &Review, game: &LiveGame, actions: &mut Actions) {
+    let at = game.playback().game().tally.pieces;
+    let text = styled(
+        counted(review.blunders.len() as u64, "blunder"),
+        theme::QUIET_TEXT.coloured(if review.blunders.is_empty() { theme::QUIET } else { theme::ALERT }),
+    );
+    let hint = format!(
+        "In the first {}, as {} sees them. Click for the next one",
+        counted(review.pieces, "piece"),
+        review.reviewer
+    );
+    let response =
+        controls::name(ui.add_sized(vec2(92.0, 26.0), Button::new(text)), "Next blunder").on_hover_text(hint);
+    if let Some(&piece) =
+        review.blunders.iter().find(|&&piece| piece > at).or(review.blunders.first()).filter(|_| response.clicked())
+    {
+        actions.push(TransportAction::Seek { piece });
+        // The reviewer judges where a piece lands, and has nothing to say about one key.
+        actions.when(game.playback().rules.movement != Movement::Keys, WhyAction::AskBuiltIn(review.reviewer));
+    }
+}
+
+fn scrubber(ui: &mut Ui, game: &LiveGame, actions: &mut Actions) {
+    let playback = game.playback();
+    game.blunders().into_iter().for_each(|review| next_blunder(ui, review, game, actions));
     let at = playback.game().tally.pieces;
     let end = playback.furthest();
     let total = count(end) + if playback.length().is_some() { "" } else { "+" };
     ui.label(styled(format!("{:>1$} / {total}", count(at), count(end).len()), theme::FIGURE.sized(12.0)));
+    let track = ui.available_rect_before_wrap().shrink2(vec2(widgets::SLIDER_HANDLE, 0.0));
+    for &piece in game.blunders().iter().flat_map(|review| &review.blunders) {
+        let x = track.left() + track.width() * piece as f32 / end.max(1) as f32;
+        ui.painter().vline(x, track.center().y - 11.0..=track.center().y - 4.0, (1.5, colour(theme::ALERT)));
+    }
     if let Some(share) = widgets::slider(ui, "piece", at as f32 / end.max(1) as f32) {
         actions.push(TransportAction::Seek { piece: (f64::from(share) * end as f64).round() as u64 });
     }

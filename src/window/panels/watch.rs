@@ -19,15 +19,17 @@ use crate::{
         shelf::{NamedPlayer, ShelfKind},
         tabs::PlayAction,
         watch::{Pick, Watch},
-        widgets::{button, entry, menu, primary},
+        why::WhyAction,
+        widgets::{button, entry, menu, pick_rules},
     },
 };
 
 const MOST_GAMES_LISTED: usize = 100;
+const ABOUT_HEIGHT: f32 = 38.0;
 
 pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut Actions) {
-    if run.is_some() && !watch.following {
-        actions.when(ui.add(primary("Follow")).on_hover_text("Go back to the newest leader").clicked(), Pick::Newest);
+    if watch.game.is_some() && button(ui, "Why this move?", "Compare it with any other, input by input (W)") {
+        actions.push(WhyAction::Open(true));
     }
     if let Some((shown, game)) = &watch.subject {
         games(ui, &shown.individual, *game, actions);
@@ -36,6 +38,15 @@ pub fn toolbar(ui: &mut Ui, watch: &Watch, run: Option<&LiveRun>, actions: &mut 
     if let Some(named) = &watch.player {
         if watch.subject.is_none() && button(ui, "New game", "The same player on other pieces") {
             actions.push(Pick::Player(named.clone(), Seed::fresh()));
+        }
+        if watch.subject.is_none()
+            && let Some(rules) = pick_rules(ui, &named.saved.rules.name)
+        {
+            let mut named = named.clone();
+            actions.attempt(rules.map(|rules| {
+                named.saved.rules = rules;
+                Pick::Player(named, Seed::fresh())
+            }));
         }
         if button(ui, "Pin", "Keep this player at hand, to watch, race or breed from later") {
             actions.push(Action::Shelve(ShelfKind::Pinned, named.clone()));
@@ -122,7 +133,7 @@ pub fn draw(
             Some(_) => "Press Train to begin.".into(),
             None => "Choose a preset, or open a player.".into(),
         };
-        scene.text(room.center(), Align2::CENTER_CENTER, waiting, theme::QUIET_TEXT.sized(15.0));
+        draw_waiting(scene, room, &waiting, run);
         return None;
     };
     let run = run.filter(|_| watch.subject.is_some());
@@ -130,11 +141,35 @@ pub fn draw(
     let learner =
         run.and_then(|run| Some(&run.status.last_step.as_ref()?.diagram)).filter(|view| **view != Diagram::Nothing);
     let spare = if chart.is_some() || learner.is_some() { 0.42 } else { 0.0 };
-    let placed = Stage { spare, ..game.stage() }.draw(scene, room);
+    let about = run.map(|run| run.record().experiment.method.about).filter(|about| !about.is_empty());
+    let (room, foot) = room.split_top_bottom_at_y(room.bottom() - if about.is_some() { ABOUT_HEIGHT } else { 0.0 });
+    about.into_iter().for_each(|about| {
+        diagrams::draw_note(scene, foot.with_min_y(foot.top() + 4.0), &format!("How it learns: {about}"), theme::BODY)
+    });
+    let grown = watch.growth.as_ref().map(|growth| {
+        let mut analysis = game.analysis().clone();
+        analysis.view.graph_mut().into_iter().for_each(|graph| graph.growth = Some(growth.clone()));
+        analysis
+    });
+    let placed = Stage { spare, analysis: grown.as_ref().or(Some(game.analysis())), ..game.stage() }.draw(scene, room);
     match (chart, learner) {
         (Some(chart), _) => chart::draw_card(scene, placed.spare, chart),
         (_, Some(view)) => diagrams::draw(scene, placed.spare.shrink2(vec2(0.0, 6.0)), view),
         _ => {}
     }
     placed.pointed
+}
+
+/// With how far the step has come, and how the learner works.
+pub(super) fn draw_waiting(scene: &mut Scene, room: Rect, text: &str, run: Option<&LiveRun>) {
+    scene.text(room.center() - vec2(0.0, 40.0), Align2::CENTER_CENTER, text, theme::QUIET_TEXT.sized(15.0));
+    let Some(run) = run else { return };
+    let track = Rect::from_center_size(room.center() - vec2(0.0, 12.0), vec2(room.width().min(420.0), 6.0));
+    if let Some((words, share)) = run.progress() {
+        scene.fill(track, 3.0, theme::LINE);
+        scene.fill(track.with_max_x(track.left() + track.width() * share), 3.0, theme::ACCENT);
+        scene.text(track.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, words, theme::FIGURE.sized(12.0));
+    }
+    let below = Rect::from_min_size(track.left_bottom() + vec2(0.0, 30.0), vec2(track.width(), 76.0));
+    diagrams::draw_note(scene, below, run.record().experiment.method.about, theme::BODY);
 }

@@ -2,6 +2,7 @@
 
 mod evolution;
 mod experiments;
+mod playing;
 mod runs;
 mod stage;
 mod studio;

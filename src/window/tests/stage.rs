@@ -42,8 +42,8 @@ fn a_hovered_move_follows_the_frame_on_view() {
     let mut window = TestWindow::on("four-lines");
     let tip = |window: &mut TestWindow, key: Key| {
         window.press(key, Modifiers::SHIFT);
-        window.until(|window| !window.awake && window.find("row transitions  ").is_some());
-        window.find("row transitions  ").unwrap().0.clone()
+        window.until(|window| !window.awake && window.find("bumpiness  ").is_some());
+        window.find("bumpiness  ").unwrap().0.clone()
     };
     let heading = window.area("BEST MOVES");
     window.send(Event::PointerMoved(heading.center() + vec2(0.0, 22.0)));

@@ -41,6 +41,8 @@ pub struct Neat {
 
 impl Learner for Neat {
     const NAME: &'static str = "neat";
+    const ABOUT: &'static str = "Networks start with no hidden node, and mutation adds nodes and links as well as changing weights. \
+        Similar networks form species, which protect new structure while it is tuned.";
     const COLUMNS: &'static [&'static str] = &["species", "hidden_nodes", "links"];
 
     fn settings() -> Vec<Declaration> {

@@ -7,12 +7,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    practice::Practice,
     replay_buffer::{Played, ReplayBuffer, Sample, require_moves},
     settings::{self, BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
-    training::{Model, bytes_needed, histogram, mean, report},
+    training::{Model, bytes_needed, mean, report},
 };
 use crate::{
     base::Result,
+    diagram::Diagram,
     game::{Game, Move, Placement, Rules},
     learn::{
         Arena, Learner, Snapshot, Stream,
@@ -53,10 +55,14 @@ pub struct Dqn {
     updates: u64,
     #[serde(rename = "memory")]
     replay_buffer: ReplayBuffer,
+    #[serde(default)]
+    practice: Practice,
 }
 
 impl Learner for Dqn {
     const NAME: &'static str = "dqn";
+    const ABOUT: &'static str = "A network gives a value, Q, to each column and turn, and in practice a few moves are random, to explore. \
+        It remembers its moves, and learns to predict each one's reward plus the best Q that followed.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["loss", "mean_value"];
@@ -86,7 +92,17 @@ impl Learner for Dqn {
 
     fn start(arena: &Arena) -> Self {
         let online = Model::untrained(arena, architecture(arena.rules, arena.settings), 0);
-        Self { target: online.network.clone(), online, updates: 0, replay_buffer: ReplayBuffer::default() }
+        Self {
+            target: online.network.clone(),
+            online,
+            updates: 0,
+            replay_buffer: ReplayBuffer::default(),
+            practice: Practice::default(),
+        }
+    }
+
+    fn view(&self) -> Diagram {
+        self.practice.view()
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -97,9 +113,11 @@ impl Learner for Dqn {
 
         let played = self.collect(arena, &encoder)?;
         let transitions = self.replay_buffer.samples(arena)?;
+        self.practice = Practice::of(rules, &transitions[transitions.len().saturating_sub(played.pieces as usize)..]);
         let mut rng = arena.seed(Stream::Learning).child(1).rng();
         let mut loss = 0.0;
         let mut recent_targets = Vec::new();
+        arena.stop.begin("moves relived", arena.get(&UPDATES) * arena.get(&BATCH_SIZE) as u64);
         for _ in 0..arena.get(&UPDATES) {
             if self.updates.is_multiple_of(arena.get(&TARGET_EVERY)) {
                 self.target = self.online.network.clone();
@@ -120,7 +138,7 @@ impl Learner for Dqn {
         let leader = Arc::new(player(rules, &self.online.network));
         let snapshot = report(arena, leader, Rewards { lines: 1.0, ..Rewards::default() }, played)?;
         let columns = vec![loss / arena.get(&UPDATES) as f64, mean(&recent_targets)];
-        Ok(Snapshot { columns, view: histogram(&recent_targets), ..snapshot })
+        Ok(Snapshot { columns, view: self.view(), ..snapshot })
     }
 }
 

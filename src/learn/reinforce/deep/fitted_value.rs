@@ -92,6 +92,8 @@ pub struct FittedValue {
 
 impl Learner for FittedValue {
     const NAME: &'static str = "fitted-value";
+    const ABOUT: &'static str = "A network values the well that each move leaves, and the player takes the best reward plus value. \
+        It plays, fits the values to what really followed, and plays again.";
     const STEP: &'static str = "fit";
     const MEASURE: &'static str = "score";
     const COLUMNS: &'static [&'static str] = &["loss", "mean_value", "mean_height"];
@@ -212,7 +214,9 @@ impl FittedValue {
 /// What each sample's V should be, in the eyes of `teacher`.
 fn value_targets(arena: &Arena, teacher: &StateValues, samples: &[Sample]) -> Result<Vec<f32>> {
     let again = arena.get(&CHOOSE_AGAIN);
+    arena.stop.begin("targets", samples.len() as u64);
     let look = |evaluator: &mut ValueEvaluator, samples: &[Sample]| -> Result<Vec<BestMove>> {
+        arena.stop.advance(samples.len() as u64);
         let best_move = |evaluator: &ValueEvaluator, index: usize, sample: &Sample, best| BestMove {
             reward: evaluator.rewards[index],
             value: evaluator.values[index],
@@ -260,6 +264,7 @@ fn fit(
     let kept = (0..samples.len()).filter(|&index| !(skips && samples[index].explored()));
     // Each is a sample, and how many of its previews the network is shown.
     let mut examples: Vec<(usize, u8)> = kept.map(|index| (index, previews)).collect();
+    arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
     for _ in 0..arena.get(&EPOCHS) {
         examples.shuffle(&mut rng);
         if hides {

@@ -3,6 +3,7 @@
 mod dqn;
 mod fitted_value;
 mod hostile;
+mod practice;
 mod replay_buffer;
 mod returns;
 mod risk;

@@ -110,6 +110,7 @@ impl ReplayBuffer {
         exploration: Exploration,
         evaluator: impl Fn() -> J + Sync,
     ) -> Result<Played> {
+        arena.stop.begin("practice moves", count as u64);
         let play = |index: usize| {
             let seed = arena.seed(Stream::Learning).child(0).child(index as u64);
             let mut environment = Environment::new(arena.rules, seed)?;
@@ -125,6 +126,7 @@ impl ReplayBuffer {
                 choices.push((greediest(&values) as u16, made as u16));
                 environment.advance(arena.rules, placements[made])?;
             }
+            arena.stop.advance(choices.len() as u64);
             Ok((Arc::new(Rollout { seed, choices }), environment.games))
         };
         let rollouts = (0..count.div_ceil(ROLLOUT)).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;

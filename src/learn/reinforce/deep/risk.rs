@@ -70,6 +70,8 @@ pub struct RiskLearner {
 
 impl Learner for RiskLearner {
     const NAME: &'static str = "risk";
+    const ABOUT: &'static str = "A network estimates the chance of losing soon after each drop, and the player takes the safest. \
+        Losses are rare, so in practice it is dealt the pieces that it fears most.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "pieces";
     const COLUMNS: &'static [&'static str] = &["loss", "safety", "practice_game_pieces"];
@@ -107,8 +109,10 @@ impl Learner for RiskLearner {
         let updates = arena.get(&UPDATES);
         let mut loss = 0.0;
         let mut played = Played::default();
+        arena.stop.begin("updates", updates);
         for update in 0..updates {
             arena.stop.check()?;
+            arena.stop.advance(1);
             let seed = arena.seed(Stream::Learning).child(update);
             let player = self.player(arena);
             let practice = practice(arena, &player);

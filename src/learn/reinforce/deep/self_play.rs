@@ -38,6 +38,10 @@ const TICK_COST: Setting<f64> = Setting::number("tick_cost", 0.035, 0.0, 10.0)
     .help("The rows of attack that a tick of time is worth");
 const LOSS_COST: Setting<f64> =
     Setting::number("loss_cost", 30.0, 0.0, 100.0).live("Rewards").help("The rows of attack that losing is worth");
+const SPIN_BONUS: Setting<f64> = Setting::number("spin_bonus", 0.0, 0.0, 100.0)
+    .slider(0.0, 5.0)
+    .live("Rewards")
+    .help("Further rows that each line of a T-spin is worth. T-spins are too rare to be learned without it at first");
 const DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 7)
     .live("Search")
     .help("Pieces that the player looks ahead, as far as the previews go");
@@ -59,17 +63,21 @@ struct Experience {
     duels: u64,
     attack: u64,
     ticks: u64,
+    spins: u64,
 }
 
 impl Learner for SelfPlay {
     const NAME: &'static str = "self-play";
+    const ABOUT: &'static str = "A network values each position by the attack that it promises, less the time that it will take. \
+        It fights copies of itself, and fits the values to what really followed.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "seconds";
-    const COLUMNS: &'static [&'static str] = &["attack_per_minute", "attack_per_piece", "loss", "mean_value"];
+    const COLUMNS: &'static [&'static str] =
+        &["attack_per_minute", "attack_per_piece", "spins_per_bag", "loss", "mean_value"];
     const CHARTED: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
-        let rates = [LEARNING_RATE, DISCOUNT.starting_at(0.96), LAMBDA, TICK_COST, LOSS_COST];
+        let rates = [LEARNING_RATE, DISCOUNT.starting_at(0.96), LAMBDA, TICK_COST, LOSS_COST, SPIN_BONUS];
         let sizes = [SAMPLES, BATCH_SIZE.starting_at(1_024.0), WIDTH].map(|size| size.declared());
         let counts = [EPOCHS, DEPTH, GAMES, MAX_PIECES.starting_at(2_000.0)].map(|count| count.declared());
         [&rates.map(|setting| setting.declared())[..], &sizes, &counts, &[HIDDEN.declared()]].concat()
@@ -100,12 +108,14 @@ impl Learner for SelfPlay {
         player.check(arena.rules)?;
         let seed = arena.seed(Stream::Learning);
         let count = arena.get(&SAMPLES);
+        arena.stop.begin("practice moves", count as u64);
         let rollouts = (0..count.div_ceil(ROLLOUT)).into_par_iter().with_max_len(1);
         let play = |index| practise(arena, &player, seed.child(index as u64), ROLLOUT.min(count - index * ROLLOUT));
         let rollouts: Vec<Experience> = rollouts.map(play).collect::<Result<_>>()?;
         let mut examples: Vec<_> = rollouts.iter().flat_map(|rollout| &rollout.targets).map(|it| (it, 0)).collect();
         let mut rng = seed.rng();
         let mut losses = Vec::new();
+        arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
         for _ in 0..arena.get(&EPOCHS) {
             examples.shuffle(&mut rng);
             // Deep in a search few pieces are known, so the network must learn to do without any of them.
@@ -119,11 +129,12 @@ impl Learner for SelfPlay {
         }
         let total = |of: fn(&Experience) -> u64| rollouts.iter().map(of).sum::<u64>();
         let attack = total(|it| it.attack) as f64;
+        let spins_per_bag = total(|it| it.spins) as f64 * arena.rules.pieces.len() as f64 / count as f64;
         let minutes = arena.rules.duelling()?.seconds(total(|it| it.ticks).max(1)) / 60.0;
         let targets: Vec<f32> = examples.iter().map(|((_, target), _)| *target).collect();
         let played = Played { games: total(|it| it.duels), pieces: count as u64 };
         let snapshot = report(arena, Arc::new(self.player(arena)), Trial::seconds(arena.rules), played)?;
-        let columns = vec![attack / minutes, attack / count as f64, mean(&losses), mean(&targets)];
+        let columns = vec![attack / minutes, attack / count as f64, spins_per_bag, mean(&losses), mean(&targets)];
         Ok(Snapshot { columns, view: histogram(&targets), ..snapshot })
     }
 }
@@ -135,6 +146,7 @@ impl SelfPlay {
             discount: arena.get(&DISCOUNT) as f32,
             tick_cost: arena.get(&TICK_COST) as f32,
             loss_cost: arena.get(&LOSS_COST) as f32,
+            spin_bonus: arena.get(&SPIN_BONUS) as f32,
             network: self.model.network.clone(),
             quantised: OnceLock::new(),
         }
@@ -163,19 +175,21 @@ fn practise(arena: &Arena, player: &Duelist, seed: Seed, mut moves: usize) -> Re
                 sorties[side].push(evaluator.after(&Stance::of(rules, &duel.games[side]), placement));
                 duel.choose(rules, side, placement, 0);
                 moves = moves.saturating_sub(1);
+                arena.stop.advance(1);
             }
             duel.advance(rules);
         }
         for (sorties, game) in sorties.iter().zip(&duel.games) {
             // What followed a stance is known for all but the last, unless garbage ended the game there.
             let mut followed = (game.status == Status::Lost).then_some(-player.loss_cost);
-            for Sortie { reward, stance } in sorties.iter().rev() {
+            for Sortie { reward, stance, .. } in sorties.iter().rev() {
                 experience.targets.extend(stance.zip(followed));
                 let guess = evaluator.value(stance.as_ref());
                 let value = followed.map_or(guess, |followed| lambda * followed + (1.0 - lambda) * guess);
                 followed = Some(reward + player.discount * value);
             }
             experience.attack += game.tally.attack;
+            experience.spins += game.tally.spins;
             experience.ticks += game.tally.ticks;
         }
         experience.duels += 1;

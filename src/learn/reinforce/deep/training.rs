@@ -40,6 +40,7 @@ impl Model {
         write: impl Fn(&E, &mut Batch) -> Target + Sync,
     ) -> Result<f64> {
         arena.stop.check()?;
+        arena.stop.advance(examples.len() as u64);
         self.descend(arena, &self.network.gradient(examples, write), arena.get(&LEARNING_RATE))
     }
 
@@ -63,6 +64,7 @@ pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize
 /// Tries the player on fresh games, and describes the step by them.
 pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
     let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+    arena.stop.begin("test games", arena.get(&GAMES));
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();
     let newborn = Individual::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());
@@ -88,5 +90,5 @@ pub fn histogram(targets: &[f32]) -> Diagram {
         shares[(((high - value) / width) as usize).min(BINS - 1)] += 100.0 / targets.len() as f32;
     }
     let labels: Vec<_> = (0..BINS).map(|bin| brief((high - width * (bin as f32 + 0.5)).into())).collect();
-    Diagram::labelled_bars("% of samples, by target value", &labels, &shares)
+    Diagram::labelled_bars("The values that it was fitted to, in % of its positions", &labels, &shares)
 }

@@ -8,10 +8,11 @@ use super::{
     episodes::Episodes,
     optimum::least_overflow,
     settings::{self, *},
-    update::Updater,
+    update::{TableUpdate, Updater},
 };
 use crate::{
     base::{Error, Result},
+    diagram::Diagram,
     game::{Cap, Ending, Movement, Overflow, Rules},
     learn::{Arena, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
     player::{
@@ -28,6 +29,8 @@ pub struct LineTable {
     player: Arc<TablePlayer>,
     /// Played so far.
     games: u64,
+    #[serde(default)]
+    update: Option<TableUpdate>,
 }
 
 impl LineTable {
@@ -44,15 +47,22 @@ impl LineTable {
         let mut episodes = Episodes::new(player, arena);
         let mut scores = Vec::new();
         let mut pieces = 0;
+        arena.stop.begin("games", arena.get(&GAMES));
         for index in 0..arena.get(&GAMES) {
             self.games = self.games.wrapping_add(1);
             let exploration = if self.games.is_multiple_of(greedy_every) { Exploration::Greedy } else { exploration };
             let game = episodes.play(arena.rules, arena.seed(Stream::Games).child(index), trial.cap, exploration)?;
             scores.push(fitness.of(&game));
             pieces += game.tally.pieces;
+            arena.stop.advance(1);
         }
         let columns = vec![episodes.updater.mean_error(), episodes.player.table.size() as f64];
-        Ok(Snapshot { columns, ..Snapshot::of_one(arena.step, self.player.clone(), trial, scores, pieces) })
+        self.update = episodes.updater.largest;
+        Ok(Snapshot {
+            columns,
+            view: self.view(),
+            ..Snapshot::of_one(arena.step, self.player.clone(), trial, scores, pieces)
+        })
     }
 }
 
@@ -76,6 +86,8 @@ fn declarations(lines: f64, overflow: f64) -> Vec<Declaration> {
 
 impl Learner for LineTable {
     const NAME: &'static str = "table";
+    const ABOUT: &'static str = "A table holds a value for each state, and the player takes the move that it promises most for. \
+        After each move, the last value is nudged towards the reward plus the next value.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["td_error", "entries"];
@@ -110,7 +122,15 @@ impl Learner for LineTable {
         let addressing = addressing(arena.rules, arena.settings);
         let rewards = rewards(arena.settings);
         let table = Table::new(arena.get(&INITIAL_VALUE) as f32);
-        Self { player: Arc::new(TablePlayer { addressing, rewards, discount: 0.0, table }), games: 0 }
+        Self { player: Arc::new(TablePlayer { addressing, rewards, discount: 0.0, table }), games: 0, update: None }
+    }
+
+    fn view(&self) -> Diagram {
+        self.update.map(|update| update.view(self.player.addressing)).unwrap_or_default()
+    }
+
+    fn is_sound(&self, rules: &Rules, _: &Settings) -> bool {
+        self.player.addressing.check(rules).is_ok()
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -128,6 +148,8 @@ pub struct OverflowTable {
 
 impl Learner for OverflowTable {
     const NAME: &'static str = "overflow-table";
+    const ABOUT: &'static str = "A table holds a value for each state, and the player takes the move that it promises most for. \
+        After each move, the last value is nudged towards the reward plus the next value.";
     const STEP: &'static str = "game";
     const MEASURE: &'static str = "rows thrown away";
     const LOWER_IS_BETTER: bool = true;
@@ -154,6 +176,14 @@ impl Learner for OverflowTable {
 
     fn start(arena: &Arena) -> Self {
         Self { tabular: LineTable::start(arena), solved: (0, None) }
+    }
+
+    fn view(&self) -> Diagram {
+        self.tabular.view()
+    }
+
+    fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
+        self.tabular.is_sound(rules, settings)
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {

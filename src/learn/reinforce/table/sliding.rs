@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     episodes::Episodes,
     settings::*,
-    update::{LEARNING_RATE, MIN_LEARNING_RATE, SETTLING_VISITS},
+    update::{LEARNING_RATE, MIN_LEARNING_RATE, SETTLING_VISITS, TableUpdate},
 };
 use crate::{
     base::{Error, Result, numbers::measure},
@@ -57,10 +57,14 @@ const HEAVIEST: f32 = 1e9;
 pub struct Sliding {
     narrow: TablePlayer,
     weights: Penalties,
+    #[serde(default)]
+    update: Option<TableUpdate>,
 }
 
 impl Learner for Sliding {
     const NAME: &'static str = "sliding-table";
+    const ABOUT: &'static str = "A table learns what each small surface is worth, by nudging values as it practises in a narrow well. \
+        It then slides across the real well, while the prices of holes and towers are tuned by trial.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["td_error", "hole_weight", "tower_weight"];
@@ -104,9 +108,18 @@ impl Learner for Sliding {
         let width = arena.get(&WINDOW) as u8;
         let addressing = Addressing { width, state: Encoding::Contour, mirror: true, values: Values::Afterstates };
         Self {
+            update: None,
             narrow: TablePlayer { addressing, rewards: rewards(arena.settings), discount: 0.0, table: Table::new(0.0) },
             weights: Penalties { holes: arena.get(&HOLE_WEIGHT) as f32, towers: arena.get(&TOWER_WEIGHT) as f32 },
         }
+    }
+
+    fn view(&self) -> Diagram {
+        self.update.map(|update| update.view(self.narrow.addressing)).unwrap_or_default()
+    }
+
+    fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
+        practice_rules(rules, settings.get(&WINDOW)).is_ok_and(|rules| self.narrow.addressing.check(&rules).is_ok())
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -123,6 +136,7 @@ impl Learner for Sliding {
             let seed = arena.seed(Stream::Games).child(1);
             Ok((weights, arena.play(&variant, &trial, seed, arena.get(&GAMES))?))
         };
+        arena.stop.begin("games", arena.get(&TRIALS) as u64 * arena.get(&GAMES));
         let mut tried = self.variations(arena).into_par_iter().map(attempt).collect::<Result<Vec<_>>>()?;
         tried.sort_by(|a, b| GameRecord::mean_fitness(&b.1).total_cmp(&GameRecord::mean_fitness(&a.1)));
         self.weights = geometric_mean(&tried[..tried.len().div_ceil(2)]);
@@ -133,7 +147,7 @@ impl Learner for Sliding {
         let player = Arc::new(SlidingTable { weights: self.weights, ..player });
         Ok(Snapshot {
             columns: vec![td_error, self.weights.holes.into(), self.weights.towers.into()],
-            view: ranking(&tried),
+            view: Diagram::Across(vec![(1.8, self.view()), (1.0, ranking(&tried))]),
             ..Snapshot::of_one(arena.step, player, trial, scores, pieces)
         })
     }
@@ -156,6 +170,7 @@ impl Sliding {
         let seed = arena.seed(Stream::Games).child(0);
         let mut episodes = Episodes::new(&mut self.narrow, arena);
         episodes.play(&rules, seed, Cap::pieces(arena.get(&PRACTICE_PIECES)), Exploration::new(arena.settings))?;
+        self.update = episodes.updater.largest;
         Ok(episodes.updater.mean_error())
     }
 
@@ -201,5 +216,5 @@ fn ranking(tried: &[Tried]) -> Diagram {
         detail: format!("mean lines of {} games", games.len()),
         highlighted: rank < tried.len().div_ceil(2),
     };
-    Diagram::Bars(Bars { title: "weights tried".into(), bars: tried.iter().enumerate().map(bar).collect() })
+    Diagram::Bars(Bars { title: "Prices tried: lines".into(), bars: tried.iter().enumerate().map(bar).collect() })
 }

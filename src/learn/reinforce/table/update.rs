@@ -5,9 +5,12 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     choices,
-    player::table::{Address, Table},
+    diagram::{Correction, Diagram},
+    player::table::{Address, Addressing, Table, TableEntry, picture_of_state},
     settings::{Declaration, Setting, Settings},
 };
 
@@ -53,6 +56,27 @@ pub struct Transition {
     pub value: f32,
 }
 
+/// One change of a value, kept to be shown.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct TableUpdate {
+    state: u32,
+    old: f32,
+    /// The rewards that were summed, and the value that followed them with its discount.
+    reward: f32,
+    next: f32,
+    weight: f32,
+    rate: f32,
+    new: f32,
+}
+
+impl TableUpdate {
+    pub fn view(self, addressing: Addressing) -> Diagram {
+        let Self { state, old, reward, next, weight, rate, new } = self;
+        let state = picture_of_state("the state", addressing.state, addressing.width.into(), state);
+        Diagram::Correction(Correction { state, old, reward, next, weight, rate, new })
+    }
+}
+
 pub struct Updater {
     rule: Rule,
     rate: Rate,
@@ -63,6 +87,8 @@ pub struct Updater {
     recent: VecDeque<(Address, f32)>,
     /// The sum of the errors' sizes, and their number.
     errors: (f64, u64),
+    /// The one with the largest error so far.
+    pub largest: Option<TableUpdate>,
 }
 
 impl Updater {
@@ -88,6 +114,7 @@ impl Updater {
             steps: if rule == Rule::Td { 1 } else { settings.get(&N_STEPS) },
             recent: VecDeque::new(),
             errors: (0.0, 0),
+            largest: None,
         }
     }
 
@@ -127,13 +154,18 @@ impl Updater {
         let Some((address, _)) = self.recent.pop_front() else { return };
         let entry = table.entry(address);
         let error = target - entry.value;
+        let before = *entry;
         entry.value += self.rate.after(entry.visits) * error;
-        self.count(error);
+        if self.count(error) {
+            let weight = self.discount.powi(self.recent.len() as i32 + 1);
+            self.keep(address, [before, *entry], Transition { reward: target - weight * last.value, ..last }, weight);
+        }
     }
 
     /// Shares one step's error among the recent addresses.
     fn trace(&mut self, table: &mut Table, address: Address, next: Transition) {
-        let error = self.td_target(next) - table.get(address).value;
+        let before = table.get(address);
+        let error = self.td_target(next) - before.value;
         self.recent.retain(|&(other, trace)| other != address && trace >= FAINTEST);
         if self.recent.len() == MOST_RECENT {
             self.recent.pop_front();
@@ -144,15 +176,39 @@ impl Updater {
             entry.value += self.rate.after(entry.visits) * error * *trace;
             *trace *= self.discount * self.lambda;
         }
-        self.count(error);
+        if self.count(error) {
+            self.keep(address, [before, table.get(address)], next, self.discount);
+        }
     }
 
     fn td_target(&self, transition: Transition) -> f32 {
         transition.reward + self.discount * transition.value
     }
 
-    fn count(&mut self, error: f32) {
+    /// Says whether it is the largest so far.
+    fn count(&mut self, error: f32) -> bool {
         self.errors = (self.errors.0 + f64::from(error.abs()), self.errors.1 + 1);
+        error.abs() > self.largest.map_or(0.0, |it| (it.reward + it.weight * it.next - it.old).abs())
+    }
+
+    #[cold]
+    fn keep(
+        &mut self,
+        address: Address,
+        [before, after]: [TableEntry; 2],
+        Transition { reward, value: next }: Transition,
+        weight: f32,
+    ) {
+        let rate = self.rate.after(before.visits);
+        self.largest = Some(TableUpdate {
+            state: address.state(),
+            old: before.value,
+            reward,
+            next,
+            weight,
+            rate,
+            new: after.value,
+        });
     }
 }
 

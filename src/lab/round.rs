@@ -1,0 +1,75 @@
+//! The last round of a generation's tournament, played again to be shown.
+
+use rayon::prelude::*;
+
+use super::{
+    RunRecord, Still,
+    contest::{MOST_STILLS, runs},
+    lineage::Population,
+};
+use crate::{
+    base::{Result, Seed, Stop, numbers::spread},
+    game::{DuelResult, Game, Move},
+    learn::{GAMES, Stream, Tournament},
+    play::Bout,
+};
+
+/// Where a player fights.
+#[derive(Clone, Copy, Debug)]
+pub struct Board {
+    /// Twice the board's number from the top, plus the player's side.
+    pub seat: usize,
+    /// The two sides, by their places in the population.
+    pub sides: [usize; 2],
+    pub seed: Seed,
+}
+
+/// Each duel with its sides, from the top board down.
+pub(super) struct Round(Vec<([usize; 2], Bout)>);
+
+impl Round {
+    /// If `population` is only a sample, they play a tournament of their own.
+    pub fn last(record: &RunRecord, population: &Population, stop: &Stop) -> Result<Self> {
+        let rules = &record.experiment.rules;
+        let entrants: Vec<_> = population.individuals.iter().map(|(_, individual)| individual).collect();
+        let seed = Stream::Games.of(record.seed()).child(population.step);
+        let rounds = record.experiment.settings_at(population.step).get(&GAMES);
+        let pairings = Tournament::play(&entrants, rules, seed, rounds, stop)?.last_round;
+        let bouts = pairings.into_par_iter().map(|pairing| {
+            let bout = Bout::new(rules.clone(), pairing.seed, Default::default())?;
+            Ok((pairing.sides, bout.fought(pairing.sides.map(|entrant| &*entrants[entrant].player), stop)?))
+        });
+        bouts.collect::<Result<_>>().map(Self)
+    }
+
+    /// In ticks.
+    pub fn marks(&self) -> Vec<u64> {
+        let longest = self.0.iter().map(|(_, bout)| bout.duel().now).max().unwrap_or(0);
+        spread(longest as usize + 1, MOST_STILLS).map(|tick| tick as u64).collect()
+    }
+
+    /// `None` for the one who is left over.
+    pub fn board(&self, entrant: usize) -> Option<Board> {
+        let seat = self.0.iter().flat_map(|(sides, _)| sides).position(|&other| other == entrant)?;
+        let (sides, bout) = &self.0[seat / 2];
+        Some(Board { seat, sides: *sides, seed: bout.seed })
+    }
+
+    /// One side's stills, and whether it lost. `look` sees the move after each.
+    pub fn film(&self, entrant: usize, marks: &[u64], mut look: impl FnMut(&Game, Move)) -> (Vec<Still>, bool) {
+        let Some(Board { seat, .. }) = self.board(entrant) else { return (vec![Still::default()], false) };
+        let side = seat % 2;
+        let bout = &self.0[seat / 2].1;
+        let until_over = marks.partition_point(|&tick| tick < bout.duel().now) + 1;
+        let still = |&tick: &u64| {
+            let tick = tick as f64;
+            bout.sallies(side, tick)
+                .last()
+                .into_iter()
+                .for_each(|sally| look(&sally.game, Move::Place(sally.placement)));
+            let tally = bout.game_at(side, tick).tally;
+            Still { cells: runs(bout.frame(side, tick).paint), lines: tally.attack, pieces: tally.pieces, next: None }
+        };
+        (marks.iter().take(until_over).map(still).collect(), bout.duel().result() != Some(DuelResult::WonBy(side)))
+    }
+}

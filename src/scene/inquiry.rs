@@ -1,0 +1,216 @@
+//! Two moves side by side, and each input's share of the difference between their values.
+
+use super::{Align2, Colour, Font, Rect, Scale, Scene, Stroke, Style, diagrams, pos2, split, theme, vec2};
+use crate::{
+    base::{
+        names::{self, Choice},
+        numbers::{brief, measure},
+    },
+    diagram::Diagram,
+    features::Afterstate,
+    game::Move,
+    play::Inquiry,
+    player::{Candidate, Reason, pictures},
+};
+
+const NAMES: [&str; 2] = ["A", "B"];
+const INKS: [Colour; 2] = [theme::POSITIVE, theme::NEGATIVE];
+const ROW: f32 = 21.0;
+const MOST_REASONS: usize = 12;
+
+/// Lists every move at the left if `with_list`. Returns the one under the pointer, and whether as A or as B.
+pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -> Option<(usize, Move)> {
+    let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 260.0) } else { 0.0 };
+    let (list, rest) = room.split_left_right_at_x(room.left() + list_width);
+    let rest = rest.with_min_x(rest.left() + if with_list { 14.0 } else { 0.0 });
+    let is_wide = rest.aspect_ratio() > 1.0;
+    let parts = split(rest, is_wide, 14.0, &[0.44, 0.56]);
+    let has_network = with_list && inquiry.difference != Diagram::Nothing;
+    let (reasons, network) = parts[1].split_top_bottom_at_fraction(if has_network { 0.54 } else { 1.0 });
+    let pointed = draw_reasons(scene, reasons, inquiry);
+    diagrams::draw(scene, network.with_min_y(network.top() + 6.0), &inquiry.difference);
+
+    let (wells, foot) = parts[0].split_top_bottom_at_y(parts[0].bottom() - if with_list { 52.0 } else { 0.0 });
+    for (side, place) in split(wells, true, 10.0, &[1.0, 1.0]).into_iter().enumerate() {
+        draw_move(scene, place, inquiry, side, pointed.as_ref());
+    }
+    let hint = "Point at an input to see what it counts.";
+    let words = pointed.map_or(hint.into(), |reason| format!("{}: {}", names::title(&reason.label), reason.about));
+    diagrams::draw(scene, foot, &Diagram::Note(words));
+    with_list.then(|| draw_list(scene, list, inquiry)).flatten()
+}
+
+fn describe(inquiry: &Inquiry, choice: Move) -> String {
+    match choice {
+        Move::Press(key) => key.name().into(),
+        Move::Place(placement) => {
+            let pose = placement.pose;
+            let letter = inquiry.rules.piece(pose.piece).letter;
+            format!("{letter}, turn {}, column {}", pose.rotation, pose.column)
+        }
+    }
+}
+
+fn draw_move(scene: &mut Scene, room: Rect, inquiry: &Inquiry, side: usize, pointed: Option<&Reason>) {
+    let Inquiry { rules, game, pair, .. } = inquiry;
+    let Candidate { choice, value } = pair[side];
+    let pose = match choice {
+        Move::Place(placement) => placement.pose,
+        Move::Press(key) => game.falling.pressed(rules, &game.well, key).unwrap_or(game.falling).pose,
+    };
+    let highest = pair.iter().map(|it| usize::from(it.choice.pose(game).row) + 4).fold(0, usize::max);
+    let rows = pictures::rows_to_show(rules, &game.well).max(highest.min(game.well.height() + 4));
+    let mut picture = pictures::well("", &game.well, rows).with_piece(rules, pose.piece, "", rules.cells(pose));
+    if let Some((feature, column)) = pointed.and_then(|reason| reason.feature) {
+        picture = picture.with("", feature.cells(column, rules, pose, &Afterstate::new(rules, &game.well, pose)));
+    }
+    let cell = ((room.size() - vec2(4.0, 44.0)) / vec2(rules.width.into(), rows as f32)).min_elem().min(26.0);
+    let area = Rect::from_center_size(room.center(), vec2(room.width(), cell * rows as f32 + 44.0));
+    let played = if choice == inquiry.made {
+        "played"
+    } else if choice == inquiry.candidates[0].choice {
+        "its best"
+    } else {
+        "other"
+    };
+    let title = format!("{}: {}", NAMES[side], if let Move::Press(key) = choice { key.name() } else { played });
+    scene.text(area.center_top(), Align2::CENTER_TOP, title, theme::HEADING.coloured(INKS[side]));
+    diagrams::draw(scene, area.shrink2(vec2(2.0, 20.0)), &Diagram::Well(picture));
+    let text = format!("value {}", measure(value.into()));
+    let style = Style::new(Font::Mono, 13.0, theme::TEXT);
+    scene.text(
+        area.center_bottom(),
+        Align2::CENTER_BOTTOM,
+        &text,
+        style.sized(style.shrunk_to(&text, room.width()).size.max(11.0)),
+    );
+}
+
+/// Returns the one under the pointer.
+fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<Reason> {
+    let total = inquiry.pair[0].value - inquiry.pair[1].value;
+    let verdict = match total {
+        0.0 => "A and B are worth the same".into(),
+        _ => format!("{} is worth {} more", NAMES[usize::from(total < 0.0)], measure(total.abs().into())),
+    };
+    scene.text(room.left_top(), Align2::LEFT_TOP, verdict, theme::HEADING);
+    if inquiry.reasons.is_empty() {
+        diagrams::draw(
+            scene,
+            room.with_min_y(room.top() + ROW),
+            &Diagram::Note("This player does not say why.".into()),
+        );
+        return None;
+    }
+    let mut reasons = inquiry.reasons.clone();
+    reasons.sort_by(|one, other| other.share.abs().total_cmp(&one.share.abs()));
+    let fitting = (((room.height() - 44.0) / 15.0) as usize).clamp(2, MOST_REASONS);
+    if reasons.len() > fitting {
+        let others = reasons.split_off(fitting - 1);
+        let share = others.iter().map(|reason| reason.share).sum();
+        reasons.push(Reason::new(
+            &format!("{} others", others.len()),
+            "The inputs with the smallest shares, added up.",
+            share,
+        ));
+    }
+    let pitch = ((room.height() - 44.0) / reasons.len() as f32).min(26.0);
+    let label = theme::QUIET_TEXT.sized(if pitch < 18.0 { 11.0 } else { 12.0 });
+    let both =
+        |reason: &Reason| reason.values.map_or(String::new(), |values| values.map(|it| brief(it.into())).join(" : "));
+    let widest = |text: &dyn Fn(&Reason) -> f32| reasons.iter().map(text).fold(0.0, f32::max);
+    let labels = widest(&|reason| label.measure(&reason.label).x).min(room.width() * 0.36);
+    let values = widest(&|reason| theme::FIGURE.measure(&both(reason)).x);
+    let left = room.left() + labels + values + 18.0;
+    let track = Scale::new(-1.0..=1.0, left..=(room.right() - 50.0).max(left + 10.0));
+    let scale = reasons.iter().map(|reason| reason.share.abs()).fold(f32::MIN_POSITIVE, f32::max);
+    let head = room.top() + 31.0;
+    if values > 0.0 {
+        scene.text(pos2(left - 8.0, head), Align2::RIGHT_CENTER, "A : B", theme::FIGURE);
+    }
+    scene.text(pos2(track.place(0.0) - 5.0, head), Align2::RIGHT_CENTER, "for B", label.coloured(INKS[1]));
+    scene.text(pos2(track.place(0.0) + 5.0, head), Align2::LEFT_CENTER, "for A", label.coloured(INKS[0]));
+    let mut pointed = None;
+    for (index, reason) in reasons.iter().enumerate() {
+        let row =
+            Rect::from_min_size(room.left_top() + vec2(0.0, 42.0 + pitch * index as f32), vec2(room.width(), pitch));
+        let y = row.center().y;
+        if scene.hovers(row) {
+            scene.fill(row, 4.0, theme::LINE);
+            pointed = Some(reason.clone());
+        }
+        let ink = if reason.share == 0.0 { theme::QUIET } else { theme::TEXT };
+        scene.text(row.left_center(), Align2::LEFT_CENTER, label.fit(&reason.label, labels), label.coloured(ink));
+        scene.text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, both(reason), theme::FIGURE);
+        scene.line(
+            [pos2(track.place(0.0), row.top()), pos2(track.place(0.0), row.bottom())],
+            Stroke::new(1.0, theme::LINE),
+        );
+        let bar = Rect::from_two_pos(
+            pos2(track.place(0.0), y - pitch * 0.3),
+            pos2(track.place(reason.share / scale), y + pitch * 0.3),
+        );
+        scene.fill(bar, 2.0, theme::signed(reason.share));
+        let share = format!("{}{}", if reason.share > 0.0 { "+" } else { "" }, measure(reason.share.into()));
+        scene.text(row.right_center(), Align2::RIGHT_CENTER, share, theme::FIGURE.coloured(ink));
+    }
+    pointed
+}
+
+/// In two or more columns, if that is what it takes to have every move.
+fn draw_list(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<(usize, Move)> {
+    scene.text(
+        room.left_top(),
+        Align2::LEFT_TOP,
+        "MOVES, BEST FIRST: PICK A AND B",
+        theme::CAPTION.shrunk_to("MOVES, BEST FIRST: PICK A AND B", room.width()),
+    );
+    let area = room.with_min_y(room.top() + 20.0);
+    let count = inquiry.candidates.len();
+    let columns = (count as f32 * 15.0 / area.height().max(15.0)).ceil().max(1.0) as usize;
+    let each = count.div_ceil(columns);
+    let size = vec2(area.width() / columns as f32, (area.height() / each as f32).min(ROW));
+    let mut pointed = None;
+    for (index, candidate) in inquiry.candidates.iter().enumerate() {
+        let row = Rect::from_min_size(area.min + size * vec2((index / each) as f32, (index % each) as f32), size);
+        let button = (row.width() * 0.2).min(20.0);
+        let name = describe(inquiry, candidate.choice);
+        let value = measure(candidate.value.into());
+        scene.tip(row, || format!("{name}: {value}"));
+        for side in 0..2 {
+            let place = Rect::from_min_size(row.min + vec2(button * side as f32, 0.0), vec2(button, size.y));
+            let is_picked = inquiry.pair[side].choice == candidate.choice;
+            // A click on the rest of the row picks B, which is the one that is mostly changed.
+            let is_pointed = scene.hovers(if side == 0 { place } else { row.with_min_x(place.left()) });
+            let fill = if is_picked {
+                INKS[side]
+            } else if is_pointed {
+                theme::LINE.towards(theme::QUIET, 0.4)
+            } else {
+                theme::BACKGROUND
+            };
+            scene.fill(place.shrink(1.0), 3.0, fill);
+            let style = theme::CAPTION.sized(10.0).coloured(if is_picked { theme::BACKGROUND } else { theme::QUIET });
+            scene.text(place.center(), Align2::CENTER_CENTER, NAMES[side], style);
+            pointed = pointed.or(is_pointed.then_some((side, candidate.choice)));
+        }
+        let rest = row.with_min_x(row.left() + 2.0 * button + 4.0).with_max_x(row.right() - 4.0);
+        let ink = if candidate.choice == inquiry.made { theme::ACCENT } else { theme::QUIET };
+        let value = scene.text(
+            rest.right_center(),
+            Align2::RIGHT_CENTER,
+            &value,
+            theme::FIGURE.coloured(ink).shrunk_to(&value, rest.width()),
+        );
+        if columns == 1 {
+            let style = theme::QUIET_TEXT.sized(11.0).coloured(ink);
+            scene.text(
+                rest.left_center(),
+                Align2::LEFT_CENTER,
+                style.fit(&name, value.left() - rest.left() - 3.0),
+                style,
+            );
+        }
+    }
+    pointed
+}

@@ -1,0 +1,183 @@
+//! Asking why, sharing, a person's keys, and duels.
+
+use super::*;
+use crate::{
+    game::{Status, fumen},
+    lab::Openable,
+    window::{
+        files::FileAction,
+        key_map::KeyMap,
+        race::Lineup,
+        shelf::NamedPlayer,
+        tabs::TransportAction,
+        versus::{Matchup, VersusAction},
+    },
+};
+
+impl TestWindow {
+    fn key(&mut self, key: Key, pressed: bool) {
+        self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE });
+    }
+
+    fn drop_pieces_until(&mut self, done: impl Fn(&Self) -> bool) {
+        for _ in 0..2_000 {
+            if done(self) {
+                return;
+            }
+            self.press(Key::Space, Modifiers::NONE);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        panic!("it never happened");
+    }
+}
+
+#[test]
+fn a_move_is_explained_put_to_another_player_and_edited() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("End of the game");
+    window.until(|window| window.app.tabs.on_view()[0].playback().is_over());
+    window.press(Key::W, Modifiers::NONE);
+    let reason = window.area("bumpiness");
+    assert!(window.find("row transitions").is_none());
+    window.send(Event::PointerMoved(reason.center()));
+    window.area("Bumpiness: The steps");
+
+    window.click("Ask another player menu");
+    window.click("dt10");
+    window.area("What dt10 makes of this move");
+    window.area("row transitions");
+    let well = window.app.tabs.why.latest.answer().unwrap().1.game.well;
+    window.click("Edit this position");
+    assert_eq!((window.app.tabs.tab(), window.game().well), (Tab::Rules, well));
+}
+
+#[test]
+fn a_fumen_is_pasted_as_a_position_or_a_game_or_refused() {
+    let mut window = TestWindow::on("four-lines");
+    window.act(Action::Paste("https://fumen.zui.jp/?v115@9gF8DeF8DeF8DeF8NeAgH".into()));
+    assert_eq!((window.app.tabs.tab(), window.game().well.cells()), (Tab::Rules, 24));
+    let copied = window.app.tabs.on_view()[0].playback().position_as_fumen().unwrap();
+    assert_eq!(fumen::decode(&copied).unwrap()[0].well(&crate::testing::rules("classic")).unwrap().cells(), 24);
+    window.send(Event::Paste("v115@vhGRQYHAvItJEJmhCAUGJKJJvMJTNJGBJFKYPAUEzP?EJG98AQmqhECDdCA".into()));
+    window.area("A game from a fumen");
+    window.send(Event::Paste("v115@vnvqSEJFT0e".into()));
+    window.area("broken on page 1");
+}
+
+#[test]
+fn a_persons_game_has_a_preview_and_is_reviewed() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("Play tab");
+    window.area("NEXT");
+    assert!(window.find("C hold").is_none() && window.find("Space drop").is_some());
+    window.drop_pieces_until(|window| window.game().status == Status::Lost);
+    window.until(|window| {
+        window.app.tabs.on_view()[0].blunders().is_some_and(|it| it.pieces == window.game().tally.pieces)
+    });
+    window.click("Review: ");
+    window.click("Next blunder");
+    window.area("What dt20 makes of this move");
+    window.area("B is worth");
+}
+
+#[test]
+fn losing_the_focus_releases_keys_and_pauses() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("Play tab");
+    window.key(Key::ArrowDown, true);
+    window.send(Event::WindowFocused(false));
+    assert!(!window.app.tabs.is_playing());
+    window.press(Key::P, Modifiers::NONE);
+    (0..60).for_each(|_| window.frame(Vec::new()));
+    assert_eq!(window.game().tally.pieces, 0);
+}
+
+#[test]
+fn a_key_is_rebound_and_kept() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("Play tab");
+    window.click("Keys…");
+    window.click("hard_drop key");
+    window.press(Key::J, Modifiers::NONE);
+    window.click("Close");
+    window.press(Key::J, Modifiers::NONE);
+    assert_eq!(window.game().tally.pieces, 1);
+    window.app.disk.finish().unwrap();
+    assert_ne!(window.app.tabs.keys, KeyMap::default());
+    assert_eq!(App::new(Places::within(&window.path("data"))).tabs.keys, window.app.tabs.keys);
+}
+
+#[test]
+fn bots_wait_for_a_person_who_gets_a_verdict_on_topping_out() {
+    let mut window = TestWindow::on("four-lines");
+    window.act(Lineup::first(None).unwrap().with(1, None));
+    window.act(TransportAction::Speed(9));
+    window.press(Key::ArrowLeft, Modifiers::NONE);
+    window.until(|window| window.game().tally.pieces > 0);
+    (0..30).for_each(|_| window.frame(Vec::new()));
+    assert!(window.game().tally.pieces <= window.app.tabs.on_view()[1].playback().game().tally.pieces + 1);
+    window.drop_pieces_until(|window| !window.app.tabs.person_is_playing());
+    window.area("dt20 wins");
+}
+
+#[test]
+fn opening_a_menu_closes_the_last_even_under_a_quick_click() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("File menu");
+    window.area("Recent runs");
+    let pos = window.area("Run menu").center();
+    let button =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    window.send(Event::PointerMoved(pos));
+    window.frame(vec![button(true), button(false)]);
+    window.area("With a new seed");
+    window.frame(Vec::new());
+    assert!(window.find("Recent runs").is_none());
+}
+
+#[test]
+fn the_wall_and_the_histogram_show_one_generation_and_buttons_stay_put() {
+    let mut window = TestWindow::on("four-lines");
+    let why = window.area("Why this move?");
+    window.click("rank 3");
+    window.area("Follow");
+    assert_eq!(window.area("Why this move?"), why);
+    window.generation();
+    window.area("in generation 3");
+    window.area("Generation 3");
+}
+
+#[test]
+fn a_person_loses_a_duel_which_is_saved_and_stepped_back() {
+    let mut window = TestWindow::on("four-lines");
+    let sides = ["dt20", "bcts"].map(|name| NamedPlayer::built_in(name).unwrap());
+    window.act(VersusAction::Start(Matchup::of(sides, crate::testing::rules("versus"), Seed(1)).with(0, None)));
+    window.area("Press a key to play");
+    window.drop_pieces_until(|window| !window.app.tabs.person_is_playing());
+    window.area("0:1");
+
+    let fought = window.app.tabs.versus.as_ref().unwrap().bout.clone();
+    window.act(Action::File(FileAction::SaveDuel(fought.replay()), window.path("duel.ron")));
+    window.act(Action::Open(Openable::read(&window.path("duel.ron")).unwrap(), window.path("duel.ron"), Seed(0)));
+    window.slide_to_the_end("tick");
+    window.area("Topped out");
+    assert_eq!(window.app.tabs.versus.as_ref().unwrap().bout.duel().games[0], fought.duel().games[0]);
+    (0..3).for_each(|_| window.click("Previous piece"));
+    assert!(window.find("Topped out").is_none());
+}
+
+#[test]
+fn a_generation_of_coevolution_is_a_tournament_whose_duels_open() {
+    let mut window = TestWindow::on("coevolution");
+    window.click("Generation tab");
+    window.area("Ranked by duels won");
+    window.act(TransportAction::Toggle);
+    let wells = window.area("wells");
+    for share in [0.3, 0.4, 0.45, 0.6] {
+        if window.app.tabs.tab() == Tab::Generation {
+            window.click_at(wells.lerp_inside(vec2(share, share)));
+        }
+    }
+    assert_eq!(window.app.tabs.tab(), Tab::Versus);
+    window.area("of generation 3");
+}
