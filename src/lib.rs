@@ -44,6 +44,9 @@ mod cli;
 #[doc(hidden)]
 pub mod benchmarks;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

@@ -132,7 +132,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     let attempt = || {
         let folder = std::path::absolute(path)?.with_file_name("");
         let open = |name: &Path| File::create_new(name);
-        let (file, unfinished) = tempfile::Builder::new().prefix(UNFINISHED).make_in(&folder, open)?.into_parts();
+        let (file, mut unfinished) = tempfile::Builder::new().prefix(UNFINISHED).make_in(&folder, open)?.into_parts();
         if let Ok(old) = path.metadata() {
             file.set_permissions(old.permissions())?;
         }
@@ -140,7 +140,9 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
         write(&mut writer)?;
         writer.flush()?;
         file.sync_all()?;
-        unfinished.persist(path)?;
+        // Unlike `persist`, this can replace a file that a reader has open on Windows.
+        std::fs::rename(&unfinished, path)?;
+        unfinished.disable_cleanup(true);
         // The new name is on the disk once the folder is. Only Unix can ask for that.
         if cfg!(unix) { File::open(&folder)?.sync_all() } else { Ok(()) }
     };

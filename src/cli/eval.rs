@@ -13,6 +13,7 @@ use serde_json::json;
 use super::{
     options::{GamesOptions, RulesOptions, duration, large_count},
     output::{interruption, print, progress_bar, tell},
+    rare::measure_rare_losses,
 };
 use crate::{
     base::{
@@ -41,6 +42,9 @@ pub struct Eval {
     /// A budget: play game after game for this long, such as 90s or 1h30m
     #[arg(long, value_parser = duration, conflicts_with_all = ["games", "sequence"])]
     time: Option<Duration>,
+    /// Estimate the lines between losses by cloning games that are in danger, for a player that all but never loses
+    #[arg(long, conflicts_with_all = ["games", "sequence", "pieces", "max_pieces"])]
+    rare: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -62,6 +66,9 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         let SavedPlayer { mut rules, player, .. } = self.rules.player(&self.player)?;
         let (count, cap, seed) = self.games.plan(&mut rules)?;
+        if self.rare {
+            return measure_rare_losses(&*player, &rules, seed, self.time, self.json);
+        }
         let budgeted = self.pieces.is_some() || self.time.is_some();
         let cap = if budgeted && self.games.max_pieces.is_none() { Cap::NONE } else { cap };
         let stop = interruption()?;

@@ -14,6 +14,7 @@ mod open;
 mod options;
 mod output;
 mod perft;
+mod rare;
 mod record;
 mod report;
 mod resume;

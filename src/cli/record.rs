@@ -76,6 +76,7 @@ impl Record {
         // Started first, since that finds out whether the file can be written.
         let mut film = Film::start(&self.out, self.size, fps)?;
         let script = self.direction()?.script(&self.things, &stop)?;
+        script.notice.iter().for_each(tell);
         let mut reel = Reel::new(&script, &stop)?;
         let export =
             Export { size: self.size, fps, mute: self.mute, no_text: self.no_text, transparent: self.transparent };

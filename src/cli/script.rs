@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::{
     options::duration,
-    output::{interruption, print},
+    output::{interruption, print, tell},
 };
 use crate::{
     base::{Result, Seed, files},
@@ -31,6 +31,7 @@ impl ScriptCommand {
         require!(seconds.is_none_or(|seconds| seconds <= LONGEST_SECONDS), "seconds must be at most 86,400");
         let direction = Direction { seconds, seed: self.seed.map(Seed), ..Direction::default() };
         let script = director::cut(&RunRecord::read(&self.run)?, &direction, &interruption()?)?;
+        script.notice.iter().for_each(tell);
         print(files::to_ron(&script)?.trim_end())
     }
 }

@@ -51,6 +51,7 @@ impl Train {
 
 /// Trains to the end, or until Ctrl-C, and prints the result.
 pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
+    run.notice.iter().for_each(tell);
     let interruption = interruption()?;
     let started = Instant::now();
     let first = run.record.progress.step;

@@ -98,6 +98,9 @@ pub struct Script {
     /// The file that it came from, to say where a mistake is.
     #[serde(skip)]
     pub source: Option<Source>,
+    /// Why the director had to leave something out.
+    #[serde(skip)]
+    pub notice: Option<String>,
 }
 
 fn some_rules<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {

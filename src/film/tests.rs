@@ -61,7 +61,17 @@ fn text_is_large_and_within_the_safe_part_of_every_layout_of_every_preset() {
         let desk = TempDir::new().unwrap();
         let run = trained(shrunken(preset), 3, &desk.path().join("run"));
         for &layout in FilmLayout::ALL {
-            let names = vec![run.clone(); if layout == FilmLayout::Race { 3 } else { 1 }];
+            let names = vec![
+                run.clone();
+                match layout {
+                    FilmLayout::Race => 3,
+                    FilmLayout::Versus => 2,
+                    _ => 1,
+                }
+            ];
+            if layout == FilmLayout::Versus && preset != "coevolution" {
+                continue;
+            }
             let title = Some("A title far too long for any frame. ".repeat(9));
             let script =
                 Direction { layout: Some(layout), title, ..Direction::default() }.script(&names, &Stop::default());
@@ -71,8 +81,11 @@ fn text_is_large_and_within_the_safe_part_of_every_layout_of_every_preset() {
                 }
                 reel => reel.unwrap_or_else(|error| panic!("{preset}, {layout:?}: {error}")),
             };
-            let smallest =
-                if matches!(layout, FilmLayout::Lab | FilmLayout::Learner) { 0.0 } else { 720.0 / 30.0 - 0.01 };
+            let smallest = if matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Why) {
+                0.0
+            } else {
+                720.0 / 30.0 - 0.01
+            };
             for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)]
             {
                 let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));

@@ -57,6 +57,9 @@ impl Rules {
 }
 
 impl Duel {
+    /// For each side. It is then a draw, though a rising floor should have ended it long before.
+    pub const MOST_PIECES: u64 = 50_000;
+
     /// The rules have passed [`Rules::duelling`]. Each side has its own pieces and holes.
     pub fn new(rules: &Rules, seed: Seed) -> Self {
         let games = [0, 1].map(|side| Game::new(rules, seed.child(side)));
@@ -116,7 +119,8 @@ impl Duel {
         let game = &mut self.games[side];
         let Turn::Moving { placement, .. } = self.turns[side] else {
             let raised = game.take_garbage(rules, versus, now);
-            self.turns[side] = if game.status == Status::Playing { Turn::Choosing } else { Turn::Out { since: now } };
+            let goes_on = game.status == Status::Playing && game.tally.pieces < Self::MOST_PIECES;
+            self.turns[side] = if goes_on { Turn::Choosing } else { Turn::Out { since: now } };
             return Some((side, DuelEvent::Settled { raised }));
         };
         let strike = game.strike(rules, versus, placement, now);

@@ -30,9 +30,6 @@ struct DuelFile {
 }
 
 impl DuelReplay {
-    /// On each side. The rising floor ends a duel long before.
-    pub const MAX_MOVES: usize = 50_000;
-
     /// Starts the next move of each side that is choosing and has one left.
     pub fn feed(&self, duel: &mut Duel) -> Result<()> {
         for side in duel.choosing() {
@@ -59,7 +56,7 @@ impl TryFrom<DuelFile> for DuelReplay {
         };
         let side = |lines: &Vec<String>| {
             let words = || lines.iter().flat_map(|line| line.split_whitespace());
-            require!(words().count() <= Self::MAX_MOVES, "a side of a duel has at most 50,000 moves");
+            require!(words().count() as u64 <= Duel::MOST_PIECES, "a side of a duel has at most 50,000 moves");
             words().map(timed).collect()
         };
         let two = || Error::input("a duel has two names and two sides");

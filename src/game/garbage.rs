@@ -169,7 +169,7 @@ mod tests {
     #[test]
     fn rules_without_garbage_do_not_mention_it_and_bad_garbage_is_refused() {
         assert!(
-            RULES.names().all(|name| to_ron(&rules(name, 0.0)).unwrap().contains("garbage: ") == (name == "rising"))
+            RULES.names().all(|name| to_ron(&rules(name, 0.0)).unwrap().contains("garbage: (") == (name == "rising"))
         );
         for (text, cause) in [
             ("(garbage: (rate: -1))", "rate must be from 0 to 1"),

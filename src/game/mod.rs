@@ -1,5 +1,6 @@
 //! The rules of play. Columns count from 0 at the left, rows from 0 at the floor.
 
+mod bitboard;
 mod bonuses;
 mod dealer;
 mod drops;
@@ -12,7 +13,6 @@ mod kicks;
 mod moves;
 mod paint;
 mod piece;
-mod plane;
 mod reach;
 mod replay;
 mod route;

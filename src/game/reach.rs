@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    Falling, MAX_PIECE_SIZE, MAX_ROWS, Piece, Placement, Pose, Rules, Spin, SpinRule, Well, kicks::LAST_SRS_TRY,
-    plane::Plane,
+    Falling, MAX_PIECE_SIZE, MAX_ROWS, Piece, Placement, Pose, Rules, Spin, SpinRule, Well, bitboard::Bitboard,
+    kicks::LAST_SRS_TRY,
 };
 use crate::dispatch;
 
@@ -17,30 +17,30 @@ pub type Placements = SmallVec<[Placement; 128]>;
 /// No turn moves a piece up or down by more rows than this, its kick included.
 pub(super) const DEEPEST_TURN: usize = 4;
 
-/// The search for one piece in one well. With one vector to a plane, all above it is open sky.
+/// The search for one piece in one well. With one vector to a bitboard, all above it is open sky.
 struct Reach<'a, S: Simd, const N: usize> {
     simd: S,
     rules: &'a Rules,
     well: &'a Well,
     piece: u8,
     /// By rotation: where the piece has room, and where it comes to rest.
-    free: [Plane<S, N>; 4],
-    resting: [Plane<S, N>; 4],
+    free: [Bitboard<S, N>; 4],
+    resting: [Bitboard<S, N>; 4],
     /// By turn, under the corner rule: reached by a turn, and by one that needed the last kick of SRS.
-    turned: [Plane<S, N>; 4],
-    turned_last: [Plane<S, N>; 4],
+    turned: [Bitboard<S, N>; 4],
+    turned_last: [Bitboard<S, N>; 4],
 }
 
-/// Searches with the fewest vectors that will do, compiled for the CPU in use.
+/// Searches with the fewest vectors that will do.
 macro_rules! search {
-    ($rules:expr, $well:expr, $piece:expr, |$reach:ident| $then:expr) => {
-        dispatch!(Level::new(), simd => if is_low($rules, $well, $piece) {
-            let $reach = Reach::<_, 1>::new(simd, $rules, $well, $piece);
+    ($simd:expr, $rules:expr, $well:expr, $piece:expr, |$reach:ident| $then:expr) => {
+        if is_low($rules, $well, $piece) {
+            let $reach = Reach::<_, 1>::new($simd, $rules, $well, $piece);
             $then
         } else {
-            let $reach = Reach::<_, 4>::new(simd, $rules, $well, $piece);
+            let $reach = Reach::<_, 4>::new($simd, $rules, $well, $piece);
             $then
-        })
+        }
     };
 }
 
@@ -63,7 +63,7 @@ fn is_low(rules: &Rules, well: &Well, piece: u8) -> bool {
 impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
     #[inline(always)]
     fn new(simd: S, rules: &'a Rules, well: &'a Well, piece: u8) -> Self {
-        let nowhere = [Plane::splat(simd, 0); 4];
+        let nowhere = [Bitboard::splat(simd, 0); 4];
         let mut reach =
             Self { simd, rules, well, piece, free: nowhere, resting: nowhere, turned: nowhere, turned_last: nowhere };
         reach.flood();
@@ -75,7 +75,7 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
         self.rules.piece(self.piece)
     }
 
-    /// Where something this wide has room in the rows above the planes.
+    /// Where something this wide has room in the rows above the bitboards.
     #[inline(always)]
     fn sky(&self, width: u8) -> u16 {
         if N == 1 { self.well.full_row() >> (width - 1) } else { 0 }
@@ -86,11 +86,11 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
         let simd = self.simd;
         let well = self.well;
         let piece = self.piece();
-        let mut gaps = !Plane::of(simd, well.padded_rows()) & Plane::splat(simd, well.full_row());
-        let mut stack = Plane::splat(simd, u16::MAX);
+        let mut gaps = !Bitboard::of(simd, well.padded_rows()) & Bitboard::splat(simd, well.full_row());
+        let mut stack = Bitboard::splat(simd, u16::MAX);
         if N > 1 {
-            gaps = gaps & Plane::below(simd, well.height());
-            stack = Plane::below(simd, well.top());
+            gaps = gaps & Bitboard::below(simd, well.height());
+            stack = Bitboard::below(simd, well.top());
         }
         let mut gaps_above = [gaps; MAX_PIECE_SIZE];
         for y in 1..MAX_PIECE_SIZE {
@@ -98,10 +98,10 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
         }
         let open = N == 1 || has_open_sky(self.rules, well, self.piece);
         let mut reached = self.resting;
-        let mut missing = Plane::splat(simd, 0);
+        let mut missing = Bitboard::splat(simd, 0);
         // The first turns are the rotations.
         for (rotation, turn) in piece.turns.iter().enumerate().take(piece.shapes.len().min(4)) {
-            let mut free = Plane::splat(simd, u16::MAX);
+            let mut free = Bitboard::splat(simd, u16::MAX);
             for &(x, y) in &turn.cells {
                 free = free & gaps_above[usize::from(y)].sideways(-(x as i8 & 7));
             }
@@ -128,7 +128,7 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
             let spawn = self.rules.spawn_in(well, self.piece);
             let mut rows = [0; MAX_ROWS];
             rows[usize::from(spawn.row)] = 1 << spawn.column;
-            by_turn[0] = spread(Plane::of(simd, &rows) & self.free[0], self.free[0]);
+            by_turn[0] = spread(Bitboard::of(simd, &rows) & self.free[0], self.free[0]);
         }
         self.turn_everywhere(&mut by_turn, may_spin);
         for (places, turn) in by_turn.iter().zip(&piece.turns) {
@@ -142,8 +142,8 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
 
     /// Whether a T could rest with three of its corners filled.
     #[inline(always)]
-    fn has_cornered_place(&self, gaps: Plane<S, N>) -> bool {
-        let mut cornered = Plane::splat(self.simd, 0);
+    fn has_cornered_place(&self, gaps: Bitboard<S, N>) -> bool {
+        let mut cornered = Bitboard::splat(self.simd, 0);
         for (resting, turn) in self.resting.iter().zip(&self.piece().turns) {
             let (left, bottom) = turn.offset;
             let low = gaps.moved(0, bottom, self.sky(1));
@@ -158,14 +158,14 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
 
     /// Turns the piece from every place that it has reached, until that leads nowhere new.
     #[inline(always)]
-    fn turn_everywhere(&mut self, reached: &mut [Plane<S, N>; 4], may_spin: bool) {
+    fn turn_everywhere(&mut self, reached: &mut [Bitboard<S, N>; 4], may_spin: bool) {
         let piece = self.piece();
         let mut fresh = *reached;
         let mut pending = (1u8 << piece.turns.len()) - 1;
         while pending != 0 {
             let turn = pending.trailing_zeros() as usize % 4;
             pending &= pending - 1;
-            let from = std::mem::replace(&mut fresh[turn], Plane::splat(self.simd, 0));
+            let from = std::mem::replace(&mut fresh[turn], Bitboard::splat(self.simd, 0));
             for way in &piece.turns[turn].ways {
                 let next = usize::from(way.to) % 4;
                 let rotation = usize::from(piece.turns[next].rotation) % 4;
@@ -176,7 +176,7 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
                 }
                 let sky = self.sky(piece.shapes[rotation].width);
                 let mut stuck = from;
-                let mut arrived = Plane::splat(self.simd, 0);
+                let mut arrived = Bitboard::splat(self.simd, 0);
                 for (&(dx, dy), attempt) in way.tries.iter().zip(1..) {
                     let fitting = stuck & free.moved(-dx, -dy, sky);
                     let moved = fitting.moved(dx, dy, 0);
@@ -241,7 +241,7 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
 
 /// Adds all that shifts and falls lead to.
 #[inline(always)]
-fn spread<S: Simd, const N: usize>(mut reached: Plane<S, N>, free: Plane<S, N>) -> Plane<S, N> {
+fn spread<S: Simd, const N: usize>(mut reached: Bitboard<S, N>, free: Bitboard<S, N>) -> Bitboard<S, N> {
     loop {
         // Two keys at a time are mostly all that it takes.
         let once = reached | free & (reached.sideways(1) | reached.sideways(-1) | reached.lowered(0));
@@ -257,7 +257,7 @@ impl Rules {
     /// Adds the places where keys can bring `piece` to rest: lowest rotation first, then leftmost column, then
     /// lowest row. Each has the best spin of its routes.
     pub(crate) fn reach(&self, well: &Well, piece: u8, hold: bool, placements: &mut Placements) {
-        search!(self, well, piece, |reach| reach.list(hold, placements));
+        dispatch!(Level::new(), simd => search!(simd, self, well, piece, |reach| reach.list(hold, placements)));
     }
 }
 
@@ -266,11 +266,19 @@ pub fn perft(rules: &Rules, well: &Well, queue: &[u8]) -> u64 {
     /// With fewer pieces left than this, there is too little work to share among threads.
     const SHARED_FROM: usize = 3;
     let [piece, later @ ..] = queue else { return 1 };
-    if later.is_empty() {
-        return search!(rules, well, *piece, |reach| reach.count());
-    }
+
     let mut placements = Placements::new();
     rules.reach(well, *piece, false, &mut placements);
+    if let [last] = *later {
+        let mut count = 0;
+        // Choosing the vector instructions anew for each well would cost a good part of its search.
+        dispatch!(Level::new(), simd => for placement in &placements {
+            let mut well = *well;
+            rules.land(&mut well, placement.pose);
+            count += search!(simd, rules, &well, last, |reach| reach.count());
+        });
+        return count;
+    }
     let after = |placement: &Placement| {
         let mut well = *well;
         rules.land(&mut well, placement.pose);

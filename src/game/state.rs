@@ -133,6 +133,12 @@ impl Game {
         game
     }
 
+    /// The same position, with other pieces to come. The bag keeps what it holds.
+    pub(crate) fn reseeded(mut self, seed: Seed) -> Self {
+        self.dealer.seed = seed;
+        self
+    }
+
     /// Puts the current piece over another well, even if the last one had no room for it.
     pub(crate) fn replace_well(&mut self, rules: &Rules, well: Well) {
         self.well = well;

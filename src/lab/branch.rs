@@ -9,13 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Experiment, Run, RunRecord,
-    folder::{BRANCH, BRANCHES, CHECKPOINT, FILES, Folder, require_vacant, unused_folder},
+    folder::{BRANCH, BRANCHES, CHECKPOINT, FILES, Folder, is_half_copied, require_vacant, unused_folder},
     lineage::Lineage,
 };
-use crate::base::{
-    Error, Result, Stop,
-    files::{self, Format, Source},
+use crate::{
+    base::{
+        Error, Result, Stop,
+        files::{self, Format, Source},
+    },
+    require,
 };
+
+/// Each is a whole run on disk, and a curve on the chart.
+const MOST_BRANCHES: usize = 100;
 
 /// What a run is called among its relatives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,26 +59,37 @@ pub fn original_of(folder: &Path) -> &Path {
 /// The folders of the branches that are kept inside `original`, in the order of their making.
 pub fn branches_of(original: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(original.join(BRANCHES)).into_iter().flatten().flatten();
-    let mut folders: Vec<_> =
-        entries.map(|entry| entry.path()).filter(|folder| folder.join(CHECKPOINT).is_file()).collect();
+    let mut folders: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|folder| folder.join(CHECKPOINT).is_file() && !is_half_copied(folder))
+        .collect();
     folders.sort_by_key(|folder| (folder.as_os_str().len(), folder.clone()));
     folders
 }
 
 /// A place for a new branch beside the others of this run.
-pub fn new_branch_folder(run: &Path) -> PathBuf {
-    unused_folder(&original_of(run).join(BRANCHES), "branch")
+pub fn new_branch_folder(run: &Path) -> Result<PathBuf> {
+    let original = original_of(run);
+    require!(
+        branches_of(original).len() < MOST_BRANCHES,
+        "a run holds at most {MOST_BRANCHES} branches; delete some from {}",
+        original.join(BRANCHES).display()
+    );
+    Ok(unused_folder(&original.join(BRANCHES), "branch"))
 }
 
 /// Copies the original of `run`, and all its branches, to `to`. `run` itself is in use, so `write` is given its place.
-pub(super) fn copy_relatives(run: &Path, to: &Path, write: impl Fn(&Path) -> Result<()>) -> Result<()> {
+pub(super) fn copy_relatives(run: &Path, to: &Path, write: impl Fn(&Folder) -> Result<()>) -> Result<()> {
     let original = original_of(run);
     for from in std::iter::once(original.into()).chain(branches_of(original)) {
         let place = to.join(from.strip_prefix(original).map_err(Error::failure)?);
-        let held = if from == run { write(&place).map(|()| None) } else { Folder::create(&place).map(Some) }?;
-        for name in FILES.iter().filter(|name| from.join(name).exists() && (held.is_some() || **name == BRANCH)) {
-            fs::copy(from.join(name), place.join(name)).map_err(|cause| Error::unwritable(&place.join(name), cause))?;
-        }
+        Folder::fill(&place, |folder| {
+            for name in FILES.iter().filter(|name| from.join(name).exists() && (from != run || **name == BRANCH)) {
+                fs::copy(from.join(name), folder.file(name))
+                    .map_err(|cause| Error::unwritable(&folder.file(name), cause))?;
+            }
+            if from == run { write(folder) } else { Ok(()) }
+        })?;
     }
     Ok(())
 }
@@ -103,7 +120,8 @@ impl RunRecord {
         record.progress.unlogged = self.progress.unlogged.min(step);
         record.progress.has_births = step > 0 && lineage.tree.generation(step).is_some();
         record.hold_play_off(stop)?;
-        Run::write_copy(&record, lineage, &*learner, path)?;
-        branch.write(path)
+        Folder::fill(path, |folder| {
+            Run::write_copy(&record, lineage, &*learner, folder).and_then(|()| branch.write(path))
+        })
     }
 }

@@ -24,9 +24,15 @@ pub(super) const BRANCHES: &str = "branches";
 pub(super) const FILES: [&str; 8] = [EXPERIMENT, METRICS, CHAMPION, WEIGHTS, BIRTHS, STATES, BRANCH, CHECKPOINT];
 
 const LOCK: &str = ".lock";
+/// There for as long as a branch or a copy is being made, so that one that a kill cut short is known for what it is.
+const COPYING: &str = ".copying";
+
+pub(super) fn is_half_copied(folder: &Path) -> bool {
+    folder.join(COPYING).exists()
+}
 
 pub fn holds_run(folder: &Path) -> bool {
-    FILES.iter().any(|file| folder.join(file).symlink_metadata().is_ok())
+    !is_half_copied(folder) && FILES.iter().any(|file| folder.join(file).symlink_metadata().is_ok())
 }
 
 /// Deletes a run's own files and its branches, and its folder if nothing else is in it. A run that is in use is refused.
@@ -34,9 +40,7 @@ pub fn delete_run(path: &Path) -> Result<()> {
     require!(holds_run(path), "{} holds no run", path.display());
     let folder = Folder::lock(path)?;
     super::branches_of(path).iter().try_for_each(|branch| delete_run(branch))?;
-    for file in FILES.iter().map(|name| folder.file(name)).filter(|file| file.exists()) {
-        fs::remove_file(&file).map_err(|cause| Error::unwritable(&file, cause))?;
-    }
+    FILES.iter().try_for_each(|name| folder.remove(name))?;
     drop(folder);
     // What is left is the user's, and keeps the folder.
     if path.join(LOCK).metadata().is_ok_and(|lock| lock.len() == 0) {
@@ -83,7 +87,26 @@ impl Folder {
         fs::create_dir_all(path).map_err(|cause| Error::unwritable(path, cause))?;
         let folder = Self::lock(path)?;
         // Another process may have come and gone since the first look.
-        require_vacant(path).map(|()| folder)
+        require_vacant(path)?;
+        if is_half_copied(path) {
+            FILES.iter().chain([&COPYING]).try_for_each(|name| folder.remove(name))?;
+        }
+        Ok(folder)
+    }
+
+    /// Makes a new folder, which counts as a run only once `fill` has ended.
+    pub fn fill(path: &Path, fill: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let folder = Self::create(path)?;
+        files::write_text(&folder.file(COPYING), "")?;
+        fill(&folder)?;
+        folder.remove(COPYING)
+    }
+
+    fn remove(&self, name: &str) -> Result<()> {
+        match fs::remove_file(self.file(name)) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::unwritable(&self.file(name), cause)),
+            _ => Ok(()),
+        }
     }
 
     pub fn lock(path: &Path) -> Result<Self> {

@@ -27,6 +27,7 @@ mod record;
 mod round;
 mod run;
 mod schedule;
+pub mod splitting;
 pub mod statistics;
 mod step;
 pub mod study;

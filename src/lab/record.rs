@@ -10,7 +10,7 @@ use super::{
     Experiment, History, Leader, Leaders,
     champion::PlayOff,
     checkpoint::{self, Head},
-    folder::{CHECKPOINT, EXPERIMENT, METRICS},
+    folder::{CHECKPOINT, EXPERIMENT, METRICS, is_half_copied},
     lineage::Lookout,
 };
 use crate::{
@@ -189,6 +189,7 @@ impl RunRecord {
 
 pub(super) fn require_checkpoint(folder: &Path) -> Result<()> {
     require!(folder.exists(), "{} is not a run folder: there is nothing of that name", folder.display());
+    require!(!is_half_copied(folder), "{} is a branch or a copy that was cut short; make it again", folder.display());
     require!(folder.join(CHECKPOINT).is_file(), "{} is not a run folder: it has no {CHECKPOINT}", folder.display());
     Ok(())
 }

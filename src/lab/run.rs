@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::{
-        Result, Seed, Stop,
+        Error, Result, Seed, Stop,
         files::{self, Format},
     },
     learn::{Snapshot, Stepper},
@@ -22,6 +22,8 @@ use crate::{
 /// A run that this process is training, in its folder.
 pub struct Run {
     pub record: RunRecord,
+    /// What had to be put right to open it.
+    pub notice: Option<String>,
 
     learner: Box<dyn Stepper>,
     folder: Folder,
@@ -40,7 +42,8 @@ impl Run {
         let learner = record.start_learner();
         // First of all the files, so that a folder that holds a run can always be resumed.
         write_checkpoint(&folder, &record, &*learner)?;
-        Self::assemble(record, learner, folder)
+        let lineage = Lineage::read(&record)?;
+        Self::assemble(record, lineage, learner, folder)
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -48,21 +51,25 @@ impl Run {
         let folder = Folder::lock(path)?;
         let (mut record, learner) = RunRecord::read_with_learner(path)?;
         record.experiment.check()?;
+        let lineage = Lineage::read(&record);
+        let is_damaged = lineage.is_err() && folder.file(BIRTHS).is_file();
+        let notice = is_damaged.then(|| set_births_aside(&folder)).transpose()?;
+        let lineage = if is_damaged { Lineage::read(&record) } else { lineage }?;
         let lost_births = record.progress.has_births && !folder.file(BIRTHS).exists();
         record.progress.has_births &= !lost_births;
         if lost_births || !folder.file(METRICS).exists() {
             // Before a new file is begun, or it would look cut short.
             write_checkpoint(&folder, &record, &*learner)?;
         }
-        Self::assemble(record, learner, folder)
+        Ok(Self { notice, ..Self::assemble(record, lineage, learner, folder)? })
     }
 
-    fn assemble(record: RunRecord, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
-        let births = BirthLog::open(&record)?;
+    fn assemble(record: RunRecord, lineage: Lineage, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
+        let births = BirthLog::open(&record, lineage)?;
         let states = StateLog::open(&record)?;
         let file = folder.file(METRICS);
         let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.logged())?;
-        let run = Self { record, learner, folder, metrics, births, states };
+        let run = Self { record, notice: None, learner, folder, metrics, births, states };
         run.save_experiment()?;
         write_champion(&run.folder, &run.record).map(|()| run)
     }
@@ -78,14 +85,19 @@ impl Run {
 
     /// Copies the run as it stands into a new folder, together with the others of its branches.
     pub fn copy(&self, path: &Path) -> Result<()> {
-        copy_relatives(&self.record.folder, path, |place| {
-            Self::write_copy(&self.record, self.lineage(), &*self.learner, place)
+        copy_relatives(&self.record.folder, path, |folder| {
+            Self::write_copy(&self.record, self.lineage(), &*self.learner, folder)
         })
     }
 
-    /// Makes a run in `path` of the steps that `record` has had. Their rows and births come from its folder.
-    pub(super) fn write_copy(record: &RunRecord, lineage: &Lineage, learner: &dyn Stepper, path: &Path) -> Result<()> {
-        let folder = Folder::create(path)?;
+    /// Makes a run in `folder` of the steps that `record` has had. Their rows and births come from its folder.
+    pub(super) fn write_copy(
+        record: &RunRecord,
+        lineage: &Lineage,
+        learner: &dyn Stepper,
+        folder: &Folder,
+    ) -> Result<()> {
+        let path = &folder.path;
         let progress = &record.progress;
         MetricsFile::start(
             folder.file(METRICS),
@@ -95,9 +107,9 @@ impl Run {
         )?;
         lineage.copy(progress.step, path)?;
         StateLog::copy(record, progress.step, path)?;
-        write_checkpoint(&folder, record, learner)?;
+        write_checkpoint(folder, record, learner)?;
         record.experiment.write(&folder.file(EXPERIMENT))?;
-        write_champion(&folder, record)
+        write_champion(folder, record)
     }
 
     /// Gives the newest leader its chance to be the champion. Call it when training ends or pauses, before saving.
@@ -154,6 +166,19 @@ impl Run {
     pub fn save_experiment(&self) -> Result<()> {
         self.record.experiment.write(&self.folder.file(EXPERIMENT))
     }
+}
+
+/// Keeps a damaged history under a free name, and says so.
+fn set_births_aside(folder: &Folder) -> Result<String> {
+    let births = folder.file(BIRTHS);
+    let mut names = (1u64..).map(|number| births.with_extension(format!("damaged{number}.bin")));
+    let aside = names.find(|name| name.symlink_metadata().is_err()).expect("there is no last number");
+    std::fs::rename(&births, &aside).map_err(|cause| Error::unwritable(&aside, cause))?;
+    Ok(format!(
+        "{} is damaged, and is now {}. The family tree starts again from here.",
+        births.display(),
+        aside.display()
+    ))
 }
 
 fn write_champion(folder: &Folder, record: &RunRecord) -> Result<()> {

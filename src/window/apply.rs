@@ -220,6 +220,7 @@ impl App {
     }
 
     fn show_run(&mut self, run: Run) {
+        run.notice.iter().for_each(|notice| self.messages.announce(notice.clone()));
         self.lesson.take_if(|live| live.lesson.experiment.name != run.record.experiment.name);
         self.previews = Previews::default();
         self.shelves.parents.clear();

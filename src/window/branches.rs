@@ -118,7 +118,7 @@ impl Branches {
         );
         self.making = Some(self.queue.run(move |stop| {
             let (record, lineage) = saved.wait()?;
-            let folder = new_branch_folder(&record.folder);
+            let folder = new_branch_folder(&record.folder)?;
             record.branch(&lineage, &branch, &folder, stop, edit)?;
             Ok([Action::Adopt(Run::open(&folder)?)].into_iter().chain(then).collect())
         }));

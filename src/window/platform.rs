@@ -14,7 +14,7 @@ use egui::{Context, Key, OutputCommand};
 use macroquad::{
     conf::{Conf, UpdateTrigger},
     input::utils::{register_input_subscriber, repeat_all_miniquad_input},
-    miniquad::{self, window},
+    miniquad::{self, conf::LinuxBackend, window},
     prelude as quad,
 };
 
@@ -39,10 +39,14 @@ static OPENED: AtomicBool = AtomicBool::new(false);
 
 /// With no display, miniquad would panic in `XOpenDisplay`.
 pub fn require_display() -> Result<()> {
-    if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return Err(no_display("DISPLAY is not set"));
+    if cfg!(all(unix, not(target_os = "macos"))) && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        return Err(no_display("neither DISPLAY nor WAYLAND_DISPLAY is set"));
     }
     Ok(())
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|name| !name.is_empty())
 }
 
 fn no_display(cause: &str) -> Error {
@@ -101,6 +105,9 @@ fn configuration() -> Conf {
         ..Default::default()
     };
     miniquad_conf.platform.linux_wm_class = "tetrarium";
+    // X11 comes first, even through XWayland, since miniquad does more there.
+    miniquad_conf.platform.linux_backend =
+        if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly };
     // Otherwise an idle window spins a core.
     miniquad_conf.platform.blocking_event_loop = true;
     let any_input = UpdateTrigger {
@@ -195,7 +202,7 @@ fn keep_clipboard(context: &Context, copied: &mut Option<String>) {
         window::clipboard_set(text);
         context.request_repaint();
     }
-    if !context.input(|input| input.modifiers.ctrl) {
+    if !context.input(|input| input.modifiers.ctrl || input.modifiers.command) {
         *copied = None;
     }
 }

@@ -31,6 +31,11 @@ pub const WATCHING: [(&str, &str); 14] = [
     ("F1", "This help"),
 ];
 
+/// `text`, with this system's name for the key.
+pub fn with_command_key(text: &str) -> String {
+    text.replace("Ctrl+", if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" })
+}
+
 pub fn read(context: &Context, tabs: &Tabs, screen: &Screen, actions: &mut Actions) {
     let in_dialog = matches!(screen.dialog, Some(Dialog::FilePicker(_) | Dialog::RecentRuns(_)));
     let typing = in_dialog || context.wants_keyboard_input();

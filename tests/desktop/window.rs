@@ -223,9 +223,10 @@ fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
 }
 
 #[test]
-fn the_commands_in_the_readme_work_as_written() {
+fn the_commands_in_the_readme_and_the_tutorial_work_as_written() {
     let mut screen = Screen::new();
-    let lines = include_str!("../../README.md").lines().filter_map(|line| line.strip_prefix("tetrarium"));
+    let pages = [include_str!("../../README.md"), include_str!("../../docs/tutorial.md")];
+    let lines = pages.into_iter().flat_map(str::lines).filter_map(|line| line.strip_prefix("tetrarium"));
     let lines: Vec<&str> = lines.map(|line| line.split('#').next().unwrap().trim()).collect();
     assert!(lines.len() >= 5);
     for line in lines {
@@ -292,4 +293,18 @@ fn an_outside_bot_is_told_to_quit_when_a_signal_ends_the_window() {
     screen.find("BEST MOVES");
     screen.close();
     assert!(screen.desk.read("heard").contains("quit"));
+}
+
+#[test]
+fn the_window_runs_on_wayland_with_no_x_server() {
+    let desk = Desk::new();
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=headless-backend.so", "--socket=wayland-test", "--no-config", "--shell=kiosk-shell.so"]);
+    let _server = Process(weston.env("XDG_RUNTIME_DIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| desk.path("wayland-test").exists());
+    let mut command = desk.command(&format!("open {SMALL} --out run"));
+    command.env("XDG_RUNTIME_DIR", desk.path("")).env("WAYLAND_DISPLAY", "wayland-test").env("HOME", desk.path(""));
+    let _window = Process(command.spawn().unwrap());
+    // Training waits for each generation to be shown, so a second one proves that frames are drawn.
+    wait_until(|| desk.path("run/metrics.csv").exists() && desk.read("run/metrics.csv").lines().count() > 2);
 }

@@ -79,6 +79,13 @@ fn there_are_completions_and_a_version() {
         let script = desk.run(&format!("completions {shell}"));
         assert!(script.contains("resume") && script.contains("max-pieces"), "{shell}");
     }
+    for shell in ["bash", "zsh", "fish"] {
+        let script = desk.run(&format!("completions {shell}"));
+        assert!(
+            ["quickstart", "risk20", "odd-pieces", "mutation-rate"].iter().all(|name| script.contains(name)),
+            "{shell}"
+        );
+    }
     assert_eq!(desk.run("--version").trim(), concat!("tetrarium ", env!("CARGO_PKG_VERSION")));
 }
 

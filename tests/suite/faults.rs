@@ -143,6 +143,12 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
             desk.write(&format!("run/{name}"), damaged);
             if name == "champion.ron" {
                 desk.refuses("eval run", &[name]);
+            } else if name == "births.bin" {
+                desk.refuses("lineage run", &[name]);
+                desk.run("script run");
+                let said = desk.command("resume run --steps 1 --json").output().unwrap().stderr;
+                assert!(String::from_utf8_lossy(&said).contains("births.bin is damaged"));
+                assert_eq!(fs::read(desk.path("run/births.damaged1.bin")).unwrap(), damaged);
             } else if !["champion.safetensors", "states.bin"].contains(&name) {
                 let before = contents(&desk.path("run"));
                 desk.refuses("resume run --steps 2", &[name]);
@@ -154,7 +160,9 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
                 fs::remove_dir_all(desk.path("run")).unwrap();
                 desk.run("train rescued.ron --out run --steps 2");
             }
-            desk.run("resume run --steps 1");
+            if name != "births.bin" {
+                desk.run("resume run --steps 1");
+            }
             desk.run("resume run --steps 1");
             let (champion, rows) = desk.results("run");
             assert_eq!(champion, whole.0, "{name}");
@@ -162,4 +170,38 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
             fs::remove_dir_all(desk.path("run")).unwrap();
         }
     }
+}
+
+/// `KILLS=200` for a longer trial.
+#[test]
+fn a_killed_branch_or_export_loses_nothing_and_can_be_made_again() {
+    let (desk, _) = desk_with(QUICKSTART, 30);
+    let run = contents(&desk.path("whole"));
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let film = "record whole --layout well --out film.gif --seconds 1 --size 160x90 --seed 1 --force";
+    for line in ["branch whole@20 --out twig", film] {
+        let started = Instant::now();
+        desk.run(line);
+        let time = started.elapsed();
+        let made = (desk.results("twig"), fs::read(desk.path("film.gif")).ok());
+        for _ in 0..effort("KILLS", 8) / 2 {
+            if line != film {
+                fs::remove_dir_all(desk.path("twig")).unwrap();
+            }
+            let mut child = desk.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            sleep(time.mul_f64(rng.random()));
+            child.kill().unwrap();
+            child.wait().unwrap();
+            if !desk.path("twig/branch.ron").exists() || desk.path("twig/.copying").exists() {
+                desk.run(line);
+            }
+            assert_eq!((desk.results("twig"), fs::read(desk.path("film.gif")).ok()), made);
+        }
+    }
+    assert_eq!(contents(&desk.path("whole")), run);
+
+    desk.write("twig/.copying", "");
+    desk.refuses("resume twig", &["cut short"]);
+    desk.run("branch whole@10 --out twig");
+    assert_eq!(desk.json("resume twig --steps 1")["steps"], 11);
 }

@@ -15,7 +15,19 @@ fn every_limit_is_refused_within_a_gigabyte() {
     File::create(desk.path("huge.ron")).unwrap().set_len(65 << 20).unwrap();
     desk.write("long.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(30_000_000)));
     desk.write("list.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(300)));
-    let cases: [(&str, &[&str]); 23] = [
+    desk.write("shots.ron", format!(r#"(kind: "film", shots: [{}])"#, r#"(view: "title"),"#.repeat(1_001)));
+    desk.write("lesson.ron", desk.run("show lessons/drift").replace("steps: ", "steps: 1000"));
+    desk.write(
+        "duel.ron",
+        format!(r#"(rules: "versus", seed: 1, names: ["a", "b"], sides: [["{}"], []])"#, "1:0.0.0.0 ".repeat(50_001)),
+    );
+    let league = format!("duel {}", "dt10 ".repeat(33));
+    let cases: [(&str, &[&str]); 28] = [
+        ("record shots.ron --out a.gif", &["1,000 shots"]),
+        ("open lesson.ron", &["steps", "1,000"]),
+        ("open duel.ron", &["50,000 moves"]),
+        (&league, &["32 players"]),
+        ("duel dt10 dt20 --games 10000001", &["games", "10000000"]),
         ("train long.ron", &["long.ron", "17 million values"]),
         ("train list.ron", &["list.ron", "at most 256"]),
         ("eval dt10 --width 2", &["width", "3 to 16"]),

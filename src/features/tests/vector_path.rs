@@ -68,3 +68,20 @@ fn deep_wells_count_from_their_second_row() {
     let afterstate = Afterstate::new(&rules, &well, Pose { piece: 1, rotation: 0, column: 8, row: 3 });
     assert_eq!([Feature::DeepWells, Feature::RightHeight].map(|feature| afterstate.value(feature, 0)), [4.0, 5.0]);
 }
+
+#[test]
+fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
+    for name in ["guideline", "versus", "odd-pieces", "melax"] {
+        let rules = rules(name);
+        for player in ["dt20", "survivor"].map(crate::testing::player) {
+            let mut played = Game::new(&rules, Seed(1));
+            let mut explained = played;
+            let cap = Cap::pieces(400);
+            player.play(&rules, &mut played, cap, &Stop::default());
+            while !cap.ends(&explained) {
+                explained.play(&rules, first_best(player.explain(&rules, &explained)).choice);
+            }
+            assert_eq!(played, explained, "{name}");
+        }
+    }
+}

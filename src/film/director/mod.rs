@@ -24,7 +24,9 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
     let run = std::path::absolute(&record.folder).map_err(|cause| Error::unreadable(&record.folder, cause))?;
     let run = run.components().as_path().display().to_string();
     let auditions = Auditions::new(record, &run, direction.rules.clone(), seed);
-    let lineage = Lineage::read(record)?;
+    let lineage = Lineage::read(record);
+    let notice = lineage.as_ref().err().map(|damage| format!("{damage}. The film shows only its leaders."));
+    let lineage = lineage.unwrap_or_default();
     let teller = Storyteller {
         record,
         lineage,
@@ -42,7 +44,7 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
         }
     }
     let title = direction.title.clone().unwrap_or_default();
-    Ok(Script { run, seed: Some(seed), title, rules: direction.rules.clone(), shots, ..Script::default() })
+    Ok(Script { run, notice, seed: Some(seed), title, rules: direction.rules.clone(), shots, ..Script::default() })
 }
 
 /// The beats that there is time for, in order, and stretched to last exactly `seconds`.

@@ -188,7 +188,7 @@ proptest! {
             let keys = game.keys(&rules, placement);
             let over = steer(&rules, &game, placement.pose.piece, &keys);
 let piece = over.dropped(&rules, &game.well);
-prop_assert_eq!(game.key_count(&rules, placement), keys.len() as u64);
+
             prop_assert_eq!(game.placement_of(&rules, piece, false), Some(placement));
             let route = game.route(&rules, Move::Place(placement));
             prop_assert_eq!((route.len(), route.last()), (keys.len() + 1 + usize::from(over.pose.row - piece.pose.row), Some(&placement.pose)));

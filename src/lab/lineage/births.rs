@@ -78,7 +78,7 @@ impl Lineage {
             journal
                 .last_step()
                 .map_or(!record.progress.has_births || !path.exists(), |last| last == record.progress.step),
-            "{} is damaged. Move it away, and the run goes on, with a history from there",
+            "{} is damaged, so the run's past cannot be shown. The run itself still opens and resumes",
             path.display()
         );
         Ok(Self { tree, journal })
@@ -223,8 +223,7 @@ pub struct BirthLog {
 }
 
 impl BirthLog {
-    pub fn open(record: &RunRecord) -> Result<Self> {
-        let Lineage { tree, journal } = Lineage::read(record)?;
+    pub fn open(record: &RunRecord, Lineage { tree, journal }: Lineage) -> Result<Self> {
         let lineage = Lineage { tree, journal: journal.for_appending()? };
         let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
         let ranks = newest.iter().flat_map(|details| &details.entries).map(BirthEntry::id).zip(0..).collect();

@@ -82,7 +82,7 @@ impl Study {
         Self::parse(&Source::read(&folder.join(STUDY))?, folder)
     }
 
-    fn parse(source: &Source, beside: &Path) -> Result<Self> {
+    pub fn parse(source: &Source, beside: &Path) -> Result<Self> {
         let mut plan: StudyFile = source.parse()?;
         plan.check().map_err(|error| error.at(&source.name))?;
         let preset = PRESETS.find_beside(&plan.preset, beside).map_err(|error| source.blame(&plan.preset, 0, error))?;

@@ -11,6 +11,7 @@ use crate::{
         files::FileAction,
         live_run::LiveRun,
         sharing,
+        shortcuts::with_command_key,
         tabs::{Tab, Tabs},
         widgets::{entry, field, section},
     },
@@ -35,14 +36,14 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Char
 
     section(ui, "Share as a fumen");
     for (text, whole_game) in [("Copy the position (Ctrl+C)", false), ("Copy the game so far", true)] {
-        if entry(ui, text, false) {
+        if entry(ui, with_command_key(text), false) {
             sharing::copy(&ui.ctx().clone(), tabs, whole_game, actions);
         }
     }
     if let Some(text) = ui
         .horizontal(|ui| {
             ui.add_space(8.0);
-            ui.label("Open one (Ctrl+V)");
+            ui.label(with_command_key("Open one (Ctrl+V)"));
             field(ui, "fumen", "paste it here")
         })
         .inner

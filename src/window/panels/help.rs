@@ -20,7 +20,7 @@ to any generation, and branch from there. The Family tab shows who descends from
 pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {
     widgets::dialog(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, actions| {
         quiet(ui, INTRODUCTION);
-        let watching = shortcuts::WATCHING.map(|(key, effect)| (key.to_owned(), effect));
+        let watching = shortcuts::WATCHING.map(|(key, effect)| (shortcuts::with_command_key(key), effect));
         let others = [("H", "Hints"), ("P", "Pause")].map(|(key, effect)| (key.to_owned(), effect));
         let playing = Deed::ALL.iter().map(|&deed| (keys.keys_of(deed), deed.label())).chain(others);
         let lists = [("Watching", watching.into()), ("While you play", playing.collect::<Vec<_>>())];

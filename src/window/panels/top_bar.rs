@@ -16,6 +16,7 @@ use crate::{
         live_run::LiveRun,
         recorder::{Recorder, RecorderAction},
         runs::{OpenRuns, RunAction},
+        shortcuts::with_command_key,
         style::{colour, font, styled},
         tabs::{Tab, Tabs},
         widgets::{self, entry, menu, primary, section},
@@ -125,7 +126,7 @@ fn training(ui: &mut Ui, run: &LiveRun, tabs: &Tabs, actions: &mut Actions) {
         section(ui, "Try something else");
         let from = tabs.generation.past.unwrap_or(record.progress.step);
         actions.when(entry(ui, format!("Branch from {step} {}", count(from)), false), RunAction::Branch(from));
-        actions.when(entry(ui, "Undo the last change of a setting (Ctrl+Z)", false), RunAction::Undo);
+        actions.when(entry(ui, with_command_key("Undo the last change of a setting (Ctrl+Z)"), false), RunAction::Undo);
         section(ui, &format!("Pace of {step}s"));
         super::generation::pace_entries(ui, tabs.generation.pace, actions);
     });

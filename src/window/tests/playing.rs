@@ -6,7 +6,7 @@ use crate::{
     lab::Openable,
     window::{
         files::FileAction,
-        key_map::KeyMap,
+        key_map::{Deed, KeyMap},
         race::Lineup,
         shelf::NamedPlayer,
         tabs::TransportAction,
@@ -20,11 +20,14 @@ impl TestWindow {
     }
 
     fn drop_pieces_until(&mut self, done: impl Fn(&Self) -> bool) {
-        for _ in 0..2_000 {
+        for round in 0..2_000 {
             if done(self) {
                 return;
             }
-            self.press(Key::Space, Modifiers::NONE);
+            // Once the middle is full, a piece must be moved to fit.
+            let shift = if round % 2 == 0 { Key::ArrowLeft } else { Key::ArrowRight };
+            (0..round / 20 % 6).for_each(|_| self.press(shift, Modifiers::NONE));
+            self.press(if round % 5 == 4 { Key::X } else { Key::Space }, Modifiers::NONE);
             std::thread::sleep(Duration::from_millis(2));
         }
         panic!("it never happened");
@@ -38,14 +41,14 @@ fn a_move_is_explained_put_to_another_player_and_edited() {
     window.until(|window| window.app.tabs.on_view()[0].playback().is_over());
     window.press(Key::W, Modifiers::NONE);
     let reason = window.area("bumpiness");
-    assert!(window.find("row transitions").is_none());
+    assert!(window.find("hole depth").is_none());
     window.send(Event::PointerMoved(reason.center()));
     window.area("Bumpiness: The steps");
 
     window.click("Ask another player menu");
     window.click("dt10");
     window.area("What dt10 makes of this move");
-    window.area("row transitions");
+    window.area("hole depth");
     let well = window.app.tabs.why.latest.answer().unwrap().1.game.well;
     window.click("Edit this position");
     assert_eq!((window.app.tabs.tab(), window.game().well), (Tab::Rules, well));
@@ -99,7 +102,9 @@ fn a_key_is_rebound_and_kept() {
     window.click("Keys…");
     window.click("hard_drop key");
     window.press(Key::J, Modifiers::NONE);
+    assert_eq!(window.app.tabs.keys.keys_of(Deed::HardDrop), "J");
     window.click("Close");
+    assert!(window.app.screen.dialog.is_none());
     window.press(Key::J, Modifiers::NONE);
     assert_eq!(window.game().tally.pieces, 1);
     window.app.disk.finish().unwrap();

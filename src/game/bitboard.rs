@@ -11,9 +11,9 @@ use super::MAX_ROWS;
 
 /// The lowest `16 × N` rows. Bit 0 is the leftmost column.
 #[derive(Clone, Copy)]
-pub(super) struct Plane<S: Simd, const N: usize>([u16x16<S>; N]);
+pub(super) struct Bitboard<S: Simd, const N: usize>([u16x16<S>; N]);
 
-impl<S: Simd, const N: usize> Plane<S, N> {
+impl<S: Simd, const N: usize> Bitboard<S, N> {
     /// With the same cells in every row.
     #[inline(always)]
     pub fn splat(simd: S, row: u16) -> Self {
@@ -22,11 +22,11 @@ impl<S: Simd, const N: usize> Plane<S, N> {
 
     #[inline(always)]
     pub fn of(simd: S, rows: &[u16; MAX_ROWS]) -> Self {
-        let mut plane = Self::splat(simd, 0);
-        for (block, rows) in plane.0.iter_mut().zip(rows.as_chunks().0) {
+        let mut bitboard = Self::splat(simd, 0);
+        for (block, rows) in bitboard.0.iter_mut().zip(rows.as_chunks().0) {
             *block = u16x16::load_array_ref(simd, rows);
         }
-        plane
+        bitboard
     }
 
     /// Every cell of the lowest rows.
@@ -123,7 +123,7 @@ impl<S: Simd, const N: usize> Plane<S, N> {
 
 macro_rules! cell_by_cell {
     ($operator:ident, $method:ident) => {
-        impl<S: Simd, const N: usize> $operator for Plane<S, N> {
+        impl<S: Simd, const N: usize> $operator for Bitboard<S, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -140,7 +140,7 @@ macro_rules! cell_by_cell {
 cell_by_cell!(BitAnd, bitand);
 cell_by_cell!(BitOr, bitor);
 
-impl<S: Simd, const N: usize> Not for Plane<S, N> {
+impl<S: Simd, const N: usize> Not for Bitboard<S, N> {
     type Output = Self;
 
     #[inline(always)]
