@@ -22,7 +22,9 @@ pub enum Diagram {
     Culling(Culling),
     /// Words, wrapped to fit.
     Note(String),
-    /// Views side by side, each with its share of the width.
+    /// Upright views, in as many columns as suit the room.
+Tiled(Vec<Diagram>),
+/// Views side by side, each with its share of the width.
     Across(Vec<(f32, Diagram)>),
     /// Views one under another, each with its share of the height.
     Down(Vec<(f32, Diagram)>),

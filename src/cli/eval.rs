@@ -18,7 +18,7 @@ use super::{
 use crate::{
     base::{
         Result, Seed, Stop,
-        numbers::{count, measure},
+        numbers::{count, counted, measure},
     },
     game::{Cap, Game, Movement, Overflow, Rules},
     lab::{Evaluation, LinesPerLoss},
@@ -182,7 +182,7 @@ impl Measured {
         line("games", format!("{}, of which {} lost", count(result.games), count(result.lost)));
         line(
             "in all",
-            format!("{} pieces, {} lines, {} points", count(result.pieces), count(result.lines), count(result.score)),
+            format!("{}, {}, {}", counted(result.pieces, "piece"), counted(result.lines, "line"), counted(result.score, "point")),
         );
         if board.is_none() && !ragged {
             let (low, high) = result.mean_lines_interval();

@@ -147,7 +147,7 @@ impl LineageReport<'_> {
         };
         if !self.mutations.is_empty() {
             let heading =
-                format!("The mutations that mattered, by {} in {} fresh games:", method.measure, Trials::GAMES);
+                format!("The mutations that mattered, by {} in {} fresh games:", method.solo_measure(), Trials::GAMES);
             sections.push(format!(
                 "{heading}\n{}",
                 table(

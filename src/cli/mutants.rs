@@ -8,7 +8,7 @@ use crate::{
     base::{
         Result, Seed,
         names::Choice,
-        numbers::{count, measure},
+        numbers::{count, counted, measure},
     },
     lab::{Assignment, Brood, Experiment, Fate, Probe, RunAddress, RunRecord, find_player, holds_run},
     learn::{Arena, Mutation, Stream},
@@ -59,9 +59,9 @@ impl MutantsCommand {
             ]
         };
         let heading = format!(
-            "The parent has fitness {} in {} games. In the same games, its mutants are:",
+            "The parent has fitness {} in {}. In the same games, its mutants are:",
             measure(fitness),
-            count(games)
+            counted(games, "game")
         );
         print(format!("{heading}\n{}", table(Fate::ALL.iter().map(row))))
     }

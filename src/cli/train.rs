@@ -14,7 +14,7 @@ use super::{
 use crate::{
     base::{
         Error, Result,
-        numbers::{count, measure},
+        numbers::{count, counted, measure},
     },
     lab::{CHAMPION, Experiment, Run, RunRecord, Trainer, unused_folder},
     require,
@@ -62,7 +62,7 @@ pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
     };
 
     if goal <= first {
-        tell(format_args!("the run has had its {first} steps; give --steps or --time for more"));
+        tell(format_args!("the run has had its {}; give --steps or --time for more", counted(first, "step")));
     }
     run.save_experiment()?;
 
@@ -120,14 +120,13 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
     }
     let Some(champion) = &progress.champion else { return print("no step was completed") };
     print(format_args!(
-        "{}\n{} games and {} pieces in {:.1} s\nchampion: {path} ({} {}, {} {} in validation)",
+        "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in validation)",
         latest(record),
-        count(progress.games),
-        count(progress.pieces),
+        counted(progress.games, "game"), counted(progress.pieces, "piece"),
         progress.seconds,
         method.step,
         count(champion.step),
-        method.measure,
+        method.solo_measure(),
         measure(champion.individual.fitness),
     ))
 }

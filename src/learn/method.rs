@@ -112,6 +112,11 @@ impl Method {
         Ok(())
     }
 
+    /// What games played alone measure, as in validation.
+    pub fn solo_measure(&self) -> &'static str {
+        if self.fights { "seconds of sparring" } else { self.measure }
+    }
+
     pub fn at_least_as_good(&self, score: f64, other: f64) -> bool {
         if self.lower_is_better { score <= other } else { score >= other }
     }

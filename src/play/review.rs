@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::Playback;
 use crate::{
     base::{Error, Result, Stop},
-    game::{Ending, Game, Move, Movement, Placement, Rules, SpinRule, Status},
-    player::{PLAYERS, Player, SavedPlayer},
+    game::{Ending, Game, Move, Movement, Overflow, Placement, Rules, SpinRule, Status},
+    player::{PLAYERS, Player, SavedPlayer, sort_best_first}, require,
 };
 
 /// A move is a blunder if it gives away this share of what lies between the best move and a middling one.
@@ -47,7 +47,8 @@ impl Review {
                 (book.movement, book.ending) = (Movement::Drop, Ending::NoMove);
             }
         })?;
-        let (reviewer, player) = reviewer(&rules)?;
+        require!(rules.overflow != Overflow::Discard, "no built-in player is strong where rows are thrown away");
+let (reviewer, player) = reviewer(&rules)?;
         let mut review = earlier.unwrap_or(Self { reviewer, pieces: 0, blunders: Vec::new() });
         recording.seek_piece(review.pieces, None);
         while let Some((&game, made)) =
@@ -71,11 +72,16 @@ impl Review {
 }
 
 fn is_blunder(reviewer: &dyn Player, rules: &Rules, game: &Game, made: Placement) -> bool {
-    let candidates = reviewer.first_impressions(rules, game);
     let is_made = |choice| matches!(choice, Move::Place(it) if (it.pose, it.hold) == (made.pose, made.hold));
-    let Some(value) = candidates.iter().find(|it| is_made(it.choice)).map(|it| it.value) else { return false };
-    let mut values: Vec<f32> = candidates.iter().map(|candidate| candidate.value).collect();
-    values.sort_by(|one, other| other.total_cmp(one));
-    let is_outdone = values.get(BETTER_MOVES - 1).is_some_and(|&better| better > value);
-    is_outdone && values[0] - value >= GIVES_AWAY * (values[0] - values[values.len() / 2])
+let mut candidates = reviewer.first_impressions(rules, game);
+sort_best_first(&mut candidates);
+let Some(place) = candidates.iter().position(|it| is_made(it.choice)) else { return false };
+let short_of_best = |place: usize| candidates[0].value - candidates[place].value;
+let is_outdone = place >= BETTER_MOVES && short_of_best(place) > short_of_best(BETTER_MOVES - 1);
+// A search is slow, so it only has the last word: what looks bad may be a set-up.
+is_outdone && short_of_best(place) >= GIVES_AWAY * short_of_best(candidates.len() / 2) && {
+let mut searched = reviewer.explain(rules, game);
+sort_best_first(&mut searched);
+!searched.iter().take(BETTER_MOVES).any(|it| is_made(it.choice))
+}
 }

@@ -71,7 +71,7 @@ pub fn worth_of_cells(rules: &Rules, after: &Well, unit: &str, values: impl FnOn
         ((x, y), if after.filled(x, y) { now - value } else { value - now })
     };
     let what = format!("{unit} if it is filled, against empty");
-    let picture = well("What each cell is worth", after, rows);
+    let picture = well("Each cell's worth", after, rows);
     Diagram::Well(picture.shaded(cells.iter().zip(&values).map(worth), &what, ["better empty", "better filled"]))
 }
 
@@ -117,7 +117,7 @@ pub fn inputs(rules: &Rules, after: &Well) -> WellPicture {
     let tops = columns().filter_map(|(x, height)| Some((x, height.checked_sub(1)?)));
     let holes =
         columns().flat_map(|(x, height)| (0..height).map(move |y| (x, y))).filter(|&(x, y)| !after.filled(x, y));
-    well("Its inputs, after the move", after, rows_to_show(rules, after)).with("heights", tops).with("holes", holes)
+    well("Its inputs", after, rows_to_show(rules, after)).with("heights", tops).with("holes", holes)
 }
 
 /// The gaps of the rows that wait for an upright I.
@@ -129,10 +129,9 @@ pub fn shaft(well: &Well) -> impl Iterator<Item = (usize, usize)> {
 
 /// What a value network makes of a move. `sum` is the reward now, and the value of what follows.
 pub fn of_values(game: &Game, [inputs, worth, plan]: [Diagram; 3], [reward, value]: [f32; 2], unit: &str) -> Diagram {
-    let labels = ["reward now", "value after", "together"].map(String::from);
+    let labels = ["reward", "value", "sum"].map(String::from);
     let sum = Diagram::labelled_bars(&format!("This move, in {unit}"), &labels, &[reward, value, reward + value]);
-    let wells = Diagram::Across(vec![(1.0, inputs), (1.0, worth), (1.0, plan)]);
-    Diagram::Down(vec![(3.0, wells), (1.0, Diagram::Across(vec![(1.5, sum), (1.0, feats(game))]))])
+    Diagram::Tiled(vec![inputs, worth, plan, Diagram::Down(vec![(1.6, sum), (1.0, feats(game))])])
 }
 
 /// A number on some cells.

@@ -242,11 +242,13 @@ impl<'a> Life<'a> {
         let piece_by_piece = marks.len() < 100;
         for board in contestants.iter().filter_map(|it| it.board).filter(|board| board.seat % 2 == 0) {
             let both = seats.place(board.seat).union(seats.place(board.seat + 1));
-            painter.tiles.push((both.expand(1.0), theme::LINE.towards(theme::QUIET, 0.15)));
+            painter.tiles.push((both.shrink2(vec2(1.0, 0.0)), theme::LINE));
         }
         for (index, contestant) in contestants.iter().enumerate() {
-            let place = seats.place(contestant.seat);
-            let alive = contestant.is_alive(mark);
+            // The two sides of a duel draw together.
+let pull = contestant.board.map_or(0.0, |board| if board.seat % 2 == 0 { 2.5 } else { -2.5 });
+let place = seats.place(contestant.seat).translate(vec2(pull, 0.0));
+let alive = contestant.is_alive(mark);
             let light = if alive { 1.0 } else { DEAD };
             let grid = painter.well(rules, place, contestant, light, index);
             let still = contestant.still(mark);

@@ -20,7 +20,7 @@ const MOST_REASONS: usize = 12;
 
 /// Lists every move at the left if `with_list`. Returns the one under the pointer, and whether as A or as B.
 pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -> Option<(usize, Move)> {
-    let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 260.0) } else { 0.0 };
+    let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 340.0) } else { 0.0 };
     let (list, rest) = room.split_left_right_at_x(room.left() + list_width);
     let rest = rest.with_min_x(rest.left() + if with_list { 14.0 } else { 0.0 });
     let is_wide = rest.aspect_ratio() > 1.0;
@@ -46,7 +46,7 @@ fn describe(inquiry: &Inquiry, choice: Move) -> String {
         Move::Place(placement) => {
             let pose = placement.pose;
             let letter = inquiry.rules.piece(pose.piece).letter;
-            format!("{letter}, turn {}, column {}", pose.rotation, pose.column)
+            format!("{letter} turn {} col {}", pose.rotation, pose.column)
         }
     }
 }
@@ -202,7 +202,7 @@ fn draw_list(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<(usize,
             &value,
             theme::FIGURE.coloured(ink).shrunk_to(&value, rest.width()),
         );
-        if columns == 1 {
+        if rest.width() >= 110.0 {
             let style = theme::QUIET_TEXT.sized(11.0).coloured(ink);
             scene.text(
                 rest.left_center(),

@@ -31,7 +31,7 @@ pub struct Ring<'a> {
 impl Ring<'_> {
     pub fn draw(&self, scene: &mut Scene, room: Rect) -> [Grid; 2] {
         let room = self.views.map_or(room, |views| {
-            let rooms = split(room, true, 14.0, &[0.25, 0.5, 0.25]);
+            let rooms = split(room, true, 14.0, &[0.22, 0.56, 0.22]);
             diagrams::draw(scene, rooms[0], views[0]);
             diagrams::draw(scene, rooms[2], views[1]);
             rooms[1]

@@ -25,6 +25,9 @@ fn stored_presets_rules_players_replays_and_studies_open() {
     assert_eq!(played("random.ron --rules rules.ron"), played("random --rules odd-pieces"));
 
     desk.run("record replay.ron --out replay.png --size 320x180 --seconds 1");
+    desk.run("record script.ron --out script.png --size 320x180");
+    desk.run("lineage runs/quickstart-branch");
+    desk.run("record duel.ron --out duel.png --size 320x180");
     desk.run("report study --out study.csv");
     assert_eq!(desk.read("study.csv"), desk.read("report.csv"));
 }

@@ -64,7 +64,9 @@ impl Milestone {
             MilestoneKind::FirstLine => "The first line is cleared".into(),
             MilestoneKind::FirstFour => "Four lines at once, for the first time".into(),
             MilestoneKind::Record => format!("A record: {whole} lines in one game"),
-            MilestoneKind::Champion => format!("A new champion: {what} {} in validation", measure(self.value)),
+            MilestoneKind::Champion => {
+                format!("A new champion: {} {} in validation", method.solo_measure(), measure(self.value))
+            }
             MilestoneKind::Takeover => format!("Everyone now descends from one player of {step} {whole}"),
             MilestoneKind::Collapse => format!("A collapse: the mean {what} has fallen to {}", measure(self.value)),
             MilestoneKind::Stall => format!("No better champion for {whole} {step}s"),

@@ -123,7 +123,7 @@ impl Findings {
             title,
             notes: vec![VALIDATION_NOTE.into()],
             cases: labels.iter().zip(&groups).map(case).collect::<Result<_>>()?,
-            metrics: metrics(method.measure, method.lower_is_better, method),
+            metrics: metrics(method.solo_measure(), method.lower_is_better, method),
             experiments: labels.into_iter().zip(groups.iter().map(|group| unseeded(&group[0]))).collect(),
             missing: 0,
             damaged: Vec::new(),

@@ -38,6 +38,11 @@ fn a_stored_replay_plays_to_its_end() {
 }
 
 #[test]
+fn a_stored_lesson_opens() {
+    assert!(matches!(Openable::read(&stored("lesson.ron")), Ok(Openable::Lesson(_))));
+}
+
+#[test]
 fn a_stored_contour_player_opens() {
     let saved = find_player(stored("contour-player.ron").to_str().unwrap()).unwrap();
     assert!(format!("{:?}", saved.player).contains("Contour"));

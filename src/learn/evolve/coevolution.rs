@@ -53,7 +53,7 @@ impl Learner for Coevolution {
     const NAME: &'static str = "coevolution";
     const ABOUT: &'static str = "The players fight each other and past leaders, and the winners have the most children. \
         Rivals improve too, so progress shows only against fixed opponents.";
-    const MEASURE: &'static str = "duels won, %";
+    const MEASURE: &'static str = "win percentage";
     const COLUMNS: &'static [&'static str] = &["rating", "attack_per_piece", "diversity"];
     const CHARTED: Option<usize> = Some(0);
     const FIGHTS: bool = true;

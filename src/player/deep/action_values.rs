@@ -84,7 +84,7 @@ impl Inspectable for ActionValues {
             let rows = pictures::rows_to_show(rules, &game.well);
             // Each value hangs over the column of the piece's leftmost cell.
             let values = of_turn.map(|it| ((it.choice.pose(game).column.into(), rows), it.value - mean));
-            let picture = pictures::well(format!("Best at turn {rotation}"), &game.well, rows + 1).shaded(
+            let picture = pictures::well(format!("turn {rotation}"), &game.well, rows + 1).shaded(
                 values,
                 "above the mean Q",
                 ["", ""],
@@ -101,7 +101,7 @@ impl Inspectable for ActionValues {
         let mut values = vec![f32::NAN; Self::outputs(rules)];
         offered.iter().for_each(|it| values[Self::output_of(rules, it.choice.pose(game))] = it.value - mean);
         let outputs = HeatMap {
-            title: format!("Q of each action, less their mean of {}. The largest is played", measure(mean.into())),
+            title: format!("Each action's Q, less the mean {}", measure(mean.into())),
             columns: rules.width.into(),
             values,
             marked: vec![Self::output_of(rules, choice.pose(game))],
@@ -109,7 +109,7 @@ impl Inspectable for ActionValues {
             across: Ruler::new("column", 0..rules.width),
             down: Ruler::new("turn", 0..4),
         };
-        Diagram::Down(vec![(1.0, Diagram::HeatMap(outputs)), (0.9, Diagram::Across(wells))])
+        Diagram::Across(vec![(1.0, Diagram::HeatMap(outputs)), (1.2, Diagram::Across(wells))])
     }
 
     fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {

@@ -12,13 +12,13 @@ pub fn draw(scene: &mut Scene, room: Rect, correction: &Correction) {
     let Correction { old, reward, next, weight, rate, new, .. } = *correction;
     let area = room.with_min_y(room.top() + title_height(TITLE));
     draw_title(scene, room, area, TITLE);
-    let rooms = split(area, true, 10.0, &[0.28, 0.72]);
+    let rooms = split(area, true, 10.0, &[0.2, 0.8]);
     well_picture::draw(scene, rooms[0], &correction.state);
     let shown = |value: f32| measure(value.into());
     let steps = [
-        ("old value", old, "what the table said of this state".into()),
+        ("old value", old, "in the table, for this state".into()),
         ("reward", reward, "what happened next".into()),
-        ("next value", next, "what the table says of where that led".into()),
+        ("next value", next, "in the table, for the next state".into()),
         ("target", reward + weight * next, format!("reward + {} × next value", shown(weight))),
         ("new value", new, format!("old + {} × (target − old)", shown(rate))),
     ];

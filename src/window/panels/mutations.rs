@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, family: &FamilyTab, record: &RunRecord, actions: &mut A
         return;
     };
     ui.add_space(-6.0);
-    quiet(ui, format!("by mean {} in {} new games", record.experiment.method.measure, Trials::GAMES));
+    quiet(ui, format!("by mean {} in {} new games", record.experiment.method.solo_measure(), Trials::GAMES));
     ui.spacing_mut().item_spacing.y = 2.0;
     let shown = family.duel.as_ref().map(|(mutation, _)| mutation.place);
     for (mutation, number) in mutations.iter().zip(1..=MOST_LISTED) {

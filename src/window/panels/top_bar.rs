@@ -53,7 +53,7 @@ pub fn show(
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
-            if rect.width() >= 1_240.0 {
+            if rect.width() >= 1_340.0 {
                 ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
                 ui.add_space(12.0);
             }

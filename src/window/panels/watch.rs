@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::{
     base::{
         Seed,
-        numbers::{count, measure},
+        numbers::{count, counted, measure},
     },
     diagram::Diagram,
     game::Move,
@@ -74,7 +74,7 @@ fn games(ui: &mut Ui, Individual { games, .. }: &Individual, current: usize, act
     menu(ui, &label, |ui| {
         for (index, game) in games.iter().enumerate().take(MOST_GAMES_LISTED) {
             let text =
-                format!("Game {}: fitness {} in {} pieces", index + 1, measure(game.fitness), count(game.pieces));
+                format!("Game {}: fitness {} in {}", index + 1, measure(game.fitness), counted(game.pieces, "piece"));
             actions.when(entry(ui, text, index == current), Pick::Game(index));
         }
         actions.when(entry(ui, "A new game", false), Pick::Game(games.len().max(current + 1)));
@@ -140,7 +140,11 @@ pub fn draw(
     let chart = chart.filter(|_| run.is_some());
     let learner =
         run.and_then(|run| Some(&run.status.last_step.as_ref()?.diagram)).filter(|view| **view != Diagram::Nothing);
-    let spare = if chart.is_some() || learner.is_some() { 0.42 } else { 0.0 };
+    let spare = match (chart, learner, &game.analysis().view) {
+(None, None, _) => 0.0,
+(None, _, Diagram::Bars(_)) => 0.56,
+_ => 0.42,
+};
     let about = run.map(|run| run.record().experiment.method.about).filter(|about| !about.is_empty());
     let (room, foot) = room.split_top_bottom_at_y(room.bottom() - if about.is_some() { ABOUT_HEIGHT } else { 0.0 });
     about.into_iter().for_each(|about| {

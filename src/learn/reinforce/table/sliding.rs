@@ -14,7 +14,7 @@ use super::{
     update::{LEARNING_RATE, MIN_LEARNING_RATE, SETTLING_VISITS, TableUpdate},
 };
 use crate::{
-    base::{Error, Result, numbers::measure},
+    base::{Error, Result, numbers::{counted, measure}},
     diagram::{Bar, Bars, Diagram},
     game::{Cap, Overflow, RuleBook, Rules},
     learn::{Arena, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
@@ -213,7 +213,7 @@ fn ranking(tried: &[Tried]) -> Diagram {
     let bar = |(rank, (weights, games)): (usize, &Tried)| Bar {
         label: format!("holes {}, towers {}", measure(weights.holes.into()), measure(weights.towers.into())),
         value: GameRecord::mean_fitness(games) as f32,
-        detail: format!("mean lines of {} games", games.len()),
+        detail: format!("mean lines of {}", counted(games.len() as u64, "game")),
         highlighted: rank < tried.len().div_ceil(2),
     };
     Diagram::Bars(Bars { title: "Prices tried: lines".into(), bars: tried.iter().enumerate().map(bar).collect() })
