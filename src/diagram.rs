@@ -23,8 +23,8 @@ pub enum Diagram {
     /// Words, wrapped to fit.
     Note(String),
     /// Upright views, in as many columns as suit the room.
-Tiled(Vec<Diagram>),
-/// Views side by side, each with its share of the width.
+    Tiled(Vec<Diagram>),
+    /// Views side by side, each with its share of the width.
     Across(Vec<(f32, Diagram)>),
     /// Views one under another, each with its share of the height.
     Down(Vec<(f32, Diagram)>),

@@ -182,7 +182,12 @@ impl Measured {
         line("games", format!("{}, of which {} lost", count(result.games), count(result.lost)));
         line(
             "in all",
-            format!("{}, {}, {}", counted(result.pieces, "piece"), counted(result.lines, "line"), counted(result.score, "point")),
+            format!(
+                "{}, {}, {}",
+                counted(result.pieces, "piece"),
+                counted(result.lines, "line"),
+                counted(result.score, "point")
+            ),
         );
         if board.is_none() && !ragged {
             let (low, high) = result.mean_lines_interval();

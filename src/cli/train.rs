@@ -122,7 +122,8 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
     print(format_args!(
         "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in validation)",
         latest(record),
-        counted(progress.games, "game"), counted(progress.pieces, "piece"),
+        counted(progress.games, "game"),
+        counted(progress.pieces, "piece"),
         progress.seconds,
         method.step,
         count(champion.step),

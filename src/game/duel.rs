@@ -67,6 +67,16 @@ impl Duel {
         Self { games, turns: games.map(turn), now: 0 }
     }
 
+    /// Placed by both sides.
+    pub fn pieces(&self) -> u64 {
+        self.games.iter().map(|game| game.tally.pieces).sum()
+    }
+
+    /// The first side's points from all of them.
+    pub fn points(duels: &[Self]) -> f64 {
+        duels.iter().filter_map(Self::result).map(|result| result.points(0)).sum()
+    }
+
     fn versus(rules: &Rules) -> &Versus {
         rules.versus.as_ref().expect("a duel has rules for two")
     }

@@ -3,12 +3,14 @@
 //! During a run, leaders challenge the champion on fixed validation games. When it ends, the champion meets the
 //! newest leader in a play-off. The play-off is undone if the run goes on, so a run is the same wherever it paused.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Leader, Progress, RunRecord};
 use crate::{
     base::{Result, Stop},
-    learn::{Arena, GameRecord, Individual, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
+    game::{Cap, Duel},
+    learn::{Arena, GameRecord, Games, Individual, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
 };
 
 /// A play-off that is still close ends after this many rounds, or this many games each.
@@ -43,11 +45,32 @@ impl Progress {
             Some(holder) if holder.trial != trial => Some(self.validated(arena, &holder, trial)?),
             holder => holder,
         };
-        let method = record.experiment.method;
-        let defended =
-            holder.filter(|holder| !method.at_least_as_good(challenger.individual.fitness, holder.individual.fitness));
-        self.champion = defended.or(Some(challenger));
+        let games = arena.get(&VALIDATION_GAMES);
+        self.champion = Some(match holder {
+            Some(holder) => self.winner(record, arena, [challenger, holder], games)?,
+            None => challenger,
+        });
         Ok(())
+    }
+
+    /// The better of two validated leaders. Those of a learner that fights settle it in this many `duels`, since
+    /// lasting long against a sparring partner says little of who wins.
+    fn winner(&mut self, record: &RunRecord, arena: &Arena, rivals: [Leader; 2], duels: u64) -> Result<Leader> {
+        let [challenger, holder] = rivals;
+        let method = record.experiment.method;
+        let won = if method.fights {
+            let seed = Stream::Validation.of(arena.run_seed).child(challenger.step);
+            let games = Games { rules: arena.rules, cap: Cap::NONE, seed, stop: arena.stop };
+            let players = [&*challenger.individual.player, &*holder.individual.player];
+            let played: Vec<Duel> = (0..duels).into_par_iter().map(|number| games.duel(players, number)).collect();
+            arena.stop.check()?;
+            self.validation_games += duels;
+            self.validation_pieces += played.iter().map(Duel::pieces).sum::<u64>();
+            2.0 * Duel::points(&played) >= duels as f64
+        } else {
+            method.at_least_as_good(challenger.individual.fitness, holder.individual.fitness)
+        };
+        Ok(if won { challenger } else { holder })
     }
 
     /// `leader`, with the validation games in place of its own.
@@ -115,11 +138,11 @@ impl RunRecord {
             progress.play_round(&arena, &mut challenger, round)?;
             progress.play_round(&arena, &mut holder, round)?;
         }
-        let won = self.experiment.method.at_least_as_good(challenger.individual.fitness, holder.individual.fitness);
+        progress.champion = Some(progress.winner(self, &arena, [challenger, holder], MOST_GAMES as u64)?);
         let games = self.progress.validation_games;
         let pieces = self.progress.validation_pieces;
         progress.play_off = Some(PlayOff { holder: before.clone(), games, pieces });
-        progress.champion = Some(if won { challenger } else { holder });
+
         self.progress = progress;
         Ok(())
     }

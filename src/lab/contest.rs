@@ -141,8 +141,8 @@ impl Contest {
             *children.entry(parent).or_default() += 1;
         }
         // There is room for a network alone, but not for pictures beside it.
-let network = |mut view: Diagram| view.graph_mut().cloned().map_or(view, Diagram::Graph);
-let mut diagrams: Vec<Diagram> = diagrams.into_iter().flatten().map(network).collect();
+        let network = |mut view: Diagram| view.graph_mut().cloned().map_or(view, Diagram::Graph);
+        let mut diagrams: Vec<Diagram> = diagrams.into_iter().flatten().map(network).collect();
         let growth = record.growth(population.step, &*population.individuals[0].1.player);
         diagrams.iter_mut().filter_map(Diagram::graph_mut).for_each(|graph| graph.growth.clone_from(&growth));
         Ok(Self { population, rules, marks, contestants, diagrams, children })

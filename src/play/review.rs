@@ -6,7 +6,8 @@ use super::Playback;
 use crate::{
     base::{Error, Result, Stop},
     game::{Ending, Game, Move, Movement, Overflow, Placement, Rules, SpinRule, Status},
-    player::{PLAYERS, Player, SavedPlayer, sort_best_first}, require,
+    player::{PLAYERS, Player, SavedPlayer, sort_best_first},
+    require,
 };
 
 /// A move is a blunder if it gives away this share of what lies between the best move and a middling one.
@@ -48,7 +49,7 @@ impl Review {
             }
         })?;
         require!(rules.overflow != Overflow::Discard, "no built-in player is strong where rows are thrown away");
-let (reviewer, player) = reviewer(&rules)?;
+        let (reviewer, player) = reviewer(&rules)?;
         let mut review = earlier.unwrap_or(Self { reviewer, pieces: 0, blunders: Vec::new() });
         recording.seek_piece(review.pieces, None);
         while let Some((&game, made)) =
@@ -73,15 +74,15 @@ let (reviewer, player) = reviewer(&rules)?;
 
 fn is_blunder(reviewer: &dyn Player, rules: &Rules, game: &Game, made: Placement) -> bool {
     let is_made = |choice| matches!(choice, Move::Place(it) if (it.pose, it.hold) == (made.pose, made.hold));
-let mut candidates = reviewer.first_impressions(rules, game);
-sort_best_first(&mut candidates);
-let Some(place) = candidates.iter().position(|it| is_made(it.choice)) else { return false };
-let short_of_best = |place: usize| candidates[0].value - candidates[place].value;
-let is_outdone = place >= BETTER_MOVES && short_of_best(place) > short_of_best(BETTER_MOVES - 1);
-// A search is slow, so it only has the last word: what looks bad may be a set-up.
-is_outdone && short_of_best(place) >= GIVES_AWAY * short_of_best(candidates.len() / 2) && {
-let mut searched = reviewer.explain(rules, game);
-sort_best_first(&mut searched);
-!searched.iter().take(BETTER_MOVES).any(|it| is_made(it.choice))
-}
+    let mut candidates = reviewer.first_impressions(rules, game);
+    sort_best_first(&mut candidates);
+    let Some(place) = candidates.iter().position(|it| is_made(it.choice)) else { return false };
+    let short_of_best = |place: usize| candidates[0].value - candidates[place].value;
+    let is_outdone = place >= BETTER_MOVES && short_of_best(place) > short_of_best(BETTER_MOVES - 1);
+    // A search is slow, so it only has the last word: what looks bad may be a set-up.
+    is_outdone && short_of_best(place) >= GIVES_AWAY * short_of_best(candidates.len() / 2) && {
+        let mut searched = reviewer.explain(rules, game);
+        sort_best_first(&mut searched);
+        !searched.iter().take(BETTER_MOVES).any(|it| is_made(it.choice))
+    }
 }

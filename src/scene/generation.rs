@@ -246,9 +246,9 @@ impl<'a> Life<'a> {
         }
         for (index, contestant) in contestants.iter().enumerate() {
             // The two sides of a duel draw together.
-let pull = contestant.board.map_or(0.0, |board| if board.seat % 2 == 0 { 2.5 } else { -2.5 });
-let place = seats.place(contestant.seat).translate(vec2(pull, 0.0));
-let alive = contestant.is_alive(mark);
+            let pull = contestant.board.map_or(0.0, |board| if board.seat % 2 == 0 { 2.5 } else { -2.5 });
+            let place = seats.place(contestant.seat).translate(vec2(pull, 0.0));
+            let alive = contestant.is_alive(mark);
             let light = if alive { 1.0 } else { DEAD };
             let grid = painter.well(rules, place, contestant, light, index);
             let still = contestant.still(mark);

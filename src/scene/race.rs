@@ -85,8 +85,10 @@ pub fn draw(scene: &mut Scene, room: Rect, lanes: &[(&Actor, Option<WellFrame>)]
         let style = Style::new(Font::Mono, 18.0, colour).shrunk_to(&result, inner.width());
         scene.text(around.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, result, style);
         let finish = Some(playback.cap().pieces).filter(|pieces| *pieces < u64::MAX);
-        let pieces = finish.map_or(counted(tally.pieces, "piece"), |end| format!("{} of {}", count(tally.pieces), counted(end, "piece")));
-let detail = format!("{} · {pieces}", counted(tally.lines, "line"));
+        let pieces = finish.map_or(counted(tally.pieces, "piece"), |end| {
+            format!("{} of {}", count(tally.pieces), counted(end, "piece"))
+        });
+        let detail = format!("{} · {pieces}", counted(tally.lines, "line"));
         if let Some(finish) = finish {
             let track = Rect::from_min_size(around.left_bottom() + vec2(0.0, 2.0), vec2(around.width(), 3.0));
             scene.fill(track, 1.5, theme::LINE);

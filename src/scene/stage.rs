@@ -61,7 +61,11 @@ impl<'a> Stage<'a> {
         let top = if upright { room.with_max_y(room.top() + room.height() * 0.6) } else { room };
         let queue = if rules.hold || rules.previews > 0 { QUEUE_WIDTH + GAP } else { 0.0 };
         let beside = queue + GAP + FIGURES_WIDTH;
-        let widest = if workings && !upright { (top.width() - beside) * if rules.width >= rules.height { 0.32 } else { 0.45 } } else { top.width() - beside };
+        let widest = if workings && !upright {
+            (top.width() - beside) * if rules.width >= rules.height { 0.32 } else { 0.45 }
+        } else {
+            top.width() - beside
+        };
         let mut grid = Grid::fit(rules, top.with_max_x(top.left() + widest), Align2::LEFT_CENTER);
         if !workings || upright {
             grid.rect = grid.rect.translate(vec2((widest - grid.frame().width()) / 2.0, 0.0));

@@ -71,7 +71,10 @@ fn cards(
     let tab = tabs.tab();
     let side_width = (whole.width() * 0.21).clamp(230.0, 380.0);
     let low = (body.height() * 0.28).clamp(150.0, 280.0);
-    let is_roomy = whole.width() >= 900.0 && whole.height() >= 520.0 && !matches!(tab, Tab::Film | Tab::Versus) && !tabs.is_asking_why();
+    let is_roomy = whole.width() >= 900.0
+        && whole.height() >= 520.0
+        && !matches!(tab, Tab::Film | Tab::Versus)
+        && !tabs.is_asking_why();
     match (&tabs.workbench, run) {
         (Some(bench), _) if tab == Tab::Edit => {
             card(ui, "weights", cut(&mut body, Margin::Right, side_width), |ui| {

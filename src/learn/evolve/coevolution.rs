@@ -9,7 +9,7 @@ use super::{
     blueprint::Blueprint,
     genetic::{self, Genetic},
     population::{self, GAMES, best_first, diversity, founders},
-    tournament::{Tournament, pieces_of},
+    tournament::Tournament,
 };
 use crate::{
     base::{Result, Seed},
@@ -125,7 +125,7 @@ impl Learner for Coevolution {
         let in_hall = |individual: &Individual| duels(arena, &*individual.player, &laureates, seed.child(1 << 32), 1);
         let in_hall: Vec<Vec<Duel>> = generation.par_iter().with_max_len(1).map(in_hall).collect();
         for ((individual, won), duels) in generation.iter_mut().zip(&tournament.points).zip(&in_hall) {
-            individual.fitness = 100.0 * (won + points(duels)) / (rounds + duels.len() as u64) as f64;
+            individual.fitness = 100.0 * (won + Duel::points(duels)) / (rounds + duels.len() as u64) as f64;
         }
         self.ranked = best_first(generation);
 
@@ -136,14 +136,14 @@ impl Learner for Coevolution {
         let met = self.enter_hall(arena, leader);
         arena.stop.check()?;
         // Half a point more each way keeps a clean sweep finite.
-        let rating = 400.0 * ((points(&rated) + 0.5) / (rated.len() as f64 - points(&rated) + 0.5)).log10();
+        let rating = 400.0 * ((Duel::points(&rated) + 0.5) / (rated.len() as f64 - Duel::points(&rated) + 0.5)).log10();
         let own = |count: fn(&Tally) -> u64| rated.iter().map(|duel| count(&duel.games[0].tally)).sum::<u64>();
         let attack = own(|tally| tally.attack) as f64 / own(|tally| tally.pieces).max(1) as f64;
         let others = || in_hall.iter().flatten().chain(&rated).chain(&met);
         Ok(Snapshot {
             columns: vec![rating, attack, diversity(&self.ranked)],
             games: tournament.games + others().count() as u64,
-            pieces: tournament.pieces + others().map(pieces_of).sum::<u64>(),
+            pieces: tournament.pieces + others().map(Duel::pieces).sum::<u64>(),
             view: self.view(),
             ..Snapshot::of_population(self.ranked.clone(), population::trial(arena))
         })
@@ -158,7 +158,7 @@ impl Coevolution {
         let rivals: Vec<&dyn Player> = self.hall.iter().map(|laureate| &*laureate.player).collect();
         let each = arena.get(&RATING_GAMES).div_ceil(2);
         let met = duels(arena, &*player, &rivals, arena.seed(Stream::Games).child(3 << 32), each);
-        let shares = met.chunks(each as usize).map(|duels| points(duels) as f32 / each as f32);
+        let shares = met.chunks(each as usize).map(|duels| Duel::points(duels) as f32 / each as f32);
         let against = self.hall.iter().map(|laureate| laureate.step).zip(shares).collect();
         self.hall.push(Laureate { step: arena.step, player, against });
         met
@@ -177,8 +177,4 @@ fn duels(arena: &Arena, player: &dyn Player, rivals: &[&dyn Player], seed: Seed,
     let games = Games { rules: arena.rules, cap: Cap::NONE, seed, stop: arena.stop };
     let play = |number: u64| games.duel([player, rivals[(number / each) as usize]], number);
     (0..rivals.len() * each as usize).into_par_iter().with_max_len(1).map(|number| play(number as u64)).collect()
-}
-
-fn points(duels: &[Duel]) -> f64 {
-    duels.iter().filter_map(Duel::result).map(|result| result.points(0)).sum()
 }

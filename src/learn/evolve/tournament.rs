@@ -24,10 +24,6 @@ pub struct Tournament {
     pub pieces: u64,
 }
 
-pub fn pieces_of(duel: &Duel) -> u64 {
-    duel.games[0].tally.pieces + duel.games[1].tally.pieces
-}
-
 impl Tournament {
     /// The order of `entrants` makes no difference, so a ranked generation plays it again just as it was.
     pub fn play(entrants: &[&Individual], rules: &Rules, seed: Seed, rounds: u64, stop: &Stop) -> Result<Self> {
@@ -46,7 +42,7 @@ impl Tournament {
             let play = |(board, pair): (usize, &[usize; 2])| {
                 let duel = games.duel(pair.map(|entrant| &*entrants[entrant].player), board as u64);
                 stop.advance(1);
-                (duel.result(), pieces_of(&duel))
+                (duel.result(), duel.pieces())
             };
             let played: Vec<_> = pairs.par_iter().enumerate().with_max_len(1).map(play).collect();
             stop.check()?;

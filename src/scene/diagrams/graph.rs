@@ -26,12 +26,13 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let first = area.left() + left + radius;
     let last = area.right() - right - radius;
 
-    // Edges that skip a layer crowd the middle, so the nodes then take all the height.
+    // Edges that skip a layer crowd the middle, so the nodes then take all the height, and hidden ones step aside.
     let skips = graph.edges.iter().any(|edge| graph.nodes[edge.to].layer > graph.nodes[edge.from].layer + 1);
     let mut placed = vec![0; layers];
     let mut place = |layer: usize| {
         let pitch = (area.height() / counts[layer] as f32).min(if skips { f32::MAX } else { pitch * 1.15 });
-        let y = area.center().y + (placed[layer] as f32 - (counts[layer] - 1) as f32 / 2.0) * pitch;
+        let aside = if skips && (1..layers - 1).contains(&layer) { [0.14, -0.3, 0.3, -0.14][layer % 4] } else { 0.0 };
+        let y = area.center().y + (placed[layer] as f32 - (counts[layer] - 1) as f32 / 2.0 + aside) * pitch;
         placed[layer] += 1;
         pos2(emath::lerp(first..=last, layer as f32 / (layers - 1) as f32), y)
     };

@@ -40,13 +40,17 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
         Diagram::Note(text) => draw_note(scene, room, text, theme::QUIET_TEXT),
         Diagram::Trace(trace) => trace::draw(scene, room, trace),
         Diagram::Tiled(parts) => {
-let rows = |columns: usize| parts.len().div_ceil(columns);
-let size = |columns: &usize| (room.width() / *columns as f32).min(0.65 * room.height() / rows(*columns) as f32) as u32;
-let columns = (1..=parts.len()).max_by_key(size).unwrap_or(1);
-let rooms = split(room, false, 8.0, &vec![1.0; rows(columns)]).into_iter().flat_map(|row| split(row, true, 10.0, &vec![1.0; columns]));
-rooms.zip(parts).for_each(|(room, part)| draw(scene, room, part));
-}
-Diagram::Across(parts) | Diagram::Down(parts) => {
+            let rows = |columns: usize| parts.len().div_ceil(columns);
+            let size = |columns: &usize| {
+                (room.width() / *columns as f32).min(0.65 * room.height() / rows(*columns) as f32) as u32
+            };
+            let columns = (1..=parts.len()).max_by_key(size).unwrap_or(1);
+            let rooms = split(room, false, 8.0, &vec![1.0; rows(columns)])
+                .into_iter()
+                .flat_map(|row| split(row, true, 10.0, &vec![1.0; columns]));
+            rooms.zip(parts).for_each(|(room, part)| draw(scene, room, part));
+        }
+        Diagram::Across(parts) | Diagram::Down(parts) => {
             let shares: Vec<f32> = parts.iter().map(|(share, _)| *share).collect();
             let rooms = split(room, matches!(view, Diagram::Across(_)), 10.0, &shares);
             rooms.into_iter().zip(parts).for_each(|(room, (_, part))| draw(scene, room, part));

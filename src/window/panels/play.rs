@@ -27,7 +27,14 @@ pub fn toolbar(ui: &mut Ui, play: &PlayTab, actions: &mut Actions) {
     actions.when(ui.button("New game").clicked(), PlayAction::NewGame(rules.clone()));
     menu(ui, &format!("Gravity {}", play.gravity), |ui| {
         for gravity in GRAVITIES {
-            actions.when(entry(ui, format!("{gravity} {} a second", if gravity == 1.0 { "row" } else { "rows" }), gravity == play.gravity), PlayAction::Gravity(gravity));
+            actions.when(
+                entry(
+                    ui,
+                    format!("{gravity} {} a second", if gravity == 1.0 { "row" } else { "rows" }),
+                    gravity == play.gravity,
+                ),
+                PlayAction::Gravity(gravity),
+            );
         }
     });
     if game.playback().player().is_some() {

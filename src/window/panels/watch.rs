@@ -141,10 +141,10 @@ pub fn draw(
     let learner =
         run.and_then(|run| Some(&run.status.last_step.as_ref()?.diagram)).filter(|view| **view != Diagram::Nothing);
     let spare = match (chart, learner, &game.analysis().view) {
-(None, None, _) => 0.0,
-(None, _, Diagram::Bars(_)) => 0.56,
-_ => 0.42,
-};
+        (None, None, _) => 0.0,
+        (None, _, Diagram::Bars(_)) => 0.56,
+        _ => 0.42,
+    };
     let about = run.map(|run| run.record().experiment.method.about).filter(|about| !about.is_empty());
     let (room, foot) = room.split_top_bottom_at_y(room.bottom() - if about.is_some() { ABOUT_HEIGHT } else { 0.0 });
     about.into_iter().for_each(|about| {

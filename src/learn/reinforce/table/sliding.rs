@@ -14,7 +14,10 @@ use super::{
     update::{LEARNING_RATE, MIN_LEARNING_RATE, SETTLING_VISITS, TableUpdate},
 };
 use crate::{
-    base::{Error, Result, numbers::{counted, measure}},
+    base::{
+        Error, Result,
+        numbers::{counted, measure},
+    },
     diagram::{Bar, Bars, Diagram},
     game::{Cap, Overflow, RuleBook, Rules},
     learn::{Arena, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
