@@ -79,7 +79,8 @@ impl Style {
         if within(width) == text.chars().count() {
             return text.into();
         }
-        text.chars().take(within(width - self.measure("…").x)).chain(['…']).collect()
+        let room = width - self.measure("…").x;
+        text.chars().take(within(room)).chain((room >= 0.0).then_some('…')).collect()
     }
 
     /// `text` in lines that are no wider than `width`, unless one word is.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::{
     base::{Result, Seed, Stop},
-    game::{Cap, Duel, Rules},
+    game::{Cap, Rules},
     learn::{Games, Individual},
 };
 

@@ -26,7 +26,7 @@ pub fn draw(scene: &mut Scene, room: Rect, correction: &Correction) {
     let list = Rect::from_center_size(rooms[1].center(), vec2(rooms[1].width(), pitch * steps.len() as f32));
     let rows = split(list, false, 2.0, &[1.0; 5]);
     let lit = rows.iter().position(|&row| scene.hovers(row)).unwrap_or(((scene.progress * 5.0) as usize).min(4));
-    let size = (pitch * 0.62).floor().clamp(7.0, 13.0);
+    let size = (pitch * 0.62).min(list.width() / 12.0).floor().clamp(7.0, 13.0);
     for (index, ((name, value, how), row)) in steps.into_iter().zip(rows).enumerate() {
         let ink = if index == lit { theme::ACCENT } else { theme::TEXT };
         scene.framed(row, 5.0, theme::BACKGROUND, Stroke::new(1.0, if index == lit { ink } else { theme::BACKGROUND }));

@@ -120,8 +120,14 @@ impl TestWindow {
     #[track_caller]
     fn area(&mut self, name: &str) -> Rect {
         self.until(|window| window.find(name).is_some());
-        self.frame(Vec::new());
-        self.find(name).unwrap().1
+        // A dialog takes a few frames to find its size and its place.
+        let mut area = Rect::NOTHING;
+        for _ in 0..5 {
+            let Some(&(_, now)) = self.find(name).filter(|(_, now)| *now != area) else { break };
+            area = now;
+            self.frame(Vec::new());
+        }
+        area
     }
 
     fn click_at(&mut self, pos: Pos2) {

@@ -24,10 +24,22 @@ impl TestWindow {
             if done(self) {
                 return;
             }
-            // Once the middle is full, a piece must be moved to fit.
-            let shift = if round % 2 == 0 { Key::ArrowLeft } else { Key::ArrowRight };
-            (0..round / 20 % 6).for_each(|_| self.press(shift, Modifiers::NONE));
-            self.press(if round % 5 == 4 { Key::X } else { Key::Space }, Modifiers::NONE);
+            // A tall stack leaves few places that fit, so every turn and column is tried.
+            let keys = [
+                &[Key::X][..usize::from(round % 10 == 9)],
+                &[Key::ArrowLeft; 10],
+                &[Key::ArrowRight; 10][..round % 10],
+                &[Key::Space],
+            ]
+            .concat();
+            let event = |key, pressed| Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            };
+            self.frame(keys.into_iter().flat_map(|key| [event(key, true), event(key, false)]).collect());
             std::thread::sleep(Duration::from_millis(2));
         }
         panic!("it never happened");
