@@ -69,6 +69,7 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        require!(!self.text.trim().is_empty(), "{} is empty", self.name);
         let text = tokens::standardised(&self.text).map_err(|error| Error::Input(format!("{}, {error}", self.name)))?;
         ron_options().from_str(&text).map_err(|error| {
             let end = error.span.end;

@@ -130,7 +130,7 @@ pub fn shaft(well: &Well) -> impl Iterator<Item = (usize, usize)> {
 /// What a value network makes of a move. `sum` is the reward now, and the value of what follows.
 pub fn of_values(game: &Game, [inputs, worth, plan]: [Diagram; 3], [reward, value]: [f32; 2], unit: &str) -> Diagram {
     let labels = ["reward", "value", "sum"].map(String::from);
-    let sum = Diagram::labelled_bars(&format!("This move, in {unit}"), &labels, &[reward, value, reward + value]);
+    let sum = Diagram::labelled_bars(&format!("This move alone, in {unit}"), &labels, &[reward, value, reward + value]);
     Diagram::Tiled(vec![inputs, worth, plan, Diagram::Down(vec![(1.6, sum), (1.0, feats(game))])])
 }
 
@@ -169,7 +169,7 @@ impl KeyPictures {
             let picture = well(format!("node {}", node + 1), &rules.empty_well(), rows);
             (1.0, Diagram::Well(picture.shaded(values, "added to the node by a filled cell here", ["", ""])))
         };
-        let heading = Diagram::Note("Busiest hidden nodes: blue cells excite".into());
+        let heading = Diagram::Note("Busiest hidden nodes: blue cells turn them on".into());
         Self {
             wells: Diagram::Across(vec![(1.0, Diagram::Well(with_piece("What it sees"))), (1.0, Diagram::Well(drove))]),
             keypad: keypad(candidates, choice),

@@ -103,7 +103,10 @@ impl Ring<'_> {
         let tally = game.tally;
         let lines = [
             (format!("attack {}", count(tally.attack)), Style::new(Font::Mono, text + 2.0, theme::TEXT)),
-            (format!("{:.2} a piece", tally.attack as f64 / tally.pieces.max(1) as f64), theme::FIGURE.sized(text)),
+            (
+                format!("{:.2} rows a piece", tally.attack as f64 / tally.pieces.max(1) as f64),
+                theme::FIGURE.sized(text),
+            ),
         ];
         let mut at = around.center_bottom() + vec2(0.0, 3.0);
         for (line, style) in lines {

@@ -160,7 +160,7 @@ impl Differential {
             "This generation's challengers",
             samples.collect(),
             steps.collect(),
-            ["lost", "won", "a place moves"],
+            ["lost", "won", "old to new"],
         )
     }
 

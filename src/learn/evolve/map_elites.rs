@@ -74,7 +74,7 @@ pub struct MapElites {
 
 impl Learner for MapElites {
     const NAME: &'static str = "map-elites";
-    const ABOUT: &'static str = "Players are sorted into a grid by their style of play, and each square keeps only its best. \
+    const ABOUT: &'static str = "Players are sorted into a grid by their style of play, and each square keeps its best, however weak. \
         New players are mutants of those who hold a square.";
     const COLUMNS: &'static [&'static str] = &["cells_filled", "total_fitness"];
 

@@ -95,7 +95,7 @@ impl SpreadLog {
             }
         };
         Diagram::Spreads(Spreads {
-            title: "Where each weight is sought".into(),
+            title: "Weights being tried, and their means".into(),
             rows: self.labels.iter().enumerate().map(row).collect(),
             kept: kept.div_ceil(stride),
         })

@@ -101,7 +101,7 @@ impl Inspectable for ActionValues {
         let mut values = vec![f32::NAN; Self::outputs(rules)];
         offered.iter().for_each(|it| values[Self::output_of(rules, it.choice.pose(game))] = it.value - mean);
         let outputs = HeatMap {
-            title: format!("Each action's Q, less the mean {}", measure(mean.into())),
+            title: format!("How far each Q is above their mean, {}", measure(mean.into())),
             columns: rules.width.into(),
             values,
             marked: vec![Self::output_of(rules, choice.pose(game))],

@@ -95,7 +95,7 @@ impl Inspectable for StateValues {
         });
         let mut inputs = pictures::inputs(rules, &well);
         if self.encoder.groups.contains(&InputGroup::Slots) {
-            inputs = inputs.with("for an I", pictures::shaft(&well)).with("for a T", slot_cells(&well));
+            inputs = inputs.with("I gap", pictures::shaft(&well)).with("T slot", slot_cells(&well));
         }
         let plan = pictures::plan(rules, game, &self.searcher(rules).plan(game, choice));
         let view = pictures::of_values(game, [Diagram::Well(inputs), worth, plan], sum, "points");

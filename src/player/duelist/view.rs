@@ -20,8 +20,8 @@ impl Inspectable for Duelist {
             wells.iter().map(|&well| evaluator.value(Some(&Stance { well, ..after }))).collect()
         });
         let inputs = pictures::inputs(rules, &after.well)
-            .with("for an I", pictures::shaft(&after.well))
-            .with("for a T", slot_cells(&after.well));
+            .with("I gap", pictures::shaft(&after.well))
+            .with("T slot", slot_cells(&after.well));
         let plan = pictures::plan(rules, game, &self.searcher(rules).plan(game, choice));
         pictures::of_values(game, [Diagram::Well(inputs), worth, plan], sum, "rows")
     }

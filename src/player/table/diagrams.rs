@@ -78,7 +78,7 @@ fn landed(rules: &Rules, well: &Well, pose: Pose) -> Well {
 fn worth(player: &TablePlayer, action: &TableMove) -> Diagram {
     let TableEntry { value, visits } = player.table.get(action.address);
     let (label, value) = match player.addressing.values {
-        Values::Afterstates => ("γ × value", player.discount * value),
+        Values::Afterstates => ("value, discounted", player.discount * value),
         Values::Actions | Values::Transitions => ("Q, with reward", value),
     };
     let title = format!("this move, made {}", counted(visits.into(), "time"));
@@ -149,7 +149,7 @@ fn maps(
     };
     let maps = vec![
         map(
-            format!("Value: blue is over {}", measure(mean)),
+            format!("Value: blue is above {}", measure(mean)),
             "above the mean",
             values.iter().map(|value| (value - mean) as f32).collect(),
         ),

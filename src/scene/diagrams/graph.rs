@@ -88,7 +88,8 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let changed = graph.edges.iter().any(|edge| edge.changed).then_some(("changed", theme::TEXT));
     let grown =
         graph.growth.iter().filter(|(_, genes)| !genes.is_empty()).map(|(name, _)| (name.as_str(), theme::GOAL));
-    let signs = if graph.is_difference { ["lower with A", "higher with A"] } else { ["pulls down", "pushes up"] };
+    let signs =
+        if graph.is_difference { ["lower with A", "A minus B: higher with A"] } else { ["pulls down", "pushes up"] };
     for (text, colour) in signs.into_iter().zip([theme::NEGATIVE, theme::POSITIVE]).chain(changed).chain(grown) {
         at.x = scene.text(at, Align2::RIGHT_BOTTOM, text, theme::QUIET_TEXT.coloured(colour)).left() - 16.0;
     }

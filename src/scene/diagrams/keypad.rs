@@ -8,9 +8,9 @@ use crate::{
 const TITLE: &str = "Keys: the best is pressed";
 /// Each key's name, what is written on it, and its column and row, as on a keyboard.
 const CAPS: [(&str, &str, f32, f32); 7] = [
-    ("anticlockwise", "turn back", 0.0, 0.0),
-    ("clockwise", "turn", 1.0, 0.0),
-    ("none", "wait", 2.0, 0.0),
+    ("anticlockwise", "anticlockwise", 0.0, 0.0),
+    ("clockwise", "clockwise", 1.0, 0.0),
+    ("none", "none", 2.0, 0.0),
     ("left", "←", 0.0, 1.0),
     ("down", "↓", 1.0, 1.0),
     ("right", "→", 2.0, 1.0),

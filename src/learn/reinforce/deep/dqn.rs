@@ -61,7 +61,7 @@ pub struct Dqn {
 
 impl Learner for Dqn {
     const NAME: &'static str = "dqn";
-    const ABOUT: &'static str = "A network gives a value, Q, to each column and turn, and in practice a few moves are random, to explore. \
+    const ABOUT: &'static str = "A network gives a value, Q, to each column and turn, and in practice some moves are random, to explore. \
         It remembers its moves, and learns to predict each one's reward plus the best Q that followed.";
     const STEP: &'static str = "round";
     const MEASURE: &'static str = "lines";

@@ -55,12 +55,12 @@ impl Practice {
         let thumbnail = |PracticeMove { rows, piece, explored }: &PracticeMove| Thumbnail {
             rows: rows.clone(),
             piece: piece.clone(),
-            caption: if *explored { "explores" } else { "best Q" }.into(),
+            caption: if *explored { "random" } else { "best Q" }.into(),
             heat: f32::from(*explored),
-            marked: *explored,
+            marked: !*explored,
         };
         Diagram::Wells(Wells {
-            title: format!("Its last practice, where {}% of the moves explored", measure(self.explored_percent.into())),
+            title: format!("Its last practice: {}% of the moves were random", measure(self.explored_percent.into())),
             columns: usize::from(self.columns).min(MAX_WIDTH),
             rows: ROWS,
             places: MOVES,

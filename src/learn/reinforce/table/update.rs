@@ -72,7 +72,7 @@ pub struct TableUpdate {
 impl TableUpdate {
     pub fn view(self, addressing: Addressing) -> Diagram {
         let Self { state, old, reward, next, weight, rate, new } = self;
-        let state = picture_of_state("the state", addressing.state, addressing.width.into(), state);
+        let state = picture_of_state("a past state", addressing.state, addressing.width.into(), state);
         Diagram::Correction(Correction { state, old, reward, next, weight, rate, new })
     }
 }
