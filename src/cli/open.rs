@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Args, Default)]
 pub struct Open {
-    /// A preset, run or study folder, player, replay, rules file, lesson, script or tbp:COMMAND [default: quickstart]
+    /// A preset, run or study folder, player, replay, duel, rules file, lesson, script or tbp:COMMAND [default: quickstart]
     thing: Option<String>,
     #[command(flatten)]
     start: StartOptions,

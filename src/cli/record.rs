@@ -21,10 +21,10 @@ pub struct Record {
     /// The file to write: .mp4, .gif or .png
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// well, lab, learner, wall, race, story, chart, why or versus [default: race for several things, story for a run, else lab]
+    /// well, lab, learner, wall, race, story, chart, why or versus [default: race for several things, story for a run, versus for a duel, else lab]
     #[arg(long, value_name = "NAME", value_parser = FilmLayout::named)]
     layout: Option<FilmLayout>,
-    /// The film's length. A PNG is its last frame [default: 10, or 30 for a story]
+    /// The film's length. A PNG is its last frame [default: 10, or 30 for a story or a duel]
     #[arg(long, value_name = "N", value_parser = duration)]
     seconds: Option<std::time::Duration>,
     /// In pixels, up to 3840x2160. Higher than wide gives an upright layout

@@ -20,9 +20,9 @@ choices! {
         Race = "race",
         Story = "story",
         Chart = "chart",
-Why = "why",
-Versus = "versus",
-}
+        Why = "why",
+        Versus = "versus",
+    }
 }
 
 /// The choices of whoever makes the film.
@@ -88,11 +88,7 @@ impl Direction {
             FilmLayout::Why => View::Why,
             FilmLayout::Versus => View::Versus,
         };
-        require!(
-            view != View::Race || (2..=4).contains(&names.len()),
-            "a race takes two to four players, not {}",
-            names.len()
-        );
+
         require!(
             view != View::Chart || (rules.is_none() && (seed, speed, start) == (None, None, 0)),
             "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"

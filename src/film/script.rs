@@ -52,9 +52,9 @@ choices! {
         Lab = "lab",
         /// The same, with the learner's own view in place of the player's.
         Learner = "learner",
-Why = "why",
-Versus = "versus",
-}
+        Why = "why",
+        Versus = "versus",
+    }
 }
 
 choices! {

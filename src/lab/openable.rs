@@ -64,6 +64,9 @@ impl Openable {
         if PLAYERS.built_in(name).is_ok() || RunAddress::parse(name).is_some() || prefixed {
             return find_player(name).map(Self::Player);
         }
+        if let Ok(source) = RULES.built_in(name) {
+            return source.parse().map(Self::Rules);
+        }
         if looks_like_path(name) {
             return Self::read(path);
         }

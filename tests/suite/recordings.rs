@@ -16,7 +16,7 @@ fn a_wrong_call_is_refused_and_leaves_nothing() {
     desk.refuses("record dt10 --out nowhere/film.gif", &["cannot write nowhere/film.gif"]);
     desk.refuses("record dt10 --out mine.png", &["--force"]);
     desk.refuses("record dt10 --out mine.png --force --layout story", &["run folder"]);
-    desk.refuses("record dt10 --out film.gif --layout race", &["two to four"]);
+    desk.refuses("record dt10 --out film.gif --layout race", &["two to five"]);
     desk.refuses("record genetic --out film.gif", &["preset"]);
     desk.refuses("record dt10 --out film.gif --fps 60", &["50 frames"]);
     assert!(!desk.command("record tbp:./no-such-bot --out mine.png --force").output().unwrap().status.success());

@@ -153,7 +153,9 @@ impl Lookout {
             self.last_gain = step;
             return None;
         };
-        if !method.at_least_as_good(before, result) {
+        // Where players fight, the title is won in duels, whatever the sparring says.
+        let is_new = if method.fights { champion.step == step } else { !method.at_least_as_good(before, result) };
+        if is_new {
             self.last_gain = step;
             let game = champion.individual.games.first().map(|game| game.seed);
             return Some(Milestone { step, kind: MilestoneKind::Champion, value: result, rank, game });

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Char
     actions.when(entry(ui, "Recent runs…", false), Action::ListRecentRuns);
     section(ui, "Open");
     actions.when(
-        entry(ui, "A preset, player, replay, rules, lesson or script…", false),
+        entry(ui, "A preset, player, replay, duel, rules, lesson or script…", false),
         Action::AskForPath(FileAction::OpenFile),
     );
     actions.when(entry(ui, "A run or a study…", false), Action::AskForPath(FileAction::OpenRun));
