@@ -188,7 +188,7 @@ pub struct FilePicker {
 impl FilePicker {
     pub fn new(purpose: FileAction, last_folder: Option<PathBuf>, places: &Places) -> Self {
         let (title, name) = match &purpose {
-            FileAction::OpenFile => ("Open a preset, player, replay, rules, lesson or script", ""),
+            FileAction::OpenFile => ("Open a preset, player, replay, duel, rules, lesson or script", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
             FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
