@@ -31,7 +31,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
-      - run: cargo install --locked cargo-bundle-licenses
+      - run: cargo install --locked --features cli cargo-about
       - run: cargo build --locked --release --target "$TARGET"
       - name: Try the binary
         run: |

@@ -3,14 +3,18 @@
 use super::{
     Shot,
     cast::Cast,
+    framing::CAPTION,
     lane::{Pulse, Tempo},
 };
 use crate::{
     base::{Result, Stop},
     game::DuelResult,
     play::Bout,
-    scene::{Rect, Scene, versus::Ring},
+    scene::{Align2, Rect, Scene, versus::Ring},
 };
+
+/// In seconds: the time over which the speed of play is taken.
+const MOMENT: f64 = 0.01;
 
 pub(super) struct DuelFootage {
     bout: Bout,
@@ -33,6 +37,10 @@ impl DuelFootage {
         let bout = &self.bout;
         let tick = self.tempo.position(time);
         Ring { bout, tick, frames: [None, None], views: None, score: None }.draw(scene, room);
+        let speed = (self.tempo.position(time + MOMENT) - tick) * bout.versus().seconds(1) / MOMENT;
+        if speed >= 1.5 && bout.result_at(tick).is_none() {
+            scene.text(room.right_top(), Align2::RIGHT_TOP, format!("{speed:.0}×"), CAPTION);
+        }
         let tallies = [0, 1].map(|side| bout.game_at(side, tick).tally);
         Pulse {
             locks: tallies[0].pieces + tallies[1].pieces,

@@ -18,20 +18,23 @@ use crate::{
         study::Findings,
     },
     learn::Mutation,
-    play::{Inquiry, reviewer},
+    play::{Inquiry, Playback, reviewer},
+    player::{Player, sort_best_first},
     require,
     scene::{Chart, ChartOptions, landscape::Wanderers, theme},
 };
 
 pub(super) const MOST_WELLS: usize = 60;
 const MOST_RACERS: usize = 5;
+/// Late enough for there to be a stack.
+const MOVES_TO_EXPLAIN: RangeInclusive<u64> = 6..=24;
 
 pub(super) enum Content {
     /// With the learner's own view and the run's chart, for a dashboard, and the largest change, for a mutation.
     Games {
         lanes: Vec<Lane>,
         tempo: Tempo,
-        learner: Option<Diagram>,
+        learner: Option<Box<Diagram>>,
         chart: Option<Box<Chart>>,
         change: Vec<String>,
     },
@@ -170,22 +173,40 @@ fn games(cast: &mut Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Res
     let tempo = Tempo::of(shot, &actors[0].playback, stop)?;
     let again = actors.len() == 1 && view != View::Wall && (shot.to, shot.until) == (None, None);
     let lanes = actors.into_iter().map(|actor| Lane::new(actor, again)).collect();
-    Ok(Content::Games { lanes, tempo, learner, chart: chart.transpose()?, change })
+    Ok(Content::Games { lanes, tempo, learner: learner.map(Box::new), chart: chart.transpose()?, change })
 }
 
-/// The move that follows `from` pieces. A replay's is weighed by a strong player.
+/// The move that follows `from` pieces, or else a clear one. A replay's is weighed by a strong player.
 fn why(cast: &Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Result<Content> {
     let [actor] = &mut cast.actors(shot)?[..] else { return Err(Error::input("this view is of one player or replay")) };
     let playback = &mut actor.playback;
-    skip_to(playback, shot.from.unwrap_or(0), stop)?;
-    let (game, made) = playback.decision().ok_or_else(|| Error::input("this game has no move"))?;
     let player;
     (*heading, player) = match playback.player() {
-        Some(player) => (format!("Why this move? {}", actor.title), player.clone()),
+        Some(player) => ("Why this move?".into(), player.clone()),
         None => reviewer(&playback.rules).map(|(name, player)| (format!("What {name} makes of this move"), player))?,
     };
+    let from = shot.from.map_or_else(|| clearest_move(playback.clone(), &*player, stop), Ok)?;
+    skip_to(playback, from, stop)?;
+    let (game, made) = playback.decision().ok_or_else(|| Error::input("this game has no move"))?;
     let inquiry = Inquiry::new(&*player, &playback.rules, game, made, [None; 2]);
     player.fault().map(|()| Content::Why(inquiry.into()))
+}
+
+/// Of the game's first moves, the one at which the best is furthest ahead of the next best.
+fn clearest_move(mut playback: Playback, player: &dyn Player, stop: &Stop) -> Result<u64> {
+    let mut clearest = (0.0, 0);
+    for piece in MOVES_TO_EXPLAIN {
+        skip_to(&mut playback, piece, stop)?;
+        let Some((game, _)) = playback.decision().filter(|_| !playback.is_over()) else { break };
+        let mut candidates = player.explain(&playback.rules, game);
+        sort_best_first(&mut candidates);
+        if let [best, next, ..] = candidates[..]
+            && (clearest.0..f32::MAX).contains(&(best.value - next.value))
+        {
+            clearest = (best.value - next.value, piece);
+        }
+    }
+    Ok(clearest.1)
 }
 
 fn play(record: &RunRecord, lineage: &Lineage, step: u64, stop: &Stop) -> Result<Box<Contest>> {

@@ -61,7 +61,10 @@ impl Words {
 
     /// Wraps `text` into at most `most` lines.
     pub fn add(&mut self, text: &str, style: Style, width: f32, most: usize) {
-        let mut lines = style.wrap(text, width);
+        // The narrowest wrapping that takes no more lines leaves no word alone on the last.
+        let widest = style.wrap(text, width);
+        let mut narrower = (6..10).map(|tenths| style.wrap(text, width * tenths as f32 / 10.0));
+        let mut lines = narrower.find(|lines| lines.len() == widest.len()).unwrap_or(widest);
         if lines.len() > most {
             let last = lines.split_off(most - 1).join(" ");
             lines.push(last);

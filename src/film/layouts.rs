@@ -106,11 +106,13 @@ impl Direction {
             from,
             ..Shot::of(view, names.iter().cloned())
         };
-        // A duel is shown to its end.
+        // Unless its speed is given, a duel is shown to its end.
         let shot = match view {
-            View::Versus => {
-                Shot { until: Some(Happening::Death), seconds: seconds.or(Some(Self::STORY_SECONDS)), ..shot }
-            }
+            View::Versus => Shot {
+                until: speed.is_none().then_some(Happening::Death),
+                seconds: seconds.or(Some(Self::STORY_SECONDS)),
+                ..shot
+            },
             _ => shot,
         };
         let seed = seed.or_else(|| (!has_own_games).then(Seed::fresh));

@@ -151,7 +151,7 @@ fn draw(
             room,
             shot,
             &actors,
-            Extras { learner: learner.as_ref(), chart: chart.as_deref(), change },
+            Extras { learner: learner.as_deref(), chart: chart.as_deref(), change },
             time,
         );
         // The one that does best is heard to play.
@@ -178,7 +178,7 @@ fn draw(
             Pulse::default()
         }
         Content::Why(inquiry) => {
-            framing::dashboard(scene, room, |scene, room| _ = scene::inquiry::draw(scene, room, inquiry, false));
+            scene::inquiry::draw(scene, room, inquiry, false);
             Pulse::default()
         }
         Content::Duel(duel) => duel.draw(scene, room, time),

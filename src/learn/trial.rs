@@ -32,8 +32,7 @@ impl Trial {
     /// One line on what a player is paid for. `rules` are those of [`Self::rules`].
     pub fn goal(&self, rules: &Rules) -> String {
         if rules.versus.is_some() && self.fitness == Self::seconds(rules) {
-            return "Goal: win duels. Alone, it is scored by the seconds that it lasts against a sparring partner"
-                .into();
+            return "Goal: win duels".into();
         }
         let Rewards { pieces, lines, fours, score, ticks, balance, height_sum, hole_sum, .. } = self.fitness;
         let terms = [

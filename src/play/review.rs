@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Playback;
 use crate::{
-    base::{Error, Result, Stop},
+    base::{Result, Stop},
     game::{Ending, Game, Move, Movement, Overflow, Placement, Rules, SpinRule, Status},
     player::{PLAYERS, Player, SavedPlayer, sort_best_first},
     require,
@@ -25,15 +25,16 @@ pub struct Review {
 
 /// The strongest built-in player for these rules, with its name.
 pub fn reviewer(rules: &Rules) -> Result<(&'static str, Arc<dyn Player>)> {
-    static READ: [(&str, OnceLock<Result<Arc<dyn Player>>>); 3] =
+    type Kept = (&'static str, OnceLock<Result<Arc<dyn Player>>>);
+    static READ: [Kept; 3] =
         [("duelist", OnceLock::new()), ("fitted-value-pro", OnceLock::new()), ("dt20", OnceLock::new())];
-    let suits = [rules.versus.is_some(), rules.bonuses.spins != SpinRule::None, true];
-    let read = |(name, player): &(&'static str, OnceLock<Result<Arc<dyn Player>>>)| {
+    let suits = [rules.versus.is_some(), rules.bonuses.spins != SpinRule::None];
+    let read = |(name, player): &Kept| {
         let player = player.get_or_init(|| Ok(SavedPlayer::parse(&PLAYERS.built_in(name)?)?.player)).clone()?;
         player.check(rules).map(|()| (*name, player))
     };
-    let tried = READ.iter().zip(suits).filter(|(_, suits)| *suits).map(|(entry, _)| read(entry));
-    tried.fold(Err(Error::Stopped), |found, next| found.or(next))
+    let mut suitable = READ[..2].iter().zip(suits).filter(|(_, suits)| *suits);
+    suitable.find_map(|(entry, _)| read(entry).ok()).map_or_else(|| read(&READ[2]), Ok)
 }
 
 impl Review {

@@ -176,8 +176,11 @@ impl<'a> Life<'a> {
             Phase::Play => {
                 let (mark, _) = self.mark();
                 let alive = contest.contestants.iter().filter(|contestant| contestant.is_alive(mark)).count();
-                let note =
-                    if contest.is_tied() { "All play alike, as copies do." } else { "Under each well: its lines." };
+                let note = if contest.is_tied() {
+                    "Each well is a player. All play alike, as copies do."
+                } else {
+                    "Each well is a player, with its lines under it."
+                };
                 (format!("{alive} of {shown} alive"), format!("Piece {}. {note}", count(contest.marks[mark])))
             }
             Phase::Rank if contest.is_tied() => (

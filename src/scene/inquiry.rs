@@ -23,11 +23,11 @@ pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -
     let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 340.0) } else { 0.0 };
     let (list, rest) = room.split_left_right_at_x(room.left() + list_width);
     let rest = rest.with_min_x(rest.left() + if with_list { 14.0 } else { 0.0 });
-    let is_wide = rest.aspect_ratio() > 1.0;
+    let is_wide = rest.aspect_ratio() > if with_list { 1.0 } else { 1.5 };
     let parts = split(rest, is_wide, 14.0, &[0.44, 0.56]);
     let has_network = with_list && inquiry.difference != Diagram::Nothing;
     let (reasons, network) = parts[1].split_top_bottom_at_fraction(if has_network { 0.54 } else { 1.0 });
-    let pointed = draw_reasons(scene, reasons, inquiry);
+    let pointed = draw_reasons(scene, reasons, inquiry, with_list);
     diagrams::draw(scene, network.with_min_y(network.top() + 6.0), &inquiry.difference);
 
     let (wells, foot) = parts[0].split_top_bottom_at_y(parts[0].bottom() - if with_list { 52.0 } else { 0.0 });
@@ -86,14 +86,19 @@ fn draw_move(scene: &mut Scene, room: Rect, inquiry: &Inquiry, side: usize, poin
     );
 }
 
-/// Returns the one under the pointer.
-fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<Reason> {
+/// Returns the one under the pointer. Those that make no difference are listed only `in_full`.
+fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool) -> Option<Reason> {
     let total = inquiry.pair[0].value - inquiry.pair[1].value;
+    let for_the_better = |reason: &&Reason| reason.share * total.signum();
+    let chief = inquiry.reasons.iter().max_by(|one, other| for_the_better(one).total_cmp(&for_the_better(other)));
     let verdict = match total {
         0.0 => "A and B are worth the same".into(),
         _ => format!("{} is worth {} more", NAMES[usize::from(total < 0.0)], measure(total.abs().into())),
     };
-    scene.text(room.left_top(), Align2::LEFT_TOP, verdict, theme::HEADING);
+    let longer = chief.filter(|_| total != 0.0).map(|chief| format!("{verdict}, most of all for {}", chief.label));
+    let style = |text: &str| theme::HEADING.shrunk_to(text, room.width());
+    let verdict = longer.filter(|longer| style(longer).size >= 11.0).unwrap_or(verdict);
+    scene.text(room.left_top(), Align2::LEFT_TOP, &verdict, style(&verdict));
     if inquiry.reasons.is_empty() {
         diagrams::draw(
             scene,
@@ -103,6 +108,7 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<Reas
         return None;
     }
     let mut reasons = inquiry.reasons.clone();
+    reasons.retain(|reason| in_full || reason.share != 0.0);
     reasons.sort_by(|one, other| other.share.abs().total_cmp(&one.share.abs()));
     let fitting = (((room.height() - 44.0) / 15.0) as usize).clamp(2, MOST_REASONS);
     if reasons.len() > fitting {
@@ -122,7 +128,10 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<Reas
     let labels = widest(&|reason| label.measure(&reason.label).x).min(room.width() * 0.36);
     let values = widest(&|reason| theme::FIGURE.measure(&both(reason)).x);
     let left = room.left() + labels + values + 18.0;
-    let track = Scale::new(-1.0..=1.0, left..=(room.right() - 50.0).max(left + 10.0));
+    let share =
+        |reason: &Reason| format!("{}{}", if reason.share > 0.0 { "+" } else { "" }, measure(reason.share.into()));
+    let right = room.right() - widest(&|reason| theme::FIGURE.measure(&share(reason)).x).max(44.0) - 6.0;
+    let track = Scale::new(-1.0..=1.0, left..=right.max(left + 10.0));
     let scale = reasons.iter().map(|reason| reason.share.abs()).fold(f32::MIN_POSITIVE, f32::max);
     let head = room.top() + 31.0;
     if values > 0.0 {
@@ -151,8 +160,7 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<Reas
             pos2(track.place(reason.share / scale), y + pitch * 0.3),
         );
         scene.fill(bar, 2.0, theme::signed(reason.share));
-        let share = format!("{}{}", if reason.share > 0.0 { "+" } else { "" }, measure(reason.share.into()));
-        scene.text(row.right_center(), Align2::RIGHT_CENTER, share, theme::FIGURE.coloured(ink));
+        scene.text(row.right_center(), Align2::RIGHT_CENTER, share(reason), theme::FIGURE.coloured(ink));
     }
     pointed
 }

@@ -74,7 +74,7 @@ pub fn draw_children(scene: &mut Scene, room: Rect, children: &[f64]) {
     }
     scene.text(foot.left_top() + vec2(0.0, 2.0), Align2::LEFT_TOP, "best", theme::QUIET_TEXT);
     scene.text(foot.right_top() + vec2(0.0, 2.0), Align2::RIGHT_TOP, "worst", theme::QUIET_TEXT);
-    let leader = format!("The leader can expect {:.1}.", children.first().unwrap_or(&0.0));
+    let leader = format!("The leader can expect {:.1} children.", children.first().unwrap_or(&0.0));
     scene.text(foot.left_bottom(), Align2::LEFT_BOTTOM, leader, theme::QUIET_TEXT.coloured(theme::TEXT));
 }
 

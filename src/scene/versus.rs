@@ -3,7 +3,7 @@
 use emath::easing::cubic_in_out;
 
 use super::{
-    Align2, Font, Rect, Scene, Stroke, Style, diagrams, pos2, split, stage::draw_queue, theme, vec2, well::Grid,
+    Align2, Font, Pos2, Rect, Scene, Stroke, Style, diagrams, pos2, split, stage::draw_queue, theme, vec2, well::Grid,
 };
 use crate::{
     base::numbers::{count, counted},
@@ -38,18 +38,21 @@ impl Ring<'_> {
         });
         // Across: a queue, a well and its meter on each side, and a gap. Down: the name, the well, two lines of figures.
         let cells = Grid::size(&self.bout.rules);
-        let cell = ((room.size() - vec2(0.0, 58.0)) / vec2(2.0 * (cells.x + 4.4) + 1.6, cells.y + 0.3)).min_elem();
+        // In an upright film the queues give their room to the wells.
+        let queue = if self.views.is_none() && room.aspect_ratio() < 1.0 { 0.0 } else { 3.2 };
+        let cell =
+            ((room.size() - vec2(0.0, 58.0)) / vec2(2.0 * (cells.x + 1.2 + queue) + 1.6, cells.y + 0.3)).min_elem();
         let text = (cell * 0.62).round().clamp(11.0, 15.0);
         let grids = [-1.0, 1.0].map(|way: f32| {
             let centre = room.center() + vec2(way * cell * (cells.x / 2.0 + 1.7), -6.0);
             Grid { rect: Rect::from_center_size(centre, cells * cell), cell, rows: cells.y as usize }
         });
-        for side in 0..2 {
-            self.draw_side(scene, side, &grids[side], text);
+        for (side, grid) in grids.iter().enumerate() {
+            self.draw_side(scene, side, grid, text, queue * cell);
         }
         let seconds = self.bout.versus().seconds(self.tick.min(self.end()) as u64) as u64;
         let middle = pos2(room.center().x, grids[0].frame().top() - 4.0);
-        let score = self.score.map_or("vs".into(), |[left, right]| format!("{left}:{right}"));
+        let score = self.score.map_or("vs".into(), |[left, right]| format!("{left}-{right}"));
         scene.text(middle, Align2::CENTER_BOTTOM, score, Style::new(Font::Mono, text + 3.0, theme::TEXT));
         let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
         scene.text(
@@ -68,17 +71,20 @@ impl Ring<'_> {
         self.bout.duel().result().map_or(f64::MAX, |_| self.bout.duel().now as f64)
     }
 
-    fn draw_side(&self, scene: &mut Scene, side: usize, grid: &Grid, text: f32) {
+    /// `width` is the queue's.
+    fn draw_side(&self, scene: &mut Scene, side: usize, grid: &Grid, text: f32, width: f32) {
         let rules = &self.bout.rules;
         let game = self.bout.game_at(side, self.tick);
         let own = self.bout.frame(side, self.tick);
         let frame = self.frames[side].as_ref().unwrap_or(&own);
         let around = grid.frame();
         grid.draw(scene, rules, frame, SIDES[side].faded(0.6));
-        let width = 3.2 * grid.cell;
+
         let left = if side == 0 { around.left() - width - 0.3 * grid.cell } else { around.right() + 0.3 * grid.cell };
         let queue = Rect::from_min_size(pos2(left, around.top()), vec2(width, around.height()));
-        draw_queue(scene, queue, rules, game, frame);
+        if width > 0.0 {
+            draw_queue(scene, queue, rules, game, frame);
+        }
 
         let meter = meter(grid, side);
         scene.fill(meter, 2.0, theme::BACKGROUND);
@@ -109,11 +115,17 @@ impl Ring<'_> {
             ),
         ];
         let mut at = around.center_bottom() + vec2(0.0, 3.0);
-        for (line, style) in lines {
+        let fits = |(line, style): &(String, Style)| style.measure(line).x < around.width() + 2.8 * grid.cell;
+        for (line, style) in lines.into_iter().filter(fits) {
             at.y = scene.text(at, Align2::CENTER_TOP, line, style).bottom() - 2.0;
         }
         match self.bout.result_at(self.tick) {
-            Some(DuelResult::WonBy(winner)) => grid.banner(scene, if winner == side { "Winner" } else { "Topped out" }),
+            Some(DuelResult::WonBy(winner)) if winner == side => {
+                let style =
+                    Style::new(Font::Bold, text + 8.0, SIDES[side]).shrunk_to("Winner", grid.rect.width() - 10.0);
+                plated(scene, grid.rect.center(), "Winner", style.sized(style.size.max(11.0)), 1.0);
+            }
+            Some(DuelResult::WonBy(_)) => grid.banner(scene, "Topped out"),
             Some(DuelResult::Draw) => grid.banner(scene, "A draw"),
             None => {}
         }
@@ -132,10 +144,7 @@ impl Ring<'_> {
                 for (line, size) in sally.announcement().iter().zip([text + 5.0, text, text]) {
                     let style = Style::new(Font::Bold, size, theme::GOAL.faded(opacity));
                     let style = style.sized(style.shrunk_to(line, grid.rect.width() - 8.0).size.max(11.0));
-                    let plate = Rect::from_center_size(at, style.measure(line) + vec2(10.0, 2.0));
-                    scene.fill(plate, 5.0, theme::BACKGROUND.faded(0.8 * opacity));
-                    scene.text(at, Align2::CENTER_CENTER, line, style);
-                    at.y += plate.height();
+                    at.y += plated(scene, at, line, style, opacity).height();
                 }
             }
             let pose = sally.placement.pose;
@@ -160,6 +169,14 @@ impl Ring<'_> {
             }
         }
     }
+}
+
+/// Text that can be read over the stack.
+fn plated(scene: &mut Scene, at: Pos2, text: &str, style: Style, opacity: f32) -> Rect {
+    let plate = Rect::from_center_size(at, style.measure(text) + vec2(10.0, 2.0));
+    scene.fill(plate, 5.0, theme::BACKGROUND.faded(0.8 * opacity));
+    scene.text(at, Align2::CENTER_CENTER, text, style);
+    plate
 }
 
 /// On the side of a well that faces the other.

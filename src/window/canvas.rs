@@ -96,7 +96,14 @@ fn paint_shape(painter: &Painter, to_screen: TSTransform, shape: Shape) {
         Shape::Text { at, align, text, style } => {
             // egui keeps the glyphs of every size that it has drawn, so sizes must be few.
             let size = ((style.size * scale * 2.0).round() / 2.0).max(1.0);
-            painter.text(to_screen * at, align, text, font(style.font, size), colour(style.colour));
+            let lay_out =
+                |size: f32| painter.layout_no_wrap(text.clone(), font(style.font, size), colour(style.colour));
+            // It also rounds sizes and letters to whole pixels, which can make a long line outgrow its room.
+            let mut galley = lay_out(size);
+            if text.len() > 16 && galley.size().x > style.measure(&text).x * scale * 1.02 + 2.0 {
+                galley = lay_out((size - 1.0).max(1.0));
+            }
+            painter.galley(align.anchor_size(to_screen * at, galley.size()).min, galley, colour(style.colour));
         }
     }
 }

@@ -55,25 +55,26 @@ fn cards(
     }
     let run = runs.current.as_ref();
     let chart = panels::chart::chart(runs, screen.chart, tabs);
-    if screen.presenting {
-        return card(ui, "stage", whole.shrink(GAP), |ui| {
-            panels::stage::present(ui, tabs, run, chart.as_ref(), actions)
-        });
+    let mut body = whole.shrink(GAP);
+    if !screen.presenting {
+        body.min.y = whole.top() + TOP_BAR;
+        let top = Rect::from_x_y_ranges(body.x_range(), whole.top()..=body.top());
+        panels::top_bar::show(ui, top, runs, tabs, recorder, chart.as_ref(), actions);
     }
-    let (top, rest) = whole.shrink2(vec2(GAP, 0.0)).split_top_bottom_at_y(whole.top() + TOP_BAR);
-    panels::top_bar::show(ui, top, runs, tabs, recorder, chart.as_ref(), actions);
-    let mut body = rest.with_max_y(rest.bottom() - GAP);
     if let Some(live) = lesson {
         let height = panels::lesson::height(&live.lesson, body.width());
         let strip = cut(&mut body, Margin::Top, height);
         card(ui, "lesson", strip, |ui| panels::lesson::show(ui, live, run, tabs.comparison.as_ref(), actions));
+    }
+    if screen.presenting {
+        return card(ui, "stage", body, |ui| panels::stage::present(ui, tabs, run, chart.as_ref(), actions));
     }
     let tab = tabs.tab();
     let side_width = (whole.width() * 0.21).clamp(230.0, 380.0);
     let low = (body.height() * 0.28).clamp(150.0, 280.0);
     let is_roomy = whole.width() >= 900.0
         && whole.height() >= 520.0
-        && !matches!(tab, Tab::Film | Tab::Versus)
+        && !matches!(tab, Tab::Film | Tab::Versus | Tab::Play)
         && !tabs.is_asking_why();
     match (&tabs.workbench, run) {
         (Some(bench), _) if tab == Tab::Edit => {

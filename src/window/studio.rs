@@ -195,8 +195,19 @@ impl Studio {
 
     /// What its work in the background has come to, whichever tab is open.
     pub fn poll(&mut self) -> Vec<Action> {
-        let cut = Job::take(&mut self.directing).map(|script| script.map(|script| StudioAction::Load(script).into()));
-        cut.into_iter().chain(Job::take(&mut self.export)).map(|outcome| outcome.unwrap_or_else(Action::Fail)).collect()
+        let cut: Option<Result<Action>> =
+            Job::take(&mut self.directing).map(|script| script.map(|script| StudioAction::Load(script).into()));
+        let replaced = cut
+            .iter()
+            .flatten()
+            .next()
+            .filter(|_| self.is_edited)
+            .map(|_| Ok(Action::Tell("This is a new cut. Undo brings back your edits.".into())));
+        cut.into_iter()
+            .chain(replaced)
+            .chain(Job::take(&mut self.export))
+            .map(|outcome| outcome.unwrap_or_else(Action::Fail))
+            .collect()
     }
 
     pub fn advance(&mut self, seconds: f64) -> Result<()> {

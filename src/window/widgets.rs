@@ -17,6 +17,7 @@ use crate::{
         names::{self, Choice},
     },
     game::{RULES, Rules},
+    player::PLAYERS,
     scene::{Colour, Font, Style, theme},
 };
 
@@ -138,6 +139,23 @@ pub fn entry(ui: &mut Ui, text: impl Into<egui::WidgetText>, current: bool) -> b
     let picked = ui.add(Button::new(text).selected(current)).clicked();
     if picked {
         ui.close_menu();
+    }
+    picked
+}
+
+/// An entry for each built-in player, which says what it is when pointed at. Returns the one picked.
+pub fn built_in_players(ui: &mut Ui) -> Option<&'static str> {
+    let mut picked = None;
+    for name in PLAYERS.names() {
+        let about = |ui: &mut Ui| {
+            let read = || PLAYERS.about(name).unwrap_or_default();
+            let about = ui.data_mut(|data| data.get_temp_mut_or_insert_with(Id::new(name), read).clone());
+            ui.label(about);
+        };
+        if ui.button(name).on_hover_ui(about).clicked() {
+            picked = Some(name);
+            ui.close_menu();
+        }
     }
     picked
 }

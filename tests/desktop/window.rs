@@ -267,6 +267,7 @@ fn typing_and_the_wheel_work_straight_after_a_modifier() {
     screen.xdotool("key ctrl+a 3 5 Return");
     wait_until(|| screen.desk.read("run/experiment.ron").contains("value: 0.35"));
 
+    screen.click("More settings");
     screen.click("What counts as fit");
     let before = screen.find("mutation_size slider");
     screen.xdotool(&format!("mousemove {before} key ctrl click 5"));

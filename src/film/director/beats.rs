@@ -327,6 +327,13 @@ impl Storyteller<'_> {
                 [Shot { transition: Entrance::Zoom, ..life }],
             );
         }
+        // With time for just one of them, a generation's life says more than the beginner, who is in the ending too.
+        if let [_, beginner, others @ ..] = &mut self.beats[..]
+            && (15.0..18.0).contains(&self.seconds)
+            && others.iter().filter(|beat| beat.rank <= 1).map(|beat| beat.rank).eq([0, 1])
+        {
+            beginner.rank = 2;
+        }
         let is_light = champion(self.record).is_ok_and(|it| (2..2_000).contains(&it.individual.player.genes().len()));
         if is_light && self.seconds >= 90.0 && self.population(self.last()).is_some() {
             let map = shot(View::Landscape, &[], 5.0).saying(

@@ -4,7 +4,6 @@ use egui::Ui;
 
 use crate::{
     lab::METRICS,
-    player::PLAYERS,
     scene::Chart,
     window::{
         action::{Action, Actions},
@@ -13,7 +12,7 @@ use crate::{
         sharing,
         shortcuts::with_command_key,
         tabs::{Tab, Tabs},
-        widgets::{entry, field, section},
+        widgets::{self, entry, field, section},
     },
 };
 
@@ -29,9 +28,7 @@ pub fn show(ui: &mut Ui, run: Option<&LiveRun>, tabs: &Tabs, chart: Option<&Char
         actions.when(entry(ui, "A run to compare on the chart…", false), Action::AskForPath(FileAction::OverlayRun));
     }
     ui.menu_button("A built-in player", |ui| {
-        for name in PLAYERS.names() {
-            actions.when(entry(ui, name, false), Action::OpenNamed(format!("players/{name}")));
-        }
+        actions.0.extend(widgets::built_in_players(ui).map(|name| Action::OpenNamed(format!("players/{name}"))));
     });
 
     section(ui, "Share as a fumen");

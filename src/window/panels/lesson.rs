@@ -67,7 +67,7 @@ pub fn show(
             };
             let usually = lesson.outcome(findings) != Some(lesson.answer);
             let usually = if usually { format!(" Most often it is {}.", label(lesson.answer)) } else { String::new() };
-            say(ui, &(outcome + &usually), theme::GOAL);
+            say(ui, &format!("{outcome}{usually} The bottom line says what could be chance."), theme::GOAL);
             say(ui, &lesson.point, theme::TEXT);
         }
         (LessonPart::Comparing, _) if comparison.is_some_and(|it| it.work.is_busy()) => {

@@ -53,7 +53,8 @@ pub fn toolbar(ui: &mut Ui, play: &PlayTab, actions: &mut Actions) {
             let mut playback = game.playback().recording();
             playback.seek_piece(u64::MAX, None);
             actions.push(Pick::Replay(Actor { title: "Your game".into(), playback }));
-            actions.push(TransportAction::Seek { piece: 0 });
+            let first = game.blunders().and_then(|review| review.blunders.first());
+            actions.push(TransportAction::Seek { piece: first.copied().unwrap_or(0) });
         }
     }
 }

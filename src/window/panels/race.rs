@@ -4,7 +4,6 @@ use egui::Ui;
 
 use crate::{
     base::{Seed, numbers::count},
-    player::PLAYERS,
     scene::{self, Rect, Scene, diagrams, split, theme},
     window::{
         action::{Action, Actions},
@@ -69,9 +68,7 @@ fn entrants(ui: &mut Ui, lineup: &Lineup, lane: usize, candidates: Vec<NamedPlay
         actions.push(fewer);
     }
     widgets::section(ui, "Built-in players");
-    for name in PLAYERS.names() {
-        actions.when(entry(ui, name, false), Action::RaceWithBuiltIn(lineup.clone(), lane, name));
-    }
+    actions.0.extend(widgets::built_in_players(ui).map(|name| Action::RaceWithBuiltIn(lineup.clone(), lane, name)));
 }
 
 pub fn draw(scene: &mut Scene, room: Rect, race: &Race) {

@@ -72,16 +72,22 @@ pub fn show(
         for heading in others().filter(|declared| declared.live).map(heading).chain([RESTART]) {
             headings.extend((!headings.contains(&heading)).then_some(heading));
         }
-        for title in headings {
-            CollapsingHeader::new(styled(title, theme::BODY.coloured(theme::QUIET))).show_unindented(ui, |ui| {
-                if title == RESTART
-                    && let Some(rules) = widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
-                {
-                    actions.attempt(rules.map(RunAction::SetRules));
-                }
-                others().filter(|declared| heading(declared) == title).for_each(|declared| row(ui, declared, actions));
-            });
-        }
+        let fold = |title: &str| CollapsingHeader::new(styled(title, theme::BODY.coloured(theme::QUIET)));
+        fold("More settings").show_unindented(ui, |ui| {
+            for title in headings {
+                fold(title).show_unindented(ui, |ui| {
+                    if title == RESTART
+                        && let Some(rules) =
+                            widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
+                    {
+                        actions.attempt(rules.map(RunAction::SetRules));
+                    }
+                    others()
+                        .filter(|declared| heading(declared) == title)
+                        .for_each(|declared| row(ui, declared, actions));
+                });
+            }
+        });
     });
 }
 

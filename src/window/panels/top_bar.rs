@@ -13,6 +13,7 @@ use crate::{
         action::{Action, Actions},
         app::Dialog,
         controls,
+        files::FileAction,
         live_run::LiveRun,
         recorder::{Recorder, RecorderAction},
         runs::{OpenRuns, RunAction},
@@ -50,6 +51,7 @@ pub fn show(
                     Action::OpenNamed(format!("lessons/{name}")),
                 );
             }
+            actions.when(entry(ui, "Open a lesson of your own…", false), Action::AskForPath(FileAction::OpenFile));
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);

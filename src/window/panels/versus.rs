@@ -4,7 +4,6 @@ use egui::Ui;
 
 use crate::{
     base::Seed,
-    player::PLAYERS,
     scene::{Rect, Scene, theme, versus::Ring},
     window::{
         action::{Action, Actions},
@@ -24,9 +23,12 @@ pub fn toolbar(ui: &mut Ui, live: &LiveMatch, candidates: impl Fn() -> Vec<Named
                 handicap(ui, live, matchup, side, actions);
             }
         }
+        if !matchup.has_person() && button(ui, "Fight it yourself", "Take the left side") {
+            actions.push(VersusAction::Start(matchup.clone().with(0, None)));
+        }
         actions.when(button(ui, "Next game", "The match goes on with new pieces"), VersusAction::NextGame);
         let anew = VersusAction::Start(Matchup { seed: Seed::fresh(), ..matchup.clone() });
-        actions.when(button(ui, "New match", "From 0:0"), anew);
+        actions.when(button(ui, "New match", "From 0-0"), anew);
     } else if ui.button("Choose players").clicked() {
         actions.attempt(Matchup::first(None).map(VersusAction::Start));
     }
@@ -42,9 +44,8 @@ fn fighters(ui: &mut Ui, matchup: &Matchup, side: usize, candidates: Vec<NamedPl
         actions.when(entry(ui, &named.name, false), start(Some(named)));
     }
     widgets::section(ui, "Built-in players");
-    for name in PLAYERS.names() {
-        let named = VersusAction::StartWith(matchup.clone(), side, format!("players/{name}"));
-        actions.when(entry(ui, name, false), named);
+    if let Some(name) = widgets::built_in_players(ui) {
+        actions.push(VersusAction::StartWith(matchup.clone(), side, format!("players/{name}")));
     }
     widgets::section(ui, "An outside bot");
     ui.set_min_width(230.0);

@@ -3,7 +3,6 @@
 use egui::{Rect, Ui};
 
 use crate::{
-    player::PLAYERS,
     scene::{self, Align2, theme},
     window::{
         action::Actions,
@@ -30,9 +29,7 @@ pub fn toolbar(
             actions.when(entry(ui, &named.name, false), WhyAction::Ask(Some(named)));
         }
         widgets::section(ui, "Built-in players");
-        for name in PLAYERS.names() {
-            actions.when(entry(ui, name, false), WhyAction::AskBuiltIn(name));
-        }
+        actions.0.extend(widgets::built_in_players(ui).map(|name| WhyAction::AskBuiltIn(name).into()));
     });
     if button(ui, "Edit this position", "Paint its cells in the Rules tab, and see the move change")
         && let Some((_, inquiry)) = why.latest.answer()

@@ -171,7 +171,7 @@ fn a_person_loses_a_duel_which_is_saved_and_stepped_back() {
     window.act(VersusAction::Start(Matchup::of(sides, crate::testing::rules("versus"), Seed(1)).with(0, None)));
     window.area("Press a key to play");
     window.drop_pieces_until(|window| !window.app.tabs.person_is_playing());
-    window.area("0:1");
+    window.area("0-1");
 
     let fought = window.app.tabs.versus.as_ref().unwrap().bout.clone();
     window.act(Action::File(FileAction::SaveDuel(fought.replay()), window.path("duel.ron")));
