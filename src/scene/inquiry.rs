@@ -95,7 +95,7 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool)
         0.0 => "A and B are worth the same".into(),
         _ => format!("{} is worth {} more", NAMES[usize::from(total < 0.0)], measure(total.abs().into())),
     };
-    let longer = chief.filter(|_| total != 0.0).map(|chief| format!("{verdict}, most of all for {}", chief.label));
+    let longer = chief.filter(|_| total != 0.0).map(|chief| format!("{verdict}. Main reason: {}", chief.label));
     let style = |text: &str| theme::HEADING.shrunk_to(text, room.width());
     let verdict = longer.filter(|longer| style(longer).size >= 11.0).unwrap_or(verdict);
     scene.text(room.left_top(), Align2::LEFT_TOP, &verdict, style(&verdict));

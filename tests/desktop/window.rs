@@ -296,16 +296,21 @@ fn an_outside_bot_is_told_to_quit_when_a_signal_ends_the_window() {
     assert!(screen.desk.read("heard").contains("quit"));
 }
 
+/// Headless, weston has no seat, and miniquad needs one. So weston gets an X server, which the window is not told of.
 #[test]
-fn the_window_runs_on_wayland_with_no_x_server() {
-    let desk = Desk::new();
+fn the_window_runs_on_wayland() {
+    let screen = Screen::new();
+    let desk = &screen.desk;
     let mut weston = Command::new("weston");
-    weston.args(["--backend=headless-backend.so", "--socket=wayland-test", "--no-config", "--shell=kiosk-shell.so"]);
+    weston.args(
+        "--backend=x11-backend.so --use-pixman --socket=wayland-test --no-config --shell=kiosk-shell.so".split(' '),
+    );
+    weston.env("DISPLAY", &screen.display);
     let _server = Process(weston.env("XDG_RUNTIME_DIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap());
     wait_until(|| desk.path("wayland-test").exists());
     let mut command = desk.command(&format!("open {SMALL} --out run"));
     command.env("XDG_RUNTIME_DIR", desk.path("")).env("WAYLAND_DISPLAY", "wayland-test").env("HOME", desk.path(""));
-    let _window = Process(command.spawn().unwrap());
+    let _window = Process(command.env_remove("DISPLAY").spawn().unwrap());
     // Training waits for each generation to be shown, so a second one proves that frames are drawn.
     wait_until(|| desk.path("run/metrics.csv").exists() && desk.read("run/metrics.csv").lines().count() > 2);
 }
