@@ -108,8 +108,8 @@ fn configuration() -> Conf {
     // X11 comes first, even through XWayland, since miniquad does more there.
     miniquad_conf.platform.linux_backend =
         if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly };
-    // With libdecor 0.1, which is the default, no window opens.
-    miniquad_conf.platform.wayland_decorations = miniquad::conf::WaylandDecorations::ServerWithMiniquadFallback;
+    // With libdecor 0.1 no window opens, and the frame that miniquad draws crashes a full screen.
+    miniquad_conf.platform.wayland_decorations = miniquad::conf::WaylandDecorations::ServerOnly;
     // Otherwise an idle window spins a core.
     miniquad_conf.platform.blocking_event_loop = true;
     let any_input = UpdateTrigger {

@@ -302,10 +302,8 @@ fn the_window_runs_on_wayland() {
     let screen = Screen::new();
     let desk = &screen.desk;
     let mut weston = Command::new("weston");
-    weston.args(
-        "--backend=x11-backend.so --use-pixman --socket=wayland-test --no-config --shell=kiosk-shell.so".split(' '),
-    );
-    weston.env("DISPLAY", &screen.display);
+    weston.args(["--backend=x11-backend.so", "--use-pixman", "--width=1280", "--height=800"]);
+    weston.args(["--socket=wayland-test", "--no-config", "--shell=kiosk-shell.so"]).env("DISPLAY", &screen.display);
     let _server = Process(weston.env("XDG_RUNTIME_DIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap());
     wait_until(|| desk.path("wayland-test").exists());
     let mut command = desk.command(&format!("open {SMALL} --out run"));
