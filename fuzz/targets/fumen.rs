@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = tetrarium::fuzzing::fumen(text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(tetrarium::fuzzing::fumen(text)));

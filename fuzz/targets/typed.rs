@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = tetrarium::fuzzing::typed(text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(tetrarium::fuzzing::typed(text)));
