@@ -131,6 +131,16 @@ fn the_story_fills_its_time_names_every_change_and_draws_any_frame_alone() {
 }
 
 #[test]
+fn even_a_short_story_shows_a_generation_at_play() {
+    let desk = TempDir::new().unwrap();
+    let script = story(&trained(quickstart(&[]), 4, desk.path()), 15.0);
+    assert_eq!(
+        script.shots.iter().map(|shot| shot.view).collect::<Vec<_>>(),
+        [View::Well, View::Generation, View::Race]
+    );
+}
+
+#[test]
 fn a_run_that_learned_nothing_says_so() {
     let desk = TempDir::new().unwrap();
     let script = story(&trained(quickstart(&[(1, "mutation_rate=0")]), 8, desk.path()), 30.0);

@@ -130,7 +130,7 @@ pub fn shaft(well: &Well) -> impl Iterator<Item = (usize, usize)> {
 /// What a value network makes of a move. `sum` is the reward now, and the value of what follows.
 pub fn of_values(game: &Game, [inputs, worth, plan]: [Diagram; 3], [reward, value]: [f32; 2], unit: &str) -> Diagram {
     let labels = ["reward", "value", "sum"].map(String::from);
-    let sum = Diagram::labelled_bars(&format!("This move alone, in {unit}"), &labels, &[reward, value, reward + value]);
+    let sum = Diagram::labelled_bars(&format!("Move alone, in {unit}"), &labels, &[reward, value, reward + value]);
     Diagram::Tiled(vec![inputs, worth, plan, Diagram::Down(vec![(1.6, sum), (1.0, feats(game))])])
 }
 

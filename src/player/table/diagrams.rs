@@ -78,7 +78,7 @@ fn landed(rules: &Rules, well: &Well, pose: Pose) -> Well {
 fn worth(player: &TablePlayer, action: &TableMove) -> Diagram {
     let TableEntry { value, visits } = player.table.get(action.address);
     let (label, value) = match player.addressing.values {
-        Values::Afterstates => ("value, discounted", player.discount * value),
+        Values::Afterstates => ("later value", player.discount * value),
         Values::Actions | Values::Transitions => ("Q, with reward", value),
     };
     let title = format!("this move, made {}", counted(visits.into(), "time"));
