@@ -33,11 +33,13 @@ pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actio
     let Some(setting) = previews.setting(run) else { return };
     let whole = ui.max_rect();
     let (area, foot) = whole.split_top_bottom_at_y(whole.bottom() - BUTTON);
+    // In a Ui of its own, or a picture that came during a click would change the button's id, and lose the click.
+    let mut above = ui.new_child(egui::UiBuilder::new().max_rect(area));
     match (PreviewKind::of(setting, run), previews.latest.answer()) {
         (Some(PreviewKind::Mutants), Some(preview @ Preview::Mutants(..)))
         | (Some(PreviewKind::Children), Some(preview @ Preview::Children(_)))
         | (Some(PreviewKind::Ranking), Some(preview @ Preview::Ranking(_))) => {
-            picture(ui, area.with_max_y(area.bottom() - 8.0), preview, run, actions)
+            picture(&mut above, area.with_max_y(area.bottom() - 8.0), preview, run, actions)
         }
         _ => {}
     }

@@ -109,7 +109,8 @@ fn next_blunder(ui: &mut Ui, review: &Review, game: &LiveGame, actions: &mut Act
 
 fn scrubber(ui: &mut Ui, game: &LiveGame, actions: &mut Actions) {
     let playback = game.playback();
-    game.blunders().into_iter().for_each(|review| next_blunder(ui, review, game, actions));
+    // The scope keeps the slider's id, and so a drag, when the review comes.
+    ui.scope(|ui| game.blunders().into_iter().for_each(|review| next_blunder(ui, review, game, actions)));
     let at = playback.game().tally.pieces;
     let end = playback.furthest();
     let total = count(end) + if playback.length().is_some() { "" } else { "+" };
