@@ -1,5 +1,5 @@
 use rand::{Rng as _, SeedableRng};
-use rand_xoshiro::SplitMix64;
+
 use serde::{Deserialize, Serialize};
 
 /// Gives the same numbers on every platform.
@@ -23,7 +23,13 @@ impl Seed {
     pub fn child(self, index: u64) -> Self {
         // The children are SplitMix64's own stream, which can be entered at any place.
         const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mix = |bits: u64| SplitMix64::seed_from_u64(bits).next_u64();
+        // Written out, since a call that cannot be inlined spills every vector in the loop that plays.
+        let mix = |bits: u64| {
+            let bits = bits.wrapping_add(STRIDE);
+            let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            bits ^ bits >> 31
+        };
         Self(mix(mix(self.0).wrapping_add(index.wrapping_mul(STRIDE))))
     }
 

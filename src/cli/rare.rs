@@ -20,7 +20,7 @@ use crate::{
     require,
 };
 
-const REPEATS: u64 = 20;
+const REPEATS: u64 = 60;
 const FEWEST_REPEATS: usize = 2;
 
 /// With a `time`, it repeats the estimate for that long.

@@ -8,7 +8,7 @@ use crate::{
     base::{Error, Result, numbers::count},
     lab::{
         Assignment,
-        study::{Budget, Findings, MOST_SEEDS, Metric, Shard, Standing, Study},
+        study::{Budget, Findings, MOST_SEEDS, Shard, Standing, Study},
     },
 };
 
@@ -68,20 +68,22 @@ impl StudyOptions {
 fn as_text(findings: &Findings) -> String {
     let tables = findings.metrics.iter().map(|metric| table(findings.table(metric).into_iter()));
     let tables = tables.filter(|_| !findings.cases.is_empty());
-    tables.chain(findings.shortfall()).collect::<Vec<_>>().join("\n\n")
+    tables.chain(findings.cap_warning()).chain(findings.shortfall()).collect::<Vec<_>>().join("\n\n")
 }
 
 pub fn as_json(findings: &Findings) -> serde_json::Value {
-    let case = |Standing { case, values, estimate, difference, verdict }: Standing| {
+    let case = |Standing { case, values, estimate, difference, verdict }: Standing, games: usize| {
         let interval = difference.and_then(|difference| difference.interval(findings.comparisons()));
         json!({
             "case": case.label, "seeds": case.runs.keys().collect::<Vec<_>>(), "values": values,
             "mean": estimate.mean, "ci95": estimate.interval(1),
             "difference": difference.map(|difference| difference.mean), "difference_ci95": interval, "verdict": verdict,
+            "cut_off_share": case.cut_offs()[games].share(),
         })
     };
-    let [champion, training] = findings.metrics.each_ref().map(|metric: &Metric| {
-        let cases: Vec<_> = findings.standings(metric).into_iter().map(case).collect();
+    let [champion, training] = [(0, 1), (1, 0)].map(|(metric, games)| {
+        let metric = &findings.metrics[metric];
+        let cases: Vec<_> = findings.standings(metric).into_iter().map(|standing| case(standing, games)).collect();
         json!({ "measure": metric.name, "lower_is_better": metric.lower_is_better, "cases": cases })
     });
     let runs: usize = findings.cases.iter().map(|case| case.runs.len()).sum();

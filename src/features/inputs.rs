@@ -1,8 +1,6 @@
-use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::{Afterstate, AfterstateBatch, Feature, Floats, floats, tallies::Bits};
+use super::{Afterstate, Feature};
 use crate::{
     base::{
         Result,
@@ -60,73 +58,7 @@ impl Inputs {
         self.features.iter().flat_map(move |&feature| (0..feature.count(width)).map(move |column| (feature, column)))
     }
 
-    fn scale(&self, feature: Feature, well: &Well) -> f32 {
+    pub(super) fn scale(&self, feature: Feature, well: &Well) -> f32 {
         if self.scaled { 1.0 / feature.bound(well.width(), well.height()) as f32 } else { 1.0 }
-    }
-}
-
-/// The twin of [`Inputs::read`] for sixteen drops, with all that can be worked out beforehand.
-pub struct Reader<S: Simd> {
-    /// Whether to count [`AfterstateBatch::USUAL`] together.
-    usual: bool,
-    /// The features and columns that take a pass each.
-    others: SmallVec<[(Feature, u8); 16]>,
-    /// What comes with the landing, then the usual ones, then the others.
-    counts: SmallVec<[Bits<S>; 16]>,
-    /// For each input, its place in `counts` and its factor.
-    inputs: SmallVec<[(usize, f32); 16]>,
-}
-
-impl<S: Simd> Reader<S> {
-    const LANDED: [Feature; 3] = [Feature::Lines, Feature::LandingHeight, Feature::ErodedCells];
-    const SHARED: usize = Self::LANDED.len() + AfterstateBatch::<S>::USUAL.len();
-
-    #[inline(always)]
-    pub fn new(simd: S, inputs: &Inputs, well: &Well) -> Self {
-        // The wells take more than half of the usual pass, so without them it does not pay.
-        let usual = inputs.features.contains(&Feature::CumulativeWells);
-        let mut reader = Self { usual, others: SmallVec::new(), counts: SmallVec::new(), inputs: SmallVec::new() };
-        for (feature, column) in inputs.each(well.width()) {
-            let mut shared = Self::LANDED.iter().chain(AfterstateBatch::<S>::USUAL.iter().filter(|_| usual));
-            let place = shared.position(|&other| other == feature).unwrap_or_else(|| {
-                reader.others.push((feature, column as u8));
-                Self::SHARED + reader.others.len() - 1
-            });
-            reader.inputs.push((place, feature.unit() * inputs.scale(feature, well)));
-        }
-        reader.counts.resize(Self::SHARED + reader.others.len(), Bits::splat(simd, 0));
-        reader
-    }
-
-    #[inline(always)]
-    pub fn read(&mut self, lanes: &AfterstateBatch<S>) -> Reading<'_, S> {
-        let counts = &mut self.counts[..];
-        let (shared, rest) = counts.split_at_mut(Self::SHARED);
-        shared[0] = lanes.count(Self::LANDED[0], 0);
-        shared[1] = lanes.count(Self::LANDED[1], 0);
-        shared[2] = lanes.count(Self::LANDED[2], 0);
-        if self.usual {
-            shared[Self::LANDED.len()..].copy_from_slice(&lanes.usual());
-        }
-        for (count, &(feature, column)) in rest.iter_mut().zip(&self.others) {
-            *count = lanes.count(feature, column.into());
-        }
-        Reading { counts, inputs: self.inputs.iter() }
-    }
-}
-
-/// The inputs in order. (An adapter with a closure might not be inlined.)
-pub struct Reading<'a, S: Simd> {
-    counts: &'a [Bits<S>],
-    inputs: std::slice::Iter<'a, (usize, f32)>,
-}
-
-impl<S: Simd> Iterator for Reading<'_, S> {
-    type Item = Floats<S>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Floats<S>> {
-        let &(place, factor) = self.inputs.next()?;
-        Some(floats(self.counts[place]) * factor)
     }
 }

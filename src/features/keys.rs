@@ -1,6 +1,6 @@
 //! Numbers that describe one key press. They look one key ahead, and no further.
 
-use super::Afterstate;
+use super::{Afterstate, GROUND_SHAPES, ground::Ground};
 use crate::{
     choices,
     game::{Falling, Game, Key, MAX_WIDTH, Pose, Rules, Well},
@@ -18,6 +18,8 @@ choices! {
         LastKey = "last_key",
         /// Since the piece appeared.
         Frames = "frames",
+/// The best ground that a shift heads for, by how low it is and how much the piece likes its shape.
+Ground = "ground",
     }
 }
 
@@ -29,6 +31,9 @@ impl KeyInput {
             Self::Side => "Of the part of the well that a shift heads for.",
             Self::LastKey => "Whether the key repeats or undoes the last one.",
             Self::Frames => "The time since the piece appeared.",
+            Self::Ground => {
+                "The best ground that a shift heads for: low, and of a shape that this piece has evolved to like."
+            }
         }
     }
 
@@ -50,6 +55,7 @@ impl KeyInput {
             Self::Side => &["side room", "side lowest", "side ledge", "side mean"],
             Self::LastKey => &["repeats", "undoes"],
             Self::Frames => &["frames"],
+            Self::Ground => &["ground"],
         }
     }
 }
@@ -66,11 +72,13 @@ struct LandingSpot {
 pub struct LandingCache {
     /// By rotation and column: the piece's number in the game, the row that it fell from, its rest.
     known: [[Option<(u64, u8, LandingSpot)>; MAX_WIDTH]; 4],
+    /// With the number of the piece that it is for.
+    ground: Option<(u64, Ground)>,
 }
 
 impl Default for LandingCache {
     fn default() -> Self {
-        Self { known: [[None; MAX_WIDTH]; 4] }
+        Self { known: [[None; MAX_WIDTH]; 4], ground: None }
     }
 }
 
@@ -92,8 +100,15 @@ pub struct Press {
 }
 
 impl<'a> KeyFeatures<'a> {
+    /// `likings` are each piece's for each of [`GROUND_SHAPES`], if the ground is sensed.
     #[inline(always)]
-    pub fn new(rules: &'a Rules, game: &'a Game, cache: &'a mut LandingCache) -> Self {
+    pub fn new(rules: &'a Rules, game: &'a Game, likings: &[f32], cache: &'a mut LandingCache) -> Self {
+        let pieces = game.tally.pieces;
+        if let Some(likings) = likings.as_chunks::<{ GROUND_SHAPES.len() }>().0.get(usize::from(game.piece()))
+            && cache.ground.as_ref().is_none_or(|(piece, _)| *piece != pieces)
+        {
+            cache.ground = Some((pieces, Ground::new(&game.well, likings)));
+        }
         let mut frame = Self { rules, game, cache, untouched: LandingSpot::default() };
         frame.untouched = frame.rest_below(game.falling);
         frame
@@ -150,6 +165,20 @@ impl<'a> KeyFeatures<'a> {
             KeyInput::Side => take(&self.side(press)),
             KeyInput::LastKey => take(&[key == before.last_key, undoes(key, before.last_key)].map(f32::from)),
             KeyInput::Frames => take(&[f32::from(before.frames) / 8.0]),
+            KeyInput::Ground => take(&[self.ground(key)]),
+        }
+    }
+
+    /// From the piece's far side after the shift, on to the wall.
+    #[inline(always)]
+    fn ground(&self, key: Key) -> f32 {
+        let pose = self.game.falling.pose;
+        match (key, &self.cache.ground) {
+            (Key::Left, Some((_, ground))) => {
+                ground.left_of[usize::from(pose.column + self.rules.shape(pose).width - 1)]
+            }
+            (Key::Right, Some((_, ground))) => ground.from[usize::from(pose.column + 1)],
+            _ => 0.0,
         }
     }
 

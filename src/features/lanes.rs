@@ -4,7 +4,7 @@
 //! Everything is `#[inline(always)]`: it must become part of the function that `dispatch!`
 //! compiles for the CPU in use. For the same reason there are loops here, and no closures.
 
-use fearless_simd::{f32x16, i16x16, i32x16, mask16x16, mask32x16, prelude::*, u8x16, u8x32};
+use fearless_simd::{f32x16, i16x16, i32x16, prelude::*, u8x32};
 
 use super::{
     Feature,
@@ -12,11 +12,9 @@ use super::{
         Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, Overhangs, RowCounter, RowMasks, RowsWithHoles, Runs,
         Sparse, Steps, WellDepths,
     },
+    touchdown::{Touchdown, look_up, ones},
 };
-use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Overflow, Placement, Rules, Well};
-
-/// One number for each drop of a batch.
-pub type Floats<S> = f32x16<S>;
+use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, MAX_ROWS, Placement, Rules, Well};
 
 /// The wells that a batch of drops leads to. Keep one and reuse it: it is 2 KiB.
 pub struct AfterstateBatch<S: Simd> {
@@ -59,26 +57,19 @@ impl<S: Simd> AfterstateBatch<S> {
         }
     }
 
-    /// Lands every drop of the batch, and says which lanes hold one that fits.
-    /// Rows are never thrown away: [`Overflow::Discard`] is for [`Self::place`].
+    /// Lands every drop of the batch. Rows are never thrown away: rules that discard them are for [`Self::place`].
     #[inline(always)]
-    pub fn land(&mut self, well: &Well, batch: &DropBatch, overflow: Overflow) -> mask32x16<S> {
+    pub fn land(&mut self, well: &Well, batch: &DropBatch, landed: &Touchdown<S>) {
         let simd = self.simd;
         let zero = self.all(0);
-        let heights = u8x32::block_splat(u8x16::load_array_ref(simd, well.padded_heights()));
-        let (mut landing_row, mut under) = (zero, [zero; MAX_PIECE_SIZE]);
-        for (x, under) in under.iter_mut().enumerate() {
-            *under = look_up(heights, self.load(&batch.under[x])) & self.load(&batch.present[x]);
-            landing_row = landing_row.max(under.saturating_sub(self.load(&batch.bottoms[x])));
-        }
-        (self.landing_row, self.piece_height) = (landing_row, self.load(&batch.height));
+        (self.landing_row, self.piece_height) = (landed.row, landed.height);
         // Known before the landing is, so that the CPU can run ahead into the loops.
         self.top = (well.top() + usize::from(batch.tallest)).clamp(2, MAX_ROWS - 1);
 
         let patterns = u8x32::load_array_ref(simd, &batch.patterns);
         let shift = self.load(&batch.shift);
         let first_pattern = self.load(&batch.first_pattern);
-        let mut row_of_piece = zero - landing_row;
+        let mut row_of_piece = zero - landed.row;
         let mut fewest_gaps = self.empty_row;
         let piece_height = self.piece_height;
         let empty_row = self.empty_row;
@@ -96,12 +87,8 @@ impl<S: Simd> AfterstateBatch<S> {
             self.clear_lines(batch);
             None
         } else {
-            self.bury(well, batch, under)
+            self.bury(well, batch, landed)
         };
-
-        let reach = landing_row + self.piece_height;
-        let reach = if overflow == Overflow::ClearFirst { reach - self.lines } else { reach };
-        widened(ones(self.piece_height.simd_gt(zero) & reach.simd_le(self.all(self.height)))).simd_lt(0)
     }
 
     /// Lands up to sixteen placements of any kind, one to a lane. It is slower than [`Self::land`].
@@ -146,24 +133,18 @@ impl<S: Simd> AfterstateBatch<S> {
         self.buried = None;
     }
 
-    /// The well's holes and overhangs, and those that each drop adds over the heights `under` it.
+    /// The well's holes and overhangs, and those that each drop adds.
     /// `None` if the stack is too high for its rows to fit one vector.
     #[inline(always)]
-    fn bury(&self, well: &Well, batch: &DropBatch, under: [Bits<S>; MAX_PIECE_SIZE]) -> Option<(Bits<S>, Bits<S>)> {
+    fn bury(&self, well: &Well, batch: &DropBatch, landed: &Touchdown<S>) -> Option<(Bits<S>, Bits<S>)> {
         if well.top() > LANES {
             return None;
         }
         let rows = well.padded_rows();
         let lower = Bits::from_slice(self.simd, &rows[..LANES]);
         let upper = Bits::from_slice(self.simd, &rows[1..=LANES]);
-        let mut overhangs = self.load(&batch.inner_overhangs) + (upper & !lower).count_ones().reduce_sum();
-        let mut holes = self.landing_row * self.load(&batch.columns) + self.load(&batch.holes) + well.holes() as u16;
-        for (x, under) in under.into_iter().enumerate() {
-            holes -= under;
-            let fall = self.landing_row + self.load(&batch.bottoms[x]) - under;
-            overhangs += (fall & self.load(&batch.present[x])).min(1);
-        }
-        Some((holes, overhangs))
+        let overhangs = (upper & !lower).count_ones().reduce_sum();
+        Some(landed.buried(batch, self.all(well.holes() as usize), self.all(overhangs.into())))
     }
 
     /// Each pass takes out every lane's lowest full row.
@@ -191,12 +172,6 @@ impl<S: Simd> AfterstateBatch<S> {
                 return;
             }
         }
-    }
-
-    /// Each drop as [`DropBatch::pose`] reads it. A drop that is offered earlier has a lower number.
-    #[inline(always)]
-    pub fn places(&self, batch: &DropBatch) -> Bits<S> {
-        self.load(&batch.place) | self.landing_row
     }
 
     /// The twin of `Afterstate::value`, for the lanes that fit, in units of [`Feature::unit`].
@@ -305,20 +280,8 @@ impl<S: Simd> AfterstateBatch<S> {
     }
 }
 
-/// Each lane's low byte from `table` at its index. The high byte, whose index is 0, is the table's first.
 #[inline(always)]
-fn look_up<S: Simd>(table: u8x32<S>, indices: Bits<S>) -> Bits<S> {
-    table.swizzle_dyn_within_blocks(indices.bitcast::<u8x32<S>>()).bitcast()
-}
-
-/// All bits set, which is also -1, where the mask is.
-#[inline(always)]
-fn ones<S: Simd>(mask: mask16x16<S>) -> Bits<S> {
-    mask.select(Bits::splat(mask.token(), u16::MAX), Bits::splat(mask.token(), 0))
-}
-
-#[inline(always)]
-pub fn floats<S: Simd>(counts: Bits<S>) -> Floats<S> {
+pub fn floats<S: Simd>(counts: Bits<S>) -> f32x16<S> {
     widened(counts).to_float()
 }
 

@@ -1,19 +1,26 @@
 //! Numbers that describe a placement. `scalar` defines them; `lanes` computes the same numbers for
 //! sixteen drops at once.
 
+mod ground;
 mod inputs;
 mod keys;
 mod lanes;
 mod meaning;
+mod nearby;
+mod reader;
 mod scalar;
 mod tallies;
 #[cfg(test)]
 mod tests;
+mod touchdown;
 
-pub use inputs::{Inputs, Reader};
+pub use ground::GROUND_SHAPES;
+pub use inputs::Inputs;
 pub use keys::{KeyFeatures, KeyInput, LandingCache};
-pub use lanes::{AfterstateBatch, Floats, floats, widened};
+pub use lanes::{AfterstateBatch, floats, widened};
+pub use reader::{MOST_READ, Reader};
 pub use scalar::Afterstate;
+pub use touchdown::Touchdown;
 
 crate::choices! {
     /// A number that describes a placement. All but the first three are taken after lines clear.
@@ -43,6 +50,8 @@ crate::choices! {
 }
 
 impl Feature {
+    const COUNT: usize = <Self as crate::base::names::Choice>::ALL.len();
+
     /// How many numbers it gives in a well this wide.
     #[inline]
     pub(crate) fn count(self, width: usize) -> usize {

@@ -37,7 +37,7 @@ impl<S: Simd> Sparse<S> {
     }
 
     #[inline(always)]
-    fn count(&mut self, bits: Bits<S>) {
+    pub fn count(&mut self, bits: Bits<S>) {
         self.0 += bits.bitcast::<u8x32<S>>().count_ones();
     }
 

@@ -21,16 +21,19 @@ impl Dealer {
         let draw = self.seed.child(self.dealt);
         self.dealt += 1;
         match rules.randomizer {
-            Randomizer::Weighted => {
-                Some(rules.thresholds().iter().filter(|&&below| below <= draw.0 >> 32).count() as u8)
-            }
+            Randomizer::Weighted => Some(rules.weighted_piece((draw.0 >> 32) as u32)),
             Randomizer::Sequence => rules.sequence_piece(self.dealt - 1),
             Randomizer::Bag => {
                 if self.bag == 0 {
                     self.bag = u64::MAX >> (64 - rules.pieces.len());
                 }
                 let skipped = draw.below(self.bag.count_ones() as usize);
-                let piece = (0..skipped).fold(self.bag, |bag, _| bag & (bag - 1)).trailing_zeros();
+                // As many turns whatever the draw, or the loop's end would be mispredicted at every piece.
+                let mut rest = self.bag;
+                for turn in 1..rules.pieces.len() {
+                    rest &= rest - u64::from(turn <= skipped);
+                }
+                let piece = rest.trailing_zeros();
                 self.bag ^= 1 << piece;
                 Some(piece as u8)
             }

@@ -2,23 +2,24 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use super::{MAX_PIECE_SIZE, PieceShape, Pose};
+use super::{MAX_PIECE_SIZE, MAX_WIDTH, PieceShape, Pose};
 
 pub const LANES: usize = 16;
+pub const NOWHERE: u16 = u16::MAX;
 /// A byte shuffle looks up within one 16-byte block, which is eight lanes.
 const BLOCK_BYTES: usize = 16;
 const BLOCK_LANES: usize = 8;
 
 type PerLane = [u16; LANES];
 
-/// Up to sixteen drops of one piece. A lane that holds none has height 0.
+/// Up to sixteen drops of one piece. A lane that holds none has the place [`NOWHERE`].
 #[derive(Clone, Debug, Default)]
 #[repr(align(32))]
 pub struct DropBatch {
-    /// For each column of the piece: the well's column under it, the row of its lowest cell, and
-    /// 255 if the piece has a cell there at all.
+    /// For each column of the piece: the well's column under it, the rows from its lowest cell up to the
+    /// largest size of a piece, and 255 if the piece has a cell there at all.
     pub under: [PerLane; MAX_PIECE_SIZE],
-    pub bottoms: [PerLane; MAX_PIECE_SIZE],
+    pub lifts: [PerLane; MAX_PIECE_SIZE],
     pub present: [PerLane; MAX_PIECE_SIZE],
     /// How many columns it has cells in.
     pub columns: PerLane,
@@ -26,6 +27,13 @@ pub struct DropBatch {
     pub holes: PerLane,
     pub inner_overhangs: PerLane,
     pub height: PerLane,
+    /// For each row of the piece: its cells, in place, and their number.
+    pub rows: [PerLane; MAX_PIECE_SIZE],
+    pub cells: [PerLane; MAX_PIECE_SIZE],
+    /// Its cells in all.
+    pub size: PerLane,
+    /// For each column of the well, the piece's rows up to its highest cell there, or far below 0.
+    pub tops: [[i16; LANES]; MAX_WIDTH],
     /// 2 to the power of the column: multiplying by it moves a row of the piece into place.
     pub shift: PerLane,
     /// For each block, the rows of the orientations in it from the bottom up, each run between zeros.
@@ -38,6 +46,8 @@ pub struct DropBatch {
     pub place: PerLane,
     /// The greatest of `height`.
     pub tallest: u8,
+    /// The lanes up to its last drop.
+    pub used: u8,
 }
 
 impl DropBatch {
@@ -69,7 +79,7 @@ impl DropBatch {
                 } else if new_shape {
                     (first_pattern, free) = (free, free + bytes);
                 }
-                batches.resize_with(lane / LANES + 1, Self::default);
+                batches.resize_with(lane / LANES + 1, || Self { place: [NOWHERE; LANES], ..Self::default() });
                 batches[lane / LANES].fill(lane % LANES, shape, rotation as u8, column, first_pattern);
                 lane += 1;
             }
@@ -78,11 +88,14 @@ impl DropBatch {
     }
 
     fn fill(&mut self, lane: usize, shape: &PieceShape, rotation: u8, column: u8, first_pattern: usize) {
+        self.tops.iter_mut().for_each(|tops| tops[lane] = i16::MIN);
         for x in 0..MAX_PIECE_SIZE {
             self.under[x][lane] = u16::from(column + (x as u8).min(shape.width - 1));
             let cells = shape.rows.iter().rev().fold(0u16, |cells, row| cells << 1 | row >> x & 1);
             if cells != 0 {
-                (self.bottoms[x][lane], self.present[x][lane]) = (shape.bottoms[x].into(), 0xff);
+                self.lifts[x][lane] = MAX_PIECE_SIZE as u16 - u16::from(shape.bottoms[x]);
+                self.present[x][lane] = 0xff;
+                self.tops[usize::from(column) + x][lane] = cells.ilog2() as i16 + 1;
                 self.columns[lane] += 1;
                 self.holes[lane] += (cells.ilog2() + 1 - cells.count_ones()) as u16;
                 self.inner_overhangs[lane] += (cells & !(cells << 1)).count_ones() as u16 - 1;
@@ -90,13 +103,17 @@ impl DropBatch {
         }
         let start = lane / BLOCK_LANES * BLOCK_BYTES + first_pattern;
         for (y, row) in shape.rows().iter().enumerate() {
+            self.rows[y][lane] = row << column;
+            self.cells[y][lane] = row.count_ones() as u16;
             self.patterns[start + y] = *row as u8;
             self.pattern_cells[start + y] = row.count_ones() as u8;
         }
         self.height[lane] = shape.height.into();
+        self.size[lane] = shape.size.into();
         self.shift[lane] = 1 << column;
         self.first_pattern[lane] = first_pattern as u16;
         self.place[lane] = u16::from_be_bytes([rotation << 4 | column, 0]);
+        self.used = lane as u8 + 1;
         self.tallest = self.tallest.max(shape.height);
     }
 }

@@ -39,6 +39,8 @@ struct Checked {
     pieces: Vec<Piece>,
     /// A 32-bit draw below `thresholds[i]`, and no earlier one, is piece `i`.
     thresholds: Vec<u64>,
+    /// By the highest byte of a draw, the first piece that it can be.
+    first_pieces: [u8; 256],
     sequence: Vec<u8>,
     spawns: Vec<Pose>,
 }
@@ -94,11 +96,14 @@ impl TryFrom<RuleBook> for Rules {
             *sum += piece.weight;
             Some((*sum / total * 2f64.powi(32)) as u64)
         });
+        let thresholds: Vec<u64> = thresholds.collect();
+        let first_pieces =
+            std::array::from_fn(|byte| thresholds.partition_point(|&below| below <= (byte as u64) << 24) as u8);
         let sequence = letters(&pieces, &book.sequence)?;
         require!(book.randomizer != Randomizer::Sequence || !sequence.is_empty(), "the sequence holds no pieces");
 
         let spawns = (0..).zip(&pieces).map(|(index, piece)| spawn_pose(&book, index, &piece.shapes[0])).collect();
-        let rules = Self(Arc::new(Checked { thresholds: thresholds.collect(), book, pieces, sequence, spawns }));
+        let rules = Self(Arc::new(Checked { thresholds, first_pieces, book, pieces, sequence, spawns }));
         rules.check_reach()?;
         rules.check_spawns().map(|()| rules)
     }
@@ -233,9 +238,13 @@ impl Rules {
         self.points.get(index).copied().unwrap_or(0)
     }
 
-    #[inline]
-    pub(super) fn thresholds(&self) -> &[u64] {
-        &self.0.thresholds
+    #[inline(always)]
+    pub(super) fn weighted_piece(&self, draw: u32) -> u8 {
+        let mut piece = self.0.first_pieces[(draw >> 24) as usize];
+        while self.0.thresholds[usize::from(piece)] <= draw.into() {
+            piece += 1;
+        }
+        piece
     }
 
     pub(super) fn sequence_piece(&self, index: u64) -> Option<u8> {

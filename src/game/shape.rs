@@ -6,6 +6,7 @@ use crate::{
 };
 
 pub const MAX_PIECE_SIZE: usize = 5;
+pub(super) const MARGIN: usize = 16;
 
 /// Reads one row of a picture: `.` is empty, `#` or a letter is filled. Bit 0 is the leftmost cell.
 pub(super) fn parse_row(text: &str, max_width: usize) -> Result<(u16, usize)> {
@@ -85,9 +86,10 @@ pub struct PieceShape {
     pub(super) rows: [u16; MAX_PIECE_SIZE],
     /// For each column, the row of its lowest cell.
     pub(super) bottoms: [u8; MAX_PIECE_SIZE],
-    /// A byte for each column: the rows up to its highest cell, and 1 if it has one.
-    pub(super) tops: u64,
-    pub(super) columns: u64,
+    /// `rows`, and each column's rows up to its highest cell, with [`MARGIN`] empty places before them and
+    /// more after. Sixteen in a run, from the right start, line up with those of the well.
+    pub(super) sliding_rows: [u16; 2 * MARGIN],
+    pub(super) sliding_tops: [i8; 2 * MARGIN],
     pub width: u8,
     pub height: u8,
     pub size: u8,
@@ -96,17 +98,26 @@ pub struct PieceShape {
 impl PieceShape {
     pub(super) fn new(cells: impl Iterator<Item = (i32, i32)> + Clone) -> Self {
         let (left, bottom) = lower_left(cells.clone());
-        let mut shape = Self { rows: [0; 5], bottoms: [u8::MAX; 5], tops: 0, columns: 0, width: 0, height: 0, size: 0 };
-        let mut tops = [0; 8];
+        let mut shape = Self {
+            rows: [0; 5],
+            bottoms: [u8::MAX; 5],
+            sliding_rows: [0; _],
+            sliding_tops: [i8::MIN; _],
+            width: 0,
+            height: 0,
+            size: 0,
+        };
+
         for (x, y) in cells.map(|(x, y)| ((x - left) as usize, (y - bottom) as u8)) {
             shape.rows[usize::from(y)] |= 1 << x;
             shape.bottoms[x] = shape.bottoms[x].min(y);
-            tops[x] = tops[x].max(y + 1);
+            shape.sliding_rows[MARGIN + usize::from(y)] |= 1 << x;
+            shape.sliding_tops[MARGIN + x] = shape.sliding_tops[MARGIN + x].max(y as i8 + 1);
             shape.width = shape.width.max(x as u8 + 1);
             shape.height = shape.height.max(y + 1);
             shape.size += 1;
         }
-        Self { tops: u64::from_le_bytes(tops), columns: u64::from_le_bytes(tops.map(|top| top.min(1))), ..shape }
+        shape
     }
 
     /// From the bottom; bit 0 is the leftmost column.

@@ -1,6 +1,6 @@
 use super::{
     PieceShape,
-    shape::{parse_row, row_text},
+    shape::{MARGIN, parse_row, row_text},
 };
 use crate::{
     base::{Error, Result, files::Source},
@@ -13,6 +13,7 @@ pub const MAX_ROWS: usize = 64;
 
 /// The settled cells. Columns count from 0 at the left, and rows from 0 at the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(32))]
 pub struct Well {
     /// One bit a cell, bit 0 at the left.
     rows: [u16; MAX_ROWS],
@@ -177,32 +178,62 @@ impl Well {
     #[inline(always)]
     pub(crate) fn land(&mut self, shape: &PieceShape, column: u8, row: u8) -> Landing {
         let full = self.full_row();
-        let mut landing = Landing::default();
-        // Fixed trip counts keep these loops free of branches; the shape is padded with zeros.
-        for (y, bits) in shape.rows.iter().enumerate() {
-            let slot = &mut self.rows[(usize::from(row) + y) % MAX_ROWS];
-            *slot |= bits << column;
-            landing.cleared |= u8::from(*slot == full) << y;
+        // Whole vectors are written, in the places that the next move reads them from. To read a
+        // vector that was just written in parts stalls the CPU.
+        let first = if usize::from(row) + shape.rows.len() <= MARGIN {
+            0
+        } else {
+            std::hint::cold_path();
+            usize::from(row).min(MAX_ROWS - MARGIN)
+        };
+        let cells = &shape.sliding_rows[MARGIN + first - usize::from(row)..][..MARGIN];
+        let mut rows = [0; MARGIN];
+        let mut clears = false;
+        for y in 0..MARGIN {
+            rows[y] = self.rows[first + y] | cells[y] << column;
+            clears |= rows[y] == full;
         }
+        self.rows[first..][..MARGIN].copy_from_slice(&rows);
+        let tops = &shape.sliding_tops[MARGIN - usize::from(column)..][..MAX_WIDTH];
+        let mut heights = self.heights;
+        for x in 0..MAX_WIDTH {
+            heights[x] = (heights[x] as i8).max(tops[x] + row as i8) as u8;
+        }
+        self.heights = heights;
         self.top = self.top.max(row + shape.height);
         self.cells += u16::from(shape.size);
-        let mut cleared = landing.cleared;
-        if cleared == 0 {
-            let tops = (u128::from(shape.tops + shape.columns * u64::from(row)) << (8 * column)).to_le_bytes();
-            self.heights = std::array::from_fn(|x| self.heights[x].max(tops[x]));
-            return landing;
+        if clears { self.clear(shape, row) } else { Landing::default() }
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, shape: &PieceShape, row: u8) -> Landing {
+        let mut landing = Landing::default();
+        for y in 0..shape.rows.len() {
+            landing.cleared |= u8::from(self.row(usize::from(row) + y) == self.full_row()) << y;
         }
+        let mut cleared = landing.cleared;
+        let mut joined_gaps = 0;
         while cleared != 0 {
             let y = cleared.ilog2() as usize;
-            self.remove_row(usize::from(row) + y);
+            let at = usize::from(row) + y;
+            self.remove_row(at);
+            joined_gaps |= if at == 0 { 0 } else { !(self.row(at) | self.row(at - 1)) & self.full_row() };
             landing.lines += 1;
             landing.cleared_cells += shape.rows[y].count_ones() as u8;
             cleared ^= 1 << y;
         }
-        self.measure();
+        // Unless a hole has come to light, every column has sunk alike.
+        if joined_gaps == 0 {
+            let mut heights = self.heights;
+            for height in &mut heights {
+                *height = height.saturating_sub(landing.lines);
+            }
+            self.heights = heights;
+        } else {
+            self.measure();
+        }
         landing
     }
-
     /// Throws bottom rows away until the stack is inside the well, and counts them.
     pub(super) fn discard_overflow(&mut self) -> u8 {
         let excess = self.top.saturating_sub(self.height);
@@ -232,7 +263,7 @@ impl Well {
     }
 
     /// Brings `heights` and `top` into line with the rows.
-    #[inline(always)]
+    #[inline(never)]
     fn measure(&mut self) {
         const COLUMNS: [u16; MAX_WIDTH] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
         let (mut heights, mut covered) = ([0u16; MAX_WIDTH], 0);

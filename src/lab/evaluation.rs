@@ -6,7 +6,7 @@ use super::statistics::{Estimate, interval_between_events};
 use crate::{
     base::{Seed, Stop, numbers::count},
     game::{Cap, Game, Overflow, Rules},
-    learn::{Games, Stream},
+    learn::{CutOffs, Games, Stream},
     player::Player,
 };
 
@@ -32,6 +32,7 @@ pub struct Evaluation {
     pub spins: u64,
     pub spin_lines: u64,
     pub discarded: u64,
+    pub cut_offs: CutOffs,
     lines_squared: i128,
     /// Games that could have been lost, and were not.
     survived: u64,
@@ -103,6 +104,7 @@ impl Evaluation {
             spins: tally.spins,
             spin_lines: tally.spin_lines,
             discarded: tally.discarded,
+            cut_offs: CutOffs::of(game, games.cap),
             lines_squared: i128::from(tally.lines).pow(2),
             survived: (!lost && games.rules.overflow != Overflow::Discard).into(),
             opening_pieces: if lost { 0 } else { tally.pieces.min(opening(games.rules)) },
@@ -120,6 +122,7 @@ impl Evaluation {
             spins: self.spins + other.spins,
             spin_lines: self.spin_lines + other.spin_lines,
             discarded: self.discarded + other.discarded,
+            cut_offs: self.cut_offs + other.cut_offs,
             lines_squared: self.lines_squared + other.lines_squared,
             survived: self.survived + other.survived,
             opening_pieces: self.opening_pieces + other.opening_pieces,

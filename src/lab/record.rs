@@ -17,7 +17,7 @@ use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
     diagram::Diagram,
     game::Rules,
-    learn::{Arena, Snapshot, Stepper},
+    learn::{Arena, CutOffs, Snapshot, Stepper},
     player::SavedPlayer,
     require,
     settings::Settings,
@@ -30,6 +30,9 @@ pub struct Progress {
     pub games: u64,
     pub pieces: u64,
     pub seconds: f64,
+    /// Of the games that were played for their result, validation apart.
+    #[serde(default)]
+    pub cut_offs: CutOffs,
     pub validation_games: u64,
     pub validation_pieces: u64,
     /// The leader that did best in validation. Its fitness and games are those of the validation.
@@ -182,6 +185,7 @@ impl RunRecord {
             chosen_parents: chosen(false),
             newcomers: chosen(true),
             run_seed: self.seed(),
+            cut_offs: Default::default(),
             stop,
         }
     }

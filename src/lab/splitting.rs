@@ -15,10 +15,10 @@ use crate::{
 };
 
 /// Of ordinary play in each repeat, and of the clones at each level.
-const PIECES: u64 = 50_000;
-const CLONES: u64 = 600;
+const PIECES: u64 = 25_000;
+const CLONES: u64 = 400;
 /// The shares of ordinary positions that are calm, and that lie below the first level.
-const CALM: f64 = 0.6;
+const CALM: f64 = 0.9;
 const ORDINARY: f64 = 0.985;
 /// Levels are set so that about this share of the clones pass each.
 const PASSING: f64 = 0.25;

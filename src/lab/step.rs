@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Leader, Progress, RunRecord, lineage::Milestone};
 use crate::{
-    base::{Error, Result, Stop},
+    base::{Error, Result, Stop, lock},
     learn::{Id, Individual, Snapshot, Stepper},
 };
 
@@ -46,7 +46,8 @@ impl RunRecord {
             individual: Individual { parents: Vec::new(), ..individual.clone() },
             trial: snapshot.trial,
         };
-        let mut progress = Progress { step, ..self.progress.clone() };
+        let cut_offs = self.progress.cut_offs + *lock(&arena.cut_offs);
+        let mut progress = Progress { step, cut_offs, ..self.progress.clone() };
         let id = Id { step, index: snapshot.individuals.len() };
         progress.contender =
             snapshot.contender.clone().map(|player| alone(&Individual::newborn(id, player, Vec::new())));

@@ -1,11 +1,11 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::{GameRecord, Games, Id, Individual, Snapshot, Trial, evolve::population};
+use super::{CutOffs, GameRecord, Games, Id, Individual, Snapshot, Trial, evolve::population};
 use crate::{
-    base::{Result, Seed, Stop},
-    game::Rules,
+    base::{Result, Seed, Stop, lock},
+    game::{Cap, Game, Rules},
     player::Player,
     require,
     settings::{Declaration, FromValue, Setting, Settings},
@@ -43,6 +43,8 @@ pub struct Arena<'a> {
     pub(crate) newcomers: Vec<Arc<dyn Player>>,
     pub(crate) run_seed: Seed,
     pub(crate) stop: &'a Stop,
+    /// Of the games played so far.
+    pub(crate) cut_offs: Mutex<CutOffs>,
 }
 
 impl Arena<'_> {
@@ -83,11 +85,19 @@ impl Arena<'_> {
         stream.of(self.run_seed).child(self.step)
     }
 
+    /// Notes whether a game that has ended was cut off.
+    pub(crate) fn count(&self, game: &Game, cap: Cap) {
+        let mut cut_offs = lock(&self.cut_offs);
+        *cut_offs = *cut_offs + CutOffs::of(game, cap);
+    }
+
     /// Plays `count` games, one for each child of `seed`, on all threads.
     pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
         let rules = trial.rules(self.rules);
         let games = Games { rules: &rules, cap: trial.cap, seed, stop: self.stop };
-        let records = games.numbers(count).map(|number| GameRecord::of(&games.play(player, number), trial)).collect();
+        let played = games.numbers(count).map(|number| games.play(player, number));
+        let records =
+            played.inspect(|game| self.count(game, trial.cap)).map(|game| GameRecord::of(&game, trial)).collect();
         self.stop.check().map(|()| records)
     }
 }

@@ -2,6 +2,7 @@
 //! and one line in `METHODS`.
 
 mod arena;
+mod cut_offs;
 mod evolve;
 mod games;
 pub mod garbage;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use arena::{Arena, Stream};
+pub use cut_offs::CutOffs;
 pub use evolve::{
     Mutation, Tournament,
     population::{GAMES, SHARED_GAMES, START, Start},

@@ -6,5 +6,5 @@ mod perceptron;
 pub mod sparse;
 pub mod topology;
 
-pub use perceptron::{Activation, Perceptron, Signal};
+pub use perceptron::{Activation, Perceptron, Signal, Wide};
 pub use sparse::Sigmoid;

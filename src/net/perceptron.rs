@@ -1,6 +1,6 @@
 use std::ops::{Add, Mul, Range};
 
-use fearless_simd::{f32x8, f32x16, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{base::Result, choices, require};
@@ -37,27 +37,58 @@ impl Signal for f32 {
     }
 }
 
-macro_rules! vector_signal {
-    ($vector:ident) => {
-        impl<S: Simd> Signal for $vector<S> {
-            #[inline(always)]
-            fn constant(self, value: f32) -> Self {
-                Self::splat(self.simd, value)
-            }
+/// Several vectors of eight. Each weight is fetched once for all of them.
+#[derive(Clone, Copy)]
+pub struct Wide<S: Simd, const N: usize>(pub [f32x8<S>; N]);
 
-            #[inline(always)]
-            fn activate(self, activation: Activation) -> Self {
-                match activation {
-                    Activation::Relu => self.max(0.0),
-                    Activation::Softsign => self / (self.abs() + 1.0),
-                }
-            }
-        }
-    };
+impl<S: Simd, const N: usize> Wide<S, N> {
+    #[inline(always)]
+    pub fn splat(simd: S, value: f32) -> Self {
+        Self([f32x8::splat(simd, value); N])
+    }
 }
 
-vector_signal!(f32x8);
-vector_signal!(f32x16);
+impl<S: Simd, const N: usize> Add for Wide<S, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(mut self, other: Self) -> Self {
+        for index in 0..N {
+            self.0[index] += other.0[index];
+        }
+        self
+    }
+}
+
+impl<S: Simd, const N: usize> Mul<f32> for Wide<S, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(mut self, factor: f32) -> Self {
+        for vector in &mut self.0 {
+            *vector *= factor;
+        }
+        self
+    }
+}
+
+impl<S: Simd, const N: usize> Signal for Wide<S, N> {
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        Self::splat(self.0[0].simd, value)
+    }
+
+    #[inline(always)]
+    fn activate(mut self, activation: Activation) -> Self {
+        for vector in &mut self.0 {
+            *vector = match activation {
+                Activation::Relu => vector.max(0.0),
+                Activation::Softsign => *vector / (vector.abs() + 1.0),
+            };
+        }
+        self
+    }
+}
 
 /// Fully connected layers, with all weights in one list so that evolution can treat it as a genome.
 /// `A` is what follows each hidden layer. [`Sigmoid`](super::Sigmoid) has a kernel and an order of weights of its own.

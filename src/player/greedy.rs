@@ -1,14 +1,13 @@
 //! Players that score the features of every placement and take the best.
 
-use fearless_simd::{Level, f32x16, i32x16, prelude::*};
-use smallvec::{SmallVec, smallvec};
+use fearless_simd::{Level, f32x8, i32x8, prelude::*, u32x8};
 
 use super::{Candidate, Thinker, first_best, thinker::vectorized};
 use crate::{
     dispatch,
-    features::{Afterstate, AfterstateBatch, Floats, Inputs, Reader, widened},
+    features::{Afterstate, Inputs, MOST_READ, Reader},
     game::{DropBatch, Game, LANES, Move, Movement, Overflow, Placement, Placements, Pose, Rules},
-    net::Signal,
+    net::{Signal, Wide},
 };
 
 /// Turns features into a value. `score` serves the scalar path and the vector path alike; the
@@ -27,8 +26,11 @@ pub trait Scorer: Sized {
     /// The same, from inputs that come one by one. Must be `#[inline(always)]`.
     #[inline(always)]
     fn score_each<V: Signal>(&self, inputs: impl Iterator<Item = V>, nodes: &mut [V]) -> V {
-        for (input, node) in inputs.zip(&mut *nodes) {
-            *node = input;
+        // `zip` might not be inlined.
+        let mut index = 0;
+        for input in inputs {
+            nodes[index] = input;
+            index += 1;
         }
         self.score(nodes)
     }
@@ -77,12 +79,12 @@ fn weigh_all<'a>(
 
 /// The vector path, with the working memory that it keeps from piece to piece.
 struct VectorThinker<'a, S: Simd, P> {
-    simd: S,
     scorer: &'a P,
     rules: &'a Rules,
-    lanes: AfterstateBatch<S>,
-    reader: Reader<S>,
-    nodes: SmallVec<[Floats<S>; 32]>,
+    reader: Reader<'a, S>,
+    /// For up to 24 moves, and for up to [`MOST_READ`].
+    few_nodes: Vec<Wide<S, 3>>,
+    many_nodes: Vec<Wide<S, { MOST_READ / 8 }>>,
     /// Whether the moves are listed first, since they are not the ready-made batches of drops.
     lists: bool,
 }
@@ -90,71 +92,102 @@ struct VectorThinker<'a, S: Simd, P> {
 impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
     #[inline(always)]
     fn new(simd: S, scorer: &'a P, rules: &'a Rules) -> Self {
-        let well = rules.empty_well();
-        let nodes = smallvec![f32x16::splat(simd, 0.0); scorer.inputs().count(well.width()) + scorer.scratch()];
-        let reader = Reader::new(simd, scorer.inputs(), &well);
+        let nodes = scorer.inputs().count(rules.width.into()) + scorer.scratch();
         Self {
-            simd,
             scorer,
             rules,
-            lanes: AfterstateBatch::new(simd, &well),
-            reader,
-            nodes,
+            reader: Reader::new(simd, scorer.inputs(), rules),
+            few_nodes: vec![Wide::splat(simd, 0.0); nodes],
+            many_nodes: vec![Wide::splat(simd, 0.0); nodes],
             lists: rules.movement != Movement::Drop || rules.overflow == Overflow::Discard,
         }
     }
 
     #[inline(always)]
-    fn best_listed(&mut self, game: &Game) -> Candidate {
-        let mut placements = Placements::new();
-        game.for_each_placement(self.rules, |placement| placements.push(placement));
-        let mut best = Candidate { choice: Move::Place(placements[0]), value: f32::MIN };
-        for batch in placements.chunks(LANES) {
-            self.lanes.place(self.rules, &game.well, batch);
-            let values = self.scorer.score_each(self.reader.read(&self.lanes), &mut self.nodes).to_array();
-            for (&placement, value) in batch.iter().zip(values) {
-                if value > best.value {
-                    best = Candidate { choice: Move::Place(placement), value };
+    fn best_drop(&mut self, game: &Game) -> (f32, Placement) {
+        let mut best = (f32::MIN, Placement::default());
+        let mut piece = game.piece();
+        for hold in [false, true] {
+            if hold {
+                let Some(other) = game.piece_after_hold(self.rules) else { break };
+                piece = other;
+            }
+            let mut rest = &self.rules.piece(piece).batches[..];
+            let mut found = (f32::MIN, 0);
+            while !rest.is_empty() {
+                let batches;
+                (batches, rest) = rest.split_at(if lanes(rest) <= MOST_READ { rest.len() } else { MOST_READ / LANES });
+                self.reader.read_drops(&game.well, batches);
+                let (value, place) = self.best_read(lanes(batches));
+                if value > found.0 || value == found.0 && place < found.1 {
+                    found = (value, place);
                 }
             }
+            if found.0 > best.0 {
+                best = (found.0, Placement::new(DropBatch::pose(piece, found.1), hold));
+            }
         }
-        if best.value == f32::MIN { unvalued(self.scorer, self.rules, game) } else { best }
+        best
     }
+
+    #[inline(always)]
+    fn best_listed(&mut self, game: &Game) -> (f32, Placement) {
+        let mut placements = Placements::new();
+        game.for_each_placement(self.rules, |placement| placements.push(placement));
+        let mut best = (f32::MIN, Placement::default());
+        for some in placements.chunks(MOST_READ) {
+            self.reader.read_placements(&game.well, some);
+            let (value, place) = self.best_read(some.len());
+            if value > best.0 {
+                best = (value, some[usize::from(place)]);
+            }
+        }
+        best
+    }
+
+    /// The highest value among the `count` moves that were just read, and the first place that has it.
+    #[inline(always)]
+    fn best_read(&mut self, count: usize) -> (f32, u16) {
+        if count <= 24 {
+            best_of(self.scorer, &self.reader, &mut self.few_nodes)
+        } else {
+            best_of(self.scorer, &self.reader, &mut self.many_nodes)
+        }
+    }
+}
+
+/// Up to the last drop of the last batch.
+#[inline(always)]
+fn lanes(batches: &[DropBatch]) -> usize {
+    batches.split_last().map_or(0, |(last, full)| full.len() * LANES + usize::from(last.used))
+}
+
+#[inline(always)]
+fn best_of<S: Simd, const N: usize>(scorer: &impl Scorer, reader: &Reader<S>, nodes: &mut [Wide<S, N>]) -> (f32, u16) {
+    let Wide(mut values) = scorer.score_each(reader.inputs(), nodes);
+    let places = reader.places::<N>();
+    let mut best = f32x8::splat(values[0].simd, f32::MIN);
+    for index in 0..N {
+        // With every bit set, a lane that holds no move is NaN, which is neither greater than nor equal to any value.
+        values[index] = (values[index].bitcast::<i32x8<S>>() | places[index] >> 31).bitcast();
+        best = values[index].simd_gt(best).select(values[index], best);
+    }
+    let value = best.reduce_max();
+    let mut first = u32x8::splat(best.simd, u32::MAX);
+    for index in 0..N {
+        first = first.min((places[index] | !values[index].simd_eq(value).to_vector()).bitcast::<u32x8<S>>());
+    }
+    (value, first.reduce_min() as u16)
 }
 
 impl<S: Simd, P: Scorer> Thinker for VectorThinker<'_, S, P> {
     #[inline(always)]
     fn best(&mut self, game: &Game) -> Candidate {
-        /// Added to the place of a drop after a hold, which is offered later.
-        const HELD: i32 = 1 << 16;
-        if self.lists {
-            return self.best_listed(game);
-        }
-        let rules = self.rules;
-        let nowhere = i32x16::splat(self.simd, i32::MAX);
-        // Each lane keeps the first of its best, and the lanes are compared only at the end.
-        let mut best = f32x16::splat(self.simd, f32::MIN);
-        let mut places = nowhere;
-        let pieces = [Some(game.piece()), game.piece_after_hold(rules)];
-        let nodes = &mut self.nodes[..];
-        for (piece, later) in pieces.into_iter().zip([0, HELD]) {
-            let Some(piece) = piece else { break };
-            for batch in &rules.piece(piece).batches {
-                let fits = self.lanes.land(&game.well, batch, rules.overflow);
-                let values = self.scorer.score_each(self.reader.read(&self.lanes), nodes);
-                let place = widened(self.lanes.places(batch)) + later;
-                let better = fits & (values.simd_gt(best) | (values.simd_eq(best) & place.simd_lt(places)));
-                (best, places) = (better.select(values, best), better.select(place, places));
-            }
-        }
-        let value = best.reduce_max();
-        let place = best.simd_eq(value).select(places, nowhere).reduce_min();
+        let (value, placement) = if self.lists { self.best_listed(game) } else { self.best_drop(game) };
         if value == f32::MIN {
-            return unvalued(self.scorer, rules, game);
+            return unvalued(self.scorer, self.rules, game);
         }
-        let hold = place >= HELD;
-        let pose = DropBatch::pose(pieces[usize::from(hold)].unwrap_or_default(), place as u16);
-        Candidate { choice: Move::Place(Placement::new(pose, hold)), value }
+        Candidate { choice: Move::Place(placement), value }
     }
 }
 

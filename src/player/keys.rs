@@ -1,8 +1,11 @@
 //! A small network that values each key by what it senses of that one press.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
-use fearless_simd::{Level, Simd, f32x8, prelude::*};
+use fearless_simd::{Level, Simd};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -15,22 +18,36 @@ use crate::{
     base::{Result, names::Choice},
     diagram::Diagram,
     dispatch,
-    features::{KeyFeatures, KeyInput, LandingCache},
+    features::{GROUND_SHAPES, KeyFeatures, KeyInput, LandingCache},
     game::{Game, Key, Move, Movement, Rules},
-    net::Perceptron,
+    net::{Perceptron, Wide},
     require,
 };
 
 pub(super) const KEYS: usize = Key::ALL.len();
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KeyNetwork {
     pub senses: Vec<KeyInput>,
     pub network: Perceptron,
+    /// If it senses the ground: how much each piece likes each shape of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub likings: Vec<f32>,
+    /// The weights, then the likings.
+    #[serde(skip)]
+    genes: OnceLock<Vec<f32>>,
 }
 
 impl KeyNetwork {
+    pub fn new(senses: Vec<KeyInput>, network: Perceptron, likings: Vec<f32>) -> Self {
+        Self { senses, network, likings, genes: OnceLock::new() }
+    }
+
+    pub fn liking_count(senses: &[KeyInput], rules: &Rules) -> usize {
+        if senses.contains(&KeyInput::Ground) { rules.pieces.len() * GROUND_SHAPES.len() } else { 0 }
+    }
+
     pub fn input_count(senses: &[KeyInput]) -> usize {
         senses.iter().map(|sense| sense.labels().len()).sum()
     }
@@ -42,28 +59,28 @@ impl KeyNetwork {
         rules: &Rules,
         game: &Game,
         cache: &mut LandingCache,
-        nodes: &mut [f32x8<S>],
+        nodes: &mut [Wide<S, 1>],
     ) -> impl Iterator<Item = Candidate> + use<S> {
-        let (mut frame, mut open) = (KeyFeatures::new(rules, game, cache), [false; KEYS]);
+        let (mut frame, mut open) = (KeyFeatures::new(rules, game, &self.likings, cache), [false; KEYS]);
         for (lane, &key) in Key::ALL.iter().enumerate() {
             let Some(press) = frame.press(key) else { continue };
             open[lane] = true;
             let mut inputs = nodes.iter_mut();
             for &sense in &self.senses {
                 frame.read(&press, sense, |values| {
-                    values.iter().zip(&mut inputs).for_each(|(&value, input)| input[lane] = value);
+                    values.iter().zip(&mut inputs).for_each(|(&value, input)| input.0[0][lane] = value);
                 });
             }
         }
         self.network.forward(nodes);
-        let values = nodes[nodes.len() - 1];
+        let Wide([values]) = nodes[nodes.len() - 1];
         let candidate = move |lane: usize| Candidate { choice: Move::Press(Key::ALL[lane]), value: values[lane] };
         (0..KEYS).filter(move |&lane| open[lane]).map(candidate)
     }
 
     #[inline(always)]
-    fn blank_nodes<S: Simd>(&self, simd: S) -> Vec<f32x8<S>> {
-        vec![f32x8::splat(simd, 0.0); self.network.node_count()]
+    fn blank_nodes<S: Simd>(&self, simd: S) -> Vec<Wide<S, 1>> {
+        vec![Wide::splat(simd, 0.0); self.network.node_count()]
     }
 }
 
@@ -74,6 +91,14 @@ impl Player for KeyNetwork {
         let inputs = Self::input_count(&self.senses);
         require!(sizes.ends_with(&[1]), "a network that values keys has one output");
         require!(sizes[0] == inputs, "this player has weights for {} inputs, but its senses give {inputs}", sizes[0]);
+        let likings = Self::liking_count(&self.senses, rules);
+        require!(
+            self.likings.len() == likings,
+            "this player has {} likings for the ground, but its senses need {likings} for the pieces of `{}`",
+            self.likings.len(),
+            rules.name
+        );
+        require!(self.likings.iter().all(|liking| liking.is_finite()), "every liking must be a finite number");
         require_keys(rules)
     }
 
@@ -82,7 +107,7 @@ impl Player for KeyNetwork {
     }
 
     fn genes(&self) -> &[f32] {
-        self.network.weights()
+        self.genes.get_or_init(|| [self.network.weights(), &self.likings].concat())
     }
 
     fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
@@ -103,16 +128,20 @@ impl Player for KeyNetwork {
 }
 
 impl Evolvable for KeyNetwork {
-    fn gene_names(&self, _: &Rules) -> Vec<String> {
-        self.network.weight_names(self.labels())
+    fn gene_names(&self, rules: &Rules) -> Vec<String> {
+        let likings =
+            rules.pieces.iter().flat_map(|piece| GROUND_SHAPES.map(|shape| format!("{} likes {shape}", piece.letter)));
+        self.network.weight_names(self.labels()).into_iter().chain(likings.take(self.likings.len())).collect()
     }
 
-    fn with_genes(&self, genes: Vec<f32>) -> Option<Arc<dyn Player>> {
-        Some(Arc::new(Self { senses: self.senses.clone(), network: self.network.with_weights(genes) }))
+    fn with_genes(&self, mut genes: Vec<f32>) -> Option<Arc<dyn Player>> {
+        let likings = genes.split_off(self.network.weights().len());
+        Some(Arc::new(Self::new(self.senses.clone(), self.network.with_weights(genes), likings)))
     }
 
     fn gene_blocks(&self) -> Vec<Range<usize>> {
-        self.network.matrices()
+        let likings = self.network.weights().len()..self.genes().len();
+        self.network.matrices().into_iter().chain([likings]).filter(|block| !block.is_empty()).collect()
     }
 }
 
@@ -122,7 +151,7 @@ impl KeyNetwork {
         dispatch!(Level::new(), simd => {
             let mut nodes = self.blank_nodes(simd);
             let candidates = self.weigh(rules, game, &mut LandingCache::default(), &mut nodes).collect();
-            (candidates, nodes.iter().map(|node| node[lane_of(choice)]).collect())
+            (candidates, nodes.iter().map(|node| node.0[0][lane_of(choice)]).collect())
         })
     }
 

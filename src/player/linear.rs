@@ -44,8 +44,10 @@ impl Linear {
     }
 
     #[inline(always)]
-    fn sum<V: Signal>(&self, inputs: impl Iterator<Item = V>, mut sum: V) -> V {
-        for (input, &weight) in inputs.zip(&self.weights) {
+    fn sum<V: Signal>(&self, mut inputs: impl Iterator<Item = V>, mut sum: V) -> V {
+        // `zip` might not be inlined.
+        for &weight in &self.weights {
+            let Some(input) = inputs.next() else { break };
             sum = sum + input * weight;
         }
         sum

@@ -52,6 +52,11 @@ fn sheet(all: &[Findings]) -> String {
         let room = Rect::from_min_size(pos2(MARGIN, title.bottom() + 8.0), vec2(width, findings::height(findings)));
         findings::draw(&mut scene, room, findings, findings.cases.len() == 1);
         top = room.bottom() + MARGIN;
+        if let Some(warning) = findings.cap_warning() {
+            let style = theme::QUIET_TEXT;
+            top = scene.text(pos2(MARGIN + 4.0, top), Align2::LEFT_TOP, style.fit(&warning, width), style).bottom()
+                + MARGIN;
+        }
     }
     svg::picture(&scene, vec2(WIDTH, top.ceil()), &title(all))
 }

@@ -53,7 +53,13 @@ pre, footer {{ font-size: 13px }}
 fn section(findings: &Findings) -> Result<String> {
     let mut html = format!("<section>\n<h1>{}</h1>\n", escape(&findings.title));
     html.extend(findings.notes.iter().map(|note| format!("<p>{}</p>\n", escape(note))));
-    html.extend(findings.shortfall().map(|note| format!("<p class=\"warning\">{}</p>\n", escape(&note))));
+    html.extend(
+        findings
+            .cap_warning()
+            .into_iter()
+            .chain(findings.shortfall())
+            .map(|note| format!("<p class=\"warning\">{}</p>\n", escape(&note))),
+    );
     let [champion, training] = &findings.metrics;
     let alone = findings.cases.len() == 1;
     html += &figure(findings, &champion.name, |scene, room| findings::draw(scene, room, findings, alone));

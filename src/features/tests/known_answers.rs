@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::{
     base::{Seed, Stop, files::Source, names::Choice},
-    features::{Afterstate, AfterstateBatch, Feature, floats},
-    game::{Cap, DropBatch, Game, Pose, Rules, Well},
+    features::{Afterstate, AfterstateBatch, Feature, Touchdown, floats},
+    game::{Cap, DropBatch, Game, NOWHERE, Pose, Rules, Well},
     lab::{Evaluation, find_player},
     player::{Linear, Scorer},
     testing::{rules, well},
@@ -39,11 +39,13 @@ pub fn in_lanes(level: Level, rules: &Rules, well: &Well, piece: u8) -> Describe
     dispatch!(level, simd => {
         let (mut lanes, mut described) = (AfterstateBatch::new(simd, well), Vec::new());
         for batch in &rules.piece(piece).batches {
-            let fits = lanes.land(well, batch, rules.overflow).to_bitmask();
+            let landed = Touchdown::new(simd, well, batch);
+            lanes.land(well, batch, &landed);
+            let places = landed.places(well, batch, rules.overflow, lanes.count(Feature::Lines, 0));
             let columns = Feature::ALL.iter().flat_map(|&feature| (0..feature.count(well.width())).map(move |column| (feature, column)));
             let values: Vec<_> = columns.map(|(feature, column)| floats(lanes.count(feature, column)) * feature.unit()).collect();
-            for lane in (0..16).filter(|lane| fits >> lane & 1 == 1) {
-                let pose = DropBatch::pose(piece, lanes.places(batch)[lane]);
+            for lane in (0..16).filter(|&lane| places[lane] != NOWHERE) {
+                let pose = DropBatch::pose(piece, places[lane]);
                 described.push((pose, values.iter().map(|value| value[lane]).collect()));
             }
         }

@@ -12,6 +12,7 @@ use crate::{
         history::extremes,
         statistics::{Estimate, pairs},
     },
+    learn::CutOffs,
 };
 
 /// A curve keeps the lowest and the highest point of this many stretches.
@@ -40,6 +41,8 @@ fn over_seeds(samples: &[RunFigure]) -> Estimate {
 pub struct RunResult {
     pub history: History,
     pub champion: RunFigure,
+    /// In training, and in the final games.
+    pub cut_offs: [CutOffs; 2],
 }
 
 impl RunResult {
@@ -79,6 +82,11 @@ impl Case {
     /// `rows` has every row of each run.
     pub(super) fn new(label: String, runs: BTreeMap<u64, RunResult>, rows: &[Vec<Row>]) -> Self {
         Self { label, runs, curves: [Tracked::Mean, Tracked::Champion].map(|tracked| curve(rows, tracked)) }
+    }
+
+    /// In training, and in the final games.
+    pub fn cut_offs(&self) -> [CutOffs; 2] {
+        [0, 1].map(|part| self.runs.values().map(|run| run.cut_offs[part]).sum())
     }
 
     /// Over the steps that all its runs took: the games played by then, the mean, and the ends of its interval.
@@ -172,6 +180,18 @@ impl Findings {
         let all = self.missing + self.cases.iter().map(|case| case.runs.len() as u64).sum::<u64>();
         (self.missing > 0)
             .then(|| format!("{}: {} of the {} runs are not finished", self.title, count(self.missing), count(all)))
+    }
+
+    /// Says so, if games were stopped by their cap.
+    pub fn cap_warning(&self) -> Option<String> {
+        let parts =
+            [("training", "tells good players apart less well"), ("final", "holds the champions' results down")];
+        let said = parts.into_iter().enumerate().filter_map(|(part, (name, effect))| {
+            let CutOffs { games, cut_off } = self.cases.iter().map(|case| case.cut_offs()[part]).sum();
+            (cut_off > 0)
+                .then(|| format!("{} of {} {name} games hit the cap, which {effect}.", count(cut_off), count(games)))
+        });
+        Some(said.collect::<Vec<_>>().join(" ")).filter(|warning| !warning.is_empty())
     }
 
     /// The best is picked after the fact, so its leads are judged as some among all pairs of cases.

@@ -18,7 +18,7 @@ use crate::{
         numbers::count,
     },
     lab::{Experiment, History, Row, RunRecord, distinct_names, folder::METRICS, holds_run, metrics::read_rows},
-    learn::Method,
+    learn::{CutOffs, Method},
     require,
 };
 
@@ -29,6 +29,7 @@ struct Found {
     folder: PathBuf,
     steps: u64,
     champion: RunFigure,
+    cut_offs: [CutOffs; 2],
 }
 
 impl Findings {
@@ -94,7 +95,10 @@ impl Findings {
                 match study.completion(&run)? {
                     Completion::Finished(file) => {
                         let champion = RunFigure { value: file.result, unit, survived: file.survived };
-                        runs.insert(seed, Found { folder: run.folder, steps: file.steps, champion });
+                        runs.insert(
+                            seed,
+                            Found { folder: run.folder, steps: file.steps, champion, cut_offs: file.cut_offs },
+                        );
                     }
                     Completion::Damaged => findings.damaged.push(run.folder),
                     Completion::Unfinished => {}
@@ -146,13 +150,14 @@ fn validated(run: &RunRecord) -> Result<Found> {
     // A score that is better when lower is of games that cannot be lost.
     let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
     let champion = RunFigure { value: champion.individual.fitness, unit: 1.0 / games, survived };
-    Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion })
+    let cut_offs = [run.progress.cut_offs, CutOffs::default()];
+    Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion, cut_offs })
 }
 
 fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Result<Case> {
     let mut runs = BTreeMap::new();
     let mut all_rows = Vec::new();
-    for (seed, Found { folder, steps, champion }) in found {
+    for (seed, Found { folder, steps, champion, cut_offs }) in found {
         let mut history = History::default();
         let mut rows = Vec::new();
         read_rows(&folder.join(METRICS), method, 1..=steps, |row| {
@@ -160,7 +165,7 @@ fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Res
             history.push(row);
             Ok(())
         })?;
-        runs.insert(seed, RunResult { history, champion });
+        runs.insert(seed, RunResult { history, champion, cut_offs });
         all_rows.push(rows);
     }
     Ok(Case::new(label, runs, &all_rows))

@@ -16,6 +16,7 @@ use crate::{
         holds_run,
         metrics::read_rows,
     },
+    learn::CutOffs,
     require,
 };
 
@@ -35,6 +36,9 @@ pub(super) struct ResultFile {
     /// Those games. The first release did not record them.
     #[serde(default)]
     pub evaluation: Option<FinalGames>,
+    /// In training, and in the final games.
+    #[serde(default)]
+    pub cut_offs: [CutOffs; 2],
 }
 
 /// One run that a study asks for.

@@ -120,6 +120,7 @@ impl Study {
             result: measured.mean(0).mean,
             survived: measured.players[0].share_survived(),
             evaluation: Some(plan),
+            cut_offs: [record.progress.cut_offs, measured.players[0].cut_offs],
         };
         files::write_ron(&folder.join(RESULT), &file)
     }

@@ -35,7 +35,8 @@ const INPUTS: Setting<Vec<Feature>> = inputs(&["holes", "min_height", "max_heigh
 pub const SCALE_INPUTS: Setting<bool> =
     Setting::flag("scale_inputs", false).help("Whether each feature is scaled to 0..1");
 const KEY_INPUTS: Setting<Vec<KeyInput>> =
-    Setting::choices("key_inputs", KeyInput::NAMES).help("What a keys network senses of each key");
+    Setting::choices("key_inputs", &["key", "landing", "side", "last_key", "frames"])
+        .help("What a keys network senses of each key");
 const STEEPNESS: Setting<f64> =
     Setting::number("steepness", 20.0, 0.001, 1_000.0).help("How steep the sigmoids of a cells network are");
 const CONNECTIVITY: Setting<f64> = Setting::share("connectivity", 1.0)
@@ -80,7 +81,7 @@ impl fmt::Display for Layers {
 #[derive(PartialEq)]
 pub enum Blueprint {
     Placements { inputs: Inputs, layers: Layers },
-    Keys { senses: Vec<KeyInput>, layers: Layers },
+    Keys { senses: Vec<KeyInput>, layers: Layers, likings: usize },
     Cells { width: u8, height: u8, layers: Layers<Sigmoid> },
 }
 
@@ -112,7 +113,11 @@ impl Blueprint {
             }
             NetworkKind::Keys => {
                 let senses = settings.get(&KEY_INPUTS);
-                Self::Keys { layers: layers(KeyNetwork::input_count(&senses)), senses }
+                Self::Keys {
+                    layers: layers(KeyNetwork::input_count(&senses)),
+                    likings: KeyNetwork::liking_count(&senses, rules),
+                    senses,
+                }
             }
             NetworkKind::Cells => {
                 require!(
@@ -129,8 +134,8 @@ impl Blueprint {
     fn of(player: &dyn Player) -> Option<Self> {
         if let Some(FeatureNetwork { inputs, network }) = player.downcast() {
             Some(Self::Placements { inputs: inputs.clone(), layers: Layers::of(network) })
-        } else if let Some(KeyNetwork { senses, network }) = player.downcast() {
-            Some(Self::Keys { senses: senses.clone(), layers: Layers::of(network) })
+        } else if let Some(KeyNetwork { senses, network, likings, .. }) = player.downcast() {
+            Some(Self::Keys { senses: senses.clone(), layers: Layers::of(network), likings: likings.len() })
         } else {
             let CellNetwork { width, height, network } = player.downcast()?;
             Some(Self::Cells { width: *width, height: *height, layers: Layers::of(network) })
@@ -139,7 +144,8 @@ impl Blueprint {
 
     pub fn gene_count(&self) -> usize {
         match self {
-            Self::Placements { layers, .. } | Self::Keys { layers, .. } => Perceptron::weight_count(&layers.sizes),
+            Self::Placements { layers, .. } => Perceptron::weight_count(&layers.sizes),
+            Self::Keys { layers, likings, .. } => Perceptron::weight_count(&layers.sizes) + likings,
             Self::Cells { layers, .. } => Perceptron::weight_count(&layers.sizes),
         }
     }
@@ -163,8 +169,9 @@ impl Blueprint {
             Self::Placements { ref inputs, ref layers } => {
                 Arc::new(FeatureNetwork { inputs: inputs.clone(), network: perceptron(layers) })
             }
-            Self::Keys { ref senses, ref layers } => {
-                Arc::new(KeyNetwork { senses: senses.clone(), network: perceptron(layers) })
+            // No piece knows at first what ground suits it.
+            Self::Keys { ref senses, ref layers, likings } => {
+                Arc::new(KeyNetwork::new(senses.clone(), perceptron(layers), vec![0.0; likings]))
             }
             Self::Cells { width, height, layers: Layers { ref sizes, activation } } => {
                 const BIAS_DIVISOR: usize = 10_000;
@@ -181,7 +188,7 @@ impl fmt::Display for Blueprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Placements { inputs, layers } => write!(f, "{layers} over {}", describe(inputs)),
-            Self::Keys { senses, layers } => write!(f, "{layers} over each key's {}", listed(senses)),
+            Self::Keys { senses, layers, .. } => write!(f, "{layers} over each key's {}", listed(senses)),
             Self::Cells { width, height, layers: Layers { sizes, activation: Sigmoid { steepness } } } => {
                 write!(f, "layers {sizes:?} of steepness {steepness} over {width}x{height} cells")
             }

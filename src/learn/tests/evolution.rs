@@ -105,7 +105,7 @@ fn a_key_is_sensed_by_where_the_piece_would_then_land() {
     let mut game = Game::posed(&rules, well(&rules, &["#.........", "####..####"]), 1);
     game.play(&rules, Move::Press(Key::Left));
     let mut cache = LandingCache::default();
-    let mut frame = KeyFeatures::new(&rules, &game, &mut cache);
+    let mut frame = KeyFeatures::new(&rules, &game, &[], &mut cache);
     let mut sensed = |key: Key, sense: KeyInput| {
         let (press, mut inputs) = (frame.press(key).unwrap(), Vec::new());
         frame.read(&press, sense, |values| inputs.extend_from_slice(values));

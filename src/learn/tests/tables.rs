@@ -21,6 +21,7 @@ fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Ru
     experiment.check().unwrap();
     let (Experiment { rules, settings, method, .. }, stop) = (experiment, Stop::default());
     let arena = |step| Arena {
+        cut_offs: Default::default(),
         rules: &rules,
         settings: &settings,
         step,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::Stop,
-    features::{AfterstateBatch, Feature, floats},
+    features::{AfterstateBatch, Feature, Touchdown, floats, widened},
     game::{DropBatch, Game, LANES, Move, Placement, Pose, Rules, Well},
     net::deep::Signals,
     player::{Candidate, Thinker, search::NextPiece},
@@ -71,7 +71,9 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
         let unfit = f32x16::splat(simd, f32::NEG_INFINITY);
         let mut best = unfit;
         for (batch, scouted) in batches.iter().zip(&mut self.scouted) {
-            let fits = self.lanes.land(well, batch, self.rules.overflow);
+            let landed = Touchdown::new(simd, well, batch);
+            self.lanes.land(well, batch, &landed);
+            let places = landed.places(well, batch, self.rules.overflow, self.lanes.count(Feature::Lines, 0));
             let mut values = floats(self.lanes.count(Feature::LandingHeight, 0)) * (scout[0] * 0.5)
                 + floats(self.lanes.count(Feature::ErodedCells, 0)) * scout[1];
             let [across, upwards, holes, wells] = self.lanes.usual();
@@ -82,9 +84,9 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
                 values += floats(count) * *weight;
                 count.store_array(slot);
             }
-            let values = fits.select(values, unfit);
+            let values = widened(places).simd_lt(0).select(unfit, values);
             values.store_array(&mut scouted.values);
-            self.lanes.places(batch).store_array(&mut scouted.places);
+            places.store_array(&mut scouted.places);
             best = best.max(values);
         }
 

@@ -52,6 +52,7 @@ impl LineTable {
             self.games = self.games.wrapping_add(1);
             let exploration = if self.games.is_multiple_of(greedy_every) { Exploration::Greedy } else { exploration };
             let game = episodes.play(arena.rules, arena.seed(Stream::Games).child(index), trial.cap, exploration)?;
+            arena.count(&game, trial.cap);
             scores.push(fitness.of(&game));
             pieces += game.tally.pieces;
             arena.stop.advance(1);

@@ -1,0 +1,294 @@
+//! A short cut to most features: a drop changes only the rows that it lands in, so the well is counted
+//! once and each drop corrects those rows. Where that would not be exact, it declines and `lanes` counts.
+//!
+//! As there, each drop has a 16-bit lane, a set bit is an *empty* cell, and everything is inlined.
+
+use fearless_simd::{i16x16, prelude::*, u8x16, u8x32};
+
+use super::{
+    Feature,
+    reader::Slot,
+    tallies::{Bits, Sparse},
+    touchdown::{Touchdown, load, look_up, ones},
+};
+use crate::game::{DropBatch, LANES, MAX_WIDTH, Rules, Well};
+
+/// A table has sixteen entries: the floor, the stack's rows, and an empty row for all those above.
+const TALLEST_STACK: usize = LANES - 2;
+/// A piece one column wide must fill any well to the brim, or rows above it would change too.
+const DEEPEST_WELL: u8 = 4;
+
+/// A row of cells for each of those entries, by its low and its high byte.
+#[derive(Clone, Copy)]
+struct RowTable<S: Simd>(u8x32<S>, u8x32<S>);
+
+impl<S: Simd> RowTable<S> {
+    #[inline(always)]
+    fn new(rows: Bits<S>) -> Self {
+        let bytes = rows.bitcast::<u8x32<S>>();
+        Self(bytes.unzip_low(bytes), bytes.unzip_high(bytes))
+    }
+
+    /// The floor's entry must be 0.
+    #[inline(always)]
+    fn at(self, entries: Bits<S>) -> Bits<S> {
+        look_up(self.0, entries) | look_up(self.1, entries) << 8
+    }
+}
+
+/// For each empty cell of a row, how many empty cells reach down from it, itself included. They are
+/// kept in binary, one vector a digit, and the last marks those that have passed seven.
+#[derive(Clone, Copy)]
+struct Depths<T>([T; 4]);
+
+impl<S: Simd> Depths<Bits<S>> {
+    #[inline(always)]
+    fn climb(&mut self, gaps: Bits<S>) {
+        let [ones, twos, fours, more] = self.0;
+        self.0 =
+            [gaps & !ones, gaps & (twos ^ ones), gaps & (fours ^ ones & twos), gaps & (more | ones & twos & fours)];
+    }
+}
+
+/// What some rows add to `row_transitions` and `cumulative_wells`.
+struct RowSums<S: Simd> {
+    runs: Sparse<S>,
+    wells: [Sparse<S>; 3],
+    too_deep: Bits<S>,
+}
+
+impl<S: Simd> RowSums<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { runs: Sparse::new(simd), wells: [Sparse::new(simd); 3], too_deep: Bits::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, gaps: Bits<S>, Depths(digits): Depths<Bits<S>>) {
+        let starts = gaps & !(gaps << 1);
+        let walled = starts & !(gaps >> 1);
+        self.runs.count(starts);
+        for (sum, digit) in self.wells.iter_mut().zip(digits) {
+            sum.count(walled & digit);
+        }
+        self.too_deep |= walled & digits[3];
+    }
+
+    #[inline(always)]
+    fn wells(&self) -> Bits<S> {
+        (((self.wells[2].total() << 1) + self.wells[1].total()) << 1) + self.wells[0].total()
+    }
+}
+
+/// A well, made ready for the drops of any piece. Keep one and reuse it.
+pub struct Survey<S: Simd> {
+    /// Whether `row_transitions` or `cumulative_wells` is needed, and whether any feature of the columns' heights is.
+    needs_rows: bool,
+    needs_skyline: bool,
+    needs_deep_wells: bool,
+    gaps: RowTable<S>,
+    depths: Depths<RowTable<S>>,
+    /// Each row's runs of empty cells in the low byte, and its wells in the high one.
+    row_sums: RowTable<S>,
+    heights: [i16; MAX_WIDTH],
+    /// Of the whole well.
+    runs: Bits<S>,
+    wells: Bits<S>,
+    holes: Bits<S>,
+    overhangs: Bits<S>,
+    width: Bits<S>,
+}
+
+impl<S: Simd> Survey<S> {
+    /// `None` if the short cut cannot give these features under these rules.
+    #[inline(always)]
+    pub fn new(simd: S, features: &[Feature], rules: &Rules) -> Option<Self> {
+        use Feature::*;
+        let any = |of: &[Feature]| features.iter().any(|feature| of.contains(feature));
+        let mut shapes = (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
+        let needs_rows = any(&[RowTransitions, CumulativeWells]);
+        let declines = any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps])
+            || needs_rows && shapes.any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL);
+        let zero = Bits::splat(simd, 0);
+        let blank = RowTable::new(zero);
+        (!declines).then_some(Self {
+            needs_rows,
+            needs_skyline: any(&[MinHeight, MaxHeight, TotalHeight, Bumpiness, DeepWells, RightHeight]),
+            needs_deep_wells: any(&[DeepWells]),
+            gaps: blank,
+            depths: Depths([blank; 4]),
+            row_sums: blank,
+            heights: [0; MAX_WIDTH],
+            runs: zero,
+            wells: zero,
+            holes: zero,
+            overhangs: zero,
+            width: Bits::splat(simd, rules.width.into()),
+        })
+    }
+
+    /// Returns false if the stack is too high, or one of its wells too deep.
+    #[inline(always)]
+    pub fn take(&mut self, well: &Well) -> bool {
+        let simd = self.gaps.0.simd;
+        let filled = Bits::from_slice(simd, &well.padded_rows()[..LANES]);
+        let gaps = (filled ^ well.full_row()).shift_elements_right::<1>(0);
+        if self.needs_skyline {
+            let (low, high) = u8x16::load_array_ref(simd, well.padded_heights()).widen();
+            self.heights = low.combine(high).bitcast::<i16x16<S>>().to_array();
+        }
+        self.gaps = RowTable::new(gaps);
+        self.holes = Bits::splat(simd, well.holes() as u16);
+        self.overhangs = Bits::splat(simd, (filled & gaps).count_ones().reduce_sum());
+        well.top() <= TALLEST_STACK && (!self.needs_rows || self.take_rows(gaps, well))
+    }
+
+    /// `gaps` has a lane for each entry of a table.
+    #[inline(always)]
+    fn take_rows(&mut self, gaps: Bits<S>, well: &Well) -> bool {
+        // The cells that have at least so many empty cells down from them.
+        let two = gaps & gaps.shift_elements_right::<1>(0);
+        let three = two & gaps.shift_elements_right::<2>(0);
+        let four = three & gaps.shift_elements_right::<3>(0);
+        let five = four & gaps.shift_elements_right::<4>(0);
+        let six = five & gaps.shift_elements_right::<5>(0);
+        let seven = six & gaps.shift_elements_right::<6>(0);
+        let eight = seven & gaps.shift_elements_right::<7>(0);
+        let ones = gaps ^ two ^ three ^ four ^ five ^ six ^ seven;
+        let twos = two ^ four ^ six;
+        self.depths = Depths([RowTable::new(ones), RowTable::new(twos), RowTable::new(four), RowTable::new(eight)]);
+
+        let mut sums = RowSums::new(gaps.simd);
+        sums.add(gaps, Depths([ones, twos, four, five]));
+        let runs = sums.runs.total();
+        let wells = sums.wells();
+        self.row_sums = RowTable::new(runs | wells << 8);
+        // Every empty row has one run, whether the table has more of them than the well or fewer.
+        self.runs = Bits::splat(gaps.simd, runs.reduce_sum() + well.height() as u16 - (LANES as u16 - 1));
+        self.wells = Bits::splat(gaps.simd, wells.reduce_sum());
+        sums.too_deep.simd_eq(0).all_true()
+    }
+
+    /// Writes each needed feature to `slot` of its row of `counts`, in units of [`Feature::unit`]. Returns
+    /// false if in some lane a clear joins the gaps above and below it, or a well gets too deep.
+    #[inline(always)]
+    pub fn count(&self, well: &Well, batch: &DropBatch, landed: &Touchdown<S>, mut counts: Slot<S>) -> bool {
+        // With a fixed number of rows, the loops unroll and their sums stay in registers.
+        let (lines, inexact) = match batch.tallest {
+            ..=2 => self.count_rows::<2>(batch, landed.row, &mut counts),
+            3 => self.count_rows::<3>(batch, landed.row, &mut counts),
+            4 => self.count_rows::<4>(batch, landed.row, &mut counts),
+            _ => return false,
+        };
+        let (holes, overhangs) = landed.buried(batch, self.holes, self.overhangs);
+        counts.set(Feature::LandingHeight, landed.doubled_middle());
+        counts.set(Feature::Holes, holes);
+        counts.set(Feature::Overhangs, overhangs);
+        counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);
+        // As no gaps were joined, a clear has lowered every column alike.
+        if self.needs_skyline {
+            let cells = load(lines.simd, &batch.size) + well.cells() as u16 - lines * self.width;
+            counts.set(Feature::TotalHeight, holes + cells);
+            counts.set(Feature::MaxHeight, (landed.row + landed.height).max(well.top() as u16) - lines);
+            let heights = &self.heights[..well.width()];
+            if self.needs_deep_wells {
+                count_skyline::<S, true>(heights, batch, landed.row, lines, &mut counts);
+            } else {
+                count_skyline::<S, false>(heights, batch, landed.row, lines, &mut counts);
+            }
+        }
+        inexact.simd_eq(0).all_true()
+    }
+
+    /// Goes up the `ROWS` rows from where each piece lands. Gives the lines, and bits in each lane that is not exact.
+    #[inline(always)]
+    fn count_rows<const ROWS: usize>(
+        &self,
+        batch: &DropBatch,
+        row: Bits<S>,
+        counts: &mut Slot<S>,
+    ) -> (Bits<S>, Bits<S>) {
+        let simd = row.simd;
+        let zero = Bits::splat(simd, 0);
+        let mut window = [zero; ROWS];
+        let mut below = self.gaps.at(row);
+        let mut lines = zero;
+        let mut cleared_cells = zero;
+        // The gaps under the rows that have just cleared.
+        let mut bared = zero;
+        let mut inexact = zero;
+        for (y, kept) in window.iter_mut().enumerate() {
+            let gaps = self.gaps.at(entry(row, y)) ^ load(simd, &batch.rows[y]);
+            let full = ones(gaps.simd_eq(zero));
+            inexact |= bared & gaps;
+            bared = (bared | below) & full;
+            lines -= full;
+            cleared_cells += load(simd, &batch.cells[y]) & full;
+            (below, *kept) = (gaps, gaps);
+        }
+        inexact |= bared & self.gaps.at(entry(row, ROWS));
+        counts.set(Feature::Lines, lines);
+        counts.set(Feature::ErodedCells, lines * cleared_cells);
+
+        if self.needs_rows {
+            let Depths([ones, twos, fours, more]) = self.depths;
+            let mut depths = Depths([ones.at(row), twos.at(row), fours.at(row), more.at(row)]);
+            let mut sums = RowSums::new(simd);
+            let mut runs = self.runs;
+            let mut wells = self.wells;
+            for (y, &gaps) in window.iter().enumerate() {
+                depths.climb(gaps);
+                sums.add(gaps, depths);
+                runs -= look_up(self.row_sums.0, entry(row, y));
+                wells -= look_up(self.row_sums.1, entry(row, y));
+            }
+            inexact |= sums.too_deep;
+            // An empty row, with its one run, comes in at the top for each that clears.
+            counts.set(Feature::RowTransitions, (runs + sums.runs.total() + lines) << 1);
+            counts.set(Feature::CumulativeWells, wells + sums.wells());
+        }
+        (lines, inexact)
+    }
+}
+
+/// A table's entry for the row that is `y` above `row`.
+#[inline(always)]
+fn entry<S: Simd>(row: Bits<S>, y: usize) -> Bits<S> {
+    (row + (y as u16 + 1)).min(LANES as u16 - 1)
+}
+
+#[inline(always)]
+fn count_skyline<S: Simd, const DEEP_WELLS: bool>(
+    heights: &[i16],
+    batch: &DropBatch,
+    row: Bits<S>,
+    lines: Bits<S>,
+    counts: &mut Slot<S>,
+) {
+    let mut here = raised(heights[0], row, &batch.tops[0]);
+    let mut left = Bits::splat(row.simd, u16::MAX);
+    let mut lowest = here;
+    let mut bumpiness = Bits::splat(row.simd, 0);
+    let mut deep_wells = bumpiness;
+    for (&height, tops) in heights[1..].iter().zip(&batch.tops[1..]) {
+        let right = raised(height, row, tops);
+        lowest = lowest.min(right);
+        bumpiness += (here - right).bitcast::<i16x16<S>>().unsigned_abs();
+        if DEEP_WELLS {
+            deep_wells += left.min(right).saturating_sub(here + 1);
+        }
+        (left, here) = (here, right);
+    }
+    counts.set(Feature::MinHeight, lowest - lines);
+    counts.set(Feature::Bumpiness, bumpiness);
+    counts.set(Feature::RightHeight, here - lines);
+    if DEEP_WELLS {
+        counts.set(Feature::DeepWells, deep_wells + left.saturating_sub(here + 1));
+    }
+}
+
+/// A column's height once the piece has landed at `row`.
+#[inline(always)]
+fn raised<S: Simd>(height: i16, row: Bits<S>, tops: &[i16; LANES]) -> Bits<S> {
+    (row.bitcast::<i16x16<S>>() + i16x16::load_array_ref(row.simd, tops)).max(height).bitcast()
+}

@@ -1,0 +1,171 @@
+//! The twin of [`Inputs::read`] for many moves at once, with all that can be worked out beforehand.
+
+use fearless_simd::{i16x16, i32x8, prelude::*};
+
+use super::{AfterstateBatch, Feature, Inputs, Touchdown, nearby::Survey, tallies::Bits};
+use crate::{
+    game::{DropBatch, LANES, NOWHERE, Placement, Rules, Well},
+    net::Wide,
+};
+
+/// The moves that are read together, which is room for every drop of a tetromino in the usual well.
+pub const MOST_READ: usize = 40;
+const BATCHES: usize = MOST_READ.div_ceil(LANES);
+
+/// One feature, for each batch of moves.
+type Counts<S> = [Bits<S>; BATCHES];
+
+/// Where the features of one batch go.
+pub struct Slot<'a, S: Simd> {
+    counts: &'a mut [Counts<S>; Feature::COUNT],
+    batch: usize,
+}
+
+impl<S: Simd> Slot<'_, S> {
+    #[inline(always)]
+    pub fn set(&mut self, feature: Feature, count: Bits<S>) {
+        self.counts[feature as usize][self.batch] = count;
+    }
+}
+
+pub struct Reader<'a, S: Simd> {
+    simd: S,
+    rules: &'a Rules,
+    lanes: AfterstateBatch<S>,
+    /// If its short cut serves these inputs.
+    survey: Option<Survey<S>>,
+    /// Whether to count [`AfterstateBatch::USUAL`] together.
+    usual: bool,
+    /// The features and columns that are counted one by one, and their rows of `counts`.
+    others: Vec<(Feature, u8, usize)>,
+    /// A row for each feature, and then for the further columns of those that have several.
+    counts: Vec<Counts<S>>,
+    /// For each input, its row of `counts`, and its factor unless that is 1.
+    inputs: Vec<(usize, Option<f32>)>,
+    places: Counts<S>,
+}
+
+impl<'a, S: Simd> Reader<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, inputs: &Inputs, rules: &'a Rules) -> Self {
+        let well = rules.empty_well();
+        let zeros = [Bits::splat(simd, 0); BATCHES];
+        let mut reader = Self {
+            simd,
+            rules,
+            lanes: AfterstateBatch::new(simd, &well),
+            survey: Survey::new(simd, &inputs.features, rules),
+            // The wells take more than half of the usual pass, so without them it does not pay.
+            usual: inputs.features.contains(&Feature::CumulativeWells),
+            others: Vec::new(),
+            counts: vec![zeros; Feature::COUNT],
+            inputs: Vec::new(),
+            places: zeros,
+        };
+        for (feature, column) in inputs.each(well.width()) {
+            let row = if column == 0 { feature as usize } else { reader.counts.len() };
+            reader.counts.resize(reader.counts.len().max(row + 1), zeros);
+            if !(feature == Feature::Lines || reader.usual && AfterstateBatch::<S>::USUAL.contains(&feature)) {
+                reader.others.push((feature, column as u8, row));
+            }
+            let factor = feature.unit() * inputs.scale(feature, &well);
+            reader.inputs.push((row, (factor != 1.0).then_some(factor)));
+        }
+        reader
+    }
+
+    /// Reads batches with up to [`MOST_READ`] drops. Their places are as [`DropBatch::pose`] takes them.
+    #[inline(always)]
+    pub fn read_drops(&mut self, well: &Well, batches: &[DropBatch]) {
+        let surveyed = match &mut self.survey {
+            Some(survey) => survey.take(well),
+            None => false,
+        };
+        self.places = [Bits::splat(self.simd, NOWHERE); BATCHES];
+        for (slot, batch) in (0..BATCHES).zip(batches) {
+            let landed = Touchdown::new(self.simd, well, batch);
+            let counted = match (&self.survey, self.counts.first_chunk_mut()) {
+                (Some(survey), Some(counts)) if surveyed => {
+                    survey.count(well, batch, &landed, Slot { counts, batch: slot })
+                }
+                _ => false,
+            };
+            if !counted {
+                self.lanes.land(well, batch, &landed);
+                self.count_by_rows(slot);
+            }
+            let lines = self.counts[Feature::Lines as usize][slot];
+            self.places[slot] = landed.places(well, batch, self.rules.overflow, lines);
+        }
+    }
+
+    /// Reads up to [`MOST_READ`] placements of any kind. Their places are their numbers.
+    #[inline(always)]
+    pub fn read_placements(&mut self, well: &Well, placements: &[Placement]) {
+        for (slot, batch) in placements.chunks(LANES).enumerate() {
+            self.lanes.place(self.rules, well, batch);
+            self.count_by_rows(slot);
+        }
+        for (slot, places) in self.places.iter_mut().enumerate() {
+            let numbers = Bits::from_fn(self.simd, |lane| lane as u16) + (slot * LANES) as u16;
+            *places = numbers.simd_lt(placements.len() as u16).select(numbers, Bits::splat(self.simd, NOWHERE));
+        }
+    }
+
+    #[inline(always)]
+    fn count_by_rows(&mut self, slot: usize) {
+        self.counts[Feature::Lines as usize][slot] = self.lanes.count(Feature::Lines, 0);
+        if self.usual {
+            let usual = self.lanes.usual();
+            for (feature, count) in AfterstateBatch::<S>::USUAL.iter().zip(&usual) {
+                self.counts[*feature as usize][slot] = *count;
+            }
+        }
+        for &(feature, column, row) in &self.others {
+            self.counts[row][slot] = self.lanes.count(feature, column.into());
+        }
+    }
+
+    /// Of the first 8 × `N` moves that were read.
+    #[inline(always)]
+    pub fn inputs<const N: usize>(&self) -> Reading<'_, S, N> {
+        Reading { counts: &self.counts, inputs: self.inputs.iter() }
+    }
+
+    /// Of the same moves. A lane that holds none has -1.
+    #[inline(always)]
+    pub fn places<const N: usize>(&self) -> [i32x8<S>; N] {
+        eights(&self.places)
+    }
+}
+
+/// The inputs in order. (An adapter with a closure might not be inlined.)
+pub struct Reading<'a, S: Simd, const N: usize> {
+    counts: &'a [Counts<S>],
+    inputs: std::slice::Iter<'a, (usize, Option<f32>)>,
+}
+
+impl<S: Simd, const N: usize> Iterator for Reading<'_, S, N> {
+    type Item = Wide<S, N>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let &(row, factor) = self.inputs.next()?;
+        let counts: [_; N] = eights(&self.counts[row]);
+        let mut input = Wide::splat(counts[0].simd, 0.0);
+        for (input, count) in input.0.iter_mut().zip(&counts) {
+            *input = count.to_float();
+        }
+        Some(if let Some(factor) = factor { input * factor } else { input })
+    }
+}
+
+#[inline(always)]
+fn eights<S: Simd, const N: usize>(counts: &Counts<S>) -> [i32x8<S>; N] {
+    let mut eights = [i32x8::splat(counts[0].simd, 0); N];
+    for (index, eight) in eights.iter_mut().enumerate() {
+        let (low, high) = counts[index / 2].bitcast::<i16x16<S>>().widen();
+        *eight = if index % 2 == 0 { low } else { high };
+    }
+    eights
+}
