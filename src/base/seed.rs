@@ -43,3 +43,14 @@ impl Seed {
         (((self.0 >> 32) * bound as u64) >> 32) as usize
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn children_are_the_stream_of_split_mix() {
+        let mut stream = rand_xoshiro::SplitMix64::seed_from_u64(rand_xoshiro::SplitMix64::seed_from_u64(7).next_u64());
+        (0..100).for_each(|index| assert_eq!(Seed(7).child(index).0, stream.next_u64()));
+    }
+}

@@ -37,8 +37,8 @@ pub struct Record {
     #[arg(long, value_name = "X")]
     speed: Option<f64>,
     /// Begin each game with this many pieces placed
-    #[arg(long, value_name = "PIECES", default_value_t = 0)]
-    start: u64,
+    #[arg(long, value_name = "PIECES")]
+    start: Option<u64>,
     /// A line of text across the top
     #[arg(long)]
     title: Option<String>,

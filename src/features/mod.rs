@@ -1,5 +1,5 @@
 //! Numbers that describe a placement. `scalar` defines them; `lanes` computes the same numbers for
-//! sixteen drops at once.
+//! sixteen drops at once, and `nearby` gets most of them with less work.
 
 mod ground;
 mod inputs;

@@ -169,3 +169,81 @@ fn eights<S: Simd, const N: usize>(counts: &Counts<S>) -> [i32x8<S>; N] {
     }
     eights
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use fearless_simd::Level;
+    use rand::seq::IteratorRandom;
+
+    use crate::{
+        base::{Seed, names::Choice},
+        dispatch,
+        features::Afterstate,
+        game::{Game, Move, Overflow, PieceSpec, Status},
+        testing::{player, rules},
+    };
+
+    /// Checks every drop of the game's piece that the short cut counts. Gives how many batches it counted, of how many.
+    fn check_short_cut<S: Simd>(simd: S, rules: &Rules, game: &Game, features: &[Feature]) -> [usize; 2] {
+        let mut survey = Survey::new(simd, features, rules).unwrap();
+        let batches = &rules.piece(game.piece()).batches;
+        let mut counted = 0;
+        let surveyed = survey.take(&game.well);
+        for batch in batches.iter().filter(|_| surveyed) {
+            let mut counts = [[Bits::splat(simd, 0); BATCHES]; Feature::COUNT];
+            let landed = Touchdown::new(simd, &game.well, batch);
+            if !survey.count(&game.well, batch, &landed, Slot { counts: &mut counts, batch: 0 }) {
+                continue;
+            }
+            counted += 1;
+            let places = landed.places(&game.well, batch, rules.overflow, counts[Feature::Lines as usize][0]);
+            for lane in (0..LANES).filter(|&lane| places[lane] != NOWHERE) {
+                let after = Afterstate::new(rules, &game.well, DropBatch::pose(game.piece(), places[lane]));
+                for &feature in features {
+                    let found = f32::from(counts[feature as usize][0][lane]) * feature.unit();
+                    assert_eq!(found, after.value(feature, 0), "{feature:?}, lane {lane}, {:#?}", game.well.picture());
+                }
+            }
+        }
+        [counted, batches.len()]
+    }
+
+    #[test]
+    fn the_short_cut_serves_most_drops_and_gives_exactly_the_defined_features() {
+        let dellacherie = player("dellacherie");
+        let sizes = [
+            (10, 20, Overflow::Refuse),
+            (16, 18, Overflow::Refuse),
+            (4, 7, Overflow::ClearFirst),
+            (6, 12, Overflow::ClearFirst),
+        ];
+        for (width, height, overflow) in sizes {
+            let rules = rules("classic").edited(|book| {
+                (book.width, book.height, book.overflow) = (width, height, overflow);
+                let shape = "#.#/###".to_string().try_into().unwrap();
+                book.pieces.push(PieceSpec { letter: "U".into(), shape, weight: 0.3, orientations: Vec::new() });
+            });
+            let rules = rules.unwrap();
+            let served = |feature: &Feature| dispatch!(Level::baseline(), simd => Survey::new(simd, &[*feature], &rules).is_some());
+            let features: Vec<Feature> = Feature::ALL.iter().copied().filter(served).collect();
+            assert_eq!(features.len(), 14);
+            let mut rng = Seed(1).rng();
+            let mut game = Game::new(&rules, Seed(0));
+            let mut totals = [0, 0];
+            for piece in 0..3_000 {
+                let level = if piece % 5 == 0 { Level::baseline() } else { Level::new() };
+                let found = dispatch!(level, simd => check_short_cut(simd, &rules, &game, &features));
+                totals = [totals[0] + found[0], totals[1] + found[1]];
+                // A blunder now and then makes holes to dig out.
+                let blunder = game.placements(&rules).choose(&mut rng).map(Move::Place).filter(|_| piece % 13 == 0);
+                game.play(&rules, blunder.unwrap_or_else(|| dellacherie.choose(&rules, &game)));
+                if game.status != Status::Playing {
+                    game = Game::new(&rules, Seed(piece));
+                }
+            }
+            assert!(totals[0] > totals[1] / 3 && totals[0] < totals[1], "{width}x{height}: {totals:?}");
+        }
+    }
+}

@@ -37,7 +37,7 @@ pub struct Direction {
     /// Times the normal speed of play.
     pub speed: Option<f64>,
     /// Games start with this many pieces placed.
-    pub start: u64,
+    pub start: Option<u64>,
 }
 
 impl Direction {
@@ -47,15 +47,16 @@ impl Direction {
     pub fn script(self, names: &[String], stop: &Stop) -> Result<Script> {
         let Self { layout, title, rules, seed, seconds, speed, start } = self.clone();
         let first = Path::new(&names[0]);
-        if names.len() == 1
-            && first.is_file()
-            && let Ok(Openable::Film(path)) = Openable::read(first)
-        {
+        let read = |name: &String| {
+            Some(Path::new(name)).filter(|path| path.is_file()).and_then(|path| Openable::read(path).ok())
+        };
+        let files: Vec<Option<Openable>> = names.iter().map(read).collect();
+        if let [Some(Openable::Film(path))] = &files[..] {
             require!(
-                (layout, seconds, speed, start) == (None, None, None, 0),
+                (layout, seconds, speed, start.unwrap_or(0)) == (None, None, None, 0),
                 "a script says these itself, so it takes no --layout, --seconds, --speed or --start"
             );
-            let script = Script::read(&path)?;
+            let script = Script::read(path)?;
             return Ok(Script {
                 title: title.unwrap_or(script.title),
                 rules: rules.or(script.rules),
@@ -64,7 +65,7 @@ impl Direction {
             });
         }
         let is_run = names.len() == 1 && holds_run(first);
-        let is_duel = first.is_file() && matches!(Openable::read(first), Ok(Openable::Duel(_)));
+        let is_duel = matches!(files[0], Some(Openable::Duel(_)));
         let usual = if is_run {
             FilmLayout::Story
         } else if is_duel {
@@ -90,20 +91,17 @@ impl Direction {
         };
 
         require!(
-            view != View::Chart || (rules.is_none() && (seed, speed, start) == (None, None, 0)),
+            view != View::Chart || (rules.is_none() && (seed, speed, start.unwrap_or(0)) == (None, None, 0)),
             "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"
         );
-        let is_replay = |name: &String| {
-            Path::new(name).is_file() && matches!(Openable::read(Path::new(name)), Ok(Openable::Replay(_)))
-        };
-        let only_replays = is_duel || names.iter().all(is_replay);
+        let only_replays = is_duel || files.iter().all(|file| matches!(file, Some(Openable::Replay(_))));
         require!(!only_replays || seed.is_none(), "a replay has its own pieces: leave out --seed");
         let has_own_games = only_replays || view == View::Chart || (view == View::Wall && is_run && rules.is_none());
-        let from = Some(start).filter(|start| *start > 0);
+
         let shot = Shot {
             seconds: seconds.or(Some(Self::USUAL_SECONDS)),
             speed,
-            from,
+            from: start,
             ..Shot::of(view, names.iter().cloned())
         };
         // Unless its speed is given, a duel is shown to its end.

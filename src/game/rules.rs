@@ -346,3 +346,20 @@ pub fn name_or_rules<'de, D: Deserializer<'de>>(from: D) -> Result<Rules, D::Err
 
     from.deserialize_any(Either)
 }
+
+#[cfg(test)]
+mod tests {
+
+    #[test]
+    fn a_draw_gives_the_piece_whose_share_it_falls_in() {
+        let weights = [0.0, 1.0, 0.001, 0.0, 0.002, 3.0, 0.0];
+        let rules = crate::testing::rules("classic")
+            .edited(|book| book.pieces.iter_mut().zip(weights).for_each(|(piece, weight)| piece.weight = weight))
+            .unwrap();
+        let edges = rules.0.thresholds.iter().flat_map(|&edge| [edge.saturating_sub(1), edge]);
+        for draw in edges.chain((0..1 << 32).step_by(1_000_003)).filter(|&draw| draw < 1 << 32) {
+            let below = rules.0.thresholds.iter().filter(|&&edge| edge <= draw).count();
+            assert_eq!(usize::from(rules.weighted_piece(draw as u32)), below);
+        }
+    }
+}

@@ -3,7 +3,6 @@
 //! During a run, leaders challenge the champion on fixed validation games. When it ends, the champion meets the
 //! newest leader in a play-off. The play-off is undone if the run goes on, so a run is the same wherever it paused.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Leader, Progress, RunRecord};
@@ -61,8 +60,7 @@ impl Progress {
         let won = if method.fights {
             let seed = Stream::Validation.of(arena.run_seed).child(challenger.step);
             let games = Games { rules: arena.rules, cap: Cap::NONE, seed, stop: arena.stop };
-            let players = [&*challenger.individual.player, &*holder.individual.player];
-            let played: Vec<Duel> = (0..duels).into_par_iter().map(|number| games.duel(players, number)).collect();
+            let played = games.duels(&*challenger.individual.player, &[&*holder.individual.player], duels);
             arena.stop.check()?;
             self.validation_games += duels;
             self.validation_pieces += played.iter().map(Duel::pieces).sum::<u64>();

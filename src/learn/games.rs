@@ -43,6 +43,12 @@ impl Games<'_> {
         duel
     }
 
+    /// `each` duels of `player` against every rival in turn, on all threads. After a stop some are unfinished.
+    pub fn duels(&self, player: &dyn Player, rivals: &[&dyn Player], each: u64) -> Vec<Duel> {
+        let play = |number: usize| self.duel([player, rivals[number / each as usize]], number as u64);
+        (0..rivals.len() * each as usize).into_par_iter().with_max_len(1).map(play).collect()
+    }
+
     /// The first `count` numbers, shared among all threads. None is given out after a stop.
     pub fn numbers(&self, count: u64) -> impl ParallelIterator<Item = u64> {
         // One at a time, since one game may last a thousand times as long as the next.

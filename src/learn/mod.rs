@@ -42,6 +42,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<evolve::Differential>(),
     Method::of::<evolve::Search<evolve::CrossEntropy>>(),
     Method::of::<evolve::Search<evolve::Cma>>(),
+    Method::of::<evolve::EvolutionStrategy>(),
     Method::of::<evolve::Neat>(),
     Method::of::<evolve::MapElites>(),
     Method::of::<evolve::Coevolution>(),

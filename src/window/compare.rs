@@ -136,7 +136,8 @@ impl SideBySide {
                 lock(&newest).columns = columns;
                 show(lock(&newest).clone());
             })?;
-            let sentences = gauges.iter().map(|gauge| findings.sentence(&gauge.metric(&findings), &labels)).collect();
+            let sentences = gauges.iter().map(|gauge| findings.sentence(&gauge.metric(&findings), &labels));
+            let sentences = sentences.chain(findings.cap_warning()).collect();
             Ok(Standings { findings: Some((findings.into(), sentences)), ..lock(&newest).clone() })
         });
         let origin = proposal.present_generation(run).filter(|_| proposal.from_now).map(|population| population.step);

@@ -60,7 +60,7 @@ fn neat_learns() {
 
 #[test]
 fn a_key_network_learns() {
-    assert_learns("keypress-pro", "population=60 games=1 max_pieces=60", 20, 2.0, 3.0);
+    assert_learns("keypress-pro", "population=40 max_pieces=40 learning_rate=0.15", 60, 2.0, 3.0);
 }
 
 #[test]

@@ -242,3 +242,25 @@ fn different_runs_get_different_labels() {
     assert!(cases[0]["case"] == "low/seed-1" && cases[1]["case"] == "high/seed-1", "{cases}");
     assert_ne!(sections[0]["name"], sections[1]["name"]);
 }
+
+#[test]
+fn a_study_says_when_games_hit_the_cap() {
+    let study = |ticks: u64, pieces: u64| {
+        format!(
+            r#"(preset: "genetic", seeds: 2, budget: steps(2), evaluation: (games: 3, max_pieces: {pieces}),
+                settings: {{"population": 5, "height": 6, "max_ticks": {ticks}, "validation_games": 1}})"#
+        )
+    };
+    // Every game lasts for one piece, and in so low a well none lasts for a million.
+    for (ticks, pieces, training, last) in [(1, 1_000_000, 1.0, 0.0), (1_000_000, 1, 0.0, 1.0)] {
+        let desk = desk_with(&study(ticks, pieces));
+        let result = desk.json("study rows.ron --out s");
+        let shares = ["training", "champion"].map(|part| result[part]["cases"][0]["cut_off_share"].as_f64().unwrap());
+        assert_eq!(shares, [training, last]);
+        let [html, _, svg] = reports(&desk, "s");
+        for text in [desk.run("study s --out s"), html, svg] {
+            assert_eq!(text.contains("20 of 20 training games hit the cap"), training == 1.0, "{text}");
+            assert_eq!(text.contains("6 of 6 final games hit the cap"), last == 1.0, "{text}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The files in `tests/data` come from an independent program that agrees with mdptetris.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch};
 use serde_json::Value;
 
 use crate::{

@@ -71,9 +71,10 @@ fn deep_wells_count_from_their_second_row() {
 
 #[test]
 fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
-    for name in ["guideline", "versus", "odd-pieces", "melax"] {
-        let rules = rules(name);
-        for player in ["dt20", "survivor"].map(crate::testing::player) {
+    // Its drops are too many to be read at once.
+    let wide = rules("bag").edited(|book| (book.width, book.hold) = (16, true)).unwrap();
+    for rules in ["guideline", "versus", "odd-pieces", "melax"].map(rules).into_iter().chain([wide]) {
+        for player in ["dt20", "dellacherie", "survivor"].map(crate::testing::player) {
             let mut played = Game::new(&rules, Seed(1));
             let mut explained = played;
             let cap = Cap::pieces(400);
@@ -81,7 +82,7 @@ fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
             while !cap.ends(&explained) {
                 explained.play(&rules, first_best(player.explain(&rules, &explained)).choice);
             }
-            assert_eq!(played, explained, "{name}");
+            assert_eq!(played, explained, "{}", rules.name);
         }
     }
 }

@@ -106,8 +106,7 @@ impl Auditions {
     /// Duels between two, and the seed of a typical one: of those that the usual winner won, the one of middle length.
     pub fn duels(&self, players: [&Audition; 2], stop: &Stop) -> Result<(Vec<Duel>, Seed)> {
         let series = Games { rules: &players[1].rules, cap: Cap::NONE, seed: Stream::Watching.of(self.seed), stop };
-        let duels: Vec<Duel> =
-            series.numbers(self.games).map(|number| series.duel(players.map(|it| &*it.player), number)).collect();
+        let duels = series.duels(&*players[0].player, &[&*players[1].player], self.games);
         stop.check()?;
         let alike = |one: &Duel| duels.iter().filter(|other| other.result() == one.result()).count();
         let usual = duels.iter().max_by_key(|duel| alike(duel)).and_then(Duel::result);

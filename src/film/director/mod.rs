@@ -39,8 +39,8 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
     let mut shots = fitted(teller.gather()?, seconds);
     for shot in shots.iter_mut().filter(|shot| shot.view.has_games()) {
         shot.speed = direction.speed.or(shot.speed);
-        if direction.start > 0 {
-            *shot = shot.clone().starting_at(direction.start);
+        if let Some(start @ 1..) = direction.start {
+            *shot = shot.clone().starting_at(start);
         }
     }
     let title = direction.title.clone().unwrap_or_default();

@@ -172,9 +172,6 @@ fn yardsticks(rules: &Rules) -> Result<Vec<Arc<dyn Player>>> {
     Ok(all.into_iter().map(|saved| saved.player).filter(|player| player.check(rules).is_ok()).collect())
 }
 
-/// `each` duels against every rival in turn.
 fn duels(arena: &Arena, player: &dyn Player, rivals: &[&dyn Player], seed: Seed, each: u64) -> Vec<Duel> {
-    let games = Games { rules: arena.rules, cap: Cap::NONE, seed, stop: arena.stop };
-    let play = |number: u64| games.duel([player, rivals[(number / each) as usize]], number);
-    (0..rivals.len() * each as usize).into_par_iter().with_max_len(1).map(|number| play(number as u64)).collect()
+    Games { rules: arena.rules, cap: Cap::NONE, seed, stop: arena.stop }.duels(player, rivals, each)
 }

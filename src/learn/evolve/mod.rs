@@ -15,6 +15,7 @@ mod search;
 mod selection;
 mod single_parent;
 mod spread_log;
+mod strategy;
 mod tournament;
 mod weights;
 
@@ -28,4 +29,5 @@ pub use mutation::Mutation;
 pub use neat::Neat;
 pub use search::Search;
 pub use single_parent::SingleParent;
+pub use strategy::EvolutionStrategy;
 pub use tournament::Tournament;

@@ -77,6 +77,11 @@ impl Mutation {
         genes
     }
 
+    pub fn limited(&self, mut genes: Vec<f32>) -> Vec<f32> {
+        genes.iter_mut().for_each(|gene| *gene = gene.clamp(-self.limit, self.limit));
+        genes
+    }
+
     fn add(&self, genes: &mut [f32], rng: &mut Rng) {
         for gene in genes {
             if rng.random_bool(self.rate) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    features::{KeyFeatures, KeyInput, LandingCache},
+    features::{GROUND_SHAPES, KeyFeatures, KeyInput, LandingCache},
     game::{Game, Key, Move},
     lab::{ChosenParent, Experiment, Run},
     learn::{Individual, Snapshot},
@@ -119,6 +119,38 @@ fn a_key_is_sensed_by_where_the_piece_would_then_land() {
     assert_eq!(sensed(Key::Clockwise, KeyInput::Side), [0.0; 4]);
     assert_eq!([Key::Left, Key::Right].map(|key| sensed(key, KeyInput::LastKey)), [[1.0, 0.0], [0.0, 1.0]]);
     assert_eq!([KeyInput::Key, KeyInput::Frames].map(|sense| sensed(Key::Down, sense)[0]), [1.0, 1.0 / 8.0]);
+}
+
+#[test]
+fn a_shift_senses_the_ground_that_it_heads_for_by_the_likings_of_its_own_piece() {
+    let rules = rules("keypress");
+    let game = Game::posed(&rules, well(&rules, &["#.#.#.####"]), 1);
+    let sensed = |fond: usize| {
+        let mut likings = [[0.0; GROUND_SHAPES.len()]; 7];
+        likings[fond][GROUND_SHAPES.iter().position(|&shape| shape == "flat").unwrap()] = 1.0;
+        let mut cache = LandingCache::default();
+        let mut frame = KeyFeatures::new(&rules, &game, likings.as_flattened(), &mut cache);
+        [Key::Left, Key::Right, Key::Clockwise].map(|key| {
+            let (press, mut rows) = (frame.press(key).unwrap(), 0.0);
+            frame.read(&press, KeyInput::Ground, |values| rows = (40.0 * values[0]).round() / 10.0);
+            rows
+        })
+    };
+    // Both sides have an empty column, 3.7 rows under the limit. Only the right is flat, one row higher.
+    assert_eq!([sensed(0), sensed(1)], [[3.7, 3.7, 0.0], [3.7, 6.7, 0.0]]);
+}
+
+#[test]
+fn a_strategy_breeds_twins_round_one_parent() {
+    let (_, snapshots, _) = train(shrunken("keypress-pro"), "", 2);
+    let parent = snapshots[0].contender.as_ref().unwrap().genes();
+    let mut born: Vec<&Individual> = snapshots[1].individuals.iter().collect();
+    born.sort_by_key(|individual| individual.id.index);
+    for twins in born.chunks(2) {
+        let [one, other] = [0, 1].map(|twin| twins[twin].player.genes());
+        assert_ne!(one, other);
+        assert!((0..parent.len()).all(|gene| (one[gene] + other[gene] - 2.0 * parent[gene]).abs() < 1e-5));
+    }
 }
 
 #[test]

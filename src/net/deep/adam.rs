@@ -22,14 +22,17 @@ pub struct Adam {
 
 impl Adam {
     pub fn descend(&mut self, network: &mut Network, gradient: &Gradient, rate: f32) {
-        let slopes = flat(&gradient.by_weights);
+        network.change(|_, weights| self.descend_weights(weights, flat(&gradient.by_weights), rate));
+    }
+
+    pub fn descend_weights(&mut self, weights: &mut [f32], slopes: &[f32], rate: f32) {
         self.means.resize(slopes.len(), 0.0);
         self.squares.resize(slopes.len(), 0.0);
         self.steps = self.steps.saturating_add(1);
         // The means start at zero, and are too small by this much.
         let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
         let rate = rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
-        network.change(|_, weights| dispatch!(Level::new(), _ => self.update(weights, slopes, rate)));
+        dispatch!(Level::new(), _ => self.update(weights, slopes, rate));
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ use crate::{
 
 const HEAD: f32 = 30.0;
 const FOOT: f32 = 30.0;
-const VERDICT: f32 = 44.0;
+const VERDICT: f32 = 62.0;
 
 pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, run: Option<&LiveRun>, actions: &mut Actions) {
     ui.spacing_mut().button_padding = vec2(9.0, 3.0);
