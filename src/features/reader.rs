@@ -75,8 +75,26 @@ impl<'a, S: Simd> Reader<'a, S> {
     }
 
     /// Reads batches with up to [`MOST_READ`] drops. Their places are as [`DropBatch::pose`] takes them.
-    #[inline(always)]
+    // This and the next are compiled once for all kinds of player, which shortens the build.
+    #[inline(never)]
     pub fn read_drops(&mut self, well: &Well, batches: &[DropBatch]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.count_drops(well, batches),
+        );
+    }
+
+    /// Reads up to [`MOST_READ`] placements of any kind. Their places are their numbers.
+    #[inline(never)]
+    pub fn read_placements(&mut self, well: &Well, placements: &[Placement]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.count_placements(well, placements),
+        );
+    }
+
+    #[inline(always)]
+    fn count_drops(&mut self, well: &Well, batches: &[DropBatch]) {
         let surveyed = match &mut self.survey {
             Some(survey) => survey.take(well),
             None => false,
@@ -99,9 +117,8 @@ impl<'a, S: Simd> Reader<'a, S> {
         }
     }
 
-    /// Reads up to [`MOST_READ`] placements of any kind. Their places are their numbers.
     #[inline(always)]
-    pub fn read_placements(&mut self, well: &Well, placements: &[Placement]) {
+    fn count_placements(&mut self, well: &Well, placements: &[Placement]) {
         for (slot, batch) in placements.chunks(LANES).enumerate() {
             self.lanes.place(self.rules, well, batch);
             self.count_by_rows(slot);
