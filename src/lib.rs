@@ -17,9 +17,9 @@ mod diagram;
 
 mod game;
 
-mod features;
-
 mod net;
+
+mod features;
 
 mod player;
 

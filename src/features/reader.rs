@@ -13,11 +13,11 @@ pub const MOST_READ: usize = 40;
 const BATCHES: usize = MOST_READ.div_ceil(LANES);
 
 /// One feature, for each batch of moves.
-type Counts<S> = [Bits<S>; BATCHES];
+type FeatureCounts<S> = [Bits<S>; BATCHES];
 
 /// Where the features of one batch go.
 pub struct Slot<'a, S: Simd> {
-    counts: &'a mut [Counts<S>; Feature::COUNT],
+    counts: &'a mut [FeatureCounts<S>; Feature::COUNT],
     batch: usize,
 }
 
@@ -39,10 +39,10 @@ pub struct Reader<'a, S: Simd> {
     /// The features and columns that are counted one by one, and their rows of `counts`.
     others: Vec<(Feature, u8, usize)>,
     /// A row for each feature, and then for the further columns of those that have several.
-    counts: Vec<Counts<S>>,
+    counts: Vec<FeatureCounts<S>>,
     /// For each input, its row of `counts`, and its factor unless that is 1.
     inputs: Vec<(usize, Option<f32>)>,
-    places: Counts<S>,
+    places: FeatureCounts<S>,
 }
 
 impl<'a, S: Simd> Reader<'a, S> {
@@ -158,7 +158,7 @@ impl<'a, S: Simd> Reader<'a, S> {
 
 /// The inputs in order. (An adapter with a closure might not be inlined.)
 pub struct Reading<'a, S: Simd, const N: usize> {
-    counts: &'a [Counts<S>],
+    counts: &'a [FeatureCounts<S>],
     inputs: std::slice::Iter<'a, (usize, Option<f32>)>,
 }
 
@@ -178,7 +178,7 @@ impl<S: Simd, const N: usize> Iterator for Reading<'_, S, N> {
 }
 
 #[inline(always)]
-fn eights<S: Simd, const N: usize>(counts: &Counts<S>) -> [i32x8<S>; N] {
+fn eights<S: Simd, const N: usize>(counts: &FeatureCounts<S>) -> [i32x8<S>; N] {
     let mut eights = [i32x8::splat(counts[0].simd, 0); N];
     for (index, eight) in eights.iter_mut().enumerate() {
         let (low, high) = counts[index / 2].bitcast::<i16x16<S>>().widen();
