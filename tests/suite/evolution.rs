@@ -11,11 +11,10 @@ fn saved_players_play_again_and_misfits_are_refused() {
         assert_eq!(desk.json(&format!("eval {preset}/champion.ron --games 2 --max-pieces 30"))["games"], 2);
     }
     desk.run(&format!("train cma-es --out cma --from dellacherie {small}"));
-    for run in ["cma", "neat", "keypress-pro"] {
+    for run in ["cma", "neat"] {
         desk.run(&format!("record {run}/ --layout learner --size 320x200 --out {run}.png"));
     }
-    desk.run(&format!("train genetic --out bred {small}"));
-    desk.refuses("record bred/ --layout learner --out none.png", &["view of its own"]);
+    desk.refuses("record keypress-pro/ --layout learner --out none.png", &["view of its own"]);
     desk.refuses("eval keypress-pro/champion.ron --rules classic", &["presses a key"]);
     desk.write("two.ron", r#"(movement: "keys", pieces: [(letter: "A", shape: "A"), (letter: "B", shape: "BB")])"#);
     desk.refuses("eval keypress-pro/champion.ron --rules two.ron", &["105 likings", "need 30"]);

@@ -188,7 +188,6 @@ fn a_learners_own_view_comes_back_when_its_run_is_opened() {
         "dqn",
         "differential",
         "cross-entropy",
-        "keypress-pro",
         "neat",
         "coevolution",
     ] {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     population::{self, *},
-    spread_log::{SpreadLog, beside, cloud, moments},
+    spread_log::{SpreadLog, beside, moments},
     weights::Weights,
 };
 use crate::{
@@ -156,9 +156,8 @@ impl Differential {
         let samples = challengers.iter().enumerate().map(|(place, it)| (it.player.genes(), wins(place)));
         let won = (0..holders.len().min(challengers.len())).filter(|&place| wins(place));
         let steps = won.map(|place| [holders[place].player.genes(), challengers[place].player.genes()]);
-        cloud(
+        self.narrowing.cloud(
             "This generation's challengers",
-            &self.narrowing.labels,
             samples.collect(),
             steps.collect(),
             ["lost", "won", "old to new"],

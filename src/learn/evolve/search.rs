@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     population::{self, *},
-    spread_log::{SpreadLog, beside, cloud, moments},
+    spread_log::{SpreadLog, beside, moments},
     weights::{NINE_FEATURES, Weights},
 };
 use crate::{
@@ -86,9 +86,8 @@ impl<D: Distribution> Learner for Search<D> {
         let cloud = self.narrowing.last_means().map(|from| {
             let step = [from, self.distribution.mean().iter().map(|&mean| mean as f32).collect()];
             let samples = genomes(&self.ranked).into_iter().enumerate().map(|(rank, genes)| (genes, rank < self.kept));
-            cloud(
+            self.narrowing.cloud(
                 "This generation's samples",
-                &self.narrowing.labels,
                 samples.collect(),
                 vec![[&step[0], &step[1]]],
                 ["dropped", "kept", "the mean's step"],

@@ -18,7 +18,7 @@ const MOST_STEPS_SHOWN: usize = 12;
 /// alike changes no move, so they are given as shares of a typical sample's length.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SpreadLog {
-    pub labels: Vec<String>,
+    labels: Vec<String>,
     stages: Vec<StepSpread>,
 }
 
@@ -60,6 +60,24 @@ impl SpreadLog {
         self.stages.last().map(|stage| stage.bells.iter().map(|(mean, _)| (mean * stage.length) as f32).collect())
     }
 
+    /// Samples, and steps from one set of weights to another, by the two weights that the steps change most.
+    pub fn cloud(&self, title: &str, samples: Vec<(&[f32], bool)>, steps: Vec<[&[f32]; 2]>, key: [&str; 3]) -> Cloud {
+        let change = |weight: usize| steps.iter().map(|[from, to]| (to[weight] - from[weight]).abs()).sum::<f32>();
+        let mut weights: Vec<usize> = (0..self.labels.len()).collect();
+        weights.sort_by(|&one, &other| change(other).total_cmp(&change(one)));
+        let axes = [weights[0], weights[weights.len().min(2) - 1]];
+        let point = |genes: &[f32]| axes.map(|weight| genes[weight]);
+        Cloud {
+            title: title.into(),
+            axes: axes.map(|weight| self.labels[weight].clone()),
+            dots: spread(samples.len(), MOST_SAMPLES_SHOWN)
+                .map(|index| (point(samples[index].0), samples[index].1))
+                .collect(),
+            arrows: spread(steps.len(), MOST_STEPS_SHOWN).map(|index| steps[index].map(point)).collect(),
+            key: key.map(String::from),
+        }
+    }
+
     /// With the last step's individuals, of which the first `kept` steer the search.
     pub fn view(&self, ranked: &[Individual], kept: usize) -> Diagram {
         let length = self.stages.last().map_or(1.0, |stage| stage.length);
@@ -81,30 +99,6 @@ impl SpreadLog {
             rows: self.labels.iter().enumerate().map(row).collect(),
             kept: kept.div_ceil(stride),
         })
-    }
-}
-
-/// Samples, and steps from one set of weights to another, by the two weights that the steps change most.
-pub fn cloud(
-    title: &str,
-    labels: &[String],
-    samples: Vec<(&[f32], bool)>,
-    steps: Vec<[&[f32]; 2]>,
-    key: [&str; 3],
-) -> Cloud {
-    let change = |weight: usize| steps.iter().map(|[from, to]| (to[weight] - from[weight]).abs()).sum::<f32>();
-    let mut weights: Vec<usize> = (0..labels.len()).collect();
-    weights.sort_by(|&one, &other| change(other).total_cmp(&change(one)));
-    let axes = [weights[0], weights[weights.len().min(2) - 1]];
-    let point = |genes: &[f32]| axes.map(|weight| genes[weight]);
-    Cloud {
-        title: title.into(),
-        axes: axes.map(|weight| labels[weight].clone()),
-        dots: spread(samples.len(), MOST_SAMPLES_SHOWN)
-            .map(|index| (point(samples[index].0), samples[index].1))
-            .collect(),
-        arrows: spread(steps.len(), MOST_STEPS_SHOWN).map(|index| steps[index].map(point)).collect(),
-        key: key.map(String::from),
     }
 }
 

@@ -9,11 +9,10 @@ use super::{
     Mutation,
     blueprint::Blueprint,
     population::{self, *},
-    spread_log::{cloud, moments},
+    spread_log::moments,
 };
 use crate::{
     base::Result,
-    diagram::{Cloud, Diagram},
     game::Rules,
     learn::{Arena, Individual, Learner, Snapshot, Stream},
     net::deep::Adam,
@@ -34,7 +33,6 @@ pub struct EvolutionStrategy {
     parent: Arc<dyn Player>,
     adam: Adam,
     ranked: Arc<[Individual]>,
-    cloud: Option<Cloud>,
 }
 
 impl Learner for EvolutionStrategy {
@@ -59,15 +57,11 @@ impl Learner for EvolutionStrategy {
     fn start(arena: &Arena) -> Self {
         let blueprint = Blueprint::new(arena.rules, arena.settings).expect("the settings have been checked");
         let parent = blueprint.founder(arena.settings, &mut arena.seed(Stream::Learning).rng());
-        Self { parent, adam: Adam::default(), ranked: Arc::new([]), cloud: None }
+        Self { parent, adam: Adam::default(), ranked: Arc::new([]) }
     }
 
     fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
-    }
-
-    fn view(&self) -> Diagram {
-        self.cloud.clone().map_or(Diagram::Nothing, Diagram::Cloud)
     }
 
     fn is_sound(&self, rules: &Rules, settings: &Settings) -> bool {
@@ -98,16 +92,10 @@ impl Learner for EvolutionStrategy {
         let mutants: Vec<&Individual> = self.ranked.iter().filter(|individual| individual.id.index < born).collect();
         let mut after = before.clone();
         self.adam.descend_weights(&mut after, &slopes(&before, &mutants), arena.get(&LEARNING_RATE) as f32);
-        let after = mutation.limited(after);
-
-        let samples = mutants.iter().enumerate().map(|(rank, mutant)| (mutant.player.genes(), rank < born / 2));
-        let key = ["worse half", "better half", "the parent's step"];
-        let names = self.parent.gene_names(arena.rules);
-        self.cloud = Some(cloud("This generation's mutants", &names, samples.collect(), vec![[&before, &after]], key));
-        self.parent = self.with_genes(after);
+        self.parent = self.with_genes(mutation.limited(after));
         Ok(Snapshot {
             columns: vec![diversity(&self.ranked)],
-            view: self.view(),
+
             // The parent is free of the mutations that each of its children carries.
             contender: Some(self.parent.clone()),
             ..Snapshot::of_population(self.ranked.clone(), trial)
