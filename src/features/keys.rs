@@ -2,6 +2,7 @@
 
 use super::{Afterstate, GROUND_SHAPES, ground::Ground};
 use crate::{
+    base::Seed,
     choices,
     game::{Falling, Game, Key, MAX_WIDTH, Pose, Rules, Well},
 };
@@ -18,8 +19,8 @@ choices! {
         LastKey = "last_key",
         /// Since the piece appeared.
         Frames = "frames",
-/// The best ground that a shift heads for, by how low it is and how much the piece likes its shape.
-Ground = "ground",
+        /// The best ground that a shift heads for, by how low it is and how much the piece likes its shape.
+        Ground = "ground",
     }
 }
 
@@ -67,13 +68,16 @@ struct LandingSpot {
     inputs: [f32; 9],
 }
 
+/// The seed of a game, and how many pieces it has placed.
+type PieceInPlay = (Seed, u64);
+
 /// The landings worked out so far for the piece in play, since one frame's are mostly the last one's.
-/// It serves one game, and only saves time.
+/// It only saves time.
 pub struct LandingCache {
-    /// By rotation and column: the piece's number in the game, the row that it fell from, its rest.
-    known: [[Option<(u64, u8, LandingSpot)>; MAX_WIDTH]; 4],
-    /// With the number of the piece that it is for.
-    ground: Option<(u64, Ground)>,
+    /// By rotation and column: the piece, the row that it fell from, its rest.
+    known: [[Option<(PieceInPlay, u8, LandingSpot)>; MAX_WIDTH]; 4],
+    /// With the piece that it is for.
+    ground: Option<(PieceInPlay, Ground)>,
 }
 
 impl Default for LandingCache {
@@ -103,11 +107,11 @@ impl<'a> KeyFeatures<'a> {
     /// `likings` are each piece's for each of [`GROUND_SHAPES`], if the ground is sensed.
     #[inline(always)]
     pub fn new(rules: &'a Rules, game: &'a Game, likings: &[f32], cache: &'a mut LandingCache) -> Self {
-        let pieces = game.tally.pieces;
+        let in_play = (game.seed(), game.tally.pieces);
         if let Some(likings) = likings.as_chunks::<{ GROUND_SHAPES.len() }>().0.get(usize::from(game.piece()))
-            && cache.ground.as_ref().is_none_or(|(piece, _)| *piece != pieces)
+            && cache.ground.as_ref().is_none_or(|(piece, _)| *piece != in_play)
         {
-            cache.ground = Some((pieces, Ground::new(&game.well, likings)));
+            cache.ground = Some((in_play, Ground::new(&game.well, likings)));
         }
         let mut frame = Self { rules, game, cache, untouched: LandingSpot::default() };
         frame.untouched = frame.rest_below(game.falling);
@@ -134,14 +138,14 @@ impl<'a> KeyFeatures<'a> {
     #[inline(always)]
     fn rest_below(&mut self, falling: Falling) -> LandingSpot {
         let pose = falling.pose;
-        let pieces = self.game.tally.pieces;
+        let in_play = (self.game.seed(), self.game.tally.pieces);
         let known = &mut self.cache.known[usize::from(pose.rotation)][usize::from(pose.column)];
         match *known {
-            Some((piece, from, rest)) if piece == pieces && (rest.pose.row..=from).contains(&pose.row) => rest,
+            Some((piece, from, rest)) if piece == in_play && (rest.pose.row..=from).contains(&pose.row) => rest,
             _ => {
                 let well = &self.game.well;
                 let rest = LandingSpot::at(self.rules, well, falling.dropped(self.rules, well).pose);
-                *known = Some((pieces, pose.row, rest));
+                *known = Some((in_play, pose.row, rest));
                 rest
             }
         }

@@ -234,6 +234,7 @@ impl Well {
         }
         landing
     }
+
     /// Throws bottom rows away until the stack is inside the well, and counts them.
     pub(super) fn discard_overflow(&mut self) -> u8 {
         let excess = self.top.saturating_sub(self.height);

@@ -31,7 +31,10 @@ pub(super) const KEYS: usize = Key::ALL.len();
 pub struct KeyNetwork {
     pub senses: Vec<KeyInput>,
     pub network: Perceptron,
-    /// If it senses the ground: how much each piece likes each shape of it.
+    /// If it senses the ground: the letters of the pieces that it knows, in order.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub pieces: String,
+    /// How much each of them likes each shape of ground.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub likings: Vec<f32>,
     /// The weights, then the likings.
@@ -40,12 +43,18 @@ pub struct KeyNetwork {
 }
 
 impl KeyNetwork {
-    pub fn new(senses: Vec<KeyInput>, network: Perceptron, likings: Vec<f32>) -> Self {
-        Self { senses, network, likings, genes: OnceLock::new() }
+    pub fn new(senses: Vec<KeyInput>, network: Perceptron, pieces: String, likings: Vec<f32>) -> Self {
+        Self { senses, network, pieces, likings, genes: OnceLock::new() }
     }
 
-    pub fn liking_count(senses: &[KeyInput], rules: &Rules) -> usize {
-        if senses.contains(&KeyInput::Ground) { rules.pieces.len() * GROUND_SHAPES.len() } else { 0 }
+    /// The pieces that need likings.
+    pub fn pieces_needed(senses: &[KeyInput], rules: &Rules) -> String {
+        let pieces = rules.pieces.iter().filter(|_| senses.contains(&KeyInput::Ground));
+        pieces.map(|piece| piece.letter.as_str()).collect()
+    }
+
+    pub fn liking_count(pieces: &str) -> usize {
+        pieces.chars().count() * GROUND_SHAPES.len()
     }
 
     pub fn input_count(senses: &[KeyInput]) -> usize {
@@ -91,13 +100,14 @@ impl Player for KeyNetwork {
         let inputs = Self::input_count(&self.senses);
         require!(sizes.ends_with(&[1]), "a network that values keys has one output");
         require!(sizes[0] == inputs, "this player has weights for {} inputs, but its senses give {inputs}", sizes[0]);
-        let likings = Self::liking_count(&self.senses, rules);
+        let pieces = Self::pieces_needed(&self.senses, rules);
         require!(
-            self.likings.len() == likings,
-            "this player has {} likings for the ground, but its senses need {likings} for the pieces of `{}`",
-            self.likings.len(),
-            rules.name
+            self.pieces == pieces,
+            "this player knows the ground for the pieces `{}`, but needs it for `{pieces}`, in that order",
+            self.pieces
         );
+        let likings = Self::liking_count(&pieces);
+        require!(self.likings.len() == likings, "this player needs {likings} likings, but has {}", self.likings.len());
         require!(self.likings.iter().all(|liking| liking.is_finite()), "every liking must be a finite number");
         require_keys(rules)
     }
@@ -128,15 +138,14 @@ impl Player for KeyNetwork {
 }
 
 impl Evolvable for KeyNetwork {
-    fn gene_names(&self, rules: &Rules) -> Vec<String> {
-        let likings =
-            rules.pieces.iter().flat_map(|piece| GROUND_SHAPES.map(|shape| format!("{} likes {shape}", piece.letter)));
-        self.network.weight_names(self.labels()).into_iter().chain(likings.take(self.likings.len())).collect()
+    fn gene_names(&self, _: &Rules) -> Vec<String> {
+        let likings = self.pieces.chars().flat_map(|piece| GROUND_SHAPES.map(|shape| format!("{piece} likes {shape}")));
+        self.network.weight_names(self.labels()).into_iter().chain(likings).collect()
     }
 
     fn with_genes(&self, mut genes: Vec<f32>) -> Option<Arc<dyn Player>> {
         let likings = genes.split_off(self.network.weights().len());
-        Some(Arc::new(Self::new(self.senses.clone(), self.network.with_weights(genes), likings)))
+        Some(Arc::new(Self::new(self.senses.clone(), self.network.with_weights(genes), self.pieces.clone(), likings)))
     }
 
     fn gene_blocks(&self) -> Vec<Range<usize>> {

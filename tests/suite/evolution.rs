@@ -17,7 +17,7 @@ fn saved_players_play_again_and_misfits_are_refused() {
     desk.refuses("record keypress-pro/ --layout learner --out none.png", &["view of its own"]);
     desk.refuses("eval keypress-pro/champion.ron --rules classic", &["presses a key"]);
     desk.write("two.ron", r#"(movement: "keys", pieces: [(letter: "A", shape: "A"), (letter: "B", shape: "BB")])"#);
-    desk.refuses("eval keypress-pro/champion.ron --rules two.ron", &["105 likings", "need 30"]);
+    desk.refuses("eval keypress-pro/champion.ron --rules two.ron", &["`IOTSZJL`", "`AB`"]);
     desk.refuses("eval single-parent-1/champion.ron --width 8", &["10x20", "8x20"]);
     desk.refuses("train single-parent-1 --from single-parent-1/champion.ron", &["[213, 5, 7]", "[213, 1000, 7]"]);
     desk.refuses("train differential --from dt10", &["landing_height", "overhangs"]);

@@ -184,12 +184,15 @@ impl Findings {
 
     /// Says so, if games were stopped by their cap.
     pub fn cap_warning(&self) -> Option<String> {
-        let parts =
-            [("training", "tells good players apart less well"), ("final", "holds the champions' results down")];
+        let parts = [("training", "so good players look alike"), ("final", "so results are of shortened games")];
         let said = parts.into_iter().enumerate().filter_map(|(part, (name, effect))| {
-            let CutOffs { games, cut_off } = self.cases.iter().map(|case| case.cut_offs()[part]).sum();
+            let each = || self.cases.iter().map(|case| case.cut_offs()[part]);
+            let CutOffs { games, cut_off } = each().sum();
+            let percents = || each().filter_map(CutOffs::share).map(|share| (100.0 * share).round() as u8);
+            let (least, most) = percents().min().zip(percents().max())?;
+            let by_case = if least < most { format!(" ({least}% to {most}% by case)") } else { String::new() };
             (cut_off > 0)
-                .then(|| format!("{} of {} {name} games hit the cap, which {effect}.", count(cut_off), count(games)))
+                .then(|| format!("{} of {} {name} games hit the cap{by_case}, {effect}.", count(cut_off), count(games)))
         });
         Some(said.collect::<Vec<_>>().join(" ")).filter(|warning| !warning.is_empty())
     }

@@ -81,7 +81,7 @@ impl fmt::Display for Layers {
 #[derive(PartialEq)]
 pub enum Blueprint {
     Placements { inputs: Inputs, layers: Layers },
-    Keys { senses: Vec<KeyInput>, layers: Layers, likings: usize },
+    Keys { senses: Vec<KeyInput>, layers: Layers, pieces: String },
     Cells { width: u8, height: u8, layers: Layers<Sigmoid> },
 }
 
@@ -115,7 +115,7 @@ impl Blueprint {
                 let senses = settings.get(&KEY_INPUTS);
                 Self::Keys {
                     layers: layers(KeyNetwork::input_count(&senses)),
-                    likings: KeyNetwork::liking_count(&senses, rules),
+                    pieces: KeyNetwork::pieces_needed(&senses, rules),
                     senses,
                 }
             }
@@ -134,8 +134,8 @@ impl Blueprint {
     fn of(player: &dyn Player) -> Option<Self> {
         if let Some(FeatureNetwork { inputs, network }) = player.downcast() {
             Some(Self::Placements { inputs: inputs.clone(), layers: Layers::of(network) })
-        } else if let Some(KeyNetwork { senses, network, likings, .. }) = player.downcast() {
-            Some(Self::Keys { senses: senses.clone(), layers: Layers::of(network), likings: likings.len() })
+        } else if let Some(KeyNetwork { senses, network, pieces, .. }) = player.downcast() {
+            Some(Self::Keys { senses: senses.clone(), layers: Layers::of(network), pieces: pieces.clone() })
         } else {
             let CellNetwork { width, height, network } = player.downcast()?;
             Some(Self::Cells { width: *width, height: *height, layers: Layers::of(network) })
@@ -145,7 +145,9 @@ impl Blueprint {
     pub fn gene_count(&self) -> usize {
         match self {
             Self::Placements { layers, .. } => Perceptron::weight_count(&layers.sizes),
-            Self::Keys { layers, likings, .. } => Perceptron::weight_count(&layers.sizes) + likings,
+            Self::Keys { layers, pieces, .. } => {
+                Perceptron::weight_count(&layers.sizes) + KeyNetwork::liking_count(pieces)
+            }
             Self::Cells { layers, .. } => Perceptron::weight_count(&layers.sizes),
         }
     }
@@ -170,9 +172,12 @@ impl Blueprint {
                 Arc::new(FeatureNetwork { inputs: inputs.clone(), network: perceptron(layers) })
             }
             // No piece knows at first what ground suits it.
-            Self::Keys { ref senses, ref layers, likings } => {
-                Arc::new(KeyNetwork::new(senses.clone(), perceptron(layers), vec![0.0; likings]))
-            }
+            Self::Keys { ref senses, ref layers, ref pieces } => Arc::new(KeyNetwork::new(
+                senses.clone(),
+                perceptron(layers),
+                pieces.clone(),
+                vec![0.0; KeyNetwork::liking_count(pieces)],
+            )),
             Self::Cells { width, height, layers: Layers { ref sizes, activation } } => {
                 const BIAS_DIVISOR: usize = 10_000;
                 let blocks = sparse::blocks(sizes).into_iter().zip([sizes[0], BIAS_DIVISOR, sizes[1], BIAS_DIVISOR]);
@@ -188,7 +193,10 @@ impl fmt::Display for Blueprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Placements { inputs, layers } => write!(f, "{layers} over {}", describe(inputs)),
-            Self::Keys { senses, layers, .. } => write!(f, "{layers} over each key's {}", listed(senses)),
+            Self::Keys { senses, layers, pieces } => {
+                write!(f, "{layers} over each key's {}", listed(senses))?;
+                if pieces.is_empty() { Ok(()) } else { write!(f, " for the pieces {pieces}") }
+            }
             Self::Cells { width, height, layers: Layers { sizes, activation: Sigmoid { steepness } } } => {
                 write!(f, "layers {sizes:?} of steepness {steepness} over {width}x{height} cells")
             }

@@ -95,7 +95,6 @@ impl Learner for EvolutionStrategy {
         self.parent = self.with_genes(mutation.limited(after));
         Ok(Snapshot {
             columns: vec![diversity(&self.ranked)],
-
             // The parent is free of the mutations that each of its children carries.
             contender: Some(self.parent.clone()),
             ..Snapshot::of_population(self.ranked.clone(), trial)

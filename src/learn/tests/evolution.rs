@@ -141,6 +141,17 @@ fn a_shift_senses_the_ground_that_it_heads_for_by_the_likings_of_its_own_piece()
 }
 
 #[test]
+fn a_key_network_that_is_asked_about_another_game_forgets_the_first() {
+    let rules = rules("keypress");
+    let player = champion(&train(shrunken("keypress-pro"), "", 1).0);
+    let mut thinker = player.thinker(&rules);
+    for (seed, row) in [(1, "###....###"), (2, ".########.")] {
+        let game = Game::posed(&rules, well(&rules, &[row]), 2).reseeded(crate::base::Seed(seed));
+        assert_eq!(thinker.best(&game), player.thinker(&rules).best(&game));
+    }
+}
+
+#[test]
 fn a_strategy_breeds_twins_round_one_parent() {
     let (_, snapshots, _) = train(shrunken("keypress-pro"), "", 2);
     let parent = snapshots[0].contender.as_ref().unwrap().genes();
