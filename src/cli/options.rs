@@ -118,7 +118,7 @@ pub struct StartOptions {
     /// The seed of all the run's randomness [default: the preset's, or a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Put a saved player into the first generation. With --set start=copies, everyone is a copy of it
+    /// Put a saved player into the first generation. In a genetic algorithm, --set start=copies makes everyone its copy
     #[arg(long, value_name = "PLAYER")]
     pub from: Option<String>,
 }

@@ -86,6 +86,17 @@ impl Well {
         well
     }
 
+    /// Left and right change places.
+    #[inline(always)]
+    pub(crate) fn mirrored(mut self) -> Self {
+        let width = self.width();
+        for row in &mut self.rows[..self.top.into()] {
+            *row = row.reverse_bits() >> (MAX_WIDTH - width);
+        }
+        self.heights[..width].reverse();
+        self
+    }
+
     /// A well of this size that holds the rows of a board file, top first.
     pub(crate) fn with_board(&self, board: &Source) -> Result<Self> {
         let mut rows = Vec::new();

@@ -29,7 +29,7 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "differential",
     "cross-entropy",
     "cma-es",
-        "neat",
+    "neat",
     "map-elites",
     "coevolution",
     "melax",
@@ -46,7 +46,9 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "fitted-value-pro",
     "dqn",
     "risk",
-    "risk-20", "duelist",
+    "risk-10",
+    "risk-20",
+    "duelist",
 );
 
 /// Adds a preset to the built-in ones, under the `name` that its text gives. Call it after

@@ -55,6 +55,10 @@ fn duels_and_reasons_are_filmed() {
     let desk = Desk::new();
     desk.run("record dt20 bcts --layout versus --out duel.png --size 320x180 --seed 1");
     desk.run("record dt20 --layout why --start 12 --out why.png --size 320x180 --seed 1");
+    desk.run("record dt20 --layout why --start 0 --out empty.png --size 320x180 --seed 1");
+    desk.run("record dt20 --layout why --out usual.png --size 320x180 --seed 1");
+    let picture = |name: &str| std::fs::read(desk.path(name)).unwrap();
+    assert!(picture("empty.png") != picture("usual.png"), "--start 0 is an empty well, not the default position");
     desk.refuses("record dt20 --layout versus --out one.png", &["two players"]);
     desk.run("train coevolution --seed 1 --steps 4 --out run --set population=6 --set games=2 --set rating_games=1");
     assert!(desk.run("script run").contains("view: \"versus\""));

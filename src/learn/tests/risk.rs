@@ -9,6 +9,7 @@ use crate::{
     lab::{Experiment, Run, find_player},
     play::Playback,
     player::first_best,
+    testing::{shrunken, train, well},
 };
 
 /// In a well 3 wide and 2 high, a bar always clears itself and a block of three rows never fits. With
@@ -44,6 +45,19 @@ fn the_shipped_players_play_as_they_explain() {
             explained.play(rules, first_best(player.explain(rules, &explained)).choice);
         }
         assert!(played == explained && played.tally.lines > 1_180, "{name}");
+    }
+}
+
+#[test]
+fn looking_both_ways_gives_a_well_and_its_mirror_image_the_same_risk() {
+    for both_ways in [true, false] {
+        let (run, snapshots, _desk) = train(shrunken("risk-10"), &format!("both_ways={both_ways}"), 1);
+        let rules = &run.record.experiment.rules;
+        let square = rules.pieces.iter().position(|piece| piece.letter == 'O').unwrap() as u8;
+        let [one, other] = [["#.........", "##.##.....", "#.####..##"], [".........#", ".....##.##", "##..####.#"]]
+            .map(|rows| Game::posed(rules, well(rules, &rows), square))
+            .map(|game| first_best(snapshots[0].individuals[0].player.explain(rules, &game)).value);
+        assert_eq!(one == other, both_ways, "{one} and {other}");
     }
 }
 

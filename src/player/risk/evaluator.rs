@@ -115,8 +115,15 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
     pub fn risk(&mut self, well: &Well, Shortlisted { pose, counts }: Shortlisted) -> f32 {
         let mut after = *well;
         self.rules.land(&mut after, pose);
-        let ones = afterstate::ones(&after, &mut self.ones);
-        self.player.quantised().value(self.simd, &counts.0, ones, &mut self.signals)
+        let mut sum = 0.0;
+        for side in 0..self.player.sides() {
+            if side == 1 {
+                after = after.mirrored();
+            }
+            let ones = afterstate::ones(&after, &mut self.ones);
+            sum += self.player.quantised().value(self.simd, &counts.0, ones, &mut self.signals);
+        }
+        if self.player.both_ways { sum / 2.0 } else { sum }
     }
 
     /// The first of the listed drops with the least risk, and that risk.

@@ -32,6 +32,9 @@ pub struct Risk {
     scout: Scout,
     /// The network weighs the drops that the scout puts within this much of its best.
     pub margin: f32,
+    /// A risk is the mean for the well and for its mirror image, whose errors partly cancel.
+    #[serde(default)]
+    pub both_ways: bool,
     network: Arc<Network>,
     #[serde(skip)]
     quantised: OnceLock<Quantised>,
@@ -39,7 +42,7 @@ pub struct Risk {
 
 impl Risk {
     pub fn new(scout: Scout, margin: f32, network: Arc<Network>) -> Self {
-        Self { scout, margin, network, quantised: OnceLock::new() }
+        Self { scout, margin, both_ways: false, network, quantised: OnceLock::new() }
     }
 
     pub fn require_rules(rules: &Rules) -> Result<()> {
@@ -56,22 +59,27 @@ impl Risk {
         self.quantised.get_or_init(|| Quantised::new(&self.network, COUNTED.len(), UNIT))
     }
 
+    #[inline(always)]
+    fn sides(&self) -> usize {
+        1 + usize::from(self.both_ways)
+    }
+
     /// The drops on the shortlist, and `also` that one, in the order offered and with their risks.
     fn weigh(&self, rules: &Rules, well: &Well, piece: u8, also: Option<Pose>) -> Vec<(Shortlisted, f32)> {
         dispatch!(Level::new(), simd => {
-                    let mut evaluator = RiskEvaluator::new(simd, self, rules);
-        let mut weighed = Vec::new();
-                    evaluator.shortlist(well, piece, self.margin);
-                    let mut listed = evaluator.listed().to_vec();
-                    if also.is_some_and(|pose| listed.iter().all(|drop| drop.pose != pose)) {
-                        evaluator.shortlist(well, piece, f32::INFINITY);
-                        listed.extend(evaluator.listed().iter().filter(|drop| Some(drop.pose) == also));
-                    }
-                    for drop in listed {
-                        weighed.push((drop, evaluator.risk(well, drop)));
-                    }
-                    weighed
-                })
+            let mut evaluator = RiskEvaluator::new(simd, self, rules);
+            let mut weighed = Vec::new();
+            evaluator.shortlist(well, piece, self.margin);
+            let mut listed = evaluator.listed().to_vec();
+            if also.is_some_and(|pose| listed.iter().all(|drop| drop.pose != pose)) {
+                evaluator.shortlist(well, piece, f32::INFINITY);
+                listed.extend(evaluator.listed().iter().filter(|drop| Some(drop.pose) == also));
+            }
+            for drop in listed {
+                weighed.push((drop, evaluator.risk(well, drop)));
+            }
+            weighed
+        })
     }
 }
 
@@ -138,12 +146,21 @@ impl Inspectable for Risk {
 
     fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
         let afterstates = pair.map(|it| Afterstate::new(rules, &game.well, it.choice.pose(game)));
-        let mut both = Batch::default();
-        for after in &afterstates {
-            let counts = afterstate::Counts::new(&after.well, COUNTED.map(|feature| after.value(feature, 0) as u16));
-            afterstate::write(&after.well, counts, &mut both);
+        let of_side = |mirrored: bool| {
+            let mut both = Batch::default();
+            for after in &afterstates {
+                let features = COUNTED.map(|feature| after.value(feature, 0) as u16);
+                let well = if mirrored { after.well.mirrored() } else { after.well };
+                afterstate::write(&well, afterstate::Counts::new(&well, features), &mut both);
+            }
+            reasons::of_runs(&self.network, &both, &afterstate::runs(&game.well), |risk| -risk[0])
+        };
+        let mut reasons = of_side(false);
+        if self.both_ways {
+            for (reason, mirrored) in reasons.iter_mut().zip(of_side(true)) {
+                reason.share = reason.share.midpoint(mirrored.share);
+            }
         }
-        let mut reasons = reasons::of_runs(&self.network, &both, &afterstate::runs(&game.well), |risk| -risk[0]);
         for (reason, feature) in reasons.iter_mut().zip(COUNTED) {
             reason.label = names::spoken(&reason.label);
             reason.feature = Some((feature, 0));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::{
     base::{Rng, Seed},
     dispatch,
-    game::{Ending, Game, MAX_ROWS, Rules, Status, Well},
+    game::{Ending, Game, Rules, Status, Well},
     learn::reinforce::exploration::draw,
     player::risk::{Risk, RiskEvaluator, Shortlisted, afterstate::Counts},
 };
@@ -25,12 +25,8 @@ pub struct StoredWell {
 }
 
 impl StoredWell {
-    pub fn well(&self, empty: &Well, mirrored: bool) -> Well {
-        let (mut rows, top) = ([0; MAX_ROWS], self.rows.len().min(empty.height()));
-        for (slot, row) in rows.iter_mut().zip(&self.rows) {
-            *slot = if mirrored { row.reverse_bits() >> (16 - empty.width()) } else { *row };
-        }
-        empty.with_rows(&rows[..top])
+    pub fn well(&self, empty: &Well) -> Well {
+        empty.with_rows(&self.rows[..self.rows.len().min(empty.height())])
     }
 }
 
@@ -85,7 +81,7 @@ impl HostileGames<'_> {
         rng: &mut Rng,
     ) -> (f32, Option<StoredWell>) {
         let rules = self.rules;
-        let mut well = game.well(&self.rules.empty_well(), false);
+        let mut well = game.well(&self.rules.empty_well());
         let mut risks: SmallVec<[PieceRisk; 7]> = SmallVec::new();
         let explores = rng.random_bool(self.epsilon);
         for (spec, piece) in rules.pieces.iter().zip(0..) {

@@ -58,6 +58,9 @@ const MEMORY: Setting<usize> = Setting::size("memory", 8_192, 1, 10_000_000)
 const MIRROR: Setting<bool> = Setting::flag("mirror", true)
     .live("Learning")
     .help("Whether half the wells are learned mirrored. Turn it off if the mirror image of a piece is not as likely");
+const BOTH_WAYS: Setting<bool> = Setting::flag("both_ways", false).live("Learning").help(
+    "Whether the player takes the mean risk of a well and of its mirror image. It errs less, and is slower. Needs mirror",
+);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RiskLearner {
@@ -82,8 +85,8 @@ impl Learner for RiskLearner {
         let learning = [LEARNING_RATE.starting_at(0.002), DISCOUNT, HOSTILITY, EPSILON, SHORTLIST];
         let sizes = [PRACTICE_GAMES, MEMORY, BATCH_SIZE.starting_at(1_024.0)].map(|size| size.declared());
         let counts = [SCHEDULE, UPDATES, GAMES, MAX_PIECES.starting_at(2_500.0)].map(|count| count.declared());
-        [&learning.map(|setting| setting.declared())[..], &sizes, &counts, &[MIRROR.declared(), HIDDEN.declared()]]
-            .concat()
+        let others = [MIRROR.declared(), BOTH_WAYS.declared(), HIDDEN.declared()];
+        [&learning.map(|setting| setting.declared())[..], &sizes, &counts, &others].concat()
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
@@ -93,6 +96,10 @@ impl Learner for RiskLearner {
             "the risk learner values a well alone, so it cannot learn under rising garbage"
         );
         require!(!settings.get(&HIDDEN).is_empty(), "a risk network needs at least one of hidden_layers");
+        require!(
+            settings.get(&MIRROR) || !settings.get(&BOTH_WAYS),
+            "both_ways needs mirror, or the network never learns the mirror images that it is asked about"
+        );
         Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
     }
 
@@ -131,10 +138,12 @@ impl Learner for RiskLearner {
             self.memory.drain(..self.memory.len().saturating_sub(arena.get(&MEMORY)));
         }
 
-        let player = self.player(arena);
+        let mut player = self.player(arena);
         let (empty_well_risk, _) = practice(arena, &player).advance(&[StoredWell::default()], Seed(0))[0];
         let safety = -f64::from(empty_well_risk) / 10f64.ln();
         let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
+        // Practice looks one way only, which is quicker.
+        player.both_ways = arena.get(&BOTH_WAYS);
         // By lines, games that all reach the cap would crown whoever left the fewest rows behind.
         let snapshot = report(arena, Arc::new(player), Rewards { pieces: 1.0, ..Rewards::default() }, played)?;
         Ok(Snapshot { columns, ..snapshot })
@@ -154,7 +163,8 @@ impl RiskLearner {
         let draw = |_| Some((self.memory.get(rng.random_range(0..self.memory.len().max(1)))?, mirror && rng.random()));
         let drawn: Vec<(&RiskTarget, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
         Some(self.model.network.gradient(&drawn, |&(RiskTarget { after, risk }, mirrored), batch| {
-            afterstate::write(&after.well(&empty, mirrored), after.counts, batch);
+            let well = after.well(&empty);
+            afterstate::write(&if mirrored { well.mirrored() } else { well }, after.counts, batch);
             Target { output: 0, value: *risk }
         }))
     }
