@@ -144,7 +144,8 @@ impl<S: Simd> AfterstateBatch<S> {
         let lower = Bits::from_slice(self.simd, &rows[..LANES]);
         let upper = Bits::from_slice(self.simd, &rows[1..=LANES]);
         let overhangs = (upper & !lower).count_ones().reduce_sum();
-        Some(landed.buried(batch, self.all(well.holes() as usize), self.all(overhangs.into())))
+        let holes = landed.holes(batch, self.all(well.holes() as usize));
+        Some((holes, landed.overhangs(batch, self.all(overhangs.into()))))
     }
 
     /// Each pass takes out every lane's lowest full row.

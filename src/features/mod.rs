@@ -9,6 +9,7 @@ mod meaning;
 mod nearby;
 mod reader;
 mod scalar;
+mod skyline;
 mod tallies;
 #[cfg(test)]
 mod tests;

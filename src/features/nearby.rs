@@ -3,15 +3,16 @@
 //!
 //! As there, each drop has a 16-bit lane, a set bit is an *empty* cell, and everything is inlined.
 
-use fearless_simd::{i16x16, prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x32};
 
 use super::{
     Feature,
     reader::Slot,
+    skyline::{Skyline, column_height, deep_wells},
     tallies::{Bits, Sparse},
     touchdown::{Touchdown, load, look_up, ones},
 };
-use crate::game::{DropBatch, LANES, MAX_WIDTH, Rules, Well};
+use crate::game::{DropBatch, LANES, PieceShape, Rules, Well};
 
 /// A table has sixteen entries: the floor, the stack's rows, and an empty row for all those above.
 const TALLEST_STACK: usize = LANES - 2;
@@ -80,17 +81,33 @@ impl<S: Simd> RowSums<S> {
     }
 }
 
+const OF_ROWS: &[Feature] = &[Feature::RowTransitions, Feature::CumulativeWells];
+const OF_SKYLINE: &[Feature] = &[Feature::MinHeight, Feature::Bumpiness];
+
+/// A bit for each feature that is asked for. The others are not worth their time.
+#[derive(Clone, Copy)]
+struct Needed(u32);
+
+impl Needed {
+    #[inline(always)]
+    fn of(features: &[Feature]) -> Self {
+        Self(features.iter().fold(0, |bits, &feature| bits | 1 << feature as u32))
+    }
+
+    #[inline(always)]
+    fn any(self, features: &[Feature]) -> bool {
+        self.0 & Self::of(features).0 != 0
+    }
+}
+
 /// A well, made ready for the drops of any piece. Keep one and reuse it.
 pub struct Survey<S: Simd> {
-    /// Whether `row_transitions` or `cumulative_wells` is needed, and whether any feature of the columns' heights is.
-    needs_rows: bool,
-    needs_skyline: bool,
-    needs_deep_wells: bool,
+    needed: Needed,
     gaps: RowTable<S>,
     depths: Depths<RowTable<S>>,
     /// Each row's runs of empty cells in the low byte, and its wells in the high one.
     row_sums: RowTable<S>,
-    heights: [i16; MAX_WIDTH],
+    skyline: Skyline<S>,
     /// Of the whole well.
     runs: Bits<S>,
     wells: Bits<S>,
@@ -104,21 +121,22 @@ impl<S: Simd> Survey<S> {
     #[inline(always)]
     pub fn new(simd: S, features: &[Feature], rules: &Rules) -> Option<Self> {
         use Feature::*;
-        let any = |of: &[Feature]| features.iter().any(|feature| of.contains(feature));
-        let mut shapes = (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
-        let needs_rows = any(&[RowTransitions, CumulativeWells]);
-        let declines = any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps])
-            || needs_rows && shapes.any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL);
+        let needed = Needed::of(features);
+        let shapes = || (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
+        let has_empty_column = |shape: &PieceShape| {
+            shape.rows().iter().fold(0, |cells, row| cells | row).count_ones() < shape.width.into()
+        };
+        let declines = needed.any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps])
+            || needed.any(OF_ROWS) && shapes().any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL)
+            || needed.any(OF_SKYLINE) && shapes().any(has_empty_column);
         let zero = Bits::splat(simd, 0);
         let blank = RowTable::new(zero);
         (!declines).then_some(Self {
-            needs_rows,
-            needs_skyline: any(&[MinHeight, MaxHeight, TotalHeight, Bumpiness, DeepWells, RightHeight]),
-            needs_deep_wells: any(&[DeepWells]),
+            needed,
             gaps: blank,
             depths: Depths([blank; 4]),
             row_sums: blank,
-            heights: [0; MAX_WIDTH],
+            skyline: Skyline::new(simd, rules.width),
             runs: zero,
             wells: zero,
             holes: zero,
@@ -133,14 +151,15 @@ impl<S: Simd> Survey<S> {
         let simd = self.gaps.0.simd;
         let filled = Bits::from_slice(simd, &well.padded_rows()[..LANES]);
         let gaps = (filled ^ well.full_row()).shift_elements_right::<1>(0);
-        if self.needs_skyline {
-            let (low, high) = u8x16::load_array_ref(simd, well.padded_heights()).widen();
-            self.heights = low.combine(high).bitcast::<i16x16<S>>().to_array();
+        if self.needed.any(OF_SKYLINE) {
+            self.skyline.take(well);
         }
         self.gaps = RowTable::new(gaps);
         self.holes = Bits::splat(simd, well.holes() as u16);
-        self.overhangs = Bits::splat(simd, (filled & gaps).count_ones().reduce_sum());
-        well.top() <= TALLEST_STACK && (!self.needs_rows || self.take_rows(gaps, well))
+        if self.needed.any(&[Feature::Overhangs, Feature::ColumnTransitions]) {
+            self.overhangs = Bits::splat(simd, (filled & gaps).count_ones().reduce_sum());
+        }
+        well.top() <= TALLEST_STACK && (!self.needed.any(OF_ROWS) || self.take_rows(gaps, well))
     }
 
     /// `gaps` has a lane for each entry of a table.
@@ -180,22 +199,34 @@ impl<S: Simd> Survey<S> {
             4 => self.count_rows::<4>(batch, landed.row, &mut counts),
             _ => return false,
         };
-        let (holes, overhangs) = landed.buried(batch, self.holes, self.overhangs);
-        counts.set(Feature::LandingHeight, landed.doubled_middle());
+        let holes = landed.holes(batch, self.holes);
         counts.set(Feature::Holes, holes);
-        counts.set(Feature::Overhangs, overhangs);
-        counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);
+        if self.needed.any(&[Feature::LandingHeight]) {
+            counts.set(Feature::LandingHeight, landed.doubled_middle());
+        }
+        if self.needed.any(&[Feature::Overhangs, Feature::ColumnTransitions]) {
+            let overhangs = landed.overhangs(batch, self.overhangs);
+            counts.set(Feature::Overhangs, overhangs);
+            counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);
+        }
         // As no gaps were joined, a clear has lowered every column alike.
-        if self.needs_skyline {
+        if self.needed.any(&[Feature::MaxHeight]) {
+            counts.set(Feature::MaxHeight, (landed.row + landed.height).max(well.top() as u16) - lines);
+        }
+        if self.needed.any(OF_SKYLINE) {
+            let (lowest, bumpiness) = self.skyline.lowest_and_bumpiness(batch, landed.row);
+            counts.set(Feature::MinHeight, lowest - lines);
+            counts.set(Feature::Bumpiness, bumpiness);
+        }
+        if self.needed.any(&[Feature::TotalHeight]) {
             let cells = load(lines.simd, &batch.size) + well.cells() as u16 - lines * self.width;
             counts.set(Feature::TotalHeight, holes + cells);
-            counts.set(Feature::MaxHeight, (landed.row + landed.height).max(well.top() as u16) - lines);
-            let heights = &self.heights[..well.width()];
-            if self.needs_deep_wells {
-                count_skyline::<S, true>(heights, batch, landed.row, lines, &mut counts);
-            } else {
-                count_skyline::<S, false>(heights, batch, landed.row, lines, &mut counts);
-            }
+        }
+        if self.needed.any(&[Feature::RightHeight]) {
+            counts.set(Feature::RightHeight, column_height(well, well.width() - 1, batch, landed.row) - lines);
+        }
+        if self.needed.any(&[Feature::DeepWells]) {
+            counts.set(Feature::DeepWells, deep_wells(well, batch, landed.row));
         }
         inexact.simd_eq(0).all_true()
     }
@@ -213,7 +244,6 @@ impl<S: Simd> Survey<S> {
         let mut window = [zero; ROWS];
         let mut below = self.gaps.at(row);
         let mut lines = zero;
-        let mut cleared_cells = zero;
         // The gaps under the rows that have just cleared.
         let mut bared = zero;
         let mut inexact = zero;
@@ -223,14 +253,19 @@ impl<S: Simd> Survey<S> {
             inexact |= bared & gaps;
             bared = (bared | below) & full;
             lines -= full;
-            cleared_cells += load(simd, &batch.cells[y]) & full;
             (below, *kept) = (gaps, gaps);
         }
         inexact |= bared & self.gaps.at(entry(row, ROWS));
         counts.set(Feature::Lines, lines);
-        counts.set(Feature::ErodedCells, lines * cleared_cells);
+        if self.needed.any(&[Feature::ErodedCells]) {
+            let mut cleared_cells = zero;
+            for (y, gaps) in window.iter().enumerate() {
+                cleared_cells += load(simd, &batch.cells[y]) & ones(gaps.simd_eq(zero));
+            }
+            counts.set(Feature::ErodedCells, lines * cleared_cells);
+        }
 
-        if self.needs_rows {
+        if self.needed.any(OF_ROWS) {
             let Depths([ones, twos, fours, more]) = self.depths;
             let mut depths = Depths([ones.at(row), twos.at(row), fours.at(row), more.at(row)]);
             let mut sums = RowSums::new(simd);
@@ -255,40 +290,4 @@ impl<S: Simd> Survey<S> {
 #[inline(always)]
 fn entry<S: Simd>(row: Bits<S>, y: usize) -> Bits<S> {
     (row + (y as u16 + 1)).min(LANES as u16 - 1)
-}
-
-#[inline(always)]
-fn count_skyline<S: Simd, const DEEP_WELLS: bool>(
-    heights: &[i16],
-    batch: &DropBatch,
-    row: Bits<S>,
-    lines: Bits<S>,
-    counts: &mut Slot<S>,
-) {
-    let mut here = raised(heights[0], row, &batch.tops[0]);
-    let mut left = Bits::splat(row.simd, u16::MAX);
-    let mut lowest = here;
-    let mut bumpiness = Bits::splat(row.simd, 0);
-    let mut deep_wells = bumpiness;
-    for (&height, tops) in heights[1..].iter().zip(&batch.tops[1..]) {
-        let right = raised(height, row, tops);
-        lowest = lowest.min(right);
-        bumpiness += (here - right).bitcast::<i16x16<S>>().unsigned_abs();
-        if DEEP_WELLS {
-            deep_wells += left.min(right).saturating_sub(here + 1);
-        }
-        (left, here) = (here, right);
-    }
-    counts.set(Feature::MinHeight, lowest - lines);
-    counts.set(Feature::Bumpiness, bumpiness);
-    counts.set(Feature::RightHeight, here - lines);
-    if DEEP_WELLS {
-        counts.set(Feature::DeepWells, deep_wells + left.saturating_sub(here + 1));
-    }
-}
-
-/// A column's height once the piece has landed at `row`.
-#[inline(always)]
-fn raised<S: Simd>(height: i16, row: Bits<S>, tops: &[i16; LANES]) -> Bits<S> {
-    (row.bitcast::<i16x16<S>>() + i16x16::load_array_ref(row.simd, tops)).max(height).bitcast()
 }

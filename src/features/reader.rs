@@ -251,7 +251,9 @@ mod tests {
             let mut totals = [0, 0];
             for piece in 0..3_000 {
                 let level = if piece % 5 == 0 { Level::baseline() } else { Level::new() };
-                let found = dispatch!(level, simd => check_short_cut(simd, &rules, &game, &features));
+                // Only what is asked for is counted, so each must also come out right alone.
+                let asked = if piece % 3 == 0 { &features[piece as usize % features.len()..][..1] } else { &features };
+                let found = dispatch!(level, simd => check_short_cut(simd, &rules, &game, asked));
                 totals = [totals[0] + found[0], totals[1] + found[1]];
                 // A blunder now and then makes holes to dig out.
                 let blunder = game.placements(&rules).choose(&mut rng).map(Move::Place).filter(|_| piece % 13 == 0);

@@ -10,9 +10,10 @@ pub struct Touchdown<S: Simd> {
     pub row: Bits<S>,
     /// Of the piece.
     pub height: Bits<S>,
-    /// The heights under the piece, summed, and how many of its columns hang free of them.
+    /// The heights under the piece, summed.
     under: Bits<S>,
-    hanging: Bits<S>,
+    /// The row at which each column of the piece would touch, plus the largest size so that none is negative.
+    touches: [Bits<S>; MAX_PIECE_SIZE],
 }
 
 impl<S: Simd> Touchdown<S> {
@@ -22,28 +23,37 @@ impl<S: Simd> Touchdown<S> {
         let heights = u8x32::block_splat(u8x16::load_array_ref(simd, well.padded_heights()));
         let mut row = zero;
         let mut under = zero;
-        // The row at which each column of the piece would touch, plus the largest size so that none is negative.
         let mut touches = [zero; MAX_PIECE_SIZE];
         for (x, touch) in touches.iter_mut().enumerate() {
+            // Hardly any piece is that wide.
+            if x == MAX_PIECE_SIZE - 1 && usize::from(batch.widest) < MAX_PIECE_SIZE {
+                break;
+            }
             let height = look_up(heights, load(simd, &batch.under[x])) & load(simd, &batch.present[x]);
             under += height;
             *touch = height + load(simd, &batch.lifts[x]);
             row = row.max(*touch);
         }
-        row = row.max(MAX_PIECE_SIZE as u16);
-        let mut hanging = load(simd, &batch.columns);
-        for touch in touches {
-            hanging += ones(touch.simd_eq(row));
-        }
-        Self { row: row - MAX_PIECE_SIZE as u16, height: load(simd, &batch.height), under, hanging }
+        let row = row.saturating_sub(MAX_PIECE_SIZE as u16);
+        Self { row, height: load(simd, &batch.height), under, touches }
     }
 
-    /// The holes and the overhangs after the drop and before any clear, given those before it.
+    /// After the drop and before any clear, given those before it.
     #[inline(always)]
-    pub fn buried(&self, batch: &DropBatch, holes: Bits<S>, overhangs: Bits<S>) -> (Bits<S>, Bits<S>) {
+    pub fn holes(&self, batch: &DropBatch, before: Bits<S>) -> Bits<S> {
         let simd = self.row.simd;
-        let holes = self.row * load(simd, &batch.columns) + load(simd, &batch.holes) + holes - self.under;
-        (holes, self.hanging + load(simd, &batch.inner_overhangs) + overhangs)
+        self.row * load(simd, &batch.columns) + load(simd, &batch.holes) + before - self.under
+    }
+
+    /// Likewise. Each column of the piece makes one, unless it touches.
+    #[inline(always)]
+    pub fn overhangs(&self, batch: &DropBatch, before: Bits<S>) -> Bits<S> {
+        let simd = self.row.simd;
+        let mut overhangs = load(simd, &batch.columns) + load(simd, &batch.inner_overhangs) + before;
+        for touch in self.touches {
+            overhangs += ones(touch.simd_eq(self.row + MAX_PIECE_SIZE as u16));
+        }
+        overhangs
     }
 
     /// `landing_height`, in halves.

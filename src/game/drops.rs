@@ -34,6 +34,11 @@ pub struct DropBatch {
     pub size: PerLane,
     /// For each column of the well, the piece's rows up to its highest cell there, or far below 0.
     pub tops: [[i16; LANES]; MAX_WIDTH],
+    /// The least of those, and the steps between them, for a piece with a cell in each of its columns.
+    pub lowest_top: PerLane,
+    pub inner_bumps: PerLane,
+    /// Left and right.
+    pub sides: [Side; 2],
     /// 2 to the power of the column: multiplying by it moves a row of the piece into place.
     pub shift: PerLane,
     /// For each block, the rows of the orientations in it from the bottom up, each run between zeros.
@@ -44,10 +49,22 @@ pub struct DropBatch {
     pub first_pattern: PerLane,
     /// The rotation and the column, with the low byte left for the row.
     pub place: PerLane,
-    /// The greatest of `height`.
+    /// The greatest height and width of its pieces.
     pub tallest: u8,
+    pub widest: u8,
     /// The lanes up to its last drop.
     pub used: u8,
+}
+
+/// Where a piece meets the column beside it.
+#[derive(Clone, Debug, Default)]
+#[repr(align(32))]
+pub struct Side {
+    /// That column, and 255 unless it is the wall.
+    pub neighbour: PerLane,
+    pub present: PerLane,
+    /// The piece's rows up to its highest cell on this side.
+    pub top: PerLane,
 }
 
 impl DropBatch {
@@ -58,7 +75,7 @@ impl DropBatch {
         Pose { piece, rotation: turn_and_column >> 4, column: turn_and_column & 15, row }
     }
 
-    pub(super) fn pack(shapes: &[PieceShape], columns: &[Range<u8>]) -> Vec<Self> {
+    pub(super) fn pack(shapes: &[PieceShape], columns: &[Range<u8>], width: u8) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         // Lanes are counted on from one batch to the next.
         let mut lane = 0usize;
@@ -81,6 +98,7 @@ impl DropBatch {
                 }
                 batches.resize_with(lane / LANES + 1, || Self { place: [NOWHERE; LANES], ..Self::default() });
                 batches[lane / LANES].fill(lane % LANES, shape, rotation as u8, column, first_pattern);
+                batches[lane / LANES].outline(lane % LANES, column..column + shape.width, width);
                 lane += 1;
             }
         }
@@ -115,5 +133,18 @@ impl DropBatch {
         self.place[lane] = u16::from_be_bytes([rotation << 4 | column, 0]);
         self.used = lane as u8 + 1;
         self.tallest = self.tallest.max(shape.height);
+        self.widest = self.widest.max(shape.width);
+    }
+
+    fn outline(&mut self, lane: usize, columns: Range<u8>, width: u8) {
+        let tops: Vec<u16> = columns.clone().map(|x| self.tops[usize::from(x)][lane].max(0) as u16).collect();
+        self.lowest_top[lane] = tops.iter().copied().min().unwrap_or(0);
+        self.inner_bumps[lane] = tops.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
+        let neighbours = [columns.start.checked_sub(1), Some(columns.end).filter(|&x| x < width)];
+        for ((side, neighbour), top) in self.sides.iter_mut().zip(neighbours).zip([tops[0], tops[tops.len() - 1]]) {
+            side.neighbour[lane] = neighbour.unwrap_or(0).into();
+            side.present[lane] = if neighbour.is_some() { 0xff } else { 0 };
+            side.top[lane] = top;
+        }
     }
 }

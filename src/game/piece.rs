@@ -86,7 +86,7 @@ impl Piece {
             left..(well_width + 1).saturating_sub(shape.width + right)
         });
         let columns: Vec<_> = columns.collect();
-        let batches = DropBatch::pack(&shapes, &columns);
+        let batches = DropBatch::pack(&shapes, &columns, well_width);
         require!(!batches.is_empty(), "piece {letter} does not fit a well {well_width} wide");
         Ok(Self { letter, shapes, columns, turns, side, batches })
     }

@@ -6,7 +6,7 @@ use super::known_answers::{by_definition, in_lanes};
 use crate::{
     base::{Seed, Stop, names::Choice},
     features::{Afterstate, Feature, Inputs},
-    game::{Cap, Game, Pose, Status},
+    game::{Cap, Game, PieceSpec, Pose, Status},
     lab::find_player,
     net::{Activation, Perceptron},
     player::{FeatureNetwork, Player, first_best},
@@ -20,7 +20,7 @@ proptest! {
     fn lanes_give_exactly_the_defined_features((rules, well, piece) in any_position()) {
         let defined = by_definition(&rules, &well, piece);
         prop_assert_eq!(&in_lanes(Level::new(), &rules, &well, piece), &defined);
-                prop_assert_eq!(&in_lanes(Level::baseline(), &rules, &well, piece), &defined);
+        prop_assert_eq!(&in_lanes(Level::baseline(), &rules, &well, piece), &defined);
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Level::new().as_avx2() {
             prop_assert_eq!(&in_lanes(Level::Avx2(avx2), &rules, &well, piece), &defined);
@@ -73,7 +73,11 @@ fn deep_wells_count_from_their_second_row() {
 fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
     // Its drops are too many to be read at once.
     let wide = rules("bag").edited(|book| (book.width, book.hold) = (16, true)).unwrap();
-    for rules in ["guideline", "versus", "odd-pieces", "melax"].map(rules).into_iter().chain([wide]) {
+    // The column between its cells keeps its height.
+    let shape = "#.#".to_string().try_into().unwrap();
+    let split = PieceSpec { letter: "X".into(), shape, weight: 1.0, orientations: Vec::new() };
+    let split = rules("classic").edited(|book| book.pieces.push(split)).unwrap();
+    for rules in ["guideline", "versus", "odd-pieces", "melax"].map(rules).into_iter().chain([wide, split]) {
         for player in ["dt20", "dellacherie", "survivor"].map(crate::testing::player) {
             let mut played = Game::new(&rules, Seed(1));
             let mut explained = played;
