@@ -26,8 +26,8 @@ pub trait Scorer: Sized {
     /// The same, from inputs that come one by one. Must be `#[inline(always)]`.
     #[inline(always)]
     fn score_each<V: Signal>(&self, inputs: impl Iterator<Item = V>, nodes: &mut [V]) -> V {
-        // `zip` might not be inlined.
         let mut index = 0;
+        #[expect(clippy::explicit_counter_loop, reason = "an adapter might not be inlined")]
         for input in inputs {
             nodes[index] = input;
             index += 1;

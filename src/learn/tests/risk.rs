@@ -53,7 +53,7 @@ fn looking_both_ways_gives_a_well_and_its_mirror_image_the_same_risk() {
     for both_ways in [true, false] {
         let (run, snapshots, _desk) = train(shrunken("risk-10"), &format!("both_ways={both_ways}"), 1);
         let rules = &run.record.experiment.rules;
-        let square = rules.pieces.iter().position(|piece| piece.letter == 'O').unwrap() as u8;
+        let square = rules.pieces.iter().position(|piece| piece.letter == "O").unwrap() as u8;
         let [one, other] = [["#.........", "##.##.....", "#.####..##"], [".........#", ".....##.##", "##..####.#"]]
             .map(|rows| Game::posed(rules, well(rules, &rows), square))
             .map(|game| first_best(snapshots[0].individuals[0].player.explain(rules, &game)).value);
