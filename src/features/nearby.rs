@@ -12,7 +12,7 @@ use super::{
     tallies::{Bits, Sparse},
     touchdown::{Touchdown, load, look_up, ones},
 };
-use crate::game::{DropBatch, LANES, PieceShape, Rules, Well};
+use crate::game::{DropBatch, LANES, Rules, Well};
 
 /// A table has sixteen entries: the floor, the stack's rows, and an empty row for all those above.
 const TALLEST_STACK: usize = LANES - 2;
@@ -122,13 +122,9 @@ impl<S: Simd> Survey<S> {
     pub fn new(simd: S, features: &[Feature], rules: &Rules) -> Option<Self> {
         use Feature::*;
         let needed = Needed::of(features);
-        let shapes = || (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
-        let has_empty_column = |shape: &PieceShape| {
-            shape.rows().iter().fold(0, |cells, row| cells | row).count_ones() < shape.width.into()
-        };
+        let mut shapes = (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
         let declines = needed.any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps])
-            || needed.any(OF_ROWS) && shapes().any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL)
-            || needed.any(OF_SKYLINE) && shapes().any(has_empty_column);
+            || needed.any(OF_ROWS) && shapes.any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL);
         let zero = Bits::splat(simd, 0);
         let blank = RowTable::new(zero);
         (!declines).then_some(Self {

@@ -34,7 +34,7 @@ pub struct DropBatch {
     pub size: PerLane,
     /// For each column of the well, the piece's rows up to its highest cell there, or far below 0.
     pub tops: [[i16; LANES]; MAX_WIDTH],
-    /// The least of those, and the steps between them, for a piece with a cell in each of its columns.
+    /// The least of those, and the steps between them.
     pub lowest_top: PerLane,
     pub inner_bumps: PerLane,
     /// Left and right.
@@ -137,7 +137,7 @@ impl DropBatch {
     }
 
     fn outline(&mut self, lane: usize, columns: Range<u8>, width: u8) {
-        let tops: Vec<u16> = columns.clone().map(|x| self.tops[usize::from(x)][lane].max(0) as u16).collect();
+        let tops: Vec<u16> = columns.clone().map(|x| self.tops[usize::from(x)][lane] as u16).collect();
         self.lowest_top[lane] = tops.iter().copied().min().unwrap_or(0);
         self.inner_bumps[lane] = tops.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
         let neighbours = [columns.start.checked_sub(1), Some(columns.end).filter(|&x| x < width)];

@@ -1,4 +1,9 @@
-use std::{fmt, ops::Deref, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::Deref,
+    sync::Arc,
+};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -220,6 +225,23 @@ impl Rules {
             columns.clone().map(move |column| Pose { piece, rotation, column, row: well.resting_row(shape, column) })
         });
         all.filter(move |&pose| self.fits(well, pose))
+    }
+
+    /// Whether the drops of each piece, seen in a mirror, are dealt as often as they are themselves.
+    pub(crate) fn has_symmetric_pieces(&self) -> bool {
+        let empty = self.empty_well();
+        let drops = |piece: u8, mirrored: bool| -> BTreeSet<BTreeSet<(usize, usize)>> {
+            let seen = |(x, y)| (if mirrored { empty.width() - 1 - x } else { x }, y);
+            self.drops(&empty, piece).map(|pose| self.cells(pose).map(seen).collect()).collect()
+        };
+        let [plain, mirrored] = [false, true].map(|mirrored| {
+            let mut odds = BTreeMap::new();
+            for (spec, piece) in self.pieces.iter().zip(0..).filter(|(spec, _)| spec.weight > 0.0) {
+                *odds.entry(drops(piece, mirrored)).or_insert(0.0) += spec.weight;
+            }
+            odds
+        });
+        plain == mirrored
     }
 
     fn fits(&self, well: &Well, pose: Pose) -> bool {

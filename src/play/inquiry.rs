@@ -56,4 +56,9 @@ impl Inquiry {
             difference: difference.unwrap_or_default(),
         }
     }
+
+    /// False if only one move fits, or is on the player's shortlist.
+    pub fn has_rival(&self) -> bool {
+        self.candidates.len() > 1
+    }
 }

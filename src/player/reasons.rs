@@ -124,12 +124,17 @@ pub fn of_runs(network: &Network, both: &Batch, runs: &[InputRun], value: impl F
     let sees_picture = !network.architecture().convolutions.is_empty();
     let mut batch = Batch::default();
     let mut pass = Pass::default();
+    let run_of = |input: u32| runs.partition_point(|run| run.end <= input as usize);
+    let entries =
+        |example: usize, run: usize| both.example(example).1.iter().filter(move |entry| run_of(entry.0) == run);
+    // A run that is the same for both must stay just so, or rounding would give it a share.
+    let same: Vec<bool> = (0..runs.len()).map(|run| entries(0, run).eq(entries(1, run))).collect();
     let shares = shares(runs.len() + usize::from(sees_picture), |mix| {
         batch.clear();
         batch.begin(both.example(usize::from(mix[mix.len() - 1] < 0.5)).0);
         for example in 0..2 {
             for &(input, amount) in both.example(example).1 {
-                let share = mix[runs.partition_point(|run| run.end <= input as usize)];
+                let share = if same[run_of(input)] { 1.0 } else { mix[run_of(input)] };
                 batch.add(input as usize, amount * if example == 0 { share } else { 1.0 - share });
             }
         }

@@ -31,7 +31,8 @@ pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -
     diagrams::draw(scene, network.with_min_y(network.top() + 6.0), &inquiry.difference);
 
     let (wells, foot) = parts[0].split_top_bottom_at_y(parts[0].bottom() - if with_list { 52.0 } else { 0.0 });
-    for (side, place) in split(wells, true, 10.0, &[1.0, 1.0]).into_iter().enumerate() {
+    let shares = if inquiry.has_rival() { &[1.0, 1.0][..] } else { &[1.0] };
+    for (side, place) in split(wells, true, 10.0, shares).into_iter().enumerate() {
         draw_move(scene, place, inquiry, side, pointed.as_ref());
     }
     let hint = "Point at an input to see what it counts.";
@@ -92,6 +93,7 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool)
     let for_the_better = |reason: &&Reason| reason.share * total.signum();
     let chief = inquiry.reasons.iter().max_by(|one, other| for_the_better(one).total_cmp(&for_the_better(other)));
     let verdict = match total {
+        _ if !inquiry.has_rival() => "It weighed no other move".into(),
         0.0 => "A and B are worth the same".into(),
         _ => format!("{} is worth {} more", NAMES[usize::from(total < 0.0)], measure(total.abs().into())),
     };
@@ -99,6 +101,9 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool)
     let style = |text: &str| theme::HEADING.shrunk_to(text, room.width());
     let verdict = longer.filter(|longer| style(longer).size >= 11.0).unwrap_or(verdict);
     scene.text(room.left_top(), Align2::LEFT_TOP, &verdict, style(&verdict));
+    if !inquiry.has_rival() {
+        return None;
+    }
     if inquiry.reasons.is_empty() {
         diagrams::draw(
             scene,

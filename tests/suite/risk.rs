@@ -20,5 +20,4 @@ fn other_wells_and_other_movement_are_refused() {
     let desk = Desk::new();
     desk.refuses("eval risk10 --rules classic", &["10x10", "10x20"]);
     desk.refuses("train risk --set rules=modern", &["\"drop\" movement"]);
-    desk.refuses("train risk-10 --set mirror=false", &["both_ways needs mirror"]);
 }

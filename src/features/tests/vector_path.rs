@@ -6,7 +6,7 @@ use super::known_answers::{by_definition, in_lanes};
 use crate::{
     base::{Seed, Stop, names::Choice},
     features::{Afterstate, Feature, Inputs},
-    game::{Cap, Game, PieceSpec, Pose, Status},
+    game::{Cap, Game, Pose, Status},
     lab::find_player,
     net::{Activation, Perceptron},
     player::{FeatureNetwork, Player, first_best},
@@ -73,11 +73,7 @@ fn deep_wells_count_from_their_second_row() {
 fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
     // Its drops are too many to be read at once.
     let wide = rules("bag").edited(|book| (book.width, book.hold) = (16, true)).unwrap();
-    // The column between its cells keeps its height.
-    let shape = "#.#".to_string().try_into().unwrap();
-    let split = PieceSpec { letter: "X".into(), shape, weight: 1.0, orientations: Vec::new() };
-    let split = rules("classic").edited(|book| book.pieces.push(split)).unwrap();
-    for rules in ["guideline", "versus", "odd-pieces", "melax"].map(rules).into_iter().chain([wide, split]) {
+    for rules in ["guideline", "versus", "odd-pieces", "melax"].map(rules).into_iter().chain([wide]) {
         for player in ["dt20", "dellacherie", "survivor"].map(crate::testing::player) {
             let mut played = Game::new(&rules, Seed(1));
             let mut explained = played;

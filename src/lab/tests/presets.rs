@@ -158,6 +158,8 @@ fn every_players_shares_add_up_to_the_difference_between_two_moves() {
         player.play(&rules, &mut game, Cap::pieces(3), &Stop::default());
         let candidates = player.explain(&rules, &game);
         let worst = candidates.iter().min_by(|a, b| a.value.total_cmp(&b.value)).unwrap().choice;
+        let alike = player.reasons(&rules, &game, [candidates[0]; 2]);
+        assert!(alike.iter().all(|reason| reason.share == 0.0), "{name}, a move against itself: {alike:?}");
         for picked in [None, Some(worst)] {
             let Inquiry { pair: [a, b], reasons, .. } =
                 Inquiry::new(&*player, &rules, &game, player.choose(&rules, &game), [None, picked]);

@@ -9,7 +9,7 @@ use crate::{
     lab::{Experiment, Run, find_player},
     play::Playback,
     player::first_best,
-    testing::{shrunken, train, well},
+    testing::{rules, shrunken, train, well},
 };
 
 /// In a well 3 wide and 2 high, a bar always clears itself and a block of three rows never fits. With
@@ -58,6 +58,23 @@ fn looking_both_ways_gives_a_well_and_its_mirror_image_the_same_risk() {
             .map(|rows| Game::posed(rules, well(rules, &rows), square))
             .map(|game| first_best(snapshots[0].individuals[0].player.explain(rules, &game)).value);
         assert_eq!(one == other, both_ways, "{one} and {other}");
+    }
+}
+
+#[test]
+fn wells_are_mirrored_only_if_the_pieces_are_the_same_in_a_mirror() {
+    let classic = rules("classic-10");
+    let without =
+        |letters: &str| classic.edited(|book| book.pieces.retain(|it| !letters.contains(&it.letter))).unwrap();
+    let more_of_s = classic.edited(|book| book.pieces.iter_mut().find(|it| it.letter == "S").unwrap().weight = 2.0);
+    for (rules, symmetric) in
+        [(without(""), true), (without("SZ"), true), (without("ZL"), false), (more_of_s.unwrap(), false)]
+    {
+        let [on, off] = ["mirror=true", "mirror=false"].map(|setting| {
+            let (_, snapshots, _desk) = train(Experiment { rules: rules.clone(), ..shrunken("risk-10") }, setting, 2);
+            snapshots[1].individuals[0].player.explain(&rules, &Game::new(&rules, Seed(1)))
+        });
+        assert_eq!(on != off, symmetric, "{:?}", rules.pieces);
     }
 }
 

@@ -57,9 +57,9 @@ const MEMORY: Setting<usize> = Setting::size("memory", 8_192, 1, 10_000_000)
     .help("The newest targets that are kept to learn from");
 const MIRROR: Setting<bool> = Setting::flag("mirror", true)
     .live("Learning")
-    .help("Whether half the wells are learned mirrored. Turn it off if the mirror image of a piece is not as likely");
+    .help("Whether half the wells are learned mirrored. None is if the mirror image of a piece is not as likely");
 const BOTH_WAYS: Setting<bool> = Setting::flag("both_ways", false).live("Learning").help(
-    "Whether the player takes the mean risk of a well and of its mirror image. It errs less, and is slower. Needs mirror",
+    "Whether a player that learns mirrored wells takes the mean risk of a well and its mirror image. It is slower, but errs less",
 );
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -96,10 +96,6 @@ impl Learner for RiskLearner {
             "the risk learner values a well alone, so it cannot learn under rising garbage"
         );
         require!(!settings.get(&HIDDEN).is_empty(), "a risk network needs at least one of hidden_layers");
-        require!(
-            settings.get(&MIRROR) || !settings.get(&BOTH_WAYS),
-            "both_ways needs mirror, or the network never learns the mirror images that it is asked about"
-        );
         Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
     }
 
@@ -114,6 +110,7 @@ impl Learner for RiskLearner {
         let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
         let rate = arena.get(&LEARNING_RATE) * left.max(0.01);
         let updates = arena.get(&UPDATES);
+        let mirror = arena.get(&MIRROR) && arena.rules.has_symmetric_pieces();
         let mut loss = 0.0;
         let mut played = Played::default();
         arena.stop.begin("updates", updates);
@@ -124,8 +121,10 @@ impl Learner for RiskLearner {
             let player = self.player(arena);
             let practice = practice(arena, &player);
             // Neither half needs the other's result, so no thread waits while there is work in either.
-            let (moves, gradient) =
-                rayon::join(|| practice.advance(&self.games, seed.child(0)), || self.gradient(arena, seed.child(1)));
+            let (moves, gradient) = rayon::join(
+                || practice.advance(&self.games, seed.child(0)),
+                || self.gradient(arena, mirror, seed.child(1)),
+            );
             drop(player);
             if let Some(gradient) = gradient {
                 loss += self.model.descend(arena, &gradient, rate)?;
@@ -143,7 +142,7 @@ impl Learner for RiskLearner {
         let safety = -f64::from(empty_well_risk) / 10f64.ln();
         let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
         // Practice looks one way only, which is quicker.
-        player.both_ways = arena.get(&BOTH_WAYS);
+        player.both_ways = mirror && arena.get(&BOTH_WAYS);
         // By lines, games that all reach the cap would crown whoever left the fewest rows behind.
         let snapshot = report(arena, Arc::new(player), Rewards { pieces: 1.0, ..Rewards::default() }, played)?;
         Ok(Snapshot { columns, ..snapshot })
@@ -156,9 +155,8 @@ impl RiskLearner {
     }
 
     /// On a batch drawn from the memory, once that holds something.
-    fn gradient(&self, arena: &Arena, seed: Seed) -> Option<Gradient> {
+    fn gradient(&self, arena: &Arena, mirror: bool, seed: Seed) -> Option<Gradient> {
         let mut rng = seed.rng();
-        let mirror = arena.get(&MIRROR);
         let empty = arena.rules.empty_well();
         let draw = |_| Some((self.memory.get(rng.random_range(0..self.memory.len().max(1)))?, mirror && rng.random()));
         let drawn: Vec<(&RiskTarget, bool)> = (0..arena.get(&BATCH_SIZE)).map(draw).collect::<Option<_>>()?;
