@@ -30,7 +30,8 @@ impl TestWindow {
             self.send(Event::PointerMoved(point));
             self.find(words).is_some()
         };
-        points.into_iter().find(|point| shows(point)).unwrap()
+        let found = points.into_iter().find(|point| shows(point));
+        found.unwrap_or_else(|| panic!("no `{words}` within {area:?}, among {:?}", self.areas))
     }
 
     fn measured(&mut self) -> [f64; 2] {
@@ -113,7 +114,9 @@ fn a_network_is_edited_by_hand_measured_undone_and_put_into_the_population() {
     let [before, same] = window.measured();
     assert_eq!(before, same);
 
-    let network = Rect::from_min_max(window.area("holes").right_top(), window.area("pulls down").right_top());
+    // Until the network is drawn, "holes" would be found in the list of weights.
+    let legend = window.area("pulls down");
+    let network = Rect::from_min_max(window.area("holes").right_top(), legend.right_top());
     let pos = window.point_until(network, "Drag up or down");
     let button = |pos, pressed| Event::PointerButton {
         pos,
