@@ -1,14 +1,17 @@
 //! A game on view. It can stand at any frame, and go either way from there.
 
+mod animation;
+mod feeding;
 mod seeking;
 mod sharing;
+mod steering;
 
 use std::{cell::OnceCell, sync::Arc, time::Instant};
 
-use super::{Analysis, Forecast, WellFrame, analysis::Decision, human_input::fresh_piece};
+use super::{Analysis, Forecast, analysis::Decision};
 use crate::{
-    base::{Error, Result, Seed, Stop},
-    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status, Well},
+    base::{Error, Result, Seed},
+    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Well},
     learn::{GameRecord, Trial},
     player::{Player, Rewards},
     require,
@@ -18,8 +21,6 @@ use crate::{
 pub const FRAMES_PER_SECOND: f64 = 60.0;
 /// How long rows take to vanish.
 const CLEARING_FRAMES: usize = 8;
-const GLOWING_FRAMES: f64 = 10.0;
-const DYING_FRAMES: f64 = 36.0;
 const MOST_KEYFRAMES: usize = 256;
 
 /// The game between two moves.
@@ -96,7 +97,6 @@ impl Playback {
             analysis: OnceCell::new(),
             frame: 0.0,
             over_for: 0.0,
-
             furthest: 0,
             overruled: false,
         }
@@ -202,86 +202,6 @@ impl Playback {
         Some(move || decision.analyse(shown, &parents, earlier.as_deref()))
     }
 
-    /// Makes it wait for [`Self::feed`] wherever it would have asked the player for a move.
-    pub fn fed_by_forecasts(self) -> Self {
-        Self { forecast: Some(Forecast::empty(*self.game())), ..self }
-    }
-
-    /// If fewer than `lead` moves are in hand, the work of finding more, to run on any thread.
-    pub fn forecast_work(&mut self, lead: usize) -> Option<impl FnOnce(&Stop) -> Result<Forecast> + Send + use<>> {
-        let player = self.player.clone().filter(|_| self.failure.is_none())?;
-        let cap = self.cap();
-        let made = self.now.game.tally.moves;
-        let forecast = self.forecast.as_mut()?;
-        if made >= self.moves.len() as u64 && !forecast.reaches(made) {
-            *forecast = Forecast::empty(self.now.game);
-        }
-        let start = forecast.end;
-        let short = forecast.reaches(made) && start.tally.moves - made < lead as u64 && !cap.ends(&start);
-        let rules = short.then(|| self.rules.clone())?;
-        Some(move |stop: &Stop| Forecast::work_out(&*player, &rules, start, cap, lead, stop))
-    }
-
-    /// Takes in the outcome of [`Self::forecast_work`]. A failure ends the game, and is returned.
-    pub fn feed(&mut self, more: Result<Forecast>) -> Result<()> {
-        let more = more.inspect_err(|error| self.failure = Some(error.clone()))?;
-        if let Some(forecast) = &mut self.forecast {
-            forecast.extend(more, self.now.game.tally.moves);
-        }
-        Ok(())
-    }
-
-    /// Whether the game is on, but its next move has yet to be fed to it.
-    pub fn is_waiting(&self) -> bool {
-        let expects_moves = self.forecast.is_some() && self.player.is_some() && self.failure.is_none();
-        expects_moves && self.turn.get().is_none() && !self.cap().ends(self.game()) && self.known_move().is_none()
-    }
-
-    /// How far the move under way has come, from 0 to 1.
-    pub fn progress(&self) -> f32 {
-        self.turn().map_or(1.0, |turn| self.frame as f32 / turn.frames() as f32)
-    }
-
-    /// The frame, but with no piece in it if the player has yet to be asked for its move.
-    pub fn ready_frame(&self) -> WellFrame<'_> {
-        if self.turn.get().is_some() { self.frame() } else { self.bare_frame() }
-    }
-
-    /// With the piece standing still, whatever the player would do with it. `None` if the game is over.
-    pub fn still_frame(&self, pose: Pose, ghost: Option<Pose>) -> Option<WellFrame<'_>> {
-        let frame = WellFrame { piece: Some((pose, pose, 0.0)), ghost, ..self.bare_frame() };
-        (self.game().status == Status::Playing).then_some(frame)
-    }
-
-    fn bare_frame(&self) -> WellFrame<'_> {
-        // Neither shows in a game that stands still between two moves.
-        let under_way = |share: f64| Some(share as f32).filter(|share| *share > 0.0 && *share < 1.0);
-        let locked = self.now.locked.zip(under_way(self.frame / GLOWING_FRAMES));
-        let dying = under_way(self.over_for / DYING_FRAMES).filter(|_| self.game().status == Status::Lost);
-        WellFrame { locked, dying, ..WellFrame::of(&self.now.paint) }
-    }
-
-    pub fn frame(&self) -> WellFrame<'_> {
-        let mut frame = self.bare_frame();
-        let Some(turn) = self.turn() else {
-            let waiting = self.is_waiting().then(|| fresh_piece(&self.rules, self.game(), false).pose);
-            return WellFrame { piece: waiting.map(|pose| (pose, pose, 0.0)), ..frame };
-        };
-        let at = |index: usize| turn.route[index.min(turn.route.len() - 1)];
-        let index = self.frame as usize;
-        // A route that begins with a hold shows the piece that is put away for one frame.
-        frame.after_hold = index > 0 && matches!(turn.choice, Move::Place(placement) if placement.hold);
-        if let Some(pose) = turn.landed.filter(|_| index >= turn.route.len()) {
-            frame.piece = Some((pose, pose, 0.0));
-            frame.clearing =
-                Some((turn.rows_removed, (self.frame - turn.route.len() as f64) as f32 / CLEARING_FRAMES as f32));
-        } else {
-            frame.piece = Some((at(index), at(index + 1), self.frame.fract() as f32));
-            frame.ghost = turn.landed.or(Some(self.game().falling.dropped(&self.rules, &self.game().well).pose));
-        }
-        frame
-    }
-
     /// Plays on by this many frames. What is left at the deadline is skipped, and so is
     /// what is left when it must wait for a move.
     pub fn advance(&mut self, frames: f64, deadline: Option<Instant>) {
@@ -312,52 +232,6 @@ impl Playback {
                 .for_each(|game| game.advance(frames.min(1.0), None));
             frames = if passed(deadline) { 0.0 } else { frames - 1.0 };
         }
-    }
-
-    /// Whether its player would play it again just so, since no one else has had a hand in it.
-    pub fn is_its_players_own(&self) -> bool {
-        !self.overruled
-    }
-
-    /// Puts a move of a person's choosing under way, with the piece already down. The game takes a
-    /// new course from here.
-    pub fn overrule(&mut self, choice: Move) {
-        self.leave_course();
-        let turn = self.plan(choice);
-        self.frame = turn.route.len() as f64;
-        self.turn = OnceCell::from(Some(turn));
-    }
-
-    /// Plays on, but no further than the end of the move under way. Returns whether that came.
-    pub fn finish_move(&mut self, frames: f64) -> bool {
-        self.frame += frames;
-        let finished = self.turn().is_none_or(|turn| self.frame >= turn.frames() as f64);
-        if finished {
-            self.make_move();
-            self.frame = 0.0;
-        }
-        finished
-    }
-
-    /// Forgets how the game went on from here, and lifts its cap.
-    pub fn leave_course(&mut self) {
-        self.overruled = true;
-        let done = self.game().tally.moves;
-        self.moves.truncate(done as usize);
-        self.wells = self.wells.iter().take(done as usize + 1).copied().collect();
-        self.keyframes.truncate((done / self.stride) as usize + 1);
-        self.trial = self.trial.map(|trial| Trial { cap: Cap::NONE, ..trial });
-        self.length = None;
-        self.furthest = self.game().tally.pieces;
-        self.frame = 0.0;
-        self.forecast = self.forecast.take().map(|_| Forecast::empty(self.now.game));
-        self.forget_turn();
-    }
-
-    /// Lets another player go on from this piece.
-    pub fn hand_to(&mut self, player: Arc<dyn Player>) {
-        self.leave_course();
-        self.player = Some(player);
     }
 
     /// The game from its start, as far as it has been seen, with no player.

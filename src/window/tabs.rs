@@ -1,6 +1,13 @@
-//! The tabs, the games in each, and the transport that runs those on view.
+//! The tabs, and which of their games are on view and running.
+
+mod play;
+mod transport;
 
 use std::time::{Duration, Instant};
+
+pub use play::{PlayAction, PlayTab};
+use transport::{HUMAN_SPEED, USUAL_SPEED};
+pub use transport::{SPEEDS, TransportAction};
 
 use super::{
     compare::{CompareAction, SideBySide},
@@ -21,18 +28,13 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    base::{Result, Seed},
-    game::{Game, Move, Rules},
+    base::Result,
+    game::Rules,
     lab::RunRecord,
-    learn::{Method, Stream},
-    play::{Bout, Control, FRAMES_PER_SECOND, Playback},
+    learn::Method,
+    play::{Bout, Control, FRAMES_PER_SECOND},
 };
 
-/// Times the normal speed, which is about three pieces a second.
-pub const SPEEDS: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0, 128.0, 512.0, 2_048.0];
-const USUAL_SPEED: usize = 3;
-/// One that a person can keep up with.
-const HUMAN_SPEED: usize = 1;
 /// The longest that replaying moves on the stage may take of one frame.
 const STAGE_BUDGET: Duration = Duration::from_millis(6);
 
@@ -73,45 +75,6 @@ impl Tab {
             other => other,
         }
     }
-}
-
-/// For the games on view.
-#[derive(Clone, Copy)]
-pub enum TransportAction {
-    Toggle,
-    /// One frame back or on.
-    StepFrame {
-        forwards: bool,
-    },
-    StepPiece {
-        forwards: bool,
-    },
-    Seek {
-        piece: u64,
-    },
-    /// An index into [`SPEEDS`].
-    Speed(usize),
-    Steer(Control),
-    /// The keys that are down will never be heard to come up.
-    LoseFocus,
-    PointAt(Option<Move>),
-}
-
-pub enum PlayAction {
-    NewGame(Rules),
-    /// Goes on from the game in the Watch tab.
-    TakeOver,
-    SwapControl,
-    Gravity(f64),
-    ToggleHints,
-}
-
-/// A person's own game.
-pub struct PlayTab {
-    pub game: Option<LiveGame>,
-    /// Rows a second.
-    pub gravity: f64,
-    pub hints: bool,
 }
 
 pub struct Tabs {
@@ -330,44 +293,6 @@ impl Tabs {
         show.and(stage).and(wall).and(compared)
     }
 
-    pub fn transport(&mut self, action: TransportAction) {
-        let mut playing = self.playing;
-        match action {
-            TransportAction::Toggle => {
-                playing = !playing;
-                let may_rewind = playing && self.tab == Tab::Watch && !self.watch.following;
-                for game in self.on_view_mut() {
-                    game.seeking = (may_rewind && game.playback().is_over()).then_some(0);
-                }
-            }
-            TransportAction::StepFrame { forwards } | TransportAction::StepPiece { forwards } => {
-                playing = false;
-                let piece = matches!(action, TransportAction::StepPiece { .. });
-                if let Some(live) = self.versus.as_mut().filter(|_| self.tab == Tab::Versus) {
-                    live.step(forwards, piece);
-                } else if self.tab != Tab::Rules {
-                    let unsteered = self.on_view_mut().iter_mut().filter(|game| game.person.is_none());
-                    unsteered.for_each(|game| game.step(forwards, piece));
-                }
-            }
-            TransportAction::Seek { piece } => {
-                playing = false;
-                self.on_view_mut().iter_mut().for_each(|game| game.seeking = Some(piece));
-            }
-            TransportAction::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
-            TransportAction::Steer(control) => {
-                playing |= matches!(control, Control::Press(_) | Control::Hold);
-                self.controls.push(control);
-            }
-            TransportAction::LoseFocus => {
-                playing &= !self.person_is_playing();
-                self.controls.push(Control::ReleaseAll);
-            }
-            TransportAction::PointAt(choice) => self.on_view_mut().iter_mut().for_each(|game| game.pointed = choice),
-        }
-        self.show(self.tab, playing);
-    }
-
     pub fn inquire(&mut self, action: WhyAction) {
         self.why.apply(action);
         self.show(self.tab, self.playing && !self.why.is_open);
@@ -409,26 +334,6 @@ impl Tabs {
         Ok(())
     }
 
-    pub fn play(&mut self, action: PlayAction) {
-        match action {
-            PlayAction::Gravity(gravity) => return self.play.gravity = gravity,
-            PlayAction::ToggleHints => return self.play.hints ^= true,
-            PlayAction::NewGame(rules) => {
-                let rules = self.keys.for_person(&rules);
-                let adviser =
-                    self.advisers().map(|named| named.saved.player).find(|player| player.check(&rules).is_ok());
-                let game = Game::new(&rules, Stream::Watching.of(Seed::fresh()));
-                self.play.game = Some(LiveGame::for_person(Playback::new(rules, adviser, game)));
-            }
-            PlayAction::TakeOver => {
-                self.play.game = self.watch.game.as_ref().map(|game| LiveGame::for_person(game.playback().clone()));
-            }
-            PlayAction::SwapControl => self.play.game.iter_mut().for_each(LiveGame::swap_control),
-        }
-        // The game waits for a person's first key.
-        self.show(Tab::Play, self.play.game.as_ref().is_some_and(|game| game.person.is_none()));
-    }
-
     pub fn edit(&mut self, action: EditorAction) {
         match (&mut self.editor, action) {
             (Some(editor), action) => editor.apply(action),
@@ -447,23 +352,5 @@ impl Tabs {
     /// Who may give hints: the player in the Watch tab, or else a strong one.
     fn advisers(&self) -> impl Iterator<Item = NamedPlayer> + use<> {
         self.watch.player.clone().into_iter().chain(std::iter::once("dt20").flat_map(NamedPlayer::built_in))
-    }
-}
-
-impl PlayTab {
-    pub fn shows_hints(&self) -> bool {
-        self.hints || self.game.as_ref().is_some_and(|game| game.person.is_none())
-    }
-
-    fn advance(&mut self, tick: Tick) -> Result<()> {
-        let hints = self.shows_hints();
-        let Some(game) = &mut self.game else { return Ok(()) };
-        game.advance(tick);
-        game.review(tick.seconds > 0.0);
-        if hints {
-            game.think(tick.frames)?;
-            game.analyse(&[])?;
-        }
-        Ok(())
     }
 }
