@@ -36,7 +36,7 @@ impl<S: Simd> Skyline<S> {
         }
     }
 
-    /// The stack is low enough that its bumpiness fits in a byte.
+    /// The sums wrap for a stack whose bumpiness does not fit in a byte, so they serve only for low ones.
     #[inline(always)]
     pub fn take(&mut self, well: &Well) {
         let heights = u8x16::load_array_ref(self.outside.simd, well.padded_heights());

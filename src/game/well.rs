@@ -86,12 +86,17 @@ impl Well {
         well
     }
 
+    #[inline(always)]
+    pub(crate) fn mirrored_row(row: u16, width: usize) -> u16 {
+        row.reverse_bits() >> (MAX_WIDTH - width)
+    }
+
     /// Left and right change places.
     #[inline(always)]
     pub(crate) fn mirrored(mut self) -> Self {
         let width = self.width();
         for row in &mut self.rows[..self.top.into()] {
-            *row = row.reverse_bits() >> (MAX_WIDTH - width);
+            *row = Self::mirrored_row(*row, width);
         }
         self.heights[..width].reverse();
         self

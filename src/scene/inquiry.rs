@@ -227,3 +227,35 @@ fn draw_list(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<(usize,
     }
     pointed
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Game,
+        scene::Shape,
+        testing::{player, rules, well},
+    };
+
+    /// About where an O goes, in a well two rows high that has this row twice.
+    fn texts(row: &str) -> Vec<String> {
+        let rules = rules("classic").resized(None, Some(2)).unwrap();
+        let game = Game::posed(&rules, well(&rules, &[row, row]), rules.piece_lettered('O').unwrap());
+        let player = player("dellacherie");
+        let inquiry = Inquiry::new(&*player, &rules, &game, player.choose(&rules, &game), [None; 2]);
+        let mut scene = Scene::default();
+        draw(&mut scene, Rect::from_min_size(pos2(0.0, 0.0), vec2(1200.0, 600.0)), &inquiry, true);
+        let text = |shape| if let Shape::Text { text, .. } = shape { Some(text) } else { None };
+        scene.shapes.into_iter().filter_map(text).collect()
+    }
+
+    #[test]
+    fn a_move_with_no_rival_is_not_set_against_itself() {
+        for (row, has_rival) in [("#.######..", false), ("..######..", true)] {
+            let texts = texts(row);
+            let says = |start: &str| texts.iter().any(|text| text.starts_with(start));
+            assert!(says("A: played"), "{texts:?}");
+            assert_eq!([says("B: "), says("for B"), !says("It weighed no other move")], [has_rival; 3], "{texts:?}");
+        }
+    }
+}

@@ -116,14 +116,15 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
         let mut after = *well;
         self.rules.land(&mut after, pose);
         let mut sum = 0.0;
-        for side in 0..self.player.sides() {
+        let sides = 1 + u8::from(self.player.both_ways);
+        for side in 0..sides {
             if side == 1 {
                 after = after.mirrored();
             }
             let ones = afterstate::ones(&after, &mut self.ones);
             sum += self.player.quantised().value(self.simd, &counts.0, ones, &mut self.signals);
         }
-        if self.player.both_ways { sum / 2.0 } else { sum }
+        sum / f32::from(sides)
     }
 
     /// The first of the listed drops with the least risk, and that risk.

@@ -59,11 +59,6 @@ impl Risk {
         self.quantised.get_or_init(|| Quantised::new(&self.network, COUNTED.len(), UNIT))
     }
 
-    #[inline(always)]
-    fn sides(&self) -> usize {
-        1 + usize::from(self.both_ways)
-    }
-
     /// The drops on the shortlist, and `also` that one, in the order offered and with their risks.
     fn weigh(&self, rules: &Rules, well: &Well, piece: u8, also: Option<Pose>) -> Vec<(Shortlisted, f32)> {
         dispatch!(Level::new(), simd => {

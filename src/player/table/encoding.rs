@@ -50,7 +50,7 @@ impl Encoding {
 /// Rows side by side in one number, the lowest in the lowest bits.
 #[inline(always)]
 pub fn pack(rows: &[u16], width: usize, flipped: bool) -> u32 {
-    let facing = |row: u16| if flipped { row.reverse_bits() >> (16 - width) } else { row };
+    let facing = |row: u16| if flipped { Well::mirrored_row(row, width) } else { row };
     rows.iter().rev().fold(0, |bits, &row| bits << width | u32::from(facing(row)))
 }
 

@@ -55,9 +55,9 @@ const MEMORY: Setting<usize> = Setting::size("memory", 8_192, 1, 10_000_000)
     .slider(1_000.0, 500_000.0)
     .live("Learning")
     .help("The newest targets that are kept to learn from");
-const MIRROR: Setting<bool> = Setting::flag("mirror", true)
-    .live("Learning")
-    .help("Whether half the wells are learned mirrored. None is if the mirror image of a piece is not as likely");
+const MIRROR: Setting<bool> = Setting::flag("mirror", true).live("Learning").help(
+    "Whether half the wells are learned mirrored. It applies only if each piece is dealt as often as its mirror image",
+);
 const BOTH_WAYS: Setting<bool> = Setting::flag("both_ways", false).live("Learning").help(
     "Whether a player that learns mirrored wells takes the mean risk of a well and its mirror image. It is slower, but errs less",
 );

@@ -23,7 +23,9 @@ pub const STATE: Setting<State> = Setting::choice("state", "contour")
     .help("What the table knows of a well: every cell, the steps between neighbouring heights, or the top rows");
 pub const TOP_ROWS: Setting<usize> =
     Setting::size("top_rows", 2, 1, 10).help("How many of the highest occupied rows make the top-rows state");
-pub const MIRROR: Setting<bool> = Setting::flag("mirror", false).help("Whether mirror images share one value");
+pub const MIRROR: Setting<bool> = Setting::flag("mirror", false).help(
+    "Whether mirror images share one value. That loses nothing if each piece is dealt as often as its mirror image",
+);
 pub const VALUES: Setting<Values> = Setting::choice("values", "afterstates")
     .help("What has a value: the state after a move, a state and a drop, or a state and the state after it");
 pub const INITIAL_VALUE: Setting<f64> = Setting::number("initial_value", 0.0, -1e6, 1e6)
