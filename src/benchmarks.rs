@@ -8,7 +8,7 @@ use crate::{
     film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
-        Brood, Contest, Probe, Run, find_player,
+        Contest, MutantBatch, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
     },
     player::{FeatureNetwork, Linear, Scorer},
@@ -80,7 +80,7 @@ impl SteppedRun {
             let players: Vec<_> = population.iter().map(|individual| individual.player.clone()).collect();
             return Ok(Landscape::play(Plane::new(probe, &players, Directions::Main, 0.1), &stop, |_| shown())?.pieces);
         }
-        let brood = Brood::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
+        let brood = MutantBatch::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
         Ok(brood.scores.iter().map(|score| score.pieces).sum())
     }
 

@@ -10,7 +10,7 @@ use crate::{
         names::Choice,
         numbers::{count, counted, measure},
     },
-    lab::{Assignment, Brood, Experiment, Fate, Probe, RunAddress, RunRecord, find_player, holds_run},
+    lab::{Assignment, Experiment, Fate, MutantBatch, Probe, RunAddress, RunRecord, find_player, holds_run},
     learn::{Arena, Mutation, Stream},
     settings::Settings,
 };
@@ -20,7 +20,7 @@ pub struct MutantsCommand {
     /// A player file, a run folder, DIR@STEP:RANK or a built-in player
     player: String,
     /// How many mutants to play
-    #[arg(long, value_name = "N", default_value_t = Brood::USUAL_SIZE as u32, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = MutantBatch::USUAL_SIZE as u32, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
     /// Change how they are mutated or judged; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
@@ -40,7 +40,7 @@ impl MutantsCommand {
         let seed = seed_or_fresh(self.seed.map(Seed));
         let stop = interruption()?;
         let parent = Probe::new(saved.player, &[], &saved.rules, &settings, Stream::Evaluation.of(seed));
-        let brood = Brood::new(parent, &settings, Some(self.count as usize), Stream::Learning.of(seed), &stop)?;
+        let brood = MutantBatch::new(parent, &settings, Some(self.count as usize), Stream::Learning.of(seed), &stop)?;
         let brood = brood.play(&stop, |_| {})?;
 
         let games = brood.parent.seeds.len() as u64;

@@ -18,10 +18,10 @@ use crate::{
         study::Findings,
     },
     learn::Mutation,
-    play::{Inquiry, Playback, reviewer},
+    play::{MoveExplanation, Playback, reviewer},
     player::{Player, sort_best_first},
     require,
-    scene::{Chart, ChartOptions, landscape::Wanderers, theme},
+    scene::{Chart, ChartOptions, landscape::LandscapeOverlay, theme},
 };
 
 pub(super) const MOST_WELLS: usize = 60;
@@ -45,13 +45,13 @@ pub(super) enum Content {
         steps: (u64, u64),
         line: Option<Place>,
     },
-    Landscape(Landscape, Wanderers),
+    Landscape(Landscape, LandscapeOverlay),
     /// With the steps that it is drawn from and to.
     Chart(Box<Chart>, (f64, f64)),
     /// Each with the title of its step.
     Sliders(Vec<(String, SliderMove)>),
     Comparison(Box<Findings>),
-    Why(Box<Inquiry>),
+    Why(Box<MoveExplanation>),
     Duel(Box<DuelFootage>),
     Title,
 }
@@ -188,7 +188,7 @@ fn why(cast: &Cast, shot: &Shot, heading: &mut String, stop: &Stop) -> Result<Co
     let from = shot.from.map_or_else(|| clearest_move(playback.clone(), &*player, stop), Ok)?;
     skip_to(playback, from, stop)?;
     let (game, made) = playback.decision().ok_or_else(|| Error::input("this game has no move"))?;
-    let inquiry = Inquiry::new(&*player, &playback.rules, game, made, [None; 2]);
+    let inquiry = MoveExplanation::new(&*player, &playback.rules, game, made, [None; 2]);
     player.fault().map(|()| Content::Why(inquiry.into()))
 }
 
@@ -226,7 +226,7 @@ fn landscape(record: &RunRecord, population: &Population, stop: &Stop) -> Result
     let leaders = record.progress.leaders.all().iter().filter(|it| it.step <= population.step);
     let path = leaders.map(|it| plane.project(&*it.individual.player)).collect();
     let wanderers =
-        Wanderers { dots: players.iter().map(|player| plane.project(&**player)).collect(), path, reach: None };
+        LandscapeOverlay { dots: players.iter().map(|player| plane.project(&**player)).collect(), path, reach: None };
     Ok(Content::Landscape(Landscape::play(plane, stop, |_| {})?, wanderers))
 }
 

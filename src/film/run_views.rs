@@ -16,7 +16,7 @@ use crate::{
     scene::{
         Align2, Chart, Font, Rect, Scene, Shape, Stroke, Style, Vec2, chart,
         generation::{Life, Phase},
-        landscape::{self, Wanderers},
+        landscape::{self, LandscapeOverlay},
         pos2, theme,
         tree::{TreeLayout, Viewport},
         vec2,
@@ -119,12 +119,19 @@ pub(super) fn chart(scene: &mut Scene, room: Rect, chart: &Chart, (from, to): (f
 }
 
 /// Coarse at first, and then as fine as it was played, while the leaders' path is drawn.
-pub(super) fn landscape(scene: &mut Scene, room: Rect, played: &Landscape, wanderers: &Wanderers, share: f32) -> Pulse {
+pub(super) fn landscape(
+    scene: &mut Scene,
+    room: Rect,
+    played: &Landscape,
+    wanderers: &LandscapeOverlay,
+    share: f32,
+) -> Pulse {
     let mut map = played.clone();
     map.stride = map.stride.max(8 >> ((share * 7.0) as usize).min(3));
     let walked = (wanderers.path.len() as f32 * growth(share)).ceil() as usize;
     let born = (wanderers.dots.len() as f32 * growth(share)) as usize;
-    let so_far = Wanderers { path: wanderers.path[..walked].into(), dots: wanderers.dots[..born].into(), reach: None };
+    let so_far =
+        LandscapeOverlay { path: wanderers.path[..walked].into(), dots: wanderers.dots[..born].into(), reach: None };
     let area = Rect::from_center_size(room.center(), room.size().min(Vec2::splat(room.size().min_elem() * 1.7)));
     landscape::draw(scene, area, &map, Some(&so_far));
     Pulse { locks: walked as u64, ..Pulse::default() }

@@ -1,6 +1,6 @@
 //! Two games on one clock.
 
-use super::{Game, Placement, Rules, Status, Strike, Versus};
+use super::{Game, LockResult, Placement, Rules, Status, Versus};
 use crate::{
     base::{Error, Result, Seed},
     require,
@@ -26,7 +26,7 @@ pub enum Turn {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DuelEvent {
-    Locked(Placement, Strike),
+    Locked(Placement, LockResult),
     /// Its lines have cleared, and so many rows rose.
     Settled {
         raised: u8,

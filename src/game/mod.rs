@@ -41,5 +41,5 @@ pub use rule_book::{Ending, HEIGHTS, Movement, Overflow, Randomizer, RuleBook, W
 pub use rules::{RULES, Rules, name_or_rules};
 pub use shape::{Drawing, MAX_PIECE_SIZE, PieceShape};
 pub use state::{Cap, Game, Status, Tally};
-pub use versus::{Incoming, Strike, Versus};
+pub use versus::{Incoming, LockResult, Versus};
 pub use well::{Landing, MAX_ROWS, MAX_WIDTH, Well};

@@ -150,7 +150,7 @@ impl Incoming {
 
 /// What a piece did as it locked.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Strike {
+pub struct LockResult {
     pub landing: Landing,
     /// Whether it emptied the well.
     pub perfect: bool,
@@ -168,14 +168,14 @@ impl Game {
     }
 
     /// Locks a piece at tick `now`. The game's clock then stands at the next spawn.
-    pub(super) fn strike(&mut self, rules: &Rules, versus: &Versus, placement: Placement, now: u64) -> Strike {
+    pub(super) fn strike(&mut self, rules: &Rules, versus: &Versus, placement: Placement, now: u64) -> LockResult {
         let streak = self.streak;
         let (_, landing) = self.imagine(rules, Move::Place(placement)).expect("a placement locks its piece");
         let perfect = self.well.top() == 0;
         let (attack, clearing) = versus.clear(streak, landing.lines, placement.spin, perfect);
         self.tally.ticks = now + clearing + u64::from(versus.ticks.spawn);
         self.tally.attack += u64::from(attack);
-        Strike { landing, perfect, attack, sent: self.incoming.cancel(attack), cleared: now + clearing }
+        LockResult { landing, perfect, attack, sent: self.incoming.cancel(attack), cleared: now + clearing }
     }
 
     /// Raises the garbage that is due, and counts its rows.

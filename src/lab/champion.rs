@@ -9,7 +9,7 @@ use super::{Leader, Progress, RunRecord};
 use crate::{
     base::{Result, Stop},
     game::{Cap, Duel},
-    learn::{Arena, GameRecord, Games, Individual, Stream, Trial, VALIDATION_EVERY, VALIDATION_GAMES},
+    learn::{Arena, GameRecord, Games, Individual, Judging, Stream, VALIDATION_EVERY, VALIDATION_GAMES},
 };
 
 /// A play-off that is still close ends after this many rounds, or this many games each.
@@ -72,7 +72,7 @@ impl Progress {
     }
 
     /// `leader`, with the validation games in place of its own.
-    fn validated(&mut self, arena: &Arena, leader: &Leader, trial: Trial) -> Result<Leader> {
+    fn validated(&mut self, arena: &Arena, leader: &Leader, trial: Judging) -> Result<Leader> {
         let individual = Individual { games: Vec::new(), ..leader.individual.clone() };
         let mut validated = Leader { step: leader.step, individual, trial };
         self.play_round(arena, &mut validated, 0).map(|()| validated)

@@ -13,7 +13,7 @@ use crate::{
         lineage::{Genealogy, Population},
         round::{Board, Round},
     },
-    learn::{GameRecord, Individual, Trial},
+    learn::{GameRecord, Individual, Judging},
 };
 
 /// Each game is kept at no more moments than this. Short games keep every piece.
@@ -180,7 +180,7 @@ fn shown_genes(individual: &Individual) -> impl Iterator<Item = (f32, bool)> {
 /// The stills of one game, and whether it was lost. `look` sees the move after each.
 fn film(
     rules: &Rules,
-    trial: &Trial,
+    trial: &Judging,
     individual: &Individual,
     record: Option<GameRecord>,
     marks: &[u64],

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::learn::{Individual, Trial};
+use crate::learn::{Individual, Judging};
 
 /// A step's best by training fitness.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -8,7 +8,7 @@ pub struct Leader {
     pub step: u64,
     #[serde(rename = "member")]
     pub individual: Individual,
-    pub trial: Trial,
+    pub trial: Judging,
 }
 
 /// Past leaders, oldest first, thinned so that there are never more than about a hundred, and

@@ -51,7 +51,7 @@ pub use leaders::{Leader, Leaders};
 pub use league::League;
 pub use lesson::{LESSONS, Lesson};
 pub use metrics::Row;
-pub use mutants::{Brood, Fate};
+pub use mutants::{Fate, MutantBatch};
 pub use openable::{Openable, RunAddress, find_player};
 pub use preset::{PRESETS, add_preset};
 pub use probe::{Probe, ProbeScore};

@@ -42,7 +42,7 @@ impl Fate {
 
 /// The mutants of one player. The same number always gives the same one.
 #[derive(Clone, Debug)]
-pub struct Brood {
+pub struct MutantBatch {
     pub parent: Probe,
     pub parents_score: ProbeScore,
     /// How many there are to be.
@@ -53,7 +53,7 @@ pub struct Brood {
     seed: Seed,
 }
 
-impl Brood {
+impl MutantBatch {
     pub const USUAL_SIZE: usize = 300;
 
     /// Plays the parent's games. With no `size`, it has as many as a preview can afford.

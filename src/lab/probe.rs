@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     base::{Result, Seed, Stop},
     game::{Game, Rules},
-    learn::{GAMES, GameRecord, Trial},
+    learn::{GAMES, GameRecord, Judging},
     player::Player,
     settings::Settings,
 };
@@ -16,7 +16,7 @@ pub struct Probe {
     pub player: Arc<dyn Player>,
     /// Those of the trial.
     pub rules: Rules,
-    pub trial: Trial,
+    pub trial: Judging,
     pub seeds: Vec<Seed>,
 }
 
@@ -29,7 +29,7 @@ impl Probe {
         settings: &Settings,
         spare: Seed,
     ) -> Self {
-        let trial = Trial::of(settings, rules);
+        let trial = Judging::of(settings, rules);
         let seeds = played.iter().map(|game| game.seed).chain((0..).map(|number| spare.child(number)));
         Self { player, rules: trial.rules(rules), trial, seeds: seeds.take(settings.get(&GAMES) as usize).collect() }
     }

@@ -11,7 +11,7 @@ use super::{
     champion::PlayOff,
     checkpoint::{self, Head},
     folder::{CHECKPOINT, EXPERIMENT, METRICS, is_half_copied},
-    lineage::Lookout,
+    lineage::MilestoneTracker,
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
@@ -55,7 +55,7 @@ pub struct Progress {
     #[serde(default)]
     pub has_births: bool,
     #[serde(default)]
-    pub lookout: Lookout,
+    pub lookout: MilestoneTracker,
 }
 
 impl Progress {

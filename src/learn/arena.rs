@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::{CutOffs, GameRecord, Games, Id, Individual, Snapshot, Trial, evolve::population};
+use super::{CutOffs, GameRecord, Games, Id, Individual, Judging, Snapshot, evolve::population};
 use crate::{
     base::{Result, Seed, Stop, lock},
     game::{Cap, Game, Rules},
@@ -92,7 +92,7 @@ impl Arena<'_> {
     }
 
     /// Plays `count` games, one for each child of `seed`, on all threads.
-    pub(crate) fn play(&self, player: &dyn Player, trial: &Trial, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
+    pub(crate) fn play(&self, player: &dyn Player, trial: &Judging, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
         let rules = trial.rules(self.rules);
         let games = Games { rules: &rules, cap: trial.cap, seed, stop: self.stop };
         let played = games.numbers(count).map(|number| games.play(player, number));

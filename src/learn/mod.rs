@@ -26,7 +26,7 @@ pub use evolve::{
 pub use games::Games;
 pub use method::{HISTORY_BUDGET, MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
-pub use trial::Trial;
+pub use trial::Judging;
 
 use crate::{
     base::{Error, Result},

@@ -8,7 +8,7 @@ use crate::{
 
 /// How games are cut off and judged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct Judging {
     pub cap: Cap,
     #[serde(with = "rewards::as_fitness")]
     pub fitness: Rewards,
@@ -17,7 +17,7 @@ pub struct Trial {
     pub garbage: Option<Garbage>,
 }
 
-impl Trial {
+impl Judging {
     /// Under versus rules, pays for each second that a game lasts against the sparring partner.
     pub fn seconds(rules: &Rules) -> Rewards {
         Rewards { ticks: rules.versus.as_ref().map_or(1.0, |versus| versus.seconds(1)), ..Rewards::default() }

@@ -6,8 +6,8 @@ use super::WellFrame;
 use crate::{
     base::{Result, Seed, Stop, names},
     game::{
-        Duel, DuelEvent, DuelReplay, DuelResult, Game, Move, Paint, Placement, Pose, Rules, Spin, Streak, Strike, Turn,
-        Versus,
+        Duel, DuelEvent, DuelReplay, DuelResult, Game, LockResult, Move, Paint, Placement, Pose, Rules, Spin, Streak,
+        Turn, Versus,
     },
     player::Player,
 };
@@ -18,13 +18,13 @@ const DYING: f64 = 36.0;
 
 /// One piece of one side.
 #[derive(Clone)]
-pub struct Sally {
+pub struct DuelMove {
     /// As the piece appeared.
     pub game: Game,
     pub placement: Placement,
     pub locks: u64,
     /// Once it has locked.
-    pub strike: Option<Strike>,
+    pub strike: Option<LockResult>,
     paint: Arc<Paint>,
     route: Vec<Pose>,
 }
@@ -44,7 +44,7 @@ pub struct Bout {
     /// As far as it has been played.
     duel: Duel,
     past: Vec<Aftermath>,
-    sallies: [Vec<Sally>; 2],
+    sallies: [Vec<DuelMove>; 2],
 }
 
 impl Bout {
@@ -83,7 +83,7 @@ impl Bout {
     }
 
     pub fn replay(&self) -> DuelReplay {
-        let moves = |sallies: &Vec<Sally>| sallies.iter().map(|sally| (sally.locks, sally.placement)).collect();
+        let moves = |sallies: &Vec<DuelMove>| sallies.iter().map(|sally| (sally.locks, sally.placement)).collect();
         let sides = self.sallies.each_ref().map(moves);
         DuelReplay { rules: self.rules.clone(), seed: self.seed, names: self.names.clone(), sides }
     }
@@ -116,7 +116,7 @@ impl Bout {
             let game = self.duel.games[side];
             let route = game.route(&self.rules, Move::Place(placement));
             let paint = self.at(f64::MAX).paints[side].clone();
-            self.sallies[side].push(Sally { game, placement, locks, strike: None, paint, route });
+            self.sallies[side].push(DuelMove { game, placement, locks, strike: None, paint, route });
         }
     }
 
@@ -150,7 +150,7 @@ impl Bout {
     }
 
     /// Those whose pieces have appeared by then, oldest first.
-    pub fn sallies(&self, side: usize, tick: f64) -> &[Sally] {
+    pub fn sallies(&self, side: usize, tick: f64) -> &[DuelMove] {
         let all = &self.sallies[side];
         &all[..all.partition_point(|sally| sally.game.tally.ticks as f64 <= tick)]
     }
@@ -202,10 +202,10 @@ impl Bout {
     }
 }
 
-impl Sally {
+impl DuelMove {
     /// What players call its clear, in a line or two. Empty for a plain one, or none.
     pub fn announcement(&self) -> Vec<String> {
-        let Some(Strike { landing, attack, perfect, .. }) = self.strike.filter(|it| it.landing.lines > 0) else {
+        let Some(LockResult { landing, attack, perfect, .. }) = self.strike.filter(|it| it.landing.lines > 0) else {
             return Vec::new();
         };
         let size = ["single", "double", "triple", "four"][usize::from(landing.lines.min(4) - 1)];

@@ -7,7 +7,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Inquiry {
+pub struct MoveExplanation {
     pub rules: Rules,
     pub game: Game,
     /// The move that was made in the game.
@@ -21,7 +21,7 @@ pub struct Inquiry {
     pub difference: Diagram,
 }
 
-impl Inquiry {
+impl MoveExplanation {
     /// Unless they are `picked`, the first move is the one that was made, and the second the best of the rest.
     pub fn new(player: &dyn Player, rules: &Rules, game: &Game, made: Move, picked: [Option<Move>; 2]) -> Self {
         let mut candidates = player.explain(rules, game);

@@ -18,6 +18,6 @@ pub use bout::Bout;
 pub use forecast::Forecast;
 pub use frame::WellFrame;
 pub use human_input::{Control, Handling, HumanInput, Steered};
-pub use inquiry::Inquiry;
+pub use inquiry::MoveExplanation;
 pub use playback::{FRAMES_PER_SECOND, Playback};
 pub use review::{Review, reviewer};

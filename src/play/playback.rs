@@ -12,7 +12,7 @@ use super::{Analysis, Forecast, analysis::Decision};
 use crate::{
     base::{Error, Result, Seed},
     game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Well},
-    learn::{GameRecord, Trial},
+    learn::{GameRecord, Judging},
     player::{Player, Rewards},
     require,
 };
@@ -54,7 +54,7 @@ pub struct Playback {
     pub rules: Rules,
     /// With none, the game goes only as far as its known moves.
     player: Option<Arc<dyn Player>>,
-    trial: Option<Trial>,
+    trial: Option<Judging>,
     /// The pieces in the whole game, once that is known.
     length: Option<u64>,
     /// The first moves of the game, so that going back asks nothing of the player.
@@ -108,7 +108,7 @@ impl Playback {
     }
 
     /// A game as training played it.
-    pub fn of_record(rules: &Rules, player: Arc<dyn Player>, trial: Trial, record: GameRecord) -> Self {
+    pub fn of_record(rules: &Rules, player: Arc<dyn Player>, trial: Judging, record: GameRecord) -> Self {
         Self { length: Some(record.pieces), ..Self::fresh(rules, player, record.seed).judged_by(trial) }
     }
 
@@ -121,7 +121,7 @@ impl Playback {
         Self { moves, length: Some(end.tally.pieces), ..Self::new(rules, None, start) }
     }
 
-    pub fn judged_by(self, trial: Trial) -> Self {
+    pub fn judged_by(self, trial: Judging) -> Self {
         Self { trial: Some(trial), ..self }
     }
 

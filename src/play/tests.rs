@@ -1,19 +1,19 @@
 //! Stepping, scrubbing and steering a game on view.
 
-use super::{Control, HumanInput, Inquiry, Playback, Review};
+use super::{Control, HumanInput, MoveExplanation, Playback, Review};
 use crate::{
     base::{
         Seed, Stop,
         files::{Source, to_ron},
     },
     game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
-    learn::Trial,
+    learn::Judging,
     player::Rewards,
     testing::{falling_at, player, rules, well},
 };
 
 fn watch(name: &str, rules: &Rules, pieces: u64) -> Playback {
-    let trial = Trial { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
+    let trial = Judging { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
     Playback::fresh(rules, player(name), Seed(7)).judged_by(trial)
 }
 
@@ -189,7 +189,7 @@ fn a_linear_players_shares_are_its_weights_times_the_differences() {
     let rules = rules("classic");
     let linear = player("dellacherie");
     let game = Game::posed(&rules, well(&rules, &["##.####...", "#########."]), 2);
-    let inquiry = Inquiry::new(&*linear, &rules, &game, linear.choose(&rules, &game), [None; 2]);
+    let inquiry = MoveExplanation::new(&*linear, &rules, &game, linear.choose(&rules, &game), [None; 2]);
     assert_eq!(inquiry.pair, inquiry.candidates[..2]);
     assert_eq!(inquiry.reasons.len(), linear.genes().len());
     for (reason, weight) in inquiry.reasons.iter().zip(linear.genes()) {

@@ -9,7 +9,7 @@ use crate::{
     diagram::Diagram,
     features::Afterstate,
     game::Move,
-    play::Inquiry,
+    play::MoveExplanation,
     player::{Candidate, Reason, pictures},
 };
 
@@ -19,7 +19,7 @@ const ROW: f32 = 21.0;
 const MOST_REASONS: usize = 12;
 
 /// Lists every move at the left if `with_list`. Returns the one under the pointer, and whether as A or as B.
-pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -> Option<(usize, Move)> {
+pub fn draw(scene: &mut Scene, room: Rect, inquiry: &MoveExplanation, with_list: bool) -> Option<(usize, Move)> {
     let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 340.0) } else { 0.0 };
     let (list, rest) = room.split_left_right_at_x(room.left() + list_width);
     let rest = rest.with_min_x(rest.left() + if with_list { 14.0 } else { 0.0 });
@@ -41,7 +41,7 @@ pub fn draw(scene: &mut Scene, room: Rect, inquiry: &Inquiry, with_list: bool) -
     with_list.then(|| draw_list(scene, list, inquiry)).flatten()
 }
 
-fn describe(inquiry: &Inquiry, choice: Move) -> String {
+fn describe(inquiry: &MoveExplanation, choice: Move) -> String {
     match choice {
         Move::Press(key) => key.name().into(),
         Move::Place(placement) => {
@@ -52,8 +52,8 @@ fn describe(inquiry: &Inquiry, choice: Move) -> String {
     }
 }
 
-fn draw_move(scene: &mut Scene, room: Rect, inquiry: &Inquiry, side: usize, pointed: Option<&Reason>) {
-    let Inquiry { rules, game, pair, .. } = inquiry;
+fn draw_move(scene: &mut Scene, room: Rect, inquiry: &MoveExplanation, side: usize, pointed: Option<&Reason>) {
+    let MoveExplanation { rules, game, pair, .. } = inquiry;
     let Candidate { choice, value } = pair[side];
     let pose = match choice {
         Move::Place(placement) => placement.pose,
@@ -88,7 +88,7 @@ fn draw_move(scene: &mut Scene, room: Rect, inquiry: &Inquiry, side: usize, poin
 }
 
 /// Returns the one under the pointer. Those that make no difference are listed only `in_full`.
-fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool) -> Option<Reason> {
+fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &MoveExplanation, in_full: bool) -> Option<Reason> {
     let total = inquiry.pair[0].value - inquiry.pair[1].value;
     let for_the_better = |reason: &&Reason| reason.share * total.signum();
     let chief = inquiry.reasons.iter().max_by(|one, other| for_the_better(one).total_cmp(&for_the_better(other)));
@@ -171,7 +171,7 @@ fn draw_reasons(scene: &mut Scene, room: Rect, inquiry: &Inquiry, in_full: bool)
 }
 
 /// In two or more columns, if that is what it takes to have every move.
-fn draw_list(scene: &mut Scene, room: Rect, inquiry: &Inquiry) -> Option<(usize, Move)> {
+fn draw_list(scene: &mut Scene, room: Rect, inquiry: &MoveExplanation) -> Option<(usize, Move)> {
     scene.text(
         room.left_top(),
         Align2::LEFT_TOP,
@@ -242,7 +242,7 @@ mod tests {
         let rules = rules("classic").resized(None, Some(2)).unwrap();
         let game = Game::posed(&rules, well(&rules, &[row, row]), rules.piece_lettered('O').unwrap());
         let player = player("dellacherie");
-        let inquiry = Inquiry::new(&*player, &rules, &game, player.choose(&rules, &game), [None; 2]);
+        let inquiry = MoveExplanation::new(&*player, &rules, &game, player.choose(&rules, &game), [None; 2]);
         let mut scene = Scene::default();
         draw(&mut scene, Rect::from_min_size(pos2(0.0, 0.0), vec2(1200.0, 600.0)), &inquiry, true);
         let text = |shape| if let Shape::Text { text, .. } = shape { Some(text) } else { None };

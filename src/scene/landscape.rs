@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// What lies on a landscape's plane, from -1 to 1 each way.
-pub struct Wanderers {
+pub struct LandscapeOverlay {
     /// The population, best first.
     pub dots: Vec<[f32; 2]>,
     /// The leaders so far.
@@ -22,7 +22,12 @@ pub fn fitness_span(landscape: &Landscape) -> (f64, f64) {
 }
 
 /// Returns the point under the pointer.
-pub fn draw(scene: &mut Scene, area: Rect, landscape: &Landscape, wanderers: Option<&Wanderers>) -> Option<[usize; 2]> {
+pub fn draw(
+    scene: &mut Scene,
+    area: Rect,
+    landscape: &Landscape,
+    wanderers: Option<&LandscapeOverlay>,
+) -> Option<[usize; 2]> {
     let half = area.size() / 2.0 * (1.0 - 1.0 / SIDE as f32);
     let at = |[x, y]: [f32; 2]| area.center() + vec2(x, -y) * half;
     let cell = area.size() / SIDE as f32 * landscape.stride as f32;
@@ -42,7 +47,7 @@ pub fn draw(scene: &mut Scene, area: Rect, landscape: &Landscape, wanderers: Opt
 
 fn draw_wanderers(
     scene: &mut Scene,
-    Wanderers { dots, path, reach }: &Wanderers,
+    LandscapeOverlay { dots, path, reach }: &LandscapeOverlay,
     at: impl Fn([f32; 2]) -> Pos2,
     half: Vec2,
 ) {

@@ -6,7 +6,7 @@ use crate::{
         names::Choice,
         numbers::{count, measure},
     },
-    lab::{Brood, Fate},
+    lab::{Fate, MutantBatch},
 };
 
 const FOOT: f32 = 34.0;
@@ -16,7 +16,7 @@ fn colour(fate: Fate) -> Colour {
 }
 
 /// A dot for each, from worst to best. Returns the number of the one under the pointer.
-pub fn draw_mutants(scene: &mut Scene, room: Rect, brood: &Brood) -> Option<usize> {
+pub fn draw_mutants(scene: &mut Scene, room: Rect, brood: &MutantBatch) -> Option<usize> {
     let (area, foot) = room.split_top_bottom_at_y(room.bottom() - FOOT);
     let rows = (brood.size as f32 / area.aspect_ratio()).sqrt().round().clamp(1.0, brood.size as f32) as usize;
     let pitch = area.size() / vec2(brood.size.div_ceil(rows) as f32, rows as f32);

@@ -10,7 +10,7 @@ use super::{
     compare::SideBySide,
     files::{DiskJobs, FilePicker},
     jobs,
-    key_map::{Deed, KeyMap},
+    key_map::{KeyAction, KeyMap},
     layout,
     lesson::LiveLesson,
     messages::Messages,
@@ -57,7 +57,7 @@ pub struct Screen {
 pub enum Dialog {
     Help,
     /// With what the next key that is pressed will do.
-    Keys(Option<Deed>),
+    Keys(Option<KeyAction>),
     Study(Box<Findings>),
     RecentRuns(RecentRuns),
     FilePicker(Box<FilePicker>),

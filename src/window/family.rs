@@ -15,7 +15,7 @@ use crate::{
         TrainerStatus,
         lineage::{Descent, Genealogy, KeyMutation, Place, Trials, WeightHistory},
     },
-    learn::Trial,
+    learn::Judging,
     play::{Actor, Playback},
     scene::{
         Rect, Scene, Vec2, range, theme,
@@ -165,7 +165,7 @@ impl FamilyTab {
 }
 
 fn duel(run: &TrainerStatus, mutation: &KeyMutation) -> [LiveGame; 2] {
-    let trial: Trial = mutation.trial;
+    let trial: Judging = mutation.trial;
     let rules = trial.rules(&run.record.experiment.rules);
     [("parent", &mutation.parent, mutation.typical[0]), ("child", &mutation.child, mutation.typical[1])].map(
         |(title, player, game)| {

@@ -16,7 +16,7 @@ use crate::{
 };
 
 choices! {
-    pub enum Deed as "action" {
+    pub enum KeyAction as "action" {
         Left = "left",
         Right = "right",
         SoftDrop = "soft_drop",
@@ -38,7 +38,7 @@ pub struct KeyMap {
     format: Format,
     /// Each key's name, and what it does.
     #[serde(with = "tuple_vec_map")]
-    keys: Vec<(String, Deed)>,
+    keys: Vec<(String, KeyAction)>,
     /// In milliseconds: before a held shift repeats, between its repeats, and between the rows of a soft drop.
     pub delay: u16,
     pub repeat: u16,
@@ -50,14 +50,14 @@ pub struct KeyMap {
 impl Default for KeyMap {
     fn default() -> Self {
         let keys = [
-            (Key::ArrowLeft, Deed::Left),
-            (Key::ArrowRight, Deed::Right),
-            (Key::ArrowDown, Deed::SoftDrop),
-            (Key::Space, Deed::HardDrop),
-            (Key::ArrowUp, Deed::Clockwise),
-            (Key::X, Deed::Clockwise),
-            (Key::Z, Deed::Anticlockwise),
-            (Key::C, Deed::Hold),
+            (Key::ArrowLeft, KeyAction::Left),
+            (Key::ArrowRight, KeyAction::Right),
+            (Key::ArrowDown, KeyAction::SoftDrop),
+            (Key::Space, KeyAction::HardDrop),
+            (Key::ArrowUp, KeyAction::Clockwise),
+            (Key::X, KeyAction::Clockwise),
+            (Key::Z, KeyAction::Anticlockwise),
+            (Key::C, KeyAction::Hold),
         ];
         let Handling { delay, repeat, soft_drop, .. } = Handling::default();
         let [delay, repeat, soft_drop] = [delay, repeat, soft_drop].map(|seconds| (seconds * 1e3).round() as u16);
@@ -92,7 +92,7 @@ impl KeyMap {
     }
 
     /// With `key` alone doing that.
-    pub fn bound(mut self, deed: Deed, key: Key) -> Result<Self> {
+    pub fn bound(mut self, deed: KeyAction, key: Key) -> Result<Self> {
         if RESERVED.contains(&key) {
             return Err(Error::Input(format!("{} has another use while you play; choose a different key", key.name())));
         }
@@ -102,7 +102,7 @@ impl KeyMap {
     }
 
     /// "↑ or X".
-    pub fn keys_of(&self, deed: Deed) -> String {
+    pub fn keys_of(&self, deed: KeyAction) -> String {
         let keys = self.keys.iter().filter(|(_, other)| *other == deed).filter_map(|(name, _)| key_named(name));
         let shown = |key: Key| match key {
             Key::ArrowLeft => "←",
@@ -116,10 +116,17 @@ impl KeyMap {
 
     /// A line for under the stage.
     pub fn summary(&self, rules: &game::Rules) -> String {
-        let first = |deed: Deed| self.keys_of(deed).split(" or ").next().unwrap_or_default().to_owned();
-        let [left, right, turn, back, down, drop, hold] =
-            [Deed::Left, Deed::Right, Deed::Clockwise, Deed::Anticlockwise, Deed::SoftDrop, Deed::HardDrop, Deed::Hold]
-                .map(first);
+        let first = |deed: KeyAction| self.keys_of(deed).split(" or ").next().unwrap_or_default().to_owned();
+        let [left, right, turn, back, down, drop, hold] = [
+            KeyAction::Left,
+            KeyAction::Right,
+            KeyAction::Clockwise,
+            KeyAction::Anticlockwise,
+            KeyAction::SoftDrop,
+            KeyAction::HardDrop,
+            KeyAction::Hold,
+        ]
+        .map(first);
         let hold = if rules.hold { format!(" · {hold} hold") } else { String::new() };
         format!("{left} {right} shift · {turn} {back} turn · {down} down · {drop} drop{hold} · P pause")
     }
@@ -127,13 +134,13 @@ impl KeyMap {
     /// `None` if the key is not one of the game's.
     pub fn control(&self, key: Key, pressed: bool) -> Option<Control> {
         let key = match self.keys.iter().find(|(name, _)| key_named(name) == Some(key))?.1 {
-            Deed::Left => game::Key::Left,
-            Deed::Right => game::Key::Right,
-            Deed::SoftDrop => game::Key::Down,
-            Deed::HardDrop => game::Key::HardDrop,
-            Deed::Clockwise => game::Key::Clockwise,
-            Deed::Anticlockwise => game::Key::Anticlockwise,
-            Deed::Hold => return pressed.then_some(Control::Hold),
+            KeyAction::Left => game::Key::Left,
+            KeyAction::Right => game::Key::Right,
+            KeyAction::SoftDrop => game::Key::Down,
+            KeyAction::HardDrop => game::Key::HardDrop,
+            KeyAction::Clockwise => game::Key::Clockwise,
+            KeyAction::Anticlockwise => game::Key::Anticlockwise,
+            KeyAction::Hold => return pressed.then_some(Control::Hold),
         };
         Some(if pressed { Control::Press(key) } else { Control::Release(key) })
     }
@@ -150,7 +157,7 @@ impl KeyMap {
     }
 }
 
-impl Deed {
+impl KeyAction {
     pub fn label(self) -> &'static str {
         match self {
             Self::Left => "Shift left",

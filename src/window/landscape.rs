@@ -6,8 +6,8 @@ use super::{jobs::Latest, live_run::LiveRun, preview::probe};
 use crate::{
     base::Result,
     lab::landscape::{Directions, Landscape, Plane},
-    learn::{Mutation, Trial},
-    scene::landscape::Wanderers,
+    learn::{Judging, Mutation},
+    scene::landscape::LandscapeOverlay,
 };
 
 /// A landscape is kept for this many steps, so that the population can be seen to move over it.
@@ -25,9 +25,9 @@ pub struct LandscapeView {
     pub directions: Directions,
     pub enlarged: bool,
     /// With the step of its leader.
-    pub map: Latest<(Directions, Trial, u64), (u64, Landscape)>,
+    pub map: Latest<(Directions, Judging, u64), (u64, Landscape)>,
     /// By the plane's address, the newest step and the mutation. The answer holds the plane, so that is never reused.
-    wanderers: Latest<(usize, u64, Mutation), (Arc<Plane>, Wanderers)>,
+    wanderers: Latest<(usize, u64, Mutation), (Arc<Plane>, LandscapeOverlay)>,
 }
 
 impl LandscapeView {
@@ -44,7 +44,7 @@ impl LandscapeView {
         population.is_some_and(|it| it.size > 1 && it.individuals[0].1.player.as_evolvable().is_some())
     }
 
-    pub fn wanderers(&self) -> Option<&Wanderers> {
+    pub fn wanderers(&self) -> Option<&LandscapeOverlay> {
         let (_, landscape) = self.map.answer()?;
         self.wanderers.answer().filter(|(plane, _)| Arc::ptr_eq(plane, &landscape.plane)).map(|(_, it)| it)
     }
@@ -66,13 +66,13 @@ impl LandscapeView {
                 let path =
                     record.progress.leaders.all().iter().map(|it| plane.project(&*it.individual.player)).collect();
                 let wanderers =
-                    Wanderers { dots, path, reach: record.experiment.mutates().then(|| plane.reach(mutation)) };
+                    LandscapeOverlay { dots, path, reach: record.experiment.mutates().then(|| plane.reach(mutation)) };
                 Ok((plane, wanderers))
             });
         }
 
         let directions = self.directions;
-        let trial = Trial::of(&run.settings, &record.experiment.rules);
+        let trial = Judging::of(&run.settings, &record.experiment.rules);
         let last_step =
             self.map.asked().filter(|(known, judged, _)| (*known, *judged) == (directions, trial)).map(|it| it.2);
         let training = run.status.training();

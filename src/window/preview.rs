@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{jobs::Latest, live_run::LiveRun};
 use crate::{
     base::{Result, Seed, Stop},
-    lab::{Brood, Probe, RunRecord, lineage::Population},
+    lab::{MutantBatch, Probe, RunRecord, lineage::Population},
     learn::{GAMES, Individual, Stream},
     settings::{Declaration, Settings},
 };
@@ -37,7 +37,7 @@ impl PreviewKind {
 
 pub enum Preview {
     /// Of the leader of this step.
-    Mutants(u64, Box<Brood>),
+    Mutants(u64, Box<MutantBatch>),
     /// How many each can expect, best first.
     Children(Vec<f64>),
     /// For each, best first, the place that it would have.
@@ -73,8 +73,8 @@ impl Previews {
             match kind {
                 PreviewKind::Mutants => {
                     let parent = probe(&record, &population.individuals[0].1, &settings);
-                    let brood = Brood::new(parent, &settings, None, Seed(population.step), stop)?;
-                    let preview = |brood: Brood| Preview::Mutants(population.step, brood.into());
+                    let brood = MutantBatch::new(parent, &settings, None, Seed(population.step), stop)?;
+                    let preview = |brood: MutantBatch| Preview::Mutants(population.step, brood.into());
                     // Dots that vanished and came back with each generation would only distract.
                     brood.play(stop, |so_far| _ = (!is_refresh).then(|| show(preview(so_far.clone())))).map(preview)
                 }

@@ -8,7 +8,7 @@ use crate::{
     base::{Error, Result, Seed, numbers::counted},
     game::{Cap, Game, Rules},
     lab::{Measure, Probe, RunRecord},
-    learn::{Mutation, Trial},
+    learn::{Judging, Mutation},
     play::{Actor, Playback},
     player::SavedPlayer,
     scene::race,
@@ -90,7 +90,7 @@ impl Lineup {
 pub struct Race {
     pub lineup: Lineup,
     pub lanes: Vec<LiveGame>,
-    trial: Trial,
+    trial: Judging,
 }
 
 impl Race {
@@ -100,7 +100,7 @@ impl Race {
         let judge =
             run.filter(|run| run.experiment.rules.name == rules.name).and_then(|run| run.progress.leaders.all().last());
         let fitness = judge.map_or(Measure::Score.fitness(), |leader| leader.trial.fitness);
-        let trial = Trial { cap: Cap::pieces(*finish), fitness, garbage: None };
+        let trial = Judging { cap: Cap::pieces(*finish), fitness, garbage: None };
         let mut lanes: Vec<LiveGame> = Vec::new();
         for entrant in entrants {
             let player = entrant.as_ref().map(|named| named.saved.player.clone());

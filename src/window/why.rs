@@ -6,7 +6,7 @@ use super::{jobs::Latest, live_game::LiveGame, shelf::NamedPlayer};
 use crate::{
     base::Result,
     game::{Game, Move},
-    play::{Inquiry, reviewer},
+    play::{MoveExplanation, reviewer},
 };
 
 pub enum WhyAction {
@@ -28,7 +28,7 @@ pub struct Why {
     /// They hold only in the position in which they were picked.
     picked: Option<(Game, Picks)>,
     /// By the position, the picks and the player's address. It comes with the name of a player who stood in.
-    pub latest: Latest<(Game, Picks, usize), (Option<&'static str>, Inquiry)>,
+    pub latest: Latest<(Game, Picks, usize), (Option<&'static str>, MoveExplanation)>,
 }
 
 impl Why {
@@ -36,7 +36,7 @@ impl Why {
         match action {
             WhyAction::Open(is_open) => *self = Self { is_open, ..Self::default() },
             WhyAction::Pick(side, choice) => {
-                if let Some((_, Inquiry { game, pair, .. })) = self.latest.answer() {
+                if let Some((_, MoveExplanation { game, pair, .. })) = self.latest.answer() {
                     let mut picks = pair.map(|candidate| Some(candidate.choice));
                     // Picking the other side's move swaps the two.
                     if picks[1 - side] == Some(choice) {
@@ -67,7 +67,7 @@ impl Why {
                 None => reviewer(&rules).map(|(name, player)| (Some(name), player))?,
             };
             player.check(&rules)?;
-            let inquiry = Inquiry::new(&*player, &rules, &game, made, picks);
+            let inquiry = MoveExplanation::new(&*player, &rules, &game, made, picks);
             player.fault().map(|()| (name, inquiry))
         });
         Ok(())

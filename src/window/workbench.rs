@@ -13,7 +13,7 @@ use crate::{
     base::{Error, Result, Seed},
     game::Cap,
     lab::{Experiment, Probe, genes_like},
-    learn::{GAMES, SHARED_GAMES, Stream, Trial},
+    learn::{GAMES, Judging, SHARED_GAMES, Stream},
     play::{Actor, Playback},
     player::{Player, SavedPlayer},
     require,
@@ -91,7 +91,7 @@ impl Workbench {
         let changed = player.genes().iter().enumerate().filter(|&(gene, value)| *value != old[gene]);
         let weights = changed.map(|(gene, &value)| WeightEdit { gene, value, on: true }).collect();
         let playback = Playback::fresh(&probe.rules, player.clone(), probe.seeds[0])
-            .judged_by(Trial { cap: Cap::NONE, ..probe.trial });
+            .judged_by(Judging { cap: Cap::NONE, ..probe.trial });
         Ok(Self {
             names: player.gene_names(rules),
             is_mutation: child.is_some(),

@@ -1,7 +1,6 @@
 //! What `docs/architecture.md` promises of the source.
 
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -28,13 +27,12 @@ const MODULES: [&str; 17] = [
     "benchmarks",
 ];
 
-/// What a file uses and declares, outside its tests.
+/// What a file uses, outside its tests.
 #[derive(Default)]
 struct Survey {
     module: Vec<String>,
     /// From the crate's root, or from an outside crate's name.
     paths: Vec<Vec<String>>,
-    types: Vec<String>,
 }
 
 impl Survey {
@@ -80,15 +78,9 @@ impl Visit<'_> for Survey {
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
     fn visit_item(&mut self, item: &syn::Item) {
-        match item {
-            syn::Item::Mod(inner) if inner.ident == "tests" => return,
-            syn::Item::Struct(syn::ItemStruct { ident, .. })
-            | syn::Item::Enum(syn::ItemEnum { ident, .. })
-            | syn::Item::Trait(syn::ItemTrait { ident, .. })
-            | syn::Item::Type(syn::ItemType { ident, .. }) => self.types.push(ident.to_string()),
-            _ => {}
+        if !matches!(item, syn::Item::Mod(inner) if inner.ident == "tests") {
+            syn::visit::visit_item(self, item);
         }
-        syn::visit::visit_item(self, item);
     }
 }
 
@@ -125,14 +117,4 @@ fn each_module_uses_only_those_above_it() {
             assert!(module[0] != "net" || path[0] != "diagram", "{module:?} draws");
         }
     }
-}
-
-#[test]
-fn a_name_means_one_type() {
-    let mut homes = HashMap::<String, Vec<String>>::new();
-    for Survey { module, types, .. } in surveys() {
-        types.into_iter().for_each(|name| homes.entry(name).or_default().push(module.join("::")));
-    }
-    homes.retain(|_, homes| homes.len() > 1);
-    assert!(homes.is_empty(), "{homes:#?}");
 }

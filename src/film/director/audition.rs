@@ -17,14 +17,14 @@ use crate::{
 };
 
 /// One player in the games that all play.
-pub(super) struct Audition {
+pub(super) struct SampleGames {
     pub player: Arc<dyn Player>,
     pub rules: Rules,
     games: Vec<Game>,
     pub results: Vec<f64>,
 }
 
-impl Audition {
+impl SampleGames {
     pub fn mean(&self) -> f64 {
         Estimate::of(&self.results).mean
     }
@@ -64,7 +64,7 @@ pub(super) struct Auditions {
     seed: Seed,
     games: u64,
     cap: u64,
-    held: HashMap<String, Arc<Audition>>,
+    held: HashMap<String, Arc<SampleGames>>,
 }
 
 impl Auditions {
@@ -87,7 +87,7 @@ impl Auditions {
     }
 
     /// `who` is as in a shot.
-    pub fn of(&mut self, who: &str, stop: &Stop) -> Result<Arc<Audition>> {
+    pub fn of(&mut self, who: &str, stop: &Stop) -> Result<Arc<SampleGames>> {
         if !self.held.contains_key(who) {
             let saved = find_player(&of_run(&self.run, who))?;
             let rules = self.rules.clone().unwrap_or(saved.rules);
@@ -98,13 +98,13 @@ impl Auditions {
                 (0..self.games).into_par_iter().map(|number| series.play(&*saved.player, number)).collect();
             stop.check()?;
             let results = games.iter().map(|game| self.measure.fitness().of(game)).collect();
-            self.held.insert(who.into(), Audition { player: saved.player, rules, games, results }.into());
+            self.held.insert(who.into(), SampleGames { player: saved.player, rules, games, results }.into());
         }
         Ok(self.held[who].clone())
     }
 
     /// Duels between two, and the seed of a typical one: of those that the usual winner won, the one of middle length.
-    pub fn duels(&self, players: [&Audition; 2], stop: &Stop) -> Result<(Vec<Duel>, Seed)> {
+    pub fn duels(&self, players: [&SampleGames; 2], stop: &Stop) -> Result<(Vec<Duel>, Seed)> {
         let series = Games { rules: &players[1].rules, cap: Cap::NONE, seed: Stream::Watching.of(self.seed), stop };
         let duels = series.duels(&*players[0].player, &[&*players[1].player], self.games);
         stop.check()?;
@@ -117,14 +117,14 @@ impl Auditions {
     }
 
     /// Whether `after` is better, beyond chance.
-    pub fn is_gain(&self, before: &Audition, after: &Audition) -> bool {
+    pub fn is_gain(&self, before: &SampleGames, after: &SampleGames) -> bool {
         let gaps: Vec<f64> = after.results.iter().zip(&before.results).map(|(after, before)| after - before).collect();
         let gap = Estimate::of(&gaps);
         gap.is_real(1) && (gap.mean < 0.0) == self.measure.lower_is_better()
     }
 
     /// "0.4 → 237 lines a game", with "in 25 new games".
-    pub fn figures(&self, players: &[&Audition]) -> (String, String) {
+    pub fn figures(&self, players: &[&SampleGames]) -> (String, String) {
         let rounded =
             |mean: f64| if mean < 10.0 { measure((mean * 10.0).round() / 10.0) } else { count(mean.round() as u64) };
         let means: Vec<String> = players.iter().map(|player| rounded(player.mean())).collect();

@@ -7,7 +7,7 @@ use super::{
         footage::{MOST_WELLS, slider_moves},
         script::{Entrance, Happening},
     },
-    audition::{Audition, Auditions},
+    audition::{Auditions, SampleGames},
 };
 use crate::{
     base::{
@@ -188,7 +188,7 @@ impl Storyteller<'_> {
     }
 
     /// Under rules for two, a story ends on before against after.
-    fn duels(&mut self, names: [&str; 2], players: [&Audition; 2]) -> Result<()> {
+    fn duels(&mut self, names: [&str; 2], players: [&SampleGames; 2]) -> Result<()> {
         let (duels, typical) = self.auditions.duels(players, self.stop)?;
         let won = duels.iter().filter(|duel| duel.result() == Some(DuelResult::WonBy(1))).count();
         let figures = format!("After wins {won} of {} duels", duels.len());

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     base::{Error, Result, Seed, cbor, files::Format},
     lab::{RunRecord, folder::BIRTHS},
-    learn::{GameRecord, Id, Individual, Snapshot, Trial},
+    learn::{GameRecord, Id, Individual, Judging, Snapshot},
     player::Player,
     require,
 };
@@ -40,7 +40,7 @@ struct Summary {
 /// The second part.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Details {
-    pub trial: Trial,
+    pub trial: Judging,
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
     /// One for each node.

@@ -9,7 +9,7 @@ use crate::{
     base::{Result, Stop, numbers::spread},
     game::{Cap, Rules},
     lab::{RunRecord, genes_like, statistics::Estimate},
-    learn::{GameRecord, Stream, Trial},
+    learn::{GameRecord, Judging, Stream},
     player::Player,
 };
 
@@ -44,7 +44,7 @@ pub struct KeyMutation {
     pub place: Place,
     pub parents_place: Place,
     /// How their games were judged.
-    pub trial: Trial,
+    pub trial: Judging,
     pub parent: Arc<dyn Player>,
     pub child: Arc<dyn Player>,
     /// The mean fitness of each, on the same fresh games.
@@ -113,7 +113,7 @@ impl Descent {
     pub fn key_mutations(&self, record: &RunRecord, trials: &mut Trials, stop: &Stop) -> Result<Vec<KeyMutation>> {
         let Some(champion) = &record.progress.champion else { return Ok(Vec::new()) };
         let cap = Cap { pieces: champion.trial.cap.pieces.min(MOST_PIECES), ..champion.trial.cap };
-        trials.judge_by(Trial { cap, ..champion.trial });
+        trials.judge_by(Judging { cap, ..champion.trial });
         let rules = &record.experiment.rules;
         let differ = |pair: &&[Ancestor]| {
             pair[0].player.as_ref().zip(pair[1].player.as_ref()).is_some_and(|(old, new)| old.genes() != new.genes())
@@ -141,7 +141,7 @@ impl Descent {
 /// The fresh games that ancestors have played. A line mostly grows at its end, so these are kept between looks.
 #[derive(Default)]
 pub struct Trials {
-    trial: Option<Trial>,
+    trial: Option<Judging>,
     /// By who played, and how many.
     games: HashMap<(Place, u64), Vec<GameRecord>>,
 }
@@ -149,7 +149,7 @@ pub struct Trials {
 impl Trials {
     pub const GAMES: u64 = CONFIRMING_GAMES;
 
-    fn judge_by(&mut self, trial: Trial) {
+    fn judge_by(&mut self, trial: Judging) {
         if self.trial.replace(trial) != Some(trial) {
             self.games.clear();
         }

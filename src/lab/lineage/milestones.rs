@@ -9,7 +9,7 @@ use crate::{
     },
     choices,
     lab::Leader,
-    learn::{GameRecord, Method, Snapshot, Trial},
+    learn::{GameRecord, Judging, Method, Snapshot},
 };
 
 /// A record is worth telling once it is this many times the last one told.
@@ -81,11 +81,11 @@ impl Milestone {
 
 /// What has been seen so far, to tell what is new.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Lookout {
+pub struct MilestoneTracker {
     record_lines: u64,
     seen_four: bool,
     /// How games were judged when `best_mean` and `best_result` were reached.
-    trial: Option<Trial>,
+    trial: Option<Judging>,
     best_mean: Option<f64>,
     #[serde(default)]
     lowest_mean: f64,
@@ -95,7 +95,7 @@ pub struct Lookout {
     last_gain: u64,
 }
 
-impl Lookout {
+impl MilestoneTracker {
     pub fn observe(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Vec<Milestone> {
         // A run from before there were milestones has had its firsts unseen.
         let joined_late = self.trial.is_none() && step > 1;

@@ -14,7 +14,7 @@ pub use births::{BirthLog, Lineage};
 pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes};
 pub use families::HUES;
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
-pub use milestones::{Lookout, Milestone, MilestoneKind};
+pub use milestones::{Milestone, MilestoneKind, MilestoneTracker};
 pub use population::Population;
 pub(super) use rewind::StateLog;
 

@@ -9,7 +9,7 @@ use crate::{
         numbers::{count, spread},
     },
     lab::{Leader, RunRecord},
-    learn::{Id, Individual, Parent, Snapshot, Trial},
+    learn::{Id, Individual, Judging, Parent, Snapshot},
     require,
 };
 
@@ -18,7 +18,7 @@ use crate::{
 pub struct Population {
     pub step: u64,
     pub size: usize,
-    pub trial: Trial,
+    pub trial: Judging,
     /// Everyone's fitness, or with no population, each game's result.
     pub scores: Vec<f64>,
     /// With their ranks, best first.

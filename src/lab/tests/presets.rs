@@ -10,7 +10,7 @@ use crate::{
     game::{Cap, Game},
     lab::{PRESETS, Row, Run, find_player},
     learn::{METHODS, Snapshot},
-    play::Inquiry,
+    play::MoveExplanation,
     player::PLAYERS,
     settings::{Kind, Value},
     testing::{most, shrunken},
@@ -161,8 +161,8 @@ fn every_players_shares_add_up_to_the_difference_between_two_moves() {
         let alike = player.reasons(&rules, &game, [candidates[0]; 2]);
         assert!(alike.iter().all(|reason| reason.share == 0.0), "{name}, a move against itself: {alike:?}");
         for picked in [None, Some(worst)] {
-            let Inquiry { pair: [a, b], reasons, .. } =
-                Inquiry::new(&*player, &rules, &game, player.choose(&rules, &game), [None, picked]);
+            let MoveExplanation { pair: [a, b], reasons, .. } =
+                MoveExplanation::new(&*player, &rules, &game, player.choose(&rules, &game), [None, picked]);
             let scale = 1.0 + a.value.abs().max(b.value.abs());
             let sum: f32 = reasons.iter().map(|reason| reason.share).sum();
             assert!(!reasons.is_empty() && (sum - (a.value - b.value)).abs() < 1e-4 * scale, "{name}: {reasons:?}");

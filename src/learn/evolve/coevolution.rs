@@ -38,11 +38,11 @@ const HALL: usize = 24;
 pub struct Coevolution {
     ranked: Arc<[Individual]>,
     /// Past leaders at even steps, oldest first, and then the newest.
-    hall: Vec<Laureate>,
+    hall: Vec<HallOfFameEntry>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Laureate {
+struct HallOfFameEntry {
     step: u64,
     player: Arc<dyn Player>,
     /// Its share of the points against each earlier leader, by that one's step.
@@ -92,7 +92,7 @@ impl Learner for Coevolution {
     fn view(&self) -> Diagram {
         let [earlier @ .., _] = &self.hall[..] else { return Diagram::Nothing };
         let later = || self.hall[1..].iter().rev();
-        let lead = |one: &Laureate, other: &Laureate| {
+        let lead = |one: &HallOfFameEntry, other: &HallOfFameEntry| {
             one.against.iter().find(|(step, _)| *step == other.step).map_or(f32::NAN, |(_, share)| 100.0 * share - 50.0)
         };
         Diagram::HeatMap(HeatMap {
@@ -160,7 +160,7 @@ impl Coevolution {
         let met = duels(arena, &*player, &rivals, arena.seed(Stream::Games).child(3 << 32), each);
         let shares = met.chunks(each as usize).map(|duels| Duel::points(duels) as f32 / each as f32);
         let against = self.hall.iter().map(|laureate| laureate.step).zip(shares).collect();
-        self.hall.push(Laureate { step: arena.step, player, against });
+        self.hall.push(HallOfFameEntry { step: arena.step, player, against });
         met
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     choices,
     diagram::{Cloud, Diagram},
     game::Rules,
-    learn::{Arena, Individual, Learner, Snapshot, Trial},
+    learn::{Arena, Individual, Judging, Learner, Snapshot},
     player::Player,
     require,
     settings::{Declaration, Setting, Settings},
@@ -53,7 +53,7 @@ const SMALLEST_POPULATION: usize = 4;
 pub struct Differential {
     ranked: Arc<[Individual]>,
     /// How `ranked` earned their fitness.
-    trial: Trial,
+    trial: Judging,
     narrowing: SpreadLog,
     /// The last step's challenges.
     #[serde(default)]

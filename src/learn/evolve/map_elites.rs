@@ -16,7 +16,7 @@ use crate::{
     choices,
     diagram::{Archive, ArchiveAxis, Diagram},
     game::{Cap, Game, Rules},
-    learn::{Arena, GameRecord, Individual, Learner, Snapshot, Trial},
+    learn::{Arena, GameRecord, Individual, Judging, Learner, Snapshot},
     player::Player,
     settings::{Declaration, Setting, Settings, Value},
 };
@@ -68,7 +68,7 @@ pub struct MapElites {
     elites: Arc<[Individual]>,
     styles: Vec<PlayingStyle>,
     /// What their fitness was earned under. They play again only if this changes.
-    judged: Option<(Trial, u64)>,
+    judged: Option<(Judging, u64)>,
     grid: Option<Archive>,
 }
 
@@ -168,7 +168,7 @@ impl MapElites {
 }
 
 /// Plays its games, gives it its fitness, and returns how it played them.
-fn observe(arena: &Arena, trial: &Trial, index: usize, individual: &mut Individual) -> Result<PlayingStyle> {
+fn observe(arena: &Arena, trial: &Judging, index: usize, individual: &mut Individual) -> Result<PlayingStyle> {
     let rules = trial.rules(arena.rules);
     let half = usize::from(rules.width / 2);
     let player = individual.player.clone();

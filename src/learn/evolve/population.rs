@@ -8,7 +8,7 @@ use crate::{
     base::{Result, Rng, Seed},
     choices,
     game::{Cap, Rules},
-    learn::{Arena, GameRecord, Id, Individual, Parent, Stream, Trial, garbage},
+    learn::{Arena, GameRecord, Id, Individual, Judging, Parent, Stream, garbage},
     player::{Player, Rewards},
     settings::{Declaration, Setting, Settings},
 };
@@ -89,7 +89,7 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
     fitness.iter().map(Setting::declared).chain(games).chain(garbage::SETTINGS).collect()
 }
 
-impl Trial {
+impl Judging {
     /// As the settings of [`judging`] have it. `rules` are those of the run.
     pub fn of(settings: &Settings, rules: &Rules) -> Self {
         // A learner that judges by duels has no such settings.
@@ -114,8 +114,8 @@ impl Trial {
     }
 }
 
-pub fn trial(arena: &Arena) -> Trial {
-    Trial::of(arena.settings, arena.rules)
+pub fn trial(arena: &Arena) -> Judging {
+    Judging::of(arena.settings, arena.rules)
 }
 
 /// The first generation: any players that were picked by hand, and then as `start` says. `found` draws one at random.
@@ -199,7 +199,7 @@ pub fn fill(
 }
 
 /// Plays everyone's games, and sorts them best first. Equals keep their order.
-pub fn rank(arena: &Arena, trial: &Trial, mut individuals: Vec<Individual>) -> Result<Arc<[Individual]>> {
+pub fn rank(arena: &Arena, trial: &Judging, mut individuals: Vec<Individual>) -> Result<Arc<[Individual]>> {
     judge(arena, trial, &mut individuals)?;
     Ok(best_first(individuals))
 }
@@ -210,7 +210,7 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 }
 
 /// Plays everyone's games, and gives each their fitness.
-pub fn judge(arena: &Arena, trial: &Trial, individuals: &mut [Individual]) -> Result<()> {
+pub fn judge(arena: &Arena, trial: &Judging, individuals: &mut [Individual]) -> Result<()> {
     let games = arena.get(&GAMES);
     arena.stop.begin("games", games * individuals.len() as u64);
 

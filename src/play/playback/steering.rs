@@ -5,7 +5,7 @@ use std::{cell::OnceCell, sync::Arc};
 use super::Playback;
 use crate::{
     game::{Cap, Move},
-    learn::Trial,
+    learn::Judging,
     play::Forecast,
     player::Player,
 };
@@ -43,7 +43,7 @@ impl Playback {
         self.moves.truncate(done as usize);
         self.wells = self.wells.iter().take(done as usize + 1).copied().collect();
         self.keyframes.truncate((done / self.stride) as usize + 1);
-        self.trial = self.trial.map(|trial| Trial { cap: Cap::NONE, ..trial });
+        self.trial = self.trial.map(|trial| Judging { cap: Cap::NONE, ..trial });
         self.length = None;
         self.furthest = self.game().tally.pieces;
         self.frame = 0.0;

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::{
     Duelist,
-    stance::{Sensed, Stance},
+    stance::{DuelInputs, Sensed},
 };
 use crate::{
     dispatch,
@@ -14,10 +14,10 @@ use crate::{
 };
 
 /// What a move earns and leads to. `None` if it loses.
-pub struct Sortie {
+pub struct MoveOutcome {
     pub reward: f32,
     pub attack: u32,
-    pub stance: Option<Stance>,
+    pub stance: Option<DuelInputs>,
 }
 
 pub struct DuelEvaluator<'a> {
@@ -34,7 +34,7 @@ impl<'a> DuelEvaluator<'a> {
     }
 
     #[inline(always)]
-    pub fn after(&self, from: &Stance, Placement { pose, hold, spin }: Placement) -> Sortie {
+    pub fn after(&self, from: &DuelInputs, Placement { pose, hold, spin }: Placement) -> MoveOutcome {
         let rules = self.rules;
         let mut stance = *from;
         let lines = rules.land(&mut stance.well, pose).lines;
@@ -53,16 +53,16 @@ impl<'a> DuelEvaluator<'a> {
         let is_lost = stance.well.top() >= rules.height.into()
             && ((rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0)
                 || Game::posed(rules, stance.well, stance.queue[0]).status == Status::Lost);
-        Sortie { reward, attack, stance: (!is_lost).then_some(stance) }
+        MoveOutcome { reward, attack, stance: (!is_lost).then_some(stance) }
     }
 
     /// Of each stance, what it promises from there on. `None` is a loss.
-    pub fn value(&mut self, stance: Option<&Stance>) -> f32 {
+    pub fn value(&mut self, stance: Option<&DuelInputs>) -> f32 {
         dispatch!(Level::new(), simd => self.value_with(simd, stance, &mut { Sensed::NOTHING }))
     }
 
     #[inline(always)]
-    fn value_with(&mut self, simd: impl fearless_simd::Simd, stance: Option<&Stance>, sensed: &mut Sensed) -> f32 {
+    fn value_with(&mut self, simd: impl fearless_simd::Simd, stance: Option<&DuelInputs>, sensed: &mut Sensed) -> f32 {
         let Some(stance) = stance else { return -self.player.loss_cost };
         stance.sense(self.rules, sensed);
         Duelist::UNIT * self.player.quantised().value(simd, &sensed.counts, sensed.ones(), &mut self.signals)
@@ -72,7 +72,7 @@ impl<'a> DuelEvaluator<'a> {
 /// A line of play: where it ends, its discounted rewards, and the weight of what comes next.
 #[derive(Clone, Copy)]
 pub struct DuelLine {
-    end: Option<Stance>,
+    end: Option<DuelInputs>,
     earned: f32,
     value: f32,
     weight: f32,
@@ -82,7 +82,7 @@ impl Evaluator for DuelEvaluator<'_> {
     type State = DuelLine;
 
     fn root(&mut self, game: &Game) -> DuelLine {
-        DuelLine { end: Some(Stance::of(self.rules, game)), earned: 0.0, value: 0.0, weight: 1.0 }
+        DuelLine { end: Some(DuelInputs::of(self.rules, game)), earned: 0.0, value: 0.0, weight: 1.0 }
     }
 
     fn expand(&mut self, line: &DuelLine, mut take: impl FnMut(Child)) {

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use evaluator::{DuelEvaluator, Sortie};
-pub use stance::{QUEUE, Stance};
+pub use evaluator::{DuelEvaluator, MoveOutcome};
+pub use stance::{DuelInputs, QUEUE};
 
 use super::{Beam, Candidate, Inspectable, Player, Thinker, search::Searcher};
 use crate::{
@@ -73,7 +73,7 @@ impl Player for Duelist {
         let architecture = self.network.architecture();
         let hidden = &architecture.layers[..architecture.layers.len() - 1];
         require!(
-            !hidden.is_empty() && *architecture == Stance::architecture(rules, hidden),
+            !hidden.is_empty() && *architecture == DuelInputs::architecture(rules, hidden),
             "this player's network was made for other pieces, or for a well of {}x{}",
             architecture.width,
             architecture.height

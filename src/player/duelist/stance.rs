@@ -24,7 +24,7 @@ const STREAKS: usize = 12;
 
 /// A position between two pieces, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stance {
+pub struct DuelInputs {
     pub streak: Streak,
     pub held: Option<u8>,
     /// The current piece first. Only `known` of them are meant.
@@ -62,7 +62,7 @@ impl Sensed {
     }
 }
 
-impl Stance {
+impl DuelInputs {
     pub fn of(rules: &Rules, game: &Game) -> Self {
         let mut stance = Self { streak: game.streak, held: game.held, queue: [0; _], known: 0, well: game.well };
         for (slot, piece) in stance.queue.iter_mut().zip([game.piece()].into_iter().chain(game.previews(rules))) {

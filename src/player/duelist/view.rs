@@ -1,6 +1,6 @@
 //! What the duelist shows of itself.
 
-use super::{DuelEvaluator, Duelist, Stance};
+use super::{DuelEvaluator, DuelInputs, Duelist};
 use crate::{
     base::Stop,
     diagram::Diagram,
@@ -13,11 +13,11 @@ impl Inspectable for Duelist {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let Move::Place(placement) = choice else { return Diagram::Nothing };
         let mut evaluator = DuelEvaluator::new(self, rules);
-        let sortie = evaluator.after(&Stance::of(rules, game), placement);
+        let sortie = evaluator.after(&DuelInputs::of(rules, game), placement);
         let Some(after) = sortie.stance else { return Diagram::Note("This move loses the game.".into()) };
         let sum = [sortie.reward, self.discount * evaluator.value(Some(&after))];
         let worth = pictures::worth_of_cells(rules, &after.well, "rows of attack", |wells| {
-            wells.iter().map(|&well| evaluator.value(Some(&Stance { well, ..after }))).collect()
+            wells.iter().map(|&well| evaluator.value(Some(&DuelInputs { well, ..after }))).collect()
         });
         let inputs = pictures::inputs(rules, &after.well)
             .with("I gap", pictures::shaft(&after.well))
@@ -29,7 +29,7 @@ impl Inspectable for Duelist {
     fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
         let [Move::Place(one), Move::Place(other)] = pair.map(|it| it.choice) else { return Vec::new() };
         let evaluator = DuelEvaluator::new(self, rules);
-        let sorties = [one, other].map(|placement| evaluator.after(&Stance::of(rules, game), placement));
+        let sorties = [one, other].map(|placement| evaluator.after(&DuelInputs::of(rules, game), placement));
         let costs = sorties.each_ref().map(|it| it.reward - it.attack as f32);
         let mut all = vec![
             Reason::term(
@@ -42,7 +42,7 @@ impl Inspectable for Duelist {
         let mut both = Batch::default();
         sorties.iter().filter_map(|it| it.stance).for_each(|stance| stance.write(rules, &mut both));
         if both.count() == 2 {
-            all.extend(reasons::of_runs(&self.network, &both, &Stance::runs(rules), |value| {
+            all.extend(reasons::of_runs(&self.network, &both, &DuelInputs::runs(rules), |value| {
                 self.discount * Self::UNIT * value[0]
             }));
         }

@@ -6,7 +6,7 @@ use crate::{
     window::{
         action::{Action, Actions},
         app::Dialog,
-        key_map::{Deed, KeyMap},
+        key_map::{KeyAction, KeyMap},
         shortcuts,
         style::styled,
         widgets::{self, quiet, section},
@@ -22,7 +22,7 @@ pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {
         quiet(ui, INTRODUCTION);
         let watching = shortcuts::WATCHING.map(|(key, effect)| (shortcuts::with_command_key(key), effect));
         let others = [("H", "Hints"), ("P", "Pause")].map(|(key, effect)| (key.to_owned(), effect));
-        let playing = Deed::ALL.iter().map(|&deed| (keys.keys_of(deed), deed.label())).chain(others);
+        let playing = KeyAction::ALL.iter().map(|&deed| (keys.keys_of(deed), deed.label())).chain(others);
         let lists = [("Watching", watching.into()), ("While you play", playing.collect::<Vec<_>>())];
         ui.columns(2, |columns| {
             for (ui, (title, keys)) in columns.iter_mut().zip(lists) {

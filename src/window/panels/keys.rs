@@ -9,16 +9,16 @@ use crate::{
         action::{Action, Actions},
         app::Dialog,
         controls,
-        key_map::{Deed, KeyMap, LONGEST_WAIT},
+        key_map::{KeyAction, KeyMap, LONGEST_WAIT},
         widgets::{self, labelled, quiet},
     },
 };
 
 /// `awaited` is what the next key that is pressed will do.
-pub fn show(context: &Context, map: &KeyMap, awaited: Option<Deed>, actions: &mut Actions) {
+pub fn show(context: &Context, map: &KeyMap, awaited: Option<KeyAction>, actions: &mut Actions) {
     widgets::dialog(context, "Your keys", 380.0, theme::PANEL, actions, |ui, actions| {
         quiet(ui, "Click one, then press the key that you want. They are kept for next time.");
-        for &deed in Deed::ALL {
+        for &deed in KeyAction::ALL {
             let text = if awaited == Some(deed) { "Press a key…".into() } else { map.keys_of(deed) };
             let button = Button::new(text).selected(awaited == Some(deed)).min_size(vec2(120.0, 0.0));
             let response =

@@ -6,7 +6,7 @@ use crate::{
     lab::Openable,
     window::{
         files::FileAction,
-        key_map::{Deed, KeyMap},
+        key_map::{KeyAction, KeyMap},
         race::Lineup,
         shelf::NamedPlayer,
         tabs::TransportAction,
@@ -114,7 +114,7 @@ fn a_key_is_rebound_and_kept() {
     window.click("Keys…");
     window.click("hard_drop key");
     window.press(Key::J, Modifiers::NONE);
-    assert_eq!(window.app.tabs.keys.keys_of(Deed::HardDrop), "J");
+    assert_eq!(window.app.tabs.keys.keys_of(KeyAction::HardDrop), "J");
     window.click("Close");
     assert!(window.app.screen.dialog.is_none());
     window.press(Key::J, Modifiers::NONE);

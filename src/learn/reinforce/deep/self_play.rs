@@ -14,11 +14,11 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::{Duel, Move, Rules, Status},
-    learn::{Arena, Learner, Snapshot, Stream, Trial},
+    learn::{Arena, Judging, Learner, Snapshot, Stream},
     net::deep::{Architecture, Target},
     player::{
         Beam, Player,
-        duelist::{DuelEvaluator, Duelist, QUEUE, Sortie, Stance},
+        duelist::{DuelEvaluator, DuelInputs, Duelist, MoveOutcome, QUEUE},
     },
     require,
     settings::{Declaration, Setting, Settings},
@@ -59,7 +59,7 @@ pub struct SelfPlay {
 #[derive(Default)]
 struct Experience {
     /// Each stance with what its value should be.
-    targets: Vec<(Stance, f32)>,
+    targets: Vec<(DuelInputs, f32)>,
     duels: u64,
     attack: u64,
     ticks: u64,
@@ -122,7 +122,7 @@ impl Learner for SelfPlay {
             examples.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=QUEUE as u8));
             for batch in examples.chunks(arena.get(&BATCH_SIZE)) {
                 losses.push(self.model.train_step(arena, batch, |&(&(stance, target), known), batch| {
-                    Stance { known: stance.known.min(known), ..stance }.write(arena.rules, batch);
+                    DuelInputs { known: stance.known.min(known), ..stance }.write(arena.rules, batch);
                     Target { output: 0, value: target / Duelist::UNIT }
                 })? as f32);
             }
@@ -133,7 +133,7 @@ impl Learner for SelfPlay {
         let minutes = arena.rules.duelling()?.seconds(total(|it| it.ticks).max(1)) / 60.0;
         let targets: Vec<f32> = examples.iter().map(|((_, target), _)| *target).collect();
         let played = Played { games: total(|it| it.duels), pieces: count as u64 };
-        let snapshot = report(arena, Arc::new(self.player(arena)), Trial::seconds(arena.rules), played)?;
+        let snapshot = report(arena, Arc::new(self.player(arena)), Judging::seconds(arena.rules), played)?;
         let columns = vec![attack / minutes, attack / count as f64, spins_per_bag, mean(&losses), mean(&targets)];
         Ok(Snapshot { columns, view: histogram(&targets), ..snapshot })
     }
@@ -154,7 +154,7 @@ impl SelfPlay {
 }
 
 fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
-    Stance::architecture(rules, &settings.get(&HIDDEN))
+    DuelInputs::architecture(rules, &settings.get(&HIDDEN))
 }
 
 /// Plays duels until `moves` have been made.
@@ -167,12 +167,12 @@ fn practise(arena: &Arena, player: &Duelist, seed: Seed, mut moves: usize) -> Re
     while moves > 0 {
         let mut duel = Duel::new(rules, seed.child(experience.duels));
         require!(duel.result().is_none(), "there is nothing to learn from: the first piece has no move");
-        let mut sorties: [Vec<Sortie>; 2] = Default::default();
+        let mut sorties: [Vec<MoveOutcome>; 2] = Default::default();
         while moves > 0 && duel.result().is_none() {
             arena.stop.check()?;
             for side in duel.choosing() {
                 let Move::Place(placement) = thinker.best(&duel.games[side]).choice else { continue };
-                sorties[side].push(evaluator.after(&Stance::of(rules, &duel.games[side]), placement));
+                sorties[side].push(evaluator.after(&DuelInputs::of(rules, &duel.games[side]), placement));
                 duel.choose(rules, side, placement, 0);
                 moves = moves.saturating_sub(1);
                 arena.stop.advance(1);
@@ -182,7 +182,7 @@ fn practise(arena: &Arena, player: &Duelist, seed: Seed, mut moves: usize) -> Re
         for (sorties, game) in sorties.iter().zip(&duel.games) {
             // What followed a stance is known for all but the last, unless garbage ended the game there.
             let mut followed = (game.status == Status::Lost).then_some(-player.loss_cost);
-            for Sortie { reward, stance, .. } in sorties.iter().rev() {
+            for MoveOutcome { reward, stance, .. } in sorties.iter().rev() {
                 experience.targets.extend(stance.zip(followed));
                 let guess = evaluator.value(stance.as_ref());
                 let value = followed.map_or(guess, |followed| lambda * followed + (1.0 - lambda) * guess);

@@ -10,7 +10,7 @@ use crate::{
     base::{Error, Result, numbers::brief},
     diagram::Diagram,
     game::Cap,
-    learn::{Arena, GameRecord, Id, Individual, Snapshot, Stream, Trial},
+    learn::{Arena, GameRecord, Id, Individual, Judging, Snapshot, Stream},
     net::deep::{Adam, Architecture, Batch, Gradient, Network, Target},
     player::{Player, Rewards},
 };
@@ -63,7 +63,7 @@ pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize
 
 /// Tries the player on fresh games, and describes the step by them.
 pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
-    let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+    let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
     arena.stop.begin("test games", arena.get(&GAMES));
     let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();

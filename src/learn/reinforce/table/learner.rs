@@ -14,7 +14,7 @@ use crate::{
     base::{Error, Result},
     diagram::Diagram,
     game::{Cap, Ending, Movement, Overflow, Rules},
-    learn::{Arena, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
+    learn::{Arena, Judging, Learner, Snapshot, Stream, reinforce::exploration::Exploration},
     player::{
         Player, Rewards,
         table::{Table, TablePlayer},
@@ -40,7 +40,7 @@ impl LineTable {
             player.table = saved.table.clone();
         }
         (player.rewards, player.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
-        let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let exploration = Exploration::new(arena.settings);
         let greedy_every = arena.get(&GREEDY_EVERY);
 

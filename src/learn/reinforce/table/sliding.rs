@@ -20,7 +20,7 @@ use crate::{
     },
     diagram::{Bar, Bars, Diagram},
     game::{Cap, Overflow, RuleBook, Rules},
-    learn::{Arena, GameRecord, Learner, Snapshot, Stream, Trial, reinforce::exploration::Exploration},
+    learn::{Arena, GameRecord, Judging, Learner, Snapshot, Stream, reinforce::exploration::Exploration},
     player::{
         Player, Rewards,
         table::{
@@ -133,7 +133,7 @@ impl Learner for Sliding {
         let player = SlidingTable::new(&self.narrow.table, arena.get(&WINDOW), arena.get(&VERDICT), self.weights)?;
 
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
-        let trial = Trial { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let attempt = |weights: Penalties| {
             let variant = SlidingTable { weights, ..player.clone() };
             let seed = arena.seed(Stream::Games).child(1);
