@@ -8,7 +8,7 @@ use crate::{
     film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
-        Contest, MutantBatch, Probe, Run, find_player,
+        MutantBatch, PlayedGeneration, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
     },
     player::{FeatureNetwork, Linear, Scorer},
@@ -61,7 +61,7 @@ impl SteppedRun {
     pub fn go_back_to(&self, step: u64) -> Result<()> {
         let Self { run, .. } = self;
         let population = run.lineage().population(&run.record, step, &Stop::default())?;
-        Contest::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
+        PlayedGeneration::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
     }
 
     /// The pieces that training has placed, in validation too.

@@ -290,19 +290,6 @@ pub struct ArchiveAxis {
     pub ends: [String; 2],
 }
 
-/// Something in a diagram that can be acted on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
-    Edge {
-        gene: usize,
-    },
-    /// An index into the graph's nodes.
-    Node(usize),
-    Individual {
-        rank: u32,
-    },
-}
-
 impl Diagram {
     /// The first that it holds.
     pub fn graph_mut(&mut self) -> Option<&mut Graph> {

@@ -29,12 +29,15 @@ pub struct Still {
     pub cells: Vec<[u8; 4]>,
     pub lines: u64,
     pub pieces: u64,
+    /// The lines that the last piece cleared.
+    pub cleared: u8,
     /// Where the next piece will land.
     pub next: Option<Pose>,
 }
 
+/// One member of a generation, and its game.
 #[derive(Clone, Debug)]
-pub struct Contestant {
+pub struct PlayedGame {
     pub rank: u32,
     /// Its place while it plays, among its relatives.
     pub seat: usize,
@@ -46,14 +49,14 @@ pub struct Contestant {
     pub changed: u32,
     /// Evenly spaced genes from -1 to 1, each with whether it differs from the parent's.
     pub genes: Vec<(f32, bool)>,
-    /// One for each of the contest's marks until the game ends. The last is its end.
+    /// One for each of the generation's marks until the game ends. The last is its end.
     pub stills: Vec<Still>,
     pub lost: bool,
     /// If it fights a duel.
     pub board: Option<Board>,
 }
 
-impl Contestant {
+impl PlayedGame {
     pub fn still(&self, mark: usize) -> &Still {
         &self.stills[mark.min(self.stills.len() - 1)]
     }
@@ -63,29 +66,29 @@ impl Contestant {
     }
 }
 
-/// Everyone in one of the games that earned their fitness: that of a milestone, or else the first.
+/// Every member in one of the games that earned its fitness: the game of a milestone, or else the first.
 #[derive(Clone, Debug)]
-pub struct Contest {
+pub struct PlayedGeneration {
     pub population: Arc<Population>,
     pub rules: Rules,
     /// The pieces placed at each still. They start one apart, and end with the longest game.
     pub marks: Vec<u64>,
     /// Best first.
-    pub contestants: Vec<Contestant>,
+    pub games: Vec<PlayedGame>,
     /// What goes on inside the leader at each of its stills.
     pub diagrams: Vec<Diagram>,
     /// For each rank of the generation before, how many of this one it is a parent of.
     pub children: HashMap<u32, u32>,
 }
 
-impl Contest {
+impl PlayedGeneration {
     pub fn play(record: &RunRecord, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
         let rules = population.trial.rules(&record.experiment.rules);
         let round = record.experiment.method.fights.then(|| Round::last(record, &population, stop)).transpose()?;
         let births = tree.generation(population.step);
-        let famous = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
+        let milestone_game = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
         let game = |individual: &Individual| {
-            individual.games.iter().find(|game| Some(game.seed) == famous).or(individual.games.first()).copied()
+            individual.games.iter().find(|game| Some(game.seed) == milestone_game).or(individual.games.first()).copied()
         };
         let games = population.individuals.iter().filter_map(|(_, individual)| game(individual));
         let marks =
@@ -101,12 +104,12 @@ impl Contest {
                 diagrams.extend((index == 0).then(|| individual.player.view(&rules, game, choice)))
             };
             let (stills, lost) = match &round {
-                Some(round) => round.film(index, &marks, look),
-                None => film(&rules, &population.trial, individual, game(individual), &marks, stop, look)?,
+                Some(round) => round.stills(index, &marks, look),
+                None => stills(&rules, &population.trial, individual, game(individual), &marks, stop, look)?,
             };
             let board = round.as_ref().and_then(|round| round.board(index));
             let node = births.and_then(|births| births.node(*rank)).copied().unwrap_or_default();
-            let contestant = Contestant {
+            let played = PlayedGame {
                 rank: *rank,
                 // Where no one has parents, the order of birth stands in, since the rank would give the result away.
                 seat: match (board, node.parent) {
@@ -126,14 +129,14 @@ impl Contest {
                 stills,
                 lost,
             };
-            Ok((contestant, diagrams))
+            Ok((played, diagrams))
         };
         let played = population.individuals.par_iter().enumerate().with_max_len(1).map(play);
-        let (mut contestants, diagrams): (Vec<_>, Vec<_>) = played.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let (mut games, diagrams): (Vec<_>, Vec<_>) = played.collect::<Result<Vec<_>>>()?.into_iter().unzip();
 
-        let mut seated: Vec<&mut Contestant> = contestants.iter_mut().collect();
-        seated.sort_by_key(|contestant| contestant.seat);
-        seated.into_iter().enumerate().for_each(|(seat, contestant)| contestant.seat = seat);
+        let mut seated: Vec<&mut PlayedGame> = games.iter_mut().collect();
+        seated.sort_by_key(|played| played.seat);
+        seated.into_iter().enumerate().for_each(|(seat, played)| played.seat = seat);
         let mut children = HashMap::new();
         for parent in
             births.iter().flat_map(|births| &births.nodes).flat_map(|node| [node.parent, node.other_parent]).flatten()
@@ -145,21 +148,21 @@ impl Contest {
         let mut diagrams: Vec<Diagram> = diagrams.into_iter().flatten().map(network).collect();
         let growth = record.growth(population.step, &*population.individuals[0].1.player);
         diagrams.iter_mut().filter_map(Diagram::graph_mut).for_each(|graph| graph.growth.clone_from(&growth));
-        Ok(Self { population, rules, marks, contestants, diagrams, children })
+        Ok(Self { population, rules, marks, games, diagrams, children })
     }
 
     /// Whether it is a round of duels. Its marks are then ticks, and its lines are attack.
     pub fn is_tournament(&self) -> bool {
-        self.contestants.iter().any(|contestant| contestant.board.is_some())
+        self.games.iter().any(|played| played.board.is_some())
     }
 
     /// Whether everyone earned the same fitness, so that selection has nothing to go on.
     pub fn is_tied(&self) -> bool {
-        self.contestants.windows(2).all(|pair| pair[0].fitness == pair[1].fitness)
+        self.games.windows(2).all(|pair| pair[0].fitness == pair[1].fitness)
     }
 }
 
-/// Ever further apart, so that the first deaths can be seen and the last survivor does not bore.
+/// The pieces placed at each still. They grow further apart, to show the first losses slowly and the rest quickly.
 fn marks(longest: u64) -> Vec<u64> {
     let last = longest.min(MOST_STILLS as u64);
     let mark = |still: u64| {
@@ -178,7 +181,7 @@ fn shown_genes(individual: &Individual) -> impl Iterator<Item = (f32, bool)> {
 }
 
 /// The stills of one game, and whether it was lost. `look` sees the move after each.
-fn film(
+fn stills(
     rules: &Rules,
     trial: &Judging,
     individual: &Individual,
@@ -202,6 +205,7 @@ fn film(
         }
         let mut unseen = stills.last_mut().filter(|still| still.pieces == game.tally.pieces);
         let mut looked = false;
+        let mut cleared = 0;
         while game.tally.pieces < mark && !trial.cap.ends(&game) {
             let choice = thinker.best(&game).choice;
             if !std::mem::replace(&mut looked, true) {
@@ -209,11 +213,18 @@ fn film(
             }
             if let Some((pose, landing)) = game.play(rules, choice) {
                 paint.follow(rules, pose, landing, &game.well);
+                cleared = landing.lines;
                 unseen.take().into_iter().for_each(|still| still.next = Some(pose));
             }
         }
         stop.check()?;
-        stills.push(Still { cells: runs(&paint), lines: game.tally.lines, pieces: game.tally.pieces, next: None });
+        stills.push(Still {
+            cells: runs(&paint),
+            lines: game.tally.lines,
+            pieces: game.tally.pieces,
+            cleared,
+            next: None,
+        });
         if trial.cap.ends(&game) {
             break;
         }

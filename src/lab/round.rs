@@ -11,7 +11,7 @@ use crate::{
     base::{Result, Seed, Stop, numbers::spread},
     game::{DuelResult, Game, Move},
     learn::{GAMES, Stream, Tournament},
-    play::Bout,
+    play::DuelPlayback,
 };
 
 /// Where a player fights.
@@ -25,7 +25,7 @@ pub struct Board {
 }
 
 /// Each duel with its sides, from the top board down.
-pub(super) struct Round(Vec<([usize; 2], Bout)>);
+pub(super) struct Round(Vec<([usize; 2], DuelPlayback)>);
 
 impl Round {
     /// If `population` is only a sample, they play a tournament of their own.
@@ -35,41 +35,42 @@ impl Round {
         let seed = Stream::Games.of(record.seed()).child(population.step);
         let rounds = record.experiment.settings_at(population.step).get(&GAMES);
         let pairings = Tournament::play(&entrants, rules, seed, rounds, stop)?.last_round;
-        let bouts = pairings.into_par_iter().map(|pairing| {
-            let bout = Bout::new(rules.clone(), pairing.seed, Default::default())?;
-            Ok((pairing.sides, bout.fought(pairing.sides.map(|entrant| &*entrants[entrant].player), stop)?))
+        let duels = pairings.into_par_iter().map(|pairing| {
+            let duel = DuelPlayback::new(rules.clone(), pairing.seed, Default::default())?;
+            Ok((pairing.sides, duel.fought(pairing.sides.map(|entrant| &*entrants[entrant].player), stop)?))
         });
-        bouts.collect::<Result<_>>().map(Self)
+        duels.collect::<Result<_>>().map(Self)
     }
 
     /// In ticks.
     pub fn marks(&self) -> Vec<u64> {
-        let longest = self.0.iter().map(|(_, bout)| bout.duel().now).max().unwrap_or(0);
+        let longest = self.0.iter().map(|(_, duel)| duel.duel().now).max().unwrap_or(0);
         spread(longest as usize + 1, MOST_STILLS).map(|tick| tick as u64).collect()
     }
 
     /// `None` for the one who is left over.
     pub fn board(&self, entrant: usize) -> Option<Board> {
         let seat = self.0.iter().flat_map(|(sides, _)| sides).position(|&other| other == entrant)?;
-        let (sides, bout) = &self.0[seat / 2];
-        Some(Board { seat, sides: *sides, seed: bout.seed })
+        let (sides, duel) = &self.0[seat / 2];
+        Some(Board { seat, sides: *sides, seed: duel.seed })
     }
 
     /// One side's stills, and whether it lost. `look` sees the move after each.
-    pub fn film(&self, entrant: usize, marks: &[u64], mut look: impl FnMut(&Game, Move)) -> (Vec<Still>, bool) {
+    pub fn stills(&self, entrant: usize, marks: &[u64], mut look: impl FnMut(&Game, Move)) -> (Vec<Still>, bool) {
         let Some(Board { seat, .. }) = self.board(entrant) else { return (vec![Still::default()], false) };
         let side = seat % 2;
-        let bout = &self.0[seat / 2].1;
-        let until_over = marks.partition_point(|&tick| tick < bout.duel().now) + 1;
+        let duel = &self.0[seat / 2].1;
+        let until_over = marks.partition_point(|&tick| tick < duel.duel().now) + 1;
         let still = |&tick: &u64| {
             let tick = tick as f64;
-            bout.sallies(side, tick)
-                .last()
-                .into_iter()
-                .for_each(|sally| look(&sally.game, Move::Place(sally.placement)));
-            let tally = bout.game_at(side, tick).tally;
-            Still { cells: runs(bout.frame(side, tick).paint), lines: tally.attack, pieces: tally.pieces, next: None }
+            let moves = duel.moves(side, tick);
+            moves.last().into_iter().for_each(|made| look(&made.game, Move::Place(made.placement)));
+            let outcome = moves.iter().rfind(|made| made.locks as f64 <= tick).and_then(|made| made.outcome);
+            let tally = duel.game_at(side, tick).tally;
+            let cells = runs(duel.frame(side, tick).paint);
+            let cleared = outcome.map_or(0, |outcome| outcome.landing.lines);
+            Still { cells, lines: tally.attack, pieces: tally.pieces, cleared, next: None }
         };
-        (marks.iter().take(until_over).map(still).collect(), bout.duel().result() != Some(DuelResult::WonBy(side)))
+        (marks.iter().take(until_over).map(still).collect(), duel.duel().result() != Some(DuelResult::WonBy(side)))
     }
 }

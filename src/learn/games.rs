@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::{
     base::{Seed, Stop},
-    game::{Cap, Duel, Game, Move, Rules},
+    game::{Cap, Duel, DuelEvent, Game, Move, Rules},
     player::Player,
 };
 
@@ -28,7 +28,17 @@ impl Games<'_> {
 
     /// Plays one duel until it ends or is stopped. The rules are for two.
     pub fn duel(&self, players: [&dyn Player; 2], number: u64) -> Duel {
-        let mut duel = Duel::new(self.rules, self.seed.child(number));
+        self.watched_duel(players, self.seed.child(number), |_, _| {})
+    }
+
+    /// The same from its own seed. `watch` sees the duel once the sides have chosen, and after each event.
+    pub fn watched_duel(
+        &self,
+        players: [&dyn Player; 2],
+        seed: Seed,
+        mut watch: impl FnMut(&Duel, Option<(usize, DuelEvent)>),
+    ) -> Duel {
+        let mut duel = Duel::new(self.rules, seed);
         let mut thinkers = players.map(|player| player.thinker(self.rules));
         while duel.result().is_none() && !self.stop.requested() {
             for side in duel.choosing() {
@@ -38,7 +48,9 @@ impl Games<'_> {
                     _ => duel.give_up(side),
                 }
             }
-            duel.advance(self.rules);
+            watch(&duel, None);
+            let event = duel.advance(self.rules);
+            watch(&duel, event);
         }
         duel
     }

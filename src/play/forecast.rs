@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     base::{Result, Stop},
-    game::{Cap, Game, Move, Rules},
+    game::{Cap, Game, Move, Rules, Status},
     player::Player,
 };
 
@@ -19,13 +19,15 @@ pub struct Forecast {
     /// The game that the work began from.
     start: Game,
     moves: VecDeque<Move>,
-    /// The game after them all.
+    /// The game after all the moves.
     pub(super) end: Game,
+    /// Whether the player gives the game up after them.
+    pub(super) gives_up: bool,
 }
 
 impl Forecast {
     pub(super) fn empty(game: Game) -> Self {
-        Self { start: game, moves: VecDeque::new(), end: game }
+        Self { start: game, moves: VecDeque::new(), end: game, gives_up: false }
     }
 
     /// Up to `most` moves from `start`, and fewer if they are slow to come.
@@ -40,9 +42,12 @@ impl Forecast {
         let begun = Instant::now();
         let mut forecast = Self::empty(start);
         while forecast.moves.len() < most && !cap.ends(&forecast.end) && begun.elapsed() < BATCH_TIME {
-            stop.check()?;
-            let choice = player.choose(rules, &forecast.end);
-            player.fault()?;
+            let choice = player.thinker(rules).choose(&forecast.end, stop);
+            stop.check().and(player.fault())?;
+            let Some(choice) = choice else {
+                forecast.end.status = Status::Lost;
+                return Ok(Self { gives_up: true, ..forecast });
+            };
             forecast.end.play(rules, choice);
             forecast.moves.push_back(choice);
         }
@@ -54,7 +59,7 @@ impl Forecast {
         if more.start == self.end {
             self.moves.drain(..(made.saturating_sub(self.first()) as usize).min(self.moves.len()));
             self.moves.extend(more.moves);
-            self.end = more.end;
+            (self.end, self.gives_up) = (more.end, more.gives_up);
         }
     }
 
@@ -63,7 +68,7 @@ impl Forecast {
         self.moves.get(made.checked_sub(self.first())? as usize).copied()
     }
 
-    /// Whether a game of `made` moves is on its course.
+    /// Whether it covers the position after `made` moves.
     pub(super) fn reaches(&self, made: u64) -> bool {
         (self.first()..=self.end.tally.moves).contains(&made)
     }

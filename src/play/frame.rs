@@ -1,4 +1,9 @@
-use crate::game::{Paint, Pose};
+//! One frame of a well, built in the same way for solo games and duels.
+
+use crate::game::{Landing, Move, Paint, Pose};
+
+const GLOWING_FRAMES: f64 = 10.0;
+const DYING_FRAMES: f64 = 36.0;
 
 /// What is to be seen of a well in one frame.
 pub struct WellFrame<'a> {
@@ -33,4 +38,54 @@ impl<'a> WellFrame<'a> {
             refused: false,
         }
     }
+
+    /// With the glow of a piece that locked `age` frames ago.
+    pub(super) fn glowing(self, locked: Option<Pose>, age: f64) -> Self {
+        Self { locked: locked.zip(under_way(age / GLOWING_FRAMES)), ..self }
+    }
+
+    /// With the flash of a game that was lost `age` frames ago.
+    pub(super) fn lost(self, age: Option<f64>) -> Self {
+        Self { dying: age.and_then(|age| under_way(age / DYING_FRAMES)), ..self }
+    }
+
+    /// With a piece that appeared `age` frames ago, falling or clearing its rows.
+    pub(super) fn moving(self, motion: &Motion, age: f64) -> Self {
+        let Motion { choice, route, landed, locks, ends, .. } = motion;
+        let along = age * motion.pace;
+        let at = |index: usize| route[index.min(route.len() - 1)];
+        // A route that begins with a hold starts on the piece that is put away.
+        let after_hold = along >= 1.0 && matches!(choice, Move::Place(placement) if placement.hold);
+        match *landed {
+            Some((pose, landing)) if (*locks..*ends).contains(&age) => {
+                let clearing = Some((landing.rows_removed(pose), ((age - locks) / (ends - locks)) as f32));
+                Self { piece: Some((pose, pose, 0.0)), clearing, after_hold, ..self }
+            }
+            _ => {
+                let piece = Some((at(along as usize), at(along as usize + 1), along.fract() as f32));
+                Self { piece, ghost: Some(motion.target), after_hold, ..self }
+            }
+        }
+    }
+}
+
+/// An effect does not show at age 0, so that a game which is paused between two moves is plain.
+fn under_way(share: f64) -> Option<f32> {
+    Some(share as f32).filter(|share| *share > 0.0 && *share < 1.0)
+}
+
+/// One move in time. Its frames count from the start of the move.
+#[derive(Clone)]
+pub(super) struct Motion {
+    pub choice: Move,
+    pub route: Vec<Pose>,
+    /// Poses of the route for each frame.
+    pub pace: f64,
+    /// Where the piece's ghost is drawn.
+    pub target: Pose,
+    /// `None` if the move leaves the piece in the air, or its outcome is not known yet.
+    pub landed: Option<(Pose, Landing)>,
+    pub locks: f64,
+    /// When its rows have vanished.
+    pub ends: f64,
 }

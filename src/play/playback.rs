@@ -1,26 +1,29 @@
 //! A game on view. It can stand at any frame, and go either way from there.
 
 mod animation;
+mod clock;
 mod feeding;
 mod seeking;
 mod sharing;
 mod steering;
 
-use std::{cell::OnceCell, sync::Arc, time::Instant};
+use std::{
+    cell::{Cell, OnceCell},
+    sync::Arc,
+    time::Instant,
+};
 
-use super::{Analysis, Forecast, analysis::Decision};
+use super::{Analysis, Forecast, analysis::Decision, frame::Motion};
 use crate::{
-    base::{Error, Result, Seed},
-    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Well},
+    base::{Error, Result, Seed, Stop},
+    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status, Well},
     learn::{GameRecord, Judging},
     player::{Player, Rewards},
     require,
 };
 
-/// At normal speed.
-pub const FRAMES_PER_SECOND: f64 = 60.0;
 /// How long rows take to vanish.
-const CLEARING_FRAMES: usize = 8;
+const CLEARING_FRAMES: f64 = 8.0;
 const MOST_KEYFRAMES: usize = 256;
 
 /// The game between two moves.
@@ -32,21 +35,15 @@ struct Keyframe {
     last: Option<(Game, Move)>,
     /// Where the last move locked a piece, if that has stayed in place.
     locked: Option<Pose>,
+    /// Timing a move takes its route, which a seek by pieces saves. The clock is then unknown until it is needed.
+    clock: Option<Clock>,
 }
 
-/// The move under way.
-#[derive(Clone)]
-struct PlannedMove {
-    choice: Move,
-    route: Vec<Pose>,
-    landed: Option<Pose>,
-    rows_removed: u64,
-}
-
-impl PlannedMove {
-    fn frames(&self) -> usize {
-        self.route.len() + if self.rows_removed == 0 { 0 } else { CLEARING_FRAMES }
-    }
+/// The frames at which the piece in play appeared, and at which its next move begins.
+#[derive(Clone, Copy, Default)]
+struct Clock {
+    piece: f64,
+    next_move: f64,
 }
 
 #[derive(Clone)]
@@ -54,7 +51,7 @@ pub struct Playback {
     pub rules: Rules,
     /// With none, the game goes only as far as its known moves.
     player: Option<Arc<dyn Player>>,
-    trial: Option<Judging>,
+    judging: Option<Judging>,
     /// The pieces in the whole game, once that is known.
     length: Option<u64>,
     /// The first moves of the game, so that going back asks nothing of the player.
@@ -67,10 +64,14 @@ pub struct Playback {
     now: Keyframe,
     /// If there is one, the player is never asked here: its moves are worked out elsewhere.
     forecast: Option<Forecast>,
-    /// Why they no longer come.
+    /// The error that stopped the player.
     failure: Option<Error>,
-    turn: OnceCell<Option<PlannedMove>>,
+    /// The number of moves after which the player gave the game up, which loses it.
+    gave_up: Cell<Option<u64>>,
+    /// The move under way, once it has been asked for.
+    turn: OnceCell<Option<Motion>>,
     analysis: OnceCell<Analysis>,
+    /// How far the move under way has come.
     frame: f64,
     /// The frames that have passed since the game ended.
     over_for: f64,
@@ -80,11 +81,12 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(rules: Rules, player: Option<Arc<dyn Player>>, game: Game) -> Self {
-        let now = Keyframe { game, paint: Paint::of(&game.well), last: None, locked: None };
+        let now =
+            Keyframe { game, paint: Paint::of(&game.well), last: None, locked: None, clock: Some(Clock::default()) };
         Self {
             rules,
             player,
-            trial: None,
+            judging: None,
             length: None,
             moves: Vec::new(),
             wells: Arc::default(),
@@ -93,6 +95,7 @@ impl Playback {
             now,
             forecast: None,
             failure: None,
+            gave_up: Cell::new(None),
             turn: OnceCell::new(),
             analysis: OnceCell::new(),
             frame: 0.0,
@@ -108,8 +111,8 @@ impl Playback {
     }
 
     /// A game as training played it.
-    pub fn of_record(rules: &Rules, player: Arc<dyn Player>, trial: Judging, record: GameRecord) -> Self {
-        Self { length: Some(record.pieces), ..Self::fresh(rules, player, record.seed).judged_by(trial) }
+    pub fn of_record(rules: &Rules, player: Arc<dyn Player>, judging: Judging, record: GameRecord) -> Self {
+        Self { length: Some(record.pieces), ..Self::fresh(rules, player, record.seed).judged_by(judging) }
     }
 
     pub fn of_replay(Replay { rules, seed, moves }: Replay) -> Self {
@@ -121,14 +124,14 @@ impl Playback {
         Self { moves, length: Some(end.tally.pieces), ..Self::new(rules, None, start) }
     }
 
-    pub fn judged_by(self, trial: Judging) -> Self {
-        Self { trial: Some(trial), ..self }
+    pub fn judged_by(self, judging: Judging) -> Self {
+        Self { judging: Some(judging), ..self }
     }
 
     /// The same player on other pieces. A replay has no next game.
     pub fn next_game(&self) -> Option<Self> {
         Some(Self {
-            trial: self.trial,
+            judging: self.judging,
             ..Self::fresh(&self.rules, self.player.clone()?, self.game().seed().child(u64::MAX))
         })
     }
@@ -146,15 +149,15 @@ impl Playback {
     }
 
     pub fn cap(&self) -> Cap {
-        self.trial.map_or(Cap::NONE, |trial| trial.cap)
+        self.judging.map_or(Cap::NONE, |judging| judging.cap)
     }
 
     pub fn rewards(&self) -> Option<Rewards> {
-        self.trial.map(|trial| trial.fitness)
+        self.judging.map(|judging| judging.fitness)
     }
 
     pub fn fitness(&self) -> Option<f64> {
-        self.trial.map(|trial| trial.fitness.of(self.game()))
+        self.judging.map(|judging| judging.fitness.of(self.game()))
     }
 
     /// The pieces in the whole game, if that is known yet.
@@ -177,7 +180,7 @@ impl Playback {
         self.turn().map(|turn| (self.game(), turn.choice)).or_else(|| last().filter(|_| !self.is_waiting()))
     }
 
-    /// Worked out here and now, if it has not been yet.
+    /// The analysis of the move under way. The first call works it out on this thread.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| {
             let work = self.decision().and_then(|(_, choice)| self.analysis_work(choice, &[], None));
@@ -185,8 +188,8 @@ impl Playback {
         })
     }
 
-    /// The analysis of the decision on view, to run on any thread. Its diagram is of the move `shown`, with what
-    /// none of `parents` has marked. If `earlier` is of the same decision, the moves are not valued again.
+    /// The analysis of the decision on view, to run on any thread. Its diagram is of the move `shown`, and marks
+    /// the weights that no parent has. If `earlier` is of the same decision, the moves are not valued again.
     pub fn analysis_work(
         &self,
         shown: Move,
@@ -206,14 +209,15 @@ impl Playback {
     /// what is left when it must wait for a move.
     pub fn advance(&mut self, frames: f64, deadline: Option<Instant>) {
         self.frame += frames;
-        while let Some(frames) = self.turn().map(PlannedMove::frames) {
-            if self.frame < frames as f64 {
+        while let Some(frames) = self.turn().map(|turn| turn.ends) {
+            if self.frame < frames {
                 return;
             }
-            let left = self.frame - frames as f64;
-            self.make_move();
+            let left = self.frame - frames;
+            self.finish_turn();
             self.frame = if passed(deadline) { 0.0 } else { left };
         }
+        self.finish_turn();
         self.over_for += std::mem::take(&mut self.frame);
     }
 
@@ -240,6 +244,7 @@ impl Playback {
         Self {
             moves: self.moves.clone(),
             wells: self.wells.clone(),
+            gave_up: self.gave_up.clone(),
             length: Some(self.furthest()).filter(|&end| end == self.furthest),
             ..start
         }
@@ -261,22 +266,21 @@ impl Playback {
         Ok(Replay { rules: self.rules.clone(), seed, moves: self.moves.clone() })
     }
 
-    fn turn(&self) -> Option<&PlannedMove> {
+    fn turn(&self) -> Option<&Motion> {
         if self.is_waiting() {
             return None;
         }
-        self.turn.get_or_init(|| Some(self.plan(self.choose()?))).as_ref()
+        self.turn.get_or_init(|| Some(self.plan(self.choose(&Stop::default())?))).as_ref()
     }
 
-    fn plan(&self, choice: Move) -> PlannedMove {
+    fn plan(&self, choice: Move) -> Motion {
         let landed = { *self.game() }.play(&self.rules, choice);
-        let rows_removed = landed.map_or(0, |(pose, landing)| landing.rows_removed(pose));
-        PlannedMove {
-            choice,
-            route: self.game().route(&self.rules, choice),
-            landed: landed.map(|(pose, _)| pose),
-            rows_removed,
-        }
+        let route = self.game().route(&self.rules, choice);
+        let dropped = || self.game().falling.dropped(&self.rules, &self.game().well).pose;
+        let clears = landed.is_some_and(|(pose, landing)| landing.rows_removed(pose) != 0);
+        let locks = route.len() as f64;
+        let ends = locks + if clears { CLEARING_FRAMES } else { 0.0 };
+        Motion { choice, route, pace: 1.0, target: landed.map_or_else(dropped, |(pose, _)| pose), landed, locks, ends }
     }
 
     fn known_move(&self) -> Option<Move> {
@@ -284,15 +288,36 @@ impl Playback {
         self.moves.get(made as usize).copied().or_else(|| self.forecast.as_ref()?.get(made))
     }
 
-    fn choose(&self) -> Option<Move> {
-        let game = Some(self.game()).filter(|game| !self.cap().ends(game))?;
-        let player = self.player.as_ref().filter(|_| self.forecast.is_none());
-        self.known_move().or_else(|| Some(player?.choose(&self.rules, game)).filter(|_| self.fault().is_ok()))
+    fn has_given_up(&self) -> bool {
+        self.gave_up.get() == Some(self.game().tally.moves)
     }
 
-    /// Returns false if the game is over, or must wait.
-    fn make_move(&mut self) -> bool {
-        let Some(choice) = self.turn.get().map_or_else(|| self.choose(), |turn| Some(turn.as_ref()?.choice)) else {
+    /// `None` if the game is over or must wait, or if the player gives up, fails or is stopped.
+    fn choose(&self, stop: &Stop) -> Option<Move> {
+        let game = Some(self.game()).filter(|game| !self.cap().ends(game) && !self.has_given_up())?;
+        self.known_move().or_else(|| {
+            let player = self.player.as_ref().filter(|_| self.forecast.is_none())?;
+            let choice = player.thinker(&self.rules).choose(game, stop);
+            self.fault().ok()?;
+            if choice.is_none() && !stop.requested() {
+                self.gave_up.set(Some(game.tally.moves));
+            }
+            choice
+        })
+    }
+
+    /// Completes the move under way, or takes the loss of a player that has given up.
+    fn finish_turn(&mut self) {
+        self.make_move(&Stop::default());
+    }
+
+    /// Returns false if there is no move to make, for any of the reasons of [`Self::choose`].
+    fn make_move(&mut self, stop: &Stop) -> bool {
+        let Some(choice) = self.turn.get().map_or_else(|| self.choose(stop), |turn| Some(turn.as_ref()?.choice)) else {
+            if self.has_given_up() {
+                self.now.game.status = Status::Lost;
+                self.length = Some(self.game().tally.pieces);
+            }
             return false;
         };
         if self.moves.len() as u64 == self.game().tally.moves && self.moves.len() < Replay::MAX_MOVES {
@@ -311,11 +336,16 @@ impl Playback {
     }
 
     fn play(&mut self, choice: Move) {
-        let Keyframe { game, paint, last, locked } = &mut self.now;
+        let Keyframe { game, paint, last, locked, clock } = &mut self.now;
         let garbage = game.tally.garbage;
         *locked = None;
         *last = Some((*game, choice));
-        if let Some((pose, landing)) = game.play(&self.rules, choice) {
+        let landed = game.play(&self.rules, choice);
+        *clock = clock.zip(self.turn.take().flatten()).map(|(clock, motion)| {
+            let next_move = clock.next_move + motion.ends;
+            Clock { piece: if landed.is_some() { next_move } else { clock.piece }, next_move }
+        });
+        if let Some((pose, landing)) = landed {
             paint.follow(&self.rules, pose, landing, &game.well);
             *locked = (landing.rows_removed(pose) == 0 && game.tally.garbage == garbage).then_some(pose);
         }
@@ -329,14 +359,22 @@ impl Playback {
         if self.cap().ends(self.game()) {
             self.length = Some(tally.pieces);
         }
-        if tally.moves == self.keyframes.len() as u64 * self.stride {
-            self.keyframes.push(self.now.clone());
-            if self.keyframes.len() > MOST_KEYFRAMES {
-                self.stride *= 2;
-                self.keyframes.retain(|keyframe| keyframe.game.tally.moves.is_multiple_of(self.stride));
-            }
+        if tally.moves.is_multiple_of(self.stride) {
+            self.keep_keyframe((tally.moves / self.stride) as usize);
         }
         self.forget_turn();
+    }
+
+    fn keep_keyframe(&mut self, index: usize) {
+        if let Some(known) = self.keyframes.get_mut(index) {
+            known.clock = known.clock.or(self.now.clock);
+        } else if index == self.keyframes.len() {
+            self.keyframes.push(self.now.clone());
+        }
+        if self.keyframes.len() > MOST_KEYFRAMES {
+            self.stride *= 2;
+            self.keyframes.retain(|keyframe| keyframe.game.tally.moves.is_multiple_of(self.stride));
+        }
     }
 
     fn forget_turn(&mut self) {

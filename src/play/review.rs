@@ -12,7 +12,7 @@ use crate::{
 
 /// A move is a blunder if it gives away this share of what lies between the best move and a middling one.
 const GIVES_AWAY: f32 = 0.5;
-/// And if at least so many are better.
+/// A blunder also needs at least this many better moves.
 const BETTER_MOVES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,7 @@ impl Review {
         require!(rules.overflow != Overflow::Discard, "no built-in player is strong where rows are thrown away");
         let (reviewer, player) = reviewer(&rules)?;
         let mut review = earlier.unwrap_or(Self { reviewer, pieces: 0, blunders: Vec::new() });
-        recording.seek_piece(review.pieces, None);
+        recording.skip_to(review.pieces, stop)?;
         while let Some((&game, made)) =
             recording.decision().filter(|_| !recording.is_over() && review.pieces < Self::MOST_PIECES)
         {
@@ -80,7 +80,7 @@ fn is_blunder(reviewer: &dyn Player, rules: &Rules, game: &Game, made: Placement
     let Some(place) = candidates.iter().position(|it| is_made(it.choice)) else { return false };
     let short_of_best = |place: usize| candidates[0].value - candidates[place].value;
     let is_outdone = place >= BETTER_MOVES && short_of_best(place) > short_of_best(BETTER_MOVES - 1);
-    // A search is slow, so it only has the last word: what looks bad may be a set-up.
+    // A move that looks bad may be a set-up. A search can tell, but is slow, so it checks only those.
     is_outdone && short_of_best(place) >= GIVES_AWAY * short_of_best(candidates.len() / 2) && {
         let mut searched = reviewer.explain(rules, game);
         sort_best_first(&mut searched);

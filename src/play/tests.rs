@@ -1,20 +1,22 @@
 //! Stepping, scrubbing and steering a game on view.
 
-use super::{Control, HumanInput, MoveExplanation, Playback, Review};
+use std::sync::Arc;
+
+use super::{Control, DuelPlayback, Event, EventKind, HumanInput, MoveExplanation, Playback, Review, Timeline};
 use crate::{
     base::{
-        Seed, Stop,
+        Error, Result, Seed, Stop,
         files::{Source, to_ron},
     },
-    game::{Cap, Game, Key, Movement, Paint, Pose, RULES, Rules, Status},
+    game::{Cap, Game, Key, Move, Movement, Paint, Pose, RULES, Rules, Status},
     learn::Judging,
-    player::Rewards,
+    player::{Candidate, Player, Rewards, Thinker},
     testing::{falling_at, player, rules, well},
 };
 
 fn watch(name: &str, rules: &Rules, pieces: u64) -> Playback {
-    let trial = Judging { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
-    Playback::fresh(rules, player(name), Seed(7)).judged_by(trial)
+    let judging = Judging { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
+    Playback::fresh(rules, player(name), Seed(7)).judged_by(judging)
 }
 
 fn on_view(playback: &Playback) -> (Game, Paint, Option<Pose>, Option<(u64, f32)>) {
@@ -189,10 +191,10 @@ fn a_linear_players_shares_are_its_weights_times_the_differences() {
     let rules = rules("classic");
     let linear = player("dellacherie");
     let game = Game::posed(&rules, well(&rules, &["##.####...", "#########."]), 2);
-    let inquiry = MoveExplanation::new(&*linear, &rules, &game, linear.choose(&rules, &game), [None; 2]);
-    assert_eq!(inquiry.pair, inquiry.candidates[..2]);
-    assert_eq!(inquiry.reasons.len(), linear.genes().len());
-    for (reason, weight) in inquiry.reasons.iter().zip(linear.genes()) {
+    let explanation = MoveExplanation::new(&*linear, &rules, &game, linear.choose(&rules, &game), [None; 2]);
+    assert_eq!(explanation.pair, explanation.candidates[..2]);
+    assert_eq!(explanation.reasons.len(), linear.genes().len());
+    for (reason, weight) in explanation.reasons.iter().zip(linear.genes()) {
         let [a, b] = reason.values.unwrap();
         assert!((reason.share - weight * (a - b)).abs() < 1e-3, "{reason:?}");
     }
@@ -209,4 +211,116 @@ fn a_review_finds_the_one_bad_move_in_a_good_game() {
     playback.seek_piece(60, None);
     let whole = Review::of(playback.recording(), Some(part), &Stop::default()).unwrap();
     assert_eq!(whole, Review { reviewer: "dt20", pieces: 60, blunders: vec![30] });
+}
+
+/// The locks, lines and losses among the events of one game.
+fn totals(events: &[Event], game: usize) -> [u64; 3] {
+    events.iter().filter(|event| event.game == game).fold([0; 3], |[locks, cleared, losses], event| match event.kind {
+        EventKind::Lock => [locks + 1, cleared, losses],
+        EventKind::Clear { lines } => [locks, cleared + u64::from(lines), losses],
+        _ => [locks, cleared, losses + 1],
+    })
+}
+
+/// The events up to `end`, which must be the same whether they are asked for at once or in slices from the end.
+fn all_events(timeline: &mut impl Timeline, end: f64) -> Vec<Event> {
+    let mut between = |frames| timeline.events(frames, &Stop::default()).unwrap();
+    let slice = |index: u32| end * f64::from(index) / 64.0;
+    let slices: Vec<_> = (0..64).rev().map(|index| between(slice(index)..slice(index + 1))).collect();
+    let whole = between(0.0..end);
+    assert!(slices.into_iter().rev().flatten().eq(whole.clone()));
+    whole
+}
+
+#[test]
+fn a_solo_games_clock_counts_its_frames_and_its_events_add_up_to_its_tally() {
+    for (name, rules) in [("dt10", rules("classic")), ("dt10", rules("guideline")), ("random", rules("keypress"))] {
+        let mut stepped = watch(name, &rules, 70);
+        let mut sought = stepped.clone();
+        sought.seek_piece(50, None);
+        let mut frames = vec![on_view(&stepped)];
+        while !stepped.is_over() {
+            stepped.next_frame();
+            frames.push(on_view(&stepped));
+        }
+        for (frame, seen) in frames.iter().enumerate().rev().step_by(7) {
+            sought.seek(frame as f64, &Stop::default()).unwrap();
+            assert_eq!(&on_view(&sought), seen, "{}", rules.name);
+        }
+        let end = sought.frame_of_piece(1e9, &Stop::default()).unwrap();
+        assert_eq!(end, (frames.len() - 1) as f64);
+        let game = stepped.game();
+        let lost = u64::from(game.status == Status::Lost);
+        assert_eq!(totals(&all_events(&mut sought, end), 0), [game.tally.pieces, game.tally.lines, lost]);
+    }
+}
+
+#[test]
+fn a_duels_events_add_up_to_its_tallies() {
+    let duel = DuelPlayback::new(rules("versus"), Seed(1), Default::default()).unwrap();
+    let mut duel = duel.fought([&*player("dt20"), &*player("random")], &Stop::default()).unwrap();
+    let end = duel.frames(duel.duel().now as f64 + 1.0);
+    let events = all_events(&mut duel, end);
+    for (side, game) in duel.duel().games.iter().enumerate() {
+        assert_eq!(totals(&events, side), [game.tally.pieces, game.tally.lines, side as u64]);
+    }
+}
+
+/// Makes the first move on offer, and gives up after five pieces, as a bot may.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+struct Quitter;
+
+#[typetag::serde(name = "quitter")]
+impl Player for Quitter {
+    fn check(&self, _: &Rules) -> Result<()> {
+        Ok(())
+    }
+
+    fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
+        vec![Candidate { choice: game.moves(rules)[0], value: 0.0 }]
+    }
+
+    fn thinker<'a>(&'a self, rules: &'a Rules) -> Box<dyn Thinker + 'a> {
+        Box::new(Quitting(rules))
+    }
+}
+
+struct Quitting<'a>(&'a Rules);
+
+impl Thinker for Quitting<'_> {
+    fn best(&mut self, game: &Game) -> Candidate {
+        Quitter.explain(self.0, game)[0]
+    }
+
+    fn choose(&mut self, game: &Game, _: &Stop) -> Option<Move> {
+        (game.tally.pieces < 5).then(|| self.best(game).choice)
+    }
+}
+
+#[test]
+fn a_player_that_gives_up_loses_however_the_game_is_played() {
+    let [mut timed, mut skipped, mut played, fed] =
+        [(); 4].map(|()| Playback::fresh(&rules("classic"), Arc::new(Quitter), Seed(1)));
+    assert_eq!(totals(&all_events(&mut timed, 640.0), 0), [5, 0, 1]);
+    skipped.skip_to(9, &Stop::default()).unwrap();
+    played.advance(640.0, None);
+    let mut fed = fed.fed_by_forecasts();
+    while !fed.seek_piece(9, None) {
+        feed(&mut fed);
+    }
+    for playback in [timed, skipped, played, fed] {
+        assert_eq!((playback.game().status, playback.length(), playback.fault()), (Status::Lost, Some(5), Ok(())));
+    }
+}
+
+#[test]
+fn every_long_seek_can_be_stopped() {
+    let stop = Stop::default();
+    stop.request();
+    let mut endless = watch("dt20", &rules("classic"), u64::MAX);
+    assert_eq!(endless.skip_to(u64::MAX, &stop), Err(Error::Stopped));
+    assert_eq!(endless.seek(1e15, &stop), Err(Error::Stopped));
+    assert_eq!(endless.events(0.0..1e15, &stop), Err(Error::Stopped));
+    assert_eq!(endless.frame_of_piece(1e15, &stop), Err(Error::Stopped));
+    assert!(!endless.is_over(), "a stop is not taken for giving up");
 }

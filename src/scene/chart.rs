@@ -3,14 +3,11 @@
 use emath::remap;
 
 use super::{
-    Align2, Chart, Pos2, Rect, Scene, Shape, Stroke, pos2,
+    Align2, Chart, Flag, Legend, Name, Pos2, Rect, Scene, Shape, Stroke, Style, pos2,
     scale::{range, round_numbers},
     theme, vec2,
 };
-use crate::{
-    base::numbers::{brief, count, measure},
-    lab::lineage::Milestone,
-};
+use crate::base::numbers::{brief, count, measure};
 
 const MOST_CAPTIONS: usize = 6;
 
@@ -18,14 +15,24 @@ const MOST_CAPTIONS: usize = 6;
 pub fn draw_card(scene: &mut Scene, rect: Rect, chart: &Chart) {
     let note = format!("by {}{}", chart.x_name, if chart.log { " · log" } else { "" });
     let room = scene.card(rect, &chart.title, &note);
-    let mut at = pos2(room.left() + theme::HEADING.measure(&chart.title).x + 22.0, room.top() - 21.0);
-    for series in chart.series.iter().filter(|series| !series.name.is_empty()) {
-        let style = theme::QUIET_TEXT.coloured(series.colour);
-        if at.x + style.measure(&series.name).x + style.measure(&note).x + 16.0 < room.right() {
-            at.x = scene.text(at, Align2::LEFT_CENTER, &series.name, style).right() + 18.0;
-        }
+    let style = theme::QUIET_TEXT;
+    let beside = theme::HEADING.measure(&chart.title).x + 22.0..=room.width() - style.measure(&note).x - 16.0;
+    let line = Rect::from_x_y_ranges(beside, -30.0..=-12.0).translate(room.min.to_vec2());
+    let legend = Legend::new(scene, chart.legend(), style, vec2(room.width(), room.height() * 0.3));
+    if legend.width() <= line.width() && legend.height() <= line.height() {
+        legend.draw(scene, line, Align2::LEFT_CENTER);
+        draw(scene, room, chart);
+    } else {
+        draw_with_legend(scene, room, chart);
     }
-    draw(scene, room, chart);
+}
+
+/// The names of the series, above the plot.
+pub fn draw_with_legend(scene: &mut Scene, room: Rect, chart: &Chart) {
+    let head = room.with_min_x(plot_area(room).left());
+    let legend = Legend::new(scene, chart.legend(), theme::QUIET_TEXT, head.size() * vec2(1.0, 0.3));
+    legend.draw(scene, head, Align2::LEFT_TOP);
+    draw(scene, room.with_min_y(room.top() + legend.height()), chart);
 }
 
 /// The part of `room` that the axes' numbers leave for the data.
@@ -33,9 +40,12 @@ pub fn plot_area(room: Rect) -> Rect {
     Rect::from_min_max(room.min + vec2(42.0, 6.0), room.max - vec2(12.0, 20.0))
 }
 
-/// Returns the milestone under the pointer.
-pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) -> Option<Milestone> {
+pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
     let plot = plot_area(room);
+    if !plot.is_positive() {
+        return;
+    }
+    scene.name(Name::Chart, room);
     let [across, up] = chart.scales(plot);
     let (left, right) = across.values.clone().into_inner();
     let (low, high) = up.values.clone().into_inner();
@@ -43,15 +53,11 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) -> Option<Milestone> {
     for height in chart.ticks(low, high, up.room_for(28.0).clamp(2.5, 10.0)) {
         let at = place([left, height]);
         scene.line([at, pos2(plot.right(), at.y)], Stroke::new(1.0, theme::LINE));
-        scene.text(at - vec2(8.0, 0.0), Align2::RIGHT_CENTER, brief(chart.value(height)), theme::FIGURE);
+        scene.annotate(room, at - vec2(8.0, 0.0), Align2::RIGHT_CENTER, &brief(chart.value(height)), theme::FIGURE);
     }
     for x in round_numbers(left, right, across.room_for(70.0).min((right - left).max(1.0))) {
-        scene.text(
-            place([x, low]) + vec2(0.0, 6.0),
-            Align2::CENTER_TOP,
-            if chart.zoom.is_some() { measure(x) } else { brief(x) },
-            theme::FIGURE,
-        );
+        let text = if chart.zoom.is_some() { measure(x) } else { brief(x) };
+        scene.annotate(room, place([x, low]) + vec2(0.0, 6.0), Align2::CENTER_TOP, &text, theme::FIGURE);
     }
 
     let end = chart.revealed.unwrap_or(right);
@@ -74,89 +80,73 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) -> Option<Milestone> {
         .iter()
         .filter(|(x, _)| (left..=end).contains(x))
         .map(|(x, caption)| (place([*x, low]).x, caption.as_str()));
-    let captions = draw_marks(scene, plot, &curves, marks);
     if let Some((level, name)) = &chart.level {
         draw_level(scene, plot, place([left, *level]).y, name);
     }
+    draw_marks(scene, plot, &curves, marks);
     if let Some(cursor) = chart.cursor.filter(|[x, _]| (left..=right).contains(x)) {
         scene.circle(place(cursor), 5.0, theme::ACCENT, Stroke::new(1.5, theme::PANEL));
     }
-    draw_flags(scene, room, chart, captions)
+    let on_view = |flag: &&Flag| (left..=end.min(right)).contains(&flag.at[0]);
+    let (labelled, plain): (Vec<_>, Vec<_>) = chart.flags.iter().filter(on_view).partition(|flag| flag.label.is_some());
+    for flag in plain.into_iter().chain(labelled) {
+        draw_flag(scene, plot.with_min_y(room.top()), place(flag.at), flag);
+    }
 }
 
-/// A dot on the curve for each milestone, and a label for each major one that has room among `labels`.
-fn draw_flags(scene: &mut Scene, room: Rect, chart: &Chart, mut labels: Vec<Rect>) -> Option<Milestone> {
-    let plot = plot_area(room);
-    let [across, up] = chart.scales(plot);
-    let style = theme::QUIET_TEXT.sized(11.0).coloured(theme::GOAL);
-    let on_view = |x: &f64| across.values.contains(x) && chart.revealed.is_none_or(|end| *x <= end);
-    let mut pointed = None;
-    // Major ones last, so that they lie on top.
-    for major in [false, true] {
-        for ([x, y], milestone) in chart.flags.iter().filter(|([x, _], it)| it.is_major() == major && on_view(x)) {
-            let at = pos2(across.place(*x), up.place(*y));
-            let text = milestone.label();
-            let size = style.measure(&text) + vec2(6.0, 1.0);
-            let left = (at.x - size.x / 2.0).min(plot.right() - size.x).max(plot.left());
-            let places = [-1.0, -2.0, 1.0].into_iter().map(|line: f32| {
-                Rect::from_min_size(pos2(left, at.y + line.signum() * 4.0 + (line - 0.5) * size.y), size)
-            });
-            let is_free = |place: &Rect| {
-                major
-                    && room.y_range().contains(place.top())
-                    && place.bottom() < plot.bottom()
-                    && !labels.iter().any(|other| other.intersects(*place))
-            };
-            let label = places.into_iter().find(is_free);
-            if let Some(label) = label {
-                scene.line([at, pos2(at.x, label.y_range().clamp(at.y))], Stroke::new(1.0, theme::GOAL.faded(0.35)));
-                scene.fill(label, 3.0, theme::PANEL.faded(0.8));
-                scene.text(label.center(), Align2::CENTER_CENTER, text, style);
-                labels.push(label.expand2(vec2(6.0, 0.0)));
-            }
-            scene.circle(
-                at,
-                if major { 3.5 } else { 2.0 },
-                if major { theme::GOAL } else { theme::TEXT },
-                Stroke::NONE,
-            );
-            if label.into_iter().chain([Rect::from_center_size(at, vec2(10.0, 10.0))]).any(|area| scene.hovers(area)) {
-                pointed = Some(*milestone);
-            }
+/// Its label goes above or below the dot, wherever it touches no other text.
+fn draw_flag(scene: &mut Scene, plot: Rect, at: Pos2, flag: &Flag) {
+    let (radius, colour) = if flag.label.is_some() { (3.5, theme::GOAL) } else { (2.0, theme::TEXT) };
+    scene.name(Name::Flag(flag.id), Rect::from_center_size(at, vec2(10.0, 10.0)));
+    if let Some(text) = &flag.label {
+        let style = scene.legible(theme::QUIET_TEXT.sized(11.0).coloured(colour));
+        let size = style.measure(text) + vec2(6.0, 1.0);
+        let left = (at.x - size.x / 2.0).min(plot.right() - size.x).max(plot.left());
+        let places = [-1.0, -2.0, 1.0]
+            .map(|line: f32| Rect::from_min_size(pos2(left, at.y + line.signum() * 4.0 + (line - 0.5) * size.y), size));
+        if let Some(label) = places.into_iter().find(|place| is_free(scene, plot, *place)) {
+            scene.line([at, pos2(at.x, label.y_range().clamp(at.y))], Stroke::new(1.0, colour.faded(0.35)));
+            draw_caption(scene, label, text, style);
+            scene.name(Name::Flag(flag.id), label);
         }
     }
-    pointed
+    scene.circle(at, radius, colour, Stroke::NONE);
+}
+
+fn is_free(scene: &Scene, plot: Rect, place: Rect) -> bool {
+    plot.expand(0.1).contains_rect(place) && scene.is_clear(place.expand2(vec2(4.0, 0.0)))
+}
+
+fn draw_caption(scene: &mut Scene, place: Rect, text: &str, style: Style) {
+    scene.fill(place, 3.0, theme::PANEL.faded(0.8));
+    scene.text(place.center(), Align2::CENTER_CENTER, text, style);
 }
 
 /// Upright lines at the given x. The newest get captions, as far as there is room, where they hide least.
-/// Returns the places of the captions.
 fn draw_marks<'a>(
     scene: &mut Scene,
     plot: Rect,
     curves: &[Vec<Pos2>],
     marks: impl DoubleEndedIterator<Item = (f32, &'a str)>,
-) -> Vec<Rect> {
-    let style = theme::QUIET_TEXT.coloured(theme::NEGATIVE);
-    let mut captions: Vec<Rect> = Vec::new();
+) {
+    let style = scene.legible(theme::QUIET_TEXT.coloured(theme::NEGATIVE));
+    let mut captions = 0;
     for (x, caption) in marks.rev().take(40) {
         scene.dashes(pos2(x, plot.top()), pos2(x, plot.bottom()), Stroke::new(1.0, theme::NEGATIVE.faded(0.8)));
         scene.tip(Rect::from_x_y_ranges(x - 4.0..=x + 4.0, plot.y_range()), || caption.into());
-        if caption.is_empty() {
+        if caption.is_empty() || captions == MOST_CAPTIONS {
             continue;
         }
         let size = style.measure(caption) + vec2(8.0, 2.0);
         let left = if x + 4.0 + size.x <= plot.right() { x + 4.0 } else { x - 4.0 - size.x };
         let places = (1..=12u8)
             .map(|line| Rect::from_min_size(pos2(left, plot.bottom() - 6.0 - f32::from(line) * (size.y + 2.0)), size));
-        let free = |place: &Rect| plot.contains_rect(*place) && !captions.iter().any(|other| other.intersects(*place));
         let hidden = |place: &Rect| curves.iter().map(|curve| length_behind(curve, *place)).sum::<f32>() as u32;
-        if let Some(place) = places.filter(|place| captions.len() < MOST_CAPTIONS && free(place)).min_by_key(hidden) {
-            captions.push(place);
-            scene.fill(place, 3.0, theme::PANEL.faded(0.8));
-            scene.text(place.center(), Align2::CENTER_CENTER, caption, style);
+        if let Some(place) = places.filter(|place| is_free(scene, plot, *place)).min_by_key(hidden) {
+            captions += 1;
+            draw_caption(scene, place, caption, style);
         }
     }
-    captions
 }
 
 /// Roughly how wide a stretch of a curve, which runs from left to right, lies in `area`.
@@ -169,7 +159,13 @@ fn length_behind(curve: &[Pos2], area: Rect) -> f32 {
 
 fn draw_level(scene: &mut Scene, plot: Rect, y: f32, name: &str) {
     scene.dashes(pos2(plot.left(), y), pos2(plot.right(), y), Stroke::new(1.0, theme::GOAL));
-    scene.text(pos2(plot.left() + 6.0, y - 3.0), Align2::LEFT_BOTTOM, name, theme::QUIET_TEXT.coloured(theme::GOAL));
+    // The name goes under the line if the line is at the very top.
+    for (offset, align) in [(-3.0, Align2::LEFT_BOTTOM), (3.0, Align2::LEFT_TOP)] {
+        let at = pos2(plot.left() + 6.0, y + offset);
+        if scene.annotate(plot, at, align, name, theme::QUIET_TEXT.coloured(theme::GOAL)).is_some() {
+            return;
+        }
+    }
 }
 
 /// The part of a line from x = `start` to x = `end`, cut where it crosses them.
@@ -193,7 +189,7 @@ pub fn draw_histogram(scene: &mut Scene, room: Rect, histogram: &Histogram, mark
     if histogram.low == histogram.high {
         let text = measure(histogram.low);
         let style = theme::FIGURE.sized(34.0).coloured(theme::ACCENT);
-        scene.text(room.center(), Align2::CENTER_CENTER, &text, style.shrunk_to(&text, room.width()));
+        scene.label(room, Align2::CENTER_CENTER, &text, style);
         return;
     }
     let plot = room.with_max_y(room.bottom() - 20.0);
@@ -209,8 +205,8 @@ pub fn draw_histogram(scene: &mut Scene, room: Rect, histogram: &Histogram, mark
             |bin: usize| measure(emath::lerp(histogram.low..=histogram.high, bin as f64 / Histogram::BINS as f64));
         scene.tip(slot, || format!("{} from {} to {}", count(number), edge(bin), edge(bin + 1)));
     }
-    scene.text(room.left_bottom(), Align2::LEFT_BOTTOM, brief(histogram.low), theme::FIGURE);
-    scene.text(room.right_bottom(), Align2::RIGHT_BOTTOM, brief(histogram.high), theme::FIGURE);
+    scene.annotate(room, room.left_bottom(), Align2::LEFT_BOTTOM, &brief(histogram.low), theme::FIGURE);
+    scene.annotate(room, room.right_bottom(), Align2::RIGHT_BOTTOM, &brief(histogram.high), theme::FIGURE);
 }
 
 #[derive(Clone, Debug, PartialEq)]

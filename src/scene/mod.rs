@@ -2,32 +2,28 @@
 
 pub mod chart;
 mod chart_data;
-pub mod columns;
 pub mod diagrams;
-pub mod findings;
-pub mod generation;
 mod group;
-pub mod inquiry;
-pub mod landscape;
-pub mod previews;
-pub mod race;
+mod labels;
+mod names;
 mod scale;
 pub mod stage;
 mod text;
 pub mod theme;
-pub mod tree;
-pub mod versus;
 pub mod wall;
 pub mod well;
 
-pub use chart_data::{Axis, Chart, ChartOptions, Series};
+pub use chart_data::{Chart, Flag, Series};
 pub use emath::{Align2, Pos2, Rect, TSTransform, Vec2, pos2, vec2};
 pub use group::Placing;
-pub use scale::{Scale, range};
+pub use labels::{Legend, Paragraph};
+pub use names::Name;
+pub use scale::{Scale, range, round_numbers, widened};
 pub use text::{Font, Style};
 pub use theme::Colour;
 
-use crate::diagram::Part;
+/// The smallest text that the window and reports show.
+pub const SMALL_PRINT: f32 = 7.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
@@ -94,20 +90,35 @@ pub enum Shape {
 }
 
 /// Shapes from back to front, with y downwards.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub shapes: Vec<Shape>,
     /// Where the pointer is, if there is one.
     pointer: Option<Pos2>,
     /// What there is to say about the topmost thing under the pointer.
     pub tip: Option<String>,
-    /// The topmost thing under the pointer that can be acted on.
-    pub part: Option<Part>,
     /// How far the move on view has come, from 0 to 1, for views that move with it.
     pub progress: f32,
+    /// Text that would have to be smaller than this is left out.
+    pub smallest_text: f32,
+    names: Vec<(Name, Rect)>,
+    pointed: Option<Name>,
+    /// The areas that text has taken.
+    written: Vec<Rect>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::with_smallest_text(SMALL_PRINT)
+    }
 }
 
 impl Scene {
+    pub fn with_smallest_text(smallest_text: f32) -> Self {
+        let (shapes, names, written) = Default::default();
+        Self { shapes, pointer: None, tip: None, progress: 0.0, smallest_text, names, pointed: None, written }
+    }
+
     pub fn pointed_at(pointer: Option<Pos2>) -> Self {
         Self { pointer, ..Self::default() }
     }
@@ -151,10 +162,11 @@ impl Scene {
         }
     }
 
-    /// Returns the area that the text takes.
+    /// Writes text for which room has been made; [`Self::label`] checks that there is. Returns the area that it takes.
     pub fn text(&mut self, at: Pos2, align: Align2, text: impl Into<String>, style: Style) -> Rect {
         let text = text.into();
         let area = align.anchor_size(at, style.measure(&text));
+        self.written.push(area.shrink2(vec2(0.0, style.leading())));
         self.shapes.push(Shape::Text { at, align, text, style });
         area
     }
@@ -163,14 +175,9 @@ impl Scene {
     pub fn card(&mut self, rect: Rect, title: &str, note: &str) -> Rect {
         self.fill(rect, 10.0, theme::PANEL);
         let inner = rect.shrink2(vec2(16.0, 14.0));
-        let note = self.text(
-            inner.right_top() + vec2(0.0, 9.0),
-            Align2::RIGHT_CENTER,
-            theme::QUIET_TEXT.fit(note, inner.width() * 0.5),
-            theme::QUIET_TEXT,
-        );
-        let title = theme::HEADING.fit(title, note.left() - inner.left() - 12.0);
-        self.text(inner.left_top() + vec2(0.0, 9.0), Align2::LEFT_CENTER, title, theme::HEADING);
+        let head = Rect::from_x_y_ranges(inner.x_range(), inner.top() - 6.0..=inner.top() + 24.0);
+        let title = self.title(head, Align2::LEFT_CENTER, title, theme::HEADING);
+        self.label(head.with_min_x(title.right() + 12.0), Align2::RIGHT_CENTER, note, theme::QUIET_TEXT);
         inner.with_min_y(inner.top() + 30.0)
     }
 }

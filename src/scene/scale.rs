@@ -39,13 +39,13 @@ pub fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
 }
 
 /// Makes room for the ends of intervals, but not so much that those of a few seeds squash the data.
-pub(super) fn widened((low, high): (f64, f64), ends: impl Iterator<Item = f64>) -> (f64, f64) {
+pub fn widened((low, high): (f64, f64), ends: impl Iterator<Item = f64>) -> (f64, f64) {
     let most = (high - low) / 2.0;
     range(ends.map(|end| end.clamp(low - most, high + most)).chain([low, high]))
 }
 
 /// At most about `count` evenly spaced round numbers from `low` to `high`.
-pub(super) fn round_numbers(low: f64, high: f64, count: f64) -> Vec<f64> {
+pub fn round_numbers(low: f64, high: f64, count: f64) -> Vec<f64> {
     let rough = (high - low) / count.max(1.0);
     let power = 10f64.powf(rough.log10().floor());
     let Some(step) =

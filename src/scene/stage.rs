@@ -1,7 +1,7 @@
 //! One game in full: the well, its figures, the best moves, and the player's inner workings.
 
 use super::{
-    Align2, Font, Pos2, Rect, Scene, Stroke, Style, diagrams, pos2, theme, vec2,
+    Align2, Font, Name, Rect, Scene, Style, diagrams, pos2, theme, vec2,
     well::{Grid, draw_piece},
 };
 use crate::{
@@ -25,13 +25,13 @@ const MOVE_HEIGHT: f32 = 21.0;
 
 pub struct Stage<'a> {
     pub playback: &'a Playback,
-    /// In place of the playback's own, while a person steers.
+    /// Drawn in place of the playback's frame, while a person steers.
     pub frame: Option<WellFrame<'a>>,
     /// Whether to show what the player thinks of its moves.
     pub hints: bool,
     /// Whether to make room for the player's view.
     pub workings: bool,
-    /// In place of the playback's own. It may be of an earlier move, and is then not drawn on the well.
+    /// Used in place of the playback's analysis. It may be of an earlier move, and is then not drawn on the well.
     pub analysis: Option<&'a Analysis>,
     /// Shown in place of the player's view.
     pub view: Option<&'a Diagram>,
@@ -76,6 +76,7 @@ impl<'a> Stage<'a> {
         let own_frame = playback.frame();
         let frame = self.frame.as_ref().unwrap_or(&own_frame);
         grid.draw(scene, rules, frame, theme::LINE);
+        scene.name(Name::Well(0), grid.frame());
         if queue > 0.0 {
             draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), rules, playback.game(), frame);
         }
@@ -97,7 +98,7 @@ impl<'a> Stage<'a> {
         Placed { grid, spare, pointed }
     }
 
-    /// Returns where they end.
+    /// Returns the y at which the figures end.
     fn draw_figures(&self, scene: &mut Scene, room: Rect) -> f32 {
         let playback = self.playback;
         let tally = self.playback.game().tally;
@@ -117,11 +118,12 @@ impl<'a> Stage<'a> {
                 .map(|fitness| (if playback.rules.versus.is_some() { "SECONDS" } else { "FITNESS" }, measure(fitness))),
         );
         let pitch = (room.height() * 0.135).clamp(38.0, 60.0);
+        figures.truncate((room.height() / pitch) as usize);
         for ((label, value), index) in figures.iter().zip(0u8..) {
-            let at = room.left_top() + vec2(0.0, 4.0 + pitch * f32::from(index));
-            scene.text(at, Align2::LEFT_TOP, *label, theme::CAPTION);
-            let style = Style::new(Font::Mono, (pitch * 0.39).round(), theme::TEXT).shrunk_to(value, room.width());
-            scene.text(at + vec2(0.0, 14.0), Align2::LEFT_TOP, value, style);
+            let place = room.with_min_y(room.top() + 5.0 + pitch * f32::from(index));
+            scene.label(place, Align2::LEFT_TOP, label, theme::CAPTION);
+            let style = Style::new(Font::Mono, (pitch * 0.39).round(), theme::TEXT);
+            scene.label(place.with_min_y(place.top() + 16.0), Align2::LEFT_TOP, value, style);
         }
         room.top() + pitch * figures.len() as f32
     }
@@ -150,7 +152,7 @@ impl<'a> Stage<'a> {
 
         if let (Some(best), Some(last)) = (listed.first(), listed.last()) {
             let heading = if rules.movement == Movement::Keys { "BEST KEYS" } else { "BEST MOVES" };
-            scene.text(room.left_top() + vec2(0.0, 4.0), Align2::LEFT_TOP, heading, theme::CAPTION);
+            scene.label(room.with_min_y(room.top() + 5.0), Align2::LEFT_TOP, heading, theme::CAPTION);
             for (index, candidate) in listed.iter().enumerate() {
                 let row = row(index);
                 let lit = hovered.unwrap_or(*best).choice == candidate.choice;
@@ -161,24 +163,15 @@ impl<'a> Stage<'a> {
                 };
                 let bar = Rect::from_min_size(row.left_center() - vec2(0.0, 7.0), vec2(14.0 + 48.0 * share, 14.0));
                 let figure = theme::FIGURE.sized(12.0).coloured(if lit { theme::TEXT } else { theme::QUIET });
+                let (left, right) = row.with_max_x(row.right() - 6.0).split_left_right_at_x(row.left() + 68.0);
+                scene.label(right, Align2::RIGHT_CENTER, &value_text(candidate.value), figure);
                 match candidate.choice {
                     Move::Place(_) => scene.fill(bar, 3.0, if lit { theme::ACCENT } else { theme::LINE }),
                     Move::Press(key) => {
                         let style = theme::QUIET_TEXT.coloured(if lit { theme::ACCENT } else { theme::QUIET });
-                        scene.text(
-                            row.left_center(),
-                            Align2::LEFT_CENTER,
-                            key.name(),
-                            style.shrunk_to(key.name(), 72.0),
-                        );
+                        scene.label(left, Align2::LEFT_CENTER, key.name(), style);
                     }
                 }
-                scene.text(
-                    row.right_center() - vec2(6.0, 0.0),
-                    Align2::RIGHT_CENTER,
-                    value_text(candidate.value),
-                    figure,
-                );
             }
         }
         if let Some(grid) = grid {
@@ -199,13 +192,9 @@ impl<'a> Stage<'a> {
                 if falling.any(|square| square.intersects(label)) {
                     continue;
                 }
-                scene.framed(label, 3.0, theme::BACKGROUND.faded(0.75), Stroke::NONE);
-                scene.text(
-                    label.center(),
-                    Align2::CENTER_CENTER,
-                    value_text(candidate.value),
-                    theme::FIGURE.coloured(colour),
-                );
+                scene.fill(label, 3.0, theme::BACKGROUND.faded(0.75));
+                let room = label.intersect(grid.rect);
+                scene.label(room, Align2::CENTER_CENTER, &value_text(candidate.value), theme::FIGURE.coloured(colour));
             }
         }
         if let Some(candidate) = hovered {
@@ -216,6 +205,7 @@ impl<'a> Stage<'a> {
     }
 
     fn draw_workings(&self, scene: &mut Scene, room: Rect) {
+        scene.name(Name::Diagram, room);
         if let Some(view) = self.view {
             return diagrams::draw(scene, room, view);
         }
@@ -300,9 +290,9 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate, 
 pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, frame: &WellFrame) {
     let game = if frame.after_hold { game.after_hold(rules) } else { *game };
     let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);
-    let mut at: Pos2 = room.left_top() + vec2(0.0, 4.0);
+    let mut at = room.left_top() + vec2(0.0, 4.0);
     let mut section = |label: &str, pieces: Vec<Option<u8>>| {
-        scene.text(at, Align2::LEFT_TOP, label, theme::CAPTION);
+        scene.label(room.with_min_y(at.y + 1.0), Align2::LEFT_TOP, label, theme::CAPTION);
         at.y += 18.0;
         for piece in pieces {
             let slot = Rect::from_min_size(at, vec2(room.width(), pitch - 4.0));
@@ -325,9 +315,9 @@ mod tests {
     use super::*;
     use crate::{
         base::Seed,
-        lab::find_player,
         play::{Control, HumanInput},
-        scene::{Colour, Shape},
+        scene::{Colour, Pos2, Shape},
+        testing::player,
     };
 
     /// The colours of the pieces in HOLD and NEXT, from the top.
@@ -351,7 +341,7 @@ mod tests {
     fn hold_and_next_change_at_the_moment_of_the_hold() {
         let rules = Rules::find("guideline").unwrap().edited(|book| book.previews = 2).unwrap();
         let long = rules.edited(|book| book.previews = 3).unwrap();
-        let mut playback = Playback::fresh(&rules, find_player("dt20").unwrap().player, Seed(1));
+        let mut playback = Playback::fresh(&rules, player("dt20"), Seed(1));
         let pieces = [playback.game().piece()].into_iter().chain(playback.game().previews(&long));
         let [first, second, third, fourth] = pieces.map(|piece| theme::piece(&rules, piece)).collect::<Vec<_>>()[..]
         else {

@@ -1,8 +1,10 @@
+//! The fonts, and how much room text takes in them.
+
 use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, GlyphId, PxScale, PxScaleFont, ScaleFont};
 
-use super::{Colour, Vec2, vec2};
+use super::{Align2, Colour, Pos2, Rect, Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Font {
@@ -58,7 +60,7 @@ impl Style {
         Self { size, ..self }
     }
 
-    /// Each glyph of `text`, with where it starts and where it ends.
+    /// Each glyph of `text`, with where it starts and where it ends. Painters must put the glyphs just there.
     pub fn glyphs(self, text: &str) -> impl Iterator<Item = (GlyphId, f32, f32)> {
         let font = self.font.sized(self.size);
         text.chars().scan((None, 0.0), move |(previous, x), letter| {
@@ -70,7 +72,25 @@ impl Style {
     }
 
     pub fn measure(self, text: &str) -> Vec2 {
-        vec2(self.glyphs(text).last().map_or(0.0, |(_, _, end)| end), self.font.sized(self.size).height())
+        vec2(self.glyphs(text).last().map_or(0.0, |(_, _, end)| end), self.line_height())
+    }
+
+    pub fn widest(self, texts: impl IntoIterator<Item: AsRef<str>>) -> f32 {
+        texts.into_iter().map(|text| self.measure(text.as_ref()).x).fold(0.0, f32::max)
+    }
+
+    pub fn line_height(self) -> f32 {
+        self.font.sized(self.size).height()
+    }
+
+    /// The blank part of a line above its letters, and again below them.
+    pub(super) fn leading(self) -> f32 {
+        (self.line_height() - self.size) / 2.0
+    }
+
+    /// The area of a text's letters, which is one em high.
+    pub(super) fn letters(self, at: Pos2, align: Align2, text: &str) -> Rect {
+        align.anchor_size(at, self.measure(text)).shrink2(vec2(0.0, self.leading()))
     }
 
     /// `text`, cut short with an ellipsis if it is wider than `width`.
@@ -85,14 +105,19 @@ impl Style {
 
     /// `text` in lines that are no wider than `width`, unless one word is.
     pub fn wrap(self, text: &str, width: f32) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
+        let space = self.measure(" ").x;
+        let mut lines: Vec<(String, f32)> = Vec::new();
         for word in text.split_whitespace() {
-            match lines.last_mut().filter(|line| self.measure(&format!("{line} {word}")).x <= width) {
-                Some(line) => *line += &format!(" {word}"),
-                None => lines.push(word.into()),
+            let needed = self.measure(word).x;
+            match lines.last_mut().filter(|(_, taken)| taken + space + needed <= width) {
+                Some((line, taken)) => {
+                    line.extend([" ", word]);
+                    *taken += space + needed;
+                }
+                None => lines.push((word.into(), needed)),
             }
         }
-        lines
+        lines.into_iter().map(|(line, _)| line).collect()
     }
 
     /// This style, made smaller if `text` would be wider than `width`.

@@ -1,5 +1,5 @@
 use super::{Font, Style};
-use crate::{game::Rules, lab::lineage::HUES};
+use crate::game::Rules;
 
 /// sRGB with straight alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ pub const ALERT: Colour = Colour::hex(0xf87171);
 /// Marks a level to reach.
 pub const GOAL: Colour = Colour::hex(0xfacc15);
 
-/// Those of I, O, T, S, Z, J and L, then three more for other pieces.
+/// The colours of I, O, T, S, Z, J and L, then three more for other pieces.
 pub const PIECES: [Colour; 10] = [
     Colour::hex(0x22d3ee),
     GOAL,
@@ -80,13 +80,15 @@ fn spare(index: usize) -> Colour {
     Colour([channel(0.0), channel(1.0), channel(2.0), u8::MAX])
 }
 
-/// Grey is for those who are in no family yet.
+/// As many as `lab::lineage::HUES`, by which living families keep their colours apart.
+pub const FAMILIES: [u32; 12] = [
+    0x818cf8, 0xfacc15, 0x60a5fa, 0xf87171, 0x5eead4, 0xe879f9, 0xa3e635, 0xfb923c, 0x38bdf8, 0xf472b6, 0x4ade80,
+    0xc084fc,
+];
+
+/// Family 0 is grey: its players are in no family yet.
 pub fn family(family: u32) -> Colour {
-    const FAMILIES: [u32; HUES as usize] = [
-        0x818cf8, 0xfacc15, 0x60a5fa, 0xf87171, 0x5eead4, 0xe879f9, 0xa3e635, 0xfb923c, 0x38bdf8, 0xf472b6, 0x4ade80,
-        0xc084fc,
-    ];
-    Colour::hex(if family == 0 { 0x566178 } else { FAMILIES[(family % HUES) as usize] })
+    Colour::hex(if family == 0 { 0x566178 } else { FAMILIES[family as usize % FAMILIES.len()] })
 }
 
 /// From dark at 0 to bright at 1, in even steps of lightness.

@@ -122,14 +122,8 @@ impl Grid {
             );
         }
         if frame.refused {
-            let text = "It does not fit there";
-            let style = theme::HEADING.coloured(theme::BACKGROUND).shrunk_to(text, self.rect.width() - 20.0);
-            scene.fill(
-                Rect::from_center_size(self.rect.center(), style.measure(text) + vec2(16.0, 10.0)),
-                6.0,
-                theme::GOAL,
-            );
-            scene.text(self.rect.center(), Align2::CENTER_CENTER, text, style);
+            let style = theme::HEADING.coloured(theme::BACKGROUND);
+            scene.plate(self.rect, Align2::CENTER_CENTER, "It does not fit there", style, theme::GOAL);
         }
         if let Some(passed) = frame.dying {
             scene.fill(self.frame(), self.cell * 0.3, theme::ALERT.faded(0.5 * (1.0 - passed)));
@@ -150,10 +144,13 @@ impl Grid {
     /// Dims the well, and says why.
     pub fn banner(&self, scene: &mut Scene, text: &str) {
         scene.fill(self.rect, 0.0, theme::BACKGROUND.faded(0.55));
-        let style = theme::HEADING.sized(16.0).shrunk_to(text, self.rect.width() - 24.0);
-        let plate = Rect::from_center_size(self.rect.center(), style.measure(text) + vec2(20.0, 14.0));
-        scene.framed(plate, 8.0, theme::PANEL, Stroke::new(1.0, theme::LINE));
-        scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
+        scene.plate(
+            self.rect.shrink(self.cell * 0.3),
+            Align2::CENTER_CENTER,
+            text,
+            theme::HEADING.sized(16.0),
+            theme::LINE,
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
         files::{Source, to_ron},
     },
     game::{Duel, DuelEvent, DuelReplay, Game, Placement, Pose, Rules, Spin, Streak},
-    play::Bout,
+    play::DuelPlayback,
     testing::{player, rules, well},
 };
 
@@ -97,25 +97,26 @@ fn the_floor_ends_a_duel_in_which_nobody_attacks() {
         })
         .unwrap();
     let steady = player("dt20");
-    let bout = Bout::new(rules, Seed(1), Default::default()).unwrap().fought([&*steady; 2], &Stop::default()).unwrap();
-    assert!((300.0..400.0).contains(&bout.versus().seconds(bout.duel().now)));
+    let playback =
+        DuelPlayback::new(rules, Seed(1), Default::default()).unwrap().fought([&*steady; 2], &Stop::default()).unwrap();
+    assert!((300.0..400.0).contains(&playback.versus().seconds(playback.duel().now)));
 }
 
 #[test]
 fn a_saved_duel_plays_again_just_as_it_was() {
     let players = ["dt20", "bcts"].map(player);
-    let bout = Bout::new(rules("versus"), Seed(2), ["a".into(), "b".into()]).unwrap();
-    let bout = bout.fought([&*players[0], &*players[1]], &Stop::default()).unwrap();
-    let text = to_ron(&bout.replay()).unwrap();
-    let again = Bout::of_replay(&Source::new("duel", &text).parse().unwrap()).unwrap();
-    assert_eq!(again.duel(), bout.duel());
-    for tick in (0..bout.duel().now).step_by(97).map(|tick| tick as f64) {
-        let game = bout.game_at(1, tick);
+    let playback = DuelPlayback::new(rules("versus"), Seed(2), ["a".into(), "b".into()]).unwrap();
+    let playback = playback.fought([&*players[0], &*players[1]], &Stop::default()).unwrap();
+    let text = to_ron(&playback.replay()).unwrap();
+    let again = DuelPlayback::of_replay(&Source::new("duel", &text).parse().unwrap()).unwrap();
+    assert_eq!(again.duel(), playback.duel());
+    for tick in (0..playback.duel().now).step_by(97).map(|tick| tick as f64) {
+        let game = playback.game_at(1, tick);
         assert_eq!(again.game_at(1, tick), game);
-        let frame = bout.frame(1, tick);
+        let frame = playback.frame(1, tick);
         assert!(frame.clearing.is_some() || frame.paint.cells(64).count() as u32 == game.well.cells());
     }
-    let mut early = bout.replay();
+    let mut early = playback.replay();
     early.sides[0][5].0 = 0;
     let refusal = Source::new("duel", &to_ron(&early).unwrap()).parse::<DuelReplay>().unwrap_err();
     assert!(refusal.to_string().contains("move 6 of side 1"), "{refusal}");

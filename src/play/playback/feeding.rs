@@ -32,6 +32,9 @@ impl Playback {
         let more = more.inspect_err(|error| self.failure = Some(error.clone()))?;
         if let Some(forecast) = &mut self.forecast {
             forecast.extend(more, self.now.game.tally.moves);
+            if forecast.gives_up {
+                self.gave_up.set(Some(forecast.end.tally.moves));
+            }
         }
         Ok(())
     }
@@ -39,6 +42,7 @@ impl Playback {
     /// Whether the game is on, but its next move has yet to be fed to it.
     pub fn is_waiting(&self) -> bool {
         let expects_moves = self.forecast.is_some() && self.player.is_some() && self.failure.is_none();
-        expects_moves && self.turn.get().is_none() && !self.cap().ends(self.game()) && self.known_move().is_none()
+        let is_on = !self.cap().ends(self.game()) && !self.has_given_up();
+        expects_moves && is_on && self.turn.get().is_none() && self.known_move().is_none()
     }
 }

@@ -1,9 +1,12 @@
-//! Going to any frame or piece of a game, backwards or forwards.
+//! Stepping by frames, and going to any piece of a game, backwards or forwards.
 
 use std::time::Instant;
 
-use super::{PlannedMove, Playback, passed};
-use crate::game::Game;
+use super::{Playback, passed};
+use crate::{
+    base::{Result, Stop},
+    game::Game,
+};
 
 impl Playback {
     pub fn next_frame(&mut self) {
@@ -14,8 +17,8 @@ impl Playback {
     pub fn previous_frame(&mut self) {
         if self.frame == 0.0 && self.game().tally.moves > 0 {
             let wanted = self.game().tally.moves - 1;
-            self.seek(|game| game.tally.moves < wanted, None);
-            self.frame = self.turn().map_or(0, PlannedMove::frames) as f64;
+            self.go_past(|game| game.tally.moves < wanted, None, &Stop::default());
+            self.frame = self.turn().map_or(0.0, |turn| turn.ends);
         }
         self.frame = (self.frame.ceil() - 1.0).max(0.0);
     }
@@ -33,24 +36,17 @@ impl Playback {
     /// Goes to where `pieces` have been placed, or to the end. Returns false if the deadline came
     /// first, or it must wait for a move: call again to go on.
     pub fn seek_piece(&mut self, pieces: u64, deadline: Option<Instant>) -> bool {
-        self.seek(|game| game.tally.pieces < pieces, deadline)
+        self.go_past(|game| game.tally.pieces < pieces, deadline, &Stop::default())
     }
 
-    /// Goes to where the whole pieces of `position` have been placed, and then through that share of the next.
-    pub fn stand_at(&mut self, position: f64) {
-        let pieces = position as u64;
-        self.seek_piece(pieces, None);
-        let mut frames = 0;
-        while let Some(more) = self.turn().map(PlannedMove::frames).filter(|_| self.game().tally.pieces == pieces) {
-            frames += more;
-            self.make_move();
-        }
-        self.seek_piece(pieces, None);
-        self.advance(position.fract() * frames as f64, None);
+    /// The same for a job, which waits for every move but can be stopped.
+    pub fn skip_to(&mut self, pieces: u64, stop: &Stop) -> Result<()> {
+        self.go_past(|game| game.tally.pieces < pieces, None, stop);
+        stop.check().and(self.fault())
     }
 
     /// Goes to the first position that is not `before` what is sought.
-    fn seek(&mut self, before: impl Fn(&Game) -> bool, deadline: Option<Instant>) -> bool {
+    fn go_past(&mut self, before: impl Fn(&Game) -> bool, deadline: Option<Instant>, stop: &Stop) -> bool {
         let keyframe =
             &self.keyframes[self.keyframes.partition_point(|keyframe| before(&keyframe.game)).saturating_sub(1)];
         if !before(self.game()) || keyframe.game.tally.moves > self.game().tally.moves {
@@ -59,7 +55,7 @@ impl Playback {
         }
         self.frame = 0.0;
         self.over_for = 0.0;
-        while before(self.game()) && self.make_move() {
+        while before(self.game()) && !stop.requested() && self.make_move(stop) {
             if self.game().tally.moves.is_multiple_of(4) && passed(deadline) {
                 return !before(self.game());
             }

@@ -28,10 +28,10 @@ impl Playback {
         );
         let mut pages = Vec::new();
         while let Some(turn) = again.turn() {
-            if turn.landed.is_some() {
-                pages.push(Page::new(&self.rules, &again.now.paint, turn.landed, true)?);
+            if let Some((pose, _)) = turn.landed {
+                pages.push(Page::new(&self.rules, &again.now.paint, Some(pose), true)?);
             }
-            again.make_move();
+            again.finish_turn();
         }
         if pages.is_empty() { self.position_as_fumen() } else { Ok(fumen::encode(&pages)) }
     }

@@ -21,16 +21,16 @@ impl Playback {
     pub fn overrule(&mut self, choice: Move) {
         self.leave_course();
         let turn = self.plan(choice);
-        self.frame = turn.route.len() as f64;
+        self.frame = turn.locks;
         self.turn = OnceCell::from(Some(turn));
     }
 
     /// Plays on, but no further than the end of the move under way. Returns whether that came.
     pub fn finish_move(&mut self, frames: f64) -> bool {
         self.frame += frames;
-        let finished = self.turn().is_none_or(|turn| self.frame >= turn.frames() as f64);
+        let finished = self.turn().is_none_or(|turn| self.frame >= turn.ends);
         if finished {
-            self.make_move();
+            self.finish_turn();
             self.frame = 0.0;
         }
         finished
@@ -43,8 +43,9 @@ impl Playback {
         self.moves.truncate(done as usize);
         self.wells = self.wells.iter().take(done as usize + 1).copied().collect();
         self.keyframes.truncate((done / self.stride) as usize + 1);
-        self.trial = self.trial.map(|trial| Judging { cap: Cap::NONE, ..trial });
+        self.judging = self.judging.map(|judging| Judging { cap: Cap::NONE, ..judging });
         self.length = None;
+        self.gave_up.take();
         self.furthest = self.game().tally.pieces;
         self.frame = 0.0;
         self.forecast = self.forecast.take().map(|_| Forecast::empty(self.now.game));

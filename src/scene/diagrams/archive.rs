@@ -1,7 +1,7 @@
 use crate::{
     base::numbers::measure,
-    diagram::{Archive, Part},
-    scene::{Align2, Colour, Rect, Scene, Shape, Stroke, Vec2, theme, vec2},
+    diagram::Archive,
+    scene::{Align2, Colour, Name, Rect, Scene, Shape, Stroke, Vec2, theme, vec2},
 };
 
 const LABELS: f32 = 17.0;
@@ -21,16 +21,18 @@ pub fn draw(scene: &mut Scene, room: Rect, Archive { axes: [across, up], size, c
     scene.shapes.push(Shape::Tiles(empty.chain(held).collect()));
 
     let captions = [
-        (area.center_top() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, "↑", up),
-        (area.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, "→", across),
+        (room.with_max_y(area.top() - 3.0), Align2::CENTER_BOTTOM, "↑", up),
+        (room.with_min_y(area.bottom() + 3.0), Align2::CENTER_TOP, "→", across),
     ];
-    for (at, align, arrow, axis) in captions {
-        let text = format!("{arrow} {}: {} to {}", axis.name, axis.ends[0], axis.ends[1]);
-        scene.text(at, align, &text, theme::QUIET_TEXT.shrunk_to(&text, room.width()));
+    for (place, align, arrow, axis) in captions {
+        let short = format!("{arrow} {}", axis.name);
+        let long = format!("{short}: {} to {}", axis.ends[0], axis.ends[1]);
+        scene.label_any(place, align, [long, short], theme::QUIET_TEXT);
     }
-    if let Some(&(cell, rank, fitness)) = cells.iter().find(|(cell, ..)| scene.hovers(square(*cell))) {
-        scene.framed(square(cell), 1.0, Colour::CLEAR, Stroke::new(1.5, theme::TEXT));
-        scene.tip = Some(format!("The best of this style: fitness {}\nClick to watch it.", measure(fitness)));
-        scene.part = Some(Part::Individual { rank });
+    for &(cell, rank, fitness) in cells {
+        if scene.name(Name::Individual { rank }, square(cell)) {
+            scene.framed(square(cell), 1.0, Colour::CLEAR, Stroke::new(1.5, theme::TEXT));
+            scene.tip = Some(format!("The best of this style: fitness {}\nClick to watch it.", measure(fitness)));
+        }
     }
 }

@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
 
-use super::{draw_title, title_height};
+use super::Title;
 use crate::{
     diagram::{Band, Bands},
     scene::{Rect, Scene, Shape, pos2, theme},
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Bands { title, columns, details }: &Bands) {
-    let area = room.with_min_y(room.top() + title_height(title));
-    draw_title(scene, room, area, title);
+    let (title, area) = Title::new(scene, room, title);
+    title.draw(scene, area);
     // A lone column is stretched across the whole width.
     let columns: Vec<&Vec<Band>> = columns.iter().chain(columns.first().filter(|_| columns.len() == 1)).collect();
     let x = |column: usize| emath::lerp(area.left()..=area.right(), column as f32 / (columns.len() - 1) as f32);

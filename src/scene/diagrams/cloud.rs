@@ -1,16 +1,18 @@
-use super::{draw_title, title_height};
+use super::Title;
 use crate::{
     base::numbers::{brief, measure},
     diagram::Cloud,
-    scene::{Align2, Rect, Scale, Scene, Stroke, Vec2, pos2, range, theme, vec2},
+    scene::{Align2, Legend, Rect, Scale, Scene, Stroke, Style, Vec2, pos2, range, theme, vec2},
 };
 
-const STYLE: crate::scene::Style = theme::QUIET_TEXT.sized(11.0);
+const STYLE: Style = theme::QUIET_TEXT.sized(11.0);
 
 pub fn draw(scene: &mut Scene, room: Rect, Cloud { title, axes, dots, arrows, key }: &Cloud) {
-    let area = room.with_min_y(room.top() + title_height(title));
-    draw_title(scene, room, area, title);
-    let plot = Rect::from_min_max(area.min + vec2(30.0, 0.0), area.max - vec2(4.0, 30.0));
+    let (title, area) = Title::new(scene, room, title);
+    title.draw(scene, area);
+    let entries = key.iter().map(String::as_str).zip([theme::QUIET, theme::ACCENT, theme::GOAL]);
+    let legend = Legend::new(scene, entries, STYLE, area.size() * vec2(1.0, 0.3));
+    let plot = Rect::from_min_max(area.min + vec2(36.0, 0.0), area.max - vec2(4.0, 16.0 + legend.height()));
     if !plot.is_positive() {
         return;
     }
@@ -22,17 +24,17 @@ pub fn draw(scene: &mut Scene, room: Rect, Cloud { title, axes, dots, arrows, ke
     let across = Scale::new(ends[0].0..=ends[0].1, plot.left() + 6.0..=plot.right() - 6.0);
     let up = Scale::new(ends[1].0..=ends[1].1, plot.bottom() - 6.0..=plot.top() + 6.0);
     let place = |&[x, y]: &[f32; 2]| pos2(across.place(x), up.place(y));
-    let figure = theme::FIGURE.sized(10.0);
-    scene.text(plot.left_bottom(), Align2::LEFT_TOP, brief(ends[0].0), figure);
-    scene.text(plot.right_bottom(), Align2::RIGHT_TOP, brief(ends[0].1), figure);
-    scene.text(plot.left_bottom() - vec2(3.0, 0.0), Align2::RIGHT_BOTTOM, brief(ends[1].0), figure);
-    scene.text(plot.left_top() - vec2(3.0, 0.0), Align2::RIGHT_TOP, brief(ends[1].1), figure);
-    scene.text(
-        plot.center_bottom(),
-        Align2::CENTER_TOP,
-        STYLE.fit(&format!("weight of {} →", axes[0]), plot.width() - 60.0),
-        STYLE,
-    );
+    legend.draw(scene, area, Align2::LEFT_BOTTOM);
+    for (at, align, end) in [
+        (plot.left_bottom(), Align2::LEFT_TOP, ends[0].0),
+        (plot.right_bottom(), Align2::RIGHT_TOP, ends[0].1),
+        (plot.left_bottom() - vec2(3.0, 0.0), Align2::RIGHT_BOTTOM, ends[1].0),
+        (plot.left_top() - vec2(3.0, 0.0), Align2::RIGHT_TOP, ends[1].1),
+    ] {
+        scene.annotate(area, at, align, &brief(end), theme::FIGURE.sized(10.0));
+    }
+    let foot = Rect::from_x_y_ranges(plot.x_range().shrink(36.0), plot.bottom() + 1.0..=plot.bottom() + 15.0);
+    scene.label_any(foot, Align2::CENTER_TOP, ["weight of ", ""].map(|of| format!("{of}{} →", axes[0])), STYLE);
     for is_kept in [false, true] {
         for (point, _) in dots.iter().filter(|(_, kept)| *kept == is_kept) {
             let (radius, colour) = if is_kept { (3.0, theme::ACCENT) } else { (2.0, theme::QUIET.faded(0.6)) };
@@ -49,16 +51,10 @@ pub fn draw(scene: &mut Scene, room: Rect, Cloud { title, axes, dots, arrows, ke
         scene.line([from, to], stroke);
         scene.line([to + back + back.rot90() * 0.5, to, to + back - back.rot90() * 0.5], stroke);
     }
-    scene.text(
-        plot.left_top() + vec2(4.0, 2.0),
+    scene.label_any(
+        plot.shrink(3.0),
         Align2::LEFT_TOP,
-        STYLE.fit(&format!("↑ weight of {}", axes[1]), plot.width()),
+        ["weight of ", ""].map(|of| format!("↑ {of}{}", axes[1])),
         STYLE,
     );
-    let mut at = area.left_bottom();
-    for (text, colour) in key.iter().zip([theme::QUIET, theme::ACCENT, theme::GOAL]) {
-        at.x =
-            scene.text(at, Align2::LEFT_BOTTOM, STYLE.fit(text, area.right() - at.x), STYLE.coloured(colour)).right()
-                + 10.0;
-    }
 }

@@ -1,27 +1,20 @@
 use super::largest;
 use crate::{
     base::numbers::{brief, measure},
-    diagram::{Edge, Graph, Part},
-    scene::{Align2, Font, Pos2, Rect, Scene, Shape, Stroke, Style, Vec2, pos2, theme, vec2},
+    diagram::{Edge, Graph},
+    scene::{Align2, Font, Legend, Name, Pos2, Rect, Scene, Shape, Stroke, Style, Vec2, pos2, theme, vec2},
 };
 
-const LEGEND: f32 = 22.0;
-/// The most of the width that the names on one side may take.
-const LABEL_SHARE: f32 = 0.44;
+/// The most of the width that the names of the inputs and the outputs may take together.
+const LABEL_SHARE: f32 = 0.62;
 
 pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let layers = graph.nodes.iter().map(|node| node.layer + 1).max().unwrap_or(0).max(2);
     let in_layer = |layer: usize| graph.nodes.iter().filter(move |node| node.layer == layer);
     let counts: Vec<usize> = (0..layers).map(|layer| in_layer(layer).count()).collect();
-    let area = room.with_max_y(room.bottom() - LEGEND);
+    let area = room.with_max_y(room.bottom() - draw_legend(scene, room, graph) - 7.0);
     let pitch = (area.height() / counts.iter().copied().max().unwrap_or(1) as f32).min(100.0);
-    let label = theme::QUIET_TEXT.sized((pitch * 0.85).floor().clamp(7.0, 13.0));
-    let label_width = |layer: usize| {
-        in_layer(layer).map(|node| label.measure(&node.label).x).fold(0.0, f32::max).min(area.width() * LABEL_SHARE)
-    };
-    // A lone output has room for its name underneath.
-    let left = label_width(0) + 10.0;
-    let right = if counts[layers - 1] > 1 { label_width(layers - 1) + 10.0 } else { 6.0 };
+    let (label, [left, right]) = labels(scene, graph, layers, vec2(area.width(), pitch));
     let radius = (pitch * 0.34).min((area.width() - left - right) / layers as f32 * 0.25).clamp(1.5, 22.0);
     let first = area.left() + left + radius;
     let last = area.right() - right - radius;
@@ -40,6 +33,9 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     draw_edges(scene, graph, &centres, layers, radius);
 
     let brightest: Vec<f32> = (0..layers).map(|layer| largest(in_layer(layer).map(|node| node.activation))).collect();
+    // Values are shown in all nodes or in none, so that they do not come and go as they change.
+    let value_style = Style::new(Font::Mono, 12.0, theme::TEXT);
+    let value_style = scene.fitting(value_style, ["0.00"], Vec2::splat(radius * 1.8)).map(|_| value_style);
     for (index, (node, &centre)) in graph.nodes.iter().zip(&centres).enumerate() {
         let light = if node.off { 0.0 } else { (node.activation.abs() / brightest[node.layer]).clamp(0.0, 1.0) };
         if light > 0.0 {
@@ -59,40 +55,59 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
             for arm in [vec2(0.5, 0.5), vec2(0.5, -0.5)] {
                 scene.line([centre - arm * radius, centre + arm * radius], Stroke::new(2.0, theme::ALERT));
             }
-        } else if radius >= 10.0 {
-            let text = brief(node.activation.into());
-            let style = Style::new(Font::Mono, 12.0, if light > 0.53 { theme::BACKGROUND } else { theme::TEXT });
-            scene.text(centre, Align2::CENTER_CENTER, &text, style.shrunk_to(&text, radius * 1.75));
+        } else if let Some(style) = value_style {
+            let ink = if light > 0.53 { theme::BACKGROUND } else { theme::TEXT };
+            let inside = Rect::from_center_size(centre, Vec2::splat(radius * 1.8));
+            scene.label(inside, Align2::CENTER_CENTER, &brief(node.activation.into()), style.coloured(ink));
         }
         let (offset, align) = match node.layer {
             0 => (vec2(-radius - 9.0, 0.0), Align2::RIGHT_CENTER),
             layer if layer + 1 == layers && counts[layer] > 1 => (vec2(radius + 9.0, 0.0), Align2::LEFT_CENTER),
-            _ => (vec2(0.0, radius + 10.0), Align2::CENTER_TOP),
+            _ => (vec2(0.0, radius + 6.0), Align2::CENTER_TOP),
         };
-        if !node.label.is_empty() && pitch >= 7.0 {
-            scene.text(centre + offset, align, label.fit(&node.label, area.width() * LABEL_SHARE), label);
+        if let Some(style) = label.filter(|_| !node.label.is_empty()) {
+            let mut at = centre + offset;
+            if align == Align2::CENTER_TOP {
+                at.x = at.x.min(area.right() - style.measure(&node.label).x / 2.0);
+            }
+            scene.annotate(area, at, align, &node.label, style);
         }
         let hidden = || format!("node {}", graph.nodes[..=index].iter().filter(|node| node.label.is_empty()).count());
-        if scene.hovers(Rect::from_center_size(centre, Vec2::splat(radius * 2.0))) {
+        if scene.name(Name::Node(index), Rect::from_center_size(centre, Vec2::splat(radius * 2.0))) {
             let name = if node.label.is_empty() { hidden() } else { node.label.clone() };
             scene.tip = Some(format!(
                 "{name} {} {}",
                 if graph.is_difference { "differs by" } else { "has the value" },
                 measure(node.activation.into())
             ));
-            scene.part = Some(Part::Node(index));
         }
     }
+}
 
-    let mut at = room.right_bottom();
+/// The style in which every input and output can be named, and the margins that the names need on the two sides.
+fn labels(scene: &Scene, graph: &Graph, layers: usize, room: Vec2) -> (Option<Style>, [f32; 2]) {
+    let names = |layer: usize| graph.nodes.iter().filter(move |node| node.layer == layer).map(|node| &node.label);
+    // A lone output has its name underneath.
+    let outputs = names(layers - 1).filter(|_| names(layers - 1).count() > 1);
+    let usual = theme::QUIET_TEXT.sized(13.0);
+    let widths = [usual.widest(names(0)), usual.widest(outputs)];
+    let share = widths[0] / (widths[0] + widths[1]).max(1.0);
+    let style = scene.fitting(usual, names(0), room * vec2(LABEL_SHARE * share, 0.95));
+    let scale = style.map_or(0.0, |style| style.size / usual.size);
+    (style, widths.map(|width| if width * scale > 0.0 { width * scale + 10.0 } else { 4.0 }))
+}
+
+/// Returns the height that it takes at the foot of `room`.
+fn draw_legend(scene: &mut Scene, room: Rect, graph: &Graph) -> f32 {
     let changed = graph.edges.iter().any(|edge| edge.changed).then_some(("changed", theme::TEXT));
     let grown =
         graph.growth.iter().filter(|(_, genes)| !genes.is_empty()).map(|(name, _)| (name.as_str(), theme::GOAL));
     let signs =
-        if graph.is_difference { ["lower with A", "A minus B: higher with A"] } else { ["pulls down", "pushes up"] };
-    for (text, colour) in signs.into_iter().zip([theme::NEGATIVE, theme::POSITIVE]).chain(changed).chain(grown) {
-        at.x = scene.text(at, Align2::RIGHT_BOTTOM, text, theme::QUIET_TEXT.coloured(colour)).left() - 16.0;
-    }
+        if graph.is_difference { ["A minus B: higher with A", "lower with A"] } else { ["pushes up", "pulls down"] };
+    let entries = signs.into_iter().zip([theme::POSITIVE, theme::NEGATIVE]).chain(changed).chain(grown);
+    let legend = Legend::new(scene, entries, theme::QUIET_TEXT, room.size() * vec2(1.0, 0.2));
+    legend.draw(scene, room, Align2::RIGHT_BOTTOM);
+    legend.height()
 }
 
 fn is_new(graph: &Graph, edge: &Edge) -> bool {
@@ -123,11 +138,11 @@ fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize,
         }
         let colour = theme::signed(if signal(edge) == 0.0 { edge.weight } else { signal(edge) });
         scene.shapes.push(Shape::Curve { points, stroke: Stroke::new(width, colour.faded(0.1 + 0.9 * strength)) });
-        if scene.pointer().is_some_and(|pointer| passes_near(points, pointer)) {
+        let is_pointed = scene.pointer().is_some_and(|pointer| passes_near(points, pointer));
+        if scene.name_shape(Name::Edge { gene: edge.gene }, Rect::from_two_pos(from, to), is_pointed) {
             let [weight, input, product] =
                 [edge.weight, graph.nodes[edge.from].activation, signal(edge)].map(|value| measure(value.into()));
             scene.tip = Some(format!("weight {weight} × input {input} = {product}"));
-            scene.part = Some(Part::Edge { gene: edge.gene });
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::{draw_title, largest, title_height};
+use super::{Title, largest};
 use crate::{
     base::numbers::{brief, measure},
     diagram::{HeatMap, Ruler},
@@ -10,15 +10,15 @@ const LARGEST_CELL: f32 = 30.0;
 const LEGIBLE_CELL: f32 = 26.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, HeatMap { title, columns, values, marked, unit, across, down }: &HeatMap) {
-    let figure = theme::FIGURE.sized(10.0);
-    let mut area = room.with_min_y(room.top() + title_height(title));
+    let figure = scene.legible(theme::FIGURE.sized(10.0));
+    let (title, mut area) = Title::new(scene, room, title);
     let rulers = if across.name.is_empty() { Vec2::ZERO } else { vec2(30.0, 28.0) };
     area.min.x += rulers.x;
     area.max.y -= rulers.y;
     let size = vec2(*columns as f32, values.len().div_ceil(*columns) as f32);
     let cell = (area.size() / size).min_elem().clamp(0.0, LARGEST_CELL);
     let area = Rect::from_center_size(area.center(), size * cell);
-    draw_title(scene, room, area, title);
+    title.draw(scene, area);
     scene.fill(area.expand(2.0), 3.0, theme::BACKGROUND);
     let square = |index: usize| {
         Rect::from_min_size(
@@ -34,34 +34,30 @@ pub fn draw(scene: &mut Scene, room: Rect, HeatMap { title, columns, values, mar
     };
     scene.shapes.push(Shape::Tiles(shown().map(tile).collect()));
     for (index, &value) in shown().filter(|_| cell >= LEGIBLE_CELL && !unit.is_empty()) {
-        let text = brief(value.into());
         let ink = if value.abs() > 0.6 * scale { theme::BACKGROUND } else { theme::TEXT };
-        scene.text(
-            square(index).center(),
-            Align2::CENTER_CENTER,
-            &text,
-            figure.coloured(ink).shrunk_to(&text, cell - 2.0),
-        );
+        scene.label(square(index).shrink(1.0), Align2::CENTER_CENTER, &brief(value.into()), figure.coloured(ink));
     }
     for &index in marked {
         scene.framed(square(index).expand(1.5), 2.0, Colour::CLEAR, Stroke::new(1.5, theme::ACCENT));
     }
     if rulers != Vec2::ZERO {
         let mut ticks = |ruler: &Ruler, first: Pos2, way: Vec2, align: Align2| {
-            let needed = ruler.ticks.iter().map(|tick| figure.measure(tick).dot(way) + 2.0).fold(0.0, f32::max);
+            let needed = ruler.ticks.iter().map(|tick| figure.measure(tick).dot(way) + 4.0).fold(0.0, f32::max);
             for (index, tick) in ruler.ticks.iter().enumerate().step_by((needed / cell.max(0.1)) as usize + 1) {
-                scene.text(first + way * cell * (index as f32 + 0.5), align, tick, figure);
+                scene.annotate(room, first + way * cell * (index as f32 + 0.5), align, tick, figure);
             }
         };
         ticks(across, area.left_bottom() + vec2(0.0, 2.0), Vec2::X, Align2::CENTER_TOP);
         ticks(down, area.left_top() - vec2(5.0, 0.0), Vec2::Y, Align2::RIGHT_CENTER);
-        let names = format!("across: {}. Up the side: {}", across.name, down.name);
-        let style = theme::QUIET_TEXT.sized(11.0);
-        scene.text(
-            Pos2::new(room.center().x, area.bottom() + 15.0),
+        let names = [
+            format!("across: {}. Up the side: {}", across.name, down.name),
+            format!("→ {}  ↑ {}", across.name, down.name),
+        ];
+        scene.label_any(
+            room.with_min_y(area.bottom() + 16.0),
             Align2::CENTER_TOP,
-            style.fit(&names, room.width()),
-            style,
+            names,
+            theme::QUIET_TEXT.sized(11.0),
         );
     }
     if let Some(pointer) = scene.pointer().filter(|&pointer| area.contains(pointer)) {

@@ -15,7 +15,7 @@ mod well_picture;
 mod wells;
 mod windows;
 
-use super::{Align2, Rect, Scene, Style, split, theme};
+use super::{Align2, Colour, Paragraph, Rect, Scene, Style, split, theme, vec2};
 use crate::diagram::Diagram;
 
 pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
@@ -37,7 +37,7 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
         Diagram::Correction(update) => correction::draw(scene, room, update),
         Diagram::Cloud(cloud) => cloud::draw(scene, room, cloud),
         Diagram::Culling(players) => culling::draw(scene, room, players),
-        Diagram::Note(text) => draw_note(scene, room, text, theme::QUIET_TEXT),
+        Diagram::Note(text) => _ = scene.paragraph(room, Align2::LEFT_CENTER, text, theme::QUIET_TEXT),
         Diagram::Trace(trace) => trace::draw(scene, room, trace),
         Diagram::Tiled(parts) => {
             let rows = |columns: usize| parts.len().div_ceil(columns);
@@ -58,34 +58,70 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Diagram) {
     }
 }
 
-/// Wraps `text`, in a smaller size if that makes it fit.
-pub fn draw_note(scene: &mut Scene, room: Rect, text: &str, style: Style) {
-    let wrapped = |style: Style| (style, style.wrap(text, room.width()), style.measure("").y);
-    let mut sizes = [0.0, 1.0, 2.0].map(|less| wrapped(style.sized(style.size - less))).into_iter();
-    let fitting = sizes.find(|(_, lines, pitch)| lines.len() as f32 * pitch <= room.height() + 2.0);
-    let (style, lines, pitch) = fitting.unwrap_or_else(|| wrapped(style.sized(style.size - 2.0)));
-    let shown = lines.len().min(((room.height() + 2.0) / pitch) as usize);
-    let top = room.center().y - pitch * shown as f32 / 2.0;
-    for (index, line) in lines.iter().take(shown).enumerate() {
-        scene.text(super::pos2(room.left(), top + pitch * index as f32), Align2::LEFT_TOP, line, style);
+/// A diagram's title, on up to two lines. A room too small for it goes all to the figure.
+struct Title {
+    paragraph: Option<Paragraph>,
+    room: Rect,
+}
+
+impl Title {
+    const GAP: f32 = 7.0;
+
+    /// Also returns what is left of `room` for the figure.
+    fn new(scene: &Scene, room: Rect, text: &str) -> (Self, Rect) {
+        let most = vec2(room.width(), (room.height() * 0.3).min(27.0));
+        let paragraph = Paragraph::fitting(scene, text, theme::QUIET_TEXT, most).filter(|_| !text.is_empty());
+        let height = paragraph.as_ref().map_or(0.0, |paragraph| paragraph.size().y + Self::GAP);
+        (Self { paragraph, room }, room.with_min_y(room.top() + height))
     }
-    if shown < lines.len() {
-        scene.tip(room, || style.wrap(text, 320.0).join("\n"));
+
+    fn draw(&self, scene: &mut Scene, figure: Rect) {
+        if let Some(paragraph) = &self.paragraph {
+            paragraph.draw(scene, self.room.with_max_y(figure.top() - Self::GAP), Align2::CENTER_BOTTOM);
+        }
     }
 }
 
-/// The room that [`draw_title`] takes above a figure.
-fn title_height(title: &str) -> f32 {
-    if title.is_empty() { 0.0 } else { 20.0 }
+/// Rows that each have a name on the left and a number on the right, if all the names fit.
+struct Rows {
+    area: Rect,
+    pitch: f32,
+    /// The style of the names, and their width.
+    names: Option<(Style, f32)>,
 }
 
-/// Writes `title` over `figure`, keeping within `room`.
-fn draw_title(scene: &mut Scene, room: Rect, figure: Rect, title: &str) {
-    if !title.is_empty() {
-        let at = super::pos2(room.center().x, figure.top() - 5.0);
-        let style = theme::QUIET_TEXT.shrunk_to(title, room.width());
-        let style = style.sized(style.size.max(10.0));
-        scene.text(at, Align2::CENTER_BOTTOM, style.fit(title, room.width()), style);
+impl Rows {
+    fn new<'a>(scene: &Scene, room: Rect, names: impl Iterator<Item = &'a String> + Clone, highest: f32) -> Self {
+        let count = names.clone().count() as f32;
+        let pitch = (room.height() / count).min(highest);
+        let style =
+            scene.fitting(theme::QUIET_TEXT.sized(13.0), names.clone(), vec2(room.width() * 0.55, pitch * 0.95));
+        let area = Rect::from_center_size(room.center(), vec2(room.width(), pitch * count));
+        Self { area, pitch, names: style.map(|style| (style, style.widest(names))) }
+    }
+
+    /// What is left between the names and the numbers.
+    fn track(&self) -> Rect {
+        let Some((style, width)) = self.names else { return self.area };
+        let left = self.area.left() + width + 8.0;
+        self.area
+            .with_min_x(left)
+            .with_max_x((self.area.right() - Self::figure(style).measure("-0.00").x - 6.0).max(left))
+    }
+
+    fn figure(names: Style) -> Style {
+        theme::FIGURE.sized(names.size.min(12.0)).coloured(theme::TEXT)
+    }
+
+    fn row(&self, index: usize) -> Rect {
+        Rect::from_min_size(self.area.min + vec2(0.0, self.pitch * index as f32), vec2(self.area.width(), self.pitch))
+    }
+
+    fn label(&self, scene: &mut Scene, index: usize, name: &str, ink: Colour, number: &str) {
+        let Some((style, width)) = self.names else { return };
+        let row = self.row(index);
+        scene.text(row.left_center() + vec2(width, 0.0), Align2::RIGHT_CENTER, name, style.coloured(ink));
+        scene.label(row.with_min_x(self.track().right() + 2.0), Align2::RIGHT_CENTER, number, Self::figure(style));
     }
 }
 

@@ -1,36 +1,25 @@
-use super::{draw_title, title_height};
+use super::{Rows, Title};
 use crate::{
     base::numbers::{brief, measure},
     diagram::{Bell, Spread, Spreads},
-    scene::{Align2, Pos2, Rect, Scale, Scene, Shape, Stroke, pos2, theme, vec2},
+    scene::{Pos2, Rect, Scale, Scene, Shape, Stroke, pos2, theme, vec2},
 };
 
 /// Points on each side of a bell's peak, out to 3.2 deviations.
 const POINTS: i8 = 16;
 
 pub fn draw(scene: &mut Scene, room: Rect, Spreads { title, rows, kept }: &Spreads) {
-    let area = room.with_min_y(room.top() + title_height(title));
-    let pitch = (area.height() / rows.len() as f32).min(80.0);
-    let area = Rect::from_center_size(area.center(), vec2(area.width(), pitch * rows.len() as f32));
-    draw_title(scene, room, area, title);
-
-    let size = (pitch * 0.85).floor().clamp(7.0, 13.0);
-    let label = theme::QUIET_TEXT.sized(size);
-    let figure = theme::FIGURE.sized(size.min(12.0)).coloured(theme::TEXT);
-    let widest = rows.iter().map(|row| label.measure(&row.label).x).fold(0.0, f32::max).min(area.width() * 0.35);
-    let left = area.left() + widest + 8.0;
-    let track = area.with_min_x(left).with_max_x((area.right() - figure.measure("-0.00").x - 6.0).max(left));
+    let (title, area) = Title::new(scene, room, title);
+    let places = Rows::new(scene, area, rows.iter().map(|row| &row.label), 80.0);
+    title.draw(scene, places.area);
+    let track = places.track();
     scene.line([track.center_top(), track.center_bottom()], Stroke::new(1.0, theme::LINE));
 
     for (index, row) in rows.iter().enumerate() {
-        let place = Rect::from_min_size(track.left_top() + vec2(0.0, pitch * index as f32), vec2(track.width(), pitch));
+        let place = places.row(index).intersect(track);
         let Some(&Bell { mean, deviation }) = row.bells.last() else { continue };
-        draw_row(scene, place.shrink2(vec2(0.0, pitch * 0.12)), row, *kept);
-        if pitch >= 7.0 {
-            let y = place.center().y;
-            scene.text(pos2(area.left() + widest, y), Align2::RIGHT_CENTER, label.fit(&row.label, widest), label);
-            scene.text(pos2(area.right(), y), Align2::RIGHT_CENTER, brief(mean.into()), figure);
-        }
+        draw_row(scene, place.shrink2(vec2(0.0, places.pitch * 0.12)), row, *kept);
+        places.label(scene, index, &row.label, theme::QUIET, &brief(mean.into()));
         scene.tip(place, || format!("{}: {} ± {}", row.label, measure(mean.into()), measure(deviation.into())));
     }
 }

@@ -1,15 +1,15 @@
-use super::{draw_title, title_height};
+use super::Title;
 use crate::{
     diagram::Trace,
     scene::{Align2, Rect, Scale, Scene, Shape, Stroke, pos2, theme},
 };
 
 pub fn draw(scene: &mut Scene, room: Rect, Trace { title, values, span, levels }: &Trace) {
-    let area = room.with_min_y(room.top() + title_height(title));
-    draw_title(scene, room, area, title);
+    let (title, area) = Title::new(scene, room, title);
+    title.draw(scene, area);
     let (Some((low, _)), Some((high, _))) = (levels.first(), levels.last()) else { return };
-    let style = theme::FIGURE.sized(10.0);
-    let labels = levels.iter().map(|(_, label)| style.measure(label).x).fold(0.0, f32::max);
+    let style = scene.legible(theme::FIGURE.sized(10.0));
+    let labels = style.widest(levels.iter().map(|(_, label)| label));
     let plot = area.with_min_x(area.left() + labels + 6.0).shrink2((3.0, 5.0).into());
     if !plot.is_positive() {
         return;
@@ -21,7 +21,7 @@ pub fn draw(scene: &mut Scene, room: Rect, Trace { title, values, span, levels }
             [pos2(plot.left(), up.place(*level)), pos2(plot.right(), up.place(*level))],
             Stroke::new(1.0, theme::LINE),
         );
-        scene.text(pos2(plot.left() - 6.0, up.place(*level)), Align2::RIGHT_CENTER, label, style);
+        scene.annotate(room, pos2(plot.left() - 6.0, up.place(*level)), Align2::RIGHT_CENTER, label, style);
     }
 
     let pitch = plot.width() / (*span).max(2).saturating_sub(1) as f32;

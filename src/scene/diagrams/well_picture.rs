@@ -1,26 +1,26 @@
-use super::{draw_title, largest, title_height};
+use super::{Title, largest};
 use crate::{
     base::numbers::measure,
     diagram::{Overlaid, WellPicture},
-    scene::{Align2, Colour, Font, Rect, Scene, Shape, Stroke, Style, theme, vec2, well::Grid},
+    scene::{Align2, Colour, Font, Legend, Rect, Scene, Shape, Stroke, Style, theme, vec2, well::Grid},
 };
 
 const LARGEST_CELL: f32 = 26.0;
-const KEY_LINE: f32 = 15.0;
 const MARKS: [Colour; 4] = [theme::GOAL, theme::ALERT, theme::ACCENT, theme::PIECES[2]];
 
 pub fn draw(scene: &mut Scene, room: Rect, picture: &WellPicture) {
     let WellPicture { title, columns, rows, filled, shading, overlays } = picture;
     let marks = || overlays.iter().filter(|it| it.piece.is_none()).zip(MARKS.into_iter().cycle());
     let ends = shading.iter().flat_map(|it| it.ends.iter().zip([theme::NEGATIVE, theme::POSITIVE]));
-    let entries = ends.chain(marks().map(|(it, colour)| (&it.label, colour))).filter(|(text, _)| !text.is_empty());
-    let key = key_lines(entries, room.width());
-    let mut area = room.with_min_y(room.top() + title_height(title));
-    area.max.y -= key.len() as f32 * KEY_LINE + 4.0;
+    let entries = ends.chain(marks().map(|(it, colour)| (&it.label, colour)));
+    let entries = entries.map(|(text, colour)| (text.as_str(), colour));
+    let legend = Legend::new(scene, entries, theme::QUIET_TEXT.sized(11.0), room.size() * vec2(1.0, 0.35));
+    let (title, mut area) = Title::new(scene, room, title);
+    area.max.y -= legend.height() + 5.0;
     let size = vec2(*columns as f32, *rows as f32);
     let cell = (area.size() / size).min_elem().clamp(0.0, LARGEST_CELL);
     let grid = Grid { rect: Rect::from_center_size(area.center(), size * cell), cell, rows: *rows };
-    draw_title(scene, room, grid.rect, title);
+    title.draw(scene, grid.rect);
     scene.framed(grid.rect.expand(2.0), 3.0, theme::BACKGROUND, Stroke::new(1.0, theme::LINE));
     let square = |&(x, y): &(usize, usize)| grid.square(x as f32, y as f32).shrink(if cell >= 6.0 { 0.5 } else { 0.0 });
     let is_filled = |&(x, y): &(usize, usize)| filled.get(y).is_some_and(|row| row >> x & 1 == 1);
@@ -53,13 +53,10 @@ pub fn draw(scene: &mut Scene, room: Rect, picture: &WellPicture) {
                 Stroke::new(1.0, colour),
             );
         }
-        let style = Style::new(
-            Font::Bold,
-            (cell * 0.8).floor().max(6.0),
-            if index == 0 { theme::BACKGROUND } else { theme::TEXT },
-        );
-        if let Some(square) = squares.get(squares.len() / 2).filter(|_| !overlay.label.is_empty()) {
-            scene.text(square.center(), Align2::CENTER_CENTER, &overlay.label, style);
+        let style =
+            Style::new(Font::Bold, (cell * 0.8).floor(), if index == 0 { theme::BACKGROUND } else { theme::TEXT });
+        if let Some(square) = squares.get(squares.len() / 2).filter(|square| scene.is_clear(**square)) {
+            scene.label(*square, Align2::CENTER_CENTER, &overlay.label, style);
         }
     }
     for (overlay, colour) in marks() {
@@ -68,30 +65,5 @@ pub fn draw(scene: &mut Scene, room: Rect, picture: &WellPicture) {
             scene.tip(square, || overlay.label.clone());
         }
     }
-    for (index, (line, width)) in key.iter().enumerate() {
-        let mut at = grid.rect.center_bottom() + vec2(-width / 2.0, 5.0 + KEY_LINE * index as f32);
-        for (text, colour) in line {
-            at.x = scene.text(at, Align2::LEFT_TOP, text, KEY.coloured(*colour)).right() + KEY_GAP;
-        }
-    }
-}
-
-const KEY: Style = theme::QUIET_TEXT.sized(11.0);
-const KEY_GAP: f32 = 10.0;
-
-/// As many on a line as fit, and each line's width.
-fn key_lines<'a>(entries: impl Iterator<Item = (&'a String, Colour)>, room: f32) -> Vec<(Vec<(String, Colour)>, f32)> {
-    let mut lines: Vec<(Vec<(String, Colour)>, f32)> = Vec::new();
-    for (text, colour) in entries {
-        let text = KEY.fit(text, room);
-        let width = KEY.measure(&text).x;
-        match lines.last_mut().filter(|(_, taken)| taken + KEY_GAP + width <= room) {
-            Some((line, taken)) => {
-                line.push((text, colour));
-                *taken += KEY_GAP + width;
-            }
-            None => lines.push((vec![(text, colour)], width)),
-        }
-    }
-    lines
+    legend.draw(scene, room.with_min_y(grid.rect.bottom() + 5.0), Align2::CENTER_TOP);
 }

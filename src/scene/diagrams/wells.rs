@@ -1,4 +1,4 @@
-use super::{draw_title, title_height};
+use super::Title;
 use crate::{
     diagram::{Thumbnail, Wells},
     scene::{
@@ -12,7 +12,7 @@ const GAP: f32 = 8.0;
 const LARGEST_CELL: f32 = 16.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, Wells { title, columns, rows, places, wells }: &Wells) {
-    let area = room.with_min_y(room.top() + title_height(title));
+    let (title, area) = Title::new(scene, room, title);
     let cells = vec2(*columns as f32, *rows as f32);
     let margin = vec2(GAP, GAP + CAPTION_HEIGHT);
     let counts = |across: usize| vec2(across as f32, places.div_ceil(across) as f32);
@@ -22,7 +22,7 @@ pub fn draw(scene: &mut Scene, room: Rect, Wells { title, columns, rows, places,
     let cell = cell(across);
     let pitch = cell * cells + margin;
     let area = Rect::from_center_size(area.center(), pitch * counts(across) - Vec2::splat(GAP));
-    draw_title(scene, room, area, title);
+    title.draw(scene, area);
 
     for place in 0..*places {
         let corner = area.min + pitch * vec2((place % across) as f32, (place / across) as f32);
@@ -49,9 +49,8 @@ fn draw_sketch(scene: &mut Scene, grid: &Grid, columns: usize, well: &Thumbnail)
         scene.shapes.push(Shape::Tiles(filled.chain(piece).collect()));
     }
 
-    let style = theme::FIGURE.coloured(colour).shrunk_to(&well.caption, grid.rect.width() + GAP - 2.0);
-    if style.size >= 7.0 {
-        scene.text(grid.rect.center_bottom() + vec2(0.0, 5.0), Align2::CENTER_TOP, &well.caption, style);
-    }
+    let foot =
+        Rect::from_min_size(grid.rect.left_bottom() + vec2(0.0, 5.0), vec2(grid.rect.width(), CAPTION_HEIGHT - 5.0));
+    scene.label(foot, Align2::CENTER_TOP, &well.caption, theme::FIGURE.coloured(colour));
     scene.tip(grid.rect, || well.caption.clone());
 }

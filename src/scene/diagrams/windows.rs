@@ -1,4 +1,4 @@
-use super::{draw_title, largest, title_height};
+use super::{Title, largest};
 use crate::{
     base::numbers::{brief, measure},
     diagram::Windows,
@@ -11,11 +11,11 @@ const LARGEST_CELL: f32 = 28.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, view: &Windows) {
     let Windows { title, columns, width, verdicts, .. } = view;
-    let area = room.with_min_y(room.top() + title_height(title));
+    let (title, area) = Title::new(scene, room, title);
     let size = vec2(*columns as f32, (ROWS + verdicts.len()) as f32 + 0.5);
     let cell = (area.size() / size).min_elem().clamp(0.0, LARGEST_CELL);
     let area = Rect::from_center_size(area.center(), size * cell);
-    draw_title(scene, room, area, title);
+    title.draw(scene, area);
     let grid = Grid { rect: area.with_max_y(area.top() + ROWS as f32 * cell), cell, rows: ROWS };
     draw_stack(scene, &grid, view);
 
@@ -34,8 +34,8 @@ pub fn draw(scene: &mut Scene, room: Rect, view: &Windows) {
         let fill = theme::BACKGROUND.towards(theme::signed(verdict), (verdict.abs() / scale).max(0.0) * 0.6);
         scene.framed(plate, cell * 0.2, fill, Stroke::new(1.2, if lit { theme::ACCENT } else { theme::LINE }));
         if verdict.is_finite() {
-            let style = theme::FIGURE.sized((cell * 0.6).floor().clamp(6.0, 13.0)).coloured(theme::TEXT);
-            scene.text(plate.center(), Align2::CENTER_CENTER, brief(verdict.into()), style);
+            let style = theme::FIGURE.sized((cell * 0.6).floor().min(13.0)).coloured(theme::TEXT);
+            scene.label(plate, Align2::CENTER_CENTER, &brief(verdict.into()), style);
             scene.tip(plate, || format!("columns {left} to {}: {}", left + width - 1, measure(verdict.into())));
         }
     }
