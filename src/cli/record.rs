@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result, Seed, files, names::Choice},
-    film::{Container, Direction, Export, Film, FilmLayout, LONGEST_SECONDS, Reel, Size},
+    film::{Container, Direction, Export, Film, FilmLayout, FrameRate, LONGEST_SECONDS, Reel, Size, sequence},
     game::Rules,
     require,
 };
@@ -30,9 +30,9 @@ pub struct Record {
     /// In pixels, up to 3840x2160. Higher than wide gives an upright layout
     #[arg(long, default_value = "1280x720")]
     size: Size,
-    /// Frames a second, up to 120, or 50 for a GIF [default: 30, or 25 for a GIF]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=120))]
-    fps: Option<u32>,
+    /// Frames a second, such as 24 or 29.97: up to 120, or 50 for a GIF [default: 30, or 25 for a GIF]
+    #[arg(long, value_name = "N")]
+    fps: Option<FrameRate>,
     /// Times the normal speed of play, which is about three pieces a second [default: 2]
     #[arg(long, value_name = "X")]
     speed: Option<f64>,
@@ -72,18 +72,20 @@ impl Record {
     pub fn run(self) -> Result<()> {
         let container = self.check()?;
         let stop = interruption()?;
-        let fps = self.fps.unwrap_or(container.usual_fps());
+        let fps = self.fps.unwrap_or(container.usual_fps().into());
         // Started first, since that finds out whether the file can be written.
-        let mut film = Film::start(&self.out, self.size, fps)?;
+        let mut film = if self.transparent {
+            Film::start_numbered(&self.out, self.size)
+        } else {
+            Film::start(&self.out, self.size, fps)
+        }?;
         let script = self.direction()?.script(&self.things, &stop)?;
         script.notice.iter().for_each(tell);
-        let mut reel = Reel::new(&script, &stop)?;
+        let mut reel = if self.no_text { Reel::in_any_language(&script, &stop) } else { Reel::new(&script, &stop) }?;
+        reel.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         let export =
             Export { size: self.size, fps, mute: self.mute, no_text: self.no_text, transparent: self.transparent };
         let frames = export.frames(&reel);
-        if self.transparent {
-            (0..frames).try_for_each(|frame| check_target(&Export::numbered(&self.out, frame), self.force))?;
-        }
         if let Some(Seed(seed)) = script.seed.filter(|_| self.seed.is_none() && script.source.is_none()) {
             tell(format_args!("seed {seed}"));
         }
@@ -93,15 +95,16 @@ impl Record {
         bar.finish_and_clear();
         let frame = frame?;
         let cut_short = frame < frames && stop.requested();
-        if cut_short && self.out.exists() {
-            film.path = beside(&self.out);
+        if cut_short && self.is_taken(&self.out) {
+            film.path = self.spare_name();
         }
-        let path = if self.transparent { Export::numbered(&self.out, 0) } else { film.finish()? }.display().to_string();
+        let path = film.finish()?;
+        let path = if self.transparent { sequence::numbered(&path, 0) } else { path }.display().to_string();
         if let Some(subtitles) = self.subtitles.as_ref().filter(|_| !cut_short) {
             files::write_text(subtitles, &reel.subtitles())?;
         }
 
-        let seconds = frame as f64 / f64::from(fps);
+        let seconds = fps.time_of(frame);
         if cut_short {
             tell(format_args!("stopped early; {path} is {seconds:.1} s long"));
         }
@@ -117,6 +120,9 @@ impl Record {
             "--transparent writes PNG frames, so --out must end in .png"
         );
         check_target(&self.out, self.force || self.transparent)?;
+        if self.transparent {
+            sequence::existing(&self.out).iter().try_for_each(|picture| check_target(picture, self.force))?;
+        }
         if let Some(subtitles) = &self.subtitles {
             let shown = subtitles.display();
             require!(
@@ -133,7 +139,7 @@ impl Record {
             require!((0.01..=1_000.0).contains(&speed), "speed must be from 0.01 to 1,000, not {speed}");
         }
         require!(
-            container != Container::Gif || self.fps.is_none_or(|fps| fps <= 50),
+            container != Container::Gif || self.fps.is_none_or(|fps| fps.per_second() <= 50.0),
             "a GIF cannot show more than 50 frames a second; record an .mp4"
         );
         require!(
@@ -154,11 +160,16 @@ impl Record {
             start: self.start,
         })
     }
-}
 
-/// A free name for an unfinished film, which must not replace a whole one.
-fn beside(path: &Path) -> PathBuf {
-    let extension = path.extension().unwrap_or_default().display();
-    let mut names = (1u64..).map(|number| path.with_extension(format!("part{number}.{extension}")));
-    names.find(|name| name.symlink_metadata().is_err()).expect("there is no last number")
+    /// Whether there is a film of this name already.
+    fn is_taken(&self, path: &Path) -> bool {
+        if self.transparent { !sequence::existing(path).is_empty() } else { path.symlink_metadata().is_ok() }
+    }
+
+    /// A free name for an unfinished film, which must not replace a whole one.
+    fn spare_name(&self) -> PathBuf {
+        let extension = self.out.extension().unwrap_or_default().display();
+        let mut names = (1u64..).map(|number| self.out.with_extension(format!("part{number}.{extension}")));
+        names.find(|name| !self.is_taken(name)).expect("there is no last number")
+    }
 }

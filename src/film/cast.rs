@@ -1,7 +1,7 @@
 //! Who is in a shot.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -12,8 +12,11 @@ use crate::{
         Error, Result, Seed, Stop,
         numbers::{count, spread},
     },
-    game::Rules,
-    lab::{Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run, lineage::Lineage},
+    game::{DuelReplay, Rules},
+    lab::{
+        Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run,
+        lineage::{Lineage, Place},
+    },
     learn::{Snapshot, Stream},
     play::{Actor, Bout, Playback},
     player::SavedPlayer,
@@ -27,7 +30,8 @@ const WALL_PLACES: usize = 40;
 /// Finds what a script's shots name. Each run is read once.
 pub(super) struct Cast<'a> {
     pub script: &'a Script,
-    runs: HashMap<PathBuf, Arc<RunRecord>>,
+    /// By folder, and by whether it is as it stood when the script was written.
+    runs: HashMap<(PathBuf, bool), Arc<RunRecord>>,
 }
 
 impl<'a> Cast<'a> {
@@ -35,33 +39,78 @@ impl<'a> Cast<'a> {
         Self { script, runs: HashMap::new() }
     }
 
-    /// As the command line would have them.
+    /// What a shot is of, as the script writes it.
     pub fn names(&self, shot: &Shot) -> Result<Vec<String>> {
-        let is_of_nothing =
-            shot.of.is_empty() && shot.players.is_empty() && shot.replays.is_empty() && shot.duel.is_none();
-        let names = if is_of_nothing { &[CHAMPION.into()][..] } else { &shot.of };
-        let in_full = |name: &String| {
-            require!(
-                !name.starts_with('@') || !self.script.run.is_empty(),
-                "say what this shot is `of`, or give the script a `run`"
-            );
-            Ok(if name.starts_with('@') { of_run(&self.script.run, name) } else { name.clone() })
-        };
-        names.iter().map(in_full).collect()
+        let is_of_nothing = shot.subject_count() == 0 && shot.duel.is_none();
+        let names = if is_of_nothing { vec![CHAMPION.into()] } else { shot.of.clone() };
+        require!(
+            !self.script.run.is_empty() || !names.iter().any(|name| name.starts_with('@')),
+            "say what this shot is `of`, or give the script a `run`"
+        );
+        Ok(names)
     }
 
-    /// The run that `name` is of, and its step if it names one.
+    /// A name as the command line would have it.
+    pub fn in_full(&self, name: &str) -> String {
+        if name.starts_with('@') { of_run(&self.script.run, name) } else { name.into() }
+    }
+
+    /// What to call each of `names`: its label, or else as little of it as tells it from the others.
+    pub fn titles(&self, names: &[String], labels: &[String]) -> Vec<String> {
+        let names: Vec<String> = names.iter().map(|name| self.in_full(name)).collect();
+        let mut titles = distinct_names(names.iter().map(Path::new));
+        titles.iter_mut().zip(labels).for_each(|(title, label)| title.clone_from(label));
+        titles
+    }
+
+    /// The run that `name` is of, and its step if it names one. An `@` name is of the run as the script fixed it,
+    /// unless it names a later step.
     pub fn run(&mut self, name: &str) -> Result<(Arc<RunRecord>, Option<u64>)> {
-        let address = RunAddress::parse(name);
-        let folder = address.as_ref().map_or(Path::new(name), |address| address.folder);
-        require!(holds_run(folder), "this view takes run folders, and `{name}` is not one");
-        if !self.runs.contains_key(folder) {
-            self.runs.insert(folder.into(), RunRecord::read(folder)?.into());
-        }
-        let record = self.runs[folder].clone();
-        champion(&record)?;
-        let step = address.map(|address| address.step(&record)).transpose()?;
+        let full = self.in_full(name);
+        let address = RunAddress::parse(&full);
+        let folder = address.as_ref().map_or(Path::new(&full), |address| address.folder);
+        require!(holds_run(folder), "this view takes run folders, and `{full}` is not one");
+        let latest = self.cached((folder.into(), false), || RunRecord::read(folder))?;
+        champion(&latest)?;
+        let step = address.as_ref().map(|address| address.step(&latest)).transpose()?;
+        let record = match &self.script.as_of {
+            Some(as_of) if name.starts_with('@') && step.is_none_or(|step| step <= as_of.step) => {
+                self.cached((folder.into(), true), || as_of.record(&latest))?
+            }
+            _ => latest,
+        };
         Ok((record, step))
+    }
+
+    fn cached(&mut self, key: (PathBuf, bool), read: impl FnOnce() -> Result<RunRecord>) -> Result<Arc<RunRecord>> {
+        Ok(match self.runs.entry(key) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(read()?.into()).clone(),
+        })
+    }
+
+    /// Whether a run's history has the shot's first subject as a parent of its second.
+    pub fn are_parent_and_child(&mut self, shot: &Shot) -> bool {
+        let [parent, child] = &shot.of[..] else { return false };
+        let Some(((elder, parent), (younger, child))) = self.place(parent).zip(self.place(child)) else { return false };
+        let Ok(Lineage { tree, .. }) = Lineage::read(&younger) else { return false };
+        let birth = tree.birthplace(child);
+        let mut parents = [tree.parent(birth), tree.other_parent(birth)].into_iter().flatten();
+        elder.folder.canonicalize().ok() == younger.folder.canonicalize().ok()
+            && parents.any(|found| tree.birthplace(found) == tree.birthplace(parent))
+    }
+
+    /// Where the player of this name is in its run, if it is of one.
+    fn place(&mut self, name: &str) -> Option<(Arc<RunRecord>, Place)> {
+        let (record, step) = self.run(name).ok()?;
+        let place = match step {
+            Some(step) => {
+                let rank: u32 = RunAddress::parse(&self.in_full(name))?.rank.unwrap_or("1").parse().ok()?;
+                Place { step, rank: rank.checked_sub(1)? }
+            }
+            None => record.champions_place()?,
+        };
+        Some((record, place))
     }
 
     /// The one run of a shot, its history, and the step that it names or else the last.
@@ -81,9 +130,11 @@ impl<'a> Cast<'a> {
     fn subjects(&self, shot: &Shot) -> Result<Vec<(String, Openable)>> {
         let names = self.names(shot)?;
         let mut subjects = Vec::new();
-        for (name, title) in names.iter().zip(distinct_names(names.iter().map(Path::new))) {
-            let title = if holds_run(Path::new(name)) { format!("Champion of {title}") } else { title };
-            subjects.push((title, subject(name)?));
+        for (name, title) in names.iter().zip(self.titles(&names, &[])) {
+            let full = self.in_full(name);
+            let title = if holds_run(Path::new(&full)) { format!("Champion of {title}") } else { title };
+            let fixed = self.script.as_of.as_ref().and_then(|as_of| as_of.players.get(name));
+            subjects.push((title, fixed.map_or_else(|| subject(&full), |saved| Ok(Openable::Player(saved.clone())))?));
         }
         subjects.extend(shot.players.iter().map(|saved| (saved.about.clone(), Openable::Player(saved.clone()))));
         subjects.extend(shot.replays.iter().map(|replay| ("A replay".into(), Openable::Replay(replay.clone()))));
@@ -91,17 +142,29 @@ impl<'a> Cast<'a> {
         Ok(subjects)
     }
 
-    /// All players get the same pieces, and the same rules: the script's, or the last one's of a run, or the first one's.
-    pub fn actors(&self, shot: &Shot) -> Result<Vec<Actor>> {
+    /// The rules that the script or the shot gives, in place of the players' own.
+    fn given_rules<'b>(&'b self, shot: &'b Shot) -> Option<&'b Rules> {
+        self.script.rules.as_ref().or(shot.rules.as_ref())
+    }
+
+    /// The games of a shot, and a sentence on whose rules they have if their subjects' own differ. All players get
+    /// the same pieces, and the same rules: those given, or the last one's of a run, or the first one's.
+    pub fn actors(&self, shot: &Shot) -> Result<(Vec<Actor>, Option<String>)> {
         let subjects = self.subjects(shot)?;
-        let own = subjects
+        let own: Vec<(&String, Rules)> = subjects
             .iter()
-            .filter_map(|(_, it)| if let Openable::Player(saved) = it { Some(saved.rules.clone()) } else { None });
+            .filter_map(
+                |(title, it)| if let Openable::Player(saved) = it { Some((title, saved.rules.clone())) } else { None },
+            )
+            .collect();
         let is_of_the_run = shot.of.iter().all(|name| name.starts_with('@')) && shot.players.is_empty();
-        let own: Vec<_> = own.collect();
-        let rules = self.script.rules.as_ref().or(if is_of_the_run { own.last() } else { own.first() });
+        let owner = if is_of_the_run { own.last() } else { own.first() };
+        let given = self.given_rules(shot);
+        let rules = given.or(owner.map(|(_, rules)| rules)).cloned();
+        let is_imposed = given.is_none() && own.iter().any(|(_, own)| Some(own) != rules.as_ref());
+        let whose = owner.filter(|_| is_imposed).map(|(title, rules)| whose_rules(title, rules));
         let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
-        let actor = |(title, subject): (String, Openable)| match (subject, rules) {
+        let actor = |(title, subject): (String, Openable)| match (subject, &rules) {
             (Openable::Player(SavedPlayer { player, .. }), Some(rules)) => {
                 player.check(rules).map_err(|error| error.at(&title))?;
                 Ok(Actor { playback: Playback::fresh(rules, player, game), title })
@@ -111,51 +174,80 @@ impl<'a> Cast<'a> {
             }
             _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
         };
-        subjects.into_iter().map(actor).collect()
+        let actors = subjects.into_iter().map(actor).collect::<Result<Vec<_>>>()?;
+        let differ = actors.iter().any(|actor| actor.playback.rules != actors[0].playback.rules);
+        let replays = differ.then(|| "A replay keeps its own rules.".to_owned());
+        Ok((actors, whose.into_iter().chain(replays).reduce(|first, second| format!("{first} {second}"))))
+    }
+
+    /// The replay that a `versus` shot has or names, with the shot's labels for its names.
+    fn duel_replay(&self, shot: &Shot) -> Result<Option<DuelReplay>> {
+        let filed = match &self.names(shot)?[..] {
+            [name] if let Openable::Duel(replay) = Openable::find(&self.in_full(name))? => Some(replay),
+            _ => None,
+        };
+        let mut replay = shot.duel.clone().or(filed);
+        let names = replay.iter_mut().flat_map(|replay| &mut replay.names);
+        names.zip(&shot.labels).for_each(|(name, label)| name.clone_from(label));
+        Ok(replay)
+    }
+
+    /// The names of a duel's two sides.
+    pub fn duellists(&self, shot: &Shot) -> Result<Vec<String>> {
+        Ok(match self.duel_replay(shot)? {
+            Some(replay) => replay.names.into(),
+            None => self.subjects(shot)?.into_iter().map(|(title, _)| title).collect(),
+        })
     }
 
     /// A duel's replay, or two players under the rules that they share, or else under `versus`.
     pub fn bout(&self, shot: &Shot, stop: &Stop) -> Result<Bout> {
-        let names = self.names(shot)?;
-        let filed = match &names[..] {
-            [name] if let Openable::Duel(replay) = Openable::find(name)? => Some(replay),
-            _ => None,
-        };
-        if let Some(replay) = shot.duel.as_ref().or(filed.as_ref()) {
-            let mut bout = Bout::of_replay(replay)?;
-            bout.names.iter_mut().zip(&shot.labels).for_each(|(name, label)| name.clone_from(label));
-            return Ok(bout);
+        if let Some(replay) = self.duel_replay(shot)? {
+            return Bout::of_replay(&replay);
         }
         let two = || Error::input("a duel is of two players, or of one replay of a duel");
         let [(left, Openable::Player(one)), (right, Openable::Player(other))] = &self.subjects(shot)?[..] else {
             return Err(two());
         };
         let own = [&one.rules, &other.rules].into_iter().find(|rules| rules.versus.is_some());
-        let rules = self.script.rules.as_ref().or(own).cloned().map_or_else(|| Rules::find("rules/versus"), Ok)?;
+        let rules = self.given_rules(shot).or(own).cloned().map_or_else(|| Rules::find("rules/versus"), Ok)?;
         one.player.check(&rules).map_err(|error| error.at(left))?;
         other.player.check(&rules).map_err(|error| error.at(right))?;
         let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
         Bout::new(rules, game, [left.clone(), right.clone()])?.fought([&*one.player, &*other.player], stop)
     }
 
-    /// A heading, and the games of a wall, each titled with its label.
-    pub fn wall(&self, shot: &Shot) -> Result<(String, Vec<Actor>)> {
-        let actors = self.actors(shot)?;
+    /// A sentence on whose rules a duel has, if both players have rules for duels and those differ.
+    pub fn whose_duel_rules(&self, shot: &Shot) -> Result<Option<String>> {
+        if shot.duel.is_some() || shot.subject_count() != 2 || self.given_rules(shot).is_some() {
+            return Ok(None);
+        }
+        Ok(match &self.subjects(shot)?[..] {
+            [(title, Openable::Player(one)), (_, Openable::Player(other))]
+                if one.rules.versus.is_some() && other.rules.versus.is_some() && one.rules != other.rules =>
+            {
+                Some(whose_rules(title, &one.rules))
+            }
+            _ => None,
+        })
+    }
+
+    /// A heading, and the games of a wall of `actors`, each titled with its label. One alone stands for many games.
+    pub fn wall(&mut self, shot: &Shot, actors: Vec<Actor>, stop: &Stop) -> Result<(String, Vec<Actor>)> {
         let [actor] = &actors[..] else { return Ok(("Side by side".into(), actors)) };
         let rules = &actor.playback.rules;
-        if let Some(run) = self.names(shot)?.first().filter(|name| holds_run(Path::new(name)) && shot.of != [CHAMPION])
-        {
-            let (record, last) = RunRecord::read_with_population(Path::new(run))?;
-            let game =
-                |title: String, leader: &Leader| match self.script.seed.or(self.script.rules.as_ref().map(|_| Seed(0)))
-                {
-                    Some(seed) => leader
-                        .individual
-                        .player
-                        .check(rules)
-                        .map(|()| Actor::fresh(title, rules, leader.individual.player.clone(), seed)),
-                    None => Ok(record.actor(title, leader, 0)),
-                };
+        let is_a_run = |name: &&String| holds_run(Path::new(&self.in_full(name))) && shot.of != [CHAMPION];
+        if let Some(run) = self.names(shot)?.first().filter(is_a_run) {
+            let (record, _) = self.run(run)?;
+            let last = record.snapshot(stop)?;
+            let seed = shot.game.or(self.script.seed).or(self.given_rules(shot).map(|_| Seed(0)));
+            let game = |title: String, leader: &Leader| match seed {
+                Some(seed) => {
+                    let player = &leader.individual.player;
+                    player.check(rules).map(|()| Actor::fresh(title, rules, player.clone(), seed))
+                }
+                None => Ok(record.actor(title, leader, 0)),
+            };
             let step = record.progress.step;
             if let Some(Snapshot { individuals, trial, .. }) = last.filter(|last| last.individuals.len() > 1) {
                 let games = spread(individuals.len(), WALL_PLACES).map(|rank| &individuals[rank]);
@@ -163,15 +255,21 @@ impl<'a> Cast<'a> {
                     .map(|it| game(fitness_label(it.fitness, 0.0), &Leader { step, individual: it.clone(), trial }));
                 return Ok((format!("{}, from best to worst", record.step_title(step)), games.collect::<Result<_>>()?));
             }
-            let leaders = record.progress.leaders.all();
+            let leaders: Vec<_> = record.progress.leaders.all().iter().filter(|leader| leader.step <= step).collect();
             let games =
-                spread(leaders.len(), WALL_PLACES).map(|index| game(count(leaders[index].step), &leaders[index]));
+                spread(leaders.len(), WALL_PLACES).map(|index| game(count(leaders[index].step), leaders[index]));
             return Ok((format!("Leaders by {}", record.experiment.method.step), games.collect::<Result<_>>()?));
         }
         let Some(player) = actor.playback.player() else { return Ok((actor.title.clone(), actors)) };
-        let game = |index: u64| Actor::fresh(count(index + 1), rules, player.clone(), self.seed().child(index));
+        let seed = shot.game.unwrap_or(self.seed());
+        let game = |index: u64| Actor::fresh(count(index + 1), rules, player.clone(), seed.child(index));
         Ok((format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect()))
     }
+}
+
+fn whose_rules(title: &str, rules: &Rules) -> String {
+    let name = if rules.name.is_empty() { String::new() } else { format!(" ({})", rules.name) };
+    format!("Played by the rules of {title}{name}.")
 }
 
 /// The name on the command line of `who`, which is `@STEP`, `@STEP:RANK` or [`CHAMPION`].

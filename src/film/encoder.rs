@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::{self, File},
-    io::{self, BufWriter, Seek, Write},
+    io::{self, BufWriter, Seek},
     path::{Path, PathBuf},
     str::FromStr,
     sync::mpsc::{self, Receiver, SyncSender},
@@ -12,7 +12,7 @@ use std::{
 
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
-use super::sound::Sound;
+use super::{FrameRate, sequence::Sequence, sound::Sound};
 use crate::{
     base::{Error, Result, files, names::Choice},
     choices, require,
@@ -107,8 +107,8 @@ pub(super) trait Encoder: Send {
     fn add_sound(&mut self, _cues: &[(f64, Sound)]) -> io::Result<()> {
         Ok(())
     }
-    /// Writes the whole film.
-    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()>;
+    /// Writes the whole film, in place of any that `path` has.
+    fn finish(self: Box<Self>, path: &Path) -> Result<()>;
 }
 
 /// Where encoded frames wait. It is a file with no name, so it is gone however the process ends.
@@ -132,10 +132,10 @@ fn spool_beside(path: &Path) -> io::Result<Spool> {
     tempfile::tempfile_in(folder).map(BufWriter::new)
 }
 
-pub(super) fn copy_spool(spool: Spool, output: &mut dyn Write) -> io::Result<()> {
+/// All that was written to `spool`, to be read from its start.
+pub(super) fn rewound(spool: Spool) -> io::Result<File> {
     let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
-    file.rewind()?;
-    io::copy(&mut file, output).map(drop)
+    file.rewind().map(|()| file)
 }
 
 struct PngFile(Vec<u8>);
@@ -146,8 +146,8 @@ impl Encoder for PngFile {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
-        output.write_all(&self.0)
+    fn finish(self: Box<Self>, path: &Path) -> Result<()> {
+        files::replace(path, |file| file.write_all(&self.0))
     }
 }
 
@@ -163,18 +163,33 @@ pub struct Film {
 
 impl Film {
     /// A PNG takes one picture. Fails at once if the file cannot be written.
-    pub fn start(path: &Path, size: Size, fps: u32) -> Result<Self> {
-        let container = Container::of(path)?;
-        let spool =
-            spool_beside(path).map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
-        let (pictures, inbox) = mpsc::sync_channel(2);
-        let encoding = thread::spawn(move || {
-            let mut encoder: Box<dyn Encoder> = match container {
+    pub fn start(path: &Path, size: Size, fps: impl Into<FrameRate>) -> Result<Self> {
+        let (container, fps) = (Container::of(path)?, fps.into());
+        Self::with_encoder(path, size, move |spool| {
+            Ok(match container {
                 #[cfg(feature = "mp4")]
                 Container::Mp4 => Box::new(super::mp4::Mp4::new(spool, size, fps)?),
                 Container::Png => Box::new(PngFile(Vec::new())),
                 _ => Box::new(super::gif::Gif::new(spool, size, fps)?),
-            };
+            })
+        })
+    }
+
+    /// A film that is a numbered picture for each frame.
+    pub fn start_numbered(path: &Path, size: Size) -> Result<Self> {
+        Self::with_encoder(path, size, |spool| Ok(Box::new(Sequence::new(spool))))
+    }
+
+    fn with_encoder(
+        path: &Path,
+        size: Size,
+        start: impl FnOnce(Spool) -> io::Result<Box<dyn Encoder>> + Send + 'static,
+    ) -> Result<Self> {
+        let spool =
+            spool_beside(path).map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
+        let (pictures, inbox) = mpsc::sync_channel(2);
+        let encoding = thread::spawn(move || {
+            let mut encoder = start(spool)?;
             encode(&mut *encoder, size, &inbox)?;
             Ok(encoder)
         });
@@ -197,7 +212,7 @@ impl Film {
         let encoded = encoded
             .and_then(|mut encoder| self.sound.map_or(Ok(()), |cues| encoder.add_sound(&cues)).map(|()| encoder));
         let encoder = encoded.map_err(|cause| Error::unwritable(&self.path, cause))?;
-        files::replace(&self.path, |file| encoder.finish(file))?;
+        encoder.finish(&self.path)?;
         Ok(self.path)
     }
 }

@@ -1,12 +1,10 @@
 //! A reel to a file, or to numbered pictures.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 
-use super::{Container, Film, Raster, Reel, Size, framing, sound::Soundtrack};
+use super::{Container, Film, FrameRate, Raster, Reel, Size, framing, sound::Soundtrack};
 use crate::{
-    base::{Error, Result, Stop, files},
+    base::{Error, Result, Stop},
     scene::{Scene, theme},
 };
 
@@ -14,23 +12,19 @@ use crate::{
 const MOST_PAINTERS: usize = 4;
 
 #[derive(Clone, Copy)]
-pub struct Export {
+pub struct Export<Rate> {
     pub size: Size,
-    pub fps: u32,
+    /// A [`FrameRate`], or a whole number.
+    pub fps: Rate,
     pub mute: bool,
     pub no_text: bool,
-    /// Numbered pictures with no background, in place of a film.
+    /// Every frame with no background, for [`Film::start_numbered`].
     pub transparent: bool,
 }
 
-impl Export {
+impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
     pub fn frames(&self, reel: &Reel) -> u64 {
-        ((reel.seconds() * f64::from(self.fps)).round() as u64).max(1)
-    }
-
-    /// Where picture `frame` goes. They are numbered from 1.
-    pub fn numbered(path: &Path, frame: u64) -> PathBuf {
-        path.with_file_name(format!("{}-{:05}.png", path.file_stem().unwrap_or_default().display(), frame + 1))
+        ((reel.seconds() * self.fps.into().per_second()).round() as u64).max(1)
     }
 
     /// Fills `film`, and leaves it to the caller to finish or drop. Returns how many frames it got, which is fewer
@@ -55,11 +49,7 @@ impl Export {
             let pictures: Vec<_> =
                 painters.par_iter_mut().zip(&scenes).map(|(painter, scene)| painter.paint(scene)).collect();
             for (number, picture) in numbers.zip(pictures) {
-                if self.transparent {
-                    files::replace(&Self::numbered(&film.path, number), |file| file.write_all(&picture.encode_png()?))?;
-                } else {
-                    encoding &= film.add(number, picture);
-                }
+                encoding &= film.add(number, picture);
                 next = number + 1;
             }
             done(next);
@@ -69,7 +59,7 @@ impl Export {
     }
 
     fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {
-        let time = number as f64 / f64::from(self.fps);
+        let time = self.fps.into().time_of(number);
         // Even a film that is stopped at once has its first frames.
         let unstoppable = Stop::default();
         let stop = if number < MOST_PAINTERS as u64 && reel.opens_at_once() { &unstoppable } else { stop };

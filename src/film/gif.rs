@@ -1,14 +1,17 @@
 //! Looping GIF. One fixed palette serves the whole film, and each frame holds only what changed.
 
-use std::io::{self, Write};
+use std::{io, path::Path};
 
 use tiny_skia::Pixmap;
 
 use super::{
-    Size,
-    encoder::{Encoder, Spool, copy_spool},
+    FrameRate, Size,
+    encoder::{Encoder, Spool, rewound},
 };
-use crate::scene::{Colour, theme};
+use crate::{
+    base::{Result, files},
+    scene::{Colour, theme},
+};
 
 const UNCHANGED: u8 = u8::MAX;
 /// In hundredths of a second. Browsers slow down any frame that asks for less.
@@ -17,7 +20,7 @@ const SHORTEST_DELAY: u64 = 2;
 pub(super) struct Gif {
     writer: gif::Encoder<Spool>,
     width: usize,
-    fps: u64,
+    fps: FrameRate,
     palette: Vec<Colour>,
     /// The palette's index for each colour met so far, at six bits a channel.
     nearest: Vec<u8>,
@@ -27,7 +30,7 @@ pub(super) struct Gif {
 }
 
 impl Gif {
-    pub fn new(spool: Spool, size: Size, fps: u32) -> io::Result<Self> {
+    pub fn new(spool: Spool, size: Size, fps: FrameRate) -> io::Result<Self> {
         let palette = palette();
         let mut bytes: Vec<u8> = palette.iter().flat_map(|colour| &colour.0[..3]).copied().collect();
         bytes.resize(3 * 256, 0);
@@ -36,7 +39,7 @@ impl Gif {
         Ok(Self {
             writer,
             width: size.width as usize,
-            fps: fps.into(),
+            fps,
             palette,
             nearest: vec![UNCHANGED; 1 << 18],
             on_screen: vec![UNCHANGED; (size.width * size.height) as usize],
@@ -59,7 +62,7 @@ impl Gif {
 
 impl Encoder for Gif {
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()> {
-        let [start, end] = [start, end].map(|frame| (frame * 100 + self.fps / 2) / self.fps);
+        let [start, end] = [start, end].map(|frame| self.fps.time_of(frame * 100).round() as u64);
         let delay = match self.written_until {
             None => (end - start).max(SHORTEST_DELAY),
             Some(written) if end >= written + SHORTEST_DELAY => end - written,
@@ -91,8 +94,10 @@ impl Encoder for Gif {
         self.writer.write_frame(&frame).map_err(io_error)
     }
 
-    fn finish(self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
-        copy_spool(self.writer.into_inner().map_err(io_error)?, output)
+    fn finish(self: Box<Self>, path: &Path) -> Result<()> {
+        files::replace(path, |file| {
+            io::copy(&mut rewound(self.writer.into_inner().map_err(io_error)?)?, file).map(drop)
+        })
     }
 }
 

@@ -96,6 +96,8 @@ impl Direction {
         );
         let only_replays = is_duel || files.iter().all(|file| matches!(file, Some(Openable::Replay(_))));
         require!(!only_replays || seed.is_none(), "a replay has its own pieces: leave out --seed");
+        require!(!is_duel || rules.is_none(), "a duel's replay has its own rules: leave out --rules");
+        require!(view != View::Why || speed.is_none(), "the why layout shows one move, so it takes no --speed");
         let has_own_games = only_replays || view == View::Chart || (view == View::Wall && is_run && rules.is_none());
 
         let shot = Shot {

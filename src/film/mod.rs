@@ -1,11 +1,14 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
+mod as_of;
 mod cast;
 pub mod director;
 mod duel_view;
 mod encoder;
 mod export;
+mod fields;
 mod footage;
+mod frame_rate;
 pub mod framing;
 mod game_views;
 mod gif;
@@ -19,6 +22,7 @@ mod raster;
 mod reel;
 mod run_views;
 mod script;
+pub mod sequence;
 mod sound;
 #[cfg(feature = "mp4")]
 mod synth;
@@ -27,6 +31,7 @@ mod tests;
 
 pub use encoder::{Container, Film, Size};
 pub use export::Export;
+pub use frame_rate::FrameRate;
 pub use layouts::{Direction, FilmLayout};
 pub use raster::Raster;
 pub use reel::Reel;

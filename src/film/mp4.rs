@@ -2,8 +2,10 @@
 //! wait in a temporary file instead of in memory.
 
 use std::{
-    io::{self, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     num::NonZeroU32,
+    path::Path,
+    time::SystemTime,
 };
 
 use rusty_h264_common::YuvFrame;
@@ -18,17 +20,22 @@ use shiguredo_mp4::{
 use tiny_skia::Pixmap;
 
 use super::{
-    Size,
-    encoder::{Encoder, Spool, copy_spool},
+    FrameRate, Size,
+    encoder::{Encoder, Spool, rewound},
     level::level,
     sound::Sound,
     synth::{self, BITS_A_SECOND, PACKET, RATE},
 };
+use crate::base::{Result, files};
 
 /// Low enough that small text stays crisp.
 const QUANTISER: u8 = 20;
 const SECONDS_BETWEEN_KEYFRAMES: u32 = 4;
 const LENGTH_SIZE: LengthSize = LengthSize::FourBytes;
+/// Pictures and sound take turns in the file this often, so that a player can start before it has the whole.
+const CHUNKS_A_SECOND: u64 = 2;
+/// What a chunk adds to the index: its offset, and its count of samples.
+const INDEX_BYTES_A_CHUNK: usize = 20;
 
 struct Written {
     bytes: u32,
@@ -39,7 +46,7 @@ struct Written {
 pub(super) struct Mp4 {
     encoder: rusty_h264_encoder::Encoder,
     yuv: YuvFrame,
-    fps: NonZeroU32,
+    fps: FrameRate,
     spool: Spool,
     written: Vec<Written>,
     description: Option<SampleEntry>,
@@ -48,17 +55,18 @@ pub(super) struct Mp4 {
 }
 
 impl Mp4 {
-    pub fn new(spool: Spool, size: Size, fps: u32) -> io::Result<Self> {
+    pub fn new(spool: Spool, size: Size, fps: FrameRate) -> io::Result<Self> {
+        let whole_fps = fps.per_second().ceil() as u32;
         let mut config = EncoderConfig::baseline(size.width as usize, size.height as usize);
-        config.level_idc = level(size, fps);
+        config.level_idc = level(size, whole_fps);
         config.qp = QUANTISER;
-        config.framerate = fps as f32;
-        config.gop_size = fps * SECONDS_BETWEEN_KEYFRAMES;
+        config.framerate = fps.per_second() as f32;
+        config.gop_size = whole_fps * SECONDS_BETWEEN_KEYFRAMES;
         config.min_keyint = config.gop_size;
         Ok(Self {
             yuv: YuvFrame::black(config.width, config.height),
             encoder: rusty_h264_encoder::Encoder::new(config).map_err(io::Error::other)?,
-            fps: NonZeroU32::try_from(fps).map_err(io::Error::other)?,
+            fps,
             spool,
             written: Vec::new(),
             description: None,
@@ -68,8 +76,74 @@ impl Mp4 {
 
     /// The samples of sound that last as long as the pictures.
     fn samples(&self) -> u64 {
-        self.written.iter().map(|picture| u64::from(picture.frames)).sum::<u64>() * u64::from(RATE)
-            / u64::from(self.fps.get())
+        let frames: u64 = self.written.iter().map(|picture| u64::from(picture.frames)).sum();
+        frames * u64::from(self.fps.seconds) * u64::from(RATE) / u64::from(self.fps.frames)
+    }
+
+    /// The samples of both tracks in the file's order, each with the number of its chunk. Their offsets are the spool's.
+    fn interleaved(&mut self) -> io::Result<Vec<(u64, Sample)>> {
+        let total = self.samples();
+        let pictures = self.written.iter().map(|it| (it.bytes, it.frames * self.fps.seconds, it.keyframe));
+        let sound = (0..total).step_by(PACKET).zip(&self.packets);
+        let sound = sound.map(|(start, &bytes)| (bytes, (total - start).min(PACKET as u64) as u32, true));
+        let tracks: [(_, _, _, Vec<_>); 2] = [
+            (TrackKind::Video, self.description.take(), self.fps.frames, pictures.collect()),
+            (TrackKind::Audio, Some(describe_sound()?), RATE, sound.collect()),
+        ];
+        let mut samples = Vec::new();
+        let mut data_offset = 0;
+        for (track_kind, mut description, ticks_a_second, parts) in tracks {
+            let timescale = NonZeroU32::try_from(ticks_a_second).map_err(io::Error::other)?;
+            let mut ticks = 0;
+            for (bytes, duration, keyframe) in parts {
+                let sample = Sample {
+                    track_kind,
+                    sample_entry: description.take(),
+                    keyframe,
+                    timescale,
+                    duration,
+                    composition_time_offset: None,
+                    data_offset,
+                    data_size: bytes as usize,
+                };
+                samples.push((ticks * CHUNKS_A_SECOND / u64::from(ticks_a_second), sample));
+                ticks += u64::from(duration);
+                data_offset += u64::from(bytes);
+            }
+        }
+        samples.sort_by_key(|(chunk, _)| *chunk);
+        Ok(samples)
+    }
+
+    fn write(mut self, output: &mut dyn Write) -> io::Result<()> {
+        let samples = self.interleaved()?;
+        let chunks = samples.chunk_by(|(_, one), (_, next)| one.track_kind == next.track_kind).count();
+        let options = Mp4FileMuxerOptions {
+            reserved_moov_box_size: estimate_maximum_moov_box_size(&[self.written.len(), self.packets.len()])
+                + chunks * INDEX_BYTES_A_CHUNK,
+            creation_timestamp: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            ..Default::default()
+        };
+        let mut muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
+        let mut head = muxer.initial_boxes_bytes().to_vec();
+        let mut data_offset = head.len() as u64;
+        let mut spooled = Vec::new();
+        for (_, sample) in samples {
+            let bytes = sample.data_size as u64;
+            spooled.push((sample.data_offset, bytes));
+            muxer.append_sample(&Sample { data_offset, ..sample }).map_err(io::Error::other)?;
+            data_offset += bytes;
+        }
+        for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
+            let place = head.get_mut(offset as usize..offset as usize + bytes.len());
+            place.ok_or_else(|| io::Error::other("the index outgrew its room, which is a bug"))?.copy_from_slice(bytes);
+        }
+        output.write_all(&head)?;
+        let mut spool = rewound(self.spool)?;
+        spooled.into_iter().try_for_each(|(offset, bytes)| {
+            spool.seek(SeekFrom::Start(offset))?;
+            io::copy(&mut (&mut spool).take(bytes), output).map(drop)
+        })
     }
 }
 
@@ -93,50 +167,8 @@ impl Encoder for Mp4 {
         self.spool.write_all(&sample)
     }
 
-    fn finish(mut self: Box<Self>, output: &mut dyn Write) -> io::Result<()> {
-        let reserved_moov_box_size = estimate_maximum_moov_box_size(&[self.written.len(), self.packets.len()]);
-        let mut samples_left = self.samples();
-        let options = Mp4FileMuxerOptions { reserved_moov_box_size, ..Default::default() };
-        let mut muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
-        let mut head = muxer.initial_boxes_bytes().to_vec();
-        let mut data_offset = head.len() as u64;
-        for Written { bytes, frames, keyframe } in self.written {
-            let sample = Sample {
-                track_kind: TrackKind::Video,
-                sample_entry: self.description.take(),
-                keyframe,
-                timescale: self.fps,
-                duration: frames,
-                composition_time_offset: None,
-                data_offset,
-                data_size: bytes as usize,
-            };
-            muxer.append_sample(&sample).map_err(io::Error::other)?;
-            data_offset += u64::from(bytes);
-        }
-        let mut description = Some(describe_sound()?);
-        for bytes in self.packets {
-            let duration = samples_left.min(PACKET as u64);
-            let sample = Sample {
-                track_kind: TrackKind::Audio,
-                sample_entry: description.take(),
-                keyframe: true,
-                timescale: NonZeroU32::try_from(RATE).map_err(io::Error::other)?,
-                duration: duration as u32,
-                composition_time_offset: None,
-                data_offset,
-                data_size: bytes as usize,
-            };
-            muxer.append_sample(&sample).map_err(io::Error::other)?;
-            data_offset += u64::from(bytes);
-            samples_left -= duration;
-        }
-        for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
-            let place = head.get_mut(offset as usize..offset as usize + bytes.len());
-            place.ok_or_else(|| io::Error::other("the index outgrew its room, which is a bug"))?.copy_from_slice(bytes);
-        }
-        output.write_all(&head)?;
-        copy_spool(self.spool, output)
+    fn finish(self: Box<Self>, path: &Path) -> Result<()> {
+        files::replace(path, |file| self.write(file))
     }
 }
 

@@ -3,7 +3,7 @@
 use emath::easing::cubic_out;
 
 use super::{
-    Script, Size,
+    Script, Shot, Size,
     cast::Cast,
     footage::{Content, Footage},
     framing::{self, SMALLEST_TEXT, Words},
@@ -25,6 +25,10 @@ pub struct Reel {
     /// When each shot starts, and then when the last ends.
     pub starts: Vec<f64>,
     title: String,
+    /// The script's mistakes that did not keep it from being filmed, each with its line.
+    pub warnings: Vec<String>,
+    /// For each shot, what a subtitle says if the shot has no words.
+    summaries: Vec<String>,
 }
 
 /// One moment of a film.
@@ -39,18 +43,19 @@ impl Reel {
     pub fn new(script: &Script, stop: &Stop) -> Result<Self> {
         script.check()?;
         require_glyphs(&script.title).map_err(|error| error.at("the title"))?;
-        let mut cast = Cast::new(script);
-        let mut prepare = |shot| {
-            let footage = Footage::of(shot, &mut cast, stop)?;
-            let lanes = if let Content::Games { lanes, .. } = &footage.content { &lanes[..] } else { &[] };
-            let texts =
-                lanes.iter().map(|lane| &lane.actor.title).chain([&footage.shot.heading, &footage.shot.caption]);
+        for (index, shot) in script.shots.iter().enumerate() {
             // A name that only comes from a file's may go without.
-            texts
-                .filter(|text| [&shot.heading, &shot.caption].contains(text) || shot.labels.contains(text))
-                .try_for_each(|text| require_glyphs(text))?;
-            Ok(footage)
-        };
+            let mut texts = shot.labels.iter().chain([&shot.heading, &shot.caption]);
+            texts.try_for_each(|text| require_glyphs(text)).map_err(|error| script.blame(index, error))?;
+        }
+        Self::in_any_language(script, stop)
+    }
+
+    /// For a film whose text is not drawn, so that its words need no glyphs.
+    pub fn in_any_language(script: &Script, stop: &Stop) -> Result<Self> {
+        script.check()?;
+        let mut cast = Cast::new(script);
+        let mut prepare = |shot| Footage::of(shot, &mut cast, stop);
         let footage = script.shots.iter().enumerate().map(|(index, shot)| {
             prepare(shot).map_err(|error| if error == Error::Stopped { error } else { script.blame(index, error) })
         });
@@ -58,16 +63,21 @@ impl Reel {
         let mut starts = vec![0.0];
         footage.iter().for_each(|shot| starts.push(starts[starts.len() - 1] + shot.seconds));
         require!(starts[footage.len()] <= LONGEST_SECONDS + 1e-3, "a film may last at most 86,400 seconds");
-        Ok(Self { footage, starts, title: script.title.clone() })
+        let warnings = footage.iter().enumerate().flat_map(|(index, shot)| {
+            shot.warnings.iter().map(move |warning| script.blame(index, Error::input(warning)).to_string())
+        });
+        let summaries = footage.iter().map(|shot| summary(shot, &cast)).collect::<Result<_>>()?;
+        Ok(Self { warnings: warnings.collect(), summaries, footage, starts, title: script.title.clone() })
     }
 
     pub fn seconds(&self) -> f64 {
         self.starts[self.footage.len()]
     }
 
-    /// Whether its first frame needs no long play.
+    /// Whether its first frames need no long play.
     pub fn opens_at_once(&self) -> bool {
-        self.footage[0].shot.from.is_none()
+        let Shot { from, to, until, slow, speed, .. } = self.footage[0].shot;
+        (from, to, until, slow) == (None, None, None, None) && speed.is_none_or(|speed| speed <= 10.0)
     }
 
     pub fn chimes(&self, shot: usize) -> bool {
@@ -95,7 +105,7 @@ impl Reel {
         Ok(FilmFrame { scene, shot, pulse })
     }
 
-    /// Each shot's words, in SubRip's format.
+    /// Each shot's words, or else what it shows, in SubRip's format.
     pub fn subtitles(&self) -> String {
         let clock = |seconds: f64| {
             let millis = (seconds * 1e3).round() as u64;
@@ -112,13 +122,27 @@ impl Reel {
             let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
             ["<", "{", "\\", "--"].iter().fold(line, |line, mark| line.replace(mark, &format!("{mark}\u{2060}")))
         };
-        let cues = self.footage.iter().zip(self.starts.windows(2)).filter_map(|(Footage { shot, .. }, span)| {
-            let lines: Vec<String> =
-                [&shot.heading, &shot.caption].map(plain).into_iter().filter(|line| !line.is_empty()).collect();
+        let cues = self.starts.windows(2).enumerate().filter_map(|(index, span)| {
+            let shot = &self.footage[index].shot;
+            let texts = [&self.summaries[index], &shot.heading, &shot.caption];
+            let lines: Vec<String> = texts.map(plain).into_iter().filter(|line| !line.is_empty()).collect();
             (!lines.is_empty()).then(|| format!("{} --> {}\n{}\n\n", clock(span[0]), clock(span[1]), lines.join("\n")))
         });
         cues.zip(1..).map(|(cue, number): (String, u32)| format!("{number}\n{cue}")).collect()
     }
+}
+
+/// What a shot with no words shows.
+fn summary(Footage { shot, content, .. }: &Footage, cast: &Cast) -> Result<String> {
+    Ok(match content {
+        _ if !(shot.heading.is_empty() && shot.caption.is_empty()) => String::new(),
+        Content::Games { lanes, .. } => {
+            lanes.iter().map(|lane| lane.actor.title.as_str()).collect::<Vec<_>>().join(", ")
+        }
+        Content::Duel(_) => cast.duellists(shot)?.join(" against "),
+        Content::Title => String::new(),
+        _ => shot.view.about().into(),
+    })
 }
 
 fn require_glyphs(text: &str) -> Result<()> {
@@ -127,7 +151,7 @@ fn require_glyphs(text: &str) -> Result<()> {
         .find(|&letter| !letter.is_whitespace() && ![Font::Regular, Font::Bold].iter().all(|font| font.has(letter)))
     {
         Some(letter) => Err(Error::Input(format!(
-            "the bundled fonts have no `{letter}` (U+{:04X}). They cover Latin, Greek and Cyrillic; for other text, add subtitles or a title in an editor",
+            "the bundled fonts have no `{letter}` (U+{:04X}). They cover Latin, Greek and Cyrillic; for other text, record with --no-text --subtitles",
             u32::from(letter)
         ))),
         None => Ok(()),
@@ -137,7 +161,7 @@ fn require_glyphs(text: &str) -> Result<()> {
 fn draw(
     scene: &mut Scene,
     room: Rect,
-    Footage { shot, seconds, content }: &mut Footage,
+    Footage { shot, seconds, content, .. }: &mut Footage,
     time: f64,
     stop: &Stop,
 ) -> Result<Pulse> {

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::as_of::AsOf;
 use crate::{
     base::{
         Error, Result, Seed,
         files::{Format, Source},
+        numbers::count,
     },
     choices,
     game::{DuelReplay, Replay, Rules, name_or_rules},
@@ -19,6 +21,8 @@ use crate::{
 pub const LONGEST_SECONDS: f64 = 86_400.0;
 const MOST_SHOTS: usize = 1_000;
 const MOST_SUBJECTS: usize = 64;
+/// A game has to be played up to the piece that a shot shows.
+const FURTHEST_PIECE: u64 = 10_000_000;
 pub const LONGEST_TEXT: usize = 240;
 
 choices! {
@@ -95,6 +99,9 @@ pub struct Script {
     #[serde(default, deserialize_with = "some_rules", skip_serializing_if = "Option::is_none")]
     pub rules: Option<Rules>,
     pub shots: Vec<Shot>,
+    /// With none, `@champion` and the views of the run show it as it is when it is filmed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<AsOf>,
     /// The file that it came from, to say where a mistake is.
     #[serde(skip)]
     pub source: Option<Source>,
@@ -120,6 +127,9 @@ pub struct Shot {
     pub of: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
+    /// In place of each player's own, unless the script has rules.
+    #[serde(default, deserialize_with = "some_rules", skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
     /// The seed of one game, in place of the script's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<Seed>,
@@ -220,6 +230,25 @@ impl Shot {
         }
     }
 
+    pub(super) fn pieces_a_second(&self) -> f64 {
+        const NORMAL: f64 = 3.0;
+        const USUAL_SPEED: f64 = 2.0;
+        NORMAL * self.speed.unwrap_or(USUAL_SPEED)
+    }
+
+    pub(super) fn subject_count(&self) -> usize {
+        self.of.len() + self.players.len() + self.replays.len()
+    }
+
+    /// The last piece that it needs, as far as that is known before any play.
+    fn furthest_piece(&self) -> u64 {
+        let from = self.from.unwrap_or(0);
+        // A duel is played once, to its end, and `why` shows one move.
+        let passes = !matches!(self.view, View::Versus | View::Why) && (self.to, self.until) == (None, None);
+        let passing = if passes { self.pieces_a_second() * self.seconds.unwrap_or(0.0) } else { 0.0 };
+        from.saturating_add(passing as u64).max(self.to.or(self.slow).unwrap_or(0))
+    }
+
     fn check(&self) -> Result<()> {
         let Self { seconds, speed, from, to, until, slow, .. } = *self;
         require!(
@@ -231,14 +260,17 @@ impl Shot {
             "speed must be from 0.01 to 1,000, not {}",
             speed.unwrap_or(0.0)
         );
-        require!(
-            self.of.len() + self.players.len() + self.replays.len() <= MOST_SUBJECTS,
-            "a shot is of at most {MOST_SUBJECTS} things"
-        );
+        require!(self.subject_count() <= MOST_SUBJECTS, "a shot is of at most {MOST_SUBJECTS} things");
         require!(to.is_none_or(|to| to >= from.unwrap_or(0)), "`to` must not be before `from`");
         require!(slow.is_none_or(|slow| slow >= from.unwrap_or(0)), "`slow` must not be before `from`");
         let ends = usize::from(to.is_some()) + usize::from(until.is_some()) + usize::from(slow.is_some());
         require!(ends <= 1, "a shot takes only one of `to`, `until` and `slow`");
+        require!(
+            !self.view.has_games() || self.furthest_piece() <= FURTHEST_PIECE,
+            "a shot can reach at most piece {} of a game, and this one would reach piece {}",
+            count(FURTHEST_PIECE),
+            count(self.furthest_piece())
+        );
         require!(self.duel.is_none() || self.view == View::Versus, "only the view `versus` takes a `duel`");
         require!(
             self.view.has_games() || (until, slow, speed, self.game) == (None, None, None, None),

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::{
     base::{Seed, Stop, files, names::Choice},
-    lab::{Experiment, PRESETS, Run},
+    lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
     scene::{Placing, Rect, Shape, vec2},
     testing::shrunken,
 };
@@ -148,6 +148,172 @@ fn a_run_that_learned_nothing_says_so() {
     assert!(script.shots.last().unwrap().caption.starts_with("No clear gain"));
 }
 
+fn train_on(run: &str, changes: &[&str], steps: u64) {
+    let mut run = Run::open(Path::new(run)).unwrap();
+    let next = run.record.progress.step + 1;
+    changes.iter().for_each(|change| run.record.experiment.assign_from(next, &[change.parse().unwrap()]).unwrap());
+    (0..steps).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
+    run.save().unwrap();
+}
+
+/// Two moments of each shot.
+fn scenes(script: &Script) -> Vec<crate::scene::Scene> {
+    let mut reel = Reel::new(script, &Stop::default()).unwrap();
+    assert_eq!(reel.warnings, [""; 0]);
+    let starts = reel.starts.clone();
+    let times = starts.windows(2).flat_map(|span| [0.4, 0.9].map(|share| span[0] + share * (span[1] - span[0])));
+    times.map(|time| reel.frame(time, WIDE, &Stop::default()).unwrap().scene).collect()
+}
+
+#[test]
+fn a_script_keeps_its_footage_when_its_run_trains_on() {
+    for (preset, history, extra) in [
+        ("quickstart", 256, &[View::Wall, View::Lab, View::Tree, View::Generation, View::Landscape][..]),
+        ("cma-es", 256, &[View::Learner]),
+        ("genetic", 0, &[View::Wall]),
+    ] {
+        let desk = TempDir::new().unwrap();
+        let mut experiment = shrunken(preset);
+        experiment.assign(&[format!("history_budget={history}").parse().unwrap()], desk.path()).unwrap();
+        let run = trained(experiment, 19, &desk.path().join("run"));
+        let mut script = story(&run, 60.0);
+        script.shots.extend(extra.iter().map(|view| Shot::of(*view, [])));
+        // A run of over 64 steps keeps no leader of this one.
+        script.shots.push(Shot::of(View::Well, ["@19".into()]));
+        script.fix_to(&RunRecord::read(Path::new(&run)).unwrap()).unwrap();
+        let file = desk.path().join("film.ron");
+        files::write_ron(&file, &script).unwrap();
+        let before = scenes(&script);
+
+        train_on(&run, &["games=1"], 47);
+        let after = scenes(&Script::read(&file).unwrap());
+        let changed = before.iter().zip(&after).position(|(before, after)| before != after);
+        assert_eq!(changed.map(|moment| script.shots[moment / 2].view), None, "{preset}");
+    }
+}
+
+#[test]
+fn a_script_refuses_another_run_in_its_runs_folder() {
+    let desk = TempDir::new().unwrap();
+    let folder = desk.path().join("run");
+    let script = story(&trained(shrunken("genetic"), 3, &folder), 30.0);
+    fs::remove_dir_all(&folder).unwrap();
+    trained(Experiment { seed: Some(Seed(9)), ..shrunken("genetic") }, 3, &folder);
+    assert!(Reel::new(&script, &Stop::default()).err().unwrap().to_string().contains("has seed 9"));
+}
+
+#[test]
+fn the_luck_of_a_first_generation_is_not_told_as_learning() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(Experiment { seed: Some(Seed(5)), ..shrunken("neat") }, 1, desk.path());
+    let words = |script: &Script| {
+        script.shots.iter().map(|shot| format!("{} {}\n", shot.heading, shot.caption)).collect::<String>()
+    };
+    let first = words(&story(&run, 30.0));
+    assert!(first.starts_with("Can it learn Tetris?") && first.contains("no gain to show"), "{first}");
+    assert!(["→", "drawn", "children"].iter().all(|claim| !first.contains(claim)), "{first}");
+
+    train_on(&run, &[], 1);
+    let second = words(&story(&run, 30.0));
+    assert!(second.contains("Before is the best of generation 1.") && !second.contains("drawn"), "{second}");
+}
+
+#[test]
+fn a_script_does_not_depend_on_how_long_training_took() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[]), 14, desk.path());
+    let mut record = RunRecord::read(Path::new(&run)).unwrap();
+    let [quick, slow] = [0.001, 1e6].map(|seconds| {
+        record.progress.seconds = seconds;
+        files::to_ron(&director::cut(&record, &Direction::default(), &Stop::default()).unwrap()).unwrap()
+    });
+    assert_eq!(quick, slow);
+}
+
+#[test]
+fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[(13, "garbage_rate=0.2")]), 20, desk.path());
+    let script = story(&run, 90.0);
+    let rules = find_player(&run).unwrap().rules;
+    let with_figures: Vec<_> = script.shots.iter().filter(|shot| shot.caption.contains("new games")).collect();
+    assert!(with_figures.len() >= 4 && with_figures.iter().any(|shot| shot.rules.is_some()));
+    for shot in with_figures {
+        assert!(shot.caption.contains("in 200 new games"), "{}", shot.caption);
+        let (actors, _) = cast::Cast::new(&script).actors(shot).unwrap();
+        assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
+    }
+}
+
+/// The reel of one shot of `run`, and all the text in its first second.
+fn one_shot(run: &str, shot: Shot) -> (Reel, String) {
+    let script = Script { run: run.into(), shots: vec![shot], ..Script::default() };
+    let mut reel = Reel::new(&script, &Stop::default()).unwrap();
+    let shown: Vec<_> = texts(&mut reel, 1.0, WIDE).into_iter().map(|(text, ..)| text).collect();
+    (reel, shown.join(" "))
+}
+
+#[test]
+fn a_race_says_whose_rules_it_has_where_they_differ() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[]), 1, &desk.path().join("ann"));
+    for view in [View::Race, View::Wall] {
+        let (_, shown) = one_shot("", Shot::of(view, [run.clone(), "dt10".into()]));
+        assert!(shown.contains("Played by the rules of Champion of ann (rising)."), "{shown}");
+    }
+    assert!(!one_shot(&run, Shot::of(View::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));
+}
+
+#[test]
+fn only_a_parent_and_its_child_are_told_to_differ_by_a_mutation() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[(1, "mutation_rate=0.5")]), 2, desk.path());
+    let tree = Lineage::read(&RunRecord::read(Path::new(&run)).unwrap()).unwrap().tree;
+    let child = tree.generation(2).unwrap().nodes.iter().find(|node| node.changed > 0 && !node.survivor).unwrap();
+    let parent = child.parent.unwrap();
+    for (elder, is_parent) in [(parent, true), ((parent + 1) % 60, false)] {
+        let pair = [format!("@1:{}", elder + 1), format!("@2:{}", child.rank + 1)];
+        let (reel, shown) = one_shot(&run, Shot::of(View::Mutation, pair));
+        assert_eq!((shown.contains('→'), reel.warnings.is_empty()), (is_parent, is_parent), "{shown}");
+    }
+}
+
+#[test]
+fn a_label_is_shown_in_every_view_that_has_a_subject_to_name() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(shrunken("cma-es"), 2, desk.path());
+    for view in [View::Well, View::Network, View::Wall, View::Lab, View::Learner, View::Why, View::Chart] {
+        for (heading, caption) in [("", ""), ("Look", ""), ("", "Look"), ("Look", "here")] {
+            let shot = Shot { labels: vec!["Zelda".into()], ..Shot::of(view, []) }.saying(heading, caption);
+            let (reel, shown) = one_shot(&run, shot);
+            assert!(shown.contains("Zelda") && reel.warnings.is_empty(), "{view:?}: {shown}");
+        }
+    }
+}
+
+#[test]
+fn a_field_that_has_no_effect_is_warned_of_with_its_line() {
+    for (shot, warning) in [
+        (r#"(view: "title", labels: ["a"])"#, "`labels` has no effect"),
+        (r#"(view: "title", of: ["dt10"])"#, "`of` has no effect"),
+        (r#"(view: "title", to: 3)"#, "`to` has no effect"),
+        (r#"(view: "why", of: ["dt10"], speed: 3)"#, "`speed` has no effect"),
+        (r#"(view: "well", of: ["dt10"], labels: ["a", "b"])"#, "2 `labels`"),
+        (r#"(view: "versus", of: ["random", "random"], slow: 3)"#, "`slow` has no effect"),
+        (r#"(view: "versus", of: ["random", "random"], until: "four")"#, "no `until` but `death`"),
+    ] {
+        let warnings = read(&format!("(kind: \"film\", shots: [\n{shot}])")).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains("line 2:") && only.contains(warning)), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_shot_with_no_words_has_a_subtitle_of_what_it_shows() {
+    let shots = r#"(view: "versus", of: ["dt10", "random"]), (view: "race", of: ["dt10", "dt10"], labels: ["A", "B"])"#;
+    let subtitles = read(&format!(r#"(kind: "film", shots: [{shots}])"#)).unwrap().subtitles();
+    assert!(subtitles.contains("\ndt10 against random\n") && subtitles.contains("\nA, B\n"), "{subtitles}");
+}
+
 fn read(text: &str) -> crate::base::Result<Reel> {
     let desk = TempDir::new().unwrap();
     files::write_text(&desk.path().join("mine.ron"), text)?;
@@ -166,6 +332,10 @@ fn a_wrong_script_is_refused_with_its_line_and_its_cause() {
         (r#"(view: "race", of: ["dt10"])"#, "two to five"),
         (r#"(view: "well", of: ["dt10"], seconds: -1)"#, "above 0"),
         (r#"(view: "well", of: ["random"], until: "four")"#, "no four comes"),
+        (r#"(view: "well", of: ["dt10"], slow: 1000000000000)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], from: 10000001)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], to: 10000001, seconds: 1)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], speed: 1000, seconds: 86400)"#, "at most piece 10,000,000"),
         (r#"(view: "title", heading: "テトリス")"#, "fonts have no `テ`"),
     ] {
         let text = format!("(kind: \"film\", shots: [\r\n(view: \"title\"),\r\n{shot},\r\n])");
@@ -217,4 +387,30 @@ fn dropped_frames_and_other_sizes_leave_an_mp4s_timing_true() {
     assert_eq!(field(b"mvhd", 20), 3 * field(b"mvhd", 16), "the duration, in ticks of its time scale");
     assert_eq!(field(b"stsz", 12), 5, "the number of frames");
     assert_eq!(field(b"stsd", 44), 64 << 16 | 48, "the width and the height");
+}
+
+#[cfg(feature = "mp4")]
+#[test]
+fn an_mp4_is_dated_keeps_a_fractional_rate_and_has_its_sound_among_its_pictures() {
+    const FROM_1904_TO_1970: u64 = 2_082_844_800;
+    let now = || std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() + FROM_1904_TO_1970;
+    let desk = TempDir::new().unwrap();
+    let path = desk.path().join("film.mp4");
+    let started = now();
+    let mut film = Film::start(&path, Size::new(16, 16).unwrap(), "29.97".parse::<FrameRate>().unwrap()).unwrap();
+    assert!((0..59).all(|frame| film.add(frame, Pixmap::new(16, 16).unwrap())));
+    film.sound = Some(Vec::new());
+    film.finish().unwrap();
+
+    let bytes = fs::read(path).unwrap();
+    let boxes = |name: &'static [u8]| (0..bytes.len()).filter(|at| bytes[*at..].starts_with(name)).collect::<Vec<_>>();
+    let number = |at: usize| u64::from(u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap()));
+    assert!((started..=now()).contains(&number(boxes(b"mvhd")[0] + 8)));
+    let mut clocks = boxes(b"mdhd").into_iter().map(|at| (number(at + 16), number(at + 20)));
+    assert!(clocks.any(|clock| clock == (30_000, 59 * 1_001)), "ticks a second, and in all");
+
+    let offsets = |at: usize| (0..number(at + 8) as usize).map(move |chunk| (number(at + 12 + 4 * chunk), at));
+    let mut chunks: Vec<_> = boxes(b"stco").into_iter().flat_map(offsets).collect();
+    chunks.sort();
+    assert!(chunks.len() == 8 && chunks.windows(2).all(|pair| pair[0].1 != pair[1].1), "{chunks:?}");
 }

@@ -21,6 +21,7 @@ pub mod lineage;
 mod metrics;
 mod mutants;
 mod openable;
+mod past;
 mod preset;
 mod probe;
 mod record;

@@ -82,6 +82,14 @@ fn an_mp4_states_its_level_and_its_colours() {
 }
 
 #[test]
+fn an_mp4_at_a_television_rate_decodes_at_exactly_that_rate() {
+    let desk = Desk::new();
+    desk.run("record dt10 --layout well --out film.mp4 --size 160x90 --fps 29.97 --seconds 2");
+    let stream = probe(&desk, "film.mp4");
+    assert!(stream["avg_frame_rate"] == "30000/1001" && stream["nb_read_frames"] == "60", "{stream}");
+}
+
+#[test]
 fn ctrl_c_leaves_a_playable_film() {
     let desk = Desk::new();
     let mut child = desk

@@ -119,3 +119,54 @@ fn frames_can_be_numbered_transparent_and_wordless() {
     assert!(!painted_on_the_left());
     desk.refuses("record dt10 --out film.gif --transparent", &[".png"]);
 }
+
+#[test]
+fn numbered_frames_replace_the_whole_of_an_earlier_film_and_nothing_else() {
+    let desk = Desk::new();
+    let call = "record dt10 --layout well --out frame.png --transparent --size 64x36 --fps 10 --seconds";
+    desk.run(&format!("{call} 1"));
+    let others = ["frame-7.png", "frame-20240101.png", "frame-b-00009.png"];
+    others.iter().for_each(|name| desk.write(name, "mine"));
+    desk.run(&format!("{call} 0.5 --force"));
+    assert!(desk.path("frame-00005.png").exists() && others.iter().all(|name| desk.read(name) == "mine"));
+    assert_eq!(contents(&desk.path("")).len(), 5 + others.len());
+
+    std::fs::remove_file(desk.path("frame-00001.png")).unwrap();
+    desk.refuses(&format!("{call} 0.1"), &["frame-00002.png", "--force"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn unfinished_frames_are_not_mixed_into_a_whole_film() {
+    use std::io::{BufRead, BufReader};
+
+    let desk = Desk::new();
+    desk.write("frame-00001.png", "a good film");
+    let mut call = desk.command("record dt10 --out frame.png --transparent --force --size 64x36 --seconds 86400");
+    let mut child = call.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    interrupt(&mut child);
+    assert!(!child.wait().unwrap().success());
+    assert!(desk.read("frame-00001.png") == "a good film" && desk.path("frame.part1-00001.png").exists());
+}
+
+#[test]
+fn words_that_are_not_drawn_may_be_in_any_language() {
+    let desk = Desk::new();
+    desk.write(
+        "film.ron",
+        r#"(kind: "film", title: "題", shots: [(view: "well", of: ["dt10"], heading: "テトリス")])"#,
+    );
+    let call = "record film.ron --out film.png --size 64x36 --subtitles words.srt";
+    desk.refuses(call, &["--no-text"]);
+    desk.run(&format!("{call} --no-text"));
+    assert!(desk.read("words.srt").contains("テトリス"));
+}
+
+#[test]
+fn a_film_may_have_a_fractional_rate() {
+    let desk = Desk::new();
+    let film = desk.json("record dt10 --layout well --out film.gif --size 64x36 --seconds 1 --fps 29.97");
+    assert!(film["frames"] == 30 && film["seconds"] == 1.001, "{film}");
+    desk.refuses("record dt10 --out other.gif --fps 0.5", &["from 1 to 120"]);
+}

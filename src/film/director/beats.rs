@@ -7,7 +7,7 @@ use super::{
         footage::{MOST_WELLS, slider_moves},
         script::{Entrance, Happening},
     },
-    audition::{Auditions, SampleGames},
+    samples::{SampleGames, Sampler},
 };
 use crate::{
     base::{
@@ -19,6 +19,7 @@ use crate::{
     lab::{
         RunRecord, SliderMove,
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
+        statistics::interval_of_share,
     },
     scene::{Chart, ChartOptions},
 };
@@ -27,8 +28,12 @@ use crate::{
 const TREE_STEPS: u64 = 30;
 /// The effect of a change is looked for this many steps later.
 const SETTLING: u64 = 8;
-/// Past players of a run that took longer than this are used only if it has kept them.
-const LONGEST_RERUN_SECONDS: f64 = 30.0;
+/// Past players of a run that was more work than this, in pieces times their effort, are used only if it has kept them.
+const LONGEST_RERUN: u64 = 60_000_000;
+/// Finding the mutations that mattered takes thousands of games, so it is done only for players of this much effort.
+const MOST_EFFORT_FOR_MUTATIONS: u64 = 20;
+/// A player that clears fewer lines a game cannot be said to have learned Tetris.
+const FEWEST_LINES_OF_A_PLAYER: f64 = 10.0;
 
 /// Shots that are kept or left out together.
 pub(super) struct Beat {
@@ -42,7 +47,7 @@ pub(super) struct Beat {
 pub(super) struct Storyteller<'a> {
     pub record: &'a RunRecord,
     pub lineage: Lineage,
-    pub auditions: Auditions,
+    pub sampler: Sampler,
     /// Whether the film is under the run's own rules, so that its recorded games can be shown.
     pub own_games: bool,
     pub seconds: f64,
@@ -84,6 +89,14 @@ impl Storyteller<'_> {
         self.record.progress.step
     }
 
+    /// Has `shot` played under the rules of the figures, where those are not its players' own.
+    fn under_shared_rules(&self, shot: Shot, players: &[&SampleGames]) -> Shot {
+        let moved = players.iter().find(|player| self.own_games && !player.has_own_rules);
+        let Some(player) = moved else { return shot };
+        let caption = format!("{} Played by the champion's rules.", shot.caption).trim_start().into();
+        Shot { rules: Some(player.rules.clone()), caption, ..shot }
+    }
+
     /// The size of a step's population, if it can be had without long work.
     fn population(&self, step: u64) -> Option<u32> {
         let size = self.lineage.tree.generation(step).filter(|generation| generation.size > 1)?.size;
@@ -92,7 +105,8 @@ impl Storyteller<'_> {
                 .stored_individual(self.record, Place { step, rank: size / 2 })
                 .is_ok_and(|found| found.is_some())
         };
-        (self.record.progress.seconds <= LONGEST_RERUN_SECONDS || is_stored()).then_some(size)
+        (self.record.progress.pieces.saturating_mul(self.sampler.effort) <= LONGEST_RERUN || is_stored())
+            .then_some(size)
     }
 
     /// The middle player of a step, or else the nearest leader that is kept. With its step.
@@ -108,13 +122,13 @@ impl Storyteller<'_> {
         (format!("@{step}"), step)
     }
 
-    /// The pay-off, the start, the chart, and before beside after.
+    /// The champion, the start, the chart, and before beside after.
     fn frame_story(&mut self) -> Result<()> {
         let method = self.record.experiment.method;
         let (novice, _) = self.typical(1);
-        let before = self.auditions.of(&novice, self.stop)?;
-        let after = self.auditions.of(CHAMPION, self.stop)?;
-        let has_learned = self.auditions.is_gain(&before, &after);
+        let before = self.sampler.of(&novice, self.stop)?;
+        let after = self.sampler.of(CHAMPION, self.stop)?;
+        let (ending, has_learned) = self.ending(&novice)?;
         let length = counted(self.last(), method.step);
 
         let opening = Shot {
@@ -129,9 +143,18 @@ impl Storyteller<'_> {
             "generation" => format!("It evolved for {length}."),
             _ => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
         };
-        let opening = match has_learned && self.record.experiment.chosen_parents.iter().all(|chosen| chosen.step > 1) {
-            true => opening.saying("It taught itself Tetris.", how),
-            false => opening.saying("Can it learn Tetris?", format!("Its best player, after {length}.")),
+        let chosen = || self.record.experiment.chosen_parents.iter().filter(|chosen| chosen.step <= self.last());
+        let plays = self.sampler.measure.lower_is_better()
+            || after.rules.versus.is_some()
+            || after.mean() >= FEWEST_LINES_OF_A_PLAYER;
+        let opening = if !has_learned || chosen().any(|chosen| chosen.step == 1) {
+            opening.saying("Can it learn Tetris?", format!("Its best player, after {length}."))
+        } else if !plays {
+            opening.saying("It has begun to learn Tetris.", how)
+        } else if chosen().next().is_some() {
+            opening.saying("It learned Tetris, with a person's help.", how)
+        } else {
+            opening.saying("It taught itself Tetris.", how)
         };
         self.add(-1.0, 0, [Shot { transition: Entrance::Cut, ..opening }]);
 
@@ -146,7 +169,7 @@ impl Storyteller<'_> {
         let start = shot(View::Well, &[&novice], 4.0).saying(self.record.step_title(1), caption);
         let lost = before.typical().status == Status::Lost;
         let start = Shot { game: Some(before.typical().seed()), until: lost.then_some(Happening::Death), ..start };
-        self.add(0.0, 0, [start]);
+        self.add(0.0, 0, [self.under_shared_rules(start, &[&before])]);
 
         let end = self.last() as f64;
         if self.last() >= 3 {
@@ -171,36 +194,59 @@ impl Storyteller<'_> {
             self.add(end + 2.0, 6, [Shot { game: Some(game.seed()), from, speed: Some(1.0), ..inside }]);
         }
 
-        let (figures, method) = self.auditions.figures(&[&before, &after]);
-        let caption =
-            if has_learned { format!("{}.", names::title(&method)) } else { format!("No clear gain {method}.") };
-        let caption = if rises { caption + " The rising floor ends every game." } else { caption };
-        if after.rules.versus.is_some() {
-            return self.duels([&novice, CHAMPION], [&before, &after]);
-        }
-        let ending = Shot {
-            labels: vec!["Before".into(), "After".into()],
-            chime: has_learned,
-            ..shot(View::Race, &[&novice, CHAMPION], 6.5)
-        };
-        self.add(end + 3.0, 0, [whole_game(ending, after.typical()).saying(figures, caption)]);
+        self.add(end + 3.0, 0, [ending]);
         Ok(())
     }
 
-    /// Under rules for two, a story ends on before against after.
-    fn duels(&mut self, names: [&str; 2], players: [&SampleGames; 2]) -> Result<()> {
-        let (duels, typical) = self.auditions.duels(players, self.stop)?;
-        let won = duels.iter().filter(|duel| duel.result() == Some(DuelResult::WonBy(1))).count();
-        let figures = format!("After wins {won} of {} duels", duels.len());
-        let ending = Shot {
-            labels: vec!["Before".into(), "After".into()],
-            game: Some(typical),
-            until: Some(Happening::Death),
-            chime: 2 * won > duels.len(),
-            ..shot(View::Versus, &names, 8.0)
+    /// The last shot, and whether the champion is better than the start beyond chance.
+    fn ending(&mut self, novice: &str) -> Result<(Shot, bool)> {
+        let after = self.sampler.of(CHAMPION, self.stop)?;
+        if self.last() == 1 {
+            return Ok((self.ending_with_no_progress(&after), false));
+        }
+        // Among players made at random, some are good by luck. Only a gain on the best of them was learned.
+        let (leader, _) = self.leader(1);
+        let [typical, best] = [self.sampler.of(novice, self.stop)?, self.sampler.of(&leader, self.stop)?];
+        let (first, before) = if self.sampler.is_gain(&typical, &best) { (&*leader, best) } else { (novice, typical) };
+        let whose = if first == novice {
+            String::new()
+        } else {
+            format!(" Before is the best of {}.", self.record.step_title(1).to_lowercase())
         };
-        self.add(self.last() as f64 + 3.0, 0, [ending.saying(figures, "Clears send garbage to the other well.")]);
-        Ok(())
+        let (ending, has_learned) = if after.rules.versus.is_some() {
+            let (duels, typical) = self.sampler.duels([&before, &after], self.stop)?;
+            let won = duels.iter().filter(|duel| duel.result() == Some(DuelResult::WonBy(1))).count();
+            let has_learned = interval_of_share(won as u64, duels.len() as u64).0 > 0.5;
+            let verdict = if has_learned { "" } else { "No clear gain. " };
+            let duel = Shot {
+                game: Some(typical),
+                until: Some(Happening::Death),
+                ..shot(View::Versus, &[first, CHAMPION], 8.0)
+            };
+            let figures = format!("After wins {won} of {} duels", duels.len());
+            (duel.saying(figures, format!("{verdict}Clears send garbage to the other well.{whose}")), has_learned)
+        } else {
+            let has_learned = self.sampler.is_gain(&before, &after);
+            let (figures, method) = self.sampler.figures(&[&before, &after]);
+            let verdict = if has_learned { names::title(&method) } else { format!("No clear gain {method}") };
+            let floor = if after.rules.garbage.rises() { " The rising floor ends every game." } else { "" };
+            let race = whole_game(shot(View::Race, &[first, CHAMPION], 6.5), after.typical());
+            (race.saying(figures, format!("{verdict}.{whose}{floor}")), has_learned)
+        };
+        if has_learned && champion(self.record)?.individual.id.step <= 1 {
+            return Ok((self.ending_with_no_progress(&after), false));
+        }
+        let ending = Shot { labels: vec!["Before".into(), "After".into()], chime: has_learned, ..ending };
+        Ok((self.under_shared_rules(ending, &[&before]), has_learned))
+    }
+
+    /// A champion that was there in the first step has no before and after.
+    fn ending_with_no_progress(&self, champion: &SampleGames) -> Shot {
+        let (figures, method) = self.sampler.figures(&[champion]);
+        let first = self.record.step_title(1).to_lowercase();
+        let caption =
+            format!("{}. Its best player is of {first}, so there is no gain to show yet.", names::title(&method));
+        whole_game(shot(View::Well, &[CHAMPION], 6.5), champion.typical()).saying(figures, caption)
     }
 
     /// Every change is named. If they are many, several share a shot.
@@ -223,8 +269,8 @@ impl Storyteller<'_> {
             let [(old, from), (new, to)] =
                 [first.max(2) - 1, (last + SETTLING).min(next)].map(|step| self.typical(step));
             if from < first && to >= last {
-                let [before, after] = [self.auditions.of(&old, self.stop)?, self.auditions.of(&new, self.stop)?];
-                let (figures, method) = self.auditions.figures(&[&before, &after]);
+                let [before, after] = [self.sampler.of(&old, self.stop)?, self.sampler.of(&new, self.stop)?];
+                let (figures, method) = self.sampler.figures(&[&before, &after]);
                 let longer =
                     [before.typical(), after.typical()].into_iter().max_by_key(|game| game.tally.pieces).copied();
                 let named = moves.iter().take(2).map(SliderMove::caption).collect::<Vec<_>>().join(", ");
@@ -233,7 +279,9 @@ impl Storyteller<'_> {
                     labels: [from, to].map(|step| self.record.step_title(step)).into(),
                     ..shot(View::Race, &[&old, &new], 4.5)
                 };
-                let race = race.saying(figures, format!("{who} before and after {named}, {method}."));
+                let doubt = if self.sampler.differ(&before, &after) { "" } else { " No clear difference." };
+                let race = race.saying(figures, format!("{who} before and after {named}, {method}.{doubt}"));
+                let race = self.under_shared_rules(race, &[&before, &after]);
                 shots.extend(longer.map(|game| whole_game(race, &game)));
             }
             self.add(first as f64 - 0.5, 0, shots);
@@ -253,8 +301,9 @@ impl Storyteller<'_> {
             leaders
         };
         let (few, many) = (spaced(4), spaced((self.seconds / 9.0).clamp(3.0, 40.0) as u64));
+        let champion = self.sampler.of(CHAMPION, self.stop)?;
         if few.len() >= 2 {
-            let game = *self.auditions.of(CHAMPION, self.stop)?.typical();
+            let game = *champion.typical();
             let of: Vec<&str> = few.iter().map(|(who, _)| who.as_str()).chain([CHAMPION]).collect();
             let labels =
                 few.iter().map(|(_, step)| *step).chain([best]).map(|step| self.record.step_title(step)).collect();
@@ -267,11 +316,14 @@ impl Storyteller<'_> {
             self.add(self.last() as f64 + 1.5, 5, [race.saying("The same pieces for all", "")]);
         }
         for (who, step) in many {
-            let audition = self.auditions.of(&who, self.stop)?;
-            let (figures, method) = self.auditions.figures(&[&audition]);
+            let sample = self.sampler.of(&who, self.stop)?;
+            let (figures, method) = self.sampler.figures(&[&sample]);
+            let doubt =
+                if self.sampler.differ(&sample, &champion) { "" } else { " No clear difference from the champion." };
             let leader = shot(View::Well, &[&who], 4.5)
-                .saying(self.record.step_title(step), format!("Its best: {figures} {method}."));
-            self.add(step as f64 + 0.4, 9, [whole_game(leader, audition.typical())]);
+                .saying(self.record.step_title(step), format!("Its best: {figures} {method}.{doubt}"));
+            let leader = self.under_shared_rules(whole_game(leader, sample.typical()), &[&sample]);
+            self.add(step as f64 + 0.4, 9, [leader]);
         }
         Ok(())
     }
@@ -292,6 +344,9 @@ impl Storyteller<'_> {
             if self.population(step).is_none() && self.lineage.stored_individual(self.record, place)?.is_none() {
                 continue;
             }
+            if kind == MilestoneKind::FirstLine && !self.beats_the_start(place)? {
+                continue;
+            }
             let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
             let moment = shot(View::Well, &[&address(place)], 3.5)
                 .saying(self.record.step_title(step), milestone.sentence(self.record.experiment.method) + ".");
@@ -304,6 +359,28 @@ impl Storyteller<'_> {
         Ok(())
     }
 
+    /// Whether a player is better than a typical one of the first step, beyond chance. If not, its line was luck.
+    fn beats_the_start(&mut self, place: Place) -> Result<bool> {
+        let novice = self.sampler.of(&self.typical(1).0, self.stop)?;
+        let player = self.sampler.of(&address(place), self.stop)?;
+        Ok(self.sampler.is_gain(&novice, &player))
+    }
+
+    /// How the players of `step` led to those of the next, as far as the history shows it.
+    fn succession(&self, step: u64, size: u32) -> &'static str {
+        let next = self.lineage.tree.generation(step + 1).filter(|next| next.is_whole());
+        let children = next.iter().flat_map(|next| &next.nodes).filter(|node| !node.survivor);
+        let parents: Vec<u32> = children.flat_map(|node| [node.parent, node.other_parent]).flatten().collect();
+        let of_the_better_half = parents.iter().filter(|rank| **rank < size / 2).count();
+        if next.is_some() && self.record.progress.contender.is_some() {
+            "The next are drawn to be like the best."
+        } else if interval_of_share(of_the_better_half as u64, parents.len() as u64).0 > 0.5 {
+            "The better they do, the more children they have."
+        } else {
+            "They play, and are ranked."
+        }
+    }
+
     /// The first in which the players clearly differ, and for a long film, later ones.
     fn generations(&mut self) {
         let rows = self.record.history.rows();
@@ -312,11 +389,7 @@ impl Storyteller<'_> {
         let later =
             std::iter::successors(Some(first), |step| Some(step * 2 + 2)).take_while(|step| *step <= self.last());
         for (step, size) in later.filter_map(|step| Some((step, self.population(step)?))).collect::<Vec<_>>() {
-            let selects = if self.lineage.tree.has_descent() {
-                "The better they do, the more children they have."
-            } else {
-                "The next are drawn to be like the best."
-            };
+            let selects = self.succession(step, size);
             let sample = if size as usize > MOST_WELLS { format!("{MOST_WELLS} of ") } else { String::new() };
             let life = shot(View::Generation, &[&format!("@{step}")], 7.0);
             let life =
@@ -350,7 +423,7 @@ impl Storyteller<'_> {
             return Ok(());
         };
         let descent = Descent::of(self.record, &self.lineage, false, self.stop)?;
-        let is_quick = self.record.progress.pieces as f64 > 100_000.0 * self.record.progress.seconds;
+        let is_quick = self.sampler.effort <= MOST_EFFORT_FOR_MUTATIONS;
         let mutations =
             if is_quick { descent.key_mutations(self.record, &mut Trials::default(), self.stop)? } else { Vec::new() };
         for (mutation, order) in mutations.iter().filter(|it| it.parents_place.step > 0).zip(0..4) {

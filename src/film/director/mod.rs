@@ -1,14 +1,15 @@
 //! The director: it writes a run's story as a script.
 
-mod audition;
 mod beats;
+mod effort;
+mod samples;
 
-use audition::Auditions;
 use beats::{Beat, Storyteller};
+use samples::Sampler;
 
-use super::{Direction, Script, Shot, cast::champion};
+use super::{Direction, Script, Shot};
 use crate::{
-    base::{Error, Result, Stop},
+    base::{Result, Stop},
     lab::{RunRecord, lineage::Lineage},
 };
 
@@ -18,19 +19,16 @@ const TIGHTEST: f64 = 0.85;
 const SHORTEST_SHOT: f64 = 1.0;
 
 pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Script> {
-    champion(record)?;
     let seconds = direction.seconds.unwrap_or(Direction::STORY_SECONDS);
     let seed = direction.seed.unwrap_or(record.seed());
-    let run = std::path::absolute(&record.folder).map_err(|cause| Error::unreadable(&record.folder, cause))?;
-    let run = run.components().as_path().display().to_string();
-    let auditions = Auditions::new(record, &run, direction.rules.clone(), seed);
+    let sampler = Sampler::new(record, direction.rules.clone(), seed, stop)?;
     let lineage = Lineage::read(record);
     let notice = lineage.as_ref().err().map(|damage| format!("{damage}. The film shows only its leaders."));
     let lineage = lineage.unwrap_or_default();
     let teller = Storyteller {
         record,
         lineage,
-        auditions,
+        sampler,
         own_games: direction.rules.is_none(),
         seconds,
         stop,
@@ -44,7 +42,9 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
         }
     }
     let title = direction.title.clone().unwrap_or_default();
-    Ok(Script { run, notice, seed: Some(seed), title, rules: direction.rules.clone(), shots, ..Script::default() })
+    let mut script =
+        Script { notice, seed: Some(seed), title, rules: direction.rules.clone(), shots, ..Script::default() };
+    script.fix_to(record).map(|()| script)
 }
 
 /// The beats that there is time for, in order, and stretched to last exactly `seconds`.

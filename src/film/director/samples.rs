@@ -4,22 +4,40 @@ use std::{collections::HashMap, sync::Arc};
 
 use rayon::prelude::*;
 
+use super::effort::effort;
 use crate::{
     base::{
         Result, Seed, Stop,
         numbers::{count, measure},
     },
-    film::cast::of_run,
+    film::{
+        as_of::run_name,
+        cast::{CHAMPION, champion, of_run},
+    },
     game::{Cap, Duel, Game, Rules, Status},
     lab::{Measure, RunRecord, find_player, statistics::Estimate},
     learn::{Games, Stream},
-    player::Player,
+    player::{Player, SavedPlayer},
 };
+
+/// The most pieces that a player of effort 1 places for its figure, and the fewest that any may.
+const MOST_PIECES: u64 = 200_000;
+const FEWEST_PIECES: u64 = FEWEST_GAMES * SHORTEST_CAP;
+const FEWEST_GAMES: u64 = 20;
+const MOST_GAMES: u64 = 200;
+/// Games are cut off at a number of pieces between these.
+const SHORTEST_CAP: u64 = 200;
+const LONGEST_CAP: u64 = 2_000;
+/// The champion first plays this many games, to find how long a game lasts.
+const PILOT_GAMES: u64 = 4;
 
 /// One player in the games that all play.
 pub(super) struct SampleGames {
     pub player: Arc<dyn Player>,
+    /// Those of the games, which all share.
     pub rules: Rules,
+    /// Whether those are the rules that it was trained under.
+    pub has_own_rules: bool,
     games: Vec<Game>,
     pub results: Vec<f64>,
 }
@@ -56,57 +74,71 @@ impl SampleGames {
     }
 }
 
-pub(super) struct Auditions {
+/// Has players play the same games under the same rules, so that any two figures in a film can be compared.
+pub(super) struct Sampler {
     pub measure: Measure,
+    /// The champion's [`effort`].
+    pub effort: u64,
     run: String,
-    /// In place of each player's own.
-    rules: Option<Rules>,
+    champion: SavedPlayer,
+    rules: Rules,
     seed: Seed,
     games: u64,
     cap: u64,
-    held: HashMap<String, Arc<SampleGames>>,
+    played: HashMap<String, Arc<SampleGames>>,
 }
 
-impl Auditions {
-    /// Each gets about as many pieces as the run placed in two seconds, so slow players play fewer and shorter games.
-    pub fn new(record: &RunRecord, run: &str, rules: Option<Rules>, seed: Seed) -> Self {
-        let progress = &record.progress;
-        let speed = (progress.pieces + progress.validation_pieces) as f64 / progress.seconds.max(1e-3);
-        let pieces = (2.0 * speed).clamp(1_000.0, 50_000.0) as u64;
-        let games = (pieces / 400).clamp(5, 25);
-        let measure = Measure::usual(rules.as_ref().unwrap_or(&record.experiment.rules));
-        Self {
-            measure,
-            run: run.into(),
+impl Sampler {
+    /// The games are under `rules`, or else the champion's. A player places no more pieces than the run did, and
+    /// fewer the more work its moves are.
+    pub fn new(record: &RunRecord, rules: Option<Rules>, seed: Seed, stop: &Stop) -> Result<Self> {
+        let champion = record.player(champion(record)?, "Champion");
+        let rules = rules.unwrap_or_else(|| champion.rules.clone());
+        champion.player.check(&rules)?;
+        let effort = effort(&*champion.player, &rules);
+        let pieces = (MOST_PIECES / effort).min(record.progress.pieces).max(FEWEST_PIECES);
+        let cap = (pieces / FEWEST_GAMES / 100 * 100).min(LONGEST_CAP);
+        let seed = Stream::Watching.of(seed);
+        let pilot = Games { rules: &rules, cap: Cap::pieces(cap), seed, stop };
+        let length = |number| pilot.play(&*champion.player, number).tally.pieces;
+        let usual_length = (0..PILOT_GAMES).into_par_iter().map(length).sum::<u64>() / PILOT_GAMES;
+        stop.check()?;
+        Ok(Self {
+            measure: Measure::usual(&rules),
+            effort,
+            run: run_name(record)?,
+            champion,
             rules,
             seed,
-            games,
-            cap: (pieces / games / 100 * 100).min(2_000),
-            held: HashMap::new(),
-        }
+            games: (pieces / usual_length.max(1) / 10 * 10).clamp(FEWEST_GAMES, MOST_GAMES),
+            cap,
+            played: HashMap::new(),
+        })
     }
 
     /// `who` is as in a shot.
     pub fn of(&mut self, who: &str, stop: &Stop) -> Result<Arc<SampleGames>> {
-        if !self.held.contains_key(who) {
-            let saved = find_player(&of_run(&self.run, who))?;
-            let rules = self.rules.clone().unwrap_or(saved.rules);
+        if !self.played.contains_key(who) {
+            let saved = if who == CHAMPION { self.champion.clone() } else { find_player(&of_run(&self.run, who))? };
+            let rules = self.rules.clone();
             saved.player.check(&rules)?;
-            let series =
-                Games { rules: &rules, cap: Cap::pieces(self.cap), seed: Stream::Watching.of(self.seed), stop };
+            let series = Games { rules: &rules, cap: Cap::pieces(self.cap), seed: self.seed, stop };
             let games: Vec<Game> =
                 (0..self.games).into_par_iter().map(|number| series.play(&*saved.player, number)).collect();
             stop.check()?;
             let results = games.iter().map(|game| self.measure.fitness().of(game)).collect();
-            self.held.insert(who.into(), SampleGames { player: saved.player, rules, games, results }.into());
+            let has_own_rules = saved.rules == rules;
+            let sample = SampleGames { player: saved.player, rules, has_own_rules, games, results };
+            self.played.insert(who.into(), sample.into());
         }
-        Ok(self.held[who].clone())
+        Ok(self.played[who].clone())
     }
 
     /// Duels between two, and the seed of a typical one: of those that the usual winner won, the one of middle length.
     pub fn duels(&self, players: [&SampleGames; 2], stop: &Stop) -> Result<(Vec<Duel>, Seed)> {
-        let series = Games { rules: &players[1].rules, cap: Cap::NONE, seed: Stream::Watching.of(self.seed), stop };
-        let duels = series.duels(&*players[0].player, &[&*players[1].player], self.games);
+        let series = Games { rules: &self.rules, cap: Cap::NONE, seed: self.seed, stop };
+        // Two play in each.
+        let duels = series.duels(&*players[0].player, &[&*players[1].player], (self.games / 2).max(FEWEST_GAMES));
         stop.check()?;
         let alike = |one: &Duel| duels.iter().filter(|other| other.result() == one.result()).count();
         let usual = duels.iter().max_by_key(|duel| alike(duel)).and_then(Duel::result);
@@ -123,7 +155,12 @@ impl Auditions {
         gap.is_real(1) && (gap.mean < 0.0) == self.measure.lower_is_better()
     }
 
-    /// "0.4 → 237 lines a game", with "in 25 new games".
+    /// Whether either is better than the other, beyond chance.
+    pub fn differ(&self, one: &SampleGames, other: &SampleGames) -> bool {
+        self.is_gain(one, other) || self.is_gain(other, one)
+    }
+
+    /// "0.4 → 237 lines", and "on average, in 200 new games".
     pub fn figures(&self, players: &[&SampleGames]) -> (String, String) {
         let rounded =
             |mean: f64| if mean < 10.0 { measure((mean * 10.0).round() / 10.0) } else { count(mean.round() as u64) };

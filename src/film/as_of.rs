@@ -1,0 +1,80 @@
+//! What keeps a script's footage the same when its run trains on.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Script,
+    cast::{CHAMPION, champion, of_run},
+};
+use crate::{
+    base::{Error, Result, Seed},
+    lab::{Leader, RunRecord, find_player, lineage::Place},
+    learn::{Id, Individual},
+    player::SavedPlayer,
+    require,
+};
+
+/// The players that are written out weigh at most this much, apart from the champion. Heavier ones keep only their
+/// step and rank, which never come to mean another player.
+const MOST_BYTES: usize = 4 << 20;
+
+/// A script's run as it stood when the script was written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AsOf {
+    /// The run's, to tell it from another run in the same folder.
+    seed: Seed,
+    pub step: u64,
+    /// Ranks count from 0 here.
+    champion: Place,
+    /// By their names in the shots. A run replaces its champion and thins out its past, so it cannot be asked later.
+    pub(super) players: BTreeMap<String, SavedPlayer>,
+}
+
+impl AsOf {
+    /// `latest` as it stood then.
+    pub(super) fn record(&self, latest: &RunRecord) -> Result<RunRecord> {
+        require!(
+            latest.seed() == self.seed,
+            "this script is of a run with seed {}, but the run now in {} has seed {}",
+            self.seed.0,
+            latest.folder.display(),
+            latest.seed().0
+        );
+        let mut record = latest.up_to(self.step)?;
+        let saved = self.players.get(CHAMPION).ok_or_else(|| Error::input("`as_of` lacks the player `@champion`"))?;
+        let Place { step, rank } = self.champion;
+        let individual = Individual::newborn(Id { step, index: rank as usize }, saved.player.clone(), Vec::new());
+        record.progress.champion = Some(Leader { step, individual, trial: champion(latest)?.trial });
+        Ok(record)
+    }
+}
+
+impl Script {
+    /// Makes `record` the script's run, and fixes every `@` name to what it means now.
+    pub fn fix_to(&mut self, record: &RunRecord) -> Result<()> {
+        self.run = run_name(record)?;
+        let best = champion(record)?;
+        let mut players = BTreeMap::from([(CHAMPION.to_owned(), record.player(best, "Champion"))]);
+        let mut bytes = 0;
+        let names = self.shots.iter().filter(|shot| shot.view.has_games()).flat_map(|shot| &shot.of);
+        for name in names.filter(|name| name.starts_with('@')) {
+            if bytes <= MOST_BYTES && !players.contains_key(name) {
+                let saved = find_player(&of_run(&self.run, name))?;
+                bytes += saved.player.bytes();
+                players.extend((bytes <= MOST_BYTES).then(|| (name.clone(), saved)));
+            }
+        }
+        let champion = record.champions_place().unwrap_or(Place { step: best.step, rank: 0 });
+        self.as_of = Some(AsOf { seed: record.seed(), step: record.progress.step, champion, players });
+        Ok(())
+    }
+}
+
+/// The run's folder, as a script names it from anywhere.
+pub(super) fn run_name(record: &RunRecord) -> Result<String> {
+    let folder = std::path::absolute(&record.folder).map_err(|cause| Error::unreadable(&record.folder, cause))?;
+    Ok(folder.components().as_path().display().to_string())
+}
