@@ -22,6 +22,7 @@ pub mod lineage;
 mod metrics;
 mod mutants;
 mod openable;
+mod past;
 mod preset;
 mod probe;
 mod record;
