@@ -6,9 +6,10 @@ use crate::{
     film::Script,
     game::{DuelReplay, Game, Move, Replay, Rules, fumen},
     lab::{Assignment, Experiment, Lesson, study::Study},
-    play::{Bout, Playback},
+    play::{DuelPlayback, Playback},
     player::{PLAYERS, SavedPlayer},
-    scene::{Rect, Scene, stage::Stage, vec2, versus::Ring},
+    scene::{Rect, Scene, stage::Stage, vec2},
+    view::versus::DuelScene,
 };
 
 fn room() -> Rect {
@@ -41,9 +42,9 @@ pub fn files(text: &str) -> Result<()> {
     } else if has("moves") {
         watch(Playback::of_replay(source.parse::<Replay>()?));
     } else if has("sides") {
-        let bout = Bout::of_replay(&source.parse::<DuelReplay>()?)?;
-        Ring { bout: &bout, tick: bout.duel().now as f64, frames: [None, None], views: None, score: None }
-            .draw(&mut Scene::default(), room());
+        let mut duel = DuelPlayback::of_replay(&source.parse::<DuelReplay>()?)?;
+        duel.tick = duel.duel().now as f64;
+        DuelScene::of(&duel).draw(&mut Scene::default(), room());
     } else if has("learner") {
         Experiment::parse(&source)?.check()?;
     } else {

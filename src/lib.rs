@@ -33,6 +33,8 @@ mod lab;
 
 mod scene;
 
+mod view;
+
 mod film;
 
 mod report;

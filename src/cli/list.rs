@@ -4,10 +4,10 @@ use serde::Serialize;
 use super::output::print;
 use crate::{
     base::{Result, files::Catalogue, names::Choice},
-    film::View,
     game::RULES,
     lab::{LESSONS, PRESETS, study::STUDIES},
     player::PLAYERS,
+    view::ViewKind,
 };
 
 pub static CATALOGUES: [&Catalogue; 5] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS];
@@ -32,7 +32,7 @@ impl List {
         let of_catalogue = |catalogue: &Catalogue| -> Result<Vec<Entry>> {
             catalogue.names().map(|name| Ok(Entry { name, about: catalogue.about(name)? })).collect()
         };
-        let views = View::ALL.iter().map(|view| Entry { name: view.name(), about: view.about().into() });
+        let views = ViewKind::ALL.iter().map(|view| Entry { name: view.name(), about: view.about().text.into() });
         let lists = CATALOGUES.iter().map(|catalogue| (catalogue.prefix(), of_catalogue(catalogue)));
         for (key, entries) in lists.chain([("views", Ok(views.collect()))]) {
             let entries = entries?;

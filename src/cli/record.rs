@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     base::{Error, Result, Seed, files, names::Choice},
-    film::{Container, Direction, Export, Film, FilmLayout, FrameRate, LONGEST_SECONDS, Reel, Size, sequence},
+    film::{Container, Direction, Export, Film, FilmLayout, FrameRate, Reel, Size, sequence},
     game::Rules,
     require,
+    view::shot::LONGEST_SECONDS,
 };
 
 #[derive(Args)]

@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     base::{Result, Seed, files},
-    film::{Direction, LONGEST_SECONDS, director},
+    film::{Direction, director},
     lab::RunRecord,
     require,
+    view::shot::LONGEST_SECONDS,
 };
 
 #[derive(Args)]

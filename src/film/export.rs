@@ -34,8 +34,9 @@ impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
         let is_still = Container::of(&film.path)? == Container::Png && !self.transparent;
         let ground = if self.transparent { theme::Colour::CLEAR } else { theme::BACKGROUND };
         let painters = rayon::current_num_threads().min(MOST_PAINTERS);
-        let mut painters: Vec<_> =
-            (0..painters).map(|_| Raster::new(self.size, framing::scale(self.size)).on(ground)).collect();
+        let mut painters: Vec<_> = (0..painters)
+            .map(|_| Raster::new(self.size, framing::scale(self.size)).on(ground).with_text(!self.no_text))
+            .collect();
         let mut soundtrack = Soundtrack::default();
         let mut next = if is_still { frames - 1 } else { 0 };
         let mut encoding = true;
@@ -60,15 +61,10 @@ impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
 
     fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {
         let time = self.fps.into().time_of(number);
-        // Even a film that is stopped at once has its first frames.
-        let unstoppable = Stop::default();
-        let stop = if number < MOST_PAINTERS as u64 && reel.opens_at_once() { &unstoppable } else { stop };
         stop.check()?;
-        let mut frame = reel.frame(time, self.size, stop)?;
-        soundtrack.listen(time, frame.shot, frame.pulse, reel.chimes(frame.shot));
-        if self.no_text {
-            framing::drop_text_below(&mut frame.scene.shapes, f32::INFINITY);
-        }
+        let events = reel.play(self.fps.into().time_of(number.saturating_sub(1))..time, stop)?;
+        let frame = reel.draw(time, self.size);
+        soundtrack.listen(time, frame.shot, &events, reel.chimes(frame.shot));
         Ok(frame.scene)
     }
 }

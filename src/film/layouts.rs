@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use super::{Script, Shot, View, director, script::Happening};
+use super::{Script, director};
 use crate::{
     base::{Result, Seed, Stop},
     choices,
     game::Rules,
     lab::{Openable, RunRecord, holds_run},
     require,
+    view::{
+        ViewKind,
+        shot::{Happening, Shot},
+    },
 };
 
 choices! {
@@ -80,25 +84,26 @@ impl Direction {
                 require!(is_run, "the story layout takes one run folder");
                 return director::cut(&RunRecord::read(first)?, &self, stop);
             }
-            FilmLayout::Well => View::Well,
-            FilmLayout::Lab => View::Lab,
-            FilmLayout::Learner => View::Learner,
-            FilmLayout::Wall => View::Wall,
-            FilmLayout::Race => View::Race,
-            FilmLayout::Chart => View::Chart,
-            FilmLayout::Why => View::Why,
-            FilmLayout::Versus => View::Versus,
+            FilmLayout::Well => ViewKind::Well,
+            FilmLayout::Lab => ViewKind::Lab,
+            FilmLayout::Learner => ViewKind::Learner,
+            FilmLayout::Wall => ViewKind::Wall,
+            FilmLayout::Race => ViewKind::Race,
+            FilmLayout::Chart => ViewKind::Chart,
+            FilmLayout::Why => ViewKind::Why,
+            FilmLayout::Versus => ViewKind::Versus,
         };
 
         require!(
-            view != View::Chart || (rules.is_none() && (seed, speed, start.unwrap_or(0)) == (None, None, 0)),
+            view != ViewKind::Chart || (rules.is_none() && (seed, speed, start.unwrap_or(0)) == (None, None, 0)),
             "the chart layout shows no game, so it takes no --rules, --seed, --speed or --start"
         );
         let only_replays = is_duel || files.iter().all(|file| matches!(file, Some(Openable::Replay(_))));
         require!(!only_replays || seed.is_none(), "a replay has its own pieces: leave out --seed");
         require!(!is_duel || rules.is_none(), "a duel's replay has its own rules: leave out --rules");
-        require!(view != View::Why || speed.is_none(), "the why layout shows one move, so it takes no --speed");
-        let has_own_games = only_replays || view == View::Chart || (view == View::Wall && is_run && rules.is_none());
+        require!(view != ViewKind::Why || speed.is_none(), "the why layout shows one move, so it takes no --speed");
+        let has_own_games =
+            only_replays || view == ViewKind::Chart || (view == ViewKind::Wall && is_run && rules.is_none());
 
         let shot = Shot {
             seconds: seconds.or(Some(Self::USUAL_SECONDS)),
@@ -108,7 +113,7 @@ impl Direction {
         };
         // Unless its speed is given, a duel is shown to its end.
         let shot = match view {
-            View::Versus => Shot {
+            ViewKind::Versus => Shot {
                 until: speed.is_none().then_some(Happening::Death),
                 seconds: seconds.or(Some(Self::STORY_SECONDS)),
                 ..shot

@@ -1,18 +1,12 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
-mod as_of;
-mod cast;
 pub mod director;
-mod duel_view;
 mod encoder;
 mod export;
-mod fields;
 mod footage;
 mod frame_rate;
 pub mod framing;
-mod game_views;
 mod gif;
-mod lane;
 mod layouts;
 #[cfg(feature = "mp4")]
 mod level;
@@ -20,7 +14,6 @@ mod level;
 mod mp4;
 mod raster;
 mod reel;
-mod run_views;
 mod script;
 pub mod sequence;
 mod sound;
@@ -35,5 +28,5 @@ pub use frame_rate::FrameRate;
 pub use layouts::{Direction, FilmLayout};
 pub use raster::Raster;
 pub use reel::Reel;
-pub use script::{Entrance, LONGEST_SECONDS, LONGEST_TEXT, Script, Shot, View};
+pub use script::Script;
 pub use tiny_skia::Pixmap;

@@ -21,7 +21,7 @@ pub struct Raster {
     /// Pixels for each unit of the scene.
     scale: f32,
     ground: Colour,
-
+    paints_text: bool,
     glyphs: HashMap<(Font, GlyphId, u32, u8), Coverage>,
 }
 
@@ -36,11 +36,15 @@ struct Surface<'a> {
 
 impl Raster {
     pub fn new(size: Size, scale: f32) -> Self {
-        Self { size, scale, ground: theme::BACKGROUND, glyphs: HashMap::new() }
+        Self { size, scale, ground: theme::BACKGROUND, paints_text: true, glyphs: HashMap::new() }
     }
 
     pub fn on(self, ground: Colour) -> Self {
         Self { ground, ..self }
+    }
+
+    pub fn with_text(self, paints_text: bool) -> Self {
+        Self { paints_text, ..self }
     }
 
     pub fn paint(&mut self, scene: &Scene) -> Pixmap {
@@ -98,6 +102,7 @@ impl Raster {
                     |&(rect, fill): &(Rect, Colour)| surface.tile(snapped(transform * rect), fill.faded(opacity));
                 return tiles.iter().for_each(paint);
             }
+            Shape::Text { .. } if !self.paints_text => return,
             Shape::Text { at, align, text, style } => {
                 let style = style.sized(style.size * scale).coloured(style.colour.faded(opacity));
                 return self.paint_text(surface, transform * *at, *align, text, style);

@@ -1,21 +1,20 @@
 //! A script made ready, so that any frame can be drawn from a time.
 
+use std::ops::Range;
+
 use emath::easing::cubic_out;
 
 use super::{
-    Script, Shot, Size,
-    cast::Cast,
-    footage::{Content, Footage},
-    framing::{self, SMALLEST_TEXT, Words},
-    game_views::{self, Extras},
-    lane::Pulse,
-    run_views,
-    script::{Entrance, LONGEST_SECONDS},
+    Script, Size,
+    footage::Footage,
+    framing::{self, SMALLEST_TEXT},
 };
 use crate::{
     base::{Error, Result, Stop},
+    play::Event,
     require,
-    scene::{self, Align2, Font, Placing, Rect, Scene, findings},
+    scene::{Font, Placing, SMALL_PRINT, Scene},
+    view::shot::{Entrance, LONGEST_SECONDS, Moment},
 };
 
 const TRANSITION_SECONDS: f64 = 0.25;
@@ -27,15 +26,12 @@ pub struct Reel {
     title: String,
     /// The script's mistakes that did not keep it from being filmed, each with its line.
     pub warnings: Vec<String>,
-    /// For each shot, what a subtitle says if the shot has no words.
-    summaries: Vec<String>,
 }
 
 /// One moment of a film.
 pub struct FilmFrame {
     pub scene: Scene,
     pub shot: usize,
-    pub pulse: Pulse,
 }
 
 impl Reel {
@@ -54,7 +50,7 @@ impl Reel {
     /// For a film whose text is not drawn, so that its words need no glyphs.
     pub fn in_any_language(script: &Script, stop: &Stop) -> Result<Self> {
         script.check()?;
-        let mut cast = Cast::new(script);
+        let mut cast = script.cast();
         let mut prepare = |shot| Footage::of(shot, &mut cast, stop);
         let footage = script.shots.iter().enumerate().map(|(index, shot)| {
             prepare(shot).map_err(|error| if error == Error::Stopped { error } else { script.blame(index, error) })
@@ -66,18 +62,11 @@ impl Reel {
         let warnings = footage.iter().enumerate().flat_map(|(index, shot)| {
             shot.warnings.iter().map(move |warning| script.blame(index, Error::input(warning)).to_string())
         });
-        let summaries = footage.iter().map(|shot| summary(shot, &cast)).collect::<Result<_>>()?;
-        Ok(Self { warnings: warnings.collect(), summaries, footage, starts, title: script.title.clone() })
+        Ok(Self { warnings: warnings.collect(), footage, starts, title: script.title.clone() })
     }
 
     pub fn seconds(&self) -> f64 {
         self.starts[self.footage.len()]
-    }
-
-    /// Whether its first frames need no long play.
-    pub fn opens_at_once(&self) -> bool {
-        let Shot { from, to, until, slow, speed, .. } = self.footage[0].shot;
-        (from, to, until, slow) == (None, None, None, None) && speed.is_none_or(|speed| speed <= 10.0)
     }
 
     pub fn chimes(&self, shot: usize) -> bool {
@@ -86,23 +75,43 @@ impl Reel {
 
     /// In units of which [`framing::scale`] pixels make one.
     pub fn frame(&mut self, time: f64, size: Size, stop: &Stop) -> Result<FilmFrame> {
+        self.play(time..time, stop).map(|_| self.draw(time, size))
+    }
+
+    /// The shot on view, and the seconds since it began.
+    fn locate(&self, time: f64) -> (usize, f64) {
         let shot = self.starts[1..self.footage.len()].partition_point(|start| *start <= time + 1e-9);
-        let time = (time - self.starts[shot]).max(0.0);
+        (shot, (time - self.starts[shot]).max(0.0))
+    }
+
+    /// Sets the film to `times.end`, and returns what has happened in that shot since `times.start`.
+    pub(super) fn play(&mut self, times: Range<f64>, stop: &Stop) -> Result<Vec<Event>> {
+        let (shot, end) = self.locate(times.end);
+        let start = (times.start - self.starts[shot]).max(0.0);
+        let Footage { view, seconds, .. } = &mut self.footage[shot];
+        view.play(start..end, *seconds, stop)
+    }
+
+    /// `time` is that to which it has been played.
+    pub(super) fn draw(&self, time: f64, size: Size) -> FilmFrame {
+        let (shot, time) = self.locate(time);
         let eased = |seconds: f64| cubic_out((seconds / TRANSITION_SECONDS).clamp(0.0, 1.0) as f32);
         let entrance = self.footage[shot].shot.transition;
         let fades_out = self.footage.get(shot + 1).is_some_and(|next| next.shot.transition == Entrance::Fade);
         let fade_in = if entrance == Entrance::Cut { 1.0 } else { eased(time + 0.02) };
         let opacity = fade_in * if fades_out { eased(self.footage[shot].seconds - time) } else { 1.0 };
 
-        let mut scene = Scene::default();
+        let mut scene = Scene::with_smallest_text(SMALLEST_TEXT);
         let room = framing::safe_room(&mut scene, size, &self.title);
         let zoom = if entrance == Entrance::Zoom { 1.12 - 0.12 * eased(time / 2.0) } else { 1.0 };
         let placing = Placing { transform: framing::zoomed(room, zoom), opacity, ..Placing::default() };
-        let pulse = scene.group(placing, |scene| draw(scene, room, &mut self.footage[shot], time, stop))?;
-        if !self.footage[shot].shot.view.is_dashboard() {
-            framing::drop_text_below(&mut scene.shapes, SMALLEST_TEXT);
+        let Footage { shot: written, seconds, view, .. } = &self.footage[shot];
+        if written.view.about().small_print {
+            scene.smallest_text = SMALL_PRINT;
         }
-        Ok(FilmFrame { scene, shot, pulse })
+        let moment = Moment { time, seconds: *seconds, heading: &written.heading, caption: &written.caption };
+        scene.group(placing, |scene| view.draw(scene, room, &moment));
+        FilmFrame { scene, shot }
     }
 
     /// Each shot's words, or else what it shows, in SubRip's format.
@@ -123,26 +132,13 @@ impl Reel {
             ["<", "{", "\\", "--"].iter().fold(line, |line, mark| line.replace(mark, &format!("{mark}\u{2060}")))
         };
         let cues = self.starts.windows(2).enumerate().filter_map(|(index, span)| {
-            let shot = &self.footage[index].shot;
-            let texts = [&self.summaries[index], &shot.heading, &shot.caption];
+            let Footage { shot, summary, .. } = &self.footage[index];
+            let texts = [summary, &shot.heading, &shot.caption];
             let lines: Vec<String> = texts.map(plain).into_iter().filter(|line| !line.is_empty()).collect();
             (!lines.is_empty()).then(|| format!("{} --> {}\n{}\n\n", clock(span[0]), clock(span[1]), lines.join("\n")))
         });
         cues.zip(1..).map(|(cue, number): (String, u32)| format!("{number}\n{cue}")).collect()
     }
-}
-
-/// What a shot with no words shows.
-fn summary(Footage { shot, content, .. }: &Footage, cast: &Cast) -> Result<String> {
-    Ok(match content {
-        _ if !(shot.heading.is_empty() && shot.caption.is_empty()) => String::new(),
-        Content::Games { lanes, .. } => {
-            lanes.iter().map(|lane| lane.actor.title.as_str()).collect::<Vec<_>>().join(", ")
-        }
-        Content::Duel(_) => cast.duellists(shot)?.join(" against "),
-        Content::Title => String::new(),
-        _ => shot.view.about().into(),
-    })
 }
 
 fn require_glyphs(text: &str) -> Result<()> {
@@ -156,56 +152,4 @@ fn require_glyphs(text: &str) -> Result<()> {
         ))),
         None => Ok(()),
     }
-}
-
-fn draw(
-    scene: &mut Scene,
-    room: Rect,
-    Footage { shot, seconds, content, .. }: &mut Footage,
-    time: f64,
-    stop: &Stop,
-) -> Result<Pulse> {
-    let share = (time / *seconds).min(1.0) as f32;
-    let words = Words::of(shot, room.width());
-    if let Content::Games { lanes, tempo, learner, chart, change } = content {
-        let pulses = lanes.iter_mut().map(|lane| lane.show(tempo, time, stop)).collect::<Result<Vec<_>>>()?;
-        let actors: Vec<_> = lanes.iter().map(|lane| &lane.actor).collect();
-        game_views::draw(
-            scene,
-            room,
-            shot,
-            &actors,
-            Extras { learner: learner.as_deref(), chart: chart.as_deref(), change },
-            time,
-        );
-        // The one that does best is heard to play.
-        let most = |part: fn(&Pulse) -> u64| pulses.iter().map(part).max().unwrap_or(0);
-        return Ok(Pulse {
-            locks: most(|it| it.locks),
-            lines: most(|it| it.lines),
-            deaths: pulses.iter().map(|it| it.deaths).sum(),
-        });
-    }
-    if let Content::Title = content {
-        words.draw(scene, room, Align2::CENTER_CENTER, time);
-        return Ok(Pulse::default());
-    }
-    let room = words.above(scene, room, time);
-    Ok(match content {
-        Content::Generation(contest, next) => run_views::generation(scene, room, contest, next.as_deref(), share),
-        Content::Tree { tree, steps, line } => run_views::tree(scene, room, tree, *steps, *line, share),
-        Content::Landscape(map, wanderers) => run_views::landscape(scene, room, map, wanderers, share),
-        Content::Chart(chart, steps) => run_views::chart(scene, room, chart, *steps, share),
-        Content::Sliders(moves) => run_views::sliders(scene, room, moves, share, time),
-        Content::Comparison(study) => {
-            framing::dashboard(scene, room, |scene, room| findings::draw(scene, room, study, true));
-            Pulse::default()
-        }
-        Content::Why(inquiry) => {
-            scene::inquiry::draw(scene, room, inquiry, false);
-            Pulse::default()
-        }
-        Content::Duel(duel) => duel.draw(scene, room, time),
-        Content::Games { .. } | Content::Title => Pulse::default(),
-    })
 }

@@ -2,81 +2,27 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-use super::as_of::AsOf;
 use crate::{
     base::{
         Error, Result, Seed,
         files::{Format, Source},
-        numbers::count,
     },
     choices,
-    game::{DuelReplay, Replay, Rules, name_or_rules},
-    lab::{RunAddress, holds_run},
-    player::SavedPlayer,
+    game::Rules,
+    lab::{RunAddress, RunRecord, holds_run},
     require,
+    view::shot::{AsOf, Cast, Shot, some_rules},
 };
 
-pub const LONGEST_SECONDS: f64 = 86_400.0;
 const MOST_SHOTS: usize = 1_000;
-const MOST_SUBJECTS: usize = 64;
-/// A game has to be played up to the piece that a shot shows.
-const FURTHEST_PIECE: u64 = 10_000_000;
-pub const LONGEST_TEXT: usize = 240;
 
 choices! {
     #[derive(Default)]
     pub enum ScriptKind as "kind" {
         #[default]
         Film = "film",
-    }
-}
-
-choices! {
-    #[derive(Default)]
-    pub enum View as "view" {
-        #[default]
-        Well = "well",
-        Network = "network",
-        Race = "race",
-        /// A parent beside its child.
-        Mutation = "mutation",
-        Wall = "wall",
-        Generation = "generation",
-        Tree = "tree",
-        Landscape = "landscape",
-        Chart = "chart",
-        /// The settings that were changed by hand.
-        Sliders = "sliders",
-        /// A study's cases.
-        Comparison = "comparison",
-        Title = "title",
-        /// The Watch tab's dashboard.
-        Lab = "lab",
-        /// The same, with the learner's own view in place of the player's.
-        Learner = "learner",
-        Why = "why",
-        Versus = "versus",
-    }
-}
-
-choices! {
-    /// Something that happens in a game.
-    pub enum Happening as "event" {
-        Line = "line",
-        Four = "four",
-        Death = "death",
-    }
-}
-
-choices! {
-    #[derive(Default)]
-    pub enum Entrance as "transition" {
-        #[default]
-        Cut = "cut",
-        Fade = "fade",
-        Zoom = "zoom",
     }
 }
 
@@ -108,62 +54,6 @@ pub struct Script {
     /// Why the director had to leave something out.
     #[serde(skip)]
     pub notice: Option<String>,
-}
-
-fn some_rules<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {
-    name_or_rules(from).map(Some)
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Shot {
-    pub view: View,
-    /// Names as on the command line, or `@STEP` and `@STEP:RANK` of the script's run, or `@champion`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub of: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub labels: Vec<String>,
-    /// In place of each player's own, unless the script has rules.
-    #[serde(default, deserialize_with = "some_rules", skip_serializing_if = "Option::is_none")]
-    pub rules: Option<Rules>,
-    /// The seed of one game, in place of the script's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<Seed>,
-    /// Pieces, or in a view of a run, steps.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub from: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub to: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub until: Option<Happening>,
-    /// The piece that falls in slow motion, counted from 0.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slow: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seconds: Option<f64>,
-    /// Times the normal speed of play.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub speed: Option<f64>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub heading: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub caption: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub transition: Entrance,
-    /// Whether it opens with the sound of a milestone.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub chime: bool,
-    /// Written out, for those that have no name. They follow those of `of`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub players: Vec<SavedPlayer>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub replays: Vec<Replay>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub duel: Option<DuelReplay>,
 }
 
 impl Script {
@@ -201,6 +91,17 @@ impl Script {
             .try_for_each(|(index, shot)| shot.check().map_err(|error| self.blame(index, error)))
     }
 
+    /// Makes `record` the script's run, and fixes every `@` name to what it means now.
+    pub fn fix_to(&mut self, record: &RunRecord) -> Result<()> {
+        self.run = run_name(record)?;
+        self.as_of = Some(AsOf::new(record, &self.run, &self.shots)?);
+        Ok(())
+    }
+
+    pub(super) fn cast(&self) -> Cast<'_> {
+        Cast::new(&self.run, self.seed, self.rules.as_ref(), self.as_of.as_ref())
+    }
+
     /// Puts an error on the line of a shot.
     pub(super) fn blame(&self, shot: usize, error: Error) -> Error {
         match &self.source {
@@ -211,119 +112,8 @@ impl Script {
     }
 }
 
-impl Shot {
-    pub fn of(view: View, names: impl IntoIterator<Item = String>) -> Self {
-        Self { view, of: names.into_iter().collect(), ..Self::default() }
-    }
-
-    pub fn saying(self, heading: impl Into<String>, caption: impl Into<String>) -> Self {
-        Self { heading: heading.into(), caption: caption.into(), ..self }
-    }
-
-    /// An end or a slow moment that would lie before `piece` is dropped.
-    pub fn starting_at(self, piece: u64) -> Self {
-        Self {
-            from: Some(piece),
-            to: self.to.filter(|to| *to > piece),
-            slow: self.slow.filter(|slow| *slow >= piece),
-            ..self
-        }
-    }
-
-    pub(super) fn pieces_a_second(&self) -> f64 {
-        const NORMAL: f64 = 3.0;
-        const USUAL_SPEED: f64 = 2.0;
-        NORMAL * self.speed.unwrap_or(USUAL_SPEED)
-    }
-
-    pub(super) fn subject_count(&self) -> usize {
-        self.of.len() + self.players.len() + self.replays.len()
-    }
-
-    /// The last piece that it needs, as far as that is known before any play.
-    fn furthest_piece(&self) -> u64 {
-        let from = self.from.unwrap_or(0);
-        // A duel is played once, to its end, and `why` shows one move.
-        let passes = !matches!(self.view, View::Versus | View::Why) && (self.to, self.until) == (None, None);
-        let passing = if passes { self.pieces_a_second() * self.seconds.unwrap_or(0.0) } else { 0.0 };
-        from.saturating_add(passing as u64).max(self.to.or(self.slow).unwrap_or(0))
-    }
-
-    fn check(&self) -> Result<()> {
-        let Self { seconds, speed, from, to, until, slow, .. } = *self;
-        require!(
-            seconds.is_none_or(|it| it > 0.0 && it <= LONGEST_SECONDS),
-            "seconds must be above 0 and at most 86,400"
-        );
-        require!(
-            speed.is_none_or(|it| (0.01..=1_000.0).contains(&it)),
-            "speed must be from 0.01 to 1,000, not {}",
-            speed.unwrap_or(0.0)
-        );
-        require!(self.subject_count() <= MOST_SUBJECTS, "a shot is of at most {MOST_SUBJECTS} things");
-        require!(to.is_none_or(|to| to >= from.unwrap_or(0)), "`to` must not be before `from`");
-        require!(slow.is_none_or(|slow| slow >= from.unwrap_or(0)), "`slow` must not be before `from`");
-        let ends = usize::from(to.is_some()) + usize::from(until.is_some()) + usize::from(slow.is_some());
-        require!(ends <= 1, "a shot takes only one of `to`, `until` and `slow`");
-        require!(
-            !self.view.has_games() || self.furthest_piece() <= FURTHEST_PIECE,
-            "a shot can reach at most piece {} of a game, and this one would reach piece {}",
-            count(FURTHEST_PIECE),
-            count(self.furthest_piece())
-        );
-        require!(self.duel.is_none() || self.view == View::Versus, "only the view `versus` takes a `duel`");
-        require!(
-            self.view.has_games() || (until, slow, speed, self.game) == (None, None, None, None),
-            "this view shows no game of its own, so it takes no `until`, `slow`, `speed` or `game`"
-        );
-        let texts = self.labels.iter().chain([&self.heading, &self.caption]);
-        require!(
-            texts.into_iter().all(|text| text.chars().count() <= LONGEST_TEXT),
-            "a text may have at most {LONGEST_TEXT} characters"
-        );
-        Ok(())
-    }
-}
-
-impl View {
-    pub fn about(self) -> &'static str {
-        match self {
-            Self::Well => "One game, large, with its lines",
-            Self::Network => "A game beside what goes on inside its player: its network, table, keys or plan",
-            Self::Race => "Two to five players on the same pieces",
-            Self::Mutation => "A parent beside its child, and the weight that changed most",
-            Self::Wall => "Many small games: a population, a run's leaders, or one player's games",
-            Self::Generation => "A generation plays or fights, is ranked, and has children",
-            Self::Tree => "The family tree as it grows",
-            Self::Landscape => "The fitness of really played games around the leader",
-            Self::Chart => "The curves of one run or several",
-            Self::Sliders => "The settings that were changed during a run",
-            Self::Comparison => "A study's cases side by side",
-            Self::Title => "Only words",
-            Self::Lab => "The Watch tab: a game, its best moves, its player's workings and the chart",
-            Self::Learner => "How a run learns: its samples, species, updates, exploration or cycles",
-            Self::Why => "One move beside the next best, and each input's share of the difference",
-            Self::Versus => "A duel between two players, or a replay of one",
-        }
-    }
-
-    pub fn has_games(self) -> bool {
-        matches!(
-            self,
-            Self::Well
-                | Self::Network
-                | Self::Race
-                | Self::Mutation
-                | Self::Wall
-                | Self::Lab
-                | Self::Learner
-                | Self::Why
-                | Self::Versus
-        )
-    }
-
-    /// These keep the window's small text.
-    pub fn is_dashboard(self) -> bool {
-        matches!(self, Self::Lab | Self::Learner | Self::Comparison | Self::Why)
-    }
+/// The run's folder, as a script names it from anywhere.
+pub(super) fn run_name(record: &RunRecord) -> Result<String> {
+    let folder = std::path::absolute(&record.folder).map_err(|cause| Error::unreadable(&record.folder, cause))?;
+    Ok(folder.components().as_path().display().to_string())
 }

@@ -36,6 +36,7 @@ fn tones(sound: Sound) -> Vec<Tone> {
         volume,
     };
     match sound {
+        Sound::Tick => vec![Tone { delay: 0.0, hertz: (620.0, 520.0), decay: 0.03, volume: 0.35 }],
         Sound::Lock => vec![Tone { delay: 0.0, hertz: (340.0, 210.0), decay: 0.035, volume: 0.45 }],
         Sound::Clear(4) => (1..6).map(|index| note(index, 0.05 * (index - 1) as f32, 0.25, 0.4)).collect(),
         Sound::Clear(lines) => (0..lines.into()).map(|index| note(index, 0.05 * index as f32, 0.11, 0.45)).collect(),

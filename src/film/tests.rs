@@ -6,8 +6,10 @@ use super::*;
 use crate::{
     base::{Seed, Stop, files, names::Choice},
     lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
-    scene::{Placing, Rect, Shape, vec2},
+    play::EventKind,
+    scene::{Rect, vec2},
     testing::shrunken,
+    view::{ViewKind, shot::Shot},
 };
 
 const WIDE: Size = Size { width: 1_280, height: 720 };
@@ -31,19 +33,9 @@ fn quickstart(changes: &[(u64, &str)]) -> Experiment {
 
 /// Each text of a frame with its place and its size, in pixels.
 fn texts(reel: &mut Reel, time: f64, size: Size) -> Vec<(String, Rect, f32)> {
-    fn gather(shapes: Vec<Shape>, around: Placing) -> Vec<(String, Rect, f32)> {
-        let found = |shape| match shape {
-            Shape::Group { placing, shapes } => gather(shapes, around.nested(placing)),
-            Shape::Text { at, align, text, style } => {
-                let place = around.transform * align.anchor_size(at, style.measure(&text));
-                vec![(text, place, style.size * around.transform.scaling)]
-            }
-            _ => Vec::new(),
-        };
-        shapes.into_iter().flat_map(found).collect()
-    }
-    let transform = crate::scene::TSTransform::from_scaling(framing::scale(size));
-    gather(reel.frame(time, size, &Stop::default()).unwrap().scene.shapes, Placing { transform, ..Placing::default() })
+    let scale = framing::scale(size);
+    let texts = reel.frame(time, size, &Stop::default()).unwrap().scene.texts();
+    texts.into_iter().map(|written| (written.text, written.area * scale, written.size * scale)).collect()
 }
 
 #[test]
@@ -123,9 +115,11 @@ fn the_story_fills_its_time_names_every_change_and_draws_any_frame_alone() {
             assert!(times.iter().rev().map(scene).eq(forwards.into_iter().rev()));
         }
     }
-    let views: Vec<View> = story(&run, 60.0).shots.iter().map(|shot| shot.view).collect();
+    let views: Vec<ViewKind> = story(&run, 60.0).shots.iter().map(|shot| shot.view).collect();
     assert!(
-        [View::Generation, View::Mutation, View::Tree, View::Chart].iter().all(|view| views.contains(view)),
+        [ViewKind::Generation, ViewKind::Mutation, ViewKind::Tree, ViewKind::Chart]
+            .iter()
+            .all(|view| views.contains(view)),
         "{views:?}"
     );
 }
@@ -136,7 +130,7 @@ fn even_a_short_story_shows_a_generation_at_play() {
     let script = story(&trained(quickstart(&[]), 4, desk.path()), 15.0);
     assert_eq!(
         script.shots.iter().map(|shot| shot.view).collect::<Vec<_>>(),
-        [View::Well, View::Generation, View::Race]
+        [ViewKind::Well, ViewKind::Generation, ViewKind::Race]
     );
 }
 
@@ -168,9 +162,13 @@ fn scenes(script: &Script) -> Vec<crate::scene::Scene> {
 #[test]
 fn a_script_keeps_its_footage_when_its_run_trains_on() {
     for (preset, history, extra) in [
-        ("quickstart", 256, &[View::Wall, View::Lab, View::Tree, View::Generation, View::Landscape][..]),
-        ("cma-es", 256, &[View::Learner]),
-        ("genetic", 0, &[View::Wall]),
+        (
+            "quickstart",
+            256,
+            &[ViewKind::Wall, ViewKind::Lab, ViewKind::Tree, ViewKind::Generation, ViewKind::Landscape][..],
+        ),
+        ("cma-es", 256, &[ViewKind::Learner]),
+        ("genetic", 0, &[ViewKind::Wall]),
     ] {
         let desk = TempDir::new().unwrap();
         let mut experiment = shrunken(preset);
@@ -179,7 +177,7 @@ fn a_script_keeps_its_footage_when_its_run_trains_on() {
         let mut script = story(&run, 60.0);
         script.shots.extend(extra.iter().map(|view| Shot::of(*view, [])));
         // A run of over 64 steps keeps no leader of this one.
-        script.shots.push(Shot::of(View::Well, ["@19".into()]));
+        script.shots.push(Shot::of(ViewKind::Well, ["@19".into()]));
         script.fix_to(&RunRecord::read(Path::new(&run)).unwrap()).unwrap();
         let file = desk.path().join("film.ron");
         files::write_ron(&file, &script).unwrap();
@@ -257,11 +255,11 @@ fn one_shot(run: &str, shot: Shot) -> (Reel, String) {
 fn a_race_says_whose_rules_it_has_where_they_differ() {
     let desk = TempDir::new().unwrap();
     let run = trained(quickstart(&[]), 1, &desk.path().join("ann"));
-    for view in [View::Race, View::Wall] {
+    for view in [ViewKind::Race, ViewKind::Wall] {
         let (_, shown) = one_shot("", Shot::of(view, [run.clone(), "dt10".into()]));
         assert!(shown.contains("Played by the rules of Champion of ann (rising)."), "{shown}");
     }
-    assert!(!one_shot(&run, Shot::of(View::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));
+    assert!(!one_shot(&run, Shot::of(ViewKind::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));
 }
 
 #[test]
@@ -273,7 +271,7 @@ fn only_a_parent_and_its_child_are_told_to_differ_by_a_mutation() {
     let parent = child.parent.unwrap();
     for (elder, is_parent) in [(parent, true), ((parent + 1) % 60, false)] {
         let pair = [format!("@1:{}", elder + 1), format!("@2:{}", child.rank + 1)];
-        let (reel, shown) = one_shot(&run, Shot::of(View::Mutation, pair));
+        let (reel, shown) = one_shot(&run, Shot::of(ViewKind::Mutation, pair));
         assert_eq!((shown.contains('→'), reel.warnings.is_empty()), (is_parent, is_parent), "{shown}");
     }
 }
@@ -282,7 +280,15 @@ fn only_a_parent_and_its_child_are_told_to_differ_by_a_mutation() {
 fn a_label_is_shown_in_every_view_that_has_a_subject_to_name() {
     let desk = TempDir::new().unwrap();
     let run = trained(shrunken("cma-es"), 2, desk.path());
-    for view in [View::Well, View::Network, View::Wall, View::Lab, View::Learner, View::Why, View::Chart] {
+    for view in [
+        ViewKind::Well,
+        ViewKind::Network,
+        ViewKind::Wall,
+        ViewKind::Lab,
+        ViewKind::Learner,
+        ViewKind::Why,
+        ViewKind::Chart,
+    ] {
         for (heading, caption) in [("", ""), ("Look", ""), ("", "Look"), ("Look", "here")] {
             let shot = Shot { labels: vec!["Zelda".into()], ..Shot::of(view, []) }.saying(heading, caption);
             let (reel, shown) = one_shot(&run, shot);
@@ -349,7 +355,8 @@ fn a_shot_ends_a_second_after_its_event_and_its_words_stay_text_in_subtitles() {
     let shots = r#"(view: "title", seconds: 61.5, heading: "<b>a\n\nb", caption: "1 --> {\\an8}"), (view: "well", of: ["random"], until: "death")"#;
     let mut reel = read(&format!(r#"(kind: "film", shots: [{shots}])"#)).unwrap();
     let end = reel.seconds();
-    assert_eq!([1.05, 0.95].map(|early| reel.frame(end - early, WIDE, &Stop::default()).unwrap().pulse.deaths), [0, 1]);
+    let mut is_lost = |times| reel.play(times, &Stop::default()).unwrap().iter().any(|it| it.kind == EventKind::Loss);
+    assert_eq!([end - 2.0..end - 1.05, end - 1.05..end - 0.95].map(&mut is_lost), [false, true]);
     let subtitles = reel.subtitles().replace('\u{2060}', "|");
     assert!(subtitles.starts_with("1\n00:00:00,000 --> 00:01:01,500\n<|b>a b\n1 --|> {|\\|an8}\n\n2\n"), "{subtitles}");
 }

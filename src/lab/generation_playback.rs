@@ -46,9 +46,9 @@ impl GenerationPlayback {
         self.phases().iter().find(|(other, _)| *other == phase).map_or(0.0..0.0, |(_, frames)| frames.clone())
     }
 
-    /// The phase, and how far it has come. A phase includes its last frame.
+    /// The phase, and how far it has come.
     pub fn phase(&self) -> (Phase, f32) {
-        let Some((phase, frames)) = self.phases().iter().find(|(_, frames)| self.frame <= frames.end) else {
+        let Some((phase, frames)) = self.phases().iter().find(|(_, frames)| self.frame < frames.end) else {
             return (Phase::Rank, 1.0);
         };
         (*phase, ((self.frame - frames.start) / (frames.end - frames.start)) as f32)

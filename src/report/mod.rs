@@ -8,7 +8,8 @@ use std::path::Path;
 use crate::{
     base::{Error, Result},
     lab::study::Findings,
-    scene::{Align2, Pos2, Rect, Scene, findings, pos2, theme, vec2},
+    scene::{Align2, Pos2, Rect, Scene, pos2, theme, vec2},
+    view::comparison,
 };
 
 const WIDTH: f32 = 1_080.0;
@@ -49,8 +50,8 @@ fn sheet(all: &[Findings]) -> String {
         let width = WIDTH - 2.0 * MARGIN;
         let title = findings.shortfall().unwrap_or(findings.title.clone());
         let title = scene.text(pos2(MARGIN + 4.0, top), Align2::LEFT_TOP, style.fit(&title, width), style);
-        let room = Rect::from_min_size(pos2(MARGIN, title.bottom() + 8.0), vec2(width, findings::height(findings)));
-        findings::draw(&mut scene, room, findings, findings.cases.len() == 1);
+        let room = Rect::from_min_size(pos2(MARGIN, title.bottom() + 8.0), vec2(width, comparison::height(findings)));
+        comparison::draw(&mut scene, room, findings, findings.cases.len() == 1);
         top = room.bottom() + MARGIN;
         if let Some(warning) = findings.cap_warning() {
             let style = theme::QUIET_TEXT;
@@ -64,7 +65,7 @@ fn sheet(all: &[Findings]) -> String {
 /// One picture of a page.
 fn figure(findings: &Findings, title: &str, draw: impl Fn(&mut Scene, Rect)) -> String {
     let mut scene = Scene::default();
-    let size = vec2(WIDTH, findings::height(findings));
+    let size = vec2(WIDTH, comparison::height(findings));
     draw(&mut scene, Rect::from_min_size(Pos2::ZERO, size));
     svg::picture(&scene, size, title)
 }

@@ -8,7 +8,8 @@ use super::{
 use crate::{
     base::{Result, names},
     lab::study::{Findings, Metric},
-    scene::{findings, theme},
+    scene::theme,
+    view::comparison,
 };
 
 const KEY: &str = "Bands and intervals are 95%, over seeds. A case is set against the best seed by seed, \
@@ -62,9 +63,9 @@ fn section(findings: &Findings) -> Result<String> {
     );
     let [champion, training] = &findings.metrics;
     let alone = findings.cases.len() == 1;
-    html += &figure(findings, &champion.name, |scene, room| findings::draw(scene, room, findings, alone));
+    html += &figure(findings, &champion.name, |scene, room| comparison::draw(scene, room, findings, alone));
     html += &table(findings, champion);
-    html += &figure(findings, &training.name, |scene, room| findings::draw_more(scene, room, findings));
+    html += &figure(findings, &training.name, |scene, room| comparison::draw_more(scene, room, findings));
     html += &table(findings, training);
     for (name, experiment) in &findings.experiments {
         let name = escape(name);

@@ -52,6 +52,10 @@ impl Wall {
         vec2(count.min(self.columns) as f32, count.div_ceil(self.columns) as f32) * self.pitch - Vec2::splat(GAP)
     }
 
+    pub fn places(self) -> impl Iterator<Item = Rect> {
+        (0..).map(move |index| self.place(index))
+    }
+
     pub fn place(&self, index: usize) -> Rect {
         let corner = self.corner + vec2((index % self.columns) as f32, (index / self.columns) as f32) * self.pitch;
         Rect::from_min_size(corner.to_pos2(), self.pitch - Vec2::splat(GAP))

@@ -1,21 +1,43 @@
 //! A study as pictures: each case's learning curve, and where its runs ended.
 
 use super::{
-    Align2, Chart, Rect, Scale, Scene, Series, Stroke, chart, pos2,
-    scale::{range, round_numbers, widened},
-    split, theme, vec2,
+    About, View,
+    shot::{Cast, Field, Moment, Notes, Shot, dashboard},
 };
 use crate::{
-    base::names::Choice,
     base::{
-        names,
+        Error, Result, Stop,
+        names::{self, Choice},
         numbers::{brief, measure},
     },
     lab::study::{Findings, Metric, Tracked},
+    scene::{
+        Align2, Chart, Rect, Scale, Scene, Series, Stroke, chart, pos2, range, round_numbers, split, theme, vec2,
+        widened,
+    },
 };
 
 const CASE_HEIGHT: f32 = 34.0;
 const GAP: f32 = 12.0;
+
+pub struct ComparisonView(Findings);
+
+impl View for ComparisonView {
+    fn about() -> About {
+        About { text: "A study's cases side by side", fields: &[Field::Of], small_print: true }
+    }
+
+    fn prepare(shot: &Shot, cast: &mut Cast, _: &mut Notes, _: &Stop) -> Result<Self> {
+        let folders: Vec<_> = cast.names(shot)?.iter().map(|name| cast.in_full(name).into()).collect();
+        let findings = Findings::gather(&folders)?.into_iter().next();
+        findings.map(Self).ok_or_else(|| Error::input("a comparison is `of` a study's folder"))
+    }
+
+    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
+        let room = moment.below_words(scene, room);
+        dashboard(scene, room, |scene, room| draw(scene, room, &self.0, true));
+    }
+}
 
 /// The height at which [`draw`] has room for every case.
 pub fn height(findings: &Findings) -> f32 {
@@ -66,7 +88,7 @@ fn curves(findings: &Findings, whose: &str, tracked: Tracked, each_run: bool) ->
 fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Metric) {
     let room = scene.card(rect, &heading(&metric.name, metric.lower_is_better), "95%");
     let standings = findings.standings(metric);
-    let widest = standings.iter().map(|it| theme::QUIET_TEXT.measure(&it.case.label).x).fold(0.0, f32::max);
+    let widest = theme::QUIET_TEXT.widest(standings.iter().map(|it| &it.case.label));
     let labels = widest.min(room.width() * 0.6);
     let plot = Rect::from_min_max(room.min + vec2(labels + 18.0, 0.0), room.max - vec2(12.0, 20.0));
 
@@ -77,7 +99,7 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
     let x = |value: f64| scale.place(value);
     for tick in round_numbers(low, high, scale.room_for(45.0)) {
         scene.line([pos2(x(tick), plot.top()), pos2(x(tick), plot.bottom())], Stroke::new(1.0, theme::LINE));
-        scene.text(pos2(x(tick), plot.bottom() + 6.0), Align2::CENTER_TOP, brief(tick), theme::FIGURE);
+        scene.annotate(rect, pos2(x(tick), plot.bottom() + 6.0), Align2::CENTER_TOP, &brief(tick), theme::FIGURE);
     }
 
     let rows = split(room.with_max_y(plot.bottom()), false, 0.0, &vec![1.0; standings.len()]);
@@ -86,7 +108,7 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
         let colour = theme::case(index);
         let label = &standing.case.label;
         let style = theme::QUIET_TEXT.coloured(colour);
-        scene.text(pos2(room.left(), y), Align2::LEFT_CENTER, style.fit(label, labels), style);
+        scene.title(row.with_max_x(row.left() + labels + 1.0), Align2::LEFT_CENTER, label, style);
         for &value in &standing.values {
             scene.circle(pos2(x(value), y + 8.0), 2.2, colour.faded(0.55), Stroke::NONE);
         }

@@ -1,26 +1,83 @@
 //! The family tree, from single births to the shares of whole families, and the weights along one line of it.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use emath::remap;
 
-use super::{Align2, Colour, Pos2, Rect, Scene, Shape, Stroke, Vec2, pos2, theme, vec2};
-use crate::lab::lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory};
+use super::{
+    About, View,
+    shot::{Cast, Field, Moment, Notes, Shot, growth, steps_passed},
+};
+use crate::{
+    base::{Result, Stop, numbers::count},
+    lab::lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory},
+    play::{Event, EventKind},
+    require,
+    scene::{Align2, Colour, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, pos2, theme, vec2},
+};
 
 /// With more births than this on view, or generations closer than this, families are drawn as stacked shares.
 const MOST_BIRTHS: f64 = 12_000.0;
 const NARROWEST_GENERATION: f32 = 4.0;
 
+/// A film's units are larger than the window's, for which the tree's lines and dots are sized.
+const FILM_SCALE: f32 = 0.6;
+
+pub struct TreeView {
+    tree: Genealogy,
+    steps: Range<f64>,
+    champion: Option<Place>,
+}
+
+impl View for TreeView {
+    fn about() -> About {
+        About { text: "The family tree as it grows", fields: &[Field::Of, Field::From, Field::To], small_print: false }
+    }
+
+    fn prepare(shot: &Shot, cast: &mut Cast, _: &mut Notes, _: &Stop) -> Result<Self> {
+        let (record, lineage, step) = cast.history(shot)?;
+        let to = shot.to.unwrap_or(step);
+        lineage.require_step(&record, to)?;
+        require!(lineage.tree.has_descent(), "this run's players have no parents, so it has no tree");
+        let steps = shot.from.unwrap_or(0).min(to.saturating_sub(1)) as f64..to as f64;
+        Ok(Self { tree: lineage.tree, steps, champion: record.champions_place() })
+    }
+
+    fn play(&mut self, times: Range<f64>, seconds: f64, _: &Stop) -> Result<Vec<Event>> {
+        Ok(steps_passed(self.steps.clone(), times, seconds, EventKind::Birth))
+    }
+
+    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
+        let room = moment.below_words(scene, room);
+        let (area, foot) = room.split_top_bottom_at_y(room.bottom() - 18.0);
+        let viewport = Viewport { steps: (self.steps.start, self.steps.end), shares: (0.0, 1.0) };
+        let layout = TreeLayout { tree: &self.tree, room: area.shrink(3.0) / FILM_SCALE, viewport, fitness: None };
+        let reached = emath::lerp(self.steps.start..=self.steps.end, growth(moment.share()));
+        let edge = layout.x(reached) * FILM_SCALE;
+        let placing = Placing {
+            transform: TSTransform::from_scaling(FILM_SCALE),
+            clip: area.with_max_x(edge + 3.0),
+            opacity: 1.0,
+        };
+        scene.group(placing, |scene| layout.draw_until(scene, self.champion, reached.ceil() as u64));
+        let text = format!("generation {}", count(reached as u64));
+        let style = scene.legible(theme::FIGURE.sized(12.0));
+        let half = style.measure(&text).x / 2.0;
+        let x = edge.min(foot.right() - half).max(foot.left() + half);
+        scene.text(pos2(x, foot.bottom()), Align2::CENTER_BOTTOM, text, style);
+    }
+}
+
 /// The part of the tree that is on view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     pub steps: (f64, f64),
-    /// Of a generation's height, from 0 at the top to 1.
+    /// The part of a generation's height, from 0 at the top to 1.
     pub shares: (f64, f64),
 }
 
 impl Viewport {
-    /// Of a run of this many steps, as its chart has it.
+    /// All of a run of this many steps, on the same axis as its chart.
     pub fn whole(steps: u64) -> Self {
         Self { steps: (0.0, steps.max(10) as f64), shares: (0.0, 1.0) }
     }
@@ -79,7 +136,7 @@ impl TreeLayout<'_> {
         self.x(1.0) - self.x(0.0)
     }
 
-    /// About one for each pixel across, if there are more. One beyond each side is included.
+    /// The generations on view and one beyond each side, thinned to about one a pixel.
     fn generations(&self) -> Vec<&Generation> {
         let Some(steps) = self.tree.steps() else { return Vec::new() };
         let first = (self.viewport.steps.0.floor() as u64).max(*steps.start());
@@ -102,9 +159,14 @@ impl TreeLayout<'_> {
 
     /// `line` is drawn over the rest in white.
     pub fn draw(&self, scene: &mut Scene, line: Option<Place>) {
+        self.draw_until(scene, line, u64::MAX);
+    }
+
+    /// The same, without single births after the step `last`.
+    fn draw_until(&self, scene: &mut Scene, line: Option<Place>, last: u64) {
         match self.fitness {
             Some(_) => self.draw_scatter(scene),
-            None if self.shows_births() => self.draw_births(scene),
+            None if self.shows_births() => self.draw_births(scene, last),
             None => self.draw_shares(scene, 0.75),
         }
         let Some(end) = line.filter(|_| self.fitness.is_none()) else { return };
@@ -143,7 +205,7 @@ impl TreeLayout<'_> {
         scene.shapes.push(Shape::Tiles(tiles));
     }
 
-    fn draw_births(&self, scene: &mut Scene) {
+    fn draw_births(&self, scene: &mut Scene, last: u64) {
         // Where extinct lines were pruned, their families' shares stand behind what is left.
         self.draw_shares(scene, 0.15);
         let generations = self.generations();
@@ -164,11 +226,11 @@ impl TreeLayout<'_> {
                 if let Some((before, parent)) = before.and_then(|before| Some((before, before.node(node.parent?)?))) {
                     inherited.entry(parent.rank).and_modify(|most| *most = (*most).max(lasts + 1)).or_insert(lasts + 1);
                     let from = self.point(before, parent);
-                    if Rect::from_two_pos(from, at).intersects(self.room) {
+                    if generation.step <= last && Rect::from_two_pos(from, at).intersects(self.room) {
                         link(scene, from, at, Stroke::new(0.7 + boldness * radius.min(2.5) * 0.4, colour));
                     }
                 }
-                dots.extend(self.room.expand(radius).contains(at).then_some((
+                dots.extend((generation.step <= last && self.room.expand(radius).contains(at)).then_some((
                     at,
                     radius * (0.7 + 0.4 * boldness),
                     colour,

@@ -1,26 +1,94 @@
 //! A duel: two wells, the garbage that waits for each, and the attacks between them.
 
+use std::ops::Range;
+
 use emath::easing::cubic_in_out;
 
 use super::{
-    Align2, Font, Pos2, Rect, Scene, Stroke, Style, diagrams, pos2, split, stage::draw_queue, theme, vec2, well::Grid,
+    About, View,
+    shot::{CAPTION, Cast, Field, Happening, Moment, Notes, Shot, Tempo},
 };
 use crate::{
-    base::numbers::{count, counted},
+    base::{
+        Result, Stop,
+        numbers::{count, counted},
+    },
     diagram::Diagram,
     game::DuelResult,
-    play::{Bout, WellFrame},
+    play::{DuelPlayback, Event, Timeline, WellFrame},
+    scene::{
+        Align2, Colour, Font, Name, Rect, Scene, Stroke, Style, diagrams, split, stage::draw_queue, theme, vec2,
+        well::Grid,
+    },
 };
 
 /// In ticks: how long an attack flies, and how long its clear is named.
 const FLIGHT: f64 = 26.0;
 const NAMED: f64 = 80.0;
-pub const SIDES: [theme::Colour; 2] = [theme::ACCENT, theme::PIECES[7]];
+pub const SIDES: [Colour; 2] = [theme::ACCENT, theme::PIECES[7]];
+/// The hold and the previews, with the gap between them and their well.
+const NARROWEST_QUEUE: f32 = 42.0;
+const HEAD: f32 = 28.0;
+const FOOT: f32 = 34.0;
 
-pub struct Ring<'a> {
-    pub bout: &'a Bout,
-    pub tick: f64,
-    /// In place of the bout's own, while a person steers.
+/// The shot's `from` and `to` count the left side's pieces. With `until`, it hurries on to the end.
+pub struct VersusView {
+    duel: DuelPlayback,
+    /// In ticks.
+    tempo: Tempo,
+}
+
+impl View for VersusView {
+    fn about() -> About {
+        About {
+            text: "A duel between two players, or a replay of one",
+            fields: &[Field::Of, Field::Games, Field::Labels, Field::From, Field::To, Field::Pace, Field::Duel],
+            small_print: false,
+        }
+    }
+
+    fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
+        let duel = cast.duel(shot, stop)?;
+        let end = duel.duel().now as f64;
+        let tick = |piece: u64| duel.moves(0, end).get(piece as usize).map_or(end, |made| made.game.tally.ticks as f64);
+        let to = shot.until.map(|_| end).or(shot.to.map(tick));
+        let rate = shot.speed.unwrap_or(1.0) / duel.versus().seconds(1);
+        let tempo = Tempo::between(shot.from.map_or(0.0, tick), to, rate, shot.seconds);
+        if shot.until.is_some_and(|event| event != Happening::Death) {
+            notes.warnings.push("a duel has no `until` but `death`, so this shot runs to the duel's end".into());
+        }
+        notes.rules = cast.whose_duel_rules(shot)?;
+        notes.summary = Some(duel.names.join(" against "));
+        notes.seconds = Some(tempo.seconds);
+        Ok(Self { duel, tempo })
+    }
+
+    fn play(&mut self, times: Range<f64>, _: f64, stop: &Stop) -> Result<Vec<Event>> {
+        let [start, end] = [times.start, times.end].map(|time| self.duel.frames(self.tempo.position(time)));
+        self.duel.events(start..end, stop)
+    }
+
+    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
+        let Self { duel, tempo } = self;
+        let room = moment.below_words(scene, room);
+        DuelScene::of(duel).draw(scene, room);
+        let speed = (tempo.position(moment.time + 0.01) - duel.tick) * duel.versus().seconds(1) / 0.01;
+        if speed >= 1.5 && duel.result_at(duel.tick).is_none() {
+            scene.annotate(
+                room,
+                room.center_bottom(),
+                Align2::CENTER_BOTTOM,
+                &format!("{speed:.0}×"),
+                CAPTION.sized(12.0),
+            );
+        }
+    }
+}
+
+/// A duel at its tick on view.
+pub struct DuelScene<'a> {
+    pub duel: &'a DuelPlayback,
+    /// Drawn in place of a side's own frame, while a person steers.
     pub frames: [Option<WellFrame<'a>>; 2],
     /// What goes on inside each player. With none, the wells get all the room.
     pub views: Option<[&'a Diagram; 2]>,
@@ -28,7 +96,11 @@ pub struct Ring<'a> {
     pub score: Option<[u32; 2]>,
 }
 
-impl Ring<'_> {
+impl<'a> DuelScene<'a> {
+    pub fn of(duel: &'a DuelPlayback) -> Self {
+        Self { duel, frames: [None, None], views: None, score: None }
+    }
+
     pub fn draw(&self, scene: &mut Scene, room: Rect) -> [Grid; 2] {
         let room = self.views.map_or(room, |views| {
             let rooms = split(room, true, 14.0, &[0.22, 0.56, 0.22]);
@@ -36,60 +108,63 @@ impl Ring<'_> {
             diagrams::draw(scene, rooms[2], views[1]);
             rooms[1]
         });
-        // Across: a queue, a well and its meter on each side, and a gap. Down: the name, the well, two lines of figures.
-        let cells = Grid::size(&self.bout.rules);
-        // In an upright film the queues give their room to the wells.
-        let queue = if self.views.is_none() && room.aspect_ratio() < 1.0 { 0.0 } else { 3.2 };
-        let cell =
-            ((room.size() - vec2(0.0, 58.0)) / vec2(2.0 * (cells.x + 1.2 + queue) + 1.6, cells.y + 0.3)).min_elem();
+        // From the middle outwards, each side has 1.7 cells for its meter, then its well, then its queue.
+        let cells = Grid::size(&self.duel.rules);
+        let cell_with = |queue: f32| {
+            ((room.size() - vec2(2.0 * queue, HEAD + FOOT)) / vec2(2.0 * cells.x + 3.7, cells.y + 0.3)).min_elem()
+        };
+        let queue = (cell_with(0.0) * 3.0).min(room.width() * 0.11).max(NARROWEST_QUEUE);
+        // Queues that would shrink small wells further are left out.
+        let queue = if cell_with(queue) < (cell_with(0.0) * 0.9).min(10.0) { 0.0 } else { queue };
+        let cell = cell_with(queue).max(0.0);
         let text = (cell * 0.62).round().clamp(11.0, 15.0);
         let grids = [-1.0, 1.0].map(|way: f32| {
-            let centre = room.center() + vec2(way * cell * (cells.x / 2.0 + 1.7), -6.0);
+            let centre = room.center() + vec2(way * cell * (cells.x / 2.0 + 1.7), (HEAD - FOOT) / 2.0);
             Grid { rect: Rect::from_center_size(centre, cells * cell), cell, rows: cells.y as usize }
         });
-        for (side, grid) in grids.iter().enumerate() {
-            self.draw_side(scene, side, grid, text, queue * cell);
-        }
-        let seconds = self.bout.versus().seconds(self.tick.min(self.end()) as u64) as u64;
-        let middle = pos2(room.center().x, grids[0].frame().top() - 4.0);
+        let both = grids[0].frame().union(grids[1].frame());
         let score = self.score.map_or("vs".into(), |[left, right]| format!("{left}-{right}"));
-        scene.text(middle, Align2::CENTER_BOTTOM, score, Style::new(Font::Mono, text + 3.0, theme::TEXT));
+        let style = Style::new(Font::Mono, text + 3.0, theme::TEXT);
+        let score = scene.text(both.center_top() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, score, style);
+        let seconds = self.duel.versus().seconds(self.duel.tick.min(self.end()) as u64) as u64;
         let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-        scene.text(
-            pos2(middle.x, grids[0].frame().bottom() + 4.0),
-            Align2::CENTER_TOP,
-            clock,
-            theme::FIGURE.sized(text),
-        );
+        scene.text(both.center_bottom() + vec2(0.0, 4.0), Align2::CENTER_TOP, clock, theme::FIGURE.sized(text));
+        let head = room.with_min_y(both.top() - HEAD).with_max_y(both.top() - 4.0);
+        let names = [
+            (head.with_max_x(score.left() - 10.0), Align2::RIGHT_BOTTOM),
+            (head.with_min_x(score.right() + 10.0), Align2::LEFT_BOTTOM),
+        ];
+        for (side, (place, align)) in names.into_iter().enumerate() {
+            scene.title(place, align, &self.duel.names[side], theme::HEADING.sized(text + 2.0).coloured(SIDES[side]));
+            self.draw_side(scene, room, side, &grids[side], text, queue);
+        }
         for side in 0..2 {
-            self.draw_attacks(scene, side, &grids, text);
+            self.draw_attacks(scene, room, side, &grids, text);
         }
         grids
     }
 
     fn end(&self) -> f64 {
-        self.bout.duel().result().map_or(f64::MAX, |_| self.bout.duel().now as f64)
+        self.duel.duel().result().map_or(f64::MAX, |_| self.duel.duel().now as f64)
     }
 
-    /// `width` is the queue's.
-    fn draw_side(&self, scene: &mut Scene, side: usize, grid: &Grid, text: f32, width: f32) {
-        let rules = &self.bout.rules;
-        let game = self.bout.game_at(side, self.tick);
-        let own = self.bout.frame(side, self.tick);
+    fn draw_side(&self, scene: &mut Scene, room: Rect, side: usize, grid: &Grid, text: f32, queue: f32) {
+        let DuelPlayback { rules, tick, .. } = self.duel;
+        let game = self.duel.game_at(side, *tick);
+        let own = self.duel.frame(side, *tick);
         let frame = self.frames[side].as_ref().unwrap_or(&own);
         let around = grid.frame();
         grid.draw(scene, rules, frame, SIDES[side].faded(0.6));
-
-        let left = if side == 0 { around.left() - width - 0.3 * grid.cell } else { around.right() + 0.3 * grid.cell };
-        let queue = Rect::from_min_size(pos2(left, around.top()), vec2(width, around.height()));
-        if width > 0.0 {
-            draw_queue(scene, queue, rules, game, frame);
+        scene.name(Name::Well(side), around);
+        if queue > 0.0 {
+            let left = if side == 0 { around.left() - queue } else { around.right() + 7.0 };
+            draw_queue(scene, Rect::from_x_y_ranges(left..=left + queue - 7.0, around.y_range()), rules, game, frame);
         }
 
         let meter = meter(grid, side);
         scene.fill(meter, 2.0, theme::BACKGROUND);
         let waiting = game.incoming.rows();
-        for (rows, colour) in [(waiting, theme::GOAL), (game.incoming.rows_due(self.tick as u64), theme::ALERT)] {
+        for (rows, colour) in [(waiting, theme::GOAL), (game.incoming.rows_due(*tick as u64), theme::ALERT)] {
             scene.fill(meter.with_min_y((meter.bottom() - rows as f32 * grid.cell).max(meter.top())), 2.0, colour);
         }
         scene.tip(meter.expand(3.0), || {
@@ -99,31 +174,18 @@ impl Ring<'_> {
             )
         });
 
-        let wide = around.width() + width;
-        let name = theme::HEADING.sized(text + 2.0).coloured(SIDES[side]);
-        let (corner, align) = match side {
-            0 => (around.right_top() - vec2(grid.cell * 0.6, 4.0), Align2::RIGHT_BOTTOM),
-            _ => (around.left_top() + vec2(grid.cell * 0.6, -4.0), Align2::LEFT_BOTTOM),
-        };
-        scene.text(corner, align, name.fit(&self.bout.names[side], wide - grid.cell), name);
         let tally = game.tally;
-        let lines = [
-            (format!("attack {}", count(tally.attack)), Style::new(Font::Mono, text + 2.0, theme::TEXT)),
-            (
-                format!("{:.2} rows a piece", tally.attack as f64 / tally.pieces.max(1) as f64),
-                theme::FIGURE.sized(text),
-            ),
-        ];
-        let mut at = around.center_bottom() + vec2(0.0, 3.0);
-        let fits = |(line, style): &(String, Style)| style.measure(line).x < around.width() + 2.8 * grid.cell;
-        for (line, style) in lines.into_iter().filter(fits) {
-            at.y = scene.text(at, Align2::CENTER_TOP, line, style).bottom() - 2.0;
+        let attack = format!("attack {}", count(tally.attack));
+        let rate = format!("{:.2} rows a piece", tally.attack as f64 / tally.pieces.max(1) as f64);
+        for (line, size, ink, down) in [(attack, text + 1.0, theme::TEXT, 2.0), (rate, text - 1.0, theme::QUIET, 17.5)]
+        {
+            let style = Style::new(Font::Mono, size, ink);
+            scene.annotate(room, around.center_bottom() + vec2(0.0, down), Align2::CENTER_TOP, &line, style);
         }
-        match self.bout.result_at(self.tick) {
+        match self.duel.result_at(*tick) {
             Some(DuelResult::WonBy(winner)) if winner == side => {
-                let style =
-                    Style::new(Font::Bold, text + 8.0, SIDES[side]).shrunk_to("Winner", grid.rect.width() - 10.0);
-                plated(scene, grid.rect.center(), "Winner", style.sized(style.size.max(11.0)), 1.0);
+                let style = Style::new(Font::Bold, text + 8.0, SIDES[side]);
+                scene.plate(grid.rect, Align2::CENTER_CENTER, "Winner", style, theme::BACKGROUND.faded(0.8));
             }
             Some(DuelResult::WonBy(_)) => grid.banner(scene, "Topped out"),
             Some(DuelResult::Draw) => grid.banner(scene, "A draw"),
@@ -131,26 +193,27 @@ impl Ring<'_> {
         }
     }
 
-    fn draw_attacks(&self, scene: &mut Scene, side: usize, grids: &[Grid; 2], text: f32) {
-        let grid = &grids[side];
-        let locked = self.bout.sallies(side, self.tick).iter().rev().filter(|sally| sally.locks as f64 <= self.tick);
-        let recent = locked.take_while(|sally| self.tick - (sally.locks as f64) < NAMED && self.tick < self.end());
-        let attacks = recent.filter_map(|sally| Some((sally, sally.strike.filter(|strike| strike.attack > 0)?)));
-        for (index, (sally, strike)) in attacks.enumerate() {
-            let age = self.tick - sally.locks as f64;
+    fn draw_attacks(&self, scene: &mut Scene, room: Rect, side: usize, grids: &[Grid; 2], text: f32) {
+        let (grid, tick) = (&grids[side], self.duel.tick);
+        let locked = self.duel.moves(side, tick).iter().rev().filter(|made| made.locks as f64 <= tick);
+        let recent = locked.take_while(|made| tick - (made.locks as f64) < NAMED && tick < self.end());
+        let attacks = recent.filter_map(|made| Some((made, made.outcome.filter(|outcome| outcome.attack > 0)?)));
+        for (index, (made, outcome)) in attacks.enumerate() {
+            let age = tick - made.locks as f64;
             if index == 0 {
                 let opacity = (4.0 * (1.0 - age / NAMED)).min(1.0) as f32;
-                let mut at = grid.rect.center_top() + vec2(0.0, 4.0 * grid.cell);
-                for (line, size) in sally.announcement().iter().zip([text + 5.0, text, text]) {
+                let mut rest = grid.rect.with_min_y(grid.rect.top() + 3.0 * grid.cell);
+                for (line, size) in made.announcement().iter().zip([text + 5.0, text, text]) {
                     let style = Style::new(Font::Bold, size, theme::GOAL.faded(opacity));
-                    let style = style.sized(style.shrunk_to(line, grid.rect.width() - 8.0).size.max(11.0));
-                    at.y += plated(scene, at, line, style, opacity).height();
+                    let plate =
+                        scene.plate(rest, Align2::CENTER_TOP, line, style, theme::BACKGROUND.faded(0.8 * opacity));
+                    rest.min.y = plate.map_or(rest.top(), |plate| plate.bottom());
                 }
             }
-            let pose = sally.placement.pose;
+            let pose = made.placement.pose;
             let from = grid.square(f32::from(pose.column) + 1.0, f32::from(pose.row.min(grid.rows as u8 - 1))).center();
             // What cancels flies to its own meter.
-            for (rows, target) in [(strike.attack - strike.sent, side), (strike.sent, 1 - side)] {
+            for (rows, target) in [(outcome.attack - outcome.sent, side), (outcome.sent, 1 - side)] {
                 if rows == 0 || age >= FLIGHT {
                     continue;
                 }
@@ -165,21 +228,13 @@ impl Ring<'_> {
                 scene.circle(place(age), radius * 1.5, SIDES[side].faded(0.2), Stroke::NONE);
                 scene.circle(place(age), radius, SIDES[side], Stroke::NONE);
                 let style = Style::new(Font::Bold, text, theme::BACKGROUND);
-                scene.text(place(age), Align2::CENTER_CENTER, rows.to_string(), style);
+                scene.annotate(room, place(age), Align2::CENTER_CENTER, &rows.to_string(), style);
             }
         }
     }
 }
 
-/// Text that can be read over the stack.
-fn plated(scene: &mut Scene, at: Pos2, text: &str, style: Style, opacity: f32) -> Rect {
-    let plate = Rect::from_center_size(at, style.measure(text) + vec2(10.0, 2.0));
-    scene.fill(plate, 5.0, theme::BACKGROUND.faded(0.8 * opacity));
-    scene.text(at, Align2::CENTER_CENTER, text, style);
-    plate
-}
-
-/// On the side of a well that faces the other.
+/// The bar of waiting garbage, on the side of a well that faces the other.
 fn meter(grid: &Grid, side: usize) -> Rect {
     let left = if side == 0 { grid.frame().right() + 0.2 * grid.cell } else { grid.frame().left() - 0.7 * grid.cell };
     Rect::from_x_y_ranges(left..=left + 0.5 * grid.cell, grid.rect.y_range())

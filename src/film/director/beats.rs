@@ -1,14 +1,6 @@
 //! The shots that a run's story could have.
 
-use super::{
-    super::{
-        Shot, View,
-        cast::{CHAMPION, champion},
-        footage::{MOST_WELLS, slider_moves},
-        script::{Entrance, Happening},
-    },
-    samples::{SampleGames, Sampler},
-};
+use super::samples::{SampleGames, Sampler};
 use crate::{
     base::{
         Result, Stop, names,
@@ -21,7 +13,13 @@ use crate::{
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
         statistics::interval_of_share,
     },
-    scene::{Chart, ChartOptions},
+    scene::Chart,
+    view::{
+        ChartOptions, ViewKind,
+        generation::MOST_WELLS,
+        shot::{CHAMPION, Entrance, Happening, Shot, champion},
+        sliders::slider_moves,
+    },
 };
 
 /// A tree of more generations than this has no single births to see.
@@ -55,7 +53,7 @@ pub(super) struct Storyteller<'a> {
     pub beats: Vec<Beat>,
 }
 
-fn shot(view: View, of: &[&str], seconds: f64) -> Shot {
+fn shot(view: ViewKind, of: &[&str], seconds: f64) -> Shot {
     Shot { seconds: Some(seconds), transition: Entrance::Fade, ..Shot::of(view, of.iter().map(|name| (*name).into())) }
 }
 
@@ -134,7 +132,7 @@ impl Storyteller<'_> {
         let opening = Shot {
             game: Some(after.typical().seed()),
             slow: after.best_clear(self.stop)?,
-            ..shot(View::Well, &[CHAMPION], 4.0)
+            ..shot(ViewKind::Well, &[CHAMPION], 4.0)
         };
         let rises = after.rules.garbage.rises();
         let how = match method.step {
@@ -166,7 +164,7 @@ impl Storyteller<'_> {
             true => "A typical player at the start.",
             false => "The best that it could do at the start.",
         };
-        let start = shot(View::Well, &[&novice], 4.0).saying(self.record.step_title(1), caption);
+        let start = shot(ViewKind::Well, &[&novice], 4.0).saying(self.record.step_title(1), caption);
         let lost = before.typical().status == Status::Lost;
         let start = Shot { game: Some(before.typical().seed()), until: lost.then_some(Happening::Death), ..start };
         self.add(0.0, 0, [self.under_shared_rules(start, &[&before])]);
@@ -179,7 +177,7 @@ impl Storyteller<'_> {
                 String::new()
             };
             let chart = Chart::of_run(self.record.curves(), ChartOptions::usual(method));
-            let curves = shot(View::Chart, &[], 4.0).saying(format!("{} by {}", chart.title, chart.x_name), goal);
+            let curves = shot(ViewKind::Chart, &[], 4.0).saying(format!("{} by {}", chart.title, chart.x_name), goal);
             self.add(end + 1.0, 3, [Shot { to: Some(self.last()), ..curves }]);
         }
         let rules = &self.record.experiment.rules;
@@ -189,7 +187,7 @@ impl Storyteller<'_> {
                 0 => "How it weighs each move.".into(),
                 genes => format!("{} numbers decide every move.", count(genes as u64)),
             };
-            let inside = shot(View::Network, &[CHAMPION], 4.0).saying("Inside the champion", size);
+            let inside = shot(ViewKind::Network, &[CHAMPION], 4.0).saying("Inside the champion", size);
             let from = Some(after.typical().tally.pieces / 4);
             self.add(end + 2.0, 6, [Shot { game: Some(game.seed()), from, speed: Some(1.0), ..inside }]);
         }
@@ -221,7 +219,7 @@ impl Storyteller<'_> {
             let duel = Shot {
                 game: Some(typical),
                 until: Some(Happening::Death),
-                ..shot(View::Versus, &[first, CHAMPION], 8.0)
+                ..shot(ViewKind::Versus, &[first, CHAMPION], 8.0)
             };
             let figures = format!("After wins {won} of {} duels", duels.len());
             (duel.saying(figures, format!("{verdict}Clears send garbage to the other well.{whose}")), has_learned)
@@ -230,7 +228,7 @@ impl Storyteller<'_> {
             let (figures, method) = self.sampler.figures(&[&before, &after]);
             let verdict = if has_learned { names::title(&method) } else { format!("No clear gain {method}") };
             let floor = if after.rules.garbage.rises() { " The rising floor ends every game." } else { "" };
-            let race = whole_game(shot(View::Race, &[first, CHAMPION], 6.5), after.typical());
+            let race = whole_game(shot(ViewKind::Race, &[first, CHAMPION], 6.5), after.typical());
             (race.saying(figures, format!("{verdict}.{whose}{floor}")), has_learned)
         };
         if has_learned && champion(self.record)?.individual.id.step <= 1 {
@@ -246,7 +244,7 @@ impl Storyteller<'_> {
         let first = self.record.step_title(1).to_lowercase();
         let caption =
             format!("{}. Its best player is of {first}, so there is no gain to show yet.", names::title(&method));
-        whole_game(shot(View::Well, &[CHAMPION], 6.5), champion.typical()).saying(figures, caption)
+        whole_game(shot(ViewKind::Well, &[CHAMPION], 6.5), champion.typical()).saying(figures, caption)
     }
 
     /// Every change is named. If they are many, several share a shot.
@@ -262,7 +260,7 @@ impl Storyteller<'_> {
             let mut shots = vec![Shot {
                 from: Some(first),
                 to: Some(last),
-                ..shot(View::Sliders, &[], seconds).saying("A setting is changed", "")
+                ..shot(ViewKind::Sliders, &[], seconds).saying("A setting is changed", "")
             }];
 
             let next = groups.get(index + 1).map_or(self.last(), |next| next[0] - 1);
@@ -277,7 +275,7 @@ impl Storyteller<'_> {
                 let who = if new.contains(':') { "A typical player" } else { "The leader" };
                 let race = Shot {
                     labels: [from, to].map(|step| self.record.step_title(step)).into(),
-                    ..shot(View::Race, &[&old, &new], 4.5)
+                    ..shot(ViewKind::Race, &[&old, &new], 4.5)
                 };
                 let doubt = if self.sampler.differ(&before, &after) { "" } else { " No clear difference." };
                 let race = race.saying(figures, format!("{who} before and after {named}, {method}.{doubt}"));
@@ -311,7 +309,7 @@ impl Storyteller<'_> {
                 labels,
                 game: Some(game.seed()),
                 to: Some(game.tally.pieces * 2 / 3),
-                ..shot(View::Race, &of, 5.0)
+                ..shot(ViewKind::Race, &of, 5.0)
             };
             self.add(self.last() as f64 + 1.5, 5, [race.saying("The same pieces for all", "")]);
         }
@@ -320,7 +318,7 @@ impl Storyteller<'_> {
             let (figures, method) = self.sampler.figures(&[&sample]);
             let doubt =
                 if self.sampler.differ(&sample, &champion) { "" } else { " No clear difference from the champion." };
-            let leader = shot(View::Well, &[&who], 4.5)
+            let leader = shot(ViewKind::Well, &[&who], 4.5)
                 .saying(self.record.step_title(step), format!("Its best: {figures} {method}.{doubt}"));
             let leader = self.under_shared_rules(whole_game(leader, sample.typical()), &[&sample]);
             self.add(step as f64 + 0.4, 9, [leader]);
@@ -348,7 +346,7 @@ impl Storyteller<'_> {
                 continue;
             }
             let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
-            let moment = shot(View::Well, &[&address(place)], 3.5)
+            let moment = shot(ViewKind::Well, &[&address(place)], 3.5)
                 .saying(self.record.step_title(step), milestone.sentence(self.record.experiment.method) + ".");
             self.add(
                 step as f64 + 0.2,
@@ -391,7 +389,7 @@ impl Storyteller<'_> {
         for (step, size) in later.filter_map(|step| Some((step, self.population(step)?))).collect::<Vec<_>>() {
             let selects = self.succession(step, size);
             let sample = if size as usize > MOST_WELLS { format!("{MOST_WELLS} of ") } else { String::new() };
-            let life = shot(View::Generation, &[&format!("@{step}")], 7.0);
+            let life = shot(ViewKind::Generation, &[&format!("@{step}")], 7.0);
             let life =
                 life.saying(self.record.step_title(step), format!("{sample}{} players. {selects}", count(size.into())));
             self.add(
@@ -409,7 +407,7 @@ impl Storyteller<'_> {
         }
         let is_light = champion(self.record).is_ok_and(|it| (2..2_000).contains(&it.individual.player.genes().len()));
         if is_light && self.seconds >= 90.0 && self.population(self.last()).is_some() {
-            let map = shot(View::Landscape, &[], 5.0).saying(
+            let map = shot(ViewKind::Landscape, &[], 5.0).saying(
                 "The fitness landscape",
                 "Each square is a player; brighter is fitter. Dots are the population.",
             );
@@ -436,7 +434,7 @@ impl Storyteller<'_> {
             let pair = Shot {
                 labels: vec!["Parent".into(), "Child".into()],
                 chime: true,
-                ..shot(View::Mutation, &[&parent, &child], 5.5)
+                ..shot(ViewKind::Mutation, &[&parent, &child], 5.5)
             };
             let pair = Shot { game: Some(mutation.typical[0].seed), to: Some(mutation.typical[0].pieces), ..pair };
             let caption = format!("A birth in {}.", self.record.step_title(mutation.place.step).to_lowercase());
@@ -449,8 +447,8 @@ impl Storyteller<'_> {
         let after = mutations.first().map_or(0, |mutation| mutation.place.step);
         let to = (after + TREE_STEPS / 3).max(steps.start() + TREE_STEPS - 1).min(*steps.end());
         let from = to.saturating_sub(TREE_STEPS).max(steps.start() - 1);
-        let tree =
-            shot(View::Tree, &[], 4.0).saying("The family tree", "A colour is a family. White leads to the champion.");
+        let tree = shot(ViewKind::Tree, &[], 4.0)
+            .saying("The family tree", "A colour is a family. White leads to the champion.");
         self.add(to as f64 + 0.5, 3, [Shot { from: Some(from), to: Some(to), ..tree }]);
         Ok(())
     }

@@ -7,10 +7,11 @@ mod samples;
 use beats::{Beat, Storyteller};
 use samples::Sampler;
 
-use super::{Direction, Script, Shot};
+use super::{Direction, Script};
 use crate::{
     base::{Result, Stop},
     lab::{RunRecord, lineage::Lineage},
+    view::shot::Shot,
 };
 
 /// Shots may be shortened to this share of their usual length, to let one more in.

@@ -10,14 +10,12 @@ use crate::{
         Result, Seed, Stop,
         numbers::{count, measure},
     },
-    film::{
-        as_of::run_name,
-        cast::{CHAMPION, champion, of_run},
-    },
+    film::script::run_name,
     game::{Cap, Duel, Game, Rules, Status},
     lab::{Measure, RunRecord, find_player, statistics::Estimate},
     learn::{Games, Stream},
     player::{Player, SavedPlayer},
+    view::shot::{CHAMPION, champion, of_run},
 };
 
 /// The most pieces that a player of effort 1 places for its figure, and the fewest that any may.

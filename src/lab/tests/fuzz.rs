@@ -19,8 +19,9 @@ use crate::{
     lab::{Experiment, PRESETS, Run},
     play::Playback,
     player::SavedPlayer,
-    scene::{Chart, ChartOptions, Rect, Scene, chart, diagrams, stage::Stage},
+    scene::{Chart, Rect, Scene, chart, diagrams, stage::Stage},
     testing::{copy_folder, effort, rules, stored, stored_runs},
+    view::ChartOptions,
 };
 
 const NUMBERS: [&str; 16] = [

@@ -6,37 +6,36 @@ use std::{
     sync::Arc,
 };
 
-use super::{Script, Shot};
+use super::{AsOf, Shot};
 use crate::{
-    base::{
-        Error, Result, Seed, Stop,
-        numbers::{count, spread},
-    },
+    base::{Error, Result, Seed, Stop},
     game::{DuelReplay, Rules},
     lab::{
         Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run,
         lineage::{Lineage, Place},
     },
-    learn::{Snapshot, Stream},
-    play::{Actor, Bout, Playback},
+    learn::Stream,
+    play::{Actor, DuelPlayback, Playback},
     player::SavedPlayer,
     require,
-    scene::wall::fitness_label,
 };
 
-pub(super) const CHAMPION: &str = "@champion";
-const WALL_PLACES: usize = 40;
+pub const CHAMPION: &str = "@champion";
 
 /// Finds what a script's shots name. Each run is read once.
-pub(super) struct Cast<'a> {
-    pub script: &'a Script,
+pub struct Cast<'a> {
+    /// The script's run, seed, rules and `as_of`.
+    run: &'a str,
+    pub seed: Option<Seed>,
+    rules: Option<&'a Rules>,
+    as_of: Option<&'a AsOf>,
     /// By folder, and by whether it is as it stood when the script was written.
     runs: HashMap<(PathBuf, bool), Arc<RunRecord>>,
 }
 
 impl<'a> Cast<'a> {
-    pub fn new(script: &'a Script) -> Self {
-        Self { script, runs: HashMap::new() }
+    pub fn new(run: &'a str, seed: Option<Seed>, rules: Option<&'a Rules>, as_of: Option<&'a AsOf>) -> Self {
+        Self { run, seed, rules, as_of, runs: HashMap::new() }
     }
 
     /// What a shot is of, as the script writes it.
@@ -44,7 +43,7 @@ impl<'a> Cast<'a> {
         let is_of_nothing = shot.subject_count() == 0 && shot.duel.is_none();
         let names = if is_of_nothing { vec![CHAMPION.into()] } else { shot.of.clone() };
         require!(
-            !self.script.run.is_empty() || !names.iter().any(|name| name.starts_with('@')),
+            !self.run.is_empty() || !names.iter().any(|name| name.starts_with('@')),
             "say what this shot is `of`, or give the script a `run`"
         );
         Ok(names)
@@ -52,7 +51,7 @@ impl<'a> Cast<'a> {
 
     /// A name as the command line would have it.
     pub fn in_full(&self, name: &str) -> String {
-        if name.starts_with('@') { of_run(&self.script.run, name) } else { name.into() }
+        if name.starts_with('@') { of_run(self.run, name) } else { name.into() }
     }
 
     /// What to call each of `names`: its label, or else as little of it as tells it from the others.
@@ -73,7 +72,7 @@ impl<'a> Cast<'a> {
         let latest = self.cached((folder.into(), false), || RunRecord::read(folder))?;
         champion(&latest)?;
         let step = address.as_ref().map(|address| address.step(&latest)).transpose()?;
-        let record = match &self.script.as_of {
+        let record = match self.as_of {
             Some(as_of) if name.starts_with('@') && step.is_none_or(|step| step <= as_of.step) => {
                 self.cached((folder.into(), true), || as_of.record(&latest))?
             }
@@ -122,18 +121,14 @@ impl<'a> Cast<'a> {
         Ok((record, lineage, step))
     }
 
-    fn seed(&self) -> Seed {
-        self.script.seed.unwrap_or(Seed(0))
-    }
-
-    /// Each with its title.
+    /// The players and replays of a shot, each with its title.
     fn subjects(&self, shot: &Shot) -> Result<Vec<(String, Openable)>> {
         let names = self.names(shot)?;
         let mut subjects = Vec::new();
         for (name, title) in names.iter().zip(self.titles(&names, &[])) {
             let full = self.in_full(name);
             let title = if holds_run(Path::new(&full)) { format!("Champion of {title}") } else { title };
-            let fixed = self.script.as_of.as_ref().and_then(|as_of| as_of.players.get(name));
+            let fixed = self.as_of.and_then(|as_of| as_of.players.get(name));
             subjects.push((title, fixed.map_or_else(|| subject(&full), |saved| Ok(Openable::Player(saved.clone())))?));
         }
         subjects.extend(shot.players.iter().map(|saved| (saved.about.clone(), Openable::Player(saved.clone()))));
@@ -143,8 +138,8 @@ impl<'a> Cast<'a> {
     }
 
     /// The rules that the script or the shot gives, in place of the players' own.
-    fn given_rules<'b>(&'b self, shot: &'b Shot) -> Option<&'b Rules> {
-        self.script.rules.as_ref().or(shot.rules.as_ref())
+    pub fn given_rules<'b>(&'b self, shot: &'b Shot) -> Option<&'b Rules> {
+        self.rules.or(shot.rules.as_ref())
     }
 
     /// The games of a shot, and a sentence on whose rules they have if their subjects' own differ. All players get
@@ -163,13 +158,13 @@ impl<'a> Cast<'a> {
         let rules = given.or(owner.map(|(_, rules)| rules)).cloned();
         let is_imposed = given.is_none() && own.iter().any(|(_, own)| Some(own) != rules.as_ref());
         let whose = owner.filter(|_| is_imposed).map(|(title, rules)| whose_rules(title, rules));
-        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
+        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed.unwrap_or(Seed(0))));
         let actor = |(title, subject): (String, Openable)| match (subject, &rules) {
             (Openable::Player(SavedPlayer { player, .. }), Some(rules)) => {
                 player.check(rules).map_err(|error| error.at(&title))?;
                 Ok(Actor { playback: Playback::fresh(rules, player, game), title })
             }
-            (Openable::Replay(replay), _) if self.script.rules.is_none() => {
+            (Openable::Replay(replay), _) if self.rules.is_none() => {
                 Ok(Actor { title, playback: Playback::of_replay(replay) })
             }
             _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
@@ -192,18 +187,10 @@ impl<'a> Cast<'a> {
         Ok(replay)
     }
 
-    /// The names of a duel's two sides.
-    pub fn duellists(&self, shot: &Shot) -> Result<Vec<String>> {
-        Ok(match self.duel_replay(shot)? {
-            Some(replay) => replay.names.into(),
-            None => self.subjects(shot)?.into_iter().map(|(title, _)| title).collect(),
-        })
-    }
-
     /// A duel's replay, or two players under the rules that they share, or else under `versus`.
-    pub fn bout(&self, shot: &Shot, stop: &Stop) -> Result<Bout> {
+    pub fn duel(&self, shot: &Shot, stop: &Stop) -> Result<DuelPlayback> {
         if let Some(replay) = self.duel_replay(shot)? {
-            return Bout::of_replay(&replay);
+            return DuelPlayback::of_replay(&replay);
         }
         let two = || Error::input("a duel is of two players, or of one replay of a duel");
         let [(left, Openable::Player(one)), (right, Openable::Player(other))] = &self.subjects(shot)?[..] else {
@@ -213,8 +200,8 @@ impl<'a> Cast<'a> {
         let rules = self.given_rules(shot).or(own).cloned().map_or_else(|| Rules::find("rules/versus"), Ok)?;
         one.player.check(&rules).map_err(|error| error.at(left))?;
         other.player.check(&rules).map_err(|error| error.at(right))?;
-        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
-        Bout::new(rules, game, [left.clone(), right.clone()])?.fought([&*one.player, &*other.player], stop)
+        let game = shot.game.unwrap_or(Stream::Watching.of(self.seed.unwrap_or(Seed(0))));
+        DuelPlayback::new(rules, game, [left.clone(), right.clone()])?.fought([&*one.player, &*other.player], stop)
     }
 
     /// A sentence on whose rules a duel has, if both players have rules for duels and those differ.
@@ -231,40 +218,6 @@ impl<'a> Cast<'a> {
             _ => None,
         })
     }
-
-    /// A heading, and the games of a wall of `actors`, each titled with its label. One alone stands for many games.
-    pub fn wall(&mut self, shot: &Shot, actors: Vec<Actor>, stop: &Stop) -> Result<(String, Vec<Actor>)> {
-        let [actor] = &actors[..] else { return Ok(("Side by side".into(), actors)) };
-        let rules = &actor.playback.rules;
-        let is_a_run = |name: &&String| holds_run(Path::new(&self.in_full(name))) && shot.of != [CHAMPION];
-        if let Some(run) = self.names(shot)?.first().filter(is_a_run) {
-            let (record, _) = self.run(run)?;
-            let last = record.snapshot(stop)?;
-            let seed = shot.game.or(self.script.seed).or(self.given_rules(shot).map(|_| Seed(0)));
-            let game = |title: String, leader: &Leader| match seed {
-                Some(seed) => {
-                    let player = &leader.individual.player;
-                    player.check(rules).map(|()| Actor::fresh(title, rules, player.clone(), seed))
-                }
-                None => Ok(record.actor(title, leader, 0)),
-            };
-            let step = record.progress.step;
-            if let Some(Snapshot { individuals, trial, .. }) = last.filter(|last| last.individuals.len() > 1) {
-                let games = spread(individuals.len(), WALL_PLACES).map(|rank| &individuals[rank]);
-                let games = games
-                    .map(|it| game(fitness_label(it.fitness, 0.0), &Leader { step, individual: it.clone(), trial }));
-                return Ok((format!("{}, from best to worst", record.step_title(step)), games.collect::<Result<_>>()?));
-            }
-            let leaders: Vec<_> = record.progress.leaders.all().iter().filter(|leader| leader.step <= step).collect();
-            let games =
-                spread(leaders.len(), WALL_PLACES).map(|index| game(count(leaders[index].step), leaders[index]));
-            return Ok((format!("Leaders by {}", record.experiment.method.step), games.collect::<Result<_>>()?));
-        }
-        let Some(player) = actor.playback.player() else { return Ok((actor.title.clone(), actors)) };
-        let seed = shot.game.unwrap_or(self.seed());
-        let game = |index: u64| Actor::fresh(count(index + 1), rules, player.clone(), seed.child(index));
-        Ok((format!("{} in {WALL_PLACES} games", actor.title), (0..WALL_PLACES as u64).map(game).collect()))
-    }
 }
 
 fn whose_rules(title: &str, rules: &Rules) -> String {
@@ -273,7 +226,7 @@ fn whose_rules(title: &str, rules: &Rules) -> String {
 }
 
 /// The name on the command line of `who`, which is `@STEP`, `@STEP:RANK` or [`CHAMPION`].
-pub(super) fn of_run(run: &str, who: &str) -> String {
+pub fn of_run(run: &str, who: &str) -> String {
     run.to_owned() + who.trim_start_matches(CHAMPION)
 }
 
@@ -294,7 +247,7 @@ fn subject(name: &str) -> Result<Openable> {
     }
 }
 
-pub(super) fn champion(record: &RunRecord) -> Result<&Leader> {
+pub fn champion(record: &RunRecord) -> Result<&Leader> {
     let champion = record.progress.champion.as_ref();
     champion.ok_or_else(|| Error::Input(format!("{} has not had a step yet", record.folder.display())))
 }

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Script,
-    cast::{CHAMPION, champion, of_run},
-};
+use super::{CHAMPION, Shot, champion, of_run};
 use crate::{
     base::{Error, Result, Seed},
     lab::{Leader, RunRecord, find_player, lineage::Place},
@@ -30,7 +27,7 @@ pub struct AsOf {
     /// Ranks count from 0 here.
     champion: Place,
     /// By their names in the shots. A run replaces its champion and thins out its past, so it cannot be asked later.
-    pub(super) players: BTreeMap<String, SavedPlayer>,
+    pub players: BTreeMap<String, SavedPlayer>,
 }
 
 impl AsOf {
@@ -50,31 +47,21 @@ impl AsOf {
         record.progress.champion = Some(Leader { step, individual, trial: champion(latest)?.trial });
         Ok(record)
     }
-}
 
-impl Script {
-    /// Makes `record` the script's run, and fixes every `@` name to what it means now.
-    pub fn fix_to(&mut self, record: &RunRecord) -> Result<()> {
-        self.run = run_name(record)?;
+    /// `record` as it stands, with every player that an `@` name of `shots` means. `run` is its name in the script.
+    pub fn new(record: &RunRecord, run: &str, shots: &[Shot]) -> Result<Self> {
         let best = champion(record)?;
         let mut players = BTreeMap::from([(CHAMPION.to_owned(), record.player(best, "Champion"))]);
         let mut bytes = 0;
-        let names = self.shots.iter().filter(|shot| shot.view.has_games()).flat_map(|shot| &shot.of);
+        let names = shots.iter().filter(|shot| shot.view.has_games()).flat_map(|shot| &shot.of);
         for name in names.filter(|name| name.starts_with('@')) {
             if bytes <= MOST_BYTES && !players.contains_key(name) {
-                let saved = find_player(&of_run(&self.run, name))?;
+                let saved = find_player(&of_run(run, name))?;
                 bytes += saved.player.bytes();
                 players.extend((bytes <= MOST_BYTES).then(|| (name.clone(), saved)));
             }
         }
         let champion = record.champions_place().unwrap_or(Place { step: best.step, rank: 0 });
-        self.as_of = Some(AsOf { seed: record.seed(), step: record.progress.step, champion, players });
-        Ok(())
+        Ok(Self { seed: record.seed(), step: record.progress.step, champion, players })
     }
-}
-
-/// The run's folder, as a script names it from anywhere.
-pub(super) fn run_name(record: &RunRecord) -> Result<String> {
-    let folder = std::path::absolute(&record.folder).map_err(|cause| Error::unreadable(&record.folder, cause))?;
-    Ok(folder.components().as_path().display().to_string())
 }

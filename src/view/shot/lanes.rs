@@ -1,20 +1,21 @@
-//! A game in a film: where it stands at any moment of its shot.
+//! Solo games in a shot: how their pieces pass, and where they stand at any moment.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
 use emath::easing::cubic_in_out;
 
-use super::{Shot, script::Happening};
+use super::{Cast, Happening, Notes, Shot};
 use crate::{
     base::{Error, Result, Stop, names::Choice},
-    game::Status,
-    play::{Actor, FRAMES_PER_SECOND, Playback},
+    play::{Actor, Event, FRAMES_PER_SECOND, Playback, Timeline},
+    require,
 };
 
-const PIECES_A_SECOND: f64 = 3.0;
-const USUAL_SPEED: f64 = 2.0;
+pub const USUAL_SECONDS: f64 = 5.0;
+/// Of a game that races by, only the events of so many of its last frames are reported.
+const MOST_REPORTED_FRAMES: f64 = 600.0;
 /// How long a shot goes on after its event, and a lost game stays on view before the next.
-pub(super) const AFTERMATH: f64 = 1.0;
+const AFTERMATH: f64 = 1.0;
 /// The seconds that slow motion adds, from this share of its piece on.
 const SLOW_MOTION: f64 = 1.1;
 const SLOWS_AT: f64 = 0.4;
@@ -23,7 +24,7 @@ const LONGEST_WAIT: u64 = 100_000;
 
 /// How the pieces pass in a shot.
 #[derive(Clone, Copy)]
-pub(super) struct Tempo {
+pub struct Tempo {
     pub seconds: f64,
     from: f64,
     /// Pieces a second.
@@ -34,11 +35,9 @@ pub(super) struct Tempo {
 }
 
 impl Tempo {
-    pub const USUAL_SECONDS: f64 = 5.0;
-
     /// `first` is the game whose events count.
-    pub fn of(shot: &Shot, first: &Playback, stop: &Stop) -> Result<Self> {
-        let rate = PIECES_A_SECOND * shot.speed.unwrap_or(USUAL_SPEED);
+    fn of(shot: &Shot, first: &Playback, stop: &Stop) -> Result<Self> {
+        let rate = shot.pieces_a_second();
         let start = shot.from.unwrap_or(0);
         let to = shot
             .until
@@ -56,9 +55,9 @@ impl Tempo {
         Ok(Self { from: lead_in.unwrap_or(steady.from), slow, ..steady })
     }
 
-    /// In any unit, of which `rate` pass in a second.
+    /// `from` and `to` are in any unit, of which `rate` pass in a second.
     pub fn between(from: f64, to: Option<f64>, rate: f64, seconds: Option<f64>) -> Self {
-        let seconds = seconds.or(to.map(|to| (to - from).max(0.0) / rate + AFTERMATH)).unwrap_or(Self::USUAL_SECONDS);
+        let seconds = seconds.or(to.map(|to| (to - from).max(0.0) / rate + AFTERMATH)).unwrap_or(USUAL_SECONDS);
         Self { seconds, from, rate, to, slow: None }
     }
 
@@ -94,10 +93,10 @@ impl Tempo {
 
 /// The pieces that have been placed once `event` has happened.
 fn find(mut playback: Playback, from: u64, event: Happening, stop: &Stop) -> Result<u64> {
-    skip_to(&mut playback, from, stop)?;
+    playback.skip_to(from, stop)?;
     let start = playback.game().tally;
     for piece in from + 1..=from.saturating_add(LONGEST_WAIT) {
-        skip_to(&mut playback, piece, stop)?;
+        playback.skip_to(piece, stop)?;
         let tally = playback.game().tally;
         match event {
             Happening::Line if tally.lines > start.lines => return Ok(tally.pieces),
@@ -113,63 +112,77 @@ fn find(mut playback: Playback, from: u64, event: Happening, stop: &Stop) -> Res
     )))
 }
 
-pub(super) fn skip_to(playback: &mut Playback, pieces: u64, stop: &Stop) -> Result<()> {
-    while !playback.seek_piece(pieces, Some(Instant::now() + Duration::from_millis(100))) {
-        stop.check()?;
+/// Games that keep abreast, piece by piece.
+pub struct Lanes {
+    lanes: Vec<Lane>,
+    tempo: Tempo,
+}
+
+impl Lanes {
+    pub fn new(actors: Vec<Actor>, shot: &Shot, notes: &mut Notes, stop: &Stop) -> Result<Self> {
+        let tempo = Tempo::of(shot, &actors[0].playback, stop)?;
+        notes.seconds = Some(tempo.seconds);
+        notes.summary = Some(actors.iter().map(|actor| actor.title.as_str()).collect::<Vec<_>>().join(", "));
+        let lane = |actor: Actor| Lane { first: actor.playback.clone(), actor, began: 0.0, plays_again: false };
+        Ok(Self { lanes: actors.into_iter().map(lane).collect(), tempo })
     }
-    stop.check()
+
+    /// The one game of a shot. Once it is lost another follows, unless the shot has an end.
+    pub fn one(shot: &Shot, cast: &Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
+        let (actors, _) = cast.actors(shot)?;
+        require!(actors.len() == 1, "this view shows one game; race and wall show several");
+        notes.heading.clone_from(&actors[0].title);
+        let mut one = Self::new(actors, shot, notes, stop)?;
+        one.lanes[0].plays_again = (shot.to, shot.until) == (None, None);
+        Ok(one)
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = &Actor> {
+        self.lanes.iter().map(|lane| &lane.actor)
+    }
+
+    pub fn first(&self) -> &Playback {
+        &self.lanes[0].actor.playback
+    }
+
+    /// As [`crate::view::View::play`].
+    pub fn play(&mut self, times: Range<f64>, stop: &Stop) -> Result<Vec<Event>> {
+        let mut events = Vec::new();
+        for (game, lane) in self.lanes.iter_mut().enumerate() {
+            let start = lane.frame_at(&self.tempo, times.start, stop)?;
+            let end = lane.frame_at(&self.tempo, times.end, stop)?;
+            let start = if lane.began > times.start { end } else { start.max(end - MOST_REPORTED_FRAMES) };
+            events
+                .extend(lane.actor.playback.events(start..end, stop)?.into_iter().map(|event| Event { game, ..event }));
+        }
+        Ok(events)
+    }
 }
 
-/// Totals that only rise within a shot. Its sounds are their steps from one frame to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pulse {
-    pub locks: u64,
-    pub lines: u64,
-    pub deaths: u64,
-}
-
-pub(super) struct Lane {
-    pub actor: Actor,
+struct Lane {
+    actor: Actor,
     first: Playback,
-    /// When the game on view began.
+    /// The second of the shot at which the game on view began.
     began: f64,
-    /// Whether a lost game is followed by another.
-    again: bool,
+    plays_again: bool,
 }
 
 impl Lane {
-    pub fn new(actor: Actor, again: bool) -> Self {
-        Self { first: actor.playback.clone(), actor, began: 0.0, again }
-    }
-
-    /// The same time always gives the same picture, whichever was shown before.
-    pub fn show(&mut self, tempo: &Tempo, time: f64, stop: &Stop) -> Result<Pulse> {
-        if time < self.began {
-            self.actor.playback = self.first.clone();
-            self.began = 0.0;
-        }
+    /// Brings on the game that is on view at `time`, and returns the frame of its clock.
+    fn frame_at(&mut self, tempo: &Tempo, time: f64, stop: &Stop) -> Result<f64> {
         let playback = &mut self.actor.playback;
+        if time < self.began {
+            (*playback, self.began) = (self.first.clone(), 0.0);
+        }
         loop {
             let position = tempo.position(time - self.began);
-            skip_to(playback, position as u64, stop)?;
-            playback.stand_at(position);
-            if !playback.is_over() {
-                break;
-            }
-            let ended = self.began + tempo.time_of(playback.game().tally.pieces as f64, tempo.seconds);
-            match playback.next_game().filter(|_| self.again && time >= ended + AFTERMATH && playback.fault().is_ok()) {
+            let frame = playback.frame_of_piece(position, stop)?;
+            let Some(length) = playback.length().filter(|&length| position >= length as f64) else { return Ok(frame) };
+            let ended = self.began + tempo.time_of(length as f64, tempo.seconds);
+            match playback.next_game().filter(|_| self.plays_again && time >= ended + AFTERMATH) {
                 Some(next) => (*playback, self.began) = (next, ended + AFTERMATH),
-                None => break playback.advance((time - ended).max(0.0) * FRAMES_PER_SECOND, None),
+                None => return Ok(frame + (time - ended).max(0.0) * FRAMES_PER_SECOND),
             }
         }
-        // Ctrl-C also ends an outside bot, which is no fault of its own.
-        stop.check().and(playback.fault())?;
-        let game = playback.game();
-        let vanishing = playback.frame().clearing.map_or(0, |(rows, _)| u64::from(rows.count_ones()));
-        Ok(Pulse {
-            locks: game.tally.pieces + u64::from(vanishing > 0),
-            lines: game.tally.lines + if game.tally.discarded > 0 { 0 } else { vanishing },
-            deaths: u64::from(game.status == Status::Lost),
-        })
     }
 }

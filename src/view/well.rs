@@ -1,0 +1,87 @@
+//! One game, large, with its lines.
+
+use std::ops::Range;
+
+use super::{
+    About, View,
+    shot::{CAPTION, Cast, Field, Lanes, Moment, Notes, Shot, is_wide},
+};
+use crate::{
+    base::{Result, Stop, numbers::count},
+    game::{Overflow, Status},
+    play::{Event, Playback},
+    scene::{Align2, Colour, Font, Name, Rect, Scene, Style, split, stage::draw_queue, theme, vec2, well::Grid},
+};
+
+const QUEUE: f32 = 46.0;
+/// The room for the count of lines, where it stands beside the well.
+const COUNTER: f32 = 84.0;
+
+pub struct WellView(Lanes);
+
+impl View for WellView {
+    fn about() -> About {
+        About { text: "One game, large, with its lines", fields: Field::SOLO_GAMES, small_print: false }
+    }
+
+    fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
+        Lanes::one(shot, cast, notes, stop).map(Self)
+    }
+
+    fn play(&mut self, times: Range<f64>, _: f64, stop: &Stop) -> Result<Vec<Event>> {
+        self.0.play(times, stop)
+    }
+
+    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
+        let playback = self.0.first();
+        let (figure, unit) = headline(playback);
+        let queue = if playback.rules.hold || playback.rules.previews > 0 { QUEUE } else { 0.0 };
+        let counter = Style::new(Font::Mono, 34.0, ink(playback));
+        let grid = if is_wide(room) {
+            let rooms = split(room.shrink2(vec2(room.width() * 0.03, 0.0)), true, 16.0, &[0.52, 0.48]);
+            let mut words = moment.words(scene, rooms[0].size());
+            words.add(scene, &format!("{figure} {unit}"), counter, vec2(rooms[0].width(), counter.size));
+            words.draw(scene, rooms[0], Align2::LEFT_CENTER);
+            draw(scene, rooms[1].with_max_x(rooms[1].right() - queue), playback, Align2::CENTER_CENTER)
+        } else {
+            let room = moment.below_words(scene, room);
+            let grid = draw(scene, room.with_max_x(room.right() - COUNTER), playback, Align2::CENTER_CENTER);
+            let beside = grid.frame().with_min_x(grid.frame().right() + 10.0).with_max_x(room.right());
+            scene.label(beside, Align2::LEFT_BOTTOM, unit, CAPTION);
+            scene.label(beside.with_max_y(beside.bottom() - 19.0), Align2::LEFT_BOTTOM, &figure, counter);
+            grid
+        };
+        if queue > 0.0 {
+            let size = vec2(queue - 6.0, grid.rect.height() - 60.0);
+            let column = Rect::from_min_size(grid.frame().right_top() + vec2(6.0, 0.0), size);
+            draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
+        }
+    }
+}
+
+/// The figure that a viewer can read off the well, and its unit.
+pub(super) fn headline(playback: &Playback) -> (String, &'static str) {
+    let tally = playback.game().tally;
+    match playback.rules.overflow {
+        Overflow::Discard => (count(tally.discarded), if tally.discarded == 1 { "row lost" } else { "rows lost" }),
+        _ => (count(tally.lines), if tally.lines == 1 { "line" } else { "lines" }),
+    }
+}
+
+/// The colour of that figure, which is red for a game that was lost early.
+pub(super) fn ink(playback: &Playback) -> Colour {
+    let failed = playback.game().status == Status::Lost && playback.game().tally.lines < 10;
+    if failed { theme::ALERT } else { theme::ACCENT }
+}
+
+pub(super) fn border(playback: &Playback) -> Colour {
+    if playback.cap().lost(playback.game()) { theme::ALERT.faded(0.7) } else { theme::QUIET.faded(0.45) }
+}
+
+/// The well alone, as large as fits.
+pub(super) fn draw(scene: &mut Scene, room: Rect, playback: &Playback, align: Align2) -> Grid {
+    let grid = Grid::fit(&playback.rules, room, align);
+    grid.draw(scene, &playback.rules, &playback.frame(), border(playback));
+    scene.name(Name::Well(0), grid.frame());
+    grid
+}
