@@ -52,18 +52,24 @@ pub trait Choice: Copy + PartialEq + 'static {
     const WHAT: &'static str;
     const ALL: &'static [Self];
     const NAMES: &'static [&'static str];
+    const LABELS: &'static [&'static str];
 
+    /// How it is written in files and typed.
     fn name(self) -> &'static str;
+
+    /// How it is shown on screen.
+    fn label(self) -> String;
 
     fn named(name: &str) -> Result<Self> {
         position(Self::WHAT, name, Self::NAMES.iter().copied()).map(|index| Self::ALL[index])
     }
 }
 
-/// Declares an enum that is written by name in files, on the command line and in menus.
+/// Declares an enum that is written by name in files, on the command line and in menus. `as "words"` after a name
+/// gives a variant another label on screen.
 macro_rules! choices {
     ($(#[$meta:meta])* $visibility:vis enum $type:ident as $what:literal {
-        $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+
+        $($(#[$variant_meta:meta])* $variant:ident = $name:literal $(as $label:literal)?,)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -76,6 +82,11 @@ macro_rules! choices {
             const WHAT: &'static str = $what;
             const ALL: &'static [Self] = &[$(Self::$variant),+];
             const NAMES: &'static [&'static str] = &[$($name),+];
+            const LABELS: &'static [&'static str] = &[$([$($label,)? $name][0]),+];
+
+            fn label(self) -> String {
+                $crate::base::names::spoken(Self::LABELS[self as usize])
+            }
 
             fn name(self) -> &'static str {
                 Self::NAMES[self as usize]

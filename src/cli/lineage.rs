@@ -157,7 +157,7 @@ impl LineageReport<'_> {
                 )
             ));
         } else if self.descent.ancestors.len() > 1 && self.descent.is_complete() {
-            sections.push("No single birth on it gained beyond chance.".into());
+            sections.push("No single birth on it made a clear gain.".into());
         }
         let milestones =
             self.tree.milestones.iter().map(|it| vec![format!("  {} {}", method.step, it.step), it.sentence(method)]);

@@ -120,7 +120,7 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
     }
     let Some(champion) = &progress.champion else { return print("no step was completed") };
     print(format_args!(
-        "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in validation)",
+        "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in the test games)",
         latest(record),
         counted(progress.games, "game"),
         counted(progress.pieces, "piece"),

@@ -2,10 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Afterstate, Feature};
 use crate::{
-    base::{
-        Result,
-        names::{self, Choice},
-    },
+    base::{Result, names::Choice},
     game::Well,
     require,
 };
@@ -41,7 +38,7 @@ impl Inputs {
         let label = |feature: Feature, column: usize| match feature {
             Feature::Heights => format!("height {column}"),
             Feature::HeightSteps => format!("step {column}"),
-            _ => names::spoken(feature.name()),
+            _ => feature.label(),
         };
         self.each(width).map(|(feature, column)| label(feature, column)).collect()
     }

@@ -37,7 +37,7 @@ crate::choices! {
         CumulativeWells = "cumulative_wells",
         HoleDepth = "hole_depth",
         RowsWithHoles = "rows_with_holes",
-        Diversity = "diversity",
+        Diversity = "diversity" as "step variety",
         MaxHeight = "max_height",
         MinHeight = "min_height",
         TotalHeight = "total_height",

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path, str::FromStr};
 
-use super::{Change, Experiment, experiment::needs_restart};
+use super::{Cancelled, Change, Experiment, experiment::needs_restart};
 use crate::{
     base::{Error, Result, names},
     game::{HEIGHTS, RULES, WIDTHS},
@@ -66,6 +66,7 @@ impl Experiment {
         for Assignment { key, value } in assignments.iter().filter(|assignment| !assignment.changes_rules()) {
             self.settings.set(key, value)?;
             self.changes.retain(|change| !names::same(&change.setting, key));
+            self.cancelled.retain(|cancelled| !names::same(&cancelled.change.setting, key));
         }
         Ok(())
     }
@@ -81,7 +82,10 @@ impl Experiment {
             let (declared, old) = before.find(&assignment.key)?;
             let value = declared.check(&assignment.value)?;
             require!(declared.live || value == *old, "{}", needs_restart(declared.name));
-            changed.changes.retain(|change| change.step < step || change.setting != declared.name);
+            let is_replaced = |change: &Change| change.step >= step && change.setting == declared.name;
+            let planned = changed.changes.iter().filter(|change| is_replaced(change) && !change.logged);
+            changed.cancelled.extend(planned.map(|change| Cancelled { since: step, change: change.clone() }));
+            changed.changes.retain(|change| !is_replaced(change));
             if value != *old {
                 changed.changes.push(Change { step, setting: declared.name.into(), value, logged: true });
             }

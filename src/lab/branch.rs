@@ -67,6 +67,12 @@ pub fn branches_of(original: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// The names of the branches that are deleted together with `run`. A branch with a damaged name goes by its folder's.
+pub fn branch_names(run: &Path) -> Vec<String> {
+    let name = |folder: &PathBuf| Branch::read(folder).map_or_else(|_| files::short_name(folder), |branch| branch.name);
+    branches_of(run).iter().map(name).collect()
+}
+
 /// A place for a new branch beside the others of this run.
 pub fn new_branch_folder(run: &Path) -> Result<PathBuf> {
     let original = original_of(run);

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Schedule};
+use super::{Cancelled, Change, Schedule};
 use crate::{
-    base::{Result, Seed, names},
+    base::{Result, Seed},
     game::Rules,
     learn::{Method, Mutation, START, Start, garbage},
     player::Player,
@@ -40,7 +40,7 @@ impl SliderMove {
     pub fn caption(&self) -> String {
         format!(
             "{} {} → {}",
-            names::spoken(self.setting.name),
+            self.setting.title().to_lowercase(),
             self.setting.label(&self.old),
             self.setting.label(&self.new)
         )
@@ -61,6 +61,7 @@ pub struct Experiment {
     /// As they are before any change.
     pub settings: Settings,
     pub changes: Schedule,
+    pub cancelled: Vec<Cancelled>,
     pub chosen_parents: Vec<ChosenParent>,
     /// The few settings that the window shows first.
     pub sliders: Vec<&'static str>,
@@ -80,6 +81,7 @@ impl Experiment {
             name: String::new(),
             about: String::new(),
             sliders: Vec::new(),
+            cancelled: Vec::new(),
             usual: self.settings.clone(),
             ..self.clone()
         }
@@ -107,6 +109,18 @@ impl Experiment {
         self.check_chosen_parent(&chosen)?;
         self.chosen_parents.push(chosen);
         Ok(())
+    }
+
+    /// Takes back what was done by hand after `step`: changed settings, picked parents and edited players. Planned
+    /// changes that those had cancelled are planned again.
+    pub fn undo_edits_after(&mut self, step: u64) {
+        self.changes.retain(|change| !change.logged || change.step <= step);
+        for Cancelled { change, .. } in self.cancelled.extract_if(.., |cancelled| cancelled.since > step) {
+            if !self.changes.contains(&change) {
+                self.changes.push(change);
+            }
+        }
+        self.chosen_parents.retain(|chosen| chosen.step <= step || (chosen.step == 1 && !chosen.joins));
     }
 
     /// Refuses, at once, what could not run.

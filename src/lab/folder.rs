@@ -35,20 +35,21 @@ pub fn holds_run(folder: &Path) -> bool {
     !is_half_copied(folder) && FILES.iter().any(|file| folder.join(file).symlink_metadata().is_ok())
 }
 
-/// Deletes a run's own files and its branches, and its folder if nothing else is in it. A run that is in use is refused.
+/// Deletes a run's own files and its branches, and its folder if nothing else is in it. If any of them is in use or
+/// cannot be written, nothing is deleted.
 pub fn delete_run(path: &Path) -> Result<()> {
     require!(holds_run(path), "{} holds no run", path.display());
-    let folder = Folder::lock(path)?;
-    super::branches_of(path).iter().try_for_each(|branch| delete_run(branch))?;
-    FILES.iter().try_for_each(|name| folder.remove(name))?;
-    drop(folder);
-    // What is left is the user's, and keeps the folder.
-    if path.join(LOCK).metadata().is_ok_and(|lock| lock.len() == 0) {
-        let _ = fs::remove_file(path.join(LOCK));
-    }
-    let _ = fs::remove_dir(path.join(BRANCHES));
-    let _ = fs::remove_dir(path);
-    Ok(())
+    let mut folders = Vec::new();
+    lock_with_branches(path, &mut folders)?;
+    folders.into_iter().rev().try_for_each(Folder::delete)
+}
+
+/// Adds each folder before those of its branches.
+fn lock_with_branches(path: &Path, folders: &mut Vec<Folder>) -> Result<()> {
+    folders.push(Folder::lock(path)?);
+    // A lock can be taken in a folder whose files cannot be removed.
+    tempfile::tempfile_in(path).map_err(|cause| Error::unwritable(path, cause))?;
+    super::branches_of(path).iter().try_for_each(|branch| lock_with_branches(branch, folders))
 }
 
 /// Whether `path` is one of a run's own files, which only the run may write.
@@ -100,6 +101,19 @@ impl Folder {
         files::write_text(&folder.file(COPYING), "")?;
         fill(&folder)?;
         folder.remove(COPYING)
+    }
+
+    fn delete(self) -> Result<()> {
+        FILES.iter().try_for_each(|name| self.remove(name))?;
+        let Self { path, _lock } = self;
+        drop(_lock);
+        // What is left is the user's, and keeps the folder.
+        if path.join(LOCK).metadata().is_ok_and(|lock| lock.len() == 0) {
+            let _ = fs::remove_file(path.join(LOCK));
+        }
+        let _ = fs::remove_dir(path.join(BRANCHES));
+        let _ = fs::remove_dir(path);
+        Ok(())
     }
 
     fn remove(&self, name: &str) -> Result<()> {

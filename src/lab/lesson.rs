@@ -173,6 +173,20 @@ mod tests {
     }
 
     #[test]
+    fn diversity_is_read_from_its_own_column_wherever_that_stands() {
+        let text = r#"(kind: "lesson", about: "", preset: "coevolution", intro: "", question: "", task: "", point: "",
+            settings: {"population": 4, "games": 1, "hall_games": 0, "rating_games": 1, "validation_games": 1},
+            setting: "mutation_rate", values: [0, 1], steps: 1, measure: "diversity", asks_for: "highest", answer: 1)"#;
+        let lesson = Lesson::parse(&Source::new("mine.ron", text)).unwrap();
+        let mut study = lesson.study(lesson.experiment.clone(), 1).unwrap();
+        study.plan.evaluation.games = 1;
+        let findings = study.carry_out_abreast(tempfile::tempdir().unwrap().path(), &Stop::default(), drop).unwrap();
+        let run = &findings.cases[0].runs[&1];
+        assert_eq!(lesson.experiment.method.columns[2], "diversity");
+        assert_eq!((lesson.gauge.metric(&findings).of)(run).value, run.history.rows()[0].own[2]);
+    }
+
+    #[test]
     fn a_mistake_gets_its_line_and_its_cause() {
         let sound = LESSONS.built_in("mutation").unwrap().text;
         for (field, wrong, cause) in [

@@ -37,7 +37,7 @@ mod trainer;
 mod watching;
 
 pub use assignment::Assignment;
-pub use branch::{Branch, branches_of, new_branch_folder, original_of};
+pub use branch::{Branch, branch_names, branches_of, new_branch_folder, original_of};
 pub use comparison::{Comparison, Measure};
 pub use contest::{Contest, Contestant, Still};
 pub use curves::Curves;
@@ -57,5 +57,5 @@ pub use preset::{PRESETS, add_preset};
 pub use probe::{Probe, ProbeScore};
 pub use record::{Progress, RunRecord};
 pub use run::Run;
-pub use schedule::{Change, Schedule};
+pub use schedule::{Cancelled, Change, Schedule};
 pub use trainer::{LastStep, Trainer, TrainerStatus};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, ChosenParent, Experiment, experiment::needs_restart};
+use super::{Cancelled, Change, ChosenParent, Experiment, experiment::needs_restart};
 use crate::{
     base::{
         Error, Result, Seed,
@@ -82,6 +82,8 @@ struct PresetFile {
     #[serde(with = "tuple_vec_map", skip_serializing_if = "Vec::is_empty")]
     preset_had: Vec<(String, Value)>,
     changes: Vec<Change>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cancelled: Vec<Cancelled>,
     #[serde(deserialize_with = "name_or_rules")]
     rules: Rules,
     #[serde(rename = "guests", skip_serializing_if = "Vec::is_empty")]
@@ -101,6 +103,7 @@ impl Default for PresetFile {
             settings: Vec::new(),
             preset_had: Vec::new(),
             changes: Vec::new(),
+            cancelled: Vec::new(),
             rules: Rules::find("rules/classic").expect("the classic rules are built in"),
             chosen_parents: Vec::new(),
         }
@@ -140,11 +143,11 @@ impl Experiment {
         }
         let mut usual = settings.clone();
         file.preset_had.iter().try_for_each(|(name, value)| checked(name, usual.set(name, value)))?;
-        for change in &mut file.changes {
+        for change in file.changes.iter_mut().chain(file.cancelled.iter_mut().map(|cancelled| &mut cancelled.change)) {
             checked(&change.setting.clone(), standardise(change, &settings))?;
         }
 
-        let PresetFile { mut name, about, seed, steps, changes, rules, chosen_parents, .. } = file;
+        let PresetFile { mut name, about, seed, steps, changes, cancelled, rules, chosen_parents, .. } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
@@ -157,6 +160,7 @@ impl Experiment {
             steps,
             settings,
             changes: changes.into_iter().collect(),
+            cancelled,
             chosen_parents,
             sliders,
             usual,
@@ -165,8 +169,20 @@ impl Experiment {
 
     /// With every setting and the rules written out, so that it means the same if defaults change.
     pub fn to_ron(&self) -> Result<String> {
-        let Self { name, about, method, rules, seed, steps, settings, changes, chosen_parents, sliders, usual } =
-            self.clone();
+        let Self {
+            name,
+            about,
+            method,
+            rules,
+            seed,
+            steps,
+            settings,
+            changes,
+            cancelled,
+            chosen_parents,
+            sliders,
+            usual,
+        } = self.clone();
         let preset_had = usual.iter().zip(settings.iter()).filter(|(usual, now)| usual != now);
         let preset_had = preset_had.map(|((declared, value), _)| (declared.name.into(), value.clone())).collect();
         let settings = settings.iter().map(|(declared, value)| (declared.name.into(), value.clone())).collect();
@@ -182,6 +198,7 @@ impl Experiment {
             settings,
             preset_had,
             changes: changes.to_vec(),
+            cancelled,
             rules,
             chosen_parents,
         })

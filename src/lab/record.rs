@@ -2,6 +2,7 @@ use std::{
     io::Read,
     ops::RangeInclusive,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ use crate::{
     diagram::Diagram,
     game::Rules,
     learn::{Arena, CutOffs, Snapshot, Stepper},
-    player::SavedPlayer,
+    player::{Player, SavedPlayer},
     require,
     settings::Settings,
 };
@@ -172,18 +173,19 @@ impl RunRecord {
         SavedPlayer::new(about, leader.trial.rules(rules), leader.individual.player.clone())
     }
 
+    /// The players picked by hand for `step`: those that join it as they are, or those that it is bred from.
+    pub(super) fn chosen_players(&self, step: u64, joining: bool) -> Vec<Arc<dyn Player>> {
+        let chosen = self.experiment.chosen_parents.iter().filter(|it| (it.step, it.joins) == (step, joining));
+        chosen.map(|chosen| chosen.player.clone()).collect()
+    }
+
     pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
-        let chosen = |joins: bool| {
-            let found =
-                self.experiment.chosen_parents.iter().filter(|chosen| (chosen.step, chosen.joins) == (step, joins));
-            found.map(|chosen| chosen.player.clone()).collect()
-        };
         Arena {
             rules: &self.experiment.rules,
             settings,
             step,
-            chosen_parents: chosen(false),
-            newcomers: chosen(true),
+            chosen_parents: self.chosen_players(step, false),
+            newcomers: self.chosen_players(step, true),
             run_seed: self.seed(),
             cut_offs: Default::default(),
             stop,

@@ -121,7 +121,9 @@ impl Run {
     pub fn step(&mut self, stop: &Stop) -> Result<Snapshot> {
         self.states.add_if_due(&self.record, &*self.learner)?;
         let Stepped { learner, snapshot, mut progress, milestones } = self.record.stepped(&*self.learner, stop)?;
-        let births = self.births.with(progress.step, &snapshot, milestones)?;
+        let picked = self.record.chosen_players(progress.step, false);
+        let picked = self.births.locate(picked, &self.learner.population(), &self.record.progress.leaders, stop)?;
+        let births = self.births.with(progress.step, &snapshot, &picked, milestones)?;
         progress.has_births = births.is_on();
         let row = self.row(&progress, &snapshot);
         self.metrics.append(&row)?;

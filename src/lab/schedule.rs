@@ -13,9 +13,18 @@ pub struct Change {
     pub step: u64,
     pub setting: String,
     pub value: Value,
-    /// Whether it was made during the run, and not planned by the preset.
+    /// Whether it was made by hand during the run, and not planned by the preset.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub logged: bool,
+}
+
+/// A planned change that will not happen, because its setting was set by hand first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cancelled {
+    /// The step from which the value set by hand holds.
+    pub since: u64,
+    pub change: Change,
 }
 
 /// Checked changes, in order of step. Every step clones it and looks things up in it, so both are cheap.

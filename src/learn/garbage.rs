@@ -1,22 +1,27 @@
-//! Rising garbage as live settings. They start as the rules have it, and then rule.
+//! Rising garbage as live settings. These start at the rules' values, and override them.
 
 use crate::{
     base::Result,
     game::{Garbage, Rules},
-    settings::{Declaration, Setting, Settings, Value},
+    settings::{Category, Declaration, Setting, Settings, Value},
 };
 
 const RATE: Setting<f64> = Setting::number("garbage_rate", 0.0, 0.0, 1.0)
     .slider(0.0, 0.4)
-    .live("Garbage")
-    .help("Rows that rise from the floor for each piece. It starts as the rules have it");
+    .live_in(Category::Garbage)
+    .titled("Rise of the floor")
+    .rate()
+    .help("Rows of garbage that rise from the floor for each piece. It starts at the rules' value");
 const ACCELERATION: Setting<f64> = Setting::number("garbage_acceleration", 0.0, 0.0, 1.0)
     .slider(0.0, 0.004)
-    .live("Garbage")
-    .help("What each piece adds to that rate, so that every game ends. It starts as the rules have it");
+    .live_in(Category::Garbage)
+    .titled("Speed-up of the floor")
+    .help("How much faster the floor rises with each piece, so that every game ends. It starts at the rules' value");
 const HOLE_CHANGE: Setting<f64> = Setting::share("garbage_hole_change", 0.2)
-    .live("Garbage")
-    .help("The chance that a rising row has its hole in another column than the last. It starts as the rules have it");
+    .live_in(Category::Garbage)
+    .titled("Chance that the gap moves")
+    .only_if(|settings| settings.get(&RATE) > 0.0 || settings.get(&ACCELERATION) > 0.0)
+    .help("The chance that a rising row has its gap in another column than the last. It starts at the rules' value");
 
 pub const SETTINGS: [Declaration; 3] = [RATE.declared(), ACCELERATION.declared(), HOLE_CHANGE.declared()];
 

@@ -10,17 +10,22 @@ use crate::{
     game::Rules,
     player::Player,
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 pub const VALIDATION_GAMES: Setting<u64> = Setting::count("validation_games", 10, 1, 10_000)
-    .help("Fixed games that leaders play to become the champion, so that one lucky game cannot win it");
+    .titled("Test games").help("The leader is the fittest player of one step. It becomes the champion, the best of the whole run, by beating the last champion in this many fixed test games");
 pub const VALIDATION_EVERY: Setting<u64> = Setting::count("validation_every", 1, 1, 1_000_000)
-    .help("Steps from one validated leader to the next. The first and the last always are");
-pub const MEMORY_LIMIT: Setting<f64> =
-    Setting::number("memory_limit", 8.0, 0.01, 65_536.0).help("A run estimated to need more GiB than this is refused");
+    .titled("Steps between tests")
+    .help("How often the leader plays the test games against the champion. The first and the last leader always do");
+pub const MEMORY_LIMIT: Setting<f64> = Setting::number("memory_limit", 8.0, 0.01, 65_536.0)
+    .titled("Memory limit (GiB)")
+    .listed_in(Category::Limits)
+    .help("A run estimated to need more GiB than this is refused");
 
 pub const HISTORY_BUDGET: Setting<f64> = Setting::number("history_budget", 256.0, 0.0, 1e6)
+    .titled("Disk for history (MiB)")
+    .listed_in(Category::Limits)
     .help("The MiB of disk that the family tree and the states to go back to may take. 0 keeps no history");
 
 static ADDED: Mutex<Vec<&Method>> = Mutex::new(Vec::new());
@@ -41,15 +46,27 @@ pub fn add_learner<L: Learner>() -> Result<()> {
     Ok(())
 }
 
+/// What happens in one step of a learner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    /// A population plays, and is ranked.
+    Generation,
+    /// One player learns from its own games.
+    Practice,
+}
+
 /// A [`Learner`] with its type erased.
 pub struct Method {
     pub name: &'static str,
     pub about: &'static str,
     pub fights: bool,
+    /// The word for one step. It is only shown: behaviour goes by `step_kind`.
     pub step: &'static str,
+    pub step_kind: StepKind,
     pub measure: &'static str,
     pub lower_is_better: bool,
     pub columns: &'static [&'static str],
+    pub diversity: Option<usize>,
     pub charted: Option<usize>,
     pub accepts_parent: fn(&dyn Player, u64, &Rules, &Settings) -> Result<()>,
     pub expected_children: fn(&Settings, &[f64]) -> Option<Vec<f64>>,
@@ -66,9 +83,11 @@ impl Method {
             about: L::ABOUT,
             fights: L::FIGHTS,
             step: L::STEP,
+            step_kind: L::STEP_KIND,
             measure: L::MEASURE,
             lower_is_better: L::LOWER_IS_BETTER,
             columns: L::COLUMNS,
+            diversity: L::DIVERSITY,
             charted: L::CHARTED,
             accepts_parent: L::accepts_parent,
             expected_children: L::expected_children,

@@ -24,7 +24,9 @@ pub use evolve::{
     population::{GAMES, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
-pub use method::{HISTORY_BUDGET, MEMORY_LIMIT, Method, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner};
+pub use method::{
+    HISTORY_BUDGET, MEMORY_LIMIT, Method, StepKind, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner,
+};
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
 pub use trial::Judging;
 
@@ -66,13 +68,22 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     const ABOUT: &'static str = "";
     /// What one step is called.
     const STEP: &'static str = "generation";
+    /// A learner that leaves its steps called generations is taken to evolve.
+    #[doc(hidden)]
+    const STEP_KIND: StepKind = match Self::STEP.as_bytes() {
+        b"generation" => StepKind::Generation,
+        _ => StepKind::Practice,
+    };
     /// What a snapshot's scores measure.
     const MEASURE: &'static str = "fitness";
     #[doc(hidden)]
     const LOWER_IS_BETTER: bool = false;
     /// Its own columns in `metrics.csv`, in the order of [`Snapshot::with_columns`].
     const COLUMNS: &'static [&'static str] = &[];
-    /// The one of them to chart at first, in place of the scores.
+    /// The index of the column that says how much its players differ.
+    #[doc(hidden)]
+    const DIVERSITY: Option<usize> = None;
+    /// The index of the column to chart at first, in place of the scores.
     #[doc(hidden)]
     const CHARTED: Option<usize> = None;
 

@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use super::Value;
+use super::{Category, Settings, Value};
 use crate::{
     base::{Error, Result, names, names::Choice, numbers},
     require,
@@ -16,6 +16,8 @@ pub struct Range {
     pub percent: bool,
     /// The part that a slider covers. A typed value may lie anywhere from `min` to `max`.
     pub slider: (f64, f64),
+    /// Whether it is a rate, whose small values need most of the slider.
+    pub rate: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +45,17 @@ pub enum Kind {
     },
 }
 
+/// Says whether a setting has any effect.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Condition(pub fn(&Settings) -> bool);
+
+/// Functions cannot be compared, so a declaration is known by its other fields.
+impl PartialEq for Condition {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// A [`Setting`] of any type, for a list of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,12 +63,29 @@ pub struct Declaration {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
     pub(crate) group: &'static str,
+    pub(crate) category: Category,
     /// Whether it can change in the middle of a run.
     pub(crate) live: bool,
     pub(crate) kind: Kind,
+    pub(super) condition: Condition,
+    title: Option<&'static str>,
+    /// One for each option of a choice.
+    option_labels: &'static [&'static str],
 }
 
 impl Declaration {
+    /// What it is called on screen.
+    pub(crate) fn title(&self) -> String {
+        names::title(self.title.unwrap_or(self.name))
+    }
+
+    /// What one of its options is called on screen.
+    pub(crate) fn option_label(&self, option: &str) -> String {
+        let (Kind::Choice { options, .. } | Kind::Choices { options, .. }) = self.kind else { return option.into() };
+        let index = options.iter().position(|known| *known == option);
+        names::spoken(index.map_or(option, |index| self.option_labels[index]))
+    }
+
     pub(crate) fn default_value(&self) -> Value {
         let name = |name: &str| Value::Name(name.into());
         match self.kind {
@@ -168,11 +198,23 @@ pub struct Setting<T>(Declaration, PhantomData<T>);
 
 impl<T> Setting<T> {
     const fn new(name: &'static str, kind: Kind) -> Self {
-        Self(Declaration { name, help: "", group: "", live: false, kind }, PhantomData)
+        let declared = Declaration {
+            name,
+            help: "",
+            group: "",
+            category: Category::Setup,
+            live: false,
+            kind,
+            condition: Condition(|_| true),
+            title: None,
+            option_labels: &[],
+        };
+        Self(declared, PhantomData)
     }
 
     const fn ranged(name: &'static str, default: f64, min: f64, max: f64, whole: bool, percent: bool) -> Self {
-        Self::new(name, Kind::Number { default, range: Range { min, max, whole, percent, slider: (min, max) } })
+        let range = Range { min, max, whole, percent, slider: (min, max), rate: percent };
+        Self::new(name, Kind::Number { default, range })
     }
 
     /// One line for its tooltip, with no full stop.
@@ -182,8 +224,43 @@ impl<T> Setting<T> {
     }
 
     /// Lets it change mid-run, and lists it under `group`.
-    pub const fn live(mut self, group: &'static str) -> Self {
-        (self.0.live, self.0.group) = (true, group);
+    pub const fn live(self, group: &'static str) -> Self {
+        self.live_in(Category::Custom(group))
+    }
+
+    pub(crate) const fn live_in(mut self, category: Category) -> Self {
+        self.0.live = true;
+        self.0.group = category.title();
+        self.listed_in(category)
+    }
+
+    pub(crate) const fn listed_in(mut self, category: Category) -> Self {
+        self.0.category = category;
+        self
+    }
+
+    /// What it is called on screen, where its name would mean little to a newcomer.
+    pub(crate) const fn titled(mut self, title: &'static str) -> Self {
+        self.0.title = Some(title);
+        self
+    }
+
+    /// Says that it has no effect unless `condition` holds.
+    pub(crate) const fn only_if(mut self, condition: fn(&Settings) -> bool) -> Self {
+        self.0.condition = Condition(condition);
+        self
+    }
+
+    /// Gives it a logarithmic slider from 0.
+    pub(crate) const fn rate(mut self) -> Self {
+        if let Kind::Number { range, .. } = &mut self.0.kind {
+            range.rate = true;
+        }
+        self
+    }
+
+    const fn with_option_labels(mut self, labels: &'static [&'static str]) -> Self {
+        self.0.option_labels = labels;
         self
     }
 
@@ -249,12 +326,12 @@ impl Setting<Vec<usize>> {
 
 impl<T: Choice> Setting<T> {
     pub(crate) const fn choice(name: &'static str, default: &'static str) -> Self {
-        Self::new(name, Kind::Choice { default, options: T::NAMES })
+        Self::new(name, Kind::Choice { default, options: T::NAMES }).with_option_labels(T::LABELS)
     }
 }
 
 impl<T: Choice> Setting<Vec<T>> {
     pub(crate) const fn choices(name: &'static str, default: &'static [&'static str]) -> Self {
-        Self::new(name, Kind::Choices { default, options: T::NAMES })
+        Self::new(name, Kind::Choices { default, options: T::NAMES }).with_option_labels(T::LABELS)
     }
 }

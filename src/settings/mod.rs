@@ -1,10 +1,12 @@
 //! How a setting is declared, checked and changed. Sliders, `--set`, validation and the reference
 //! page all come from one [`Setting`].
 
+mod category;
 mod declaration;
 mod slider;
 mod value;
 
+pub use category::Category;
 pub use declaration::{Declaration, Kind, Range, Setting};
 pub use value::{FromValue, Value};
 
@@ -57,6 +59,11 @@ impl Settings {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(Declaration, Value)> {
         self.0.iter()
+    }
+
+    /// Whether a setting has any effect, given the values of the others.
+    pub(crate) fn applies(&self, declared: &Declaration) -> bool {
+        (declared.condition.0)(self)
     }
 
     fn position(&self, name: &str) -> Result<usize> {

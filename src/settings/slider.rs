@@ -49,12 +49,12 @@ impl Declaration {
     pub(crate) fn slider_scale(&self) -> Option<SliderScale> {
         let Kind::Number { range, .. } = self.kind else { return None };
         let (low, high) = range.slider;
-        let is_rate = low == 0.0 && !range.whole && (range.percent || self.name.ends_with("_rate"));
+        let is_rate = low == 0.0 && range.rate;
         let smallest = if is_rate { Some(high / SPAN) } else { (low > 0.0 && high >= 20.0 * low).then_some(low) };
         Some(SliderScale { range, smallest })
     }
 
-    /// As a column is headed.
+    /// The value as the heading of a column.
     pub(crate) fn label(&self, value: &Value) -> String {
         match value {
             Value::Flag(on) => if *on { "on" } else { "off" }.into(),
@@ -62,7 +62,7 @@ impl Declaration {
         }
     }
 
-    /// Up to five from one end of its slider to the other, or of its choices. `current` is one of them.
+    /// Up to five values, spread over its slider or taken from its choices. `current` is one of them.
     pub(crate) fn values_to_try(&self, current: &Value) -> Vec<Value> {
         let mut values: Vec<Value> = match (self.kind, self.slider_scale().zip(current.number())) {
             (_, Some((scale, current))) => {

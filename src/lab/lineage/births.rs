@@ -14,9 +14,9 @@ use super::{
     journal::{Journal, JournalEntry},
 };
 use crate::{
-    base::{Error, Result, Seed, cbor, files::Format},
-    lab::{RunRecord, folder::BIRTHS},
-    learn::{GameRecord, Id, Individual, Judging, Snapshot},
+    base::{Error, Result, Seed, Stop, cbor, files::Format},
+    lab::{Leaders, RunRecord, folder::BIRTHS},
+    learn::{GameRecord, Id, Individual, Judging, Parent, Snapshot},
     player::Player,
     require,
 };
@@ -213,6 +213,14 @@ pub(super) fn fingerprint(individuals: &[Individual]) -> u64 {
     parts.fold(Seed(0), Seed::child).0
 }
 
+/// A parent that was picked by hand, and where it last played.
+pub type PickedParent = (Arc<dyn Player>, Place);
+
+fn is_same_player(one: &dyn Player, other: &dyn Player) -> bool {
+    let encoded = |player: &dyn Player| serde_json::to_vec(player).ok();
+    one.genes() == other.genes() && encoded(one) == encoded(other)
+}
+
 /// The history of a run that this process is training.
 pub struct BirthLog {
     pub lineage: Lineage,
@@ -235,8 +243,50 @@ impl BirthLog {
         self.budget > 0
     }
 
+    /// Finds `players` in the run, newest generation first. Those from elsewhere are left out. Large players are not
+    /// stored, so they are found only among the `living` and the past `leaders`.
+    pub fn locate(
+        &self,
+        mut players: Vec<Arc<dyn Player>>,
+        living: &[Individual],
+        leaders: &Leaders,
+        stop: &Stop,
+    ) -> Result<Vec<PickedParent>> {
+        let Some(steps) = self.lineage.tree.steps().filter(|_| !players.is_empty()) else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        let mut look_at = |players: &mut Vec<Arc<dyn Player>>, candidate: &Individual, place: Place| {
+            let same = players.extract_if(.., |player| is_same_player(&**player, &*candidate.player));
+            found.extend(same.map(|player| (player, place)));
+        };
+        for (individual, &rank) in living.iter().filter_map(|it| Some((it, self.ranks.get(&it.id)?))) {
+            look_at(&mut players, individual, Place { step: *steps.end(), rank });
+        }
+        // The generations that start from the same fully stored one are read together.
+        for first in (steps.start() / FULL_EVERY..=steps.end() / FULL_EVERY).rev().map(|block| block * FULL_EVERY) {
+            if players.is_empty() {
+                break;
+            }
+            stop.check()?;
+            let generations = (first..first + FULL_EVERY).rev().filter_map(|step| self.lineage.tree.generation(step));
+            let places: Vec<Place> = generations.flat_map(Generation::places).collect();
+            for (individual, &place) in self.lineage.stored(&places)?.iter().flatten().zip(&places) {
+                look_at(&mut players, individual, place);
+            }
+        }
+        for leader in leaders.all().iter().rev() {
+            look_at(&mut players, &leader.individual, Place { step: leader.step, rank: 0 });
+        }
+        Ok(found)
+    }
+
     /// With one more generation. If the write fails, `self` is still right, and the next write replaces it.
-    pub fn with(&self, step: u64, snapshot: &Snapshot, milestones: Vec<Milestone>) -> Result<Self> {
+    pub fn with(
+        &self,
+        step: u64,
+        snapshot: &Snapshot,
+        picked: &[PickedParent],
+        milestones: Vec<Milestone>,
+    ) -> Result<Self> {
         let mut log = Self { lineage: self.lineage.clone(), ranks: HashMap::new(), budget: self.budget };
         if !self.is_on() {
             return Ok(log);
@@ -252,11 +302,12 @@ impl BirthLog {
                 0,
                 &Snapshot::of_population(Arc::new([ancestor]), snapshot.trial),
                 &HashMap::new(),
+                &[],
                 Vec::new(),
             )?;
-            log.ranks = log.append(step, snapshot, &ranks, milestones)?;
+            log.ranks = log.append(step, snapshot, &ranks, &[], milestones)?;
         } else {
-            log.ranks = log.append(step, snapshot, &self.ranks, milestones)?;
+            log.ranks = log.append(step, snapshot, &self.ranks, picked, milestones)?;
         }
         Ok(log)
     }
@@ -266,10 +317,11 @@ impl BirthLog {
         step: u64,
         snapshot: &Snapshot,
         ranks: &HashMap<Id, u32>,
+        picked: &[PickedParent],
         mut milestones: Vec<Milestone>,
     ) -> Result<HashMap<Id, u32>> {
         let tree = &mut self.lineage.tree;
-        let generation = next_generation(tree, step, snapshot, ranks);
+        let generation = next_generation(tree, step, snapshot, ranks, picked);
         let keeps_genes = (step == 0 || snapshot.individuals.len() > 1)
             && snapshot.individuals[0].player.bytes() <= LARGEST_STORED_BYTES;
         let entry = |(individual, node): (&Individual, &TreeNode)| {
@@ -369,19 +421,36 @@ fn encode(summary: &Summary, details: &Details) -> Result<Vec<u8>> {
 }
 
 /// `ranks` are those of the generation before.
-fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &HashMap<Id, u32>) -> Generation {
+fn next_generation(
+    tree: &Genealogy,
+    step: u64,
+    snapshot: &Snapshot,
+    ranks: &HashMap<Id, u32>,
+    picked: &[PickedParent],
+) -> Generation {
     let before = tree.generations.last();
+    let place_of_id = |id: Id| Some(Place { rank: *ranks.get(&id)?, step: step - 1 });
+    let place_of = |parent: &Parent| match parent.id {
+        Some(id) => place_of_id(id),
+        None => picked.iter().find(|(player, _)| Arc::ptr_eq(player, &parent.player)).map(|(_, place)| *place),
+    };
+    let mut older_parents = BTreeMap::new();
     let node = |(individual, rank): (&Individual, u32)| {
-        let earlier_self = ranks.get(&individual.id).copied();
-        let rank_of =
-            |parent: usize| ranks.get(&individual.parents.get(parent)?.id?).copied().filter(|_| earlier_self.is_none());
-        let parent = earlier_self.or(rank_of(0));
-        let inherited = parent.and_then(|rank| before?.node(rank)).map_or(0, |parent| parent.family);
+        let earlier_self = place_of_id(individual.id);
+        let [first, second] = [0, 1].map(|nth| individual.parents.get(nth).and_then(place_of));
+        let parents =
+            if earlier_self.is_some() { [earlier_self, None] } else { [first, second.filter(|_| second != first)] };
+        let older = parents.map(|parent| parent.filter(|parent| parent.step + 1 < step));
+        if older != [None; 2] {
+            older_parents.insert(rank, older);
+        }
+        let inherited = parents[0].and_then(|parent| tree.node(parent)).map_or(0, |parent| parent.family);
+        let [parent, other_parent] = parents.map(|parent| Some(parent.filter(|parent| parent.step + 1 == step)?.rank));
         TreeNode {
             rank,
             slot: 0,
             parent,
-            other_parent: rank_of(1).filter(|other| Some(*other) != parent),
+            other_parent,
             survivor: earlier_self.is_some(),
             changed: if earlier_self.is_some() { 0 } else { individual.changed },
             fitness: individual.fitness,
@@ -394,6 +463,7 @@ fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &Has
         first_number: before.map_or(0, |before| before.first_number + u64::from(before.size) + 1),
         nodes: snapshot.individuals.iter().zip(0..).map(node).collect(),
         bands: Vec::new(),
+        older_parents,
     };
     generation.assign_slots(before, !snapshot.species.is_empty());
     generation
@@ -422,11 +492,7 @@ fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
 /// `cherished` or of a milestone.
 fn ancestors(tree: &Genealogy, cherished: Option<Place>) -> Vec<BTreeSet<u32>> {
     let mut kept = vec![BTreeSet::new(); tree.generations.len()];
-    let living = tree
-        .generations
-        .last()
-        .into_iter()
-        .flat_map(|it| it.nodes.iter().map(|node| Place { step: it.step, rank: node.rank }));
+    let living = tree.generations.last().into_iter().flat_map(Generation::places);
     let famous = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
     for place in living.chain(cherished).chain(famous) {
         let is_new = |place: &Place| tree.index_of(place.step).is_some_and(|index| kept[index].insert(place.rank));

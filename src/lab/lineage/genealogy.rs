@@ -1,6 +1,6 @@
 //! The family tree: who played in each generation, and whose child they were.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use rpds::VectorSync;
 use serde::{Deserialize, Serialize};
@@ -57,11 +57,18 @@ pub struct Generation {
     pub nodes: Vec<TreeNode>,
     /// Runs of neighbouring slots that are of one family, as (family, length). Pruning leaves these whole.
     pub bands: Vec<(u32, u32)>,
+    /// By the child's rank, its two parents if they were picked by hand from before the previous generation.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub older_parents: BTreeMap<u32, [Option<Place>; 2]>,
 }
 
 impl Generation {
     pub fn is_whole(&self) -> bool {
         self.nodes.len() == self.size as usize
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.nodes.iter().map(|node| Place { step: self.step, rank: node.rank })
     }
 
     pub fn node(&self, rank: u32) -> Option<&TreeNode> {
@@ -132,19 +139,26 @@ impl Genealogy {
         self.generation(place.step)?.node(place.rank)
     }
 
-    /// Where its parent, or it itself, was in the generation before.
+    /// Where its parent last played. A survivor's parent is itself, a generation earlier.
     pub fn parent(&self, place: Place) -> Option<Place> {
-        let parent = Place { step: place.step.checked_sub(1)?, rank: self.node(place)?.parent? };
-        self.node(parent).map(|_| parent)
+        self.nth_parent(place, 0)
     }
 
-    /// `None` too if that parent has been pruned.
     pub fn other_parent(&self, place: Place) -> Option<Place> {
-        let parent = Place { step: place.step.checked_sub(1)?, rank: self.node(place)?.other_parent? };
-        self.node(parent).map(|_| parent)
+        self.nth_parent(place, 1)
     }
 
-    /// From `place` back to the founder of its line, with one place for each generation.
+    /// `None` also if that parent has been pruned.
+    fn nth_parent(&self, place: Place, nth: usize) -> Option<Place> {
+        let node = self.node(place)?;
+        let parent = match [node.parent, node.other_parent][nth] {
+            Some(rank) => Place { step: place.step.checked_sub(1)?, rank },
+            None => self.generation(place.step)?.older_parents.get(&place.rank)?[nth]?,
+        };
+        (parent.step < place.step && self.node(parent).is_some()).then_some(parent)
+    }
+
+    /// From `place` back to the founder of its line, with at most one place for each generation.
     pub fn ancestry(&self, place: Place) -> impl Iterator<Item = Place> {
         std::iter::successors(self.node(place).map(|_| place), |&place| self.parent(place))
     }
@@ -170,5 +184,6 @@ impl Genealogy {
     /// Whether anyone has a parent, which is not so where players are drawn from a distribution.
     pub fn has_descent(&self) -> bool {
         self.generations().rev().take(8).flat_map(|generation| &generation.nodes).any(|node| node.parent.is_some())
+            || self.generations.last().is_some_and(|newest| !newest.older_parents.is_empty())
     }
 }

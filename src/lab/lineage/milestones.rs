@@ -65,7 +65,7 @@ impl Milestone {
             MilestoneKind::FirstFour => "Four lines at once, for the first time".into(),
             MilestoneKind::Record => format!("A record: {whole} lines in one game"),
             MilestoneKind::Champion => {
-                format!("A new champion: {} {} in validation", method.solo_measure(), measure(self.value))
+                format!("A new champion: {} {} in the test games", method.solo_measure(), measure(self.value))
             }
             MilestoneKind::Takeover => format!("Everyone now descends from one player of {step} {whole}"),
             MilestoneKind::Collapse => format!("A collapse: the mean {what} has fallen to {}", measure(self.value)),

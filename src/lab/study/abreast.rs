@@ -97,8 +97,11 @@ impl Study {
         let scores = Estimate::of(&rows().map(|row| row.mean).collect::<Vec<_>>());
         let (low, high) = scores.interval(1).unwrap_or((scores.mean, scores.mean));
         curve.push([scores.mean, low, high]);
-        let diversity = self.base.method.columns.iter().position(|column| *column == "diversity");
-        let diversity = diversity.map(|column| rows().map(|row| row.own[column]).sum::<f64>() / seeds.len() as f64);
+        let diversity = self
+            .base
+            .method
+            .diversity
+            .map(|column| rows().map(|row| row.own[column]).sum::<f64>() / seeds.len() as f64);
         Column { population: population.into(), curve: curve.clone(), diversity }
     }
 }

@@ -41,6 +41,8 @@ fn over_seeds(samples: &[RunFigure]) -> Estimate {
 pub struct RunResult {
     pub history: History,
     pub champion: RunFigure,
+    /// In the last step. 0 if the learner does not measure it.
+    pub diversity: f64,
     /// In training, and in the final games.
     pub cut_offs: [CutOffs; 2],
 }

@@ -22,7 +22,7 @@ use crate::{
     require,
 };
 
-const VALIDATION_NOTE: &str = "Champions are given their results in validation. These flatter them, and compare only if the runs judge games alike.";
+const VALIDATION_NOTE: &str = "A champion's result is from the test games that picked it. That flatters it, and results compare only if the runs judge games alike.";
 
 /// A finished run whose rows are yet to be read.
 struct Found {
@@ -165,7 +165,8 @@ fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Res
             history.push(row);
             Ok(())
         })?;
-        runs.insert(seed, RunResult { history, champion, cut_offs });
+        let diversity = method.diversity.zip(history.rows().last()).map_or(0.0, |(column, row)| row.own[column]);
+        runs.insert(seed, RunResult { history, champion, diversity, cut_offs });
         all_rows.push(rows);
     }
     Ok(Case::new(label, runs, &all_rows))

@@ -23,7 +23,7 @@ choices! {
 
 impl Gauge {
     pub fn check(self, method: &Method) -> Result<()> {
-        let has_diversity = method.columns.first() == Some(&"diversity");
+        let has_diversity = method.diversity.is_some();
         require!(self != Self::Diversity || has_diversity, "the {} learner does not measure diversity", method.name);
         Ok(())
     }
@@ -37,7 +37,9 @@ impl Gauge {
         let (name, of): (String, fn(&RunResult) -> RunFigure) = match self {
             Self::Champion => return champion.clone(),
             Self::Typical => (format!("mean {score} at the end"), |run| last(run, |row| row.mean)),
-            Self::Diversity => ("diversity at the end".into(), |run| last(run, |row| row.own[0])),
+            Self::Diversity => {
+                ("diversity at the end".into(), |run| RunFigure { value: run.diversity, ..RunFigure::default() })
+            }
             Self::Flattery => (format!("training {score} as a multiple of the champion's on unseen pieces"), |run| {
                 last(run, |row| row.mean / row.champion.abs().max(1.0))
             }),
@@ -47,7 +49,7 @@ impl Gauge {
 }
 
 impl Findings {
-    /// Which cases lead by `metric`, and which trail beyond chance. `labels` has one for each case.
+    /// Which cases lead by `metric`, and which clearly trail. `labels` has one for each case.
     pub fn sentence(&self, metric: &Metric, labels: &[String]) -> String {
         let standings = self.standings(metric);
         let those = |verdict: Verdict| {
@@ -56,14 +58,14 @@ impl Findings {
             let found = standings.iter().zip(labels).filter(|(standing, _)| standing.verdict == verdict);
             found.map(shown).collect::<Vec<_>>().join(", ")
         };
-        let (first, behind) = if metric.lower_is_better { ("lowest", "Higher") } else { ("highest", "Lower") };
-        let mut sentence = format!("The {}: {first} at {}.", metric.name, those(Verdict::Best));
-        for (verdict, lead_in) in
-            [(Verdict::Worse, format!("{behind} beyond chance")), (Verdict::Chance, "Could be chance".into())]
-        {
-            if !those(verdict).is_empty() {
-                sentence += &format!(" {lead_in}: {}.", those(verdict));
-            }
+        let (first, behind) = if metric.lower_is_better { ("lowest", "higher") } else { ("highest", "lower") };
+        let mut sentence = format!("The {} was {first} with {}.", metric.name, those(Verdict::Best));
+        let (worse, close) = (those(Verdict::Worse), those(Verdict::Chance));
+        if !worse.is_empty() {
+            sentence += &format!(" It was clearly {behind} with {worse}.");
+        }
+        if !close.is_empty() {
+            sentence += &format!(" The gap to {close} could be luck.");
         }
         sentence
     }

@@ -1,4 +1,5 @@
 mod compatibility;
 mod docs;
+mod edits;
 mod fuzz;
 mod presets;

@@ -10,6 +10,7 @@ use crate::{
     choices,
     features::{Feature, Inputs, KeyInput},
     game::{Key, Rules},
+    learn::{START, Start},
     net::{Activation, Perceptron, Sigmoid, sparse},
     player::{CellNetwork, FeatureNetwork, KeyNetwork, Player, require_keys, require_placements},
     require,
@@ -24,23 +25,34 @@ choices! {
     }
 }
 
-const NETWORK: Setting<NetworkKind> = Setting::choice("network", "placements").help(
+const NETWORK: Setting<NetworkKind> = Setting::choice("network", "placements").titled("Kind of network").help(
     "What is bred: a network that values placements, one that values each key, or one from the well's cells to seven keys",
 );
-const HIDDEN: Setting<Vec<usize>> =
-    Setting::sizes("hidden_layers", &[4], 1_024).help("The number of nodes in each hidden layer");
-const ACTIVATION: Setting<Activation> =
-    Setting::choice("activation", "relu").help("What follows each hidden layer of a placements or keys network");
-const INPUTS: Setting<Vec<Feature>> = inputs(&["holes", "min_height", "max_height", "bumpiness", "lines"]);
-pub const SCALE_INPUTS: Setting<bool> =
-    Setting::flag("scale_inputs", false).help("Whether each feature is scaled to 0..1");
+const HIDDEN: Setting<Vec<usize>> = Setting::sizes("hidden_layers", &[4], 1_024)
+    .titled("Hidden nodes")
+    .help("The nodes between the inputs and the output. Give one number for each layer of them, such as 8, 4");
+const ACTIVATION: Setting<Activation> = Setting::choice("activation", "relu")
+    .titled("Node response")
+    .only_if(|settings| settings.get(&NETWORK) != NetworkKind::Cells && !settings.get(&HIDDEN).is_empty())
+    .help("The activation function: how a hidden node turns the sum of its inputs into its output");
+const INPUTS: Setting<Vec<Feature>> = inputs(&["holes", "min_height", "max_height", "bumpiness", "lines"])
+    .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Placements);
+pub const SCALE_INPUTS: Setting<bool> = Setting::flag("scale_inputs", false)
+    .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Placements)
+    .help("Whether each input is scaled to lie between 0 and 1");
 const KEY_INPUTS: Setting<Vec<KeyInput>> =
     Setting::choices("key_inputs", &["key", "landing", "side", "last_key", "frames"])
+        .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Keys)
         .help("What a keys network senses of each key");
-const STEEPNESS: Setting<f64> =
-    Setting::number("steepness", 20.0, 0.001, 1_000.0).help("How steep the sigmoids of a cells network are");
+const STEEPNESS: Setting<f64> = Setting::number("steepness", 20.0, 0.001, 1_000.0)
+    .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Cells)
+    .help("How steep the sigmoids of a cells network are");
 const CONNECTIVITY: Setting<f64> = Setting::share("connectivity", 1.0)
-    .help("The share of a founder's weights that are not zero. Scaling mutation never brings the others back");
+    .titled("Links at the start")
+    .only_if(|settings| settings.get(&START) == Start::Random)
+    .help(
+        "The share of a random first player's weights that are not zero. Scaling mutation never brings the others back",
+    );
 
 pub const fn inputs(default: &'static [&'static str]) -> Setting<Vec<Feature>> {
     Setting::choices("inputs", default).help("The features that describe a placement to the player")

@@ -17,17 +17,18 @@ use crate::{
     game::{Cap, Duel, Rules, Tally},
     learn::{Arena, Games, Individual, Learner, Snapshot, Stream},
     player::{PLAYERS, Player, SavedPlayer},
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const HALL_GAMES: Setting<usize> = Setting::size("hall_games", 2, 0, 1_000)
     .slider(0.0, 10.0)
-    .live("Games")
+    .live_in(Category::Games)
+    .titled("Duels with past leaders")
     .help("Duels that each plays against past leaders, so that old tricks are not forgotten");
 const RATING_GAMES: Setting<u64> = Setting::count("rating_games", 8, 1, 10_000)
     .slider(1.0, 50.0)
-    .live("Games")
-    .help("Duels that the leader plays against each fixed opponent, and half as many against each past leader. They are only for the charts");
+    .live_in(Category::Games)
+    .titled("Duels for the rating").help("Duels that the leader plays against each fixed opponent, and half as many against each past leader. They are only for the charts");
 
 /// The fixed opponents. Together they are a rating of 0.
 const YARDSTICKS: [&str; 3] = ["dellacherie", "bcts", "dt20"];
@@ -55,12 +56,14 @@ impl Learner for Coevolution {
         Rivals improve too, so progress shows only against fixed opponents.";
     const MEASURE: &'static str = "win percentage";
     const COLUMNS: &'static [&'static str] = &["rating", "attack_per_piece", "diversity"];
+    const DIVERSITY: Option<usize> = Some(2);
     const CHARTED: Option<usize> = Some(0);
     const FIGHTS: bool = true;
 
     fn settings() -> Vec<Declaration> {
-        let rounds =
-            GAMES.starting_at(6.0).help("Rounds of the tournament. In each, those with like points fight a duel");
+        let rounds = GAMES
+            .starting_at(6.0)
+            .help("Rounds of the tournament. In each, players with similar scores are paired for a duel");
         genetic::settings_with(&[rounds.declared(), HALL_GAMES.declared(), RATING_GAMES.declared()])
     }
 

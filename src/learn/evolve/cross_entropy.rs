@@ -11,16 +11,16 @@ use super::{
 };
 use crate::{
     base::Rng,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const NOISE: Setting<f64> = Setting::number("added_variance", 5.0, 0.0, 1e6)
     .slider(0.0, 20.0)
-    .live("Search")
+    .live_in(Category::Search)
     .help("Added to each weight's variance after a generation, less the decay so far");
 const DECAY: Setting<f64> = Setting::number("variance_decay", 0.1, 0.0, 1e6)
     .slider(0.0, 1.0)
-    .live("Search")
+    .live_in(Category::Search)
     .help("How much less variance is added with each generation");
 
 #[derive(Clone, Serialize, Deserialize)]

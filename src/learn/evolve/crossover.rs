@@ -6,7 +6,7 @@ use rand_distr::Geometric;
 use crate::{
     base::Rng,
     choices,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -21,13 +21,14 @@ choices! {
 
 const fn kind(default: &'static str) -> Setting<CrossoverKind> {
     Setting::choice("crossover", default)
-        .live("Breeding")
+        .live_in(Category::Breeding)
         .help("How two parents combine: cut once in each weight matrix, weight by weight at random, as a random mix of the two, in runs of random length, or not at all")
 }
 
 const SWITCH_CHANCE: Setting<f64> = Setting::share("switch_chance", 0.01)
     .slider(0.0, 0.5)
-    .live("Selection")
+    .live_in(Category::Breeding)
+    .only_if(|settings| settings.get(&kind("none")) == CrossoverKind::Switching)
     .help("Under switching crossover, the chance at each weight that the other parent takes over");
 
 /// Swapping the parents and repeating the random numbers gives the complementary child.

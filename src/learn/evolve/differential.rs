@@ -19,7 +19,7 @@ use crate::{
     learn::{Arena, Individual, Judging, Learner, Snapshot},
     player::Player,
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -30,21 +30,23 @@ choices! {
 }
 
 const STRATEGY: Setting<Strategy> = Setting::choice("strategy", "best/1/bin")
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("Whether a difference is added to the best individual or to a random one");
 const F_LOW: Setting<f64> = Setting::number("difference_low", 0.5, 0.0, 2.0)
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("F, the factor on the difference, is drawn for each challenger between this and difference_high");
-const F_HIGH: Setting<f64> =
-    Setting::number("difference_high", 1.0, 0.0, 2.0).live("Breeding").help("The other end of the range of F");
+const F_HIGH: Setting<f64> = Setting::number("difference_high", 1.0, 0.0, 2.0)
+    .live_in(Category::Breeding)
+    .help("The other end of the range of F");
 const CR: Setting<f64> = Setting::share("crossover_rate", 0.7)
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("CR: the chance that a challenger's weight is new, and not the holder's. One weight always is");
 const LIMIT: Setting<f64> =
     Setting::number("weight_limit", 1.0, 0.001, 1e6).help("A weight beyond plus or minus this is drawn anew");
-const REPLAY: Setting<bool> = Setting::flag("replay_holders", false).live("Games").help(
-    "Whether holders play new games too. It doubles the work, but one lucky game no longer keeps a place for ever",
-);
+const REPLAY: Setting<bool> =
+    Setting::flag("replay_holders", false).live_in(Category::Games).titled("Holders play again").help(
+        "Whether holders play new games too. It doubles the work, but one lucky game no longer keeps a place for ever",
+    );
 
 /// A holder, a base and the two ends of a difference.
 const SMALLEST_POPULATION: usize = 4;

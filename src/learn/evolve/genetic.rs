@@ -16,13 +16,13 @@ use crate::{
     game::Rules,
     learn::{Arena, Individual, Learner, Snapshot},
     player::Player,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const ELITE: Setting<usize> = Setting::size("elite", 1, 0, 100_000)
     .slider(0.0, 20.0)
-    .live("Breeding")
-    .help("How many of the best go on unchanged. They play new games, so their fitness can still fall");
+    .live_in(Category::Breeding)
+    .titled("Kept unchanged").help("The elite: how many of the fittest pass unchanged into the next generation. They play new games, so their fitness can still fall");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Genetic {
@@ -36,6 +36,7 @@ impl Learner for Genetic {
     const ABOUT: &'static str = "Every player of a generation plays, and the fitter ones have more children. \
         A child has its parents' weights, with a few changed at random.";
     const COLUMNS: &'static [&'static str] = &["diversity"];
+    const DIVERSITY: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
         settings_with(&judging(1.0, 0.1))

@@ -18,7 +18,7 @@ use crate::{
     game::{Cap, Game, Rules},
     learn::{Arena, GameRecord, Individual, Judging, Learner, Snapshot},
     player::Player,
-    settings::{Declaration, Setting, Settings, Value},
+    settings::{Category, Declaration, Setting, Settings, Value},
 };
 
 choices! {
@@ -30,13 +30,17 @@ choices! {
     }
 }
 
-const ACROSS: Setting<Trait> =
-    Setting::choice("style_across", "favoured_side").live("Styles").help("What the grid's columns tell apart");
-const UP: Setting<Trait> =
-    Setting::choice("style_up", "stack_height").live("Styles").help("What the grid's rows tell apart");
+const ACROSS: Setting<Trait> = Setting::choice("style_across", "favoured_side")
+    .live_in(Category::Styles)
+    .titled("Grid's columns")
+    .help("What the grid's columns tell apart");
+const UP: Setting<Trait> = Setting::choice("style_up", "stack_height")
+    .live_in(Category::Styles)
+    .titled("Grid's rows")
+    .help("What the grid's rows tell apart");
 const GRID: Setting<usize> = Setting::size("grid_size", 10, 2, 40)
     .slider(2.0, 20.0)
-    .live("Styles")
+    .live_in(Category::Styles)
     .help("The cells along each side of the grid");
 
 /// The well is looked at after every so many pieces.

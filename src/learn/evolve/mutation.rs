@@ -8,7 +8,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use crate::{
     base::Rng,
     choices, dispatch,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -18,18 +18,21 @@ choices! {
     }
 }
 
-const KIND: Setting<MutationKind> =
-    Setting::choice("mutation", "adding").help("Whether a random r changes a weight w to w + r, or to w + w × r");
+const KIND: Setting<MutationKind> = Setting::choice("mutation", "adding")
+    .titled("Kind of mutation")
+    .help("Whether a random r changes a weight w to w + r, or to w + w × r");
 const MEAN: Setting<f64> = Setting::number("mutation_mean", 0.0, -100.0, 100.0)
     .slider(-1.0, 1.0)
-    .live("Mutation")
-    .help("The mean of the change (μ)");
-const RATE: Setting<f64> =
-    Setting::share("mutation_rate", 0.05).live("Mutation").help("The chance that a child's weight is changed (χ)");
+    .live_in(Category::Mutation)
+    .titled("Mutation bias")
+    .help("The average change of a mutated weight (μ). At 0, up is as likely as down");
+const RATE: Setting<f64> = Setting::share("mutation_rate", 0.05)
+    .live_in(Category::Mutation)
+    .help("The chance that each of a child's weights is changed at random (χ)");
 const SIZE: Setting<f64> = Setting::number("mutation_size", 0.25, 0.0, 100.0)
     .slider(0.0, 1.0)
-    .live("Mutation")
-    .help("The standard deviation of the change (σ)");
+    .live_in(Category::Mutation)
+    .help("How far a mutated weight typically moves: the standard deviation of the change (σ)");
 const LIMIT: Setting<f64> =
     Setting::number("weight_limit", 1.0, 0.001, 1e6).help("A changed weight is clamped to plus or minus this");
 

@@ -10,7 +10,7 @@ use crate::{
     game::{Cap, Rules},
     learn::{Arena, GameRecord, Id, Individual, Judging, Parent, Stream, garbage},
     player::{Player, Rewards},
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -23,49 +23,68 @@ choices! {
 
 pub const POPULATION: Setting<usize> = Setting::size("population", 200, 2, 100_000)
     .slider(2.0, 2_000.0)
-    .live("Breeding")
-    .help("Individuals in each generation");
-pub const START: Setting<Start> = Setting::choice("start", "random").help(
+    .live_in(Category::Breeding)
+    .help("How many players there are in each generation");
+pub const START: Setting<Start> = Setting::choice("start", "random").titled("First generation").help(
     "The first generation: random players, copies of one ancestor whose weights are all zero, or copies of the player given with --from",
 );
 pub const GAMES: Setting<u64> = Setting::count("games", 1, 1, 10_000)
     .slider(1.0, 20.0)
-    .live("Games")
-    .help("Games that each individual plays. Its fitness is their mean");
+    .live_in(Category::Games)
+    .titled("Games for each player")
+    .help("How many games each player plays. Its fitness is its average over them");
 const MAX_PIECES: Setting<u64> = Setting::count("max_pieces", 1_000_000, 1, 1_000_000_000)
     .slider(10.0, 100_000.0)
-    .live("Games")
+    .live_in(Category::Games)
+    .titled("Piece limit")
     .help("A game is cut off, and not lost, after this many pieces");
 const MAX_TICKS: Setting<u64> = Setting::count("max_ticks", 1_000_000, 1, 100_000_000_000)
     .slider(1_000.0, 10_000_000.0)
-    .live("Games")
-    .help("A game is also cut off after this many ticks: rows fallen plus one, summed over pieces");
+    .live_in(Category::Games)
+    .titled("Time limit")
+    .help(
+        "A game is also cut off after this many ticks. A piece takes one tick, and one more for each row that it falls",
+    );
 pub const SHARED_GAMES: Setting<bool> = Setting::flag("shared_games", false)
-    .live("Games")
-    .help("Whether a generation's individuals all get the same pieces, which ranks them more fairly");
+    .live_in(Category::Games)
+    .titled("Same pieces for all")
+    .help("Whether all the players of a generation get the same pieces, which ranks them more fairly");
 
 const FIXED_GAMES: Setting<bool> = Setting::flag("fixed_games", false)
-    .live("Games")
-    .help("Whether every generation gets the same pieces as the last, which invites overfitting");
+    .live_in(Category::Games)
+    .titled("Same pieces every time").help("Whether every generation gets the same pieces. Players may then learn those games by heart, which is called overfitting");
 
 const fn reward(name: &'static str, default: f64, slider: f64, help: &'static str) -> Setting<f64> {
-    Setting::number(name, default, -1e6, 1e6).slider(0.0, slider).live("Fitness").help(help)
+    Setting::number(name, default, -1e6, 1e6).slider(0.0, slider).live_in(Category::Fitness).help(help)
 }
 
-const REWARD_PIECES: Setting<f64> = reward("reward_pieces", 0.0, 20.0, "Fitness for each piece survived");
-const REWARD_LINES: Setting<f64> = reward("reward_lines", 0.0, 100.0, "Fitness for each line cleared");
-const REWARD_FOURS: Setting<f64> = reward("reward_fours", 0.0, 2_000.0, "Fitness for each clear of four lines at once");
-const REWARD_SCORE: Setting<f64> = reward("reward_score", 0.0, 10.0, "Fitness for each point that the rules pay");
-const REWARD_TICKS: Setting<f64> = reward("reward_ticks", 0.0, 1.0, "Fitness for each tick of lifetime");
+const REWARD_PIECES: Setting<f64> =
+    reward("reward_pieces", 0.0, 20.0, "Fitness for each piece survived").titled("Reward for a piece");
+const REWARD_LINES: Setting<f64> =
+    reward("reward_lines", 0.0, 100.0, "Fitness for each line cleared").titled("Reward for a line");
+const REWARD_FOURS: Setting<f64> = reward("reward_fours", 0.0, 2_000.0, "Fitness for each clear of four lines at once")
+    .titled("Reward for four lines");
+const REWARD_SCORE: Setting<f64> =
+    reward("reward_score", 0.0, 10.0, "Fitness for each point that the rules pay").titled("Reward for a point");
+const REWARD_TICKS: Setting<f64> = reward(
+    "reward_ticks",
+    0.0,
+    1.0,
+    "Fitness for each tick survived. A piece takes one tick, and one more for each row that it falls",
+)
+.titled("Reward for time alive");
 const REWARD_BALANCE: Setting<f64> = reward(
     "reward_balance",
     0.0,
     10.0,
     "Fitness for the sum of b × |b| over the rows of the final well, b being a row's filled less its empty cells",
-);
+)
+.titled("Reward for full rows");
 const PENALTY_HEIGHT: Setting<f64> =
-    reward("penalty_height", 0.0, 0.1, "Fitness lost after each piece for each unit of the columns' total height");
-const PENALTY_HOLES: Setting<f64> = reward("penalty_holes", 0.0, 1.0, "Fitness lost after each piece for each hole");
+    reward("penalty_height", 0.0, 0.1, "Fitness lost after each piece for each unit of the columns' total height")
+        .titled("Penalty for height");
+const PENALTY_HOLES: Setting<f64> =
+    reward("penalty_holes", 0.0, 1.0, "Fitness lost after each piece for each hole").titled("Penalty for holes");
 
 /// The settings that [`trial`] and [`rank`] read, with what a point and a tick are worth at first.
 pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {

@@ -16,12 +16,13 @@ use crate::{
     game::Rules,
     learn::{Arena, Individual, Learner, Snapshot},
     player::Player,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 pub const KEPT: Setting<f64> = Setting::share("kept_share", 0.1)
-    .live("Search")
-    .help("The share of a generation, from the best down, that steers the search");
+    .live_in(Category::Search)
+    .titled("Share kept")
+    .help("The share of a generation, from the fittest down, that steers the search");
 const INITIAL_VARIANCE: Setting<f64> =
     Setting::number("initial_variance", 100.0, 1e-9, 1e9).help("The variance of each weight in the first generation");
 

@@ -3,7 +3,7 @@ use rand::{RngExt, distr::weighted::WeightedIndex};
 use crate::{
     base::Rng,
     choices,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -16,19 +16,23 @@ choices! {
 }
 
 const SELECTION: Setting<SelectionKind> = Setting::choice("selection", "proportional")
-    .live("Breeding")
-    .help("How parents are drawn: by fitness, evenly among the top few, the same with a chance for anyone, or as the best of a few picked at random");
+    .live_in(Category::Breeding)
+    .titled("How parents are picked").help("How parents are drawn: by fitness, evenly among the top few, the same with a chance for anyone, or as the best of a few picked at random");
 const TOP: Setting<usize> = Setting::size("top", 5, 1, 100_000)
     .slider(1.0, 50.0)
-    .live("Selection")
-    .help("How many of the best may breed under the two top selections");
+    .live_in(Category::Breeding)
+    .titled("Fittest that may breed")
+    .only_if(|settings| matches!(settings.get(&SELECTION), SelectionKind::Top | SelectionKind::TopOrAnyone))
+    .help("Parents are drawn evenly from this many of the fittest");
 const ANYONE_CHANCE: Setting<f64> = Setting::share("anyone_chance", 0.05)
-    .live("Selection")
+    .live_in(Category::Breeding)
+    .titled("Chance for anyone")
+    .only_if(|settings| settings.get(&SELECTION) == SelectionKind::TopOrAnyone)
     .help("Under top-or-anyone, the chance that a parent is drawn from everyone");
 const TOURNAMENT_SIZE: Setting<usize> = Setting::size("tournament_size", 3, 1, 1_000)
     .slider(1.0, 20.0)
-    .live("Selection")
-    .help("How many compete for each parenthood under tournament selection");
+    .live_in(Category::Breeding)
+    .titled("Parent is fittest of").only_if(|settings| settings.get(&SELECTION) == SelectionKind::Tournament).help("The tournament size: each parent is the fittest of this many players, picked at random. At 1, fitness plays no part");
 
 /// Draws parents from one ranked generation.
 pub enum Selection {

@@ -18,11 +18,12 @@ use crate::{
     game::Rules,
     learn::{Arena, Individual, Learner, Parent, Snapshot, Stream},
     player::Player,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const REPRIEVE: Setting<f64> = Setting::share("reprieve_chance", 0.0)
-    .live("Breeding")
+    .live_in(Category::Breeding)
+    .titled("Chance for the weak")
     .help("The chance that one of the worse half survives, in place of one of the better half");
 
 /// Children of a step's seed that no individual has.
@@ -42,6 +43,7 @@ impl Learner for SingleParent {
     const ABOUT: &'static str = "Every player of a generation plays, and the worse half dies. \
         Each survivor has one child: a copy with some weights changed at random.";
     const COLUMNS: &'static [&'static str] = &["diversity", "most_lines"];
+    const DIVERSITY: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
         let breeding = [POPULATION.declared(), REPRIEVE.declared(), START.declared()];

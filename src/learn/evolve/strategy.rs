@@ -17,12 +17,13 @@ use crate::{
     learn::{Arena, Individual, Learner, Snapshot, Stream},
     net::deep::Adam,
     player::Player,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const LEARNING_RATE: Setting<f64> = Setting::number("learning_rate", 0.05, 0.0, 10.0)
     .slider(0.0, 0.3)
-    .live("Breeding")
+    .live_in(Category::Breeding)
+    .rate()
     .help("About the most that a weight of the parent moves in a generation");
 
 /// A child of a step's seed that no individual has.
@@ -40,6 +41,7 @@ impl Learner for EvolutionStrategy {
     const ABOUT: &'static str = "Every player of a generation is a mutant of one parent. \
         They play, and the parent's weights move towards those of the better ones.";
     const COLUMNS: &'static [&'static str] = &["diversity"];
+    const DIVERSITY: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
         let breeding = [LEARNING_RATE.declared(), POPULATION.starting_at(100.0).declared()];

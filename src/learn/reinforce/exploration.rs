@@ -5,7 +5,7 @@ use rand::RngExt;
 use crate::{
     base::Rng,
     choices,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -17,13 +17,17 @@ choices! {
 }
 
 pub const EXPLORATION: Setting<ExplorationKind> = Setting::choice("exploration", "epsilon-greedy")
-    .live("Exploring")
+    .live_in(Category::Exploring)
     .help("How moves are picked in training: always the best, sometimes any at random, or each by its value");
-pub const EPSILON: Setting<f64> =
-    Setting::share("epsilon", 0.05).live("Exploring").help("ε: under epsilon-greedy, the chance of a random move");
+pub const EPSILON: Setting<f64> = Setting::share("epsilon", 0.05)
+    .live_in(Category::Exploring)
+    .titled("Chance of a random move")
+    .only_if(|settings| matches!(Exploration::new(settings), Exploration::Epsilon(_)))
+    .help("ε: under epsilon-greedy, the chance of a random move");
 pub const TEMPERATURE: Setting<f64> = Setting::number("temperature", 1.0, 0.0, 1e6)
     .slider(0.0, 100.0)
-    .live("Exploring")
+    .live_in(Category::Exploring)
+    .only_if(|settings| matches!(Exploration::new(settings), Exploration::Softmax(_)))
     .help("Under softmax, a move worth this much less than another is picked 2.7 times less often");
 
 #[derive(Clone, Copy, Debug, PartialEq)]

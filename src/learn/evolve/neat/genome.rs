@@ -6,16 +6,16 @@ use crate::{
     base::{Rng, Seed},
     learn::Mutation,
     net::topology::{BIAS, Link, OUTPUT, Topology},
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const NEW_NODE: Setting<f64> = Setting::share("new_node_chance", 0.03)
-    .live("Mutation")
+    .live_in(Category::Mutation)
     .help("The chance that one of a child's links is split by a new node");
 const NEW_LINK: Setting<f64> =
-    Setting::share("new_link_chance", 0.05).live("Mutation").help("The chance that a child gains a link");
+    Setting::share("new_link_chance", 0.05).live_in(Category::Mutation).help("The chance that a child gains a link");
 const STAYS_DISABLED: Setting<f64> = Setting::share("stays_disabled_chance", 0.75)
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("The chance that a link disabled in either parent is disabled in their child");
 
 /// Pairs of nodes tried for a new link. Some are linked already, or would close a loop.

@@ -10,28 +10,30 @@ use crate::{
     base::{Result, Rng, Stop, numbers},
     diagram::{Band, Bands, Diagram},
     net::topology::Topology,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const THRESHOLD: Setting<f64> = Setting::number("species_distance", 3.0, 0.01, 1e6)
     .slider(0.5, 10.0)
-    .live("Species")
+    .live_in(Category::Species)
     .help("A network joins the first species whose representative is nearer than this. Each unshared link counts 1");
 const WEIGHT_FACTOR: Setting<f64> = Setting::number("weight_distance", 0.4, 0.0, 1_000.0)
     .slider(0.0, 5.0)
-    .live("Species")
+    .live_in(Category::Species)
     .help("What the mean difference of shared weights counts towards the distance");
 const PATIENCE: Setting<u64> = Setting::count("stagnation", 15, 1, 1_000_000)
     .slider(1.0, 100.0)
-    .live("Species")
-    .help("A species dies out after this many generations without a new best, unless it holds the leader");
+    .live_in(Category::Species)
+    .titled("Patience with a species")
+    .help("A species dies out after this many generations without beating its own record, unless it holds the leader");
 const BREEDERS: Setting<f64> = Setting::share("breeding_share", 0.2)
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("The share of each species, from the best down, that may breed");
-const CROSSOVER: Setting<f64> =
-    Setting::share("crossover_chance", 0.75).live("Breeding").help("The chance that a child has two parents");
+const CROSSOVER: Setting<f64> = Setting::share("crossover_chance", 0.75)
+    .live_in(Category::Breeding)
+    .help("The chance that a child has two parents");
 const OUTBREEDING: Setting<f64> = Setting::share("outbreeding_chance", 0.001)
-    .live("Breeding")
+    .live_in(Category::Breeding)
     .help("The chance that the second parent is drawn from all species");
 
 /// The best of a species larger than this goes on unchanged.

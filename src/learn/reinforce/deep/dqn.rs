@@ -17,7 +17,7 @@ use crate::{
     diagram::Diagram,
     game::{Game, Move, Placement, Rules},
     learn::{
-        Arena, Learner, Snapshot, Stream,
+        Arena, Learner, Snapshot, StepKind, Stream,
         reinforce::exploration::{EPSILON, EXPLORATION, Exploration, TEMPERATURE, greediest},
     },
     net::deep::{Architecture, Batch, Network, Pass, Target},
@@ -25,27 +25,32 @@ use crate::{
         Player, Rewards,
         deep::{ActionValues, InputGroup, Observation, StateEncoder},
     },
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const EPSILON_STEPS: Setting<u64> = Setting::count("epsilon_steps", 30, 0, 1_000_000)
     .slider(0.0, 200.0)
-    .live("Exploring")
+    .live_in(Category::Exploring)
+    .titled("Steps to settle down")
+    .only_if(|settings| matches!(Exploration::new(settings), Exploration::Epsilon(_)))
     .help("Steps over which ε falls from 1 to epsilon");
 const MEMORY: Setting<usize> = Setting::size("memory", 50_000, 1, 10_000_000)
     .slider(1_000.0, 500_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Moves remembered")
     .help("The newest moves that are kept to learn from");
 const UPDATES: Setting<u64> = Setting::count("updates", 500, 1, 1_000_000)
     .slider(10.0, 5_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Batches drawn from the memory in each step");
 const TARGET_EVERY: Setting<u64> = Setting::count("target_every", 250, 1, 1_000_000)
     .slider(1.0, 5_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Updates for each target")
     .help("Updates from one copy into the target network to the next. 1 is as good as having none");
 const DOUBLE: Setting<bool> = Setting::flag("double", true)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Double Q-learning")
     .help("Whether the next move is picked by the learning network, and only valued by the target network");
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,6 +69,7 @@ impl Learner for Dqn {
     const ABOUT: &'static str = "A network gives a value, Q, to each column and turn, and in practice some moves are random, to explore. \
         It remembers its moves, and learns to predict each one's reward plus the best Q that followed.";
     const STEP: &'static str = "round";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["loss", "mean_value"];
 

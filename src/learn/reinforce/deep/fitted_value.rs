@@ -17,7 +17,7 @@ use crate::{
     choices,
     game::Rules,
     learn::{
-        Arena, Learner, Snapshot, Stream,
+        Arena, Learner, Snapshot, StepKind, Stream,
         reinforce::exploration::{Exploration, greediest},
     },
     net::deep::{Architecture, Convolution, Target},
@@ -26,7 +26,7 @@ use crate::{
         deep::{InputGroup, Observation, StateEncoder, StateValues, ValueEvaluator},
     },
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -41,21 +41,23 @@ const FITS: Setting<u64> = Setting::count("fits", 5, 1, 1_000)
     .help("Steps from one collection of samples to the next. Each works out the targets afresh, and fits them");
 const EPOCHS: Setting<u64> = Setting::count("epochs", 5, 1, 1_000)
     .slider(1.0, 10.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Passes over the samples in each fit");
 const N_STEPS: Setting<usize> = Setting::size("n_steps", 1, 1, 100)
     .slider(1.0, 20.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Real rewards summed")
     .help("Real rewards that a target adds up before it trusts V. It stops early at an explored move");
 const REPLAY: Setting<usize> = Setting::size("replay", 1, 1, 100)
     .slider(1.0, 10.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("How many collections of samples are kept and fitted");
 const CHOOSE_AGAIN: Setting<bool> = Setting::flag("choose_again", false)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Whether each fit weighs all of a sample's moves again, or keeps the one that seemed best in play");
 const SKIP_EXPLORED: Setting<bool> = Setting::flag("skip_explored", false)
-    .live("Exploring")
+    .live_in(Category::Exploring)
+    .only_if(|settings| Exploration::new(settings) != Exploration::Greedy)
     .help("Whether positions in which it explored are left out of the fit");
 const UNKNOWN: Setting<Unknown> = Setting::choice("unknown_previews", "zeros").help(
     "A preview that is not yet known is all zeros; or V is averaged over what it may be; or it is zeros, and V learns what that means from samples with their last previews hidden",
@@ -63,14 +65,16 @@ const UNKNOWN: Setting<Unknown> = Setting::choice("unknown_previews", "zeros").h
 const ENSEMBLE: Setting<usize> =
     Setting::size("ensemble", 1, 1, 8).help("Networks trained side by side. The player takes their mean");
 const ENSEMBLE_TEACHES: Setting<bool> = Setting::flag("ensemble_teaches", false)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .only_if(|settings| settings.get(&ENSEMBLE) > 1)
     .help("Whether targets come from the mean of the ensemble, or each network's from itself");
 const SEARCH_DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 6)
-    .live("Search")
+    .live_in(Category::Search)
     .help("Pieces that the player looks ahead, as far as the previews go. Samples are collected without search");
 const BEAM_WIDTH: Setting<usize> = Setting::size("beam_width", 8, 1, Beam::MAX_WIDTH)
     .slider(1.0, 200.0)
-    .live("Search")
+    .live_in(Category::Search)
+    .only_if(|settings| settings.get(&SEARCH_DEPTH) > 1)
     .help("Lines of play that a search keeps from one piece to the next");
 const INPUTS: Setting<Vec<InputGroup>> =
     Setting::choices("inputs", &["columns", "pieces"]).help("What the first dense layer sees beside the convolutions");
@@ -95,6 +99,7 @@ impl Learner for FittedValue {
     const ABOUT: &'static str = "A network values the well that each move leaves, and the player takes the best reward plus value. \
         It plays, fits the values to what really followed, and plays again.";
     const STEP: &'static str = "fit";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "score";
     const COLUMNS: &'static [&'static str] = &["loss", "mean_value", "mean_height"];
 

@@ -15,14 +15,14 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::Rules,
-    learn::{Arena, Learner, Snapshot, Stream},
+    learn::{Arena, Learner, Snapshot, StepKind, Stream},
     net::deep::{Architecture, Gradient, Target},
     player::{
         Player, Rewards,
         risk::{Risk, Scout, afterstate},
     },
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 /// The published weights of `dt10`.
@@ -30,35 +30,37 @@ const SCOUT: Scout = [-2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27
 
 const HOSTILITY: Setting<f64> = Setting::number("hostility", 1.0, 0.0, 10.0)
     .slider(0.0, 3.0)
-    .live("Exploring")
+    .live_in(Category::Exploring)
     .help("β: practice deals each piece in proportion to its risk to this power. At 0 the pieces are fair");
 const EPSILON: Setting<f64> = Setting::share("epsilon", 0.08)
-    .live("Exploring")
+    .live_in(Category::Exploring)
+    .titled("Chance of a random move")
     .help("ε: the chance that a practice move is any of the shortlist, and not the safest");
 const SHORTLIST: Setting<f64> = Setting::number("shortlist_margin", 20.0, 0.0, 1e6)
     .slider(0.0, 100.0)
-    .live("Exploring")
+    .live_in(Category::Exploring)
     .help("The network weighs the drops that a linear scout puts within this much of its best. A hole costs about 15");
 const SCHEDULE: Setting<u64> = Setting::count("schedule_steps", 1_000, 1, 1_000_000_000)
     .slider(10.0, 10_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Steps over which the learning rate falls to a hundredth");
 const UPDATES: Setting<u64> = Setting::count("updates", 50, 1, 1_000_000)
     .slider(10.0, 1_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Changes of the weights in each step. Before each, every practice game makes a move");
 const PRACTICE_GAMES: Setting<usize> = Setting::size("practice_games", 256, 1, 8_192)
     .slider(16.0, 2_048.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("Games that are played side by side");
 const MEMORY: Setting<usize> = Setting::size("memory", 8_192, 1, 10_000_000)
     .slider(1_000.0, 500_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Moves remembered")
     .help("The newest targets that are kept to learn from");
-const MIRROR: Setting<bool> = Setting::flag("mirror", true).live("Learning").help(
+const MIRROR: Setting<bool> = Setting::flag("mirror", true).live_in(Category::Learning).help(
     "Whether half the wells are learned mirrored. It applies only if each piece is dealt as often as its mirror image",
 );
-const BOTH_WAYS: Setting<bool> = Setting::flag("both_ways", false).live("Learning").help(
+const BOTH_WAYS: Setting<bool> = Setting::flag("both_ways", false).live_in(Category::Learning).only_if(|settings| settings.get(&MIRROR)).help(
     "Whether a player that learns mirrored wells takes the mean risk of a well and its mirror image. It is slower, but errs less",
 );
 
@@ -76,6 +78,7 @@ impl Learner for RiskLearner {
     const ABOUT: &'static str = "A network estimates the chance of losing soon after each drop, and the player takes the safest. \
         Losses are rare, so in practice it is dealt the pieces that it fears most.";
     const STEP: &'static str = "round";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "pieces";
     const COLUMNS: &'static [&'static str] = &["loss", "safety", "practice_game_pieces"];
     // Its games soon all reach the cap.

@@ -14,40 +14,44 @@ use super::{
 use crate::{
     base::{Result, Seed},
     game::{Duel, Move, Rules, Status},
-    learn::{Arena, Judging, Learner, Snapshot, Stream},
+    learn::{Arena, Judging, Learner, Snapshot, StepKind, Stream},
     net::deep::{Architecture, Target},
     player::{
         Beam, Player,
         duelist::{DuelEvaluator, DuelInputs, Duelist, MoveOutcome, QUEUE},
     },
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 /// The moves that one thread makes at a time, and so also the longest duel in training.
 const ROLLOUT: usize = 1_000;
 
 const LAMBDA: Setting<f64> = Setting::share("lambda", 0.7)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("λ: how far a target trusts what really happened next, in place of the network's own guess");
-const EPOCHS: Setting<u64> =
-    Setting::count("epochs", 2, 1, 1_000).slider(1.0, 10.0).live("Learning").help("Passes over each step's moves");
+const EPOCHS: Setting<u64> = Setting::count("epochs", 2, 1, 1_000)
+    .slider(1.0, 10.0)
+    .live_in(Category::Learning)
+    .help("Passes over each step's moves");
 const TICK_COST: Setting<f64> = Setting::number("tick_cost", 0.035, 0.0, 10.0)
     .slider(0.0, 0.1)
-    .live("Rewards")
+    .live_in(Category::Rewards)
     .help("The rows of attack that a tick of time is worth");
-const LOSS_COST: Setting<f64> =
-    Setting::number("loss_cost", 30.0, 0.0, 100.0).live("Rewards").help("The rows of attack that losing is worth");
+const LOSS_COST: Setting<f64> = Setting::number("loss_cost", 30.0, 0.0, 100.0)
+    .live_in(Category::Rewards)
+    .help("The rows of attack that losing is worth");
 const SPIN_BONUS: Setting<f64> = Setting::number("spin_bonus", 0.0, 0.0, 100.0)
     .slider(0.0, 5.0)
-    .live("Rewards")
+    .live_in(Category::Rewards)
     .help("Further rows that each line of a T-spin is worth. T-spins are too rare to be learned without it at first");
 const DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 7)
-    .live("Search")
+    .live_in(Category::Search)
     .help("Pieces that the player looks ahead, as far as the previews go");
 const WIDTH: Setting<usize> = Setting::size("beam_width", 4, 1, Beam::MAX_WIDTH)
     .slider(1.0, 200.0)
-    .live("Search")
+    .live_in(Category::Search)
+    .only_if(|settings| settings.get(&DEPTH) > 1)
     .help("Lines of play that the search keeps from one piece to the next");
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -71,6 +75,7 @@ impl Learner for SelfPlay {
     const ABOUT: &'static str = "A network values each position by the attack that it promises, less the time that it will take. \
         It fights copies of itself, and fits the values to what really followed.";
     const STEP: &'static str = "round";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "seconds";
     const COLUMNS: &'static [&'static str] =
         &["attack_per_minute", "attack_per_piece", "spins_per_bag", "loss", "mean_value"];

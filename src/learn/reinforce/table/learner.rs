@@ -14,7 +14,7 @@ use crate::{
     base::{Error, Result},
     diagram::Diagram,
     game::{Cap, Ending, Movement, Overflow, Rules},
-    learn::{Arena, Judging, Learner, Snapshot, Stream, reinforce::exploration::Exploration},
+    learn::{Arena, Judging, Learner, Snapshot, StepKind, Stream, reinforce::exploration::Exploration},
     player::{
         Player, Rewards,
         table::{Table, TablePlayer},
@@ -90,6 +90,7 @@ impl Learner for LineTable {
     const ABOUT: &'static str = "A table holds a value for each state, and the player takes the move that it promises most for. \
         After each move, the last value is nudged towards the reward plus the next value.";
     const STEP: &'static str = "round";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["td_error", "entries"];
 
@@ -152,6 +153,7 @@ impl Learner for OverflowTable {
     const ABOUT: &'static str = "A table holds a value for each state, and the player takes the move that it promises most for. \
         After each move, the last value is nudged towards the reward plus the next value.";
     const STEP: &'static str = "game";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "rows thrown away";
     const LOWER_IS_BETTER: bool = true;
     const COLUMNS: &'static [&'static str] = &["overflow_rows", "td_error", "entries"];

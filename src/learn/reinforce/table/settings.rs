@@ -3,12 +3,13 @@
 use crate::{
     choices,
     game::Rules,
+    learn::reinforce::exploration::Exploration,
     player::{
         Rewards,
         rewards::Basis,
         table::{Addressing, Encoding, Values},
     },
-    settings::{Setting, Settings},
+    settings::{Category, Setting, Settings},
 };
 
 choices! {
@@ -21,8 +22,9 @@ choices! {
 
 pub const STATE: Setting<State> = Setting::choice("state", "contour")
     .help("What the table knows of a well: every cell, the steps between neighbouring heights, or the top rows");
-pub const TOP_ROWS: Setting<usize> =
-    Setting::size("top_rows", 2, 1, 10).help("How many of the highest occupied rows make the top-rows state");
+pub const TOP_ROWS: Setting<usize> = Setting::size("top_rows", 2, 1, 10)
+    .only_if(|settings| settings.get(&STATE) == State::TopRows)
+    .help("How many of the highest occupied rows make the top-rows state");
 pub const MIRROR: Setting<bool> = Setting::flag("mirror", false).help(
     "Whether mirror images share one value. That loses nothing if each piece is dealt as often as its mirror image",
 );
@@ -32,32 +34,42 @@ pub const INITIAL_VALUE: Setting<f64> = Setting::number("initial_value", 0.0, -1
     .help("The value of what has not been tried. Set above all real values, it makes greedy play explore");
 
 pub const DISCOUNT: Setting<f64> = Setting::number("discount", 0.8, 0.0, 1.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("γ: what a reward is worth if it comes one piece later");
 
 const fn reward(name: &'static str, low: f64, high: f64, help: &'static str) -> Setting<f64> {
-    Setting::number(name, 0.0, -1e6, 1e6).slider(low, high).live("Rewards").help(help)
+    Setting::number(name, 0.0, -1e6, 1e6).slider(low, high).live_in(Category::Rewards).help(help)
 }
 
-pub const REWARD_LINES: Setting<f64> = reward("reward_lines", 0.0, 200.0, "Reward for each line cleared");
-pub const REWARD_OVERFLOW: Setting<f64> = reward("reward_overflow", -200.0, 0.0, "Reward for each row thrown away");
+pub const REWARD_LINES: Setting<f64> =
+    reward("reward_lines", 0.0, 200.0, "Reward for each line cleared").titled("Reward for a line");
+pub const REWARD_OVERFLOW: Setting<f64> =
+    reward("reward_overflow", -200.0, 0.0, "Reward for each row thrown away").titled("Reward for overflow");
 pub const REWARD_HEIGHT: Setting<f64> =
-    reward("reward_height", -200.0, 0.0, "Reward for each row of the stack's height");
-pub const REWARD_HOLES: Setting<f64> = reward("reward_holes", -200.0, 0.0, "Reward for each hole");
-pub const REWARD_LOSS: Setting<f64> = reward("reward_loss", -2_000.0, 0.0, "Reward for losing the game");
-pub const REWARD_BASIS: Setting<Basis> = Setting::choice("reward_basis", "change").live("Rewards").help(
-    "Which height and holes count: the move's change of height and up to 3 new holes, or all that are on the board",
-);
+    reward("reward_height", -200.0, 0.0, "Reward for each row of the stack's height").titled("Reward for height");
+pub const REWARD_HOLES: Setting<f64> =
+    reward("reward_holes", -200.0, 0.0, "Reward for each hole").titled("Reward for a hole");
+pub const REWARD_LOSS: Setting<f64> =
+    reward("reward_loss", -2_000.0, 0.0, "Reward for losing the game").titled("Reward for losing");
+pub const REWARD_BASIS: Setting<Basis> = Setting::choice("reward_basis", "change")
+    .live_in(Category::Rewards)
+    .titled("Height and holes count by")
+    .only_if(|settings| settings.get(&REWARD_HEIGHT) != 0.0 || settings.get(&REWARD_HOLES) != 0.0)
+    .help(
+        "Which height and holes count: the move's change of height and up to 3 new holes, or all that are on the board",
+    );
 
 pub const GAMES: Setting<u64> =
-    Setting::count("games", 1, 1, 100_000).slider(1.0, 1_000.0).live("Games").help("Games in each step");
+    Setting::count("games", 1, 1, 100_000).slider(1.0, 1_000.0).live_in(Category::Games).help("Games in each step");
 pub const MAX_PIECES: Setting<u64> = Setting::count("max_pieces", 100_000, 1, 1_000_000_000)
     .slider(10.0, 1_000_000.0)
-    .live("Games")
+    .live_in(Category::Games)
+    .titled("Piece limit")
     .help("A game is cut off, and not lost, after this many pieces");
 pub const GREEDY_EVERY: Setting<u64> = Setting::count("greedy_every", 0, 0, 1_000_000)
     .slider(0.0, 20.0)
-    .live("Exploring")
+    .live_in(Category::Exploring)
+    .only_if(|settings| Exploration::new(settings) != Exploration::Greedy)
     .help("One game in this many is played without exploring, and still learned from. 0 is none");
 
 pub fn addressing(rules: &Rules, settings: &Settings) -> Addressing {

@@ -20,7 +20,7 @@ use crate::{
     },
     diagram::{Bar, Bars, Diagram},
     game::{Cap, Overflow, RuleBook, Rules},
-    learn::{Arena, GameRecord, Judging, Learner, Snapshot, Stream, reinforce::exploration::Exploration},
+    learn::{Arena, GameRecord, Judging, Learner, Snapshot, StepKind, Stream, reinforce::exploration::Exploration},
     player::{
         Player, Rewards,
         table::{
@@ -29,17 +29,17 @@ use crate::{
         },
     },
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 const WINDOW: Setting<usize> = Setting::size("window", 4, *WINDOWS.start(), *WINDOWS.end())
     .help("The width of the window, and of the well in which its table is learned");
 const VERDICT: Setting<Verdict> = Setting::choice("verdict", "change")
-    .live("Tuning")
+    .live_in(Category::Tuning)
     .help("A drop's value: the change summed over all windows, or the best or the mean of those that hold the piece");
 const PRACTICE_PIECES: Setting<u64> = Setting::count("practice_pieces", 100_000, 0, 1_000_000_000)
     .slider(0.0, 1_000_000.0)
-    .live("Games")
+    .live_in(Category::Games)
     .help("Pieces that the table learns from in each step. With 0 from the start, it stays all zeros");
 const HOLE_WEIGHT: Setting<f64> = Setting::number("hole_weight", 100.0, 0.0, 1e6)
     .help("The price of a new hole before tuning. 0 leaves the term out");
@@ -47,10 +47,10 @@ const TOWER_WEIGHT: Setting<f64> = Setting::number("tower_weight", 1.0, 0.0, 1e6
     .help("The price of the sum of squared heights before tuning. 0 leaves the term out");
 const TRIALS: Setting<usize> = Setting::size("trials", 8, 1, 1_000)
     .slider(1.0, 50.0)
-    .live("Tuning")
+    .live_in(Category::Tuning)
     .help("Pairs of weights tried in each step, on the same games. The better half gives the next pair");
 const SPREAD: Setting<f64> = Setting::number("spread", 0.3, 0.0, 2.0)
-    .live("Tuning")
+    .live_in(Category::Tuning)
     .help("The standard deviation of the logarithm of a tried weight. 0 stops the tuning");
 
 /// Tuning never takes a weight past this, so that none overflows.
@@ -69,6 +69,7 @@ impl Learner for Sliding {
     const ABOUT: &'static str = "A table learns what each small surface is worth, by nudging values as it practises in a narrow well. \
         It then slides across the real well, while the prices of holes and towers are tuned by trial.";
     const STEP: &'static str = "round";
+    const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "lines";
     const COLUMNS: &'static [&'static str] = &["td_error", "hole_weight", "tower_weight"];
 

@@ -11,7 +11,7 @@ use crate::{
     choices,
     diagram::{Correction, Diagram},
     player::table::{Address, Addressing, Table, TableEntry, picture_of_state},
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -24,25 +24,32 @@ choices! {
 }
 
 const UPDATE: Setting<Rule> = Setting::choice("update", "td")
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("How values are learned: TD(0), Sarsa(λ) with replacing traces, n-step Sarsa or n-step Q-learning");
 pub const LEARNING_RATE: Setting<f64> = Setting::number("learning_rate", 0.2, 0.0, 1.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .rate()
     .help("α: the share of its error that a value is corrected by");
 pub const SETTLING_VISITS: Setting<u64> = Setting::count("settling_visits", 0, 0, 1_000_000_000)
     .slider(0.0, 10_000.0)
-    .live("Learning")
+    .live_in(Category::Learning)
     .help("An entry's α falls to a half after this many visits, a third after twice as many, and so on. 0 keeps it");
 pub const MIN_LEARNING_RATE: Setting<f64> = Setting::number("min_learning_rate", 0.0, 0.0, 1.0)
     .slider(0.0, 0.1)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Lowest learning rate")
+    .only_if(|settings| settings.get(&SETTLING_VISITS) > 0)
+    .rate()
     .help("Settling takes α no lower than this");
 const LAMBDA: Setting<f64> = Setting::number("lambda", 0.625, 0.0, 1.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .only_if(|settings| settings.get(&UPDATE) == Rule::SarsaLambda)
     .help("λ: under sarsa-lambda, traces fade by γ × λ with each piece");
 const N_STEPS: Setting<usize> = Setting::size("n_steps", 1, 1, MOST_RECENT)
     .slider(1.0, 20.0)
-    .live("Learning")
+    .live_in(Category::Learning)
+    .titled("Real rewards summed")
+    .only_if(|settings| matches!(settings.get(&UPDATE), Rule::Sarsa | Rule::QLearning))
     .help("n: under sarsa and q-learning, how many real rewards are summed before the table's own estimate");
 
 const MOST_RECENT: usize = 1_000;
