@@ -10,10 +10,9 @@ use serde_json::json;
 use super::{
     connection::Connection,
     messages::{BotMove, FromBot, Start, ToBot, board},
-    with_full_room,
 };
 use crate::{
-    base::{Error, Result, Stop},
+    base::{Result, Stop},
     game::{Game, Move, Placement, Randomizer, Rules, Status},
 };
 
@@ -29,6 +28,12 @@ pub struct Frontend {
     pub randomizer: &'static str,
     /// The position that the bot is thinking about, and since when.
     thinking: Option<(Game, Instant)>,
+}
+
+pub enum Answer {
+    Move(Move),
+    /// What the bot did instead.
+    Forfeit(String),
 }
 
 pub fn randomizer(rules: &Rules) -> &'static str {
@@ -51,7 +56,7 @@ impl Frontend {
     }
 
     pub fn is_thinking_of(&self, game: &Game) -> bool {
-        // The clock and the garbage that waits are none of its business.
+        // A bot is not told of the clock, or of the garbage that waits.
         let told = |game: &Game| (game.seed(), game.tally.pieces, game.falling, game.held, game.streak, game.well);
         self.thinking.is_some_and(|(position, _)| told(&position) == told(game))
     }
@@ -61,9 +66,9 @@ impl Frontend {
         self.thinking.map(|(_, since)| since.elapsed())
     }
 
-    /// The bot's move once it has had `time` with the position, or `None` if it gives the game up.
+    /// The bot's move once it has had `time` with the position, or why it forfeits the game.
     /// It is told of the move at once, and so thinks on while the piece is shown falling.
-    pub fn decide(&mut self, rules: &Rules, game: &Game, time: Duration, stop: &Stop) -> Result<Option<Move>> {
+    pub fn decide(&mut self, rules: &Rules, game: &Game, time: Duration, stop: &Stop) -> Result<Answer> {
         if !self.is_thinking_of(game) {
             self.start(rules, game);
         }
@@ -73,27 +78,16 @@ impl Frontend {
             thread::sleep(left.min(Duration::from_millis(50)));
         }
         let moves = self.suggestion(stop)?;
-        let Some(favourite) = moves.first() else {
-            self.rest();
-            let in_danger = 2 * game.well.top() >= rules.height.into();
-            return if in_danger {
-                Ok(None)
-            } else {
-                Err(Error::failure("suggested no move, though the stack is low"))
-            };
-        };
         let Some((made, placement)) = moves.iter().find_map(|&made| Some((made, legal(rules, game, made)?))) else {
-            // It cannot be told of a lower ceiling, so a move that needs more room loses the game.
-            let (roomy, game) = with_full_room(rules, game)?;
-            if moves.iter().any(|&made| legal(&roomy, &game, made).is_some()) {
-                self.rest();
-                return Ok(None);
-            }
+            self.rest();
             let piece = game.tally.pieces + 1;
-            return Err(Error::Failure(format!("suggested only illegal moves for piece {piece}, first {favourite}")));
+            return Ok(Answer::Forfeit(match moves.first() {
+                Some(first) => format!("suggested only illegal moves for piece {piece}, first {first}"),
+                None => format!("suggested no move for piece {piece}"),
+            }));
         };
         self.announce(rules, game, made, placement);
-        Ok(Some(Move::Place(placement)))
+        Ok(Answer::Move(Move::Place(placement)))
     }
 
     /// Has the bot stop thinking.

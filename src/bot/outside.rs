@@ -6,9 +6,13 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{check_rules, frontend::Frontend, pool::Pool};
+use super::{
+    check_rules,
+    frontend::{Answer, Frontend},
+    pool::Pool,
+};
 use crate::{
-    base::{Error, Result, Stop, lock},
+    base::{Error, Result, Stop, lock, numbers::counted},
     game::{Game, Move, Rules},
     player::{Candidate, Player, Thinker},
     require,
@@ -29,6 +33,8 @@ pub struct Outside {
     idle: Pool,
     recent: Mutex<VecDeque<(Game, Move)>>,
     fault: OnceLock<Error>,
+    /// How many games it has forfeited, and what it did in the first.
+    forfeits: Mutex<Option<(u64, String)>>,
 }
 
 impl Outside {
@@ -46,7 +52,14 @@ impl Outside {
         let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
         let words = shlex::split(&command).ok_or_else(|| Error::input("the command has an unclosed quote"))?;
         require!(!words.is_empty(), "give the bot's command after the colon");
-        Ok(Self { words, time, idle: Pool::new(time), recent: Mutex::default(), fault: OnceLock::new() })
+        Ok(Self {
+            words,
+            time,
+            idle: Pool::new(time),
+            recent: Mutex::default(),
+            fault: OnceLock::new(),
+            forfeits: Mutex::default(),
+        })
     }
 
     /// Lends `work` a bot: the one that is thinking about this position, if there is one.
@@ -80,10 +93,9 @@ impl Player for Outside {
             |&(position, choice): &(Game, Move)| (position == *game && game.allows(rules, choice)).then_some(choice);
         let known = lock(&self.recent).iter().rev().find_map(remembered);
         let choice = known.unwrap_or_else(|| {
-            let ask = |frontend: &mut Frontend| {
-                frontend
-                    .decide(rules, game, self.time, &Stop::default())?
-                    .ok_or_else(|| Error::failure("gave the game up"))
+            let ask = |frontend: &mut Frontend| match frontend.decide(rules, game, self.time, &Stop::default())? {
+                Answer::Move(choice) => Ok(choice),
+                Answer::Forfeit(reason) => Err(Error::Failure(reason)),
             };
             let choice = self.consult(rules, game, ask).unwrap_or_else(|| game.moves(rules)[0]);
             let mut recent = lock(&self.recent);
@@ -103,6 +115,15 @@ impl Player for Outside {
     fn fault(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
+
+    fn forfeits(&self) -> Option<String> {
+        let (games, reason) = lock(&self.forfeits).clone()?;
+        Some(format!(
+            "the bot `{}` forfeited {}; in the first, it {reason}",
+            self.words.join(" "),
+            counted(games, "game")
+        ))
+    }
 }
 
 /// It borrows a process from the pool for each move, so that the pool can stop one that is left idle.
@@ -117,7 +138,13 @@ impl Thinker for BotThinker<'_> {
     }
 
     fn choose(&mut self, game: &Game, stop: &Stop) -> Option<Move> {
-        self.bot.consult(self.rules, game, |frontend| frontend.decide(self.rules, game, self.bot.time, stop))?
+        match self.bot.consult(self.rules, game, |frontend| frontend.decide(self.rules, game, self.bot.time, stop))? {
+            Answer::Move(choice) => Some(choice),
+            Answer::Forfeit(reason) => {
+                lock(&self.bot.forfeits).get_or_insert((0, reason)).0 += 1;
+                None
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 use super::{
     eval::add_lines_per_loss,
     options::{GamesOptions, RulesOptions},
-    output::{interruption, print, progress_bar, table, tell},
+    output::{check_bots, interruption, print, progress_bar, table, tell},
 };
 use crate::{
     base::{
@@ -14,14 +14,14 @@ use crate::{
     },
     game::{Cap, Rules},
     lab::{
-        Comparison, Evaluation, Measure, find_player,
+        Comparison, Evaluation, Measure,
         statistics::{Estimate, pairs},
     },
 };
 
 #[derive(Args)]
 pub struct Compare {
-    /// Built-in players, files, run folders, FOLDER@STEP:RANK or tbp:COMMAND. All play by the first one's rules
+    /// Built-in players, files, run folders, FOLDER@STEP:RANK or tbp:COMMAND. Give --rules if they were trained under different ones
     #[arg(required = true, num_args = 2..=64, value_name = "PLAYER")]
     players: Vec<String>,
     #[command(flatten)]
@@ -38,14 +38,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let first = self.rules.player(&self.players[0])?;
-        let mut rules = first.rules;
-        let mut players = vec![first.player];
-        for name in &self.players[1..] {
-            let player = find_player(name)?.player;
-            player.check(&rules).map_err(|error| error.at(format_args!("{name}, under the rules {}", rules.name)))?;
-            players.push(player);
-        }
+        let (players, mut rules) = self.rules.players(&self.players)?;
         let (games, cap, seed) = self.games.plan(&mut rules)?;
         let measure = self.by.unwrap_or(Measure::usual(&rules));
 
@@ -63,7 +56,7 @@ impl Compare {
         if stop.requested() {
             tell("stopped early; the games under way are left out, which favours short games a little");
         } else {
-            players.iter().try_for_each(|player| player.fault())?;
+            check_bots(&players)?;
         }
         let compared = Compared { names: &self.players, pairs: pairs(players.len()).count(), result, measure };
         print(if self.json { compared.json(&rules, seed).to_string() } else { compared.text(&rules, cap) })?;

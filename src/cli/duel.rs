@@ -1,7 +1,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::output::{interruption, print, progress_bar, seed_or_fresh, table, tell};
+use super::output::{check_bots, interruption, print, progress_bar, seed_or_fresh, table, tell};
 use crate::{
     base::{
         Result, Seed,
@@ -54,7 +54,7 @@ impl DuelCommand {
         if stop.requested() {
             tell("stopped early; these are the games that had ended");
         } else {
-            players.iter().try_for_each(|player| player.fault())?;
+            check_bots(&players)?;
         }
         print(if self.json { self.as_json(&league, &rules, seed).to_string() } else { self.as_text(&league, &rules) })?;
         stop.check()
@@ -69,6 +69,7 @@ impl DuelCommand {
             "players": self.players,
             "games": league.games(),
             "wins": each(&|player| json!(league.record(player).wins)),
+            "forfeits": each(&|player| json!(league.record(player).forfeits)),
             "draws": league.draws(),
             "win_rate": first.win_rate(),
             "ci95": first.interval(),

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{
     options::{GamesOptions, RulesOptions, duration, large_count},
-    output::{interruption, print, progress_bar, tell},
+    output::{check_bots, interruption, print, progress_bar, tell},
     rare::measure_rare_losses,
 };
 use crate::{
@@ -92,7 +92,7 @@ impl Eval {
         if stop.requested() {
             tell("stopped early; this is what had been played, and the games under way count as cut off");
         } else {
-            player.fault()?;
+            check_bots(&[&*player])?;
         }
 
         let board = first_well.get().filter(|_| self.games.sequence.is_some()).map(|well| well.picture());

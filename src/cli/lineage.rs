@@ -26,6 +26,9 @@ pub struct LineageCommand {
     /// Write every birth, in the phylogeny format of the ALife Data Standards
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
+    /// In that file, give each child only the parent that gave it more weights, for tools that need a tree
+    #[arg(long, requires = "out")]
+    one_parent: bool,
     /// Replace that file if it exists
     #[arg(long, requires = "out")]
     force: bool,
@@ -50,7 +53,9 @@ impl LineageCommand {
         let lineage = Lineage::read(&record)?;
         lineage.require_step(&record, record.progress.step)?;
         if let Some(out) = &self.out {
-            files::replace(out, |file| lineage.tree.write_phylogeny(file))?;
+            let champion =
+                record.champions_place().zip(record.progress.champion.as_ref().map(|it| it.individual.fitness));
+            files::replace(out, |file| lineage.tree.write_phylogeny(file, self.one_parent, champion))?;
             if !self.json {
                 return print(out.display());
             }

@@ -22,6 +22,9 @@ pub struct Moves {
     /// A fumen, or a file with one or with the occupied rows, top first: `.` for empty, `#` or a letter for filled
     #[arg(long, value_name = "FILE|FUMEN")]
     board: PathBuf,
+    /// The page of a fumen [default: the first that is not blank]
+    #[arg(long, value_name = "N")]
+    page: Option<usize>,
     /// The letter of the piece to place [default: the fumen's]
     #[arg(long, value_name = "LETTER")]
     piece: Option<char>,
@@ -76,16 +79,23 @@ impl Moves {
         Ok(())
     }
 
-    /// Of a fumen, its first page, with its piece if it has one.
+    /// The well, and the piece on a fumen's page if it has one.
     fn position(&self, rules: &Rules) -> Result<(Well, Option<char>)> {
         let typed = self.board.to_string_lossy();
         let is_typed = fumen::is_fumen(&typed) && !self.board.is_file();
         let source = if is_typed { Source::new("--board", &typed) } else { Source::read(&self.board)? };
         if !fumen::is_fumen(&source.text) {
+            require!(self.page.is_none(), "--page is for a fumen, and {} is a plain board", source.name);
             return Ok((rules.empty_well().with_board(&source)?, None));
         }
-        let first = fumen::decode(&source.text).and_then(|pages| Ok((pages[0].well(rules)?, pages[0].letter())));
-        first.map_err(|error| error.at(&source.name))
+        let pages = fumen::decode(&source.text).map_err(|error| error.at(&source.name))?;
+        let number = self.page.unwrap_or(fumen::positions(&pages)[0] + 1);
+        require!((1..=pages.len()).contains(&number), "the fumen has pages 1 to {}, not {number}", pages.len());
+        if self.page.is_none() && pages.len() > 1 {
+            tell(format_args!("this is page {number} of {}; --page picks another", pages.len()));
+        }
+        let page = &pages[number - 1];
+        Ok((page.well(rules).map_err(|error| error.at(&source.name))?, page.letter()))
     }
 
     /// The rules without the pieces that were not given, as far as the player can do without them.

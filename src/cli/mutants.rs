@@ -74,7 +74,7 @@ impl MutantsCommand {
         let folder = address.as_ref().map_or(Path::new(&self.player), |address| address.folder);
         if holds_run(folder) {
             let record = RunRecord::read(folder)?;
-            let step = address.map_or(Ok(record.progress.step), |address| address.step(&record))?;
+            let step = address.map_or(Ok(record.progress.step), |address| address.players_step(&record))?;
             settings.adopt(&record.experiment.settings_at(step + 1));
         }
         Assignment::apply_all(&self.set, &mut settings).map(|()| settings)

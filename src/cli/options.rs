@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -10,9 +11,10 @@ use clap::Args;
 use super::output::seed_or_fresh;
 use crate::{
     base::{Result, Seed, files::Source},
+    bot::Outside,
     game::{Cap, Rules},
-    lab::{Assignment, ChosenParent, Experiment, Run, find_player},
-    player::SavedPlayer,
+    lab::{Assignment, ChosenParent, Experiment, Run, find_player, takes_others_rules},
+    player::{Player, SavedPlayer},
     require,
     settings::Value,
 };
@@ -37,13 +39,44 @@ impl RulesOptions {
     /// The player, with the rules that it is to play now.
     pub fn player(&self, name: &str) -> Result<SavedPlayer> {
         let mut saved = find_player(name)?;
-        let rules = self.rules.as_deref().map_or(Ok(saved.rules), Rules::find)?;
-        saved.rules = rules.resized(self.width, self.height)?;
-        if let Some(previews) = self.previews {
-            saved.rules = saved.rules.edited(|book| book.previews = previews)?;
-        }
+        saved.rules = self.applied_to(&saved.rules)?;
         saved.player.check(&saved.rules).map_err(|error| error.at(name))?;
         Ok(saved)
+    }
+
+    /// The players, and the rules that all of them are to play. Trained players must agree on those.
+    pub fn players(&self, names: &[String]) -> Result<(Vec<Arc<dyn Player>>, Rules)> {
+        let saved = names.iter().map(|name| find_player(name)).collect::<Result<Vec<_>>>()?;
+        let all = || names.iter().zip(&saved);
+        let trained: Vec<_> = all().filter(|(name, _)| !takes_others_rules(name)).collect();
+        // A bot can play few rules, and a reference player any.
+        let bot = all().find(|(name, _)| Outside::named(name).is_some());
+        let (first_name, first) = trained.first().copied().or(bot).unwrap_or((&names[0], &saved[0]));
+        let rules = self.applied_to(&first.rules)?;
+        let described = |rules: &Rules| format!("`{}` ({}x{})", rules.name, rules.width, rules.height);
+        for (name, other) in trained {
+            let theirs = self.applied_to(&other.rules)?;
+            let differ = match [described(&rules), described(&theirs)] {
+                [ours, theirs] if ours == theirs => format!("two variants of {ours}"),
+                [ours, theirs] => format!("{ours} and {theirs}"),
+            };
+            require!(
+                theirs.plays_like(&rules),
+                "{first_name} and {name} were trained under different rules, {differ}: say which to play, with --rules"
+            );
+        }
+        for (name, saved) in all() {
+            saved
+                .player
+                .check(&rules)
+                .map_err(|error| error.at(format_args!("{name}, under the rules {}", rules.name)))?;
+        }
+        Ok((saved.into_iter().map(|saved| saved.player).collect(), rules))
+    }
+
+    fn applied_to(&self, own: &Rules) -> Result<Rules> {
+        let rules = self.rules.as_deref().map_or(Ok(own.clone()), Rules::find)?.resized(self.width, self.height)?;
+        self.previews.map_or(Ok(rules.clone()), |previews| rules.edited(|book| book.previews = previews))
     }
 }
 

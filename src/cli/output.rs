@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     base::{Error, Result, Seed, Stop, signals},
     lab::is_run_file,
+    player::Player,
     require,
 };
 
@@ -50,6 +51,13 @@ pub fn interruption() -> Result<Stop> {
     let handle = stop.clone();
     signals::on_interrupt(move || handle.request())?;
     Ok(stop)
+}
+
+/// Says which outside bots forfeited games. It is an error if one broke down, since the results then mean nothing.
+pub fn check_bots(players: &[&dyn Player]) -> Result<()> {
+    players.iter().try_for_each(|player| player.fault())?;
+    players.iter().filter_map(|player| player.forfeits()).for_each(tell);
+    Ok(())
 }
 
 /// Refuses to write over a folder, over a run's own file, or unless forced over any other.

@@ -44,6 +44,8 @@ pub enum DuelResult {
 pub struct Duel {
     pub games: [Game; 2],
     pub turns: [Turn; 2],
+    /// Whether each side has given up.
+    pub forfeited: [bool; 2],
     /// The tick of the last event.
     pub now: u64,
 }
@@ -64,7 +66,7 @@ impl Duel {
     pub fn new(rules: &Rules, seed: Seed) -> Self {
         let games = [0, 1].map(|side| Game::new(rules, seed.child(side)));
         let turn = |game: Game| if game.status == Status::Playing { Turn::Choosing } else { Turn::Out { since: 0 } };
-        Self { games, turns: games.map(turn), now: 0 }
+        Self { games, turns: games.map(turn), forfeited: [false; 2], now: 0 }
     }
 
     /// Placed by both sides.
@@ -104,6 +106,7 @@ impl Duel {
     }
 
     pub fn give_up(&mut self, side: usize) {
+        self.forfeited[side] = true;
         self.games[side].status = Status::Lost;
         self.turns[side] = Turn::Out { since: self.now };
     }
@@ -135,7 +138,7 @@ impl Duel {
         };
         let strike = game.strike(rules, versus, placement, now);
         if strike.sent > 0 {
-            self.games[1 - side].incoming.add(now + u64::from(versus.ticks.garbage), strike.sent);
+            self.games[1 - side].incoming.add(versus, now + u64::from(versus.ticks.garbage), strike.sent);
         }
         self.turns[side] = Turn::Clearing { until: strike.cleared };
         Some((side, DuelEvent::Locked(placement, strike)))

@@ -1,6 +1,8 @@
 //! Fumen, the text in which Tetris players share wells and games. It is a list of pages. Each has a field, as runs of
 //! differences from what the last page left, and perhaps a piece.
 
+use percent_encoding::percent_decode_str;
+
 use super::{Paint, Pose, Rules, Well};
 use crate::{
     base::{Error, Result},
@@ -157,13 +159,23 @@ fn code(kind: usize, cells: [(i32, i32); 4]) -> Option<usize> {
     cells.iter().all(|&(_, y)| y < ROWS as i32).then_some(kind + 1 + 8 * (facing + 4 * index))
 }
 
-/// What follows the version in a fumen or a link to one, and the rows of that version.
-fn body(text: &str) -> Option<(&str, usize)> {
+/// What follows the version in a fumen or a link to one, and the rows of that version. A link may have `%` escapes.
+fn body(text: &str) -> Option<(String, usize)> {
+    let text = percent_decode_str(text).decode_utf8_lossy();
     let after = |(mark, rows): (&str, usize)| {
-        let start = text.match_indices(mark).find(|(at, _)| text[..*at].ends_with(['v', 'm', 'd']))?.0;
-        Some((text[start + mark.len()..].split(['&', '#']).next()?, rows))
+        let start = text.match_indices(mark).find(|(at, _)| text[..*at].ends_with(['v', 'm', 'd', 'V', 'M', 'D']))?.0;
+        Some((text[start + mark.len()..].split(['&', '#']).next()?.into(), rows))
     };
     [("115@", ROWS), ("110@", 21)].into_iter().find_map(after)
+}
+
+/// The indices of the pages that have something to show: not blank, and not the same as the page before. If all are
+/// blank, the first.
+pub fn positions(pages: &[Page]) -> Vec<usize> {
+    let is_blank = |page: &Page| page.piece.is_none() && page.field[1..] == [[0; WIDTH]; ROWS];
+    let is_new = |index: usize| index == 0 || pages[index] != pages[index - 1];
+    let found: Vec<usize> = (0..pages.len()).filter(|&index| !is_blank(&pages[index]) && is_new(index)).collect();
+    if found.is_empty() { vec![0] } else { found }
 }
 
 pub fn is_fumen(text: &str) -> bool {

@@ -136,6 +136,12 @@ fn letters(pieces: &[Piece], text: &str) -> Result<Vec<u8>> {
 }
 
 impl Rules {
+    /// Whether they differ in nothing but their name and description.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        let unnamed = |rules: &Self| RuleBook { name: String::new(), about: String::new(), ..rules.0.book.clone() };
+        unnamed(self) == unnamed(other)
+    }
+
     /// A built-in name or a file.
     pub(crate) fn find(name: &str) -> Result<Self> {
         RULES.find(name)?.parse()

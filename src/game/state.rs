@@ -351,10 +351,21 @@ impl Game {
         }
     }
 
+    /// Whether the current piece has no room to appear, but the game goes on with the one from the hold.
+    pub(crate) fn must_hold(&self, rules: &Rules) -> bool {
+        let appears = |piece: u8| {
+            let pose = rules.spawn_in(&self.well, piece);
+            self.well.has_room(rules.shape(pose), pose.column.into(), pose.row.into())
+        };
+        rules.versus.as_ref().is_some_and(|versus| versus.hold_rescues)
+            && !appears(self.piece())
+            && self.piece_after_hold(rules).is_some_and(appears)
+    }
+
     fn is_stuck(&self, rules: &Rules) -> bool {
         let pose = self.falling.pose;
         let room = |fall: i32| self.well.has_room(rules.shape(pose), pose.column.into(), i32::from(pose.row) - fall);
-        (rules.needs_spawn_room() && !room(0))
+        (rules.needs_spawn_room() && !room(0) && !self.must_hold(rules))
             || (rules.ending == Ending::CannotFall && !room(1))
             || match rules.movement {
                 Movement::Drop => rules.overflow != Overflow::Discard && self.placements(rules).next().is_none(),

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Garbage, Landing, Move, Placement, Rules, Spin, Status, Streak};
+use super::{Ending, Game, Garbage, Landing, Move, Placement, Rules, Spin, Status, Streak};
 use crate::{base::Result, require};
 
 /// The child of a game's seed that the sparring partner's attacks come from. Stored replays depend on it.
 const SPARRING: u64 = (1 << 63) + 1;
 /// The sparring partner sends from one row to this many at a time.
 const LARGEST_SPARRING_ATTACK: usize = 4;
+/// The well has as many rows, so more attacks than this cannot wait without ending the game.
+const MOST_WAITING: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +25,12 @@ pub struct Versus {
     pub floor_growth: f64,
     /// A game played alone is attacked by a sparring partner. Each second adds this to the rows that it sends in one.
     pub sparring_growth: f64,
+    /// Whether a side loses only if, once its garbage has risen, neither its piece nor the held one can appear.
+    #[serde(default)]
+    pub hold_rescues: bool,
+    /// How many attacks can wait apart. A further one joins the newest, and delays it.
+    #[serde(default = "Versus::usual_waiting")]
+    pub most_waiting: usize,
 }
 
 /// The rows that a clear sends. The last entry of a list also stands for more.
@@ -63,6 +71,10 @@ fn entry<T: Copy + Default>(table: &[T], index: u8) -> T {
 }
 
 impl Versus {
+    fn usual_waiting() -> usize {
+        8
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         require!((0.0..=1.0).contains(&self.hole_change), "hole_change must be from 0 to 1");
         require!((0.0..=3_600.0).contains(&self.floor_from), "floor_from must be from 0 to 3,600 seconds");
@@ -70,6 +82,7 @@ impl Versus {
         require!((0.0..=100.0).contains(&self.sparring_growth), "sparring_growth must be from 0 to 100");
         require!((1..=1_000).contains(&self.ticks.milliseconds), "a tick must last from 1 to 1,000 milliseconds");
         require!(self.ticks.spawn >= 1, "a piece must take at least one tick to spawn");
+        require!((1..=MOST_WAITING).contains(&self.most_waiting), "most_waiting must be from 1 to {MOST_WAITING}");
         Ok(())
     }
 
@@ -104,13 +117,21 @@ impl Versus {
 }
 
 /// The garbage that waits for a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Incoming {
-    /// The tick at which each attack is due, and its rows. Oldest first, then zeros.
-    attacks: [(u32, u16); 8],
+    /// The tick at which each attack is due, and its rows. Oldest first, then zeros. As pairs they would need
+    /// padding, and a search copies this for every move.
+    due: [u32; MOST_WAITING],
+    rows: [u16; MOST_WAITING],
     /// The rows that have come from the sparring partner, and from the floor.
     sparred: u32,
     floor: u32,
+}
+
+impl Default for Incoming {
+    fn default() -> Self {
+        Self { due: [0; _], rows: [0; _], sparred: 0, floor: 0 }
+    }
 }
 
 impl Incoming {
@@ -119,22 +140,23 @@ impl Incoming {
     }
 
     pub fn rows_due(&self, now: u64) -> u32 {
-        self.attacks.iter().filter(|&&(due, _)| u64::from(due) <= now).map(|&(_, rows)| u32::from(rows)).sum()
+        let attacks = self.due.iter().zip(&self.rows).take_while(|(_, rows)| **rows > 0);
+        attacks.filter(|(due, _)| u64::from(**due) <= now).map(|(_, rows)| u32::from(*rows)).sum()
     }
 
-    /// With no room left, it joins the newest attack.
-    pub(super) fn add(&mut self, due: u64, rows: u32) {
-        let place = self.attacks.iter().position(|&(_, rows)| rows == 0).unwrap_or(self.attacks.len() - 1);
-        self.attacks[place] = (due as u32, self.attacks[place].1.saturating_add(rows as u16));
+    pub(super) fn add(&mut self, versus: &Versus, due: u64, rows: u32) {
+        let place = self.rows.iter().take_while(|rows| **rows > 0).count().min(versus.most_waiting - 1);
+        self.due[place] = due as u32;
+        self.rows[place] = self.rows[place].saturating_add(rows as u16);
     }
 
     /// Gives what is left of the attack.
     pub(super) fn cancel(&mut self, mut attack: u32) -> u32 {
-        while attack > 0 && self.attacks[0].1 > 0 {
-            let cancelled = attack.min(self.attacks[0].1.into());
+        while attack > 0 && self.rows[0] > 0 {
+            let cancelled = attack.min(self.rows[0].into());
             attack -= cancelled;
-            self.attacks[0].1 -= cancelled as u16;
-            if self.attacks[0].1 == 0 {
+            self.rows[0] -= cancelled as u16;
+            if self.rows[0] == 0 {
                 self.pop();
             }
         }
@@ -142,8 +164,10 @@ impl Incoming {
     }
 
     fn pop(&mut self) -> u16 {
-        let (_, rows) = std::mem::take(&mut self.attacks[0]);
-        self.attacks.rotate_left(1);
+        let rows = std::mem::take(&mut self.rows[0]);
+        self.due[0] = 0;
+        self.due.rotate_left(1);
+        self.rows.rotate_left(1);
         rows
     }
 }
@@ -182,7 +206,7 @@ impl Game {
     pub(super) fn take_garbage(&mut self, rules: &Rules, versus: &Versus, now: u64) -> u8 {
         let before = self.tally.garbage;
         let change = |hole_change: f64| Garbage { hole_change, ..Garbage::default() };
-        while self.incoming.attacks[0].1 > 0 && u64::from(self.incoming.attacks[0].0) <= now {
+        while self.incoming.rows[0] > 0 && u64::from(self.incoming.due[0]) <= now {
             for row in 0..self.incoming.pop() {
                 self.raise_row(rules, change(if row == 0 { 1.0 } else { versus.hole_change }));
             }
@@ -192,7 +216,12 @@ impl Game {
         for _ in std::mem::replace(&mut self.incoming.floor, floor)..floor.min(u16::MAX.into()) {
             self.raise_row(rules, change(versus.hole_change));
         }
-        if self.tally.garbage > before && self.status == Status::Playing {
+        // Garbage can also lift what blocked the spawn out of the way.
+        let may_recover =
+            versus.hold_rescues && rules.ending != Ending::LockOut && self.well.top() <= self.well.height();
+        if self.tally.garbage > before && (self.status == Status::Playing || self.status == Status::Lost && may_recover)
+        {
+            self.status = Status::Playing;
             self.spawn(rules, self.piece());
         }
         (self.tally.garbage - before) as u8
@@ -219,7 +248,7 @@ impl Game {
                 return;
             }
             self.incoming.sparred += rows;
-            self.incoming.add(sent as u64 + u64::from(versus.ticks.garbage), rows);
+            self.incoming.add(versus, sent as u64 + u64::from(versus.ticks.garbage), rows);
         }
     }
 }

@@ -14,6 +14,8 @@ use crate::{
 pub struct DuelRecord {
     pub games: u64,
     pub wins: u64,
+    /// Games lost with a move still on offer, by an outside bot that named no legal one.
+    pub forfeits: u64,
     draws: u64,
     attack: u64,
     pieces: u64,
@@ -25,13 +27,22 @@ impl DuelRecord {
         let tally = duel.games[side].tally;
         let wins = (result == DuelResult::WonBy(side)).into();
         let draws = (result == DuelResult::Draw).into();
-        Self { games: 1, wins, draws, attack: tally.attack, pieces: tally.pieces, ticks: tally.ticks }
+        Self {
+            games: 1,
+            wins,
+            forfeits: duel.forfeited[side].into(),
+            draws,
+            attack: tally.attack,
+            pieces: tally.pieces,
+            ticks: tally.ticks,
+        }
     }
 
     fn plus(self, other: Self) -> Self {
         Self {
             games: self.games + other.games,
             wins: self.wins + other.wins,
+            forfeits: self.forfeits + other.forfeits,
             draws: self.draws + other.draws,
             attack: self.attack + other.attack,
             pieces: self.pieces + other.pieces,

@@ -52,7 +52,7 @@ pub use league::League;
 pub use lesson::{LESSONS, Lesson};
 pub use metrics::Row;
 pub use mutants::{Fate, MutantBatch};
-pub use openable::{Openable, RunAddress, find_player};
+pub use openable::{Openable, RunAddress, find_player, takes_others_rules};
 pub use preset::{PRESETS, add_preset};
 pub use probe::{Probe, ProbeScore};
 pub use record::{Progress, RunRecord};

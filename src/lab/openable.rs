@@ -142,6 +142,19 @@ pub fn find_player(name: &str) -> Result<SavedPlayer> {
     SavedPlayer::parse(&PLAYERS.find(name)?)
 }
 
+/// Whether `name` is a reference player or an outside bot. These were trained for no rules of their own.
+pub fn takes_others_rules(name: &str) -> bool {
+    const REFERENCE_PLAYERS: [&str; 5] = ["dellacherie", "bcts", "dt10", "dt20", "random"];
+    let name = LookAhead::named(name).map_or(name, |(_, inner)| inner);
+    // The user's own file or run wins over a built-in of its name.
+    let is_found = |reference: &&str| {
+        PLAYERS
+            .built_in(reference)
+            .is_ok_and(|built_in| PLAYERS.find(name).is_ok_and(|found| found.text == built_in.text))
+    };
+    Outside::named(name).is_some() || (!holds_run(Path::new(name)) && REFERENCE_PLAYERS.iter().any(is_found))
+}
+
 fn champion(folder: &Path) -> Result<SavedPlayer> {
     let shown = folder.display();
     require!(
@@ -183,9 +196,15 @@ impl<'a> RunAddress<'a> {
         })
     }
 
+    /// As [`Self::step`], but 0 is allowed if the run started from copies of one ancestor.
+    pub fn players_step(&self, record: &RunRecord) -> Result<u64> {
+        let is_ancestor = self.step.parse() == Ok(0u64) && Lineage::read(record)?.tree.generation(0).is_some();
+        if is_ancestor { Ok(0) } else { self.step(record) }
+    }
+
     fn player(&self) -> Result<SavedPlayer> {
         let record = RunRecord::read(self.folder)?;
-        let step = self.step(&record)?;
+        let step = self.players_step(&record)?;
         // The champion is a leader that is always kept, unless it stood in for one or has been judged anew.
         let is_as_it_was =
             record.progress.contender.is_none() && record.experiment.changes.iter().all(|it| it.step <= step);
@@ -198,7 +217,7 @@ impl<'a> RunAddress<'a> {
         let advice = nearest.map_or(String::new(), |leader| {
             format!("; the nearest leader kept is {}@{}", self.folder.display(), leader.step)
         });
-        lineage.require_step(&record, step).map_err(|error| Error::Input(format!("{error}{advice}")))?;
+        lineage.require_step(&record, step.max(1)).map_err(|error| Error::Input(format!("{error}{advice}")))?;
         let size = lineage.tree.generation(step).map_or(0, |generation| generation.size);
         let typed = self.rank.unwrap_or("1");
         let rank = typed.parse::<u32>().ok().filter(|rank| (1..=size).contains(rank));

@@ -99,6 +99,12 @@ pub trait Player: Any + Debug + Send + Sync {
     fn fault(&self) -> Result<()> {
         Ok(())
     }
+
+    /// A sentence on the games that it has lost by naming no legal move, as only another program can.
+    #[doc(hidden)]
+    fn forfeits(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A player that can be rebuilt with other genes.

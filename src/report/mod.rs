@@ -83,7 +83,7 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
                 let last = run.history.rows().last().ok_or("a run has no steps")?;
                 writer.serialize((
                     inert(&findings.title),
-                    inert(&case.label),
+                    inert(run.name.as_ref().unwrap_or(&case.label)),
                     seed,
                     last.step,
                     last.games,

@@ -164,7 +164,12 @@ fn a_bot_that_misbehaves_gives_a_clear_message() {
             let desk = &desk;
             scope.spawn(move || {
                 let (code, _, message) = eval(desk, &scripted(desk, name, reply), "--games 1");
-                assert!(code == Some(1) && message.contains(expected) && message.contains(name), "{name}: {message}");
+                let forfeits = message.contains("forfeited 1 game");
+                assert_eq!(forfeits, ["mute", "floats", "strays"].contains(&name), "{name}: {message}");
+                assert!(
+                    code == Some((!forfeits).into()) && message.contains(expected) && message.contains(name),
+                    "{name}: {message}"
+                );
             });
         }
     });
@@ -174,6 +179,20 @@ fn a_bot_that_misbehaves_gives_a_clear_message() {
     desk.refuses("eval tbp@soon:x", &["50ms"]);
     desk.refuses("eval tbp:", &["command"]);
     desk.refuses("eval tbp:x --rules classic", &["guideline"]);
+}
+
+#[test]
+fn a_bot_with_only_illegal_moves_loses_each_game_and_the_command_goes_on() {
+    let desk = Desk::new();
+    let bot = scripted(&desk, "floats", r#"suggest "$(o_at 0 5)""#);
+    let against_dt20 = |command: &str| {
+        let output = desk.command(&format!("{command} --games 3 --seed 1 --json dt20")).arg(&bot).output().unwrap();
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("forfeited 3 games"));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    };
+    let duels = against_dt20("duel");
+    assert_eq!([&duels["wins"], &duels["forfeits"]], [&json!([3, 0]), &json!([0, 3])]);
+    assert_eq!(against_dt20("compare --max-pieces 20")["players"][1]["lost"], 3);
 }
 
 #[test]

@@ -217,3 +217,13 @@ fn a_file_is_known_by_any_of_its_fields() {
     desk.write("mine.ron", r#"(preset: "genetic")"#);
     desk.refuses("open mine.ron", &["is a study"]);
 }
+
+#[test]
+fn moves_reaches_every_page_of_a_fumen() {
+    let desk = Desk::new();
+    let ask = "moves dt20 --piece T --board v115@vhAAgHbhzhPeAAAHhRpHeRpbeAAA";
+    let [usual, blank, second, third] =
+        ["", "--page 1", "--page 2", "--page 3"].map(|page| desk.json(&format!("{ask} {page}")));
+    assert!(usual == second && second != blank && second != third);
+    desk.refuses(&format!("{ask} --page 4"), &["pages 1 to 3"]);
+}

@@ -106,3 +106,17 @@ fn ctrl_c_reports_the_games_played() {
         assert!(result["games"].as_u64().unwrap() < 4_000_000_000);
     }
 }
+
+#[test]
+fn no_players_rules_are_forced_on_another() {
+    let desk = Desk::new();
+    for (run, width) in [("narrow-run", 6), ("wide-run", 10)] {
+        desk.run(&format!("train quickstart --steps 1 --set population=2 --set width={width} --out {run}"));
+    }
+    let title = |players: &str| desk.run(&format!("compare {players} --games 1 --max-pieces 9"));
+    desk.refuses("compare narrow-run wide-run", &["narrow-run", "6x20", "wide-run", "10x20", "--rules"]);
+    desk.refuses("compare dt20 wide-run four-liner", &["rising", "classic", "--rules"]);
+    assert!(title("narrow-run wide-run --rules bag").starts_with("bag, 10x20"));
+    assert!(title("narrow-run wide-run --width 8").starts_with("rising, 8x20"));
+    assert!(title("dt20 players/bcts narrow-run").starts_with("rising, 6x20"));
+}

@@ -1,4 +1,4 @@
-//! The docs' links lead somewhere.
+//! The docs' links lead somewhere, and their way to install works.
 
 use std::{fs, path::Path};
 
@@ -17,4 +17,19 @@ fn every_link_leads_to_a_file() {
         }
     }
     assert!(links > 20);
+}
+
+/// `cargo install --git` searches the whole repository, and refuses if it finds two packages with binaries. It skips
+/// hidden folders, which is why the fuzz targets are in one.
+#[test]
+fn cargo_install_finds_one_package() {
+    fn packages(folder: &Path) -> usize {
+        let is_searched = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            entry.file_type().unwrap().is_dir() && name != "target" && !name.to_string_lossy().starts_with('.')
+        };
+        let inner = fs::read_dir(folder).unwrap().map(Result::unwrap).filter(is_searched);
+        usize::from(folder.join("Cargo.toml").exists()) + inner.map(|entry| packages(&entry.path())).sum::<usize>()
+    }
+    assert_eq!(packages(Path::new(env!("CARGO_MANIFEST_DIR"))), 1);
 }

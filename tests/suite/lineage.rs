@@ -180,3 +180,32 @@ fn a_change_of_garbage_revalidates_the_champion_and_players_keep_their_own() {
     assert!(play(&desk, "run@17").0.as_f64() < Some(gentle.0.as_f64().unwrap() / 2.0));
     assert!(desk.read("run/champion.ron").contains("rate: 0.5"));
 }
+
+#[test]
+fn whoever_lineage_lists_is_in_its_file_and_can_be_played() {
+    let heavy = "quickstart --set hidden_layers=700";
+    for preset in ["quickstart", heavy, "cma-es", "genetic"] {
+        let desk = Desk::new();
+        desk.run(&format!("train {preset} {SMALL} --out run --steps 3"));
+        let rows = births(&desk, "run");
+        for ancestor in desk.json("lineage run")["line"].as_array().unwrap() {
+            assert!(rows.iter().any(|row| row["id"].parse().ok() == ancestor["id"].as_u64()), "{preset}: {ancestor}");
+            if let Some(rank) = ancestor["rank"].as_u64() {
+                play(&desk, &format!("run@{}:{rank}", ancestor["step"]));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_with_crossover_can_be_written_as_a_tree() {
+    let desk = Desk::new();
+    desk.run(&format!("train genetic {SMALL} --out run --steps 3"));
+    let both = births(&desk, "run");
+    assert!(both.iter().any(|row| row["ancestor_list"].contains(',')));
+    desk.run("lineage run --out tree.csv --one-parent");
+    let mut tree = csv::Reader::from_path(desk.path("tree.csv")).unwrap();
+    let parents: Vec<String> = tree.records().map(|row| row.unwrap()[1].trim_end_matches(']').into()).collect();
+    assert!(parents.iter().eq(both.iter().map(|row| row["ancestor_list"].split([',', ']']).next().unwrap())));
+    desk.refuses("eval run@0", &["steps 1 to 3"]);
+}

@@ -264,3 +264,21 @@ fn a_study_says_when_games_hit_the_cap() {
         }
     }
 }
+
+#[test]
+fn each_run_has_a_row_under_its_own_name() {
+    let desk = Desk::new();
+    for (name, seed) in [("ann", 1), ("bo", 2), ("cy", 3), ("di", 1)] {
+        desk.run(&format!("train quickstart --steps 1 --set population=2 --seed {seed} --out {name}"));
+    }
+    let names = |runs: &str| {
+        desk.run(&format!("report {runs} --out r.csv --force"));
+        desk.read("r.csv").lines().skip(1).map(|row| row.split(',').nth(1).unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(names("ann bo cy ./ann"), ["ann", "bo", "cy"]);
+    assert_eq!(names("ann di"), ["ann", "di"], "the same seed does not hide a run");
+    assert_eq!(
+        desk.json("report ann bo cy --out r.html")["sections"][0]["champion"]["cases"][0]["case"],
+        "ann, bo, cy"
+    );
+}

@@ -6,7 +6,7 @@ use crate::{
     base::Seed,
     game::{
         Paint,
-        fumen::{Page, decode, encode},
+        fumen::{Page, decode, encode, positions},
     },
     play::Playback,
     testing::{player, rules, seeded, well},
@@ -46,6 +46,19 @@ fn public_fumens_decode_to_the_right_wells_and_pieces() {
         assert_eq!(cells(&pages[0]), [(9, 0), (9, 1), (9, 2), (9, 3)]);
         assert_eq!(pages[1].well(&rules).unwrap(), well(&rules, &[".........#"; 3]));
     }
+}
+
+#[test]
+fn fumens_are_read_as_people_share_them() {
+    let rules = rules("guideline");
+    for text in [
+        "D115@RhD8BeH8BeD8JeAgH",
+        "https://example.org/?d=v115%40RhD8BeH8BeD8JeAgH",
+        "https://example.org/#?d=V115%40RhD8Be%3FH8BeD8JeAgH&p=1",
+    ] {
+        assert_eq!(decode(text).unwrap()[0].well(&rules).unwrap(), well(&rules, &["####..####"; 2]), "{text}");
+    }
+    assert_eq!(positions(&decode("v115@vhAAgHbhzhPeAAAHhRpHeRpbeAAA").unwrap()), [1, 2]);
 }
 
 #[test]

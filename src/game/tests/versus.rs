@@ -5,9 +5,9 @@ use crate::{
         Seed, Stop,
         files::{Source, to_ron},
     },
-    game::{Duel, DuelEvent, DuelReplay, Game, Placement, Pose, Rules, Spin, Streak},
+    game::{Duel, DuelEvent, DuelReplay, Game, Placement, Pose, Rules, Spin, Status, Streak},
     play::Bout,
-    testing::{player, rules, well},
+    testing::{player, rules, stored, well},
 };
 
 #[test]
@@ -65,7 +65,7 @@ fn an_attack_first_cancels_what_waits() {
     let rules = rules("versus");
     for (waiting, left, sent) in [(&[1, 2][..], 0, 1), (&[3, 3], 2, 0)] {
         let (mut duel, four) = about_to_send_four(&rules);
-        waiting.iter().for_each(|&rows| duel.games[0].incoming.add(1_000, rows));
+        waiting.iter().for_each(|&rows| duel.games[0].incoming.add(rules.duelling().unwrap(), 1_000, rows));
         duel.choose(&rules, 0, four, 0);
         run(&mut duel, &rules);
         assert_eq!(duel.games.map(|game| game.incoming.rows()), [left, sent]);
@@ -78,7 +78,7 @@ fn the_hole_moves_with_each_attack_and_in_three_further_rows_of_ten() {
     let mut moved = 0;
     for seed in 0..500 {
         let mut game = Game::new(&rules, Seed(seed));
-        [5, 5].into_iter().for_each(|rows| game.incoming.add(0, rows));
+        [5, 5].into_iter().for_each(|rows| game.incoming.add(rules.duelling().unwrap(), 0, rows));
         assert_eq!(game.take_garbage(&rules, rules.duelling().unwrap(), 0), 10);
         let rows = game.well.rows();
         assert!(rows.iter().all(|row| row.count_ones() == 9) && rows[4] != rows[5]);
@@ -119,4 +119,39 @@ fn a_saved_duel_plays_again_just_as_it_was() {
     early.sides[0][5].0 = 0;
     let refusal = Source::new("duel", &to_ron(&early).unwrap()).parse::<DuelReplay>().unwrap_err();
     assert!(refusal.to_string().contains("move 6 of side 1"), "{refusal}");
+}
+
+/// As they are in a duel that was saved before they had `hold_rescues` and `most_waiting`.
+fn stored_rules() -> Rules {
+    Source::read(&stored("duel.ron")).unwrap().parse::<DuelReplay>().unwrap().rules
+}
+
+#[test]
+fn the_held_piece_is_played_when_the_current_one_cannot_appear() {
+    let blocked = |rules: &Rules, held: char| {
+        // Only the I is wide enough to meet this tower as it appears.
+        let tower = well(rules, &["......#..."; 22]);
+        let mut game = Game::posed(rules, rules.empty_well(), rules.piece_lettered('I').unwrap());
+        game.held = rules.piece_lettered(held).ok();
+        game.replace_well(rules, tower);
+        game
+    };
+    let rules = rules("versus");
+    let game = blocked(&rules, 'T');
+    assert_eq!(game.status, Status::Playing);
+    assert!(game.placements(&rules).count() > 0 && game.placements(&rules).all(|placement| placement.hold));
+    for name in ["duelist", "dt20", "fitted-value-pro", "random"] {
+        let choice = player(name).thinker(&rules).best(&game).choice;
+        assert!(game.allows(&rules, choice) && !game.route(&rules, choice).is_empty(), "{name}");
+    }
+    assert_eq!([blocked(&rules, 'I').status, blocked(&stored_rules(), 'T').status], [Status::Lost; 2]);
+}
+
+#[test]
+fn a_ninth_attack_does_not_delay_the_eighth() {
+    for (rules, due) in [(rules("versus"), 8), (stored_rules(), 7)] {
+        let mut game = Game::new(&rules, Seed(1));
+        (1..=9).for_each(|tick| game.incoming.add(rules.duelling().unwrap(), tick, 1));
+        assert_eq!((game.incoming.rows_due(8), game.incoming.rows()), (due, 9));
+    }
 }

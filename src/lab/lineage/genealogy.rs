@@ -175,6 +175,11 @@ impl Genealogy {
         self.generation(birth.step).map_or(0, |generation| generation.first_number) + u64::from(birth.rank)
     }
 
+    /// Whether it is the player that was validated in its generation's place, such as the mean of a distribution.
+    pub fn is_contender(&self, place: Place) -> bool {
+        self.generation(place.step).is_some_and(|generation| generation.size == place.rank)
+    }
+
     /// The milestone of a step that matters most.
     pub fn chief_milestone(&self, step: u64) -> Option<Milestone> {
         let recent = self.milestones.iter().rev().take_while(|milestone| milestone.step >= step);

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, io};
 
-use super::{Genealogy, TreeNode};
+use super::{Genealogy, Place, TreeNode};
 
 /// An individual whose last generation has yet to come.
 struct Living {
@@ -14,7 +14,14 @@ struct Living {
 
 impl Genealogy {
     /// Rows come in order of death, which the standard allows, so only one generation is held at a time.
-    pub fn write_phylogeny(&self, to: impl io::Write) -> io::Result<()> {
+    /// With `one_parent`, a child lists only the parent that gave it more genes, so that the result is a tree.
+    /// `champion` has a row too if it never played in a generation, as the mean of a distribution does not.
+    pub fn write_phylogeny(
+        &self,
+        to: impl io::Write,
+        one_parent: bool,
+        champion: Option<(Place, f64)>,
+    ) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(to);
         writer.write_record([
             "id",
@@ -38,13 +45,14 @@ impl Genealogy {
         let mut living = HashMap::<u32, Living>::new();
         for generation in self.generations() {
             let ids: HashMap<u32, u64> = living.iter().map(|(rank, it)| (*rank, it.id)).collect();
+            let id_of = |parent: Place| {
+                if parent.step + 1 == generation.step { ids[&parent.rank] } else { self.number(parent) }
+            };
             let enter = |node: &TreeNode| {
                 let survivor = node.parent.filter(|_| node.survivor).and_then(|rank| living.remove(&rank));
-                let ancestors = [node.parent, node.other_parent]
-                    .iter()
-                    .flatten()
-                    .filter_map(|rank| ids.get(rank).copied())
-                    .collect();
+                let place = Place { step: generation.step, rank: node.rank };
+                let parents = [self.parent(place), self.other_parent(place).filter(|_| !one_parent)];
+                let ancestors = parents.into_iter().flatten().map(id_of).collect();
                 let id = generation.first_number + u64::from(node.rank);
                 (node.rank, survivor.unwrap_or(Living { id, ancestors, origin: generation.step, node: *node }))
             };
@@ -52,6 +60,9 @@ impl Genealogy {
             write(std::mem::replace(&mut living, next), &generation.step.to_string())?;
         }
         write(living, "")?;
+        if let Some((place, fitness)) = champion.filter(|(place, _)| self.is_contender(*place)) {
+            writer.serialize((self.number(place), "[none]", place.step, "", fitness, "", 0, 0))?;
+        }
         writer.flush()
     }
 }

@@ -112,6 +112,9 @@ impl Lineage {
         if let Some(stored) = self.stored_individual(record, place)? {
             return Ok(stored);
         }
+        if place.step == 0 && self.tree.node(place).is_some() {
+            return self.first_ancestor(record, stop);
+        }
         self.require_step(record, place.step)?;
         let snapshot = self.regrown(record, place.step, stop)?;
         let size = snapshot.individuals.len();
@@ -124,6 +127,15 @@ impl Lineage {
             individual: individual.ok_or_else(|| no_such_rank(record, place, size))?,
             trial: snapshot.trial,
         })
+    }
+
+    /// The player of step 0, bred again. It is the parent of the copies in step 1.
+    fn first_ancestor(&self, record: &RunRecord, stop: &Stop) -> Result<Leader> {
+        let copies = self.regrown(record, 1, stop)?;
+        let parent = copies.individuals.iter().flat_map(|copy| &copy.parents).next();
+        let player = parent.ok_or_else(|| Error::input("this run did not start from one ancestor"))?.player.clone();
+        let individual = Individual::newborn(Id { step: 0, index: 0 }, player, Vec::new());
+        Ok(Leader { step: 0, individual, trial: copies.trial })
     }
 
     fn stored_with_parents(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {

@@ -39,6 +39,8 @@ fn over_seeds(samples: &[RunFigure]) -> Estimate {
 /// One finished run.
 #[derive(Clone)]
 pub struct RunResult {
+    /// Its folder's name, if it belongs to no study.
+    pub name: Option<String>,
     pub history: History,
     pub champion: RunFigure,
     /// In the last step. 0 if the learner does not measure it.

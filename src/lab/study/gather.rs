@@ -23,9 +23,12 @@ use crate::{
 };
 
 const VALIDATION_NOTE: &str = "A champion's result is from the test games that picked it. That flatters it, and results compare only if the runs judge games alike.";
+/// A case with more runs than this is named after its first.
+const MOST_NAMES: usize = 4;
 
 /// A finished run whose rows are yet to be read.
 struct Found {
+    name: Option<String>,
     folder: PathBuf,
     steps: u64,
     champion: RunFigure,
@@ -37,7 +40,8 @@ impl Findings {
     pub fn gather(folders: &[PathBuf]) -> Result<Vec<Self>> {
         let mut studies: Vec<(Study, Vec<&Path>)> = Vec::new();
         let mut runs = Vec::new();
-        for folder in folders {
+        let same_folder = grouped(folders, |folder| folder.canonicalize().unwrap_or_else(|_| folder.to_path_buf()));
+        for folder in same_folder.iter().map(|mentions| mentions[0]) {
             if !holds_study(folder) {
                 require!(holds_run(folder), "{} is not the folder of a run or of a study", folder.display());
                 runs.push(RunRecord::read(folder)?);
@@ -52,7 +56,9 @@ impl Findings {
                 None => studies.push((study, vec![folder])),
             }
         }
-        let kinds = grouped(runs, |run| (run.experiment.method.name, run.experiment.rules.clone()));
+        let names = distinct_names(runs.iter().map(|run| run.folder.as_path()));
+        let kinds =
+            grouped(names.into_iter().zip(runs), |(_, run)| (run.experiment.method.name, run.experiment.rules.clone()));
         let studies = studies.iter().map(|(study, shards)| Self::of_study(study, shards));
         let mut all = studies.chain(kinds.into_iter().map(Self::of_runs)).collect::<Result<Vec<_>>>()?;
         if let Some(empty) = all.iter().find(|findings| findings.cases.is_empty()) {
@@ -97,7 +103,13 @@ impl Findings {
                         let champion = RunFigure { value: file.result, unit, survived: file.survived };
                         runs.insert(
                             seed,
-                            Found { folder: run.folder, steps: file.steps, champion, cut_offs: file.cut_offs },
+                            Found {
+                                name: None,
+                                folder: run.folder,
+                                steps: file.steps,
+                                champion,
+                                cut_offs: file.cut_offs,
+                            },
                         );
                     }
                     Completion::Damaged => findings.damaged.push(run.folder),
@@ -112,15 +124,25 @@ impl Findings {
         Ok(findings)
     }
 
-    /// Runs of one learner under one set of rules.
-    fn of_runs(runs: Vec<RunRecord>) -> Result<Self> {
-        let method = runs[0].experiment.method;
-        let title = format!("{} on {}", method.name, runs[0].experiment.rules.name);
+    /// Named runs of one learner under one set of rules.
+    fn of_runs(runs: Vec<(String, RunRecord)>) -> Result<Self> {
+        let Experiment { method, rules, .. } = &runs[0].1.experiment;
+        let (method, title) = (*method, format!("{} on {}", method.name, rules.name));
         let unseeded = |run: &RunRecord| Experiment { seed: None, steps: run.progress.step, ..run.experiment.clone() };
-        let groups = grouped(runs, |run| unseeded(run).bare().to_ron());
-        let labels = distinct_names(groups.iter().map(|group| group[0].folder.as_path()));
-        let case = |(label, group): (&String, &Vec<RunRecord>)| {
-            let runs = group.iter().map(|run| Ok((run.seed().0, validated(run)?)));
+        let alike = grouped(runs, |(_, run)| unseeded(run).bare().to_ron());
+        // A case has each seed once, so runs that repeat a seed each stand alone.
+        let split = |runs: Vec<(String, RunRecord)>| match grouped(&runs, |(_, run)| run.seed()).len() == runs.len() {
+            true => vec![runs],
+            false => runs.into_iter().map(|run| vec![run]).collect(),
+        };
+        let groups: Vec<_> = alike.into_iter().flat_map(split).collect();
+        let label = |group: &Vec<(String, RunRecord)>| match &group[..] {
+            [(first, _), rest @ ..] if rest.len() >= MOST_NAMES => format!("{first} and {} more", rest.len()),
+            few => few.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "),
+        };
+        let labels: Vec<String> = groups.iter().map(label).collect();
+        let case = |(label, group): (&String, &Vec<(String, RunRecord)>)| {
+            let runs = group.iter().map(|(name, run)| Ok((run.seed().0, validated(name, run)?)));
             read_case(label.clone(), method, runs.collect::<Result<_>>()?)
         };
         Ok(Self {
@@ -128,7 +150,7 @@ impl Findings {
             notes: vec![VALIDATION_NOTE.into()],
             cases: labels.iter().zip(&groups).map(case).collect::<Result<_>>()?,
             metrics: metrics(method.solo_measure(), method.lower_is_better, method),
-            experiments: labels.into_iter().zip(groups.iter().map(|group| unseeded(&group[0]))).collect(),
+            experiments: labels.into_iter().zip(groups.iter().map(|group| unseeded(&group[0].1))).collect(),
             missing: 0,
             damaged: Vec::new(),
         })
@@ -136,7 +158,7 @@ impl Findings {
 }
 
 /// A run of no study has had no final games, so its result is its champion's in validation.
-fn validated(run: &RunRecord) -> Result<Found> {
+fn validated(name: &str, run: &RunRecord) -> Result<Found> {
     let shown = run.folder.display();
     let champion =
         run.progress.champion.as_ref().ok_or_else(|| Error::Input(format!("{shown} has not had a step yet")))?;
@@ -151,13 +173,13 @@ fn validated(run: &RunRecord) -> Result<Found> {
     let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
     let champion = RunFigure { value: champion.individual.fitness, unit: 1.0 / games, survived };
     let cut_offs = [run.progress.cut_offs, CutOffs::default()];
-    Ok(Found { folder: run.folder.clone(), steps: run.progress.step, champion, cut_offs })
+    Ok(Found { name: Some(name.into()), folder: run.folder.clone(), steps: run.progress.step, champion, cut_offs })
 }
 
 fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Result<Case> {
     let mut runs = BTreeMap::new();
     let mut all_rows = Vec::new();
-    for (seed, Found { folder, steps, champion, cut_offs }) in found {
+    for (seed, Found { name, folder, steps, champion, cut_offs }) in found {
         let mut history = History::default();
         let mut rows = Vec::new();
         read_rows(&folder.join(METRICS), method, 1..=steps, |row| {
@@ -166,7 +188,7 @@ fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Res
             Ok(())
         })?;
         let diversity = method.diversity.zip(history.rows().last()).map_or(0.0, |(column, row)| row.own[column]);
-        runs.insert(seed, RunResult { history, champion, diversity, cut_offs });
+        runs.insert(seed, RunResult { name, history, champion, diversity, cut_offs });
         all_rows.push(rows);
     }
     Ok(Case::new(label, runs, &all_rows))

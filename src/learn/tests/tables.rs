@@ -8,7 +8,10 @@ use crate::{
     game::{Cap, Game, Rules},
     lab::{Evaluation, Experiment},
     learn::{Arena, Snapshot},
-    player::{Player, Random},
+    player::{
+        Player, Random,
+        table::{SlidingTable, TablePlayer},
+    },
     testing::{rules, well},
 };
 
@@ -161,4 +164,22 @@ fn the_q_table_beats_random_play_and_its_published_result() {
     let low = evaluate(trained("q-table", 100, ""), 500).mean_lines_interval().0;
     let random = evaluate((Arc::new(Random {}), rules("narrow")), 500).mean_lines_interval().1;
     assert!(low > 1.07 && low > 2.0 * random, "{low} against {random}");
+}
+
+#[test]
+fn mirror_images_share_no_value_if_the_pieces_are_lopsided() {
+    for (preset, settings) in [("contour", "mirror=true"), ("contour-full", "")] {
+        let shares = |left_out: &str| {
+            let mut experiment = crate::testing::shrunken(preset);
+            experiment.rules = rules("classic").resized(Some(experiment.rules.width.into()), None).unwrap();
+            experiment.rules = experiment.rules.edited(|book| book.pieces.retain(|it| it.letter != left_out)).unwrap();
+            let player = crate::testing::train(experiment, settings, 1).1[0].individuals[0].player.clone();
+            let Some(sliding) = player.downcast::<SlidingTable>() else {
+                return player.downcast::<TablePlayer>().unwrap().addressing.mirror;
+            };
+            // The digits of a contour are its three steps, so its mirror image has them reversed and negated.
+            (0..343).all(|at| sliding.values[at] == sliding.values[342 - (at % 7 * 49 + at / 7 % 7 * 7 + at / 49)])
+        };
+        assert_eq!([shares(""), shares("L")], [true, false], "{preset}");
+    }
 }

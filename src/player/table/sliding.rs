@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Address, Encoding, Table, TableEntry, diagrams,
+    Address, Encoding, TableEntry, TablePlayer, diagrams,
     encoding::{contour, heights_of},
 };
 use crate::{
@@ -64,11 +64,13 @@ pub(super) struct Terms {
 }
 
 impl SlidingTable {
-    /// From a table of mirrored contour afterstates, learned in a well as wide as the window.
-    pub fn new(table: &Table, window: usize, verdict: Verdict, weights: Penalties) -> Result<Self> {
+    /// From a table of contour afterstates, learned in a well as wide as the window.
+    pub fn new(narrow: &TablePlayer, verdict: Verdict, weights: Penalties) -> Result<Self> {
+        let window = usize::from(narrow.addressing.width);
         let entry = |state: u32| {
-            let TableEntry { value, visits } =
-                table.get(Address::new(state.min(contour(heights_of(state, window).iter().rev())), 0));
+            let flipped = contour(heights_of(state, window).iter().rev());
+            let state = if narrow.addressing.mirror { state.min(flipped) } else { state };
+            let TableEntry { value, visits } = narrow.table.get(Address::new(state, 0));
             (value, visits)
         };
         let (values, visits) = (0..Encoding::Contour.states(window)? as u32).map(entry).unzip();

@@ -25,9 +25,8 @@ pub const STATE: Setting<State> = Setting::choice("state", "contour")
 pub const TOP_ROWS: Setting<usize> = Setting::size("top_rows", 2, 1, 10)
     .only_if(|settings| settings.get(&STATE) == State::TopRows)
     .help("How many of the highest occupied rows make the top-rows state");
-pub const MIRROR: Setting<bool> = Setting::flag("mirror", false).help(
-    "Whether mirror images share one value. That loses nothing if each piece is dealt as often as its mirror image",
-);
+pub const MIRROR: Setting<bool> = Setting::flag("mirror", false)
+    .help("Whether mirror images share one value. It applies only if each piece is dealt as often as its mirror image");
 pub const VALUES: Setting<Values> = Setting::choice("values", "afterstates")
     .help("What has a value: the state after a move, a state and a drop, or a state and the state after it");
 pub const INITIAL_VALUE: Setting<f64> = Setting::number("initial_value", 0.0, -1e6, 1e6)
@@ -78,7 +77,8 @@ pub fn addressing(rules: &Rules, settings: &Settings) -> Addressing {
         State::Contour => Encoding::Contour,
         State::TopRows => Encoding::TopRows { rows: settings.get(&TOP_ROWS) as u8 },
     };
-    Addressing { width: rules.width, state, mirror: settings.get(&MIRROR), values: settings.get(&VALUES) }
+    let mirror = settings.get(&MIRROR) && rules.has_symmetric_pieces();
+    Addressing { width: rules.width, state, mirror, values: settings.get(&VALUES) }
 }
 
 pub fn rewards(settings: &Settings) -> Rewards {

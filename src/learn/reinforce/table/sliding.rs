@@ -110,7 +110,8 @@ impl Learner for Sliding {
 
     fn start(arena: &Arena) -> Self {
         let width = arena.get(&WINDOW) as u8;
-        let addressing = Addressing { width, state: Encoding::Contour, mirror: true, values: Values::Afterstates };
+        let mirror = arena.rules.has_symmetric_pieces();
+        let addressing = Addressing { width, state: Encoding::Contour, mirror, values: Values::Afterstates };
         Self {
             update: None,
             narrow: TablePlayer { addressing, rewards: rewards(arena.settings), discount: 0.0, table: Table::new(0.0) },
@@ -131,7 +132,7 @@ impl Learner for Sliding {
             self.adopt(saved);
         }
         let td_error = self.practise(arena)?;
-        let player = SlidingTable::new(&self.narrow.table, arena.get(&WINDOW), arena.get(&VERDICT), self.weights)?;
+        let player = SlidingTable::new(&self.narrow, arena.get(&VERDICT), self.weights)?;
 
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
         let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
