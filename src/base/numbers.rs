@@ -54,6 +54,14 @@ fn rounded(number: f64, decimals: i32) -> String {
     ((number * scale).round() / scale + 0.0).separate_with_commas()
 }
 
+/// The value with a share `p` of `sorted` below it, interpolated between neighbours.
+pub fn quantile(sorted: &[f64], p: f64) -> f64 {
+    let position = p * (sorted.len() - 1) as f64;
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
+    below + (above - below) * position.fract()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -31,7 +31,7 @@ pub struct Outside {
     words: Vec<String>,
     time: Duration,
     idle: Pool,
-    recent: Mutex<VecDeque<(Game, Move)>>,
+    recent: Mutex<VecDeque<(Game, Option<Move>)>>,
     fault: OnceLock<Error>,
     /// How many games it has forfeited, and what it did in the first.
     forfeits: Mutex<Option<(u64, String)>>,
@@ -62,22 +62,37 @@ impl Outside {
         })
     }
 
-    /// Lends `work` a bot: the one that is thinking about this position, if there is one.
-    fn consult<T>(&self, rules: &Rules, game: &Game, work: impl FnOnce(&mut Frontend) -> Result<T>) -> Option<T> {
+    /// Asks a bot for its move: the one that is thinking about this position, if there is one. `None` if it forfeits,
+    /// breaks down or is stopped.
+    fn ask(&self, rules: &Rules, game: &Game, stop: &Stop) -> Option<Move> {
         if self.fault.get().is_some() {
             return None;
         }
         let idle = self.idle.take(rules, game);
         let frontend = idle.map_or_else(|| Frontend::open(&self.words[0], &self.words[1..], rules), Ok);
-        match frontend.and_then(|mut frontend| Ok((work(&mut frontend)?, frontend))) {
-            Ok((outcome, frontend)) => {
-                self.idle.put(frontend);
-                return Some(outcome);
+        let answer = frontend.and_then(|mut frontend| {
+            let answer = frontend.decide(rules, game, self.time, stop)?;
+            self.idle.put(frontend);
+            Ok(answer)
+        });
+        let choice = match answer {
+            Ok(Answer::Move(choice)) => Some(choice),
+            Ok(Answer::Forfeit(reason)) => {
+                lock(&self.forfeits).get_or_insert((0, reason)).0 += 1;
+                None
             }
-            Err(Error::Stopped) => {}
-            Err(error) => drop(self.fault.set(error.at(format_args!("the bot `{}`", self.words.join(" "))))),
+            Err(Error::Stopped) => return None,
+            Err(error) => {
+                self.fault.get_or_init(|| error.at(format_args!("the bot `{}`", self.words.join(" "))));
+                return None;
+            }
+        };
+        let mut recent = lock(&self.recent);
+        if recent.len() == REMEMBERED_MOVES {
+            recent.pop_front();
         }
-        None
+        recent.push_back((*game, choice));
+        choice
     }
 }
 
@@ -89,22 +104,12 @@ impl Player for Outside {
 
     /// A bot gives no values, so this is its one move. Once it has failed or given up, it is any move.
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        let remembered =
-            |&(position, choice): &(Game, Move)| (position == *game && game.allows(rules, choice)).then_some(choice);
-        let known = lock(&self.recent).iter().rev().find_map(remembered);
-        let choice = known.unwrap_or_else(|| {
-            let ask = |frontend: &mut Frontend| match frontend.decide(rules, game, self.time, &Stop::default())? {
-                Answer::Move(choice) => Ok(choice),
-                Answer::Forfeit(reason) => Err(Error::Failure(reason)),
-            };
-            let choice = self.consult(rules, game, ask).unwrap_or_else(|| game.moves(rules)[0]);
-            let mut recent = lock(&self.recent);
-            if recent.len() == REMEMBERED_MOVES {
-                recent.pop_front();
-            }
-            recent.push_back((*game, choice));
-            choice
-        });
+        let is_known = |(position, choice): &&(Game, Option<Move>)| {
+            position == game && choice.is_none_or(|it| game.allows(rules, it))
+        };
+        let known = lock(&self.recent).iter().rfind(is_known).map(|(_, choice)| *choice);
+        let choice =
+            known.unwrap_or_else(|| self.ask(rules, game, &Stop::default())).unwrap_or_else(|| game.moves(rules)[0]);
         vec![Candidate { choice, value: 0.0 }]
     }
 
@@ -138,13 +143,7 @@ impl Thinker for BotThinker<'_> {
     }
 
     fn choose(&mut self, game: &Game, stop: &Stop) -> Option<Move> {
-        match self.bot.consult(self.rules, game, |frontend| frontend.decide(self.rules, game, self.bot.time, stop))? {
-            Answer::Move(choice) => Some(choice),
-            Answer::Forfeit(reason) => {
-                lock(&self.bot.forfeits).get_or_insert((0, reason)).0 += 1;
-                None
-            }
-        }
+        self.bot.ask(self.rules, game, stop)
     }
 }
 

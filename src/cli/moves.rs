@@ -50,6 +50,7 @@ impl Moves {
         let next: String = game.previews(&rules).map(|piece| rules.piece(piece).letter).collect();
         let candidates = if game.status == Status::Playing { player.explain(&rules, &game) } else { Vec::new() };
         player.fault()?;
+        player.forfeits().map_or(Ok(()), |forfeit| Err(Error::Failure(forfeit)))?;
         if self.json {
             let moves: Vec<_> = candidates.iter().map(|candidate| as_json(&rules, &game, candidate)).collect();
             return print(json!({ "moves": moves, "next": next }));

@@ -1,61 +1,35 @@
-//! Experiments, the trainer that runs one, run folders, evaluation and statistics.
+//! Runs, their history, measurements and studies. Each folder uses only those before it: `history`, `run`, `measure`,
+//! `study`.
 
-mod assignment;
-mod branch;
-mod champion;
-mod checkpoint;
-mod comparison;
 mod contest;
-mod curves;
-mod evaluation;
-mod experiment;
-mod folder;
-mod genes;
 mod history;
-mod labels;
-pub mod landscape;
-mod leaders;
-mod league;
-mod lesson;
-pub mod lineage;
-mod metrics;
-mod mutants;
+mod measure;
 mod openable;
-mod preset;
-mod probe;
-mod record;
 mod round;
 mod run;
-mod schedule;
-pub mod splitting;
-pub mod statistics;
-mod step;
 pub mod study;
 #[cfg(test)]
 mod tests;
-mod trainer;
 mod watching;
 
-pub use assignment::Assignment;
-pub use branch::{Branch, branch_names, branches_of, new_branch_folder, original_of};
-pub use comparison::{Comparison, Measure};
 pub use contest::{Contest, Contestant, Still};
-pub use curves::Curves;
-pub use evaluation::{Evaluation, LinesPerLoss};
-pub use experiment::{ChosenParent, Experiment, SliderMove};
-pub use folder::{CHAMPION, CHECKPOINT, METRICS, delete_run, holds_run, is_run_file, unused_folder};
-pub use genes::genes_like;
-pub use history::History;
-pub use labels::distinct_names;
-pub use leaders::{Leader, Leaders};
-pub use league::League;
-pub use lesson::{LESSONS, Lesson};
-pub use metrics::Row;
-pub use mutants::{Fate, MutantBatch};
+pub use history::Leader;
+pub use measure::{
+    Comparison, Evaluation, Fate, League, LinesPerLoss, Measure, MutantBatch, Probe, genes_like, landscape, splitting,
+    statistics,
+};
 pub use openable::{Openable, RunAddress, find_player, takes_others_rules};
-pub use preset::{PRESETS, add_preset};
-pub use probe::{Probe, ProbeScore};
-pub use record::{Progress, RunRecord};
-pub use run::Run;
-pub use schedule::{Cancelled, Change, Schedule};
-pub use trainer::{LastStep, Trainer, TrainerStatus};
+pub use run::{
+    Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, LastStep, METRICS,
+    PRESETS, Row, Run, RunRecord, Schedule, SliderMove, Trainer, TrainerStatus, add_preset, branch_names, branches_of,
+    delete_run, holds_run, is_run_file, new_branch_folder, original_of, unused_folder,
+};
+pub use study::{LESSONS, Lesson, distinct_names};
+
+/// A run's family tree, and what is measured along it.
+pub mod lineage {
+    pub use super::{
+        history::{Genealogy, Generation, HUES, Lineage, Milestone, MilestoneKind, Place, Population, TreeNode},
+        measure::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes},
+    };
+}

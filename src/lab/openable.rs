@@ -6,10 +6,9 @@ use std::{
 };
 
 use super::{
-    CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord,
-    folder::EXPERIMENT,
-    holds_run,
+    CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord, holds_run,
     lineage::{Lineage, Place},
+    run::EXPERIMENT,
     study::{STUDY, holds_study},
 };
 use crate::{

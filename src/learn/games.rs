@@ -45,8 +45,17 @@ impl Games<'_> {
 
     /// `each` duels of `player` against every rival in turn, on all threads. After a stop some are unfinished.
     pub fn duels(&self, player: &dyn Player, rivals: &[&dyn Player], each: u64) -> Vec<Duel> {
-        let play = |number: usize| self.duel([player, rivals[number / each as usize]], number as u64);
-        (0..rivals.len() * each as usize).into_par_iter().with_max_len(1).map(play).collect()
+        self.numbered_duels(rivals.len() as u64 * each, |number| [player, rivals[(number / each) as usize]]).collect()
+    }
+
+    /// The first `count` duels, in order and on all threads. `sides` names the players of each number.
+    pub fn numbered_duels<'p>(
+        &self,
+        count: u64,
+        sides: impl Fn(u64) -> [&'p dyn Player; 2] + Send + Sync,
+    ) -> impl IndexedParallelIterator<Item = Duel> {
+        let numbers = (0..count as usize).into_par_iter().with_max_len(1);
+        numbers.map(move |number| self.duel(sides(number as u64), number as u64))
     }
 
     /// The first `count` numbers, shared among all threads. None is given out after a stop.

@@ -99,6 +99,6 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
 }
 
 /// A spreadsheet would take a cell that starts with one of these for a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }

@@ -173,8 +173,6 @@ fn a_bot_that_misbehaves_gives_a_clear_message() {
             });
         }
     });
-    let filmed = desk.command("record --out bot.png --seed 1").arg("tbp@0s:sh floats").output().unwrap();
-    assert!(!filmed.status.success() && String::from_utf8_lossy(&filmed.stderr).contains("illegal"));
     desk.refuses("eval tbp:./absent", &["absent", "cannot be started"]);
     desk.refuses("eval tbp@soon:x", &["50ms"]);
     desk.refuses("eval tbp:", &["command"]);

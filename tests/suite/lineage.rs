@@ -143,6 +143,22 @@ fn a_collapse_and_a_stall_are_told() {
 }
 
 #[test]
+fn luck_is_no_milestone() {
+    let desk = Desk::new();
+    for seed in 1..=6 {
+        // With one game each, a whole generation is often lucky or unlucky.
+        let noisy = "--steps 50 --set games=1 --set population=16 --set validation_games=20";
+        desk.run(&format!("train quickstart --seed {seed} {noisy} --out run{seed}"));
+        let report = desk.json(&format!("lineage run{seed}"));
+        let told =
+            |kind: &'static str| report["milestones"].as_array().unwrap().iter().find(move |it| it["kind"] == kind);
+        assert_eq!(told("collapse"), None, "seed {seed}");
+        let learned = format!("eval run{seed}@{} --games 40 --seed 1", told("first_line").unwrap()["step"]);
+        assert!(desk.json(&learned)["mean_lines"].as_f64() > Some(1.5), "seed {seed}");
+    }
+}
+
+#[test]
 fn past_the_budget_extinct_lines_go_and_the_rest_stays_true() {
     let desk = Desk::new();
     let train = "train quickstart --seed 1 --set max_pieces=30 --set validation_games=2 --steps 300";
@@ -205,7 +221,11 @@ fn a_run_with_crossover_can_be_written_as_a_tree() {
     assert!(both.iter().any(|row| row["ancestor_list"].contains(',')));
     desk.run("lineage run --out tree.csv --one-parent");
     let mut tree = csv::Reader::from_path(desk.path("tree.csv")).unwrap();
-    let parents: Vec<String> = tree.records().map(|row| row.unwrap()[1].trim_end_matches(']').into()).collect();
-    assert!(parents.iter().eq(both.iter().map(|row| row["ancestor_list"].split([',', ']']).next().unwrap())));
+    let rows: Vec<_> = tree.records().map(Result::unwrap).collect();
+    assert_eq!((rows.len(), &rows[0][1]), (both.len() + 1, "[none]"), "a root joins the random founders");
+    for (row, full) in rows[1..].iter().zip(&both) {
+        let first = full["ancestor_list"].split([',', '[', ']']).nth(1).unwrap().replace("none", &rows[0][0]);
+        assert_eq!(row[1], format!("[{first}]"));
+    }
     desk.refuses("eval run@0", &["steps 1 to 3"]);
 }

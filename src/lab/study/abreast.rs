@@ -7,16 +7,20 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Budget, Findings, PRESET, Shard, Study, plan::StudyFile};
+use super::{Budget, Findings, PRESET, Shard, Study, plan::StudyFile, work::CHECKPOINT_INTERVAL};
 use crate::{
-    base::{Result, Stop},
-    lab::{Experiment, History, Run, lineage::Population, statistics::Estimate},
+    base::{Error, Result, Stop},
+    lab::{
+        history::Population,
+        measure::statistics::Estimate,
+        run::{Experiment, History, Run},
+    },
     learn::MEMORY_LIMIT,
     require,
     settings::{Declaration, Value},
 };
 
-/// The fewest with which a clear difference shows beyond chance among five values.
+/// The fewest seeds with which a large difference among five values can be told from luck.
 pub const SEEDS_ABREAST: u64 = 6;
 
 /// How one value has done so far.
@@ -69,16 +73,19 @@ impl Study {
     pub fn carry_out_abreast(&self, folder: &Path, stop: &Stop, show: impl Fn(Vec<Column>)) -> Result<Findings> {
         self.claim(folder)?;
         let planned = self.runs(folder, Shard::ALL)?;
-        let runs = planned.par_iter().map(|run| Run::create(run.experiment.clone(), &run.folder));
+        let runs = planned
+            .par_iter()
+            .map(|run| Ok(Run::create(run.experiment.clone(), &run.folder)?.saved_every(CHECKPOINT_INTERVAL)));
         let mut runs = runs.collect::<Result<Vec<_>>>()?;
         let cases = runs.len() / self.plan.seeds as usize;
         let mut curves = vec![Vec::new(); cases];
         let trained = (1..=self.budget().size().0).try_for_each(|step| {
-            let steps = runs
-                .par_iter_mut()
-                .with_max_len(1)
-                .map(|run| run.step(stop).map(|snapshot| Population::of(step, &snapshot)));
-            let populations = steps.collect::<Result<Vec<_>>>()?;
+            let advance = |run: &mut Run| {
+                let mut newest = None;
+                run.train(stop, |progress| progress.step >= step, |_, it| newest = Some(Population::of(step, &it)))?;
+                newest.ok_or(Error::Stopped)
+            };
+            let populations = runs.par_iter_mut().with_max_len(1).map(advance).collect::<Result<Vec<_>>>()?;
             let column = |(case, (population, curve)): (usize, (Population, &mut Vec<[f64; 3]>))| {
                 let seeds: Vec<&History> =
                     runs.iter().skip(case).step_by(cases).map(|run| &run.record.history).collect();

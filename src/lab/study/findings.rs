@@ -4,13 +4,14 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use crate::{
-    base::names::Choice,
-    base::numbers::{count, measure},
+    base::{
+        names::Choice,
+        numbers::{count, measure},
+    },
     choices,
     lab::{
-        Experiment, History, Row,
-        history::extremes,
-        statistics::{Estimate, pairs},
+        measure::statistics::{Estimate, pairs},
+        run::{Experiment, History, Row, extremes},
     },
     learn::CutOffs,
 };

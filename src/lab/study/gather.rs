@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Case, Findings, Metric, Study,
+    Case, Findings, Metric, Study, distinct_names,
     findings::{RunFigure, RunResult},
     holds_study,
     result::Completion,
@@ -17,7 +17,7 @@ use crate::{
         names::{self, Choice},
         numbers::count,
     },
-    lab::{Experiment, History, Row, RunRecord, distinct_names, folder::METRICS, holds_run, metrics::read_rows},
+    lab::run::{Experiment, History, METRICS, Row, RunRecord, holds_run, read_rows},
     learn::{CutOffs, Method},
     require,
 };

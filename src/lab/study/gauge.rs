@@ -4,7 +4,7 @@ use super::findings::{Findings, Metric, RunFigure, RunResult, Standing, Verdict}
 use crate::{
     base::{Result, numbers::measure},
     choices,
-    lab::Row,
+    lab::run::Row,
     learn::Method,
     require,
 };

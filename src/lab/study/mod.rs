@@ -6,6 +6,8 @@ mod abreast;
 mod findings;
 mod gather;
 mod gauge;
+mod labels;
+mod lesson;
 mod plan;
 mod result;
 mod work;
@@ -15,11 +17,12 @@ use std::{fs, path::Path};
 pub use abreast::{Column, SEEDS_ABREAST};
 pub use findings::{Case, Findings, Metric, Standing, Tracked};
 pub use gauge::Gauge;
+pub use labels::distinct_names;
+pub use lesson::{LESSONS, Lesson};
 pub use plan::{Budget, MOST_SEEDS};
 pub use work::Shard;
 
 use self::plan::{FinalGames, StudyFile};
-use super::{Assignment, Experiment, Measure, PRESETS, holds_run};
 use crate::{
     base::{
         Error, Result,
@@ -27,6 +30,10 @@ use crate::{
         names,
     },
     catalogue,
+    lab::{
+        measure::Measure,
+        run::{Assignment, Experiment, PRESETS, holds_run},
+    },
     learn::garbage,
     require,
     settings::Value,

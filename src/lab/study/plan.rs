@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{Result, files::Format, names},
     game::Rules,
-    lab::Measure,
+    lab::measure::Measure,
     require,
     settings::Value,
 };

@@ -10,12 +10,7 @@ use crate::{
         Result, Seed,
         files::{Format, Source},
     },
-    lab::{
-        Experiment, RunRecord,
-        folder::{EXPERIMENT, METRICS, folder_name},
-        holds_run,
-        metrics::read_rows,
-    },
+    lab::run::{EXPERIMENT, Experiment, METRICS, RunRecord, folder_name, holds_run, read_rows},
     learn::CutOffs,
     require,
 };

@@ -9,7 +9,7 @@ use std::{
         atomic::{AtomicUsize, Ordering},
     },
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use super::{
@@ -23,11 +23,14 @@ use crate::{
         lock,
     },
     game::Cap,
-    lab::{Comparison, Evaluation, Experiment, Progress, Run, holds_run, unused_folder},
+    lab::{
+        measure::{Comparison, Evaluation},
+        run::{Experiment, Progress, Run, holds_run, unused_folder},
+    },
     learn::MEMORY_LIMIT,
 };
 
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(20);
+pub(super) const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(20);
 
 /// Every `count`th run, from the `index`th.
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +105,8 @@ impl Study {
     }
 
     fn finish(&self, StudyRun { experiment, folder }: &StudyRun, stop: &Stop) -> Result<()> {
-        let mut run = if holds_run(folder) { Run::open(folder)? } else { Run::create(experiment.clone(), folder)? };
+        let run = if holds_run(folder) { Run::open(folder)? } else { Run::create(experiment.clone(), folder)? };
+        let mut run = run.saved_every(CHECKPOINT_INTERVAL);
         let trained = self.train(&mut run, stop);
         run.save().and(trained)?;
 
@@ -127,14 +131,7 @@ impl Study {
 
     fn train(&self, run: &mut Run, stop: &Stop) -> Result<()> {
         let is_spent = |progress: &Progress| self.budget().is_spent(progress.step, progress.games, progress.pieces);
-        let mut saved = Instant::now();
-        while !is_spent(&run.record.progress) {
-            run.step(stop)?;
-            if saved.elapsed() >= CHECKPOINT_INTERVAL {
-                run.save()?;
-                saved = Instant::now();
-            }
-        }
+        run.train(stop, is_spent, |_, _| {})?;
         // Whatever the budget counts, training on this experiment then gives the same run again.
         run.record.experiment.steps = run.record.progress.step;
         run.finish(stop)

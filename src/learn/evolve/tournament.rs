@@ -39,12 +39,9 @@ impl Tournament {
             let pairing = |(board, &sides): (usize, &[usize; 2])| Pairing { sides, seed: seed.child(board as u64) };
             tournament.last_round = pairs.iter().enumerate().map(pairing).collect();
             let games = Games { rules, cap: Cap::NONE, seed, stop };
-            let play = |(board, pair): (usize, &[usize; 2])| {
-                let duel = games.duel(pair.map(|entrant| &*entrants[entrant].player), board as u64);
-                stop.advance(1);
-                (duel.result(), duel.pieces())
-            };
-            let played: Vec<_> = pairs.par_iter().enumerate().with_max_len(1).map(play).collect();
+            let sides = |board: u64| pairs[board as usize].map(|entrant| &*entrants[entrant].player);
+            let duels = games.numbered_duels(pairs.len() as u64, sides).inspect(|_| stop.advance(1));
+            let played: Vec<_> = duels.map(|duel| (duel.result(), duel.pieces())).collect();
             stop.check()?;
             for (pair, (result, pieces)) in pairs.iter().zip(played) {
                 (0..2).for_each(|side| points[pair[side]] += result.map_or(0.5, |result| result.points(side)));

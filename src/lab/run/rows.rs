@@ -107,7 +107,7 @@ fn merge(spans: &[Arc<[Arc<Row>]>]) -> Arc<[Arc<Row>]> {
 }
 
 /// The places of the lowest and the highest of some items, the earlier first.
-pub(super) fn extremes<T>(items: &[T], value: impl Fn(&T) -> f64) -> [usize; 2] {
+pub fn extremes<T>(items: &[T], value: impl Fn(&T) -> f64) -> [usize; 2] {
     let order = |one: &usize, other: &usize| value(&items[*one]).total_cmp(&value(&items[*other]));
     let lowest = (0..items.len()).min_by(order).unwrap_or(0);
     let highest = (0..items.len()).max_by(order).unwrap_or(0);

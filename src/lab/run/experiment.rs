@@ -76,7 +76,7 @@ impl Experiment {
     }
 
     /// Without what makes no difference to how it trains, so that two can be compared.
-    pub(super) fn bare(&self) -> Self {
+    pub fn bare(&self) -> Self {
         Self {
             name: String::new(),
             about: String::new(),

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Leader;
 use crate::{
     base::{
         Seed,
         numbers::{count, measure},
     },
     choices,
-    lab::Leader,
     learn::{GameRecord, Judging, Method, Snapshot},
 };
 
@@ -17,6 +17,12 @@ const RECORD_MARGIN: f64 = 1.5;
 const SMALLEST_RECORD: u64 = 10;
 /// A stall is at least this many steps with no new champion, and as long as the run had been before it.
 const SHORTEST_STALL: u64 = 30;
+/// Blank players clear a line now and then by luck. One has learned to if it does so in this share of its test games.
+const GAMES_WITH_A_LINE: f64 = 0.9;
+/// One generation's pieces can be lucky or unlucky for everyone. So the level that a population has reached is the
+/// median of this many means, and it has collapsed only after this many steps below half of that.
+const LEVEL_STEPS: usize = 5;
+const COLLAPSE_STEPS: usize = 3;
 
 choices! {
     pub enum MilestoneKind as "milestone" {
@@ -61,7 +67,9 @@ impl Milestone {
         let Method { step, measure: what, .. } = method;
         let whole = count(self.value as u64);
         match self.kind {
-            MilestoneKind::FirstLine => "The first line is cleared".into(),
+            // Runs stored by the first release have this in step 1, before anything was learned.
+            MilestoneKind::FirstLine if self.step == 1 => "A line is cleared before any learning".into(),
+            MilestoneKind::FirstLine => "It has learned to clear lines".into(),
             MilestoneKind::FirstFour => "Four lines at once, for the first time".into(),
             MilestoneKind::Record => format!("A record: {whole} lines in one game"),
             MilestoneKind::Champion => {
@@ -84,31 +92,58 @@ impl Milestone {
 pub struct MilestoneTracker {
     record_lines: u64,
     seen_four: bool,
-    /// How games were judged when `best_mean` and `best_result` were reached.
+    /// Whether a champion has cleared lines reliably. `None` until one has been seen.
+    #[serde(default)]
+    clears_lines: Option<bool>,
+    /// How games were judged when `best_level` and `best_result` were reached.
     trial: Option<Judging>,
-    best_mean: Option<f64>,
+    #[serde(default)]
+    best_level: Option<f64>,
     #[serde(default)]
     lowest_mean: f64,
-
+    /// Of the last few steps, oldest first.
+    #[serde(default)]
+    recent_means: Vec<f64>,
     collapsed: bool,
     best_result: Option<f64>,
     last_gain: u64,
 }
 
 impl MilestoneTracker {
-    pub fn observe(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Vec<Milestone> {
+    /// `edited` says whether a setting changed in this step.
+    pub fn observe(
+        &mut self,
+        method: &Method,
+        step: u64,
+        edited: bool,
+        snapshot: &Snapshot,
+        champion: &Leader,
+    ) -> Vec<Milestone> {
         // A run from before there were milestones has had its firsts unseen.
         let joined_late = self.trial.is_none() && step > 1;
         if self.trial.replace(snapshot.trial) != Some(snapshot.trial) {
-            self.best_mean = None;
+            self.best_level = None;
             self.best_result = None;
             self.collapsed = false;
             self.lowest_mean = 0.0;
+            self.recent_means.clear();
         }
-        let mut found = self.games(step, snapshot, champion);
+        let mut found = Vec::from_iter(self.first_line(step, snapshot, champion));
+        found.extend(self.games(step, snapshot, champion));
         found.extend(self.champion(method, step, snapshot, champion));
-        found.extend(self.collapse(step, snapshot).filter(|_| !method.lower_is_better));
+        found.extend(self.collapse(step, edited, snapshot).filter(|_| !method.lower_is_better));
         if joined_late { Vec::new() } else { found }
+    }
+
+    /// There is nothing to tell if the first champion could already clear lines.
+    fn first_line(&mut self, step: u64, snapshot: &Snapshot, champion: &Leader) -> Option<Milestone> {
+        let games = &champion.individual.games;
+        let mut cleared = games.iter().filter(|game| game.lines > 0);
+        let is_reliable = cleared.clone().count() as f64 >= GAMES_WITH_A_LINE * games.len() as f64;
+        let before = self.clears_lines.replace(is_reliable || self.clears_lines == Some(true));
+        let game = cleared.next().filter(|_| is_reliable && before == Some(false) && champion.step == step)?;
+        let rank = champions_rank(snapshot);
+        Some(Milestone { step, kind: MilestoneKind::FirstLine, value: 1.0, rank, game: Some(game.seed) })
     }
 
     /// A learner with no population explores in training, so only its validation games can be played again.
@@ -129,9 +164,9 @@ impl MilestoneTracker {
             games().min_by_key(|(_, game)| std::cmp::Reverse(game.lines)).filter(|(_, game)| game.lines > 0)
         {
             let lines = best.1.lines;
-            if self.record_lines == 0 {
-                found.push(at(MilestoneKind::FirstLine, 1, best));
-                self.record_lines = lines;
+            // What comes before it clears lines reliably is only the mark to beat.
+            if step == 1 || self.clears_lines != Some(true) {
+                self.record_lines = self.record_lines.max(lines);
             } else if lines >= SMALLEST_RECORD && lines as f64 >= RECORD_MARGIN * self.record_lines as f64 {
                 found.push(at(MilestoneKind::Record, lines, best));
                 self.record_lines = lines;
@@ -147,13 +182,13 @@ impl MilestoneTracker {
     fn champion(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Option<Milestone> {
         let result = champion.individual.fitness;
         let before = self.best_result.replace(result).filter(|_| champion.trial == snapshot.trial);
-        let rank = if snapshot.contender.is_some() { snapshot.individuals.len() as u32 } else { 0 };
+        let rank = champions_rank(snapshot);
         let Some(before) = before else {
             self.best_result = self.best_result.filter(|_| champion.trial == snapshot.trial);
             self.last_gain = step;
             return None;
         };
-        // Where players fight, the title is won in duels, whatever the sparring says.
+        // Where players fight, the champion is chosen by duels, and not by its fitness.
         let is_new = if method.fights { champion.step == step } else { !method.at_least_as_good(before, result) };
         if is_new {
             self.last_gain = step;
@@ -165,15 +200,22 @@ impl MilestoneTracker {
         (waited == self.last_gain.max(SHORTEST_STALL)).then_some(stall)
     }
 
-    /// The population's mean has fallen below half of its best. It must mostly recover before it can collapse again.
-    fn collapse(&mut self, step: u64, snapshot: &Snapshot) -> Option<Milestone> {
+    /// The population's mean has fallen below half of its best level. After an edit, that needs no further proof.
+    /// It must mostly recover before it can collapse again.
+    fn collapse(&mut self, step: u64, edited: bool, snapshot: &Snapshot) -> Option<Milestone> {
         let size = snapshot.individuals.len();
         let mean = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
-        let best = self.best_mean.unwrap_or(mean).max(mean);
-        self.best_mean = Some(best);
         // A mean that has only just climbed past zero halves at every wobble, so its climb counts too.
         self.lowest_mean = self.lowest_mean.min(mean);
-        let begins = !self.collapsed && size > 1 && best > 0.0 && mean < 0.5 * (best + self.lowest_mean);
+        self.recent_means.push(mean);
+        self.recent_means.drain(..self.recent_means.len().saturating_sub(LEVEL_STEPS));
+        let mut sorted: [f64; LEVEL_STEPS] = self.recent_means[..].try_into().ok()?;
+        sorted.sort_by(f64::total_cmp);
+        let best = self.best_level.map_or(sorted[LEVEL_STEPS / 2], |best| best.max(sorted[LEVEL_STEPS / 2]));
+        self.best_level = Some(best);
+        let judged = &self.recent_means[LEVEL_STEPS - if edited { 1 } else { COLLAPSE_STEPS }..];
+        let is_low = judged.iter().all(|mean| *mean < 0.5 * (best + self.lowest_mean));
+        let begins = !self.collapsed && size > 1 && best > 0.0 && is_low;
         self.collapsed = begins || (self.collapsed && mean < 0.8 * best);
         begins.then_some(Milestone {
             step,
@@ -183,4 +225,9 @@ impl MilestoneTracker {
             game: None,
         })
     }
+}
+
+/// Where a new champion stands in its step: first, or one past the last if it is the step's contender.
+fn champions_rank(snapshot: &Snapshot) -> u32 {
+    if snapshot.contender.is_some() { snapshot.individuals.len() as u32 } else { 0 }
 }

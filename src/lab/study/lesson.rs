@@ -4,16 +4,14 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{
-    Assignment, Experiment, PRESETS,
-    study::{Findings, Gauge, SEEDS_ABREAST, Study},
-};
+use super::{Findings, Gauge, SEEDS_ABREAST, Study};
 use crate::{
     base::{
         Error, Result,
         files::{self, Catalogue, Format, Source},
     },
     catalogue, choices,
+    lab::run::{Assignment, Experiment, PRESETS},
     settings::{Declaration, Value},
 };
 

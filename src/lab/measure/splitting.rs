@@ -6,9 +6,9 @@
 
 use rayon::prelude::*;
 
-use super::statistics::{Estimate, quantile};
+use super::statistics::Estimate;
 use crate::{
-    base::{Result, Seed, Stop},
+    base::{Result, Seed, Stop, numbers::quantile},
     game::{Game, Movement, Overflow, Randomizer, Rules, Status},
     player::{Player, Thinker},
     require,

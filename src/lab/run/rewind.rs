@@ -8,20 +8,24 @@ use std::{
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 
-use super::{Lineage, births::fingerprint, budgets, journal::Journal};
+use super::{CHECKPOINT, Progress, RunRecord, folder::STATES};
 use crate::{
     base::{Error, Result, Stop, cbor},
-    lab::{
-        Progress, RunRecord,
-        folder::{CHECKPOINT, STATES},
-    },
-    learn::{Snapshot, Stepper},
+    lab::history::{Journal, Lineage, fingerprint},
+    learn::{HISTORY_BUDGET, Snapshot, Stepper},
+    settings::Settings,
 };
 
 /// In seconds of training.
 const SHORTEST_INTERVAL: f64 = 0.2;
 /// States take at most one part in this many of the time.
 const WORK_PER_STATE: f64 = 100.0;
+
+/// The bytes that births may take, and those that saved states may.
+pub(super) fn budgets(settings: &Settings) -> (u64, u64) {
+    let bytes = (settings.get(&HISTORY_BUDGET) * f64::from(1 << 20)) as u64;
+    (bytes / 4 * 3, bytes / 4)
+}
 
 /// The saved states of a run that this process is training.
 pub struct StateLog {
@@ -101,7 +105,7 @@ fn restore(record: &RunRecord, step: u64) -> Result<(RunRecord, Box<dyn Stepper>
 impl Lineage {
     /// Runs the steps up to `last` again, starting before `first`, and shows each to `each`. Gives the run as it
     /// then was.
-    pub(in crate::lab) fn rerun(
+    pub fn rerun(
         &self,
         record: &RunRecord,
         (first, last): (u64, u64),

@@ -77,12 +77,13 @@ impl League {
     pub fn play(players: &[&dyn Player], games: Games, count: u64, finished: impl Fn() + Sync) -> Self {
         let mut records = vec![vec![DuelRecord::default(); players.len()]; players.len()];
         for (one, other) in pairs(players.len()) {
-            let play = |number: u64| {
-                let duel = games.duel([players[one], players[other]], number);
+            let both_records = |duel: Duel| {
                 finished();
                 duel.result().map(|result| [0, 1].map(|side| DuelRecord::of(&duel, result, side)))
             };
-            let sums = games.numbers(count).filter_map(play).reduce_with(|a, b| [a[0].plus(b[0]), a[1].plus(b[1])]);
+            let duels = games.numbered_duels(count, |_| [players[one], players[other]]).map(both_records);
+            // A duel has no result only after a stop.
+            let sums = duels.while_some().reduce_with(|a, b| [a[0].plus(b[0]), a[1].plus(b[1])]);
             [records[one][other], records[other][one]] = sums.unwrap_or_default();
         }
         Self(records)

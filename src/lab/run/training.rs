@@ -1,35 +1,47 @@
-use std::path::Path;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use super::{
-    Experiment, History, Progress, Row, RunRecord,
+    CHAMPION, CHECKPOINT, Experiment, History, METRICS, Progress, Row, RunRecord,
     branch::copy_relatives,
     checkpoint::{self, Head},
-    folder::{BIRTHS, CHAMPION, CHECKPOINT, EXPERIMENT, Folder, METRICS, WEIGHTS},
-    lineage::{BirthLog, Lineage, StateLog},
+    folder::{BIRTHS, EXPERIMENT, Folder, WEIGHTS},
     metrics::MetricsFile,
     record::require_checkpoint,
-    statistics::quantile,
+    rewind::{StateLog, budgets},
     step::Stepped,
 };
 use crate::{
     base::{
         Error, Result, Seed, Stop,
         files::{self, Format},
+        numbers::quantile,
+        panic_message,
     },
+    lab::history::{BirthLog, Lineage},
     learn::{Snapshot, Stepper},
 };
+
+pub(super) const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
+/// Checkpoints that are slow to write come further apart, to take one part in this many of the time.
+const WORK_PER_CHECKPOINT: u32 = 20;
 
 /// A run that this process is training, in its folder.
 pub struct Run {
     pub record: RunRecord,
     /// What had to be put right to open it.
     pub notice: Option<String>,
-
     learner: Box<dyn Stepper>,
     folder: Folder,
     metrics: MetricsFile,
     births: BirthLog,
     states: StateLog,
+    unsaved: bool,
+    next_save: Instant,
+    save_interval: Duration,
 }
 
 impl Run {
@@ -65,11 +77,22 @@ impl Run {
     }
 
     fn assemble(record: RunRecord, lineage: Lineage, learner: Box<dyn Stepper>, folder: Folder) -> Result<Self> {
-        let births = BirthLog::open(&record, lineage)?;
+        let births = BirthLog::open(lineage, budgets(&record.experiment.settings).0)?;
         let states = StateLog::open(&record)?;
         let file = folder.file(METRICS);
         let metrics = MetricsFile::start(file.clone(), record.experiment.method, &file, record.progress.logged())?;
-        let run = Self { record, notice: None, learner, folder, metrics, births, states };
+        let run = Self {
+            record,
+            notice: None,
+            learner,
+            folder,
+            metrics,
+            births,
+            states,
+            unsaved: false,
+            next_save: Instant::now(),
+            save_interval: CHECKPOINT_INTERVAL,
+        };
         run.save_experiment()?;
         write_champion(&run.folder, &run.record).map(|()| run)
     }
@@ -105,7 +128,7 @@ impl Run {
             &record.folder.join(METRICS),
             progress.logged(),
         )?;
-        lineage.copy(progress.step, path)?;
+        lineage.copy(progress.step, &folder.file(BIRTHS))?;
         StateLog::copy(record, progress.step, path)?;
         write_checkpoint(folder, record, learner)?;
         record.experiment.write(&folder.file(EXPERIMENT))?;
@@ -114,7 +137,28 @@ impl Run {
 
     /// Gives the newest leader its chance to be the champion. Call it when training ends or pauses, before saving.
     pub fn finish(&mut self, stop: &Stop) -> Result<()> {
-        self.record.hold_play_off(stop)
+        self.unsaved |= self.record.awaits_play_off();
+        catch_crash(|| self.record.hold_play_off(stop))
+    }
+
+    /// For a run that is cheap to repeat, and one of many: its checkpoints come this far apart, from now on.
+    pub fn saved_every(self, interval: Duration) -> Self {
+        Self { save_interval: interval, next_save: Instant::now() + interval, ..self }
+    }
+
+    /// The training loop. Takes steps until `is_done`, shows each to `each`, and writes checkpoints as they fall due.
+    pub fn train(
+        &mut self,
+        stop: &Stop,
+        is_done: impl Fn(&Progress) -> bool,
+        mut each: impl FnMut(&Self, Snapshot),
+    ) -> Result<()> {
+        while !is_done(&self.record.progress) {
+            let snapshot = catch_crash(|| self.step(stop))?;
+            each(self, snapshot);
+            self.save_if_due()?;
+        }
+        Ok(())
     }
 
     /// Takes one step. If it is stopped or fails, nothing has changed.
@@ -132,6 +176,7 @@ impl Run {
         self.record.progress = progress;
         self.learner = learner;
         self.births = births;
+        self.unsaved = true;
         Ok(snapshot)
     }
 
@@ -162,12 +207,36 @@ impl Run {
         write_checkpoint(&self.folder, &self.record, &*self.learner)?;
         write_champion(&self.folder, &self.record)?;
         // Only now, since a resumed run needs the whole generation that its checkpoint has.
-        self.births.prune(self.record.champions_place())
+        self.births.prune(self.record.champions_place())?;
+        self.unsaved = false;
+        Ok(())
+    }
+
+    pub(super) fn save_if_changed(&mut self) -> Result<()> {
+        if self.unsaved { self.save() } else { Ok(()) }
+    }
+
+    pub(super) fn save_if_due(&mut self) -> Result<()> {
+        let started = Instant::now();
+        if self.unsaved && started >= self.next_save {
+            self.save()?;
+            self.next_save = Instant::now() + self.save_interval.max(started.elapsed() * WORK_PER_CHECKPOINT);
+        }
+        Ok(())
     }
 
     pub fn save_experiment(&self) -> Result<()> {
         self.record.experiment.write(&self.folder.file(EXPERIMENT))
     }
+}
+
+/// A run is as it was after a panic too, since steps and play-offs work on a copy.
+fn catch_crash<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(crashed(&*panic)))
+}
+
+pub(super) fn crashed(panic: &(dyn std::any::Any + Send)) -> Error {
+    Error::Failure(format!("the learner crashed, which is a bug: {}", panic_message(panic)))
 }
 
 /// Keeps a damaged history under a free name, and says so.

@@ -8,15 +8,16 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Experiment, Run, RunRecord,
-    folder::{BRANCH, BRANCHES, CHECKPOINT, FILES, Folder, is_half_copied, require_vacant, unused_folder},
-    lineage::Lineage,
+    CHECKPOINT, Experiment, Run, RunRecord,
+    folder::{BRANCH, BRANCHES, FILES, Folder, is_half_copied, require_vacant},
+    unused_folder,
 };
 use crate::{
     base::{
         Error, Result, Stop,
         files::{self, Format, Source},
     },
+    lab::history::Lineage,
     require,
 };
 

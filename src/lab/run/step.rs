@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
-use super::{Leader, Progress, RunRecord, lineage::Milestone};
+use super::{Progress, RunRecord};
 use crate::{
     base::{Error, Result, Stop, lock},
+    lab::history::{Leader, Milestone},
     learn::{Id, Individual, Snapshot, Stepper},
 };
 
@@ -60,9 +61,10 @@ impl RunRecord {
         progress.games += snapshot.games;
         progress.pieces += snapshot.pieces;
         progress.seconds += started.elapsed().as_secs_f64();
+        let edited = settings != self.experiment.settings_at(step - 1);
         let champion = progress.champion.as_ref();
-        let milestones =
-            champion.map_or(Vec::new(), |champion| progress.lookout.observe(method, step, &snapshot, champion));
+        let milestones = champion
+            .map_or(Vec::new(), |champion| progress.milestones.observe(method, step, edited, &snapshot, champion));
         Ok(Stepped { learner, snapshot, progress, milestones })
     }
 }

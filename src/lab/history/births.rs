@@ -10,12 +10,11 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Genealogy, Generation, Milestone, MilestoneKind, Place, TreeNode, budgets,
+    Genealogy, Generation, Leaders, Milestone, MilestoneKind, Place, TreeNode,
     journal::{Journal, JournalEntry},
 };
 use crate::{
     base::{Error, Result, Seed, Stop, cbor, files::Format},
-    lab::{Leaders, RunRecord, folder::BIRTHS},
     learn::{GameRecord, Id, Individual, Judging, Parent, Snapshot},
     player::Player,
     require,
@@ -39,7 +38,7 @@ struct Summary {
 
 /// The second part.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Details {
+pub struct Details {
     pub trial: Judging,
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
@@ -70,21 +69,14 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    pub fn read(record: &RunRecord) -> Result<Self> {
-        let path = record.folder.join(BIRTHS);
+    /// Reads the first `steps` steps from a file. A missing file is an empty history.
+    pub fn read_file(path: &Path, steps: u64) -> Result<Self> {
         let mut tree = Genealogy::default();
-        let journal = Journal::read(&path, steps_until(record.progress.step), |bytes| tree.add(cbor::read(bytes)?))?;
-        require!(
-            journal
-                .last_step()
-                .map_or(!record.progress.has_births || !path.exists(), |last| last == record.progress.step),
-            "{} is damaged, so the run's past cannot be shown. The run itself still opens and resumes",
-            path.display()
-        );
+        let journal = Journal::read(path, steps_until(steps), |bytes| tree.add(cbor::read(bytes)?))?;
         Ok(Self { tree, journal })
     }
 
-    pub(super) fn details(&self, step: u64) -> Result<Details> {
+    pub fn details(&self, step: u64) -> Result<Details> {
         let found = self.journal.up_to(step)?.filter(|(found, _)| *found == step);
         let (_, bytes) = found.ok_or_else(|| Error::Input(format!("the history has no step {step}")))?;
         let (summary, details) = self.decode(&bytes)?;
@@ -102,7 +94,7 @@ impl Lineage {
     }
 
     /// Those at `places`, in their order, and without their parents. `None` if their genes are not stored.
-    pub(super) fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
+    pub fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
         // Back to where their ancestors are stored in full, then forwards through the changes.
         let mut wanted = BTreeMap::<u64, BTreeSet<u32>>::new();
         places.iter().for_each(|place| _ = wanted.entry(place.step).or_default().insert(place.rank));
@@ -132,10 +124,10 @@ impl Lineage {
     }
 
     /// The part up to `step`, in a new file.
-    pub(in crate::lab) fn copy(&self, step: u64, folder: &Path) -> Result<()> {
+    pub fn copy(&self, step: u64, path: &Path) -> Result<()> {
         let early =
             |record: &Result<JournalEntry>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
-        Journal::write(&folder.join(BIRTHS), self.journal.records().take_while(early)).map(drop)
+        Journal::write(path, self.journal.records().take_while(early)).map(drop)
     }
 }
 
@@ -203,7 +195,7 @@ impl BirthEntry {
 }
 
 /// Of everyone's id, fitness and genes. Of a large genome, evenly spaced genes stand for all.
-pub(super) fn fingerprint(individuals: &[Individual]) -> u64 {
+pub fn fingerprint(individuals: &[Individual]) -> u64 {
     const MOST_GENES: usize = 64;
     let parts = individuals.iter().flat_map(|individual| {
         let genes = individual.player.genes();
@@ -231,11 +223,11 @@ pub struct BirthLog {
 }
 
 impl BirthLog {
-    pub fn open(record: &RunRecord, Lineage { tree, journal }: Lineage) -> Result<Self> {
+    pub fn open(Lineage { tree, journal }: Lineage, budget: u64) -> Result<Self> {
         let lineage = Lineage { tree, journal: journal.for_appending()? };
         let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
         let ranks = newest.iter().flat_map(|details| &details.entries).map(BirthEntry::id).zip(0..).collect();
-        Ok(Self { lineage, ranks, budget: budgets(&record.experiment.settings).0 })
+        Ok(Self { lineage, ranks, budget })
     }
 
     /// Whether births are logged at all.

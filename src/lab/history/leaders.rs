@@ -17,7 +17,7 @@ pub struct Leader {
 pub struct Leaders(Vec<Leader>);
 
 impl Leaders {
-    pub(super) fn push(&mut self, leader: Leader) {
+    pub fn push(&mut self, leader: Leader) {
         /// About half of what all the leaders may weigh.
         const BYTES: usize = 8 << 20;
         let now = leader.step;
@@ -30,12 +30,12 @@ impl Leaders {
         });
     }
 
-    pub(super) fn only_newest(&self) -> Self {
+    pub fn only_newest(&self) -> Self {
         Self(self.0.last().into_iter().cloned().collect())
     }
 
     /// Those from before `later`, and then `later`.
-    pub(super) fn before(&self, later: &Self) -> Self {
+    pub fn before(&self, later: &Self) -> Self {
         let earlier = self.0.iter().filter(|leader| later.0.first().is_some_and(|first| leader.step < first.step));
         Self(earlier.chain(&later.0).cloned().collect())
     }

@@ -7,14 +7,7 @@
 use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 
 use crate::base::numbers::measure;
-
-/// The value with a share `p` of `sorted` below it, interpolated between neighbours.
-pub fn quantile(sorted: &[f64], p: f64) -> f64 {
-    let position = p * (sorted.len() - 1) as f64;
-    let below = sorted[position.floor() as usize];
-    let above = sorted[position.ceil() as usize];
-    below + (above - below) * position.fract()
-}
+pub use crate::base::numbers::quantile;
 
 /// What a sample may have missed on one side of its mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,11 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::{Lineage, Place};
+use super::{genes_like, statistics::Estimate};
 use crate::{
     base::{Result, Stop, numbers::spread},
     game::{Cap, Rules},
-    lab::{RunRecord, genes_like, statistics::Estimate},
+    lab::{
+        history::{Lineage, Place},
+        run::RunRecord,
+    },
     learn::{GameRecord, Judging, Stream},
     player::Player,
 };
@@ -62,15 +65,6 @@ pub struct Descent {
     pub ancestors: Vec<Ancestor>,
     /// The champion's place in the step that it led.
     pub end: Option<Place>,
-}
-
-impl RunRecord {
-    /// One past the last rank, if the champion is a contender.
-    pub fn champions_place(&self) -> Option<Place> {
-        let champion = self.progress.champion.as_ref()?;
-        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
-        Some(Place { step: champion.step, rank: rank as u32 })
-    }
 }
 
 impl Descent {

@@ -11,7 +11,7 @@ use crate::{
     require,
 };
 
-pub(super) const EXPERIMENT: &str = "experiment.ron";
+pub const EXPERIMENT: &str = "experiment.ron";
 pub const METRICS: &str = "metrics.csv";
 pub const CHAMPION: &str = "champion.ron";
 pub const CHECKPOINT: &str = "checkpoint.bin";
@@ -58,7 +58,7 @@ pub fn is_run_file(path: &Path) -> bool {
 }
 
 /// A name may come from a file, and must not lead into another folder.
-pub(super) fn folder_name(name: &str) -> String {
+pub fn folder_name(name: &str) -> String {
     name.chars().take(80).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
 }
 

@@ -129,7 +129,7 @@ impl Evaluation {
         }
     }
 
-    pub(super) fn share_survived(&self) -> f64 {
+    pub fn share_survived(&self) -> f64 {
         self.survived as f64 / self.games.max(1) as f64
     }
 

@@ -8,16 +8,16 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Experiment, History, Leader, Leaders,
+    CHECKPOINT, Experiment, History, METRICS,
     champion::PlayOff,
     checkpoint::{self, Head},
-    folder::{CHECKPOINT, EXPERIMENT, METRICS, is_half_copied},
-    lineage::MilestoneTracker,
+    folder::{EXPERIMENT, is_half_copied},
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
     diagram::Diagram,
     game::Rules,
+    lab::history::{Leader, Leaders, MilestoneTracker, Place},
     learn::{Arena, CutOffs, Snapshot, Stepper},
     player::{Player, SavedPlayer},
     require,
@@ -55,8 +55,8 @@ pub struct Progress {
     /// Whether `births.bin` has the last step.
     #[serde(default)]
     pub has_births: bool,
-    #[serde(default)]
-    pub lookout: MilestoneTracker,
+    #[serde(default, rename = "lookout")]
+    pub milestones: MilestoneTracker,
 }
 
 impl Progress {
@@ -162,6 +162,13 @@ impl RunRecord {
         self.experiment.seed.expect("a run is given a seed as it starts")
     }
 
+    /// One past the last rank, if the champion is a contender.
+    pub fn champions_place(&self) -> Option<Place> {
+        let champion = self.progress.champion.as_ref()?;
+        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
+        Some(Place { step: champion.step, rank: rank as u32 })
+    }
+
     /// The settings that the next step will use.
     pub fn settings(&self) -> Settings {
         self.experiment.settings_at(self.progress.step + 1)
@@ -179,7 +186,7 @@ impl RunRecord {
         chosen.map(|chosen| chosen.player.clone()).collect()
     }
 
-    pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
+    pub fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
         Arena {
             rules: &self.experiment.rules,
             settings,

@@ -76,7 +76,7 @@ impl History {
     }
 }
 
-pub(super) fn read_rows(
+pub fn read_rows(
     path: &Path,
     method: &Method,
     steps: RangeInclusive<u64>,

@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, io};
 
-use super::{Genealogy, Place, TreeNode};
+use super::{Genealogy, Generation, Place, TreeNode};
 
-/// An individual whose last generation has yet to come.
+/// An individual whose row cannot be written until it has died.
 struct Living {
     id: u64,
     ancestors: Vec<u64>,
@@ -14,7 +14,8 @@ struct Living {
 
 impl Genealogy {
     /// Rows come in order of death, which the standard allows, so only one generation is held at a time.
-    /// With `one_parent`, a child lists only the parent that gave it more genes, so that the result is a tree.
+    /// `one_parent` makes it one tree: a child lists only the parent that gave it more genes, and if several have no
+    /// parent, they descend from an added root.
     /// `champion` has a row too if it never played in a generation, as the mean of a distribution does not.
     pub fn write_phylogeny(
         &self,
@@ -33,12 +34,22 @@ impl Genealogy {
             "family",
             "genes_changed",
         ])?;
+        let champion = champion.filter(|(place, _)| self.is_contender(*place));
+        let founders = self.generations().flat_map(Generation::places).filter(|place| self.parent(*place).is_none());
+        let needs_root = one_parent && founders.count() + usize::from(champion.is_some()) > 1;
+        let ends = self.generations.first().zip(self.generations.last()).filter(|_| needs_root);
+        let root =
+            ends.map(|(first, last)| (last.first_number + u64::from(last.size) + 1, first.step.saturating_sub(1)));
+        let no_parent = root.map_or("[none]".into(), |(id, _)| format!("[{id}]"));
+        if let Some((id, origin)) = root {
+            writer.serialize((id, "[none]", origin, origin + 1, "", "", 0, 0))?;
+        }
         let mut write = |ended: HashMap<u32, Living>, death: &str| {
             let mut ended: Vec<Living> = ended.into_values().collect();
             ended.sort_by_key(|it| it.id);
             ended.into_iter().try_for_each(|Living { id, ancestors, origin, node }| {
                 let ancestors =
-                    if ancestors.is_empty() { "[none]".into() } else { serde_json::json!(ancestors).to_string() };
+                    if ancestors.is_empty() { no_parent.clone() } else { serde_json::json!(ancestors).to_string() };
                 writer.serialize((id, ancestors, origin, death, node.fitness, node.rank + 1, node.family, node.changed))
             })
         };
@@ -60,8 +71,8 @@ impl Genealogy {
             write(std::mem::replace(&mut living, next), &generation.step.to_string())?;
         }
         write(living, "")?;
-        if let Some((place, fitness)) = champion.filter(|(place, _)| self.is_contender(*place)) {
-            writer.serialize((self.number(place), "[none]", place.step, "", fitness, "", 0, 0))?;
+        if let Some((place, fitness)) = champion {
+            writer.serialize((self.number(place), &no_parent, place.step, "", fitness, "", 0, 0))?;
         }
         writer.flush()
     }

@@ -2,34 +2,29 @@
 
 use std::{
     io::{self, Write},
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     thread::{self, JoinHandle},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use super::{
     Experiment, Run, RunRecord,
-    lineage::{Lineage, Population},
+    training::{CHECKPOINT_INTERVAL, crashed},
 };
 use crate::{
-    base::{Error, Result, Stop, lock, panic_message},
+    base::{Error, Result, Stop, lock},
     diagram::Diagram,
+    lab::history::{Lineage, Population},
     learn::Snapshot,
 };
-
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
-/// Checkpoints that are slow to write come further apart, to take one part in this many of the time.
-const WORK_PER_CHECKPOINT: u32 = 20;
 
 /// What there is to show of a step. It holds only a sample of the players, so that the others can be freed.
 pub struct LastStep {
     pub population: Arc<Population>,
-
-    /// The learner's own.
+    /// The learner's picture of its own state.
     pub diagram: Diagram,
 }
 
@@ -58,11 +53,11 @@ pub struct TrainerStatus {
     pub lineage: Lineage,
     /// Training goes on until this many steps are done.
     pub goal: u64,
-    /// On its way there, it waits after this step until it is let go further.
+    /// Training waits after this step until the permit is raised, so that the screen can keep up.
     pub permit: u64,
     /// Whether a step or a play-off is under way, as one can still be just after a pause.
     pub stepping: bool,
-    /// If not, no players are kept, so all of a generation's losers are freed before the next is bred.
+    /// Whether anyone looks at `last_step`. If not, no players are kept, so all of a generation's losers are freed before the next is bred.
     watched: bool,
     /// Why training has halted.
     pub failure: Option<Error>,
@@ -100,14 +95,7 @@ impl Trainer {
         let status = Arc::new(Mutex::new(status));
         let stop = Stop::default();
         let (requests, inbox) = mpsc::channel();
-        let worker = Worker {
-            unsaved: false,
-            run,
-            status: status.clone(),
-            stop: stop.clone(),
-            has_stepped: false,
-            next_save: Instant::now(),
-        };
+        let worker = Worker { run, status: status.clone(), stop: stop.clone(), has_stepped: false };
         Self { status, requests, stop, thread: Some(thread::spawn(move || worker.work(&inbox))) }
     }
 
@@ -195,8 +183,6 @@ struct Worker {
     status: Arc<Mutex<TrainerStatus>>,
     stop: Stop,
     has_stepped: bool,
-    unsaved: bool,
-    next_save: Instant,
 }
 
 impl Worker {
@@ -217,10 +203,12 @@ impl Worker {
                     lock(&self.status).stepping = true;
                     let stepped = self.step().and_then(|()| self.finish_if_paused());
                     lock(&self.status).stepping = false;
-                    stepped.and_then(|()| self.save_if_due())
+                    stepped
                 }
-                Err(RecvTimeoutError::Timeout) => self.save_if_due(),
+                Err(RecvTimeoutError::Timeout) => self.run.save_if_due(),
             };
+            // Saving may have pruned it.
+            lock(&self.status).lineage = self.run.lineage().clone();
             if let Err(failure) = outcome
                 && failure != Error::Stopped
             {
@@ -229,10 +217,10 @@ impl Worker {
             }
         }
         inbox.try_iter().for_each(|request| request(&mut self.run));
-        self.save()?;
+        self.run.save_if_changed()?;
         // The work is safe by now, so a user who will not wait for this loses nothing.
         self.play_off(&Stop::default())?;
-        self.save()?;
+        self.run.save_if_changed()?;
         self.run.save_experiment()
     }
 
@@ -245,54 +233,35 @@ impl Worker {
             return Ok(());
         }
         lock(&self.status).stepping = true;
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.run.finish(stop)));
-        self.unsaved = true;
+        let outcome = self.run.finish(stop);
         let mut status = lock(&self.status);
         status.record = Arc::new(self.run.record.clone());
         status.stepping = false;
-        outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))
+        outcome
     }
 
+    /// Only one, since requests are served between steps.
     fn step(&mut self) -> Result<()> {
         self.has_stepped = true;
         self.stop.begin("", 0);
-        // The run is as it was after a panic too, since a step works on a copy.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.run.step(&self.stop)));
-        let snapshot = outcome.unwrap_or_else(|panic| Err(crashed(&*panic)))?;
-        let watched = lock(&self.status).watched;
-        let last_step = watched.then(|| Arc::new(LastStep::of(self.run.record.progress.step, snapshot)));
-        self.unsaved = true;
-        let record = Arc::new(self.run.record.clone());
-        let mut status = lock(&self.status);
-        status.record = record;
-        status.lineage = self.run.lineage().clone();
-        let outdated = std::mem::replace(&mut status.last_step, last_step);
-        // Freeing a large population takes a while, and must not keep the window waiting for the lock.
-        drop(status);
-        drop(outdated);
-        Ok(())
-    }
-
-    fn save(&mut self) -> Result<()> {
-        if self.unsaved {
-            self.run.save()?;
-            self.unsaved = false;
-            // Saving may have pruned it.
-            lock(&self.status).lineage = self.run.lineage().clone();
-        }
-        Ok(())
-    }
-
-    fn save_if_due(&mut self) -> Result<()> {
-        let started = Instant::now();
-        if self.unsaved && started >= self.next_save {
-            self.save()?;
-            self.next_save = Instant::now() + CHECKPOINT_INTERVAL.max(started.elapsed() * WORK_PER_CHECKPOINT);
-        }
-        Ok(())
+        let next = self.run.record.progress.step + 1;
+        self.run.train(
+            &self.stop,
+            |progress| progress.step >= next,
+            |run, snapshot| publish(&self.status, run, snapshot),
+        )
     }
 }
 
-fn crashed(panic: &(dyn std::any::Any + Send)) -> Error {
-    Error::Failure(format!("the learner crashed, which is a bug: {}", panic_message(panic)))
+fn publish(status: &Mutex<TrainerStatus>, run: &Run, snapshot: Snapshot) {
+    let watched = lock(status).watched;
+    let last_step = watched.then(|| Arc::new(LastStep::of(run.record.progress.step, snapshot)));
+    let record = Arc::new(run.record.clone());
+    let mut status = lock(status);
+    status.record = record;
+    status.lineage = run.lineage().clone();
+    let outdated = std::mem::replace(&mut status.last_step, last_step);
+    // Freeing a large population takes a while, and must not keep the window waiting for the lock.
+    drop(status);
+    drop(outdated);
 }

@@ -5,10 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Leader, Progress, RunRecord};
+use super::{Progress, RunRecord};
 use crate::{
     base::{Result, Stop},
     game::{Cap, Duel},
+    lab::history::Leader,
     learn::{Arena, GameRecord, Games, Individual, Judging, Stream, VALIDATION_EVERY, VALIDATION_GAMES},
 };
 

@@ -1,0 +1,18 @@
+//! What a run remembers of its past: every birth, its families, its leaders and its milestones.
+
+mod births;
+mod families;
+mod genealogy;
+mod journal;
+mod leaders;
+mod milestones;
+mod phylogeny;
+mod population;
+
+pub use births::{BirthLog, Lineage, fingerprint};
+pub use families::HUES;
+pub use genealogy::{Genealogy, Generation, Place, TreeNode};
+pub use journal::Journal;
+pub use leaders::{Leader, Leaders};
+pub use milestones::{Milestone, MilestoneKind, MilestoneTracker};
+pub use population::Population;

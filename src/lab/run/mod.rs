@@ -1,0 +1,34 @@
+//! One run: its experiment, its folder, its training and champion, and going back to its past steps.
+
+mod assignment;
+mod branch;
+mod champion;
+mod checkpoint;
+mod curves;
+mod experiment;
+mod folder;
+mod metrics;
+mod preset;
+mod recall;
+mod record;
+mod rewind;
+mod rows;
+mod schedule;
+mod step;
+mod trainer;
+mod training;
+
+pub use assignment::Assignment;
+pub use branch::{Branch, branch_names, branches_of, new_branch_folder, original_of};
+pub use curves::Curves;
+pub use experiment::{ChosenParent, Experiment, SliderMove};
+pub use folder::{
+    CHAMPION, CHECKPOINT, EXPERIMENT, METRICS, delete_run, folder_name, holds_run, is_run_file, unused_folder,
+};
+pub use metrics::{Row, read_rows};
+pub use preset::{PRESETS, add_preset};
+pub use record::{Progress, RunRecord};
+pub use rows::{History, extremes};
+pub use schedule::{Cancelled, Change, Schedule};
+pub use trainer::{LastStep, Trainer, TrainerStatus};
+pub use training::Run;
