@@ -1,6 +1,6 @@
 //! A script made ready, so that any frame can be drawn from a time.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use emath::easing::cubic_out;
 
@@ -12,6 +12,7 @@ use super::{
 use crate::{
     base::{Error, Result, Stop},
     play::Event,
+    player::Player,
     require,
     scene::{Font, Placing, SMALL_PRINT, Scene},
     view::shot::{Entrance, LONGEST_SECONDS, Moment},
@@ -24,6 +25,7 @@ pub struct Reel {
     /// When each shot starts, and then when the last ends.
     pub starts: Vec<f64>,
     title: String,
+    players: Vec<Arc<dyn Player>>,
     /// The script's mistakes that did not keep it from being filmed, each with its line.
     pub warnings: Vec<String>,
 }
@@ -62,11 +64,16 @@ impl Reel {
         let warnings = footage.iter().enumerate().flat_map(|(index, shot)| {
             shot.warnings.iter().map(move |warning| script.blame(index, Error::input(warning)).to_string())
         });
-        Ok(Self { warnings: warnings.collect(), footage, starts, title: script.title.clone() })
+        Ok(Self { players: cast.players.take(), warnings: warnings.collect(), footage, starts, title: script.title.clone() })
     }
 
     pub fn seconds(&self) -> f64 {
         self.starts[self.footage.len()]
+    }
+
+    /// A sentence for each outside bot that has forfeited games in the film so far.
+    pub fn forfeits(&self) -> impl Iterator<Item = String> {
+        self.players.iter().filter_map(|player| player.forfeits())
     }
 
     pub fn chimes(&self, shot: usize) -> bool {

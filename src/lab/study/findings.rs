@@ -4,13 +4,14 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use crate::{
-    base::names::Choice,
-    base::numbers::{count, measure},
+    base::{
+        names::Choice,
+        numbers::{count, measure},
+    },
     choices,
     lab::{
-        Experiment, History, Row,
-        history::extremes,
-        statistics::{Estimate, pairs},
+        measure::statistics::{Estimate, pairs},
+        run::{Experiment, History, Row, extremes},
     },
     learn::CutOffs,
 };
@@ -39,8 +40,12 @@ fn over_seeds(samples: &[RunFigure]) -> Estimate {
 /// One finished run.
 #[derive(Clone)]
 pub struct RunResult {
+    /// Its folder's name, if it belongs to no study.
+    pub name: Option<String>,
     pub history: History,
     pub champion: RunFigure,
+    /// In the last step. 0 if the learner does not measure it.
+    pub diversity: f64,
     /// In training, and in the final games.
     pub cut_offs: [CutOffs; 2],
 }

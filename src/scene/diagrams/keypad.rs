@@ -6,15 +6,15 @@ use crate::{
 };
 
 const TITLE: &str = "Keys: the best is pressed";
-/// Each key's name, the wordings for its cap, and its column and row, as on a keyboard.
-const CAPS: [(&str, &[&str], f32, f32); 7] = [
-    ("anticlockwise", &["anticlockwise", "↺"], 0.0, 0.0),
-    ("clockwise", &["clockwise", "↻"], 1.0, 0.0),
-    ("none", &["none"], 2.0, 0.0),
-    ("left", &["←"], 0.0, 1.0),
-    ("down", &["↓"], 1.0, 1.0),
-    ("right", &["→"], 2.0, 1.0),
-    ("drop", &["drop"], 1.0, 2.0),
+/// Each key's name, the wordings for its cap, and its column, row and width, as on a keyboard.
+const CAPS: [(&str, &[&str], f32, f32, f32); 7] = [
+    ("anticlockwise", &["anticlockwise", "↺"], 0.0, 0.0, 1.0),
+    ("clockwise", &["clockwise", "↻"], 1.0, 0.0, 1.0),
+    ("none", &["none"], 2.0, 0.0, 1.0),
+    ("left", &["←"], 0.0, 1.0, 1.0),
+    ("down", &["↓"], 1.0, 1.0, 1.0),
+    ("right", &["→"], 2.0, 1.0, 1.0),
+    ("drop", &["drop"], 0.0, 2.0, 3.0),
 ];
 
 pub fn draw(scene: &mut Scene, room: Rect, Keypad(keys): &Keypad) {
@@ -22,10 +22,9 @@ pub fn draw(scene: &mut Scene, room: Rect, Keypad(keys): &Keypad) {
     let pitch = (area.size() / 3.0).min(vec2(74.0, 50.0));
     let area = Rect::from_center_size(area.center(), pitch * 3.0);
     title.draw(scene, area);
-    for (name, caps, column, row) in CAPS {
+    for (name, caps, column, row, width) in CAPS {
         let Some(&(_, value, pressed)) = keys.iter().find(|(known, ..)| *known == name) else { continue };
-        let place = Rect::from_min_size(area.min + pitch * vec2(column, row), pitch).shrink(2.0);
-        let place = if name == "drop" { place.expand2(vec2(pitch.x, 0.0)) } else { place };
+        let place = Rect::from_min_size(area.min + pitch * vec2(column, row), pitch * vec2(width, 1.0)).shrink(2.0);
         let (fill, ink) = match value {
             _ if pressed => (theme::ACCENT, theme::BACKGROUND),
             Some(_) => (theme::LINE, theme::TEXT),

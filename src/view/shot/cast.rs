@@ -1,6 +1,7 @@
 //! Who is in a shot.
 
 use std::{
+    cell::RefCell,
     collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
     sync::Arc,
@@ -16,7 +17,7 @@ use crate::{
     },
     learn::Stream,
     play::{Actor, DuelPlayback, Playback},
-    player::SavedPlayer,
+    player::{Player, SavedPlayer},
     require,
 };
 
@@ -31,11 +32,13 @@ pub struct Cast<'a> {
     as_of: Option<&'a AsOf>,
     /// By folder, and by whether it is as it stood when the script was written.
     runs: HashMap<(PathBuf, bool), Arc<RunRecord>>,
+    /// The players that have been found by name, among which may be outside bots.
+    pub players: RefCell<Vec<Arc<dyn Player>>>,
 }
 
 impl<'a> Cast<'a> {
     pub fn new(run: &'a str, seed: Option<Seed>, rules: Option<&'a Rules>, as_of: Option<&'a AsOf>) -> Self {
-        Self { run, seed, rules, as_of, runs: HashMap::new() }
+        Self { run, seed, rules, as_of, runs: HashMap::new(), players: RefCell::default() }
     }
 
     /// What a shot is of, as the script writes it.
@@ -130,6 +133,11 @@ impl<'a> Cast<'a> {
             let title = if holds_run(Path::new(&full)) { format!("Champion of {title}") } else { title };
             let fixed = self.as_of.and_then(|as_of| as_of.players.get(name));
             subjects.push((title, fixed.map_or_else(|| subject(&full), |saved| Ok(Openable::Player(saved.clone())))?));
+        }
+        for (_, subject) in &subjects {
+            if let Openable::Player(saved) = subject {
+                self.players.borrow_mut().push(saved.player.clone());
+            }
         }
         subjects.extend(shot.players.iter().map(|saved| (saved.about.clone(), Openable::Player(saved.clone()))));
         subjects.extend(shot.replays.iter().map(|replay| ("A replay".into(), Openable::Replay(replay.clone()))));

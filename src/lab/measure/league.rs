@@ -14,6 +14,8 @@ use crate::{
 pub struct DuelRecord {
     pub games: u64,
     pub wins: u64,
+    /// Games lost with a move still on offer, by an outside bot that named no legal one.
+    pub forfeits: u64,
     draws: u64,
     attack: u64,
     pieces: u64,
@@ -25,13 +27,22 @@ impl DuelRecord {
         let tally = duel.games[side].tally;
         let wins = (result == DuelResult::WonBy(side)).into();
         let draws = (result == DuelResult::Draw).into();
-        Self { games: 1, wins, draws, attack: tally.attack, pieces: tally.pieces, ticks: tally.ticks }
+        Self {
+            games: 1,
+            wins,
+            forfeits: duel.forfeited[side].into(),
+            draws,
+            attack: tally.attack,
+            pieces: tally.pieces,
+            ticks: tally.ticks,
+        }
     }
 
     fn plus(self, other: Self) -> Self {
         Self {
             games: self.games + other.games,
             wins: self.wins + other.wins,
+            forfeits: self.forfeits + other.forfeits,
             draws: self.draws + other.draws,
             attack: self.attack + other.attack,
             pieces: self.pieces + other.pieces,
@@ -66,12 +77,13 @@ impl League {
     pub fn play(players: &[&dyn Player], games: Games, count: u64, finished: impl Fn() + Sync) -> Self {
         let mut records = vec![vec![DuelRecord::default(); players.len()]; players.len()];
         for (one, other) in pairs(players.len()) {
-            let play = |number: u64| {
-                let duel = games.duel([players[one], players[other]], number);
+            let both_records = |duel: Duel| {
                 finished();
                 duel.result().map(|result| [0, 1].map(|side| DuelRecord::of(&duel, result, side)))
             };
-            let sums = games.numbers(count).filter_map(play).reduce_with(|a, b| [a[0].plus(b[0]), a[1].plus(b[1])]);
+            let duels = games.numbered_duels(count, |_| [players[one], players[other]]).map(both_records);
+            // A duel has no result only after a stop.
+            let sums = duels.while_some().reduce_with(|a, b| [a[0].plus(b[0]), a[1].plus(b[1])]);
             [records[one][other], records[other][one]] = sums.unwrap_or_default();
         }
         Self(records)

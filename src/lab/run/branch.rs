@@ -8,15 +8,16 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Experiment, Run, RunRecord,
-    folder::{BRANCH, BRANCHES, CHECKPOINT, FILES, Folder, is_half_copied, require_vacant, unused_folder},
-    lineage::Lineage,
+    CHECKPOINT, Experiment, Run, RunRecord,
+    folder::{BRANCH, BRANCHES, FILES, Folder, is_half_copied, require_vacant},
+    unused_folder,
 };
 use crate::{
     base::{
         Error, Result, Stop,
         files::{self, Format, Source},
     },
+    lab::history::Lineage,
     require,
 };
 
@@ -65,6 +66,12 @@ pub fn branches_of(original: &Path) -> Vec<PathBuf> {
         .collect();
     folders.sort_by_key(|folder| (folder.as_os_str().len(), folder.clone()));
     folders
+}
+
+/// The names of the branches that are deleted together with `run`. A branch with a damaged name goes by its folder's.
+pub fn branch_names(run: &Path) -> Vec<String> {
+    let name = |folder: &PathBuf| Branch::read(folder).map_or_else(|_| files::short_name(folder), |branch| branch.name);
+    branches_of(run).iter().map(name).collect()
 }
 
 /// A place for a new branch beside the others of this run.

@@ -10,13 +10,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Genealogy, Generation, Milestone, MilestoneKind, Place, TreeNode, budgets,
+    Genealogy, Generation, Leaders, Milestone, MilestoneKind, Place, TreeNode,
     journal::{Journal, JournalEntry},
 };
 use crate::{
-    base::{Error, Result, Seed, cbor, files::Format},
-    lab::{RunRecord, folder::BIRTHS},
-    learn::{GameRecord, Id, Individual, Judging, Snapshot},
+    base::{Error, Result, Seed, Stop, cbor, files::Format},
+    learn::{GameRecord, Id, Individual, Judging, Parent, Snapshot},
     player::Player,
     require,
 };
@@ -39,7 +38,7 @@ struct Summary {
 
 /// The second part.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Details {
+pub struct Details {
     pub trial: Judging,
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
@@ -70,21 +69,14 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    pub fn read(record: &RunRecord) -> Result<Self> {
-        let path = record.folder.join(BIRTHS);
+    /// Reads the first `steps` steps from a file. A missing file is an empty history.
+    pub fn read_file(path: &Path, steps: u64) -> Result<Self> {
         let mut tree = Genealogy::default();
-        let journal = Journal::read(&path, steps_until(record.progress.step), |bytes| tree.add(cbor::read(bytes)?))?;
-        require!(
-            journal
-                .last_step()
-                .map_or(!record.progress.has_births || !path.exists(), |last| last == record.progress.step),
-            "{} is damaged, so the run's past cannot be shown. The run itself still opens and resumes",
-            path.display()
-        );
+        let journal = Journal::read(path, steps_until(steps), |bytes| tree.add(cbor::read(bytes)?))?;
         Ok(Self { tree, journal })
     }
 
-    pub(super) fn details(&self, step: u64) -> Result<Details> {
+    pub fn details(&self, step: u64) -> Result<Details> {
         let found = self.journal.up_to(step)?.filter(|(found, _)| *found == step);
         let (_, bytes) = found.ok_or_else(|| Error::Input(format!("the history has no step {step}")))?;
         let (summary, details) = self.decode(&bytes)?;
@@ -102,7 +94,7 @@ impl Lineage {
     }
 
     /// Those at `places`, in their order, and without their parents. `None` if their genes are not stored.
-    pub(super) fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
+    pub fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
         // Back to where their ancestors are stored in full, then forwards through the changes.
         let mut wanted = BTreeMap::<u64, BTreeSet<u32>>::new();
         places.iter().for_each(|place| _ = wanted.entry(place.step).or_default().insert(place.rank));
@@ -132,10 +124,10 @@ impl Lineage {
     }
 
     /// The part up to `step`, in a new file.
-    pub(in crate::lab) fn copy(&self, step: u64, folder: &Path) -> Result<()> {
+    pub fn copy(&self, step: u64, path: &Path) -> Result<()> {
         let early =
             |record: &Result<JournalEntry>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
-        Journal::write(&folder.join(BIRTHS), self.journal.records().take_while(early)).map(drop)
+        Journal::write(path, self.journal.records().take_while(early)).map(drop)
     }
 }
 
@@ -203,7 +195,7 @@ impl BirthEntry {
 }
 
 /// Of everyone's id, fitness and genes. Of a large genome, evenly spaced genes stand for all.
-pub(super) fn fingerprint(individuals: &[Individual]) -> u64 {
+pub fn fingerprint(individuals: &[Individual]) -> u64 {
     const MOST_GENES: usize = 64;
     let parts = individuals.iter().flat_map(|individual| {
         let genes = individual.player.genes();
@@ -211,6 +203,14 @@ pub(super) fn fingerprint(individuals: &[Individual]) -> u64 {
         genes.chain([individual.id.step, individual.id.index as u64, individual.fitness.to_bits()])
     });
     parts.fold(Seed(0), Seed::child).0
+}
+
+/// A parent that was picked by hand, and where it last played.
+pub type PickedParent = (Arc<dyn Player>, Place);
+
+fn is_same_player(one: &dyn Player, other: &dyn Player) -> bool {
+    let encoded = |player: &dyn Player| serde_json::to_vec(player).ok();
+    one.genes() == other.genes() && encoded(one) == encoded(other)
 }
 
 /// The history of a run that this process is training.
@@ -223,11 +223,11 @@ pub struct BirthLog {
 }
 
 impl BirthLog {
-    pub fn open(record: &RunRecord, Lineage { tree, journal }: Lineage) -> Result<Self> {
+    pub fn open(Lineage { tree, journal }: Lineage, budget: u64) -> Result<Self> {
         let lineage = Lineage { tree, journal: journal.for_appending()? };
         let newest = lineage.tree.steps().map(|steps| lineage.details(*steps.end())).transpose()?;
         let ranks = newest.iter().flat_map(|details| &details.entries).map(BirthEntry::id).zip(0..).collect();
-        Ok(Self { lineage, ranks, budget: budgets(&record.experiment.settings).0 })
+        Ok(Self { lineage, ranks, budget })
     }
 
     /// Whether births are logged at all.
@@ -235,8 +235,50 @@ impl BirthLog {
         self.budget > 0
     }
 
+    /// Finds `players` in the run, newest generation first. Those from elsewhere are left out. Large players are not
+    /// stored, so they are found only among the `living` and the past `leaders`.
+    pub fn locate(
+        &self,
+        mut players: Vec<Arc<dyn Player>>,
+        living: &[Individual],
+        leaders: &Leaders,
+        stop: &Stop,
+    ) -> Result<Vec<PickedParent>> {
+        let Some(steps) = self.lineage.tree.steps().filter(|_| !players.is_empty()) else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        let mut look_at = |players: &mut Vec<Arc<dyn Player>>, candidate: &Individual, place: Place| {
+            let same = players.extract_if(.., |player| is_same_player(&**player, &*candidate.player));
+            found.extend(same.map(|player| (player, place)));
+        };
+        for (individual, &rank) in living.iter().filter_map(|it| Some((it, self.ranks.get(&it.id)?))) {
+            look_at(&mut players, individual, Place { step: *steps.end(), rank });
+        }
+        // The generations that start from the same fully stored one are read together.
+        for first in (steps.start() / FULL_EVERY..=steps.end() / FULL_EVERY).rev().map(|block| block * FULL_EVERY) {
+            if players.is_empty() {
+                break;
+            }
+            stop.check()?;
+            let generations = (first..first + FULL_EVERY).rev().filter_map(|step| self.lineage.tree.generation(step));
+            let places: Vec<Place> = generations.flat_map(Generation::places).collect();
+            for (individual, &place) in self.lineage.stored(&places)?.iter().flatten().zip(&places) {
+                look_at(&mut players, individual, place);
+            }
+        }
+        for leader in leaders.all().iter().rev() {
+            look_at(&mut players, &leader.individual, Place { step: leader.step, rank: 0 });
+        }
+        Ok(found)
+    }
+
     /// With one more generation. If the write fails, `self` is still right, and the next write replaces it.
-    pub fn with(&self, step: u64, snapshot: &Snapshot, milestones: Vec<Milestone>) -> Result<Self> {
+    pub fn with(
+        &self,
+        step: u64,
+        snapshot: &Snapshot,
+        picked: &[PickedParent],
+        milestones: Vec<Milestone>,
+    ) -> Result<Self> {
         let mut log = Self { lineage: self.lineage.clone(), ranks: HashMap::new(), budget: self.budget };
         if !self.is_on() {
             return Ok(log);
@@ -252,11 +294,12 @@ impl BirthLog {
                 0,
                 &Snapshot::of_population(Arc::new([ancestor]), snapshot.trial),
                 &HashMap::new(),
+                &[],
                 Vec::new(),
             )?;
-            log.ranks = log.append(step, snapshot, &ranks, milestones)?;
+            log.ranks = log.append(step, snapshot, &ranks, &[], milestones)?;
         } else {
-            log.ranks = log.append(step, snapshot, &self.ranks, milestones)?;
+            log.ranks = log.append(step, snapshot, &self.ranks, picked, milestones)?;
         }
         Ok(log)
     }
@@ -266,10 +309,11 @@ impl BirthLog {
         step: u64,
         snapshot: &Snapshot,
         ranks: &HashMap<Id, u32>,
+        picked: &[PickedParent],
         mut milestones: Vec<Milestone>,
     ) -> Result<HashMap<Id, u32>> {
         let tree = &mut self.lineage.tree;
-        let generation = next_generation(tree, step, snapshot, ranks);
+        let generation = next_generation(tree, step, snapshot, ranks, picked);
         let keeps_genes = (step == 0 || snapshot.individuals.len() > 1)
             && snapshot.individuals[0].player.bytes() <= LARGEST_STORED_BYTES;
         let entry = |(individual, node): (&Individual, &TreeNode)| {
@@ -369,19 +413,36 @@ fn encode(summary: &Summary, details: &Details) -> Result<Vec<u8>> {
 }
 
 /// `ranks` are those of the generation before.
-fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &HashMap<Id, u32>) -> Generation {
+fn next_generation(
+    tree: &Genealogy,
+    step: u64,
+    snapshot: &Snapshot,
+    ranks: &HashMap<Id, u32>,
+    picked: &[PickedParent],
+) -> Generation {
     let before = tree.generations.last();
+    let place_of_id = |id: Id| Some(Place { rank: *ranks.get(&id)?, step: step - 1 });
+    let place_of = |parent: &Parent| match parent.id {
+        Some(id) => place_of_id(id),
+        None => picked.iter().find(|(player, _)| Arc::ptr_eq(player, &parent.player)).map(|(_, place)| *place),
+    };
+    let mut older_parents = BTreeMap::new();
     let node = |(individual, rank): (&Individual, u32)| {
-        let earlier_self = ranks.get(&individual.id).copied();
-        let rank_of =
-            |parent: usize| ranks.get(&individual.parents.get(parent)?.id?).copied().filter(|_| earlier_self.is_none());
-        let parent = earlier_self.or(rank_of(0));
-        let inherited = parent.and_then(|rank| before?.node(rank)).map_or(0, |parent| parent.family);
+        let earlier_self = place_of_id(individual.id);
+        let [first, second] = [0, 1].map(|nth| individual.parents.get(nth).and_then(place_of));
+        let parents =
+            if earlier_self.is_some() { [earlier_self, None] } else { [first, second.filter(|_| second != first)] };
+        let older = parents.map(|parent| parent.filter(|parent| parent.step + 1 < step));
+        if older != [None; 2] {
+            older_parents.insert(rank, older);
+        }
+        let inherited = parents[0].and_then(|parent| tree.node(parent)).map_or(0, |parent| parent.family);
+        let [parent, other_parent] = parents.map(|parent| Some(parent.filter(|parent| parent.step + 1 == step)?.rank));
         TreeNode {
             rank,
             slot: 0,
             parent,
-            other_parent: rank_of(1).filter(|other| Some(*other) != parent),
+            other_parent,
             survivor: earlier_self.is_some(),
             changed: if earlier_self.is_some() { 0 } else { individual.changed },
             fitness: individual.fitness,
@@ -394,6 +455,7 @@ fn next_generation(tree: &Genealogy, step: u64, snapshot: &Snapshot, ranks: &Has
         first_number: before.map_or(0, |before| before.first_number + u64::from(before.size) + 1),
         nodes: snapshot.individuals.iter().zip(0..).map(node).collect(),
         bands: Vec::new(),
+        older_parents,
     };
     generation.assign_slots(before, !snapshot.species.is_empty());
     generation
@@ -422,11 +484,7 @@ fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
 /// `cherished` or of a milestone.
 fn ancestors(tree: &Genealogy, cherished: Option<Place>) -> Vec<BTreeSet<u32>> {
     let mut kept = vec![BTreeSet::new(); tree.generations.len()];
-    let living = tree
-        .generations
-        .last()
-        .into_iter()
-        .flat_map(|it| it.nodes.iter().map(|node| Place { step: it.step, rank: node.rank }));
+    let living = tree.generations.last().into_iter().flat_map(Generation::places);
     let famous = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
     for place in living.chain(cherished).chain(famous) {
         let is_new = |place: &Place| tree.index_of(place.step).is_some_and(|index| kept[index].insert(place.rank));

@@ -2,23 +2,24 @@ use std::{
     io::Read,
     ops::RangeInclusive,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Experiment, History, Leader, Leaders,
+    CHECKPOINT, Experiment, History, METRICS,
     champion::PlayOff,
     checkpoint::{self, Head},
-    folder::{CHECKPOINT, EXPERIMENT, METRICS, is_half_copied},
-    lineage::MilestoneTracker,
+    folder::{EXPERIMENT, is_half_copied},
 };
 use crate::{
     base::{Error, Result, Seed, Stop, files::Source},
     diagram::Diagram,
     game::Rules,
+    lab::history::{Leader, Leaders, MilestoneTracker, Place},
     learn::{Arena, CutOffs, Snapshot, Stepper},
-    player::SavedPlayer,
+    player::{Player, SavedPlayer},
     require,
     settings::Settings,
 };
@@ -54,8 +55,8 @@ pub struct Progress {
     /// Whether `births.bin` has the last step.
     #[serde(default)]
     pub has_births: bool,
-    #[serde(default)]
-    pub lookout: MilestoneTracker,
+    #[serde(default, rename = "lookout")]
+    pub milestones: MilestoneTracker,
 }
 
 impl Progress {
@@ -161,6 +162,13 @@ impl RunRecord {
         self.experiment.seed.expect("a run is given a seed as it starts")
     }
 
+    /// One past the last rank, if the champion is a contender.
+    pub fn champions_place(&self) -> Option<Place> {
+        let champion = self.progress.champion.as_ref()?;
+        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
+        Some(Place { step: champion.step, rank: rank as u32 })
+    }
+
     /// The settings that the next step will use.
     pub fn settings(&self) -> Settings {
         self.experiment.settings_at(self.progress.step + 1)
@@ -172,18 +180,19 @@ impl RunRecord {
         SavedPlayer::new(about, leader.trial.rules(rules), leader.individual.player.clone())
     }
 
-    pub(super) fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
-        let chosen = |joins: bool| {
-            let found =
-                self.experiment.chosen_parents.iter().filter(|chosen| (chosen.step, chosen.joins) == (step, joins));
-            found.map(|chosen| chosen.player.clone()).collect()
-        };
+    /// The players picked by hand for `step`: those that join it as they are, or those that it is bred from.
+    pub(super) fn chosen_players(&self, step: u64, joining: bool) -> Vec<Arc<dyn Player>> {
+        let chosen = self.experiment.chosen_parents.iter().filter(|it| (it.step, it.joins) == (step, joining));
+        chosen.map(|chosen| chosen.player.clone()).collect()
+    }
+
+    pub fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
         Arena {
             rules: &self.experiment.rules,
             settings,
             step,
-            chosen_parents: chosen(false),
-            newcomers: chosen(true),
+            chosen_parents: self.chosen_players(step, false),
+            newcomers: self.chosen_players(step, true),
             run_seed: self.seed(),
             cut_offs: Default::default(),
             stop,
