@@ -6,9 +6,13 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{check_rules, frontend::Frontend, pool::Pool};
+use super::{
+    check_rules,
+    frontend::{Answer, Frontend},
+    pool::Pool,
+};
 use crate::{
-    base::{Error, Result, Stop, lock},
+    base::{Error, Result, Stop, lock, numbers::counted},
     game::{Game, Move, Rules},
     player::{Candidate, Player, Thinker},
     require,
@@ -27,8 +31,10 @@ pub struct Outside {
     words: Vec<String>,
     time: Duration,
     idle: Pool,
-    recent: Mutex<VecDeque<(Game, Move)>>,
+    recent: Mutex<VecDeque<(Game, Option<Move>)>>,
     fault: OnceLock<Error>,
+    /// How many games it has forfeited, and what it did in the first.
+    forfeits: Mutex<Option<(u64, String)>>,
 }
 
 impl Outside {
@@ -46,25 +52,47 @@ impl Outside {
         let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
         let words = shlex::split(&command).ok_or_else(|| Error::input("the command has an unclosed quote"))?;
         require!(!words.is_empty(), "give the bot's command after the colon");
-        Ok(Self { words, time, idle: Pool::new(time), recent: Mutex::default(), fault: OnceLock::new() })
+        Ok(Self {
+            words,
+            time,
+            idle: Pool::new(time),
+            recent: Mutex::default(),
+            fault: OnceLock::new(),
+            forfeits: Mutex::default(),
+        })
     }
 
-    /// Lends `work` a bot: the one that is thinking about this position, if there is one.
-    fn consult<T>(&self, rules: &Rules, game: &Game, work: impl FnOnce(&mut Frontend) -> Result<T>) -> Option<T> {
+    /// Asks a bot for its move: the one that is thinking about this position, if there is one. `None` if it forfeits,
+    /// breaks down or is stopped.
+    fn ask(&self, rules: &Rules, game: &Game, stop: &Stop) -> Option<Move> {
         if self.fault.get().is_some() {
             return None;
         }
         let idle = self.idle.take(rules, game);
         let frontend = idle.map_or_else(|| Frontend::open(&self.words[0], &self.words[1..], rules), Ok);
-        match frontend.and_then(|mut frontend| Ok((work(&mut frontend)?, frontend))) {
-            Ok((outcome, frontend)) => {
-                self.idle.put(frontend);
-                return Some(outcome);
+        let answer = frontend.and_then(|mut frontend| {
+            let answer = frontend.decide(rules, game, self.time, stop)?;
+            self.idle.put(frontend);
+            Ok(answer)
+        });
+        let choice = match answer {
+            Ok(Answer::Move(choice)) => Some(choice),
+            Ok(Answer::Forfeit(reason)) => {
+                lock(&self.forfeits).get_or_insert((0, reason)).0 += 1;
+                None
             }
-            Err(Error::Stopped) => {}
-            Err(error) => drop(self.fault.set(error.at(format_args!("the bot `{}`", self.words.join(" "))))),
+            Err(Error::Stopped) => return None,
+            Err(error) => {
+                self.fault.get_or_init(|| error.at(format_args!("the bot `{}`", self.words.join(" "))));
+                return None;
+            }
+        };
+        let mut recent = lock(&self.recent);
+        if recent.len() == REMEMBERED_MOVES {
+            recent.pop_front();
         }
-        None
+        recent.push_back((*game, choice));
+        choice
     }
 }
 
@@ -76,23 +104,12 @@ impl Player for Outside {
 
     /// A bot gives no values, so this is its one move. Once it has failed or given up, it is any move.
     fn explain(&self, rules: &Rules, game: &Game) -> Vec<Candidate> {
-        let remembered =
-            |&(position, choice): &(Game, Move)| (position == *game && game.allows(rules, choice)).then_some(choice);
-        let known = lock(&self.recent).iter().rev().find_map(remembered);
-        let choice = known.unwrap_or_else(|| {
-            let ask = |frontend: &mut Frontend| {
-                frontend
-                    .decide(rules, game, self.time, &Stop::default())?
-                    .ok_or_else(|| Error::failure("gave the game up"))
-            };
-            let choice = self.consult(rules, game, ask).unwrap_or_else(|| game.moves(rules)[0]);
-            let mut recent = lock(&self.recent);
-            if recent.len() == REMEMBERED_MOVES {
-                recent.pop_front();
-            }
-            recent.push_back((*game, choice));
-            choice
-        });
+        let is_known = |(position, choice): &&(Game, Option<Move>)| {
+            position == game && choice.is_none_or(|it| game.allows(rules, it))
+        };
+        let known = lock(&self.recent).iter().rfind(is_known).map(|(_, choice)| *choice);
+        let choice =
+            known.unwrap_or_else(|| self.ask(rules, game, &Stop::default())).unwrap_or_else(|| game.moves(rules)[0]);
         vec![Candidate { choice, value: 0.0 }]
     }
 
@@ -102,6 +119,15 @@ impl Player for Outside {
 
     fn fault(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn forfeits(&self) -> Option<String> {
+        let (games, reason) = lock(&self.forfeits).clone()?;
+        Some(format!(
+            "the bot `{}` forfeited {}; in the first, it {reason}",
+            self.words.join(" "),
+            counted(games, "game")
+        ))
     }
 }
 
@@ -117,7 +143,7 @@ impl Thinker for BotThinker<'_> {
     }
 
     fn choose(&mut self, game: &Game, stop: &Stop) -> Option<Move> {
-        self.bot.consult(self.rules, game, |frontend| frontend.decide(self.rules, game, self.bot.time, stop))?
+        self.bot.ask(self.rules, game, stop)
     }
 }
 

@@ -83,7 +83,7 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
                 let last = run.history.rows().last().ok_or("a run has no steps")?;
                 writer.serialize((
                     inert(&findings.title),
-                    inert(&case.label),
+                    inert(run.name.as_ref().unwrap_or(&case.label)),
                     seed,
                     last.step,
                     last.games,
@@ -99,6 +99,6 @@ fn csv(all: &[Findings]) -> Result<String, Box<dyn std::error::Error>> {
 }
 
 /// A spreadsheet would take a cell that starts with one of these for a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }

@@ -143,6 +143,22 @@ fn a_collapse_and_a_stall_are_told() {
 }
 
 #[test]
+fn luck_is_no_milestone() {
+    let desk = Desk::new();
+    for seed in 1..=6 {
+        // With one game each, a whole generation is often lucky or unlucky.
+        let noisy = "--steps 50 --set games=1 --set population=16 --set validation_games=20";
+        desk.run(&format!("train quickstart --seed {seed} {noisy} --out run{seed}"));
+        let report = desk.json(&format!("lineage run{seed}"));
+        let told =
+            |kind: &'static str| report["milestones"].as_array().unwrap().iter().find(move |it| it["kind"] == kind);
+        assert_eq!(told("collapse"), None, "seed {seed}");
+        let learned = format!("eval run{seed}@{} --games 40 --seed 1", told("first_line").unwrap()["step"]);
+        assert!(desk.json(&learned)["mean_lines"].as_f64() > Some(1.5), "seed {seed}");
+    }
+}
+
+#[test]
 fn past_the_budget_extinct_lines_go_and_the_rest_stays_true() {
     let desk = Desk::new();
     let train = "train quickstart --seed 1 --set max_pieces=30 --set validation_games=2 --steps 300";
@@ -179,4 +195,37 @@ fn a_change_of_garbage_revalidates_the_champion_and_players_keep_their_own() {
     assert_eq!(play(&desk, "run@15"), gentle);
     assert!(play(&desk, "run@17").0.as_f64() < Some(gentle.0.as_f64().unwrap() / 2.0));
     assert!(desk.read("run/champion.ron").contains("rate: 0.5"));
+}
+
+#[test]
+fn whoever_lineage_lists_is_in_its_file_and_can_be_played() {
+    let heavy = "quickstart --set hidden_layers=700";
+    for preset in ["quickstart", heavy, "cma-es", "genetic"] {
+        let desk = Desk::new();
+        desk.run(&format!("train {preset} {SMALL} --out run --steps 3"));
+        let rows = births(&desk, "run");
+        for ancestor in desk.json("lineage run")["line"].as_array().unwrap() {
+            assert!(rows.iter().any(|row| row["id"].parse().ok() == ancestor["id"].as_u64()), "{preset}: {ancestor}");
+            if let Some(rank) = ancestor["rank"].as_u64() {
+                play(&desk, &format!("run@{}:{rank}", ancestor["step"]));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_with_crossover_can_be_written_as_a_tree() {
+    let desk = Desk::new();
+    desk.run(&format!("train genetic {SMALL} --out run --steps 3"));
+    let both = births(&desk, "run");
+    assert!(both.iter().any(|row| row["ancestor_list"].contains(',')));
+    desk.run("lineage run --out tree.csv --one-parent");
+    let mut tree = csv::Reader::from_path(desk.path("tree.csv")).unwrap();
+    let rows: Vec<_> = tree.records().map(Result::unwrap).collect();
+    assert_eq!((rows.len(), &rows[0][1]), (both.len() + 1, "[none]"), "a root joins the random founders");
+    for (row, full) in rows[1..].iter().zip(&both) {
+        let first = full["ancestor_list"].split([',', '[', ']']).nth(1).unwrap().replace("none", &rows[0][0]);
+        assert_eq!(row[1], format!("[{first}]"));
+    }
+    desk.refuses("eval run@0", &["steps 1 to 3"]);
 }

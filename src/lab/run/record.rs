@@ -1,0 +1,216 @@
+use std::{
+    io::Read,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    CHECKPOINT, Experiment, History, METRICS,
+    champion::PlayOff,
+    checkpoint::{self, Head},
+    folder::{EXPERIMENT, is_half_copied},
+};
+use crate::{
+    base::{Error, Result, Seed, Stop, files::Source},
+    diagram::Diagram,
+    game::Rules,
+    lab::history::{Leader, Leaders, MilestoneTracker, Place},
+    learn::{Arena, CutOffs, Snapshot, Stepper},
+    player::{Player, SavedPlayer},
+    require,
+    settings::Settings,
+};
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub step: u64,
+    pub games: u64,
+    pub pieces: u64,
+    pub seconds: f64,
+    /// Of the games that were played for their result, validation apart.
+    #[serde(default)]
+    pub cut_offs: CutOffs,
+    pub validation_games: u64,
+    pub validation_pieces: u64,
+    /// The leader that did best in validation. Its fitness and games are those of the validation.
+    pub champion: Option<Leader>,
+    /// The player that stands in for the newest leader in validation, such as the mean of a distribution.
+    #[serde(default)]
+    pub contender: Option<Leader>,
+    /// Set while the champion is the winner of a play-off after the last step.
+    #[serde(default)]
+    pub play_off: Option<PlayOff>,
+    pub leaders: Leaders,
+    /// A middling individual of the first step: where it all began.
+    pub novice: Option<Leader>,
+    /// A level to draw across the chart, and its name.
+    pub benchmark: Option<(String, f64)>,
+    /// The first steps, whose rows went with a `metrics.csv` that was removed.
+    #[serde(default)]
+    pub unlogged: u64,
+    /// Whether `births.bin` has the last step.
+    #[serde(default)]
+    pub has_births: bool,
+    #[serde(default, rename = "lookout")]
+    pub milestones: MilestoneTracker,
+}
+
+impl Progress {
+    /// The steps that have a row.
+    pub(super) fn logged(&self) -> RangeInclusive<u64> {
+        self.unlogged.saturating_add(1)..=self.step
+    }
+
+    /// Of a checkpoint. Its checksum shows damage, but not a file that something else wrote.
+    pub(super) fn check(&self, rules: &Rules) -> Result<()> {
+        let counts = [self.step, self.games, self.pieces, self.validation_games, self.validation_pieces];
+        require!(counts.iter().all(|count| *count < 1 << 62) && self.seconds.is_finite(), "a total is impossible");
+        for leader in self
+            .leaders
+            .all()
+            .iter()
+            .chain([&self.champion, &self.contender, &self.novice].into_iter().flatten())
+            .chain(self.play_off.iter().map(|it| &it.holder))
+        {
+            require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
+            leader.individual.player.check(rules)?;
+        }
+        Ok(())
+    }
+}
+
+/// All there is to know of a run, short of the learner's state. Reading one takes no lock.
+#[derive(Clone)]
+pub struct RunRecord {
+    pub folder: PathBuf,
+    pub experiment: Experiment,
+    pub progress: Progress,
+    pub history: History,
+}
+
+impl RunRecord {
+    pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_checkpoint(folder).and_then(|(record, _)| record.with_last_chance())
+    }
+
+    /// A run that was killed, or is still going, has the champion that it would have if it had ended here.
+    fn with_last_chance(mut self) -> Result<Self> {
+        if self.overlooks_newest_leader() {
+            self.hold_play_off(&Stop::default())?;
+        }
+        Ok(self)
+    }
+
+    /// Also gives the last step's population, if the learner keeps one.
+    pub fn read_with_population(folder: &Path) -> Result<(Self, Option<Snapshot>)> {
+        let (record, learner) = Self::read_with_learner(folder)?;
+        let snapshot = record.last_snapshot(&*learner);
+        Ok((record.with_last_chance()?, snapshot))
+    }
+
+    pub(super) fn read_with_learner(folder: &Path) -> Result<(Self, Box<dyn Stepper>)> {
+        let (record, mut state) = Self::read_checkpoint(folder)?;
+        let learner = (record.experiment.method.restore)(&mut state).map_err(Error::input).and_then(|learner| {
+            learner.fits(&record.experiment.rules, &record.settings())?;
+            Ok(learner)
+        });
+        Ok((record, learner.map_err(|cause| checkpoint::damaged(&folder.join(CHECKPOINT), cause))?))
+    }
+
+    pub(super) fn last_snapshot(&self, learner: &dyn Stepper) -> Option<Snapshot> {
+        let leader = self.progress.leaders.all().last()?;
+        let view = learner.last_view();
+        let mut individuals = learner.population();
+        if individuals.is_empty() && view != Diagram::Nothing {
+            individuals = [leader.individual.clone()].into();
+        }
+        (!individuals.is_empty()).then(|| Snapshot { view, ..Snapshot::of_population(individuals, leader.trial) })
+    }
+
+    /// Also gives a reader that stands at the learner's state.
+    fn read_checkpoint(folder: &Path) -> Result<(Self, impl Read + use<>)> {
+        require_checkpoint(folder)?;
+        let (Head { experiment, mut progress, .. }, state) = checkpoint::read(&folder.join(CHECKPOINT))?;
+        let mut experiment = Experiment::parse(&Source::new(CHECKPOINT, &experiment))?;
+        let sound = experiment.seed.ok_or(Error::input("it has no seed")).and(progress.check(&experiment.rules));
+        sound.map_err(|cause| checkpoint::damaged(&folder.join(CHECKPOINT), cause))?;
+        // The file is the newer of the two: it has the changes made since the checkpoint.
+        let file = folder.join(EXPERIMENT);
+        if file.exists() {
+            let newer = Source::read(&file).and_then(|source| Experiment::parse(&source)).map_err(|cause| {
+                Error::Input(format!("{cause}\nMend it, or move it away: the checkpoint has a copy"))
+            })?;
+            require!(
+                past(&newer, progress.step)? == past(&experiment, progress.step)?,
+                "{} no longer says how the steps so far were run. Undo the edit or move the file away, and use `resume --set`; or `train` on it to start anew",
+                file.display()
+            );
+            experiment = newer;
+        }
+        if !folder.join(METRICS).exists() {
+            progress.unlogged = progress.step;
+        }
+        let history = History::read(&folder.join(METRICS), experiment.method, progress.logged())?;
+        Ok((Self { folder: folder.into(), experiment, progress, history }, state))
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.experiment.seed.expect("a run is given a seed as it starts")
+    }
+
+    /// One past the last rank, if the champion is a contender.
+    pub fn champions_place(&self) -> Option<Place> {
+        let champion = self.progress.champion.as_ref()?;
+        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
+        Some(Place { step: champion.step, rank: rank as u32 })
+    }
+
+    /// The settings that the next step will use.
+    pub fn settings(&self) -> Settings {
+        self.experiment.settings_at(self.progress.step + 1)
+    }
+
+    pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
+        let Experiment { name, method, rules, .. } = &self.experiment;
+        let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
+        SavedPlayer::new(about, leader.trial.rules(rules), leader.individual.player.clone())
+    }
+
+    /// The players picked by hand for `step`: those that join it as they are, or those that it is bred from.
+    pub(super) fn chosen_players(&self, step: u64, joining: bool) -> Vec<Arc<dyn Player>> {
+        let chosen = self.experiment.chosen_parents.iter().filter(|it| (it.step, it.joins) == (step, joining));
+        chosen.map(|chosen| chosen.player.clone()).collect()
+    }
+
+    pub fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
+        Arena {
+            rules: &self.experiment.rules,
+            settings,
+            step,
+            chosen_parents: self.chosen_players(step, false),
+            newcomers: self.chosen_players(step, true),
+            run_seed: self.seed(),
+            cut_offs: Default::default(),
+            stop,
+        }
+    }
+}
+
+pub(super) fn require_checkpoint(folder: &Path) -> Result<()> {
+    require!(folder.exists(), "{} is not a run folder: there is nothing of that name", folder.display());
+    require!(!is_half_copied(folder), "{} is a branch or a copy that was cut short; make it again", folder.display());
+    require!(folder.join(CHECKPOINT).is_file(), "{} is not a run folder: it has no {CHECKPOINT}", folder.display());
+    Ok(())
+}
+
+/// The part of an experiment that decided the first `steps` steps, as text to compare.
+fn past(experiment: &Experiment, steps: u64) -> Result<String> {
+    let mut past = Experiment { steps, ..experiment.bare() };
+    past.changes.retain(|change| change.step <= steps);
+    past.chosen_parents.retain(|chosen| chosen.step <= steps);
+    past.to_ron()
+}
