@@ -95,6 +95,7 @@ impl Record {
         let frame = export.shoot(&mut reel, &mut film, &stop, |frame| bar.set_position(frame));
         bar.finish_and_clear();
         let frame = frame?;
+        reel.forfeits().for_each(tell);
         let cut_short = frame < frames && stop.requested();
         if cut_short && self.is_taken(&self.out) {
             film.path = self.spare_name();

@@ -6,7 +6,6 @@ mod generation_playback;
 mod history;
 mod measure;
 mod openable;
-mod past;
 mod round;
 mod run;
 pub mod study;

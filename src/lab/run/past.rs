@@ -1,8 +1,9 @@
 //! A run as it stood at an earlier step.
 
-use super::{History, Progress, RunRecord, folder::METRICS, lineage::Lineage};
+use super::{History, Progress, RunRecord, folder::METRICS};
 use crate::{
     base::{Result, Stop},
+    lab::lineage::Lineage,
     learn::Snapshot,
     require,
 };
