@@ -42,11 +42,13 @@ impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
         let mut encoding = true;
         while next < frames && encoding {
             let numbers = next..frames.min(next + painters.len() as u64);
-            let scenes = numbers.clone().map(|number| self.scene(reel, number, &mut soundtrack, stop));
-            let scenes = match scenes.collect::<Result<Vec<_>>>() {
-                Err(Error::Stopped) if next > 0 && !is_still => break,
-                scenes => scenes?,
-            };
+            let mut scenes = Vec::new();
+            for number in numbers.clone() {
+                match self.scene(reel, number, &mut soundtrack, stop) {
+                    Err(Error::Stopped) if number > 0 && !is_still => encoding = false,
+                    scene => scenes.push(scene?),
+                }
+            }
             let pictures: Vec<_> =
                 painters.par_iter_mut().zip(&scenes).map(|(painter, scene)| painter.paint(scene)).collect();
             for (number, picture) in numbers.zip(pictures) {
@@ -61,6 +63,8 @@ impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
 
     fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {
         let time = self.fps.into().time_of(number);
+        // Even a film that is stopped at once has a frame, unless that takes long play.
+        let stop = if number == 0 && reel.opens_at_once() { &Stop::default() } else { stop };
         stop.check()?;
         let events = reel.play(self.fps.into().time_of(number.saturating_sub(1))..time, stop)?;
         let frame = reel.draw(time, self.size);

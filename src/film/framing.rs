@@ -5,7 +5,7 @@ use crate::scene::{Align2, Font, Rect, Scene, Style, TSTransform, Vec2, theme, v
 
 /// In units of the scene, so that the window's usual text is a thirtieth of it.
 const SHORT_SIDE: f32 = 330.0;
-pub(super) const SMALLEST_TEXT: f32 = SHORT_SIDE / 30.0;
+pub const SMALLEST_TEXT: f32 = SHORT_SIDE / 30.0;
 const MARGIN: f32 = 14.0;
 /// The shares of an upright frame that phone apps cover with their own controls.
 const PHONE_TOP: f32 = 0.12;
@@ -17,7 +17,7 @@ pub fn scale(size: Size) -> f32 {
 }
 
 /// The part of the frame that may be used, under the film's title.
-pub(super) fn safe_room(scene: &mut Scene, size: Size, title: &str) -> Rect {
+pub fn safe_room(scene: &mut Scene, size: Size, title: &str) -> Rect {
     let whole = Rect::from_min_size(Default::default(), vec2(size.width as f32, size.height as f32) / scale(size));
     let mut room = whole.shrink(MARGIN);
     if whole.aspect_ratio() < 0.9 {

@@ -64,7 +64,13 @@ impl Reel {
         let warnings = footage.iter().enumerate().flat_map(|(index, shot)| {
             shot.warnings.iter().map(move |warning| script.blame(index, Error::input(warning)).to_string())
         });
-        Ok(Self { players: cast.players.take(), warnings: warnings.collect(), footage, starts, title: script.title.clone() })
+        Ok(Self {
+            players: cast.players.take(),
+            warnings: warnings.collect(),
+            footage,
+            starts,
+            title: script.title.clone(),
+        })
     }
 
     pub fn seconds(&self) -> f64 {
@@ -74,6 +80,12 @@ impl Reel {
     /// A sentence for each outside bot that has forfeited games in the film so far.
     pub fn forfeits(&self) -> impl Iterator<Item = String> {
         self.players.iter().filter_map(|player| player.forfeits())
+    }
+
+    /// Whether its first frame is at the start of its games.
+    pub(super) fn opens_at_once(&self) -> bool {
+        let shot = &self.footage[0].shot;
+        shot.from.or(shot.slow).is_none()
     }
 
     pub fn chimes(&self, shot: usize) -> bool {

@@ -4,11 +4,11 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    base::{Seed, Stop, files, names::Choice},
+    base::{Error, Seed, Stop, files, names::Choice},
     lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
     play::EventKind,
     scene::{Rect, vec2},
-    testing::shrunken,
+    testing::{shrunken, stored},
     view::{ViewKind, shot::Shot},
 };
 
@@ -48,48 +48,57 @@ fn runs_of_one_name_get_different_titles() {
 }
 
 #[test]
-fn text_is_large_and_within_the_safe_part_of_every_layout_of_every_preset() {
+fn the_story_of_every_preset_has_large_text_within_the_safe_part_of_the_frame() {
     for preset in PRESETS.names() {
         let desk = TempDir::new().unwrap();
-        let run = trained(shrunken(preset), 3, &desk.path().join("run"));
-        for &layout in FilmLayout::ALL {
-            let names = vec![
-                run.clone();
-                match layout {
-                    FilmLayout::Race => 3,
-                    FilmLayout::Versus => 2,
-                    _ => 1,
-                }
-            ];
-            if layout == FilmLayout::Versus && preset != "coevolution" {
-                continue;
-            }
-            let title = Some("A title far too long for any frame. ".repeat(9));
-            let script =
-                Direction { layout: Some(layout), title, ..Direction::default() }.script(&names, &Stop::default());
-            let mut reel = match Reel::new(&script.unwrap(), &Stop::default()) {
-                Err(refusal) if layout == FilmLayout::Learner && refusal.to_string().contains("a view of its own") => {
-                    continue;
-                }
-                reel => reel.unwrap_or_else(|error| panic!("{preset}, {layout:?}: {error}")),
-            };
-            let smallest = if matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Why) {
-                0.0
-            } else {
-                720.0 / 30.0 - 0.01
-            };
-            for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)]
-            {
-                let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));
-                let safe = Rect::from_min_max(frame.lerp_inside(vec2(0.0, top)), frame.lerp_inside(vec2(1.0, bottom)));
-                for start in reel.starts.clone().into_iter().rev().skip(1) {
-                    let texts = texts(&mut reel, start + 0.6, Size { width, height });
-                    let misfit = texts.iter().find(|(_, place, size)| !safe.contains_rect(*place) || *size < smallest);
-                    assert!(texts.len() > 1 && misfit.is_none(), "{preset}, {layout:?}, {width}x{height}: {misfit:?}");
-                }
+        let script = story(&trained(shrunken(preset), 3, desk.path()), 30.0);
+        let script = Script { title: "A title far too long for any frame. ".repeat(9), ..script };
+        let mut reel = Reel::new(&script, &Stop::default()).unwrap();
+        for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)] {
+            let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));
+            let safe = Rect::from_min_max(frame.lerp_inside(vec2(0.0, top)), frame.lerp_inside(vec2(1.0, bottom)));
+            for start in reel.starts.clone().into_iter().rev().skip(1) {
+                let texts = texts(&mut reel, start + 0.6, Size { width, height });
+                let misfit =
+                    texts.iter().find(|(_, place, size)| !safe.contains_rect(*place) || *size < 720.0 / 30.0 - 0.01);
+                assert!(texts.len() > 2 && misfit.is_none(), "{preset}, {width}x{height}: {misfit:?}");
             }
         }
     }
+}
+
+#[test]
+fn a_shot_that_needs_long_play_can_be_stopped_before_its_first_frame() {
+    let desk = TempDir::new().unwrap();
+    let stop = Stop::default();
+    stop.request();
+    for (field, frames) in [("slow", Err(Error::Stopped)), ("from", Err(Error::Stopped)), ("to", Ok(1))] {
+        let shot = format!(r#"(view: "well", of: ["dt20"], seconds: 2, {field}: 9000000)"#);
+        let mut reel = read(&format!(r#"(kind: "film", shots: [{shot}])"#)).unwrap();
+        let export =
+            Export { size: Size::new(64, 48).unwrap(), fps: 30, mute: true, no_text: false, transparent: false };
+        let mut film = Film::start(&desk.path().join("film.gif"), export.size, 30).unwrap();
+        assert_eq!(export.shoot(&mut reel, &mut film, &stop, drop), frames, "{field}");
+    }
+}
+
+#[test]
+fn sounds_are_those_of_real_events() {
+    let heard = |shot: &str| {
+        let run = stored("runs/quickstart").display().to_string();
+        let mut reel = read(&format!(r#"(kind: "film", run: {run:?}, shots: [{shot}])"#)).unwrap();
+        let mut soundtrack = sound::Soundtrack::default();
+        for time in (0..(reel.seconds() * 30.0) as u32).map(|frame| f64::from(frame) / 30.0) {
+            soundtrack.listen(time, 0, &reel.play(time - 1.0 / 30.0..time, &Stop::default()).unwrap(), false);
+        }
+        soundtrack.cues.into_iter().map(|(_, sound)| sound).collect::<Vec<_>>()
+    };
+    use sound::Sound::*;
+    assert_eq!(heard(r#"(view: "tree", to: 4)"#), [Tick; 4]);
+    assert_eq!(heard(r#"(view: "well", of: ["random"], until: "death")"#).last(), Some(&Death));
+    // Fast play is many small clears in a frame, which must not be taken for a large one.
+    let fast = heard(r#"(view: "well", of: ["dellacherie"], speed: 100, to: 120, seconds: 2)"#);
+    assert!(fast.iter().any(|sound| matches!(sound, Clear(_))) && !fast.contains(&Clear(4)), "{fast:?}");
 }
 
 #[test]
@@ -238,7 +247,7 @@ fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
     assert!(with_figures.len() >= 4 && with_figures.iter().any(|shot| shot.rules.is_some()));
     for shot in with_figures {
         assert!(shot.caption.contains("in 200 new games"), "{}", shot.caption);
-        let (actors, _) = cast::Cast::new(&script).actors(shot).unwrap();
+        let (actors, _) = script.cast().actors(shot).unwrap();
         assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
     }
 }

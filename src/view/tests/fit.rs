@@ -1,0 +1,243 @@
+//! No text is cut, overlaps other text or leaves its box: in any view, for any kind of player, in any shape of room.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::*;
+use crate::{
+    base::names::Choice,
+    diagram::Diagram,
+    film::framing,
+    lab::{GenerationPlayback, MutantBatch, PRESETS, PlayedGeneration, Probe, Run, lineage::HUES, study::Column},
+    play::{Actor, DuelPlayback, MoveExplanation},
+    player::PLAYERS,
+    scene::{Chart, Name, Pos2, Rect, SMALL_PRINT, Scene, Vec2, chart, diagrams, stage::Stage, theme, vec2},
+    testing::{player, rules, stored},
+    view::{ChartOptions, columns, previews, race, versus::DuelScene, why},
+};
+
+/// The window's middle panel, a side panel and its chart, when the window is as small as its zoom can follow.
+const STAGE: Vec2 = vec2(540.0, 380.0);
+const SIDE: Vec2 = vec2(190.0, 380.0);
+const STRIP: Vec2 = vec2(360.0, 130.0);
+const HEADING: &str = "Generation 1,024 learns to survive";
+const CAPTION: &str = "A typical player of each, on the same pieces. The rising floor ends every game sooner or later.";
+
+/// What has been found wrong, so that one run of the test tells all.
+#[derive(Default)]
+struct Faults {
+    found: BTreeSet<String>,
+    drawn: HashSet<ViewKind>,
+}
+
+impl Faults {
+    fn check(&mut self, what: &str, scene: &Scene, room: Rect, smallest: f32) {
+        let texts = scene.texts();
+        for (index, one) in texts.iter().enumerate() {
+            // Texts on one line need a gap, or they read as one.
+            let spaced = one.area.expand2(vec2(one.size * 0.15, -0.05));
+            let fault = match texts[..index].iter().find(|other| other.area.intersects(spaced)) {
+                Some(other) => format!("overlaps `{}`", other.text),
+                None if one.text.contains('…') => "is cut".into(),
+                None if !room.intersect(one.clip).expand(0.5).contains_rect(one.area) => "leaves its box".into(),
+                None if one.size < smallest - 0.01 => "is too small".into(),
+                None => continue,
+            };
+            self.found.insert(format!("{what} in {:.0?}: `{}` {fault}", room.size(), one.text));
+        }
+    }
+
+    fn draw(&mut self, what: &str, size: Vec2, smallest: f32, draw: impl FnOnce(&mut Scene, Rect)) {
+        let (mut scene, room) = (Scene::with_smallest_text(smallest), Rect::from_min_size(Pos2::ZERO, size));
+        draw(&mut scene, room);
+        self.check(what, &scene, room, smallest);
+    }
+
+    /// A view that refuses its subject, as `tree` does a run with no parents, is passed over.
+    fn film(&mut self, run: &str, name: &str, shot: Shot) {
+        let view = shot.view;
+        let Ok(mut reel) = reel(run, Shot { seconds: Some(4.0), ..shot.saying(HEADING, CAPTION) }) else { return };
+        self.drawn.insert(view);
+        let smallest = if view.about().small_print { 0.0 } else { framing::SMALLEST_TEXT };
+        for time in [0.5, 1.7, 2.6, 3.9] {
+            for size in [WIDE, SQUARE, UPRIGHT] {
+                let scene = reel.frame(time, size, &Stop::default()).unwrap().scene;
+                let room = framing::safe_room(&mut Scene::default(), size, "");
+                self.check(&format!("{} of {name}", view.name()), &scene, room, smallest);
+            }
+        }
+    }
+
+    fn diagram(&mut self, what: &str, diagram: &Diagram) {
+        for size in [SIDE, STRIP, vec2(120.0, 380.0), vec2(230.0, 200.0)] {
+            for smallest in [SMALL_PRINT, framing::SMALLEST_TEXT] {
+                self.draw(&format!("diagram of {what}"), size, smallest, |scene, room| {
+                    diagrams::draw(scene, room, diagram)
+                });
+            }
+        }
+    }
+
+    /// What the window draws of one game.
+    fn game(&mut self, mut actor: Actor) {
+        actor.playback.seek_piece(6, None);
+        let Actor { title, playback } = &actor;
+        self.diagram(title, &playback.analysis().view);
+        self.draw(&format!("stage of {title}"), STAGE, SMALL_PRINT, |scene, room| {
+            _ = Stage::of(playback).draw(scene, room)
+        });
+        for lanes in [2, 4] {
+            let lanes: Vec<_> = (0..lanes).map(|_| (&actor, None)).collect();
+            self.draw(&format!("race of {title}"), STAGE, SMALL_PRINT, |scene, room| race::draw(scene, room, &lanes));
+        }
+        let (player, (game, made)) = playback.player().zip(playback.decision()).unwrap();
+        let why = MoveExplanation::new(&**player, &playback.rules, game, made, [None; 2]);
+        self.draw(&format!("why of {title}"), STAGE, SMALL_PRINT, |scene, room| why::draw(scene, room, &why, true));
+    }
+
+    /// What the window draws of a run.
+    fn run(&mut self, name: &str, run: &Run) {
+        let (record, lineage, stop) = (&run.record, run.lineage(), Stop::default());
+        let actor = record.actor(name.into(), record.progress.champion.as_ref().unwrap(), 0);
+        let options = ChartOptions::usual(record.experiment.method);
+        let mut chart = Chart::of_run(record.curves(), options);
+        chart.flag(&record.history, options, lineage.tree.milestones.iter());
+        self.draw(&format!("chart of {name}"), STRIP, SMALL_PRINT, |scene, room| chart::draw(scene, room, &chart));
+        self.draw(&format!("card of {name}"), STAGE, SMALL_PRINT, |scene, room| chart::draw_card(scene, room, &chart));
+        self.diagram(name, &run.last_snapshot().unwrap().view);
+
+        let population = |step| std::sync::Arc::new(lineage.population(record, step, &stop).unwrap());
+        if population(3).size > 1 {
+            let [parents, generation] = [2, 3]
+                .map(|step| PlayedGeneration::play(record, population(step), &lineage.tree, &stop).unwrap().into());
+            let mut playback = GenerationPlayback { generation, parents: Some(parents), frame: 0.0 };
+            for frame in [30.0, 170.0, 300.0, 499.0] {
+                playback.frame = frame;
+                self.draw(&format!("generation of {name}"), STAGE, SMALL_PRINT, |scene, room| {
+                    playback.draw(scene, room)
+                });
+                self.draw(&format!("leader of {name}"), SIDE, SMALL_PRINT, |scene, room| {
+                    playback.draw_leader(scene, room)
+                });
+            }
+        }
+        let column = [Column {
+            population: population(3),
+            curve: vec![[3_141.0, 2_000.0, 4_000.0]; 20],
+            diversity: Some(0.123),
+        }];
+        let scales = columns::ColumnScales::of(&column, "mean fitness", "generation", 40);
+        self.draw(&format!("column of {name}"), vec2(130.0, 380.0), SMALL_PRINT, |scene, room| {
+            columns::draw(scene, room, &column[0], &[&actor.playback; 8], &scales, theme::ACCENT)
+        });
+        self.game(actor);
+    }
+}
+
+#[test]
+fn all_text_fits() {
+    let mut faults = Faults::default();
+    for preset in PRESETS.names() {
+        let (mut run, _, desk) = train(shrunken(preset), "", 3);
+        run.save().unwrap();
+        faults.run(preset, &run);
+        for &view in ViewKind::ALL {
+            // Some views take one subject, and some two.
+            let casts = [&["@3"][..], &["@2", "@champion"]];
+            let folder = desk.path().display().to_string();
+            for of in casts.into_iter().filter(|_| view != ViewKind::Versus || run.record.experiment.method.fights) {
+                faults.film(
+                    &folder,
+                    preset,
+                    Shot { labels: vec!["The best so far".into(); of.len()], ..shot(view, of) },
+                );
+            }
+        }
+    }
+    for name in PLAYERS.names() {
+        let saved = crate::lab::find_player(&format!("players/{name}")).unwrap();
+        faults.game(Actor::fresh(name, &saved.rules, saved.player, Seed(1)));
+        for view in [ViewKind::Network, ViewKind::Why] {
+            faults.film(
+                "",
+                name,
+                Shot { speed: Some(0.3).filter(|_| view == ViewKind::Network), from: Some(6), ..shot(view, &[name]) },
+            );
+        }
+    }
+    let study = stored("study").display().to_string();
+    faults.film(&run_with_a_change().path().display().to_string(), "a change", shot(ViewKind::Sliders, &[]));
+    faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
+    faults.film("", "five", shot(ViewKind::Race, &["dellacherie"; 5]));
+    faults.film("", "built-ins", Shot { from: Some(30), ..shot(ViewKind::Versus, &["fitted-value-pro", "dt20"]) });
+    assert_eq!(faults.drawn.len(), ViewKind::ALL.len(), "only {:?} could be drawn", faults.drawn);
+
+    let duel =
+        DuelPlayback::new(rules("versus"), Seed(1), ["Leader of generation 12", "dt20"].map(String::from)).unwrap();
+    let mut duel = duel.fought([&*player("dt20"), &*player("bcts")], &Stop::default()).unwrap();
+    let view = player("dt20").view(&duel.rules, duel.game_at(0, 0.0), duel.game_at(0, 0.0).moves(&duel.rules)[0]);
+    for tick in (0..duel.duel().now + 50).step_by(47) {
+        duel.tick = tick as f64;
+        let scene = DuelScene { views: Some([&view; 2]), score: Some([12, 10]), ..DuelScene::of(&duel) };
+        faults.draw("duel", STAGE, SMALL_PRINT, |picture, room| _ = scene.draw(picture, room));
+    }
+
+    let (run, snapshots, _desk) = train(shrunken("quickstart"), "", 1);
+    let (leader, settings) = (&snapshots[0].individuals[0], run.record.settings());
+    let probe = Probe::new(leader.player.clone(), &leader.games, &run.record.experiment.rules, &settings, Seed(0));
+    let batch = MutantBatch::new(probe, &settings, Some(12), Seed(0), &Stop::default()).unwrap();
+    let batch = batch.play(&Stop::default(), |_| ()).unwrap();
+    let panel = vec2(SIDE.x, STRIP.y);
+    faults.draw("mutants", panel, SMALL_PRINT, |scene, room| previews::draw_mutants(scene, room, &batch));
+    faults.draw("children", panel, SMALL_PRINT, |scene, room| previews::draw_children(scene, room, &[12.0, 1.0, 0.0]));
+    faults.draw("ranking", panel, SMALL_PRINT, |scene, room| previews::draw_ranking(scene, room, &[2, 0, 1]));
+
+    assert!(faults.found.is_empty(), "{}", Vec::from_iter(faults.found).join("\n"));
+}
+
+fn shown(scene: &Scene) -> Vec<String> {
+    scene.texts().into_iter().map(|written| written.text).collect()
+}
+
+/// Leaving text out would also make it fit, so this test and the next hold what must be there.
+#[test]
+fn a_network_names_all_its_inputs_in_a_frame_of_any_shape() {
+    let (mut run, _, desk) = train(shrunken("quickstart"), "", 1);
+    run.save().unwrap();
+    let actor = run.record.actor(String::new(), run.record.progress.champion.as_ref().unwrap(), 0);
+    let nodes = actor.playback.analysis().view.clone().graph_mut().unwrap().nodes.clone();
+    let mut reel =
+        reel(&desk.path().display().to_string(), shot(ViewKind::Network, &[]).saying("Inside", "Its network")).unwrap();
+    for size in [WIDE, SQUARE, UPRIGHT] {
+        let scene = reel.frame(0.5, size, &Stop::default()).unwrap().scene;
+        let inputs = nodes.iter().filter(|node| node.layer == 0).map(|node| node.label.as_str());
+        for text in inputs.chain(["pushes up", "pulls down"]) {
+            assert!(shown(&scene).iter().any(|shown| shown == text), "{size}: no `{text}` in {:?}", shown(&scene));
+        }
+        let [well, diagram] = [Name::Well(0), Name::Diagram].map(|name| scene.find(name).unwrap());
+        assert!(!well.intersects(diagram) && diagram.contains_rect(scene.find(Name::Node(0)).unwrap()));
+    }
+}
+
+#[test]
+fn a_goal_of_many_rewards_is_shown_whole_and_a_duels_queues_keep_off_its_wells() {
+    let (run, ..) = &train(shrunken("quickstart"), "reward_lines=10 reward_fours=50 reward_pieces=2", 1);
+    let population = run.lineage().population(&run.record, 1, &Stop::default()).unwrap();
+    let goal = population.trial.goal(&run.record.experiment.rules);
+    let generation =
+        PlayedGeneration::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).unwrap();
+    let mut scene = Scene::default();
+    GenerationPlayback { generation: generation.into(), parents: None, frame: 0.0 }
+        .draw(&mut scene, Rect::from_min_size(Pos2::ZERO, STAGE));
+    assert!(goal.matches(',').count() >= 2 && shown(&scene).join(" ").contains(&goal), "{goal}");
+
+    let mut reel = reel("", shot(ViewKind::Versus, &["dt20", "random"]).saying(HEADING, "")).unwrap();
+    let scene = reel.frame(0.5, WIDE, &Stop::default()).unwrap().scene;
+    let holds: Vec<_> = scene.texts().into_iter().filter(|written| written.text == "HOLD").collect();
+    assert_eq!(holds.len(), 2);
+    assert!((0..2).all(|side| !scene.find(Name::Well(side)).unwrap().expand(4.0).intersects(holds[side].area)));
+}
+
+#[test]
+fn there_is_a_colour_for_each_hue_that_families_are_given() {
+    assert_eq!(theme::FAMILIES.len(), HUES as usize);
+}
