@@ -42,7 +42,7 @@ pub struct Record {
     /// A line of text across the top
     #[arg(long)]
     title: Option<String>,
-    /// A built-in rule set or a file [default: the first player's]
+    /// A built-in rule set or a file [default: the first trained player's]
     #[arg(long)]
     rules: Option<String>,
     /// The seed of the pieces [default: a new one; a story takes the run's, and a run's wall shows its own games]

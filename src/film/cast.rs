@@ -16,6 +16,7 @@ use crate::{
     lab::{
         Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run,
         lineage::{Lineage, Place},
+        takes_others_rules,
     },
     learn::{Snapshot, Stream},
     play::{Actor, Bout, Playback},
@@ -148,7 +149,7 @@ impl<'a> Cast<'a> {
     }
 
     /// The games of a shot, and a sentence on whose rules they have if their subjects' own differ. All players get
-    /// the same pieces, and the same rules: those given, or the last one's of a run, or the first one's.
+    /// the same pieces, and the same rules: those given, or the last one's of a run, or the first trained one's.
     pub fn actors(&self, shot: &Shot) -> Result<(Vec<Actor>, Option<String>)> {
         let subjects = self.subjects(shot)?;
         let own: Vec<(&String, Rules)> = subjects
@@ -158,10 +159,18 @@ impl<'a> Cast<'a> {
             )
             .collect();
         let is_of_the_run = shot.of.iter().all(|name| name.starts_with('@')) && shot.players.is_empty();
-        let owner = if is_of_the_run { own.last() } else { own.first() };
+        let takes_others = |title: &String| {
+            shot.of
+                .iter()
+                .zip(&subjects)
+                .any(|(name, (its, _))| its == title && takes_others_rules(&self.in_full(name)))
+        };
+        let trained = own.iter().find(|(title, _)| !takes_others(title));
+        let owner = if is_of_the_run { own.last() } else { trained.or(own.first()) };
         let given = self.given_rules(shot);
         let rules = given.or(owner.map(|(_, rules)| rules)).cloned();
-        let is_imposed = given.is_none() && own.iter().any(|(_, own)| Some(own) != rules.as_ref());
+        let is_imposed =
+            given.is_none() && own.iter().any(|(_, own)| rules.as_ref().is_some_and(|rules| !rules.plays_like(own)));
         let whose = owner.filter(|_| is_imposed).map(|(title, rules)| whose_rules(title, rules));
         let game = shot.game.unwrap_or(Stream::Watching.of(self.seed()));
         let actor = |(title, subject): (String, Openable)| match (subject, &rules) {
@@ -175,7 +184,7 @@ impl<'a> Cast<'a> {
             _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
         };
         let actors = subjects.into_iter().map(actor).collect::<Result<Vec<_>>>()?;
-        let differ = actors.iter().any(|actor| actor.playback.rules != actors[0].playback.rules);
+        let differ = actors.iter().any(|actor| !actor.playback.rules.plays_like(&actors[0].playback.rules));
         let replays = differ.then(|| "A replay keeps its own rules.".to_owned());
         Ok((actors, whose.into_iter().chain(replays).reduce(|first, second| format!("{first} {second}"))))
     }
@@ -224,7 +233,9 @@ impl<'a> Cast<'a> {
         }
         Ok(match &self.subjects(shot)?[..] {
             [(title, Openable::Player(one)), (_, Openable::Player(other))]
-                if one.rules.versus.is_some() && other.rules.versus.is_some() && one.rules != other.rules =>
+                if one.rules.versus.is_some()
+                    && other.rules.versus.is_some()
+                    && !one.rules.plays_like(&other.rules) =>
             {
                 Some(whose_rules(title, &one.rules))
             }

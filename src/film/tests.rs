@@ -205,7 +205,8 @@ fn a_script_refuses_another_run_in_its_runs_folder() {
 #[test]
 fn the_luck_of_a_first_generation_is_not_told_as_learning() {
     let desk = TempDir::new().unwrap();
-    let run = trained(Experiment { seed: Some(Seed(5)), ..shrunken("neat") }, 1, desk.path());
+    let neat = Experiment { seed: Some(Seed(5)), ..Experiment::find("presets/neat").unwrap() };
+    let run = trained(neat, 1, desk.path());
     let words = |script: &Script| {
         script.shots.iter().map(|shot| format!("{} {}\n", shot.heading, shot.caption)).collect::<String>()
     };
@@ -258,7 +259,7 @@ fn a_race_says_whose_rules_it_has_where_they_differ() {
     let desk = TempDir::new().unwrap();
     let run = trained(quickstart(&[]), 1, &desk.path().join("ann"));
     for view in [View::Race, View::Wall] {
-        let (_, shown) = one_shot("", Shot::of(view, [run.clone(), "dt10".into()]));
+        let (_, shown) = one_shot("", Shot::of(view, ["dt10".into(), run.clone()]));
         assert!(shown.contains("Played by the rules of Champion of ann (rising)."), "{shown}");
     }
     assert!(!one_shot(&run, Shot::of(View::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));

@@ -21,6 +21,7 @@ use crate::{
         lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
         statistics::interval_of_share,
     },
+    learn::StepKind,
     scene::{Chart, ChartOptions},
 };
 
@@ -137,11 +138,11 @@ impl Storyteller<'_> {
             ..shot(View::Well, &[CHAMPION], 4.0)
         };
         let rises = after.rules.garbage.rises();
-        let how = match method.step {
-            "generation" if method.fights => format!("It evolved for {length}, by fighting its own kind."),
-            "generation" if rises => format!("It evolved for {length}, over a grey floor that keeps rising."),
-            "generation" => format!("It evolved for {length}."),
-            _ => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
+        let how = match method.step_kind {
+            StepKind::Generation if method.fights => format!("It evolved for {length}, by fighting its own kind."),
+            StepKind::Generation if rises => format!("It evolved for {length}, over a grey floor that keeps rising."),
+            StepKind::Generation => format!("It evolved for {length}."),
+            StepKind::Practice => format!("It practised for {} pieces.", count(self.record.progress.pieces)),
         };
         let chosen = || self.record.experiment.chosen_parents.iter().filter(|chosen| chosen.step <= self.last());
         let plays = self.sampler.measure.lower_is_better()
@@ -173,7 +174,7 @@ impl Storyteller<'_> {
 
         let end = self.last() as f64;
         if self.last() >= 3 {
-            let goal = if method.step == "generation" {
+            let goal = if method.step_kind == StepKind::Generation {
                 champion(self.record)?.trial.goal(&after.rules) + "."
             } else {
                 String::new()
