@@ -28,11 +28,11 @@ impl Footage {
             shot.heading = notes.heading;
         }
         show_lone_label(&mut shot);
+        let has_words = !(shot.heading.is_empty() && shot.caption.is_empty());
+        let summary = if has_words { String::new() } else { notes.summary.unwrap_or(shot.view.about().text.into()) };
         if let Some(rules) = notes.rules {
             shot.caption = format!("{} {rules}", shot.caption).trim_start().into();
         }
-        let has_words = !(shot.heading.is_empty() && shot.caption.is_empty());
-        let summary = if has_words { String::new() } else { notes.summary.unwrap_or(shot.view.about().text.into()) };
         let seconds = notes.seconds.or(shot.seconds).unwrap_or(USUAL_SECONDS);
         Ok(Self { shot, seconds, view, summary, warnings: notes.warnings })
     }

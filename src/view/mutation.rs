@@ -55,7 +55,7 @@ impl View for MutationView {
         race::draw_with_words(scene, room, &self.lanes, |scene, room| {
             let mut words = moment.words(scene, room);
             if let Some((name, values)) = &self.change {
-                words.add(scene, name, CAPTION.coloured(theme::TEXT), vec2(room.x, 32.0));
+                words.add_apart(scene, name, CAPTION.coloured(theme::TEXT), vec2(room.x, 32.0));
                 words.add(scene, values, Style::new(Font::Mono, 20.0, theme::GOAL), vec2(room.x, 20.0));
             }
             words

@@ -40,7 +40,7 @@ impl View for WellView {
         let grid = if is_wide(room) {
             let rooms = split(room.shrink2(vec2(room.width() * 0.03, 0.0)), true, 16.0, &[0.52, 0.48]);
             let mut words = moment.words(scene, rooms[0].size());
-            words.add(scene, &format!("{figure} {unit}"), counter, vec2(rooms[0].width(), counter.size));
+            words.add_apart(scene, &format!("{figure} {unit}"), counter, vec2(rooms[0].width(), counter.size));
             words.draw(scene, rooms[0], Align2::LEFT_CENTER);
             draw(scene, rooms[1].with_max_x(rooms[1].right() - queue), playback, Align2::CENTER_CENTER)
         } else {

@@ -61,6 +61,12 @@ impl Words {
         self.paragraphs.extend((!text.is_empty()).then(|| Paragraph::cut(scene, text, style, room).balanced()));
     }
 
+    /// The same, set apart from the paragraphs above.
+    pub fn add_apart(&mut self, scene: &Scene, text: &str, style: Style, room: Vec2) {
+        self.paragraphs.extend((!self.is_empty()).then(|| Paragraph::cut(scene, "", style, room)));
+        self.add(scene, text, style, room);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.paragraphs.is_empty()
     }

@@ -103,7 +103,6 @@ impl Faults {
         chart.flag(&record.history, options, lineage.tree.milestones.iter());
         self.draw(&format!("chart of {name}"), STRIP, SMALL_PRINT, |scene, room| chart::draw(scene, room, &chart));
         self.draw(&format!("card of {name}"), STAGE, SMALL_PRINT, |scene, room| chart::draw_card(scene, room, &chart));
-        self.diagram(name, &run.last_snapshot().unwrap().view);
 
         let population = |step| std::sync::Arc::new(lineage.population(record, step, &stop).unwrap());
         if population(3).size > 1 {
@@ -137,7 +136,8 @@ impl Faults {
 fn all_text_fits() {
     let mut faults = Faults::default();
     for preset in PRESETS.names() {
-        let (mut run, _, desk) = train(shrunken(preset), "", 3);
+        let (mut run, snapshots, desk) = train(shrunken(preset), "", 3);
+        faults.diagram(preset, &snapshots[2].view);
         run.save().unwrap();
         faults.run(preset, &run);
         for &view in ViewKind::ALL {
