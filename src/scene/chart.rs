@@ -55,7 +55,7 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
         scene.line([at, pos2(plot.right(), at.y)], Stroke::new(1.0, theme::LINE));
         scene.annotate(room, at - vec2(8.0, 0.0), Align2::RIGHT_CENTER, &brief(chart.value(height)), theme::FIGURE);
     }
-    for x in round_numbers(left, right, across.room_for(70.0).min((right - left).max(1.0))) {
+    for x in round_numbers(left, right, across.room_for(70.0).max(2.0).min((right - left).max(1.0))) {
         let text = if chart.zoom.is_some() { measure(x) } else { brief(x) };
         scene.annotate(room, place([x, low]) + vec2(0.0, 6.0), Align2::CENTER_TOP, &text, theme::FIGURE);
     }

@@ -289,7 +289,9 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate, 
 /// The held piece and the previews, down a narrow column.
 pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, frame: &WellFrame) {
     let game = if frame.after_hold { game.after_hold(rules) } else { *game };
-    let pitch = ((room.height() - 50.0) / f32::from(rules.previews + 1)).min(room.width() * 0.75);
+    // A short column shows fewer previews, so that each can still be made out.
+    let slots = ((room.height() - 50.0) / 20.0).floor().clamp(2.0, f32::from(rules.previews.max(1) + 1));
+    let pitch = ((room.height() - 50.0) / slots).min(room.width() * 0.75);
     let mut at = room.left_top() + vec2(0.0, 4.0);
     let mut section = |label: &str, pieces: Vec<Option<u8>>| {
         scene.label(room.with_min_y(at.y + 1.0), Align2::LEFT_TOP, label, theme::CAPTION);
@@ -306,7 +308,7 @@ pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, fra
         section("HOLD", vec![game.held]);
     }
     if rules.previews > 0 {
-        section("NEXT", game.previews(rules).map(Some).collect());
+        section("NEXT", game.previews(rules).take(slots as usize - 1).map(Some).collect());
     }
 }
 

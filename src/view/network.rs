@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     base::{Result, Stop},
+    diagram::Diagram,
     play::Event,
     scene::{Align2, Name, Rect, Scene, diagrams},
 };
@@ -36,22 +37,27 @@ impl View for NetworkView {
 
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let playback = self.0.first();
-        let is_upright = room.aspect_ratio() < 0.9;
-        let well_share = if is_wide(room) { 0.3 } else { 0.22 };
+        let (is_wide, is_upright) = (is_wide(room), room.aspect_ratio() < 0.9);
         let room = moment.below_words(scene, room);
-        // Names of inputs need the whole width of an upright frame.
-        let rest = if is_upright {
-            let (above, below) = room.split_top_bottom_at_fraction(0.32);
+        let decision = playback.player().zip(playback.decision());
+        let mut diagram =
+            decision.map_or(Diagram::Nothing, |(player, (game, choice))| player.view(&playback.rules, game, choice));
+        let mut inputs = 0;
+        // A narrow frame has room for a network, but not for the pictures beside it.
+        if let Some(graph) = diagram.graph_mut().filter(|_| !is_wide).cloned() {
+            inputs = graph.nodes.iter().filter(|node| node.layer == 0).count();
+            diagram = Diagram::Graph(graph);
+        }
+        // The well goes on top of an upright frame, unless the names of the inputs need all the height.
+        let (above, below) = room.split_top_bottom_at_fraction(0.32);
+        let rest = if is_upright && below.height() >= (inputs + 3) as f32 * scene.smallest_text * 1.06 {
             well::draw(scene, above, playback, Align2::CENTER_CENTER);
             below.with_min_y(below.top() + GAP / 2.0)
         } else {
-            let grid =
-                well::draw(scene, room.split_left_right_at_fraction(well_share).0, playback, Align2::LEFT_CENTER);
-            room.with_min_x(grid.frame().right() + GAP)
+            let (left, _) = room.split_left_right_at_fraction(if is_wide { 0.3 } else { 0.22 });
+            room.with_min_x(well::draw(scene, left, playback, Align2::LEFT_CENTER).frame().right() + GAP)
         };
-        if let Some((player, (game, choice))) = playback.player().zip(playback.decision()) {
-            scene.name(Name::Diagram, rest);
-            diagrams::draw(scene, rest, &player.view(&playback.rules, game, choice));
-        }
+        scene.name(Name::Diagram, rest);
+        diagrams::draw(scene, rest, &diagram);
     }
 }

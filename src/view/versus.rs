@@ -74,13 +74,7 @@ impl View for VersusView {
         DuelScene::of(duel).draw(scene, room);
         let speed = (tempo.position(moment.time + 0.01) - duel.tick) * duel.versus().seconds(1) / 0.01;
         if speed >= 1.5 && duel.result_at(duel.tick).is_none() {
-            scene.annotate(
-                room,
-                room.center_bottom(),
-                Align2::CENTER_BOTTOM,
-                &format!("{speed:.0}×"),
-                CAPTION.sized(12.0),
-            );
+            scene.annotate(room, room.right_top(), Align2::RIGHT_TOP, &format!("{speed:.0}×"), CAPTION.sized(12.0));
         }
     }
 }
@@ -128,15 +122,29 @@ impl<'a> DuelScene<'a> {
         let score = scene.text(both.center_top() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, score, style);
         let seconds = self.duel.versus().seconds(self.duel.tick.min(self.end()) as u64) as u64;
         let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-        scene.text(both.center_bottom() + vec2(0.0, 4.0), Align2::CENTER_TOP, clock, theme::FIGURE.sized(text));
-        let head = room.with_min_y(both.top() - HEAD).with_max_y(both.top() - 4.0);
-        let names = [
-            (head.with_max_x(score.left() - 10.0), Align2::RIGHT_BOTTOM),
-            (head.with_min_x(score.right() + 10.0), Align2::LEFT_BOTTOM),
-        ];
-        for (side, (place, align)) in names.into_iter().enumerate() {
-            scene.title(place, align, &self.duel.names[side], theme::HEADING.sized(text + 2.0).coloured(SIDES[side]));
-            self.draw_side(scene, room, side, &grids[side], text, queue);
+        let clock =
+            scene.text(both.center_bottom() + vec2(0.0, 4.0), Align2::CENTER_TOP, clock, theme::FIGURE.sized(text));
+        for (side, grid) in grids.iter().enumerate() {
+            // Each side's texts are set against the middle, and may reach to its edge of the room.
+            let beside = |middle: Rect, top: f32, height: f32| {
+                let across = [room.left()..=middle.left() - 8.0, middle.right() + 8.0..=room.right()];
+                Rect::from_x_y_ranges(across[side].clone(), top..=top + height)
+            };
+            let align = [Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM][side];
+            let style = theme::HEADING.sized(text + 2.0).coloured(SIDES[side]);
+            scene.title(beside(score, both.top() - HEAD, HEAD - 4.0), align, &self.duel.names[side], style);
+            let tally = self.duel.game_at(side, self.duel.tick).tally;
+            let style = Style::new(Font::Mono, text + 2.0, theme::TEXT);
+            scene.label(
+                beside(clock, both.bottom() + 3.0, 15.0),
+                align,
+                &format!("attack {}", count(tally.attack)),
+                style,
+            );
+            let rate = format!("{:.2} rows a piece", tally.attack as f64 / tally.pieces.max(1) as f64);
+            let middle = Rect::from_pos(both.center());
+            scene.label(beside(middle, both.bottom() + 21.0, FOOT - 21.0), align, &rate, theme::FIGURE.sized(text));
+            self.draw_side(scene, side, grid, text, queue);
         }
         for side in 0..2 {
             self.draw_attacks(scene, room, side, &grids, text);
@@ -148,7 +156,7 @@ impl<'a> DuelScene<'a> {
         self.duel.duel().result().map_or(f64::MAX, |_| self.duel.duel().now as f64)
     }
 
-    fn draw_side(&self, scene: &mut Scene, room: Rect, side: usize, grid: &Grid, text: f32, queue: f32) {
+    fn draw_side(&self, scene: &mut Scene, side: usize, grid: &Grid, text: f32, queue: f32) {
         let DuelPlayback { rules, tick, .. } = self.duel;
         let game = self.duel.game_at(side, *tick);
         let own = self.duel.frame(side, *tick);
@@ -174,14 +182,6 @@ impl<'a> DuelScene<'a> {
             )
         });
 
-        let tally = game.tally;
-        let attack = format!("attack {}", count(tally.attack));
-        let rate = format!("{:.2} rows a piece", tally.attack as f64 / tally.pieces.max(1) as f64);
-        for (line, size, ink, down) in [(attack, text + 1.0, theme::TEXT, 2.0), (rate, text - 1.0, theme::QUIET, 17.5)]
-        {
-            let style = Style::new(Font::Mono, size, ink);
-            scene.annotate(room, around.center_bottom() + vec2(0.0, down), Align2::CENTER_TOP, &line, style);
-        }
         match self.duel.result_at(*tick) {
             Some(DuelResult::WonBy(winner)) if winner == side => {
                 let style = Style::new(Font::Bold, text + 8.0, SIDES[side]);

@@ -86,8 +86,10 @@ impl View for WallView {
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let room = moment.below_words(scene, room);
         let count = self.labels.len();
-        let wall =
-            Wall::fitting(&self.lanes.first().rules, room.size(), count).within(room, Align2::CENTER_CENTER, count);
+        let mut wall = Wall::fitting(&self.lanes.first().rules, room.size(), count);
+        // A single row is spread over the whole width, which leaves its names more room.
+        wall.pitch.x *= (wall.columns as f32 / count as f32).max(1.0);
+        let wall = wall.within(room, Align2::CENTER_CENTER, count);
         let games = self.lanes.actors().zip(self.labels.clone());
         draw(
             scene,

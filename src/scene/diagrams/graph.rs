@@ -5,8 +5,8 @@ use crate::{
     scene::{Align2, Font, Legend, Name, Pos2, Rect, Scene, Shape, Stroke, Style, Vec2, pos2, theme, vec2},
 };
 
-/// The most of the width that the names of the inputs and the outputs may take together.
-const LABEL_SHARE: f32 = 0.62;
+/// The share of the width that the names of the inputs and the outputs may take: as a rule, and at a pinch.
+const LABEL_SHARES: [f32; 2] = [0.45, 0.62];
 
 pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
     let layers = graph.nodes.iter().map(|node| node.layer + 1).max().unwrap_or(0).max(2);
@@ -92,7 +92,8 @@ fn labels(scene: &Scene, graph: &Graph, layers: usize, room: Vec2) -> (Option<St
     let usual = theme::QUIET_TEXT.sized(13.0);
     let widths = [usual.widest(names(0)), usual.widest(outputs)];
     let share = widths[0] / (widths[0] + widths[1]).max(1.0);
-    let style = scene.fitting(usual, names(0), room * vec2(LABEL_SHARE * share, 0.95));
+    let within = |most: f32| scene.fitting(usual, names(0), room * vec2(most * share, 0.95));
+    let style = within(LABEL_SHARES[0]).filter(|style| style.size >= 9.0).or_else(|| within(LABEL_SHARES[1]));
     let scale = style.map_or(0.0, |style| style.size / usual.size);
     (style, widths.map(|width| if width * scale > 0.0 { width * scale + 10.0 } else { 4.0 }))
 }

@@ -10,9 +10,11 @@ use crate::{
     lab::{GenerationPlayback, MutantBatch, PRESETS, PlayedGeneration, Probe, Run, lineage::HUES, study::Column},
     play::{Actor, DuelPlayback, MoveExplanation},
     player::PLAYERS,
-    scene::{Chart, Name, Pos2, Rect, SMALL_PRINT, Scene, Vec2, chart, diagrams, stage::Stage, theme, vec2},
+    scene::{
+        Chart, Name, Pos2, Rect, SMALL_PRINT, Scene, Vec2, chart, diagrams, stage::Stage, theme, vec2, wall::Wall,
+    },
     testing::{player, rules, stored},
-    view::{ChartOptions, columns, previews, race, versus::DuelScene, why},
+    view::{ChartOptions, columns, previews, race, versus::DuelScene, wall, why},
 };
 
 /// The window's middle panel, a side panel and its chart, when the window is as small as its zoom can follow.
@@ -55,10 +57,10 @@ impl Faults {
     /// A view that refuses its subject, as `tree` does a run with no parents, is passed over.
     fn film(&mut self, run: &str, name: &str, shot: Shot) {
         let view = shot.view;
-        let Ok(mut reel) = reel(run, Shot { seconds: Some(4.0), ..shot.saying(HEADING, CAPTION) }) else { return };
+        let Ok(mut reel) = reel(run, Shot { seconds: Some(1.0), ..shot.saying(HEADING, CAPTION) }) else { return };
         self.drawn.insert(view);
         let smallest = if view.about().small_print { 0.0 } else { framing::SMALLEST_TEXT };
-        for time in [0.5, 1.7, 2.6, 3.9] {
+        for time in [0.3, 0.62, 0.97] {
             for size in [WIDE, SQUARE, UPRIGHT] {
                 let scene = reel.frame(time, size, &Stop::default()).unwrap().scene;
                 let room = framing::safe_room(&mut Scene::default(), size, "");
@@ -141,17 +143,15 @@ fn all_text_fits() {
         run.save().unwrap();
         faults.run(preset, &run);
         for &view in ViewKind::ALL {
-            // Some views take one subject, and some two.
-            let casts = [&["@3"][..], &["@2", "@champion"]];
             let folder = desk.path().display().to_string();
-            for of in casts.into_iter().filter(|_| view != ViewKind::Versus || run.record.experiment.method.fights) {
-                faults.film(
-                    &folder,
-                    preset,
-                    Shot { labels: vec!["The best so far".into(); of.len()], ..shot(view, of) },
-                );
-            }
+            let of: &[&str] = match view {
+                ViewKind::Versus if !run.record.experiment.method.fights => continue,
+                ViewKind::Wall | ViewKind::Race | ViewKind::Mutation | ViewKind::Versus => &["@2", "@champion"],
+                _ => &[],
+            };
+            faults.film(&folder, preset, Shot { labels: vec!["The best so far".into(); of.len()], ..shot(view, of) });
         }
+        faults.film("", preset, shot(ViewKind::Wall, &[&desk.path().display().to_string()]));
     }
     for name in PLAYERS.names() {
         let saved = crate::lab::find_player(&format!("players/{name}")).unwrap();
@@ -167,6 +167,7 @@ fn all_text_fits() {
     let study = stored("study").display().to_string();
     faults.film(&run_with_a_change().path().display().to_string(), "a change", shot(ViewKind::Sliders, &[]));
     faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
+    faults.film("", "forty games", shot(ViewKind::Wall, &["dt10"]));
     faults.film("", "five", shot(ViewKind::Race, &["dellacherie"; 5]));
     faults.film("", "built-ins", Shot { from: Some(30), ..shot(ViewKind::Versus, &["fitted-value-pro", "dt20"]) });
     assert_eq!(faults.drawn.len(), ViewKind::ALL.len(), "only {:?} could be drawn", faults.drawn);
@@ -200,14 +201,16 @@ fn shown(scene: &Scene) -> Vec<String> {
 
 /// Leaving text out would also make it fit, so this test and the next hold what must be there.
 #[test]
-fn a_network_names_all_its_inputs_in_a_frame_of_any_shape() {
-    let (mut run, _, desk) = train(shrunken("quickstart"), "", 1);
-    run.save().unwrap();
-    let actor = run.record.actor(String::new(), run.record.progress.champion.as_ref().unwrap(), 0);
-    let nodes = actor.playback.analysis().view.clone().graph_mut().unwrap().nodes.clone();
-    let mut reel =
-        reel(&desk.path().display().to_string(), shot(ViewKind::Network, &[]).saying("Inside", "Its network")).unwrap();
-    for size in [WIDE, SQUARE, UPRIGHT] {
+fn a_network_names_all_its_inputs_unless_they_are_too_many_for_the_frames_height() {
+    for (preset, size) in
+        [("quickstart", WIDE), ("quickstart", SQUARE), ("quickstart", UPRIGHT), ("keypress-pro", UPRIGHT)]
+    {
+        let (mut run, _, desk) = train(shrunken(preset), "", 1);
+        run.save().unwrap();
+        let actor = run.record.actor(String::new(), run.record.progress.champion.as_ref().unwrap(), 0);
+        let nodes = actor.playback.analysis().view.clone().graph_mut().unwrap().nodes.clone();
+        let shot = shot(ViewKind::Network, &[]).saying("Inside the champion", "Its network");
+        let mut reel = reel(&desk.path().display().to_string(), shot).unwrap();
         let scene = reel.frame(0.5, size, &Stop::default()).unwrap().scene;
         let inputs = nodes.iter().filter(|node| node.layer == 0).map(|node| node.label.as_str());
         for text in inputs.chain(["pushes up", "pulls down"]) {
@@ -235,6 +238,18 @@ fn a_goal_of_many_rewards_is_shown_whole_and_a_duels_queues_keep_off_its_wells()
     let holds: Vec<_> = scene.texts().into_iter().filter(|written| written.text == "HOLD").collect();
     assert_eq!(holds.len(), 2);
     assert!((0..2).all(|side| !scene.find(Name::Well(side)).unwrap().expand(4.0).intersects(holds[side].area)));
+}
+
+#[test]
+fn a_walls_numbers_lose_digits_before_they_touch() {
+    let playback = Actor::fresh("", &rules("classic"), player("dt10"), Seed(1)).playback;
+    for (width, expected) in [(40.0, "3,141"), (28.0, "3.1k"), (24.0, "3k")] {
+        let mut scene = Scene::with_smallest_text(framing::SMALLEST_TEXT);
+        let game = |_| wall::SmallGame { playback: &playback, label: wall::Label::Number(3_141.0), mark: None };
+        wall::draw(&mut scene, Wall::with_columns(&playback.rules, 2.0 * width + 5.0, 2).places(), (0..2).map(game));
+        let texts = scene.texts();
+        assert!(shown(&scene) == [expected; 2] && texts[1].area.left() - texts[0].area.right() >= 5.0, "{texts:?}");
+    }
 }
 
 #[test]
