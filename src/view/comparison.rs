@@ -92,9 +92,10 @@ fn draw_results(scene: &mut Scene, rect: Rect, findings: &Findings, metric: &Met
     let labels = widest.min(room.width() * 0.6);
     let plot = Rect::from_min_max(room.min + vec2(labels + 18.0, 0.0), room.max - vec2(12.0, 20.0));
 
-    let values = standings.iter().flat_map(|it| it.values.iter().copied()).chain([0.0, f64::MIN_POSITIVE]);
+    let values = standings.iter().flat_map(|it| it.values.iter().copied()).chain([0.0]);
     let intervals = standings.iter().filter_map(|it| it.estimate.interval(1)).flat_map(<[f64; 2]>::from);
     let (low, high) = widened(range(values), intervals);
+    let high = if low < high { high } else { low + 1.0 };
     let scale = Scale::new(low..=high, plot.x_range());
     let x = |value: f64| scale.place(value);
     for tick in round_numbers(low, high, scale.room_for(45.0)) {
