@@ -10,7 +10,7 @@ use super::{
     lock, names,
 };
 
-/// Several kinds of file have these, so they say nothing of the kind.
+/// Fields that several kinds of file have, and so do not tell the kinds apart.
 const COMMON_FIELDS: [&str; 4] = ["format", "name", "about", "rules"];
 
 /// Built-in files of one kind, as (name, text).
@@ -19,7 +19,7 @@ pub struct Catalogue {
     /// Where they are in the source. `PREFIX/NAME`, with its last part, always names the built-in.
     pub folder: &'static str,
     pub entries: &'static [(&'static str, &'static str)],
-    /// By a program that is built on the library.
+    /// The entries added by a program that is built on the library.
     pub added: Mutex<Vec<(&'static str, &'static str)>>,
 }
 

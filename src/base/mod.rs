@@ -1,4 +1,4 @@
-//! What every other module leans on: errors, names, files, seeds and the stop flag.
+//! What every other module uses: errors, names, files, seeds and the stop flag.
 
 mod catalogue;
 pub mod cbor;

@@ -8,7 +8,7 @@ use std::{
 use super::{Error, Result};
 
 const SIGINT: i32 = 2;
-/// `timeout` and some shells send one signal twice in a row, which is not a user insisting.
+/// `timeout` and some shells send one signal twice in a row, which must not count as a second Ctrl-C.
 const ECHO: Duration = Duration::from_secs(1);
 
 static FIRST: OnceLock<(i32, Instant)> = OnceLock::new();
@@ -38,7 +38,7 @@ fn listen(heard: impl FnMut(i32) + Send + 'static) -> Result<()> {
         iterator::Signals,
     };
 
-    // Only Linux says, short of unsafe code, what is ignored. Elsewhere a hangup is left alone, so `nohup` holds.
+    // Without unsafe code, only Linux tells which signals are ignored. Elsewhere hangups are left alone, for `nohup`.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     let ignored = |signal: i32| mask.map_or(signal == SIGHUP, |mask| mask >> (signal - 1) & 1 == 1);

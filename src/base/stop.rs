@@ -5,7 +5,7 @@ use std::sync::{
 
 use super::{Error, Result, lock};
 
-/// Asks work on other threads to end, and hears how far it has come. Clones share both.
+/// A flag that asks work on other threads to end, and a count of that work's progress. Clones share both.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<Shared>);
 

@@ -14,7 +14,7 @@ const TOKENS_SEARCHED: usize = 100_000;
 pub enum TokenKind {
     Word,
     Number,
-    /// With its quotes.
+    /// A string, with its quotes.
     Text,
     Mark,
 }

@@ -61,7 +61,7 @@ impl Frontend {
         self.thinking.is_some_and(|(position, _)| told(&position) == told(game))
     }
 
-    /// For how long it has had its position. `None` if it is at rest.
+    /// How long the bot has been thinking about its position. `None` if it is idle.
     pub fn thinking_time(&self) -> Option<Duration> {
         self.thinking.map(|(_, since)| since.elapsed())
     }

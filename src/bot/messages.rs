@@ -1,4 +1,4 @@
-//! What is said, and how its coordinates map to ours. Unknown messages and fields are ignored.
+//! The protocol's messages, and how its coordinates map to ours. Unknown messages and fields are ignored.
 
 use std::{
     fmt,

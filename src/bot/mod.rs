@@ -41,7 +41,7 @@ pub fn check_moves(rules: &Rules) -> Result<()> {
     needs(rules, rules.ending != Ending::CannotFall, "a game that goes on while a new piece has room")
 }
 
-/// Also refuses what a bot cannot be told to do without.
+/// As [`check_moves`], and also refuses rules with no hold or preview, which outside bots assume.
 fn check_rules(rules: &Rules) -> Result<()> {
     check_moves(rules)?;
     needs(rules, rules.hold, "a hold")?;

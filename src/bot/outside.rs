@@ -20,7 +20,7 @@ use crate::{
 
 const USUAL_TIME: Duration = Duration::from_millis(100);
 const LONGEST_TIME: Duration = Duration::from_secs(60);
-/// So that showing a move, or stepping back to one, does not ask the bot again.
+/// Recent moves are remembered, so that showing one, or stepping back to it, does not ask the bot again.
 const REMEMBERED_MOVES: usize = 512;
 
 /// Another program as a player. It is started when first asked for a move, once for each game that
@@ -155,7 +155,7 @@ impl Serialize for Outside {
     }
 }
 
-/// So that opening a file never starts a program.
+/// Always fails, so that opening a file never starts a program.
 impl<'de> Deserialize<'de> for Outside {
     fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
         Err(de::Error::custom(NOT_IN_FILES))

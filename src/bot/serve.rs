@@ -105,7 +105,7 @@ impl ToldGame {
         let mut moves = Vec::new();
         for candidate in candidates {
             let Move::Place(placement) = candidate.choice else { continue };
-            // The protocol cannot say that a piece is swapped for its like. With a full hold that
+            // The protocol cannot say that a piece is swapped for the same piece. With a full hold that
             // changes nothing, but with an empty one it would be read as another move.
             let unsayable = placement.hold && placement.pose.piece == piece && self.held.is_none();
             let made = BotMove::of(rules, placement);

@@ -159,7 +159,7 @@ impl Measured {
             "spin_lines": result.spin_lines,
             "overflow_rows": result.discarded,
             "mean_lines": mean,
-            // A given sequence is not a sample of anything.
+            // A fixed sequence of pieces involves no chance, so its interval has no width.
             "ci95": if board.is_some() { (mean, mean) } else { result.mean_lines_interval() },
             "pieces_per_second": speed,
         });

@@ -16,7 +16,7 @@ use crate::{
     require,
 };
 
-/// Of each mutation, in text. JSON has them all.
+/// The changed weights that the text lists for each mutation. JSON has them all.
 const MOST_CHANGES_LISTED: usize = 3;
 
 #[derive(Args)]

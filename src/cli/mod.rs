@@ -86,7 +86,7 @@ enum Command {
 pub fn run() -> ExitCode {
     match execute(Call::parse()) {
         Ok(()) => ExitCode::SUCCESS,
-        // The command has said what it has, and how to go on.
+        // The command has already printed its partial results, and how to resume.
         Err(Error::Stopped) => ExitCode::from(signals::exit_code()),
         Err(error) => {
             output::tell(format_args!("error: {error}"));

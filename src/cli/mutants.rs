@@ -40,18 +40,18 @@ impl MutantsCommand {
         let seed = seed_or_fresh(self.seed.map(Seed));
         let stop = interruption()?;
         let parent = Probe::new(saved.player, &[], &saved.rules, &settings, Stream::Evaluation.of(seed));
-        let brood = MutantBatch::new(parent, &settings, Some(self.count as usize), Stream::Learning.of(seed), &stop)?;
-        let brood = brood.play(&stop, |_| {})?;
+        let batch = MutantBatch::new(parent, &settings, Some(self.count as usize), Stream::Learning.of(seed), &stop)?;
+        let batch = batch.play(&stop, |_| {})?;
 
-        let games = brood.parent.seeds.len() as u64;
-        let fitness = brood.parents_score.fitness;
+        let games = batch.parent.seeds.len() as u64;
+        let fitness = batch.parents_score.fitness;
         if self.json {
             let mut report = json!({ "seed": seed, "count": self.count, "games": games, "parent_fitness": fitness });
-            Fate::ALL.iter().for_each(|fate| report[fate.name()] = brood.count(*fate).into());
+            Fate::ALL.iter().for_each(|fate| report[fate.name()] = batch.count(*fate).into());
             return print(report);
         }
         let row = |&fate: &Fate| {
-            let number = brood.count(fate);
+            let number = batch.count(fate);
             vec![
                 fate.name().into(),
                 count(number as u64),
@@ -66,7 +66,7 @@ impl MutantsCommand {
         print(format!("{heading}\n{}", table(Fate::ALL.iter().map(row))))
     }
 
-    /// Only those that bear on mutants: `quickstart`'s, then the run's own, then those of `--set`.
+    /// The settings that affect mutants: `quickstart`'s, overridden by the run's own, and then by `--set`.
     fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::defaults([&Mutation::SETTINGS[..], &Arena::ranking_settings()].concat());
         settings.adopt(&Experiment::find("presets/quickstart")?.settings);

@@ -135,7 +135,7 @@ impl TrainingOptions {
         let next = run.record.progress.step + 1;
         let experiment = &mut run.record.experiment;
         experiment.assign_from(next, &self.set)?;
-        // So that a plain `resume` finishes them, if they are cut short.
+        // The steps asked for join the plan, so that a plain `resume` finishes them if they are cut short.
         let asked = self.steps.filter(|_| self.time.is_none()).map_or(0, |steps| steps.saturating_add(next - 1));
         experiment.steps = experiment.steps.max(asked);
         Ok(())

@@ -38,7 +38,7 @@ pub fn measure_rare_losses(
     let work = || -> Result<(usize, u64, Vec<Repeat>)> {
         let splitting = Splitting::new(player, rules, Stream::Evaluation.of(seed), &over)?;
         let repeats = splitting.repeats(time.map_or(REPEATS, |_| u32::MAX.into()), || bar.inc(time.is_none().into()));
-        Ok((splitting.levels.len(), splitting.trial_pieces, repeats))
+        Ok((splitting.levels.len(), splitting.pilot_pieces, repeats))
     };
     let outcome = thread::scope(|scope| {
         let working = scope.spawn(work);
@@ -54,7 +54,7 @@ pub fn measure_rare_losses(
         working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     bar.finish_and_clear();
-    let (levels, trial_pieces, repeats) = if over.requested() { outcome.unwrap_or_default() } else { outcome? };
+    let (levels, pilot_pieces, repeats) = if over.requested() { outcome.unwrap_or_default() } else { outcome? };
     if repeats.len() < FEWEST_REPEATS {
         stop.check()?;
     }
@@ -68,7 +68,7 @@ pub fn measure_rare_losses(
         player.fault()?;
     }
 
-    let pieces = trial_pieces + repeats.iter().map(|repeat| repeat.pieces).sum::<u64>();
+    let pieces = pilot_pieces + repeats.iter().map(|repeat| repeat.pieces).sum::<u64>();
     let [estimate, low, high] = lines_per_loss(&repeats);
     let note = estimate.is_none().then_some("no clone was lost");
     let text = match (estimate, low, high) {

@@ -1,4 +1,4 @@
-//! The lie of the ground on either side of a falling piece. It reads the columns' heights, and never the piece's shape.
+//! The shape of the stack on either side of a falling piece, from the columns' heights alone.
 
 use crate::game::{MAX_WIDTH, Well};
 

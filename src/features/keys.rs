@@ -17,7 +17,7 @@ choices! {
         /// The part of the well that a shift heads for.
         Side = "side",
         LastKey = "last_key",
-        /// Since the piece appeared.
+        /// The frames since the piece appeared.
         Frames = "frames",
         /// The best ground that a shift heads for, by how low it is and how much the piece likes its shape.
         Ground = "ground",
@@ -76,7 +76,7 @@ type PieceInPlay = (Seed, u64);
 pub struct LandingCache {
     /// By rotation and column: the piece, the row that it fell from, its rest.
     known: [[Option<(PieceInPlay, u8, LandingSpot)>; MAX_WIDTH]; 4],
-    /// With the piece that it is for.
+    /// The appeal of the ground, with the piece that it was worked out for.
     ground: Option<(PieceInPlay, Ground)>,
 }
 

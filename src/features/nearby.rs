@@ -108,7 +108,7 @@ pub struct Survey<S: Simd> {
     /// Each row's runs of empty cells in the low byte, and its wells in the high one.
     row_sums: RowTable<S>,
     skyline: Skyline<S>,
-    /// Of the whole well.
+    /// The runs of empty cells in the whole well.
     runs: Bits<S>,
     wells: Bits<S>,
     holes: Bits<S>,

@@ -32,7 +32,7 @@ pub struct Reader<'a, S: Simd> {
     simd: S,
     rules: &'a Rules,
     lanes: AfterstateBatch<S>,
-    /// If its short cut serves these inputs.
+    /// The short cut of `nearby`, if it can give these inputs.
     survey: Option<Survey<S>>,
     /// Whether to count [`AfterstateBatch::USUAL`] together.
     usual: bool,

@@ -6,9 +6,9 @@ use super::tallies::Bits;
 use crate::game::{DropBatch, LANES, MAX_PIECE_SIZE, Overflow, Well};
 
 pub struct Touchdown<S: Simd> {
-    /// Of the piece's lowest cell.
+    /// The row of the piece's lowest cell.
     pub row: Bits<S>,
-    /// Of the piece.
+    /// The height of the piece.
     pub height: Bits<S>,
     /// The heights under the piece, summed.
     under: Bits<S>,

@@ -59,7 +59,7 @@ impl Rules {
 }
 
 impl Duel {
-    /// For each side. It is then a draw, though a rising floor should have ended it long before.
+    /// A duel is drawn when a side has placed this many pieces. The rising floor should end it long before.
     pub const MOST_PIECES: u64 = 50_000;
 
     /// The rules have passed [`Rules::duelling`]. Each side has its own pieces and holes.
@@ -69,12 +69,12 @@ impl Duel {
         Self { games, turns: games.map(turn), forfeited: [false; 2], now: 0 }
     }
 
-    /// Placed by both sides.
+    /// The pieces that both sides have placed.
     pub fn pieces(&self) -> u64 {
         self.games.iter().map(|game| game.tally.pieces).sum()
     }
 
-    /// The first side's points from all of them.
+    /// The first side's points, summed over `duels`.
     pub fn points(duels: &[Self]) -> f64 {
         duels.iter().filter_map(Self::result).map(|result| result.points(0)).sum()
     }
@@ -136,12 +136,12 @@ impl Duel {
             self.turns[side] = if goes_on { Turn::Choosing } else { Turn::Out { since: now } };
             return Some((side, DuelEvent::Settled { raised }));
         };
-        let strike = game.strike(rules, versus, placement, now);
-        if strike.sent > 0 {
-            self.games[1 - side].incoming.add(versus, now + u64::from(versus.ticks.garbage), strike.sent);
+        let locked = game.lock_in_duel(rules, versus, placement, now);
+        if locked.sent > 0 {
+            self.games[1 - side].incoming.add(versus, now + u64::from(versus.ticks.garbage), locked.sent);
         }
-        self.turns[side] = Turn::Clearing { until: strike.cleared };
-        Some((side, DuelEvent::Locked(placement, strike)))
+        self.turns[side] = Turn::Clearing { until: locked.cleared };
+        Some((side, DuelEvent::Locked(placement, locked)))
     }
 
     pub fn result(&self) -> Option<DuelResult> {

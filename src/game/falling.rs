@@ -6,7 +6,7 @@ pub struct Falling {
     pub pose: Pose,
     /// Quarter turns clockwise. Unlike the pose's rotation, it tells an I from the same I upside down.
     pub turn: u8,
-    /// Since it appeared.
+    /// The frames since the piece appeared.
     pub frames: u8,
     pub last_key: Key,
     /// If its last move was a turn, which try found room: 1 in place, more after a kick. Otherwise 0.

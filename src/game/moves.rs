@@ -25,7 +25,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// With no spin.
+    /// A placement with no spin.
     #[inline]
     pub fn new(pose: Pose, hold: bool) -> Self {
         Self { pose, hold, spin: Spin::None }

@@ -11,7 +11,7 @@ use crate::{base::Result, require};
 pub struct PieceSpec {
     /// One character, by which sequences name it.
     pub letter: String,
-    /// As it appears.
+    /// Its shape as it appears.
     pub shape: Drawing,
     /// Its odds against the other pieces.
     #[serde(default = "one")]
@@ -53,7 +53,7 @@ pub struct Piece {
     /// For each orientation, the columns that its leftmost cell can be in.
     pub columns: Vec<Range<u8>>,
     pub(super) turns: Vec<QuarterTurn>,
-    /// Of the square that it turns in.
+    /// The side of the square that the piece turns in.
     pub(super) side: u8,
     /// Every drop.
     pub batches: Vec<DropBatch>,

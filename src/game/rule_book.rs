@@ -108,7 +108,7 @@ pub struct RuleBook {
     /// The game is over, and not lost, after this many pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<u64>,
-    /// Makes it a game for two.
+    /// The rules for duels. With these, it is a game for two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub versus: Option<super::Versus>,
 }

@@ -75,7 +75,7 @@ impl Cap {
 /// The whole state of a game. Every method takes the rules that it was started with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Game {
-    /// Without the current piece.
+    /// The settled cells, without the current piece.
     pub well: Well,
     /// The current piece. Under drop and reach rules it waits where it appeared.
     pub(crate) falling: Falling,
@@ -130,6 +130,10 @@ impl Game {
             hole: 0,
         };
         game.spawn(rules, piece);
+        // Its hold and its next piece are not known, so they cannot rescue it.
+        if game.must_hold(rules) {
+            game.status = Status::Lost;
+        }
         game
     }
 
@@ -150,7 +154,7 @@ impl Game {
         self.dealer.seed
     }
 
-    /// Chance for a player that wants some: the same whenever this move of this game comes up.
+    /// A seed for a player that plays at random. It is the same whenever this move of this game comes up.
     pub(crate) fn luck(&self) -> Seed {
         self.seed().child(!self.tally.moves)
     }
@@ -220,7 +224,7 @@ impl Game {
         placements
     }
 
-    /// Each with whether it takes a hold.
+    /// The pieces that can be placed now, each with whether that takes a hold.
     fn pieces_to_place(&self, rules: &Rules) -> impl Iterator<Item = (u8, bool)> + use<> {
         std::iter::once((self.piece(), false)).chain(self.piece_after_hold(rules).map(|piece| (piece, true)))
     }

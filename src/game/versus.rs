@@ -44,7 +44,7 @@ pub struct AttackTable {
     pub back_to_back: u8,
     /// Added for the first, second, third… clear in a row.
     pub combo: Vec<u8>,
-    /// In place of all that.
+    /// What a perfect clear sends, in place of all the above.
     pub perfect_clear: u8,
 }
 
@@ -55,14 +55,14 @@ pub struct Delays {
     /// The length of a tick.
     pub milliseconds: u16,
     pub spawn: u16,
-    /// For a program to name its move.
+    /// The time that a program takes to name its move.
     pub answer: u16,
     /// A shift, a turn, or a row of soft drop. A hold and a hard drop are free.
     pub key: u16,
     /// For 1, 2, 3… lines.
     pub clears: Vec<u16>,
     pub perfect_clear: u16,
-    /// From an attack until its rows are due.
+    /// The time from an attack until its rows are due.
     pub garbage: u16,
 }
 
@@ -150,7 +150,7 @@ impl Incoming {
         self.rows[place] = self.rows[place].saturating_add(rows as u16);
     }
 
-    /// Gives what is left of the attack.
+    /// Cancels waiting rows with `attack`, oldest first, and returns what is left of the attack.
     pub(super) fn cancel(&mut self, mut attack: u32) -> u32 {
         while attack > 0 && self.rows[0] > 0 {
             let cancelled = attack.min(self.rows[0].into());
@@ -192,7 +192,13 @@ impl Game {
     }
 
     /// Locks a piece at tick `now`. The game's clock then stands at the next spawn.
-    pub(super) fn strike(&mut self, rules: &Rules, versus: &Versus, placement: Placement, now: u64) -> LockResult {
+    pub(super) fn lock_in_duel(
+        &mut self,
+        rules: &Rules,
+        versus: &Versus,
+        placement: Placement,
+        now: u64,
+    ) -> LockResult {
         let streak = self.streak;
         let (_, landing) = self.imagine(rules, Move::Place(placement)).expect("a placement locks its piece");
         let perfect = self.well.top() == 0;
@@ -232,9 +238,9 @@ impl Game {
     pub(super) fn spar(&mut self, rules: &Rules, versus: &Versus, placement: Placement) -> Landing {
         let now = self.lock_tick(rules, versus, placement);
         self.meet_sparring(versus, now);
-        let strike = self.strike(rules, versus, placement, now);
-        self.meet_sparring(versus, strike.cleared);
-        Landing { raised: self.take_garbage(rules, versus, strike.cleared), ..strike.landing }
+        let locked = self.lock_in_duel(rules, versus, placement, now);
+        self.meet_sparring(versus, locked.cleared);
+        Landing { raised: self.take_garbage(rules, versus, locked.cleared), ..locked.landing }
     }
 
     /// Takes in the attacks that have been sent by `now`.

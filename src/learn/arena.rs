@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub enum Stream {
     Games = 0,
-    /// Breeding, exploring, sampling: the learner's own chances.
+    /// The learner's own random choices: breeding, exploring and sampling.
     Learning = 1,
     Validation = 2,
     Evaluation = 3,
@@ -43,7 +43,7 @@ pub struct Arena<'a> {
     pub(crate) newcomers: Vec<Arc<dyn Player>>,
     pub(crate) run_seed: Seed,
     pub(crate) stop: &'a Stop,
-    /// Of the games played so far.
+    /// How many of this step's games were cut off so far.
     pub(crate) cut_offs: Mutex<CutOffs>,
 }
 

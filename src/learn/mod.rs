@@ -6,12 +6,12 @@ mod cut_offs;
 mod evolve;
 mod games;
 pub mod garbage;
+mod judging;
 mod method;
 pub mod reinforce;
 mod snapshot;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 use std::sync::Arc;
 
@@ -24,11 +24,11 @@ pub use evolve::{
     population::{GAMES, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
+pub use judging::Judging;
 pub use method::{
     HISTORY_BUDGET, MEMORY_LIMIT, Method, StepKind, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner,
 };
 pub use snapshot::{GameRecord, Id, Individual, Parent, Snapshot};
-pub use trial::Judging;
 
 use crate::{
     base::{Error, Result},

@@ -20,7 +20,7 @@ pub struct Snapshot {
     pub(crate) trial: Judging,
     /// Each individual's fitness, or with no population, each game's result. Never empty.
     pub(crate) scores: Vec<f64>,
-    /// Played in this step.
+    /// The games played in this step.
     pub(crate) games: u64,
     pub(crate) pieces: u64,
     /// A value for each of [`Learner::COLUMNS`](super::Learner::COLUMNS).

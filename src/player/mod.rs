@@ -1,6 +1,5 @@
 //! Things that choose a move, and can say why.
 
-mod backwards;
 mod cells;
 pub mod deep;
 mod diagrams;
@@ -9,6 +8,7 @@ mod file;
 mod greedy;
 mod grown;
 mod keys;
+mod last_of_equals;
 mod linear;
 mod look_ahead;
 mod network;
@@ -23,13 +23,13 @@ mod thinker;
 
 use std::{any::Any, fmt::Debug, ops::Range, sync::Arc};
 
-pub use backwards::Backwards;
 pub use cells::CellNetwork;
 pub use file::{PLAYERS, SavedPlayer};
 pub use greedy::Scorer;
 pub(crate) use greedy::plays_by_score;
 pub use grown::GrownNetwork;
 pub use keys::{KeyNetwork, require_keys};
+pub use last_of_equals::LastOfEquals;
 pub use linear::Linear;
 pub use look_ahead::LookAhead;
 pub use network::FeatureNetwork;
@@ -149,7 +149,7 @@ pub trait Inspectable {
         None
     }
 
-    /// Those that were trained by gradient descent, for other programs to read.
+    /// Its networks as a safetensors file, if they were trained by gradient descent.
     fn networks(&self) -> Vec<&Network> {
         Vec::new()
     }

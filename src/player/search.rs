@@ -48,7 +48,7 @@ pub struct Child {
 #[derive(Clone, Copy, Debug)]
 pub struct NextPiece {
     pub chance: f32,
-    /// Of the best move there. `None` if the game is over.
+    /// The value of the best move there. `None` if the game is over.
     pub value: Option<f32>,
 }
 
@@ -81,7 +81,7 @@ pub trait Evaluator {
 }
 
 struct SearchNode {
-    /// Among the states of its level.
+    /// The index of its parent among the states of its level.
     parent: usize,
     child: Child,
     /// The levels that were left to search where the best line through it fell out of the beam.

@@ -53,7 +53,7 @@ fn garbage_is_due_after_thirty_ticks_and_enters_after_a_placement() {
         let any = duel.games[1].placements(&rules).next().unwrap();
         duel.choose_at(&rules, 1, any, locks).unwrap();
         let events = run(&mut duel, &rules);
-        assert!(matches!(events[0], (11, 0, DuelEvent::Locked(_, strike)) if strike.sent == 4));
+        assert!(matches!(events[0], (11, 0, DuelEvent::Locked(_, locked)) if locked.sent == 4));
         assert!(events.contains(&(locks, 1, DuelEvent::Settled { raised })));
         assert_eq!(duel.games[1].incoming.rows(), 4 - u32::from(raised));
         assert_eq!(duel.games.map(|game| game.tally.ticks), [sent + 46 + 7, locks + 7]);
@@ -144,6 +144,7 @@ fn the_held_piece_is_played_when_the_current_one_cannot_appear() {
         let choice = player(name).thinker(&rules).best(&game).choice;
         assert!(game.allows(&rules, choice) && !game.route(&rules, choice).is_empty(), "{name}");
     }
+    assert_eq!(Game::posed(&rules, game.well, game.piece()).status, Status::Lost, "no hold is made up");
     assert_eq!([blocked(&rules, 'I').status, blocked(&stored_rules(), 'T').status], [Status::Lost; 2]);
 }
 

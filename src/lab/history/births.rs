@@ -24,7 +24,7 @@ use crate::{
 const LARGEST_STORED_BYTES: usize = 16 << 10;
 /// Every this many steps all genes are stored, so that no one is many changes away from them.
 const FULL_EVERY: u64 = 32;
-/// Of each individual.
+/// The most games that are stored of each individual.
 const MOST_GAMES_STORED: usize = 16;
 
 /// The first part of a record, which is all that the tree needs.
@@ -36,7 +36,7 @@ struct Summary {
     milestones: Vec<Milestone>,
 }
 
-/// The second part.
+/// The second part of a record: everyone's genes and games.
 #[derive(Serialize, Deserialize)]
 pub struct Details {
     pub trial: Judging,
@@ -93,7 +93,7 @@ impl Lineage {
         decoded.map_err(|cause| Error::unreadable(self.journal.path(), cause))
     }
 
-    /// Those at `places`, in their order, and without their parents. `None` if their genes are not stored.
+    /// The individuals at `places`, in that order and without their parents. `None` if their genes are not stored.
     pub fn stored(&self, places: &[Place]) -> Result<Option<Vec<Individual>>> {
         // Back to where their ancestors are stored in full, then forwards through the changes.
         let mut wanted = BTreeMap::<u64, BTreeSet<u32>>::new();
@@ -123,7 +123,7 @@ impl Lineage {
         Ok(places.iter().map(|place| built.get(place).cloned()).collect())
     }
 
-    /// The part up to `step`, in a new file.
+    /// Copies the history up to `step` into a new file.
     pub fn copy(&self, step: u64, path: &Path) -> Result<()> {
         let early =
             |record: &Result<JournalEntry>| !record.as_ref().is_ok_and(|(found, _)| *found >= steps_until(step));
@@ -194,7 +194,7 @@ impl BirthEntry {
     }
 }
 
-/// Of everyone's id, fitness and genes. Of a large genome, evenly spaced genes stand for all.
+/// A hash of everyone's id, fitness and genes. Of a large genome, evenly spaced genes stand for all.
 pub fn fingerprint(individuals: &[Individual]) -> u64 {
     const MOST_GENES: usize = 64;
     let parts = individuals.iter().flat_map(|individual| {
@@ -216,7 +216,7 @@ fn is_same_player(one: &dyn Player, other: &dyn Player) -> bool {
 /// The history of a run that this process is training.
 pub struct BirthLog {
     pub lineage: Lineage,
-    /// The rank of each in the newest generation.
+    /// The rank of each individual in the newest generation.
     ranks: HashMap<Id, u32>,
     /// In bytes.
     budget: u64,
@@ -271,7 +271,7 @@ impl BirthLog {
         Ok(found)
     }
 
-    /// With one more generation. If the write fails, `self` is still right, and the next write replaces it.
+    /// The log with one more generation. If the write fails, `self` is still valid, and the next write replaces it.
     pub fn with(
         &self,
         step: u64,
@@ -349,13 +349,13 @@ impl BirthLog {
     }
 
     /// Past the budget, drops extinct lines, oldest first, until half of it is free. If that is not enough, the
-    /// oldest generations go too. The lines of the living and of `cherished` stay.
-    pub fn prune(&mut self, cherished: Option<Place>) -> Result<()> {
+    /// oldest generations go too. The lines of the living and of `champion` stay.
+    pub fn prune(&mut self, champion: Option<Place>) -> Result<()> {
         let lineage = &self.lineage;
         let Some(steps) = lineage.tree.steps().filter(|_| lineage.journal.length() > self.budget) else {
             return Ok(());
         };
-        let kept = ancestors(&lineage.tree, cherished);
+        let kept = ancestors(&lineage.tree, champion);
         let mut excess = (lineage.journal.length() - self.budget / 2) as i64;
         let mut milestones = lineage.tree.milestones.iter().copied().peekable();
         let prune = |(record, (generation, kept)): (Result<JournalEntry>, (&Generation, &BTreeSet<u32>))| {
@@ -465,7 +465,7 @@ fn changes(old: &[f32], new: &[f32]) -> Vec<(usize, f32)> {
     new.iter().copied().enumerate().filter(|&(gene, value)| value.to_bits() != old[gene].to_bits()).collect()
 }
 
-/// One line or another takes over all the time, so after the first, only ever rarer ones are told.
+/// Some line of descent is always taking over, so after one is reported in step N, the next waits for step 3N.
 fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
     let last =
         tree.milestones.iter().rfind(|milestone| milestone.kind == MilestoneKind::Takeover).map_or(0, |it| it.step);
@@ -481,12 +481,12 @@ fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
 }
 
 /// For each generation, the ranks of those who have a descendant among the living, or are on the line of
-/// `cherished` or of a milestone.
-fn ancestors(tree: &Genealogy, cherished: Option<Place>) -> Vec<BTreeSet<u32>> {
+/// `champion` or of a milestone.
+fn ancestors(tree: &Genealogy, champion: Option<Place>) -> Vec<BTreeSet<u32>> {
     let mut kept = vec![BTreeSet::new(); tree.generations.len()];
     let living = tree.generations.last().into_iter().flat_map(Generation::places);
-    let famous = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
-    for place in living.chain(cherished).chain(famous) {
+    let in_milestones = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
+    for place in living.chain(champion).chain(in_milestones) {
         let is_new = |place: &Place| tree.index_of(place.step).is_some_and(|index| kept[index].insert(place.rank));
         tree.ancestry(place).take_while(is_new).for_each(drop);
     }

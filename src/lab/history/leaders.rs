@@ -34,7 +34,7 @@ impl Leaders {
         Self(self.0.last().into_iter().cloned().collect())
     }
 
-    /// Those from before `later`, and then `later`.
+    /// The leaders from before `later` begins, followed by `later`.
     pub fn before(&self, later: &Self) -> Self {
         let earlier = self.0.iter().filter(|leader| later.0.first().is_some_and(|first| leader.step < first.step));
         Self(earlier.chain(&later.0).cloned().collect())

@@ -43,7 +43,7 @@ pub struct Milestone {
     /// Lines for a record, the result for a champion, the mean for a collapse, the step of the ancestor for a
     /// takeover, and the steps waited for a stall.
     pub value: f64,
-    /// Whom to watch. One past the last rank is the step's contender.
+    /// The rank of the player to watch. One past the last rank is the step's contender.
     pub rank: u32,
     /// The game that it happened in, if it is an event in one.
     pub game: Option<Seed>,
@@ -81,7 +81,7 @@ impl Milestone {
         }
     }
 
-    /// New champions come too often to stop for.
+    /// Whether the screen should slow down for it. New champions come too often for that.
     pub fn is_major(&self) -> bool {
         self.kind != MilestoneKind::Champion
     }
@@ -119,7 +119,7 @@ impl MilestoneTracker {
         snapshot: &Snapshot,
         champion: &Leader,
     ) -> Vec<Milestone> {
-        // A run from before there were milestones has had its firsts unseen.
+        // A run from before there were milestones has passed its early ones, so its next step only sets the marks.
         let joined_late = self.trial.is_none() && step > 1;
         if self.trial.replace(snapshot.trial) != Some(snapshot.trial) {
             self.best_level = None;

@@ -36,7 +36,7 @@ pub struct Evaluation {
     lines_squared: i128,
     /// Games that could have been lost, and were not.
     survived: u64,
-    /// In the openings of the games that were not lost.
+    /// The pieces placed in the openings of the games that were not lost.
     opening_pieces: u64,
 }
 

@@ -15,12 +15,12 @@ use crate::{
 /// Points along a side. Each pass halves the gaps, and the middle point is the player itself.
 pub const SIDE: usize = 33;
 const COARSEST: usize = 8;
-/// No finer pass is begun that would take the whole past this.
+/// A finer pass is not begun if it would take the total cost past this.
 const MOST_COST: u64 = 12_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Directions {
-    /// Those in which the population differs most.
+    /// The two directions in which the population differs most.
     #[default]
     Main,
     Genes([usize; 2]),
@@ -32,7 +32,7 @@ pub struct Plane {
     pub names: [String; 2],
     /// From the centre to each edge, in units of a gene.
     pub radius: f32,
-    /// Of length 1, and at right angles.
+    /// Two directions in the space of genes, of length 1 and at right angles.
     axes: [Vec<f32>; 2],
 }
 

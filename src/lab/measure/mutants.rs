@@ -45,9 +45,9 @@ impl Fate {
 pub struct MutantBatch {
     pub parent: Probe,
     pub parents_score: ProbeScore,
-    /// How many there are to be.
+    /// How many mutants there will be.
     pub size: usize,
-    /// Of those that have played so far, by number.
+    /// The scores of the mutants that have played so far, by number.
     pub scores: Vec<ProbeScore>,
     mutation: Mutation,
     seed: Seed,
@@ -84,10 +84,12 @@ impl MutantBatch {
 
     /// Plays them all, and shows itself after each batch.
     pub fn play(mut self, stop: &Stop, show: impl Fn(&Self)) -> Result<Self> {
-        let play = |brood: &Self, number: usize| match brood.mutant(number) {
+        let play = |mutants: &Self, number: usize| match mutants.mutant(number) {
             // A copy would only repeat its parent's games.
-            copy if copy.genes() == brood.parent.player.genes() => Ok(ProbeScore { pieces: 0, ..brood.parents_score }),
-            mutant => brood.parent.score(&*mutant, stop),
+            copy if copy.genes() == mutants.parent.player.genes() => {
+                Ok(ProbeScore { pieces: 0, ..mutants.parents_score })
+            }
+            mutant => mutants.parent.score(&*mutant, stop),
         };
         while self.scores.len() < self.size {
             let batch = (self.scores.len() / 2).max(4 * rayon::current_num_threads());

@@ -1,4 +1,4 @@
-//! Players that are tried in one individual's games, apart from the run. Nothing here changes what it learns.
+//! Trying other players on one individual's games. Nothing here changes what the run learns.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub player: Arc<dyn Player>,
-    /// Those of the trial.
+    /// The rules, with this generation's garbage.
     pub rules: Rules,
     pub trial: Judging,
     pub seeds: Vec<Seed>,
@@ -75,6 +75,6 @@ impl Probe {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ProbeScore {
     pub fitness: f64,
-    /// Placed to find it out.
+    /// The pieces that were placed to measure it.
     pub pieces: u64,
 }

@@ -14,7 +14,7 @@ use crate::{
     require,
 };
 
-/// Of ordinary play in each repeat, and of the clones at each level.
+/// The pieces of ordinary play in each repeat, and the clones at each level.
 const PIECES: u64 = 25_000;
 const CLONES: u64 = 400;
 /// The shares of ordinary positions that are calm, and that lie below the first level.
@@ -32,10 +32,10 @@ pub struct Splitting<'a> {
     seed: Seed,
     stop: &'a Stop,
     calm: f32,
-    /// Rising. Only a loss is past the last.
+    /// The levels of danger, in rising order. Only a loss is past the last.
     pub levels: Vec<f32>,
-    /// Placed to set them.
-    pub trial_pieces: u64,
+    /// The pieces that were placed to choose the levels.
+    pub pilot_pieces: u64,
 }
 
 /// One whole estimate.
@@ -46,14 +46,14 @@ pub struct Repeat {
 }
 
 /// One thread's play.
-struct Climber<'a> {
+struct Sampler<'a> {
     thinker: Box<dyn Thinker + 'a>,
     splitting: &'a Splitting<'a>,
     pieces: u64,
 }
 
 impl<'a> Splitting<'a> {
-    /// Sets the levels by a trial, whose games are not used again.
+    /// Sets the levels by a pilot run, whose games are not used again.
     pub fn new(player: &'a dyn Player, rules: &'a Rules, seed: Seed, stop: &'a Stop) -> Result<Self> {
         let why = [
             (rules.previews > 0, "a clone gets new pieces, so none can be on view: add --previews 0"),
@@ -69,48 +69,48 @@ impl<'a> Splitting<'a> {
             require!(!is_so, "--rare does not suit the rules `{}`: {reason}", rules.name);
         }
 
-        let mut splitting = Self { player, rules, seed, stop, calm: 0.0, levels: Vec::new(), trial_pieces: 0 };
-        let trial = seed.child(u64::MAX);
+        let mut splitting = Self { player, rules, seed, stop, calm: 0.0, levels: Vec::new(), pilot_pieces: 0 };
+        let pilot = seed.child(u64::MAX);
         let mut dangers = Vec::new();
-        splitting.climber().wander(trial, |_, danger| dangers.push(f64::from(danger)));
+        splitting.sampler().play_ordinarily(pilot, |_, danger| dangers.push(f64::from(danger)));
         dangers.sort_by(f64::total_cmp);
         let [calm, first] = [CALM, ORDINARY].map(|share| (quantile(&dangers, share) as f32).min(f32::MAX));
         splitting.calm = calm;
         splitting.levels.push(first);
 
-        let mut climber = splitting.climber();
-        let (mut entries, _) = climber.crossings(trial);
+        let mut sampler = splitting.sampler();
+        let (mut entries, _) = sampler.crossings(pilot);
         let mut levels = splitting.levels.clone();
         while !entries.is_empty() && levels.len() < MOST_LEVELS {
-            let seed = trial.child(u64::MAX - levels.len() as u64);
-            let mut peaks: Vec<f32> = clones(&entries, seed).map(|game| climber.climb(game, f32::MAX).1).collect();
+            let seed = pilot.child(u64::MAX - levels.len() as u64);
+            let mut peaks: Vec<f32> = clones(&entries, seed).map(|game| sampler.climb(game, f32::MAX).1).collect();
             peaks.sort_by(f32::total_cmp);
             let level = peaks[((1.0 - PASSING) * peaks.len() as f64) as usize];
             if level >= f32::MAX {
                 break;
             }
-            entries = climber.pass(&entries, level, seed);
+            entries = sampler.pass(&entries, level, seed);
             levels.push(level);
         }
-        let trial_pieces = PIECES + climber.pieces;
-        drop(climber);
+        let pilot_pieces = PIECES + sampler.pieces;
+        drop(sampler);
         levels.push(f32::MAX);
-        stop.check().map(|()| Self { levels, trial_pieces, ..splitting })
+        stop.check().map(|()| Self { levels, pilot_pieces, ..splitting })
     }
 
     /// Up to `count`, on all threads. Those that a stop cuts short are left out.
     pub fn repeats(&self, count: u64, finished: impl Fn() + Sync) -> Vec<Repeat> {
         let repeat = |number: usize| {
             let seed = self.seed.child(number as u64);
-            let mut climber = self.climber();
-            let (mut entries, lines) = climber.crossings(seed);
+            let mut sampler = self.sampler();
+            let (mut entries, lines) = sampler.crossings(seed);
             let mut losses_per_line = entries.len() as f64 / lines as f64;
             for (&level, stage) in self.levels[1..].iter().zip(1..) {
-                entries = climber.pass(&entries, level, seed.child(u64::MAX - stage));
+                entries = sampler.pass(&entries, level, seed.child(u64::MAX - stage));
                 losses_per_line *= entries.len() as f64 / CLONES as f64;
             }
             finished();
-            (!self.stop.requested()).then_some(Repeat { losses_per_line, pieces: climber.pieces })
+            (!self.stop.requested()).then_some(Repeat { losses_per_line, pieces: sampler.pieces })
         };
         (0..count as usize)
             .into_par_iter()
@@ -120,8 +120,8 @@ impl<'a> Splitting<'a> {
             .collect()
     }
 
-    fn climber(&self) -> Climber<'_> {
-        Climber { thinker: self.player.thinker(self.rules), splitting: self, pieces: 0 }
+    fn sampler(&self) -> Sampler<'_> {
+        Sampler { thinker: self.player.thinker(self.rules), splitting: self, pieces: 0 }
     }
 }
 
@@ -135,7 +135,7 @@ fn clones(entries: &[Game], seed: Seed) -> impl Iterator<Item = Game> {
     (0..if entries.is_empty() { 0 } else { CLONES }).map(clone)
 }
 
-impl Climber<'_> {
+impl Sampler<'_> {
     /// Gives the danger of `game`, and makes its best move. A lost game is infinitely dangerous.
     fn advance(&mut self, game: &mut Game) -> f32 {
         if game.status != Status::Playing {
@@ -148,7 +148,7 @@ impl Climber<'_> {
     }
 
     /// Ordinary play, game after game. `see` gets each position and its danger. Gives the lines.
-    fn wander(&mut self, seed: Seed, mut see: impl FnMut(&Game, f32)) -> u64 {
+    fn play_ordinarily(&mut self, seed: Seed, mut see: impl FnMut(&Game, f32)) -> u64 {
         let mut lines = 0;
         let mut game = Game::new(self.splitting.rules, seed);
         for piece in 0..PIECES {
@@ -170,7 +170,7 @@ impl Climber<'_> {
         let Splitting { calm, levels, .. } = self.splitting;
         let mut entries = Vec::new();
         let mut was_calm = true;
-        let lines = self.wander(seed, |game, danger| {
+        let lines = self.play_ordinarily(seed, |game, danger| {
             let crosses = was_calm && danger > levels[0];
             entries.extend(crosses.then_some(*game));
             // A new game follows a loss, and counts as calm.

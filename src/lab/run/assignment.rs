@@ -47,7 +47,7 @@ impl Assignment {
 }
 
 impl Experiment {
-    /// Applies them before the run starts, in any order. Each holds for the whole run, whatever the preset had
+    /// Applies assignments before the run starts, in any order. Each holds for the whole run, whatever the preset had
     /// scheduled. `rules`, `width` and `height` are keys too, and a rules file is looked for in `beside`.
     pub fn assign(&mut self, assignments: &[Assignment], beside: &Path) -> Result<()> {
         require_agreement(assignments)?;
@@ -71,7 +71,7 @@ impl Experiment {
         Ok(())
     }
 
-    /// Logs them as changes from `step` on, in place of any of the same settings that were to come. If one is
+    /// Logs assignments as changes from `step` on, in place of later changes of the same settings. If one is
     /// refused, none is made.
     pub fn assign_from(&mut self, step: u64, assignments: &[Assignment]) -> Result<()> {
         require_agreement(assignments)?;
@@ -95,7 +95,7 @@ impl Experiment {
         Ok(())
     }
 
-    /// The same for one setting.
+    /// As [`Self::assign_from`], for one setting.
     pub fn change(&mut self, step: u64, setting: &str, value: &Value) -> Result<()> {
         self.assign_from(step, &[Assignment { key: setting.into(), value: value.clone() }])
     }

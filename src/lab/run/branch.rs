@@ -21,10 +21,10 @@ use crate::{
     require,
 };
 
-/// Each is a whole run on disk, and a curve on the chart.
+/// Each branch is a whole run on disk, and a curve on the chart.
 const MOST_BRANCHES: usize = 100;
 
-/// What a run is called among its relatives.
+/// A branch's name, and where it left the run that it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Branch {

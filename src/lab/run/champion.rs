@@ -16,10 +16,10 @@ use crate::{
 /// A play-off that is still close ends after this many rounds, or this many games each.
 const MOST_ROUNDS: u64 = 8;
 const MOST_GAMES: usize = 128;
-/// Nor does it place more than one part in this many of the pieces that training did.
+/// A play-off also places at most one piece for every so many that training placed.
 const TRAINING_PER_PLAY_OFF: u64 = 4;
 
-/// What a play-off changed, to be put back.
+/// The champion and the totals from before a play-off, to restore if training goes on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayOff {
     pub(super) holder: Leader,

@@ -42,7 +42,7 @@ pub(super) fn read(path: &Path) -> Result<(Head, impl Read + use<>)> {
         let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
         Ok(BufReader::new(GzDecoder::new(file)))
     };
-    // The checksum comes last, and nothing is to be believed before it has been seen.
+    // The checksum comes last, so the whole file is read once before any of it is parsed.
     io::copy(&mut open()?, &mut io::sink()).map_err(|cause| damaged(path, cause))?;
     let mut reader = open()?;
     let head = cbor::read(&mut reader).map_err(|cause| Error::unreadable(path, cause))?;

@@ -3,7 +3,7 @@
 use super::{History, RunRecord};
 use crate::learn::Method;
 
-/// Plain data, with no folder behind it.
+/// What a chart needs of a run, without its folder.
 pub struct Curves<'a> {
     pub method: &'a Method,
     pub history: &'a History,

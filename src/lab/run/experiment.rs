@@ -58,14 +58,14 @@ pub struct Experiment {
     pub seed: Option<Seed>,
     /// The planned length. It never shrinks, and grows when a run goes past it.
     pub steps: u64,
-    /// As they are before any change.
+    /// The settings before any change.
     pub settings: Settings,
     pub changes: Schedule,
     pub cancelled: Vec<Cancelled>,
     pub chosen_parents: Vec<ChosenParent>,
     /// The few settings that the window shows first.
     pub sliders: Vec<&'static str>,
-    /// As the preset had them, whatever this run started with.
+    /// The preset's settings, whatever this run started with.
     pub usual: Settings,
 }
 
@@ -75,7 +75,7 @@ impl Experiment {
         self.seed.map_or(self.name.clone(), |seed| format!("{}-{}", self.name, seed.0))
     }
 
-    /// Without what makes no difference to how it trains, so that two can be compared.
+    /// A copy without the fields that do not affect training, so that two experiments can be compared.
     pub fn bare(&self) -> Self {
         Self {
             name: String::new(),

@@ -24,7 +24,7 @@ pub(super) const BRANCHES: &str = "branches";
 pub(super) const FILES: [&str; 8] = [EXPERIMENT, METRICS, CHAMPION, WEIGHTS, BIRTHS, STATES, BRANCH, CHECKPOINT];
 
 const LOCK: &str = ".lock";
-/// There for as long as a branch or a copy is being made, so that one that a kill cut short is known for what it is.
+/// This file exists while a branch or a copy is being made, so that one cut short by a kill can be recognised.
 const COPYING: &str = ".copying";
 
 pub(super) fn is_half_copied(folder: &Path) -> bool {
@@ -144,11 +144,11 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// A kill in the middle of a write leaves one behind.
+    /// A kill in the middle of a write leaves a temporary file behind.
     fn remove_half_written_files(&self) {
         for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED) {
-                // Litter that will not go does no harm.
+                // A leftover that cannot be removed does no harm.
                 let _ = fs::remove_file(entry.path());
             }
         }

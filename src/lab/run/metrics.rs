@@ -65,7 +65,7 @@ impl Row {
 }
 
 impl History {
-    /// From the first rows of a file, which are to be of these steps.
+    /// Reads the first rows of a file, which must be those of `steps`.
     pub(super) fn read(path: &Path, method: &Method, steps: RangeInclusive<u64>) -> Result<Self> {
         let mut history = Self::default();
         read_rows(path, method, steps, |row| {

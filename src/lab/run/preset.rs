@@ -78,7 +78,7 @@ struct PresetFile {
     sliders: Vec<String>,
     #[serde(with = "tuple_vec_map")]
     settings: Vec<(String, Value)>,
-    /// Those that the run's preset had otherwise.
+    /// The preset's values of the settings that this run started with other values of.
     #[serde(with = "tuple_vec_map", skip_serializing_if = "Vec::is_empty")]
     preset_had: Vec<(String, Value)>,
     changes: Vec<Change>,

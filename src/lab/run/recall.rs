@@ -41,7 +41,8 @@ impl Lineage {
     /// Everyone in `step` who is on view, bred again if need be.
     pub fn population(&self, record: &RunRecord, step: u64, stop: &Stop) -> Result<Population> {
         self.require_step(record, step)?;
-        self.stored_population(step)?.map_or_else(|| Ok(Population::of(step, &self.regrown(record, step, stop)?)), Ok)
+        self.stored_population(step)?
+            .map_or_else(|| Ok(Population::of(step, &self.rerun_step(record, step, stop)?)), Ok)
     }
 
     /// The one at `place`, if the run has it at hand.
@@ -64,7 +65,7 @@ impl Lineage {
             return self.first_ancestor(record, stop);
         }
         self.require_step(record, place.step)?;
-        let snapshot = self.regrown(record, place.step, stop)?;
+        let snapshot = self.rerun_step(record, place.step, stop)?;
         let size = snapshot.individuals.len();
         let contender = snapshot.contender.clone().filter(|_| place.rank as usize == size);
         let contender =
@@ -79,7 +80,7 @@ impl Lineage {
 
     /// The player of step 0, bred again. It is the parent of the copies in step 1.
     fn first_ancestor(&self, record: &RunRecord, stop: &Stop) -> Result<Leader> {
-        let copies = self.regrown(record, 1, stop)?;
+        let copies = self.rerun_step(record, 1, stop)?;
         let parent = copies.individuals.iter().flat_map(|copy| &copy.parents).next();
         let player = parent.ok_or_else(|| Error::input("this run did not start from one ancestor"))?.player.clone();
         let individual = Individual::newborn(Id { step: 0, index: 0 }, player, Vec::new());

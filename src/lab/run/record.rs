@@ -31,7 +31,7 @@ pub struct Progress {
     pub games: u64,
     pub pieces: u64,
     pub seconds: f64,
-    /// Of the games that were played for their result, validation apart.
+    /// How many games were cut off, not counting validation.
     #[serde(default)]
     pub cut_offs: CutOffs,
     pub validation_games: u64,
@@ -45,7 +45,7 @@ pub struct Progress {
     #[serde(default)]
     pub play_off: Option<PlayOff>,
     pub leaders: Leaders,
-    /// A middling individual of the first step: where it all began.
+    /// The median individual of the first step, to show where the run began.
     pub novice: Option<Leader>,
     /// A level to draw across the chart, and its name.
     pub benchmark: Option<(String, f64)>,
@@ -65,7 +65,7 @@ impl Progress {
         self.unlogged.saturating_add(1)..=self.step
     }
 
-    /// Of a checkpoint. Its checksum shows damage, but not a file that something else wrote.
+    /// Checks progress read from a checkpoint, whose checksum would pass a file that another program wrote.
     pub(super) fn check(&self, rules: &Rules) -> Result<()> {
         let counts = [self.step, self.games, self.pieces, self.validation_games, self.validation_pieces];
         require!(counts.iter().all(|count| *count < 1 << 62) && self.seconds.is_finite(), "a total is impossible");
@@ -83,7 +83,7 @@ impl Progress {
     }
 }
 
-/// All there is to know of a run, short of the learner's state. Reading one takes no lock.
+/// A run, without the learner's state. Reading one takes no lock.
 #[derive(Clone)]
 pub struct RunRecord {
     pub folder: PathBuf,
@@ -94,11 +94,11 @@ pub struct RunRecord {
 
 impl RunRecord {
     pub fn read(folder: &Path) -> Result<Self> {
-        Self::read_checkpoint(folder).and_then(|(record, _)| record.with_last_chance())
+        Self::read_checkpoint(folder).and_then(|(record, _)| record.with_final_champion())
     }
 
     /// A run that was killed, or is still going, has the champion that it would have if it had ended here.
-    fn with_last_chance(mut self) -> Result<Self> {
+    fn with_final_champion(mut self) -> Result<Self> {
         if self.overlooks_newest_leader() {
             self.hold_play_off(&Stop::default())?;
         }
@@ -109,7 +109,7 @@ impl RunRecord {
     pub fn read_with_population(folder: &Path) -> Result<(Self, Option<Snapshot>)> {
         let (record, learner) = Self::read_with_learner(folder)?;
         let snapshot = record.last_snapshot(&*learner);
-        Ok((record.with_last_chance()?, snapshot))
+        Ok((record.with_final_champion()?, snapshot))
     }
 
     pub(super) fn read_with_learner(folder: &Path) -> Result<(Self, Box<dyn Stepper>)> {

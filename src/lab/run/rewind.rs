@@ -16,7 +16,7 @@ use crate::{
     settings::Settings,
 };
 
-/// In seconds of training.
+/// The least seconds of training between two saved states.
 const SHORTEST_INTERVAL: f64 = 0.2;
 /// States take at most one part in this many of the time.
 const WORK_PER_STATE: f64 = 100.0;
@@ -131,8 +131,8 @@ impl Lineage {
         Ok((past, learner))
     }
 
-    /// The true snapshot of a past step.
-    pub(super) fn regrown(&self, record: &RunRecord, step: u64, stop: &Stop) -> Result<Snapshot> {
+    /// The snapshot of a past step, from running it again.
+    pub(super) fn rerun_step(&self, record: &RunRecord, step: u64, stop: &Stop) -> Result<Snapshot> {
         let mut wanted = None;
         self.rerun(record, (step, step), stop, |this, snapshot| wanted = Some(snapshot).filter(|_| this == step))?;
         wanted.ok_or_else(|| Error::Input(format!("step {step} cannot be run again")))

@@ -41,7 +41,7 @@ impl RunRecord {
             return Err(Error::Failure(format!("training diverged in step {step}; try gentler settings")));
         }
 
-        // Parents would keep the dead in memory.
+        // Links to parents would keep discarded players in memory.
         let alone = |individual: &Individual| Leader {
             step,
             individual: Individual { parents: Vec::new(), ..individual.clone() },

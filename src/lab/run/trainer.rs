@@ -33,7 +33,7 @@ impl LastStep {
         Self { population: Arc::new(Population::of(step, &snapshot)), diagram: snapshot.view }
     }
 
-    /// Of a run that has just been opened. The history knows the parents, which a checkpoint does not.
+    /// The last step of a run that has just been opened. The history knows the parents, which a checkpoint does not.
     fn recall(run: &Run) -> Option<Self> {
         let step = run.record.progress.step;
         let Some(population) = run.lineage().stored_population(step).ok().flatten().map(Arc::new) else {
@@ -195,7 +195,7 @@ impl Worker {
             let outcome = match inbox.recv_timeout(if training { Duration::ZERO } else { CHECKPOINT_INTERVAL }) {
                 Ok(request) => {
                     request(&mut self.run);
-                    // Only after steps of our own: opening a run changes nothing.
+                    // A play-off is held only after this trainer has stepped, since opening a run must change nothing.
                     if self.has_stepped { self.finish_if_paused() } else { Ok(()) }
                 }
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -218,7 +218,7 @@ impl Worker {
         }
         inbox.try_iter().for_each(|request| request(&mut self.run));
         self.run.save_if_changed()?;
-        // The work is safe by now, so a user who will not wait for this loses nothing.
+        // The run is saved by now, so a user who does not wait for the play-off loses nothing.
         self.play_off(&Stop::default())?;
         self.run.save_if_changed()?;
         self.run.save_experiment()

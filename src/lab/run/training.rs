@@ -32,7 +32,7 @@ const WORK_PER_CHECKPOINT: u32 = 20;
 /// A run that this process is training, in its folder.
 pub struct Run {
     pub record: RunRecord,
-    /// What had to be put right to open it.
+    /// A message about what had to be repaired to open the run.
     pub notice: Option<String>,
     learner: Box<dyn Stepper>,
     folder: Folder,
@@ -70,7 +70,7 @@ impl Run {
         let lost_births = record.progress.has_births && !folder.file(BIRTHS).exists();
         record.progress.has_births &= !lost_births;
         if lost_births || !folder.file(METRICS).exists() {
-            // Before a new file is begun, or it would look cut short.
+            // The checkpoint must say so before a new file is begun, or that file would look cut short.
             write_checkpoint(&folder, &record, &*learner)?;
         }
         Ok(Self { notice, ..Self::assemble(record, lineage, learner, folder)? })
@@ -206,7 +206,7 @@ impl Run {
         self.save_experiment()?;
         write_checkpoint(&self.folder, &self.record, &*self.learner)?;
         write_champion(&self.folder, &self.record)?;
-        // Only now, since a resumed run needs the whole generation that its checkpoint has.
+        // Pruning comes last, since a resumed run needs the whole generation that its checkpoint has.
         self.births.prune(self.record.champions_place())?;
         self.unsaved = false;
         Ok(())

@@ -169,7 +169,7 @@ pub struct Findings {
     pub notes: Vec<String>,
     /// Only those with a finished run.
     pub cases: Vec<Case>,
-    /// The champion's result, then the mean over training.
+    /// The two metrics: the champion's result, then the mean over training.
     pub metrics: [Metric; 2],
     /// What the cases have in common, under a name; or for runs of no study, each case in full.
     pub experiments: Vec<(String, Experiment)>,
@@ -180,14 +180,14 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Says so, if runs are missing.
+    /// A sentence on the runs that are missing, if any are.
     pub fn shortfall(&self) -> Option<String> {
         let all = self.missing + self.cases.iter().map(|case| case.runs.len() as u64).sum::<u64>();
         (self.missing > 0)
             .then(|| format!("{}: {} of the {} runs are not finished", self.title, count(self.missing), count(all)))
     }
 
-    /// Says so, if games were stopped by their cap.
+    /// A sentence on the games that were stopped by their cap, if any were.
     pub fn cap_warning(&self) -> Option<String> {
         let parts = [("training", "so good players look alike"), ("final", "so results are of shortened games")];
         let said = parts.into_iter().enumerate().filter_map(|(part, (name, effect))| {

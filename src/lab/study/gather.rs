@@ -93,11 +93,11 @@ impl Findings {
             missing: 0,
             damaged: Vec::new(),
         };
-        for (index, treatment) in study.treatments()?.into_iter().enumerate() {
-            let unit = measure.unit(&treatment.experiment.rules) / plan.evaluation.games as f64;
+        for (index, case_plan) in study.case_plans()?.into_iter().enumerate() {
+            let unit = measure.unit(&case_plan.experiment.rules) / plan.evaluation.games as f64;
             let mut runs = BTreeMap::new();
             for (seed, shard) in plan.all_seeds().flat_map(|seed| shards.iter().map(move |shard| (seed, shard))) {
-                let run = treatment.run(shard, index, seed);
+                let run = case_plan.run(shard, index, seed);
                 match study.completion(&run)? {
                     Completion::Finished(file) => {
                         let champion = RunFigure { value: file.result, unit, survived: file.survived };
@@ -118,7 +118,7 @@ impl Findings {
             }
             findings.missing += plan.seeds - runs.len() as u64;
             if !runs.is_empty() {
-                findings.cases.push(read_case(treatment.label, study.base.method, runs)?);
+                findings.cases.push(read_case(case_plan.label, study.base.method, runs)?);
             }
         }
         Ok(findings)

@@ -70,7 +70,7 @@ struct LessonFile {
 #[derive(Clone)]
 pub struct Lesson {
     pub title: String,
-    /// Its panel has the lesson's setting first.
+    /// The experiment to run. Its first slider is the lesson's setting.
     pub experiment: Experiment,
     pub intro: String,
     pub question: String,
@@ -80,7 +80,7 @@ pub struct Lesson {
     pub steps: u64,
     pub gauge: Gauge,
     pub asks_for: Extreme,
-    /// Which of the values usually comes out so.
+    /// The index of the value that usually gives the result asked for.
     pub answer: usize,
     pub point: String,
 }

@@ -2,7 +2,6 @@
 //!
 //! A study's folder holds `study.ron`, `preset.ron`, and a run folder `CASE/seed-N` for each run.
 
-mod abreast;
 mod findings;
 mod gather;
 mod gauge;
@@ -10,16 +9,17 @@ mod labels;
 mod lesson;
 mod plan;
 mod result;
+mod side_by_side;
 mod work;
 
 use std::{fs, path::Path};
 
-pub use abreast::{Column, SEEDS_ABREAST};
 pub use findings::{Case, Findings, Metric, Standing, Tracked};
 pub use gauge::Gauge;
 pub use labels::distinct_names;
 pub use lesson::{LESSONS, Lesson};
 pub use plan::{Budget, MOST_SEEDS};
+pub use side_by_side::{Column, SEEDS_ABREAST};
 pub use work::Shard;
 
 use self::plan::{FinalGames, StudyFile};
@@ -63,14 +63,14 @@ pub fn holds_study(folder: &Path) -> bool {
 
 #[derive(Clone)]
 pub struct Study {
-    /// Of its settings it keeps only the well's size, which must outlast any change of rules.
+    /// Its settings have moved to `base`, except the well's size, which must outlast a change of rules.
     pub plan: StudyFile,
     /// The preset with the study's settings, but none of the varied ones.
     pub base: Experiment,
 }
 
 /// What one case runs, but for the seed.
-struct Treatment {
+struct CasePlan {
     label: String,
     experiment: Experiment,
 }
@@ -151,16 +151,16 @@ impl Study {
     }
 
     /// One for each case, all checked. The last of the varied settings changes fastest.
-    fn treatments(&self) -> Result<Vec<Treatment>> {
+    fn case_plans(&self) -> Result<Vec<CasePlan>> {
         let combinations = self.plan.vary.iter().fold(vec![Vec::new()], |cases, (key, values)| {
             let extend =
                 |case: Vec<Assignment>| values.iter().map(move |value| [&case[..], &[assignment(key, value)]].concat());
             cases.into_iter().flat_map(extend).collect()
         });
-        combinations.into_iter().map(|varied| self.treatment(varied)).collect()
+        combinations.into_iter().map(|varied| self.case_plan(varied)).collect()
     }
 
-    fn treatment(&self, mut varied: Vec<Assignment>) -> Result<Treatment> {
+    fn case_plan(&self, mut varied: Vec<Assignment>) -> Result<CasePlan> {
         let parts: Vec<String> = varied.iter().map(Assignment::to_string).collect();
         let label = if parts.is_empty() { self.base.name.clone() } else { parts.join(" ") };
         let mut experiment = self.base.clone();
@@ -181,13 +181,13 @@ impl Study {
         if let Budget::Steps(steps) = self.budget() {
             experiment.steps = steps;
         }
-        Ok(Treatment { label, experiment })
+        Ok(CasePlan { label, experiment })
     }
 
     /// Whether a run of one is a run of the other. They may differ in the number of seeds.
     fn agrees_with(&self, other: &Self) -> Result<bool> {
         let cases = |study: &Self| -> Result<Vec<_>> {
-            study.treatments()?.into_iter().map(|case| Ok((case.label, case.experiment.bare().to_ron()?))).collect()
+            study.case_plans()?.into_iter().map(|case| Ok((case.label, case.experiment.bare().to_ron()?))).collect()
         };
         let frame =
             |study: &Self| (study.plan.name.clone(), study.plan.first_seed, study.budget(), study.final_games());

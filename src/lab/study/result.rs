@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FinalGames, Study, Treatment};
+use super::{CasePlan, FinalGames, Study};
 use crate::{
     base::{
         Result, Seed,
@@ -28,7 +28,7 @@ pub(super) struct ResultFile {
     /// The share of them that could have been lost, and were not.
     #[serde(default)]
     pub survived: f64,
-    /// Those games. The first release did not record them.
+    /// How the final games were played. The first release did not record that.
     #[serde(default)]
     pub evaluation: Option<FinalGames>,
     /// In training, and in the final games.
@@ -49,7 +49,7 @@ pub(super) enum Completion {
     Damaged,
 }
 
-impl Treatment {
+impl CasePlan {
     /// `case` is its place among the study's.
     pub(super) fn run(&self, study: &Path, case: usize, seed: u64) -> StudyRun {
         StudyRun {
@@ -89,7 +89,7 @@ impl Study {
         sound.then_some(file)
     }
 
-    /// Among the first `steps`. A run that ended where it should has exactly one.
+    /// How many of the first `steps` steps ended with the budget spent. A run that stopped in time has exactly one.
     fn steps_with_budget_spent(&self, run: &StudyRun, steps: u64) -> Result<u64> {
         let mut spent = 0;
         read_rows(&run.folder.join(METRICS), run.experiment.method, 1..=steps, |row| {

@@ -56,10 +56,10 @@ impl FromStr for Shard {
 impl Study {
     /// A shard's runs, all checked. They go seed by seed, so that a study cut short has some of every case.
     pub fn runs(&self, folder: &Path, shard: Shard) -> Result<Vec<StudyRun>> {
-        let treatments = self.treatments()?;
-        let all = self.plan.all_seeds().flat_map(|seed| (0..treatments.len()).map(move |case| (seed, case)));
+        let case_plans = self.case_plans()?;
+        let all = self.plan.all_seeds().flat_map(|seed| (0..case_plans.len()).map(move |case| (seed, case)));
         let ours = all.skip(shard.index).step_by(shard.count);
-        Ok(ours.map(|(seed, case)| treatments[case].run(folder, case, seed)).collect())
+        Ok(ours.map(|(seed, case)| case_plans[case].run(folder, case, seed)).collect())
     }
 
     /// Those of `runs` that have work left. A run follows from its seed, so a damaged one is simply run again.

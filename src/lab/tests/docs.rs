@@ -9,10 +9,11 @@ use crate::{
 };
 
 fn table(page: &mut String, settings: impl Iterator<Item = Declaration>) {
-    page.push_str("| Setting | Default | Live | Values | Meaning |\n|---|---|---|---|---|\n");
+    page.push_str("| Setting | In the window | Default | Live | Values | Meaning |\n|---|---|---|---|---|---|\n");
     for declared in settings {
         let (default, live) = (declared.show(&declared.default_value()), if declared.live { "yes" } else { "" });
-        writeln!(page, "| `{}` | {default} | {live} | {} | {} |", declared.name, declared.allowed(), declared.help)
+        let Declaration { name, help, .. } = declared;
+        writeln!(page, "| `{name}` | {} | {default} | {live} | {} | {help} |", declared.title(), declared.allowed())
             .unwrap();
     }
 }

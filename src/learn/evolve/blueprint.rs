@@ -89,7 +89,7 @@ impl fmt::Display for Layers {
     }
 }
 
-/// A network, short of its weights.
+/// The shape of a network, without its weights.
 #[derive(PartialEq)]
 pub enum Blueprint {
     Placements { inputs: Inputs, layers: Layers },

@@ -31,7 +31,7 @@ const RATING_GAMES: Setting<u64> = Setting::count("rating_games", 8, 1, 10_000)
     .titled("Duels for the rating").help("Duels that the leader plays against each fixed opponent, and half as many against each past leader. They are only for the charts");
 
 /// The fixed opponents. Together they are a rating of 0.
-const YARDSTICKS: [&str; 3] = ["dellacherie", "bcts", "dt20"];
+const FIXED_OPPONENTS: [&str; 3] = ["dellacherie", "bcts", "dt20"];
 /// When the hall has more leaders than this, every other one goes.
 const HALL: usize = 24;
 
@@ -89,7 +89,7 @@ impl Learner for Coevolution {
     }
 
     fn is_sound(&self, rules: &Rules, _: &Settings) -> bool {
-        self.hall.iter().all(|laureate| laureate.player.check(rules).is_ok())
+        self.hall.iter().all(|entry| entry.player.check(rules).is_ok())
     }
 
     fn view(&self) -> Diagram {
@@ -121,11 +121,12 @@ impl Learner for Coevolution {
         let entrants: Vec<&Individual> = generation.iter().collect();
         let tournament = Tournament::play(&entrants, arena.rules, seed, rounds, arena.stop)?;
         // Everyone meets the same past leaders on the same pieces, which ranks them more fairly.
-        let laureates: Vec<&dyn Player> = (0..arena.get(&HALL_GAMES) as u64)
+        let past_leaders: Vec<&dyn Player> = (0..arena.get(&HALL_GAMES) as u64)
             .filter_map(|game| self.hall.get(seed.child(u64::MAX - game).below(self.hall.len())))
-            .map(|laureate| &*laureate.player)
+            .map(|entry| &*entry.player)
             .collect();
-        let in_hall = |individual: &Individual| duels(arena, &*individual.player, &laureates, seed.child(1 << 32), 1);
+        let in_hall =
+            |individual: &Individual| duels(arena, &*individual.player, &past_leaders, seed.child(1 << 32), 1);
         let in_hall: Vec<Vec<Duel>> = generation.par_iter().with_max_len(1).map(in_hall).collect();
         for ((individual, won), duels) in generation.iter_mut().zip(&tournament.points).zip(&in_hall) {
             individual.fitness = 100.0 * (won + Duel::points(duels)) / (rounds + duels.len() as u64) as f64;
@@ -133,12 +134,12 @@ impl Learner for Coevolution {
         self.ranked = best_first(generation);
 
         let leader = self.ranked[0].player.clone();
-        let yardsticks = yardsticks(arena.rules)?;
-        let yardsticks: Vec<&dyn Player> = yardsticks.iter().map(|player| &**player).collect();
-        let rated = duels(arena, &*leader, &yardsticks, seed.child(2 << 32), arena.get(&RATING_GAMES));
+        let fixed_opponents = fixed_opponents(arena.rules)?;
+        let fixed_opponents: Vec<&dyn Player> = fixed_opponents.iter().map(|player| &**player).collect();
+        let rated = duels(arena, &*leader, &fixed_opponents, seed.child(2 << 32), arena.get(&RATING_GAMES));
         let met = self.enter_hall(arena, leader);
         arena.stop.check()?;
-        // Half a point more each way keeps a clean sweep finite.
+        // Half a point more for each side keeps the rating finite if one wins every duel.
         let rating = 400.0 * ((Duel::points(&rated) + 0.5) / (rated.len() as f64 - Duel::points(&rated) + 0.5)).log10();
         let own = |count: fn(&Tally) -> u64| rated.iter().map(|duel| count(&duel.games[0].tally)).sum::<u64>();
         let attack = own(|tally| tally.attack) as f64 / own(|tally| tally.pieces).max(1) as f64;
@@ -157,21 +158,21 @@ impl Coevolution {
     /// Has the new leader meet the earlier ones, and gives those duels.
     fn enter_hall(&mut self, arena: &Arena, player: Arc<dyn Player>) -> Vec<Duel> {
         let stride = arena.step.div_ceil(HALL as u64).next_power_of_two();
-        self.hall.retain(|laureate| (laureate.step - 1).is_multiple_of(stride));
-        let rivals: Vec<&dyn Player> = self.hall.iter().map(|laureate| &*laureate.player).collect();
+        self.hall.retain(|entry| (entry.step - 1).is_multiple_of(stride));
+        let rivals: Vec<&dyn Player> = self.hall.iter().map(|entry| &*entry.player).collect();
         let each = arena.get(&RATING_GAMES).div_ceil(2);
         let met = duels(arena, &*player, &rivals, arena.seed(Stream::Games).child(3 << 32), each);
         let shares = met.chunks(each as usize).map(|duels| Duel::points(duels) as f32 / each as f32);
-        let against = self.hall.iter().map(|laureate| laureate.step).zip(shares).collect();
+        let against = self.hall.iter().map(|entry| entry.step).zip(shares).collect();
         self.hall.push(HallOfFameEntry { step: arena.step, player, against });
         met
     }
 }
 
-/// Those of [`YARDSTICKS`] that can play these rules.
-fn yardsticks(rules: &Rules) -> Result<Vec<Arc<dyn Player>>> {
+/// Those of [`FIXED_OPPONENTS`] that can play these rules.
+fn fixed_opponents(rules: &Rules) -> Result<Vec<Arc<dyn Player>>> {
     let read = |name| PLAYERS.built_in(name).and_then(|source| SavedPlayer::parse(&source));
-    let all = YARDSTICKS.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    let all = FIXED_OPPONENTS.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     Ok(all.into_iter().map(|saved| saved.player).filter(|player| player.check(rules).is_ok()).collect())
 }
 

@@ -78,7 +78,7 @@ impl Learner for Genetic {
     }
 }
 
-/// Those that [`breed`] reads, with those that say how players are judged.
+/// The settings that [`breed`] reads, together with `judging`.
 pub(super) fn settings_with(judging: &[Declaration]) -> Vec<Declaration> {
     let (selection, selection_numbers) = Selection::SETTINGS.split_at(1);
     let [crossover, switch_chance] = Crossover::settings("one-point");

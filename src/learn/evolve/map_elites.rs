@@ -137,7 +137,7 @@ impl Learner for MapElites {
             taken.insert(cell).then_some((cell, rank))
         });
         let holders: Vec<([usize; 2], usize)> = holders.collect();
-        // An elite that held on to its parents would keep the dead in memory.
+        // Links to parents would keep discarded players in memory.
         self.elites =
             holders.iter().map(|&(_, rank)| Individual { parents: Vec::new(), ..everyone[rank].0.clone() }).collect();
         self.styles = holders.iter().map(|&(_, rank)| everyone[rank].1).collect();

@@ -241,7 +241,7 @@ pub fn judge(arena: &Arena, trial: &Judging, individuals: &mut [Individual]) -> 
     })
 }
 
-/// Of the games of the individual at `index`.
+/// The seed of the games of the individual at `index`.
 pub fn game_seed(arena: &Arena, index: usize) -> Seed {
     let step = if arena.get(&FIXED_GAMES) { 0 } else { arena.step };
     Stream::Games.of(arena.run_seed).child(step).child(if arena.get(&SHARED_GAMES) { 0 } else { index as u64 })

@@ -26,14 +26,14 @@ pub const KEPT: Setting<f64> = Setting::share("kept_share", 0.1)
 const INITIAL_VARIANCE: Setting<f64> =
     Setting::number("initial_variance", 100.0, 1e-9, 1e9).help("The variance of each weight in the first generation");
 
-/// It knows nothing of Tetris: only which of its samples were best.
+/// A distribution to draw weights from. It knows nothing of Tetris, only which of its samples were best.
 pub trait Distribution: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
     const ABOUT: &'static str;
 
-    /// Its own, [`KEPT`] among them.
+    /// Its settings, including [`KEPT`].
     fn settings() -> Vec<Declaration>;
-    /// Round, and centred on zero.
+    /// A distribution centred on zero, with the same variance in every direction.
     fn new(dimensions: usize, variance: f64) -> Self;
     /// Whether one that was read from a file can be used.
     fn is_sound(&self, dimensions: usize) -> bool;

@@ -66,7 +66,7 @@ impl Selection {
         Self::Tournament { size: 1, everyone }
     }
 
-    /// That [`Self::pick`] gives this rank.
+    /// The probability that [`Self::pick`] gives this rank.
     pub fn chance(&self, rank: usize) -> f64 {
         match *self {
             Self::Proportional(ref shares) => shares.weight(rank).unwrap_or(0.0) / shares.total_weight(),

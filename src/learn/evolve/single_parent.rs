@@ -26,7 +26,7 @@ const REPRIEVE: Setting<f64> = Setting::share("reprieve_chance", 0.0)
     .titled("Chance for the weak")
     .help("The chance that one of the worse half survives, in place of one of the better half");
 
-/// Children of a step's seed that no individual has.
+/// Indices for `Seed::child` that no individual uses.
 const MATCHMAKING: u64 = u64::MAX;
 const REPRIEVING: u64 = u64::MAX - 1;
 
@@ -95,7 +95,7 @@ impl Learner for SingleParent {
         let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng);
         let fate = |rank: usize| (ranked[rank].fitness, survivors.binary_search(&rank).is_ok());
         self.culling = Culling(spread(ranked.len(), 100).map(fate).collect());
-        // A survivor that held on to its parents would keep the dead in memory.
+        // Links to parents would keep discarded players in memory.
         self.survivors =
             survivors.into_iter().map(|rank| Individual { parents: Vec::new(), ..ranked[rank].clone() }).collect();
 

@@ -1,4 +1,4 @@
-//! The story of a search among linear players: where each weight is sought, and how widely.
+//! The history of a search among linear players: each weight's mean and spread, step by step.
 
 use std::sync::Arc;
 

@@ -26,7 +26,7 @@ const LEARNING_RATE: Setting<f64> = Setting::number("learning_rate", 0.05, 0.0, 
     .rate()
     .help("About the most that a weight of the parent moves in a generation");
 
-/// A child of a step's seed that no individual has.
+/// An index for `Seed::child` that no individual uses.
 const TWINS: u64 = u64::MAX;
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! A Swiss tournament: in each round, those with like points meet. It ranks many players in few duels.
+//! A Swiss tournament: each round pairs players with similar scores. It ranks many players in few duels.
 
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ pub struct Pairing {
 pub struct Tournament {
     /// For each entrant: 1 for a win, and a half for a draw or a round with no opponent.
     pub points: Vec<f64>,
-    /// From the top board down.
+    /// The last round's pairs, highest scores first.
     pub last_round: Vec<Pairing>,
     pub games: u64,
     pub pieces: u64,

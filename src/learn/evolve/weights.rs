@@ -11,7 +11,7 @@ use crate::{
     features::Inputs,
     game::Rules,
     learn::{Arena, Id, Individual},
-    player::{Backwards, Linear, Player, require_placements},
+    player::{LastOfEquals, Linear, Player, require_placements},
     require,
     settings::{Declaration, Setting, Settings},
 };
@@ -57,12 +57,12 @@ impl Weights {
 
     pub fn player(&self, weights: Vec<f32>) -> Arc<dyn Player> {
         let linear = Linear { inputs: self.inputs.clone(), weights };
-        if self.last_wins { Arc::new(Backwards(linear)) } else { Arc::new(linear) }
+        if self.last_wins { Arc::new(LastOfEquals(linear)) } else { Arc::new(linear) }
     }
 
     /// A linear player's weights in this run's order. Features that it lacks weigh nothing.
     pub fn adopt(&self, player: &dyn Player, rules: &Rules) -> Result<Vec<f32>> {
-        let linear = player.downcast().or(player.downcast().map(|Backwards(linear)| linear));
+        let linear = player.downcast().or(player.downcast().map(|LastOfEquals(linear)| linear));
         let Linear { inputs, weights } = linear.ok_or_else(|| {
             Error::Input(format!("a {} player cannot breed with linear players", player.typetag_name()))
         })?;
@@ -79,7 +79,7 @@ impl Weights {
         Ok(self.labels.iter().map(weight).collect())
     }
 
-    /// The weights of this step's chosen_parents.
+    /// The weights of the players picked by hand for this step.
     pub fn chosen_parents(&self, arena: &Arena) -> Result<Vec<Vec<f32>>> {
         arena.chosen_parents.iter().map(|chosen| self.adopt(&**chosen, arena.rules)).collect()
     }

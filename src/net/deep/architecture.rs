@@ -21,11 +21,11 @@ impl Convolution {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Architecture {
-    /// Of the picture.
+    /// The picture's width.
     pub width: usize,
     pub height: usize,
     pub convolutions: Vec<Convolution>,
-    /// Beside the picture.
+    /// The number of inputs beside the picture.
     pub inputs: usize,
     /// The dense layers, the output last.
     pub layers: Vec<usize>,

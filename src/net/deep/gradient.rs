@@ -19,7 +19,7 @@ pub struct Target {
     pub value: f32,
 }
 
-/// Of the mean loss over some examples.
+/// The gradient of the mean loss over some examples.
 pub struct Gradient {
     pub loss: f64,
     pub(super) by_weights: Vec<Block>,

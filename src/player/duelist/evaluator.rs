@@ -1,10 +1,10 @@
-//! Values a duelist's moves: the rows that they send, less the time that they take, plus the network's opinion.
+//! Values a duelist's moves: the rows that they send, less the time that they take, plus the network's value.
 
 use fearless_simd::Level;
 
 use super::{
     Duelist,
-    stance::{DuelInputs, Sensed},
+    inputs::{DuelInputs, Sensed},
 };
 use crate::{
     dispatch,
@@ -17,7 +17,7 @@ use crate::{
 pub struct MoveOutcome {
     pub reward: f32,
     pub attack: u32,
-    pub stance: Option<DuelInputs>,
+    pub position: Option<DuelInputs>,
 }
 
 pub struct DuelEvaluator<'a> {
@@ -36,13 +36,13 @@ impl<'a> DuelEvaluator<'a> {
     #[inline(always)]
     pub fn after(&self, from: &DuelInputs, Placement { pose, hold, spin }: Placement) -> MoveOutcome {
         let rules = self.rules;
-        let mut stance = *from;
-        let lines = rules.land(&mut stance.well, pose).lines;
-        let (attack, clearing) = self.versus.clear(from.streak, lines, spin, stance.well.top() == 0);
-        stance.streak.score(rules, lines, spin, &stance.well);
-        let used = 1 + u8::from(hold && stance.held.replace(from.queue[0]).is_none());
-        stance.queue = (u64::from_le_bytes(from.queue) >> (8 * used)).to_le_bytes();
-        stance.known = from.known.saturating_sub(used);
+        let mut position = *from;
+        let lines = rules.land(&mut position.well, pose).lines;
+        let (attack, clearing) = self.versus.clear(from.streak, lines, spin, position.well.top() == 0);
+        position.streak.score(rules, lines, spin, &position.well);
+        let used = 1 + u8::from(hold && position.held.replace(from.queue[0]).is_none());
+        position.queue = (u64::from_le_bytes(from.queue) >> (8 * used)).to_le_bytes();
+        position.known = from.known.saturating_sub(used);
         // Finding the real keys of a tuck would cost more than all the rest.
         let is_tucked = spin != Spin::None || !rules.is_drop(&from.well, pose);
         let soft_drop = if is_tucked { rules.spawn_pose(pose.piece).row.saturating_sub(pose.row) + 1 } else { 0 };
@@ -50,21 +50,26 @@ impl<'a> DuelEvaluator<'a> {
         let ticks = self.versus.ticks_to_lock(keys) + clearing + u64::from(self.versus.ticks.spawn);
         let bonus = if spin == Spin::Full { self.player.spin_bonus * f32::from(lines) } else { 0.0 };
         let reward = attack as f32 + bonus - self.player.tick_cost * ticks as f32;
-        let is_lost = stance.well.top() >= rules.height.into()
+        let is_lost = position.well.top() >= rules.height.into()
             && ((rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0)
-                || Game::posed(rules, stance.well, stance.queue[0]).status == Status::Lost);
-        MoveOutcome { reward, attack, stance: (!is_lost).then_some(stance) }
+                || Game::posed(rules, position.well, position.queue[0]).status == Status::Lost);
+        MoveOutcome { reward, attack, position: (!is_lost).then_some(position) }
     }
 
-    /// Of each stance, what it promises from there on. `None` is a loss.
-    pub fn value(&mut self, stance: Option<&DuelInputs>) -> f32 {
-        dispatch!(Level::new(), simd => self.value_with(simd, stance, &mut { Sensed::NOTHING }))
+    /// The value of each position from there on. `None` is a loss.
+    pub fn value(&mut self, position: Option<&DuelInputs>) -> f32 {
+        dispatch!(Level::new(), simd => self.value_with(simd, position, &mut { Sensed::NOTHING }))
     }
 
     #[inline(always)]
-    fn value_with(&mut self, simd: impl fearless_simd::Simd, stance: Option<&DuelInputs>, sensed: &mut Sensed) -> f32 {
-        let Some(stance) = stance else { return -self.player.loss_cost };
-        stance.sense(self.rules, sensed);
+    fn value_with(
+        &mut self,
+        simd: impl fearless_simd::Simd,
+        position: Option<&DuelInputs>,
+        sensed: &mut Sensed,
+    ) -> f32 {
+        let Some(position) = position else { return -self.player.loss_cost };
+        position.sense(self.rules, sensed);
         Duelist::UNIT * self.player.quantised().value(simd, &sensed.counts, sensed.ones(), &mut self.signals)
     }
 }
@@ -101,9 +106,9 @@ impl Evaluator for DuelEvaluator<'_> {
         }
         let mut sensed = Sensed::NOTHING;
         dispatch!(Level::new(), simd => for &placement in &placements {
-            let sortie = self.after(from, placement);
-            let future = self.value_with(simd, sortie.stance.as_ref(), &mut sensed);
-            let earned = line.earned + line.weight * sortie.reward;
+            let outcome = self.after(from, placement);
+            let future = self.value_with(simd, outcome.position.as_ref(), &mut sensed);
+            let earned = line.earned + line.weight * outcome.reward;
             let value = earned + line.weight * self.player.discount * future;
             take(Child { choice: Some(Move::Place(placement)), earned, value });
         });
@@ -111,7 +116,7 @@ impl Evaluator for DuelEvaluator<'_> {
 
     fn successors(&self, line: &DuelLine, child: &Child, successors: &mut Vec<(f32, Option<DuelLine>)>) {
         let end = match (&line.end, child.choice) {
-            (Some(from), Some(Move::Place(placement))) => self.after(from, placement).stance,
+            (Some(from), Some(Move::Place(placement))) => self.after(from, placement).position,
             _ => None,
         };
         let weight = line.weight * self.player.discount;

@@ -1,7 +1,7 @@
 //! A player for duels. It is paid for the rows that it sends, and charged for the time that it takes.
 
 mod evaluator;
-mod stance;
+mod inputs;
 mod view;
 
 use std::sync::{Arc, OnceLock};
@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use evaluator::{DuelEvaluator, MoveOutcome};
-pub use stance::{DuelInputs, QUEUE};
+pub use inputs::{DuelInputs, QUEUE};
 
 use super::{Beam, Candidate, Inspectable, Player, Thinker, search::Searcher};
 use crate::{
@@ -51,7 +51,7 @@ impl Duelist {
 
     #[inline]
     fn quantised(&self) -> &Quantised {
-        self.quantised.get_or_init(|| Quantised::new(&self.network, stance::COUNTS, stance::UNIT))
+        self.quantised.get_or_init(|| Quantised::new(&self.network, inputs::COUNTS, inputs::UNIT))
     }
 
     fn searcher<'a>(&'a self, rules: &'a Rules) -> Searcher<DuelEvaluator<'a>> {

@@ -13,9 +13,9 @@ impl Inspectable for Duelist {
     fn view(&self, rules: &Rules, game: &Game, choice: Move) -> Diagram {
         let Move::Place(placement) = choice else { return Diagram::Nothing };
         let mut evaluator = DuelEvaluator::new(self, rules);
-        let sortie = evaluator.after(&DuelInputs::of(rules, game), placement);
-        let Some(after) = sortie.stance else { return Diagram::Note("This move loses the game.".into()) };
-        let sum = [sortie.reward, self.discount * evaluator.value(Some(&after))];
+        let outcome = evaluator.after(&DuelInputs::of(rules, game), placement);
+        let Some(after) = outcome.position else { return Diagram::Note("This move loses the game.".into()) };
+        let sum = [outcome.reward, self.discount * evaluator.value(Some(&after))];
         let worth = pictures::worth_of_cells(rules, &after.well, "rows of attack", |wells| {
             wells.iter().map(|&well| evaluator.value(Some(&DuelInputs { well, ..after }))).collect()
         });
@@ -29,18 +29,18 @@ impl Inspectable for Duelist {
     fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {
         let [Move::Place(one), Move::Place(other)] = pair.map(|it| it.choice) else { return Vec::new() };
         let evaluator = DuelEvaluator::new(self, rules);
-        let sorties = [one, other].map(|placement| evaluator.after(&DuelInputs::of(rules, game), placement));
-        let costs = sorties.each_ref().map(|it| it.reward - it.attack as f32);
+        let outcomes = [one, other].map(|placement| evaluator.after(&DuelInputs::of(rules, game), placement));
+        let costs = outcomes.each_ref().map(|it| it.reward - it.attack as f32);
         let mut all = vec![
             Reason::term(
                 "attack",
                 "The rows that the move sends or cancels.",
-                sorties.each_ref().map(|it| it.attack as f32),
+                outcomes.each_ref().map(|it| it.attack as f32),
             ),
             Reason::term("time", "What its keys and its clear cost, with any bonus for a T-spin.", costs),
         ];
         let mut both = Batch::default();
-        sorties.iter().filter_map(|it| it.stance).for_each(|stance| stance.write(rules, &mut both));
+        outcomes.iter().filter_map(|it| it.position).for_each(|position| position.write(rules, &mut both));
         if both.count() == 2 {
             all.extend(reasons::of_runs(&self.network, &both, &DuelInputs::runs(rules), |value| {
                 self.discount * Self::UNIT * value[0]

@@ -1,4 +1,4 @@
-//! The ways to boil a well down to a state.
+//! The ways to reduce a well to a table's state.
 
 use serde::{Deserialize, Serialize};
 

@@ -21,7 +21,7 @@ use crate::{
 pub const WINDOWS: RangeInclusive<usize> = 3..=6;
 
 choices! {
-    /// How the windows' opinions of a drop become one.
+    /// How the windows' values for a drop are combined.
     pub enum Verdict as "verdict" {
         /// The change in value, summed over all windows.
         Change = "change",

@@ -29,14 +29,15 @@ use crate::{
     settings::{Declaration, Settings},
 };
 
-/// Children of a step's seed that no individual has.
+/// Indices for `Seed::child` that no individual uses.
 const PLANNING: u64 = u64::MAX;
 const SORTING: u64 = u64::MAX - 1;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Neat {
     ranked: Arc<[Individual]>,
-    ecosystem: Speciation,
+    #[serde(rename = "ecosystem")]
+    speciation: Speciation,
 }
 
 impl Learner for Neat {
@@ -74,7 +75,7 @@ impl Learner for Neat {
     }
 
     fn start(_: &Arena) -> Self {
-        Self { ranked: Arc::new([]), ecosystem: Speciation::default() }
+        Self { ranked: Arc::new([]), speciation: Speciation::default() }
     }
 
     fn individuals(&self) -> Arc<[Individual]> {
@@ -82,12 +83,12 @@ impl Learner for Neat {
     }
 
     fn view(&self) -> Diagram {
-        self.ecosystem.view()
+        self.speciation.view()
     }
 
     fn is_sound(&self, _: &Rules, _: &Settings) -> bool {
         self.ranked.iter().all(|individual| individual.player.downcast::<GrownNetwork>().is_some())
-            && self.ecosystem.is_of(self.ranked.len())
+            && self.speciation.is_of(self.ranked.len())
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -105,15 +106,15 @@ impl Learner for Neat {
         let networks: Vec<_> =
             self.ranked.iter().map(|individual| (network(&*individual.player), individual.fitness)).collect();
         let mut rng = arena.seed(Stream::Learning).child(SORTING).rng();
-        self.ecosystem.sort(&networks, arena.settings, arena.stop, &mut rng)?;
+        self.speciation.sort(&networks, arena.settings, arena.stop, &mut rng)?;
         let mean = |count: fn(&Topology) -> usize| {
             networks.iter().map(|(network, _)| count(network)).sum::<usize>() as f64 / networks.len() as f64
         };
         let links = mean(|network| network.links().iter().filter(|link| link.enabled).count());
         Ok(Snapshot {
-            columns: vec![self.ecosystem.species_count() as f64, mean(Topology::hidden_count), links],
+            columns: vec![self.speciation.species_count() as f64, mean(Topology::hidden_count), links],
             view: self.view(),
-            species: self.ecosystem.species_by_rank(),
+            species: self.speciation.species_by_rank(),
             ..Snapshot::of_population(self.ranked.clone(), trial)
         })
     }
@@ -125,7 +126,7 @@ impl Neat {
         let rng = &mut arena.seed(Stream::Learning).child(PLANNING).rng();
         let parents = parents(arena, &self.ranked);
         let births = if arena.chosen_parents.is_empty() {
-            self.ecosystem.plan(size, arena.settings, rng)
+            self.speciation.plan(size, arena.settings, rng)
         } else {
             let mut anyone = || rng.random_range(0..parents.len());
             (0..size).map(|_| species::child_of(anyone(), anyone())).collect()

@@ -1,4 +1,4 @@
-//! Species protect a new structure: it competes with its like until its weights are tuned.
+//! Species protect a new structure: it competes only with similar networks until its weights are tuned.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -203,17 +203,17 @@ mod tests {
     };
     use crate::{base::Seed, learn::Mutation, settings::Value};
 
-    fn sort(ecosystem: &mut Speciation, ranked: &[(&Topology, f64)], settings: &Settings, rng: &mut Rng) {
-        ecosystem.sort(ranked, settings, &Stop::default(), rng).unwrap();
+    fn sort(speciation: &mut Speciation, ranked: &[(&Topology, f64)], settings: &Settings, rng: &mut Rng) {
+        speciation.sort(ranked, settings, &Stop::default(), rng).unwrap();
     }
 
     #[test]
     fn offspring_follow_mean_fitness_until_a_species_stagnates() {
         let (near, far, settings) = (minimal([0.0]), minimal([100.0]), Settings::defaults(Vec::new()));
-        let (ranked, mut ecosystem) = ([(&far, 6.0), (&near, 3.0), (&near, 2.0), (&near, 1.0)], Speciation::default());
+        let (ranked, mut speciation) = ([(&far, 6.0), (&near, 3.0), (&near, 2.0), (&near, 1.0)], Speciation::default());
         for generation in 0..=15 {
-            sort(&mut ecosystem, &ranked, &settings, &mut Seed(1).rng());
-            assert_eq!(ecosystem.offspring(100, 15), if generation < 15 { [75, 25] } else { [100, 0] });
+            sort(&mut speciation, &ranked, &settings, &mut Seed(1).rng());
+            assert_eq!(speciation.offspring(100, 15), if generation < 15 { [75, 25] } else { [100, 0] });
         }
     }
 
@@ -231,20 +231,20 @@ mod tests {
         for (name, value) in [("mutation_rate", 0.5), ("weight_limit", 8.0), ("new_link_chance", 0.3)] {
             settings.set(name, &Value::Number(value)).unwrap();
         }
-        let (variation, rng, mut ecosystem) = (Variation::new(&settings), &mut Seed(2).rng(), Speciation::default());
+        let (variation, rng, mut speciation) = (Variation::new(&settings), &mut Seed(2).rng(), Speciation::default());
         let mut networks = vec![minimal([0.0, 0.0]); 150];
         let solved = (0..300).any(|_| {
             let mut ranked: Vec<_> = networks.iter().map(|network| (network, 1.0 / (1.0 + error(network)))).collect();
             ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-            sort(&mut ecosystem, &ranked, &settings, rng);
+            sort(&mut speciation, &ranked, &settings, rng);
             let solved = error(ranked[0].0) < 0.05;
-            let born = ecosystem.plan(150, &settings, rng).into_iter().map(|birth| match birth {
+            let born = speciation.plan(150, &settings, rng).into_iter().map(|birth| match birth {
                 Birth::Unchanged(rank) => ranked[rank].0.clone(),
                 Birth::Child { fitter, mate } => variation.bear(ranked[fitter].0, mate.map(|mate| ranked[mate].0), rng),
             });
             networks = born.collect();
             solved
         });
-        assert!(solved && ecosystem.species_count() > 1);
+        assert!(solved && speciation.species_count() > 1);
     }
 }

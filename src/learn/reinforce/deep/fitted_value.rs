@@ -216,7 +216,7 @@ impl FittedValue {
     }
 }
 
-/// What each sample's V should be, in the eyes of `teacher`.
+/// What each sample's V should be, according to `teacher`.
 fn value_targets(arena: &Arena, teacher: &StateValues, samples: &[Sample]) -> Result<Vec<f32>> {
     let again = arena.get(&CHOOSE_AGAIN);
     arena.stop.begin("targets", samples.len() as u64);

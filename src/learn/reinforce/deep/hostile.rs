@@ -1,4 +1,4 @@
-//! The risk learner's practice: games that are dealt the pieces that they fear.
+//! The risk learner's practice games, which are dealt dangerous pieces more often.
 
 use fearless_simd::{Level, prelude::*};
 use rand::RngExt;

@@ -15,7 +15,7 @@ const ROWS: usize = 12;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Practice {
     columns: u8,
-    /// Of all the step's moves.
+    /// The percentage of all the step's moves that explored.
     explored_percent: f32,
     moves: Vec<PracticeMove>,
 }

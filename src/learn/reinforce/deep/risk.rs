@@ -1,5 +1,5 @@
 //! Learns z, the logarithm of the discounted chance of losing, by fitted value iteration. Losses are
-//! too rare to meet by luck, so the practice games are dealt the pieces that they fear.
+//! too rare to meet by luck, so the practice games are dealt dangerous pieces more often.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -144,9 +144,9 @@ impl Learner for RiskLearner {
         let (empty_well_risk, _) = practice(arena, &player).advance(&[StoredWell::default()], Seed(0))[0];
         let safety = -f64::from(empty_well_risk) / 10f64.ln();
         let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
-        // Practice looks one way only, which is quicker.
+        // Practice does not average over mirror images, which is quicker.
         player.both_ways = mirror && arena.get(&BOTH_WAYS);
-        // By lines, games that all reach the cap would crown whoever left the fewest rows behind.
+        // Judged by lines, games that all reach the cap would favour whoever left the fewest rows behind.
         let snapshot = report(arena, Arc::new(player), Rewards { pieces: 1.0, ..Rewards::default() }, played)?;
         Ok(Snapshot { columns, ..snapshot })
     }
@@ -157,7 +157,7 @@ impl RiskLearner {
         Risk::new(SCOUT, arena.get(&SHORTLIST) as f32, self.model.network.clone())
     }
 
-    /// On a batch drawn from the memory, once that holds something.
+    /// The gradient on a batch drawn from the memory. `None` while that is empty.
     fn gradient(&self, arena: &Arena, mirror: bool, seed: Seed) -> Option<Gradient> {
         let mut rng = seed.rng();
         let empty = arena.rules.empty_well();

@@ -62,7 +62,7 @@ pub struct SelfPlay {
 /// What one thread's duels came to.
 #[derive(Default)]
 struct Experience {
-    /// Each stance with what its value should be.
+    /// Each position with what its value should be.
     targets: Vec<(DuelInputs, f32)>,
     duels: u64,
     attack: u64,
@@ -126,8 +126,8 @@ impl Learner for SelfPlay {
             // Deep in a search few pieces are known, so the network must learn to do without any of them.
             examples.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=QUEUE as u8));
             for batch in examples.chunks(arena.get(&BATCH_SIZE)) {
-                losses.push(self.model.train_step(arena, batch, |&(&(stance, target), known), batch| {
-                    DuelInputs { known: stance.known.min(known), ..stance }.write(arena.rules, batch);
+                losses.push(self.model.train_step(arena, batch, |&(&(position, target), known), batch| {
+                    DuelInputs { known: position.known.min(known), ..position }.write(arena.rules, batch);
                     Target { output: 0, value: target / Duelist::UNIT }
                 })? as f32);
             }
@@ -172,24 +172,24 @@ fn practise(arena: &Arena, player: &Duelist, seed: Seed, mut moves: usize) -> Re
     while moves > 0 {
         let mut duel = Duel::new(rules, seed.child(experience.duels));
         require!(duel.result().is_none(), "there is nothing to learn from: the first piece has no move");
-        let mut sorties: [Vec<MoveOutcome>; 2] = Default::default();
+        let mut outcomes: [Vec<MoveOutcome>; 2] = Default::default();
         while moves > 0 && duel.result().is_none() {
             arena.stop.check()?;
             for side in duel.choosing() {
                 let Move::Place(placement) = thinker.best(&duel.games[side]).choice else { continue };
-                sorties[side].push(evaluator.after(&DuelInputs::of(rules, &duel.games[side]), placement));
+                outcomes[side].push(evaluator.after(&DuelInputs::of(rules, &duel.games[side]), placement));
                 duel.choose(rules, side, placement, 0);
                 moves = moves.saturating_sub(1);
                 arena.stop.advance(1);
             }
             duel.advance(rules);
         }
-        for (sorties, game) in sorties.iter().zip(&duel.games) {
-            // What followed a stance is known for all but the last, unless garbage ended the game there.
+        for (outcomes, game) in outcomes.iter().zip(&duel.games) {
+            // What followed a position is known for all but the last, unless garbage ended the game there.
             let mut followed = (game.status == Status::Lost).then_some(-player.loss_cost);
-            for MoveOutcome { reward, stance, .. } in sorties.iter().rev() {
-                experience.targets.extend(stance.zip(followed));
-                let guess = evaluator.value(stance.as_ref());
+            for MoveOutcome { reward, position, .. } in outcomes.iter().rev() {
+                experience.targets.extend(position.zip(followed));
+                let guess = evaluator.value(position.as_ref());
                 let value = followed.map_or(guess, |followed| lambda * followed + (1.0 - lambda) * guess);
                 followed = Some(reward + player.discount * value);
             }

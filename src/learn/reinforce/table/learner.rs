@@ -27,7 +27,7 @@ use crate::{
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LineTable {
     player: Arc<TablePlayer>,
-    /// Played so far.
+    /// The games played so far.
     games: u64,
     #[serde(default)]
     update: Option<TableUpdate>,
@@ -67,7 +67,7 @@ impl LineTable {
     }
 }
 
-/// With the default of one reward, which says what the learner is for.
+/// A table's settings, with these defaults for the reward for a line and for overflow.
 fn declarations(lines: f64, overflow: f64) -> Vec<Declaration> {
     let (rate, update) = Updater::SETTINGS.split_at(1);
     let lines_and_overflow = [REWARD_LINES.starting_at(lines), REWARD_OVERFLOW.starting_at(overflow)];

@@ -1,4 +1,4 @@
-//! What the tabular learners can be told.
+//! The settings of the tabular learners.
 
 use crate::{
     choices,

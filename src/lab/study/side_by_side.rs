@@ -35,7 +35,7 @@ pub struct Column {
 }
 
 impl Study {
-    /// Of `base` with each of `values`, from its own seed on. Its scheduled changes of other settings stay.
+    /// A study of `base` with each of `values`, from its own seed on. Its scheduled changes of other settings stay.
     pub fn of_one_setting(
         base: Experiment,
         setting: &Declaration,
@@ -52,9 +52,9 @@ impl Study {
         plan.evaluation.max_pieces = 5_000;
         plan.check()?;
         let study = Self { plan, base: Experiment { seed: None, ..base } };
-        let treatments = study.treatments()?;
+        let case_plans = study.case_plans()?;
         let bytes =
-            treatments.iter().map(|it| it.experiment.method.memory(&it.experiment.rules, &it.experiment.settings));
+            case_plans.iter().map(|it| it.experiment.method.memory(&it.experiment.rules, &it.experiment.settings));
         let needed = (bytes.sum::<Result<u64>>()? * seeds) as f64 / f64::from(1 << 30);
         require!(
             needed <= study.base.settings.get(&MEMORY_LIMIT),
@@ -65,7 +65,7 @@ impl Study {
 
     /// The folder of the first seed of a case.
     pub fn first_run(&self, folder: &Path, case: usize) -> Result<PathBuf> {
-        Ok(self.treatments()?[case].run(folder, case, self.plan.first_seed).folder)
+        Ok(self.case_plans()?[case].run(folder, case, self.plan.first_seed).folder)
     }
 
     /// Does the whole study in a new `folder`, and shows its columns after each step. Its runs are saved even if

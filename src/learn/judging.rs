@@ -12,7 +12,7 @@ pub struct Judging {
     pub cap: Cap,
     #[serde(with = "rewards::as_fitness")]
     pub fitness: Rewards,
-    /// In place of that of the run's rules, if a setting has changed it.
+    /// The garbage, if a setting has changed it from that of the run's rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub garbage: Option<Garbage>,
 }

@@ -14,10 +14,10 @@ use crate::{
 /// With few features most moves tie, and the side on which the stack grows decides the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Backwards(pub Linear);
+pub struct LastOfEquals(pub Linear);
 
-#[typetag::serde(name = "linear-backwards")]
-impl Player for Backwards {
+#[typetag::serde(name = "linear-last_of_equals")]
+impl Player for LastOfEquals {
     fn check(&self, rules: &Rules) -> Result<()> {
         self.0.check(rules)
     }
@@ -39,7 +39,7 @@ impl Player for Backwards {
     }
 }
 
-impl Evolvable for Backwards {
+impl Evolvable for LastOfEquals {
     fn gene_names(&self, rules: &Rules) -> Vec<String> {
         self.0.gene_names(rules)
     }
@@ -49,7 +49,7 @@ impl Evolvable for Backwards {
     }
 }
 
-impl Inspectable for Backwards {
+impl Inspectable for LastOfEquals {
     fn features(&self) -> &[Feature] {
         self.0.features()
     }

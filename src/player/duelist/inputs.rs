@@ -64,12 +64,12 @@ impl Sensed {
 
 impl DuelInputs {
     pub fn of(rules: &Rules, game: &Game) -> Self {
-        let mut stance = Self { streak: game.streak, held: game.held, queue: [0; _], known: 0, well: game.well };
-        for (slot, piece) in stance.queue.iter_mut().zip([game.piece()].into_iter().chain(game.previews(rules))) {
+        let mut position = Self { streak: game.streak, held: game.held, queue: [0; _], known: 0, well: game.well };
+        for (slot, piece) in position.queue.iter_mut().zip([game.piece()].into_iter().chain(game.previews(rules))) {
             *slot = piece;
-            stance.known += 1;
+            position.known += 1;
         }
-        stance
+        position
     }
 
     pub fn architecture(rules: &Rules, hidden: &[usize]) -> Architecture {
