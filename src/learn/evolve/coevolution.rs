@@ -63,6 +63,7 @@ impl Learner for Coevolution {
     fn settings() -> Vec<Declaration> {
         let rounds = GAMES
             .starting_at(6.0)
+            .titled("Rounds")
             .help("Rounds of the tournament. In each, players with similar scores are paired for a duel");
         genetic::settings_with(&[rounds.declared(), HALL_GAMES.declared(), RATING_GAMES.declared()])
     }
