@@ -57,7 +57,7 @@ impl Open {
                 window::require_display()?;
                 let mut run = Run::open(&folder)?;
                 training.change(&mut run)?;
-                app.adopt(run);
+                app.adopt(run)?;
             }
             other => {
                 require!(

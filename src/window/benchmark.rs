@@ -5,11 +5,13 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::{
-    App, Places,
-    action::Action,
-    generation::{GenerationAction, Pace},
-    runs::RunAction,
-    tabs::Tab,
+    app::App,
+    shell::{Action, Pace, Places, RunAction, ShellAction},
+    tabs::{
+        family::FamilyTab,
+        generation::GenerationTab,
+        watch::{WatchAction, WatchTab},
+    },
 };
 use crate::{
     base::{Error, Result, Seed, Stop},
@@ -36,9 +38,9 @@ pub struct TrainingWindow {
 impl TrainingWindow {
     pub fn under(load: Load, context: &egui::Context) -> Result<Self> {
         let (tab, population, generations) = match load {
-            Load::TwoHundredWells | Load::DraggingASlider => (Tab::Generation, 200, 0),
-            Load::TreeOfAMillionBirths => (Tab::Family, 1_000, 1_000),
-            Load::WatchAtGeneration100000 => (Tab::Watch, 2, 100_000),
+            Load::TwoHundredWells | Load::DraggingASlider => (Action::show::<GenerationTab>(), 200, 0),
+            Load::TreeOfAMillionBirths => (Action::show::<FamilyTab>(), 1_000, 1_000),
+            Load::WatchAtGeneration100000 => (Action::show::<WatchTab>(), 2, 100_000),
         };
         // The early generations play one piece, to get there quickly.
         let mut experiment = quickstart(&["max_pieces=1", &format!("population={population}")])?;
@@ -48,10 +50,10 @@ impl TrainingWindow {
         (0..generations + 20).try_for_each(|_| run.step(&Stop::default()).map(drop))?;
 
         let mut app = App::new(Places::within(folder.path()));
-        app.adopt(run);
-        app.apply(Action::ShowTab(tab))?;
-        app.apply(GenerationAction::Pace(Pace::FlatOut).into())?;
-        app.apply(Action::WallColumns(7))?;
+        app.adopt(run)?;
+        app.apply(tab)?;
+        app.apply(ShellAction::Pace(Pace::FlatOut).into())?;
+        app.apply(WatchAction::WallColumns(7).into())?;
         app.train_for(None, None);
         App::prepare(context);
         Ok(Self { app, load, _folder: folder })
@@ -61,7 +63,7 @@ impl TrainingWindow {
         if let Load::DraggingASlider = self.load {
             let rate = 0.01 + (context.cumulative_pass_nr() % 100) as f64 / 1e3;
             let moved = self.app.apply(RunAction::Set("mutation_rate", Value::Number(rate)).into());
-            self.app.messages.check(moved);
+            self.app.shell.messages.check(moved);
         }
         self.app.update(context);
     }

@@ -42,6 +42,8 @@ pub struct LiveGame {
     pub pointed: Option<Move>,
     /// Seconds since the game ended.
     pub over_for: f64,
+    /// Whether Play starts it again once it has ended.
+    pub rewinds: bool,
     queue: JobQueue,
     forecast: Option<Job<Forecast>>,
     /// By game, move and number of parents.
@@ -64,6 +66,7 @@ impl LiveGame {
             seeking: None,
             pointed: None,
             over_for: 0.0,
+            rewinds: false,
             queue,
             forecast: None,
             analysis: Latest::default(),

@@ -1,46 +1,54 @@
+//! The run's curves, with the runs that compare with it.
+
 use egui::{PointerButton, Response, Ui};
 
 use crate::{
     base::{
-        Seed,
+        files,
         names::{self, Choice},
         numbers::{count, measure},
     },
-    lab::{Openable, Row, RunRecord, TrainerStatus, lineage::Place},
+    lab::{Row, RunRecord, TrainerStatus, lineage::Place},
+    learn::StepKind,
     scene::{Axis, Chart, ChartOptions, Colour, Rect, Scene, Stroke, chart, pos2, theme},
     window::{
-        action::{Action, Actions},
-        branches::Relative,
-        canvas, controls,
-        generation::GenerationAction,
-        runs::{MOST_OVERLAYS, OpenRuns, RunAction},
-        style::styled,
-        tabs::{Tab, Tabs},
-        watch::Pick,
-        widgets::{self, entry, link, menu, option},
+        shell::{
+            Action, Actions, ChartView, Figure, MOST_OVERLAYS, OpenRuns, Page, Pick, Relative, Request, RunAction,
+            Shell, ShellAction, Table,
+        },
+        toolkit::{
+            canvas, controls,
+            style::styled,
+            widgets::{self, entry, link, menu, option},
+        },
     },
 };
 
-/// How the user has set the chart up.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct ChartView {
-    options: ChartOptions,
-    zoom: Option<(f64, f64)>,
+/// What a tab makes of the chart.
+#[derive(Clone, Copy, Default)]
+pub struct ChartFocus {
+    /// The step on view.
+    pub step: Option<u64>,
+    /// The step up to which results may be shown.
+    pub revealed: Option<f64>,
+    /// The steps that the tab shows above the chart, if the two must line up. `Some(None)` is all of them.
+    pub shared_zoom: Option<Option<(f64, f64)>>,
+    /// Whether a click goes back to a step within this tab, where otherwise it watches that step's leader.
+    pub goes_back: bool,
 }
 
-impl ChartView {
-    pub fn of(record: &RunRecord) -> Self {
-        Self { options: ChartOptions::usual(record.experiment.method), zoom: None }
+impl ChartFocus {
+    fn zoom(self, options: ChartOptions) -> Option<Option<(f64, f64)>> {
+        self.shared_zoom.filter(|_| options.axis == Axis::Steps)
     }
 }
 
 /// The chart of the run on view, with the others that compare with it.
-pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, tabs: &Tabs) -> Option<Chart> {
+pub fn of_run(Shell { runs, screen, .. }: &Shell, focus: ChartFocus) -> Option<Chart> {
     let TrainerStatus { record, lineage, .. } = runs.status()?;
-    // The tree and the chart under it show the same steps.
-    let zoom =
-        if shares_the_trees_steps(tabs, options) { tabs.family.zoom.map(|viewport| viewport.steps) } else { zoom };
-    let revealed = tabs.revealed().filter(|_| options.axis == Axis::Steps && runs.is_alone());
+    let options = screen.chart.options;
+    let zoom = focus.zoom(options).unwrap_or(screen.chart.zoom);
+    let revealed = focus.revealed.filter(|_| options.axis == Axis::Steps && runs.is_alone());
     let mut chart = Chart { zoom, revealed, ..Chart::of_run(record.curves(), options) };
     chart.flag(&record.history, options, lineage.tree.milestones.iter());
     for (relative, colour) in other_branches(runs) {
@@ -49,16 +57,19 @@ pub fn chart(runs: &OpenRuns, ChartView { options, zoom }: ChartView, tabs: &Tab
     for (index, name) in overlays(runs, record) {
         chart.overlay(&runs.overlays[index].record.history, options, name, theme::overlay(index));
     }
-    let shown = match tabs.tab() {
-        Tab::Generation | Tab::Family => tabs.generation.past,
-        _ => tabs.watch.subject.as_ref().map(|(shown, _)| shown.step),
-    };
-    shown.into_iter().for_each(|step| chart.point_at(&record.history, options, step));
+    focus.step.into_iter().for_each(|step| chart.point_at(&record.history, options, step));
     Some(chart)
 }
 
-fn shares_the_trees_steps(tabs: &Tabs, options: ChartOptions) -> bool {
-    tabs.tab() == Tab::Family && options.axis == Axis::Steps
+pub fn figure(shell: &Shell, focus: ChartFocus) -> Option<Figure> {
+    let (runs, record) = (&shell.runs, shell.runs.record()?);
+    let own = runs.branches.all.iter().find(|relative| relative.current).map(|relative| relative.branch.name.clone());
+    let mut all = vec![(own.unwrap_or_else(|| files::short_name(&record.folder)), record.folder.clone())];
+    all.extend(other_branches(runs).map(|(other, _)| (other.branch.name.clone(), other.record.folder.clone())));
+    all.extend(
+        overlays(runs, record).into_iter().map(|(index, name)| (name, runs.overlays[index].record.folder.clone())),
+    );
+    Some(Figure { chart: of_run(shell, focus)?, table: Table::Runs(all) })
 }
 
 fn other_branches(runs: &OpenRuns) -> impl Iterator<Item = (&Relative, Colour)> {
@@ -73,25 +84,32 @@ fn overlays(runs: &OpenRuns, record: &RunRecord) -> Vec<(usize, String)> {
 
 /// Scores under other rules, or by another learner's measure, would only wreck the scale.
 fn comparable(record: &RunRecord, other: &RunRecord) -> bool {
-    let kind = |record: &RunRecord| {
-        (record.experiment.method.measure, record.experiment.method.columns, record.experiment.rules.name.clone())
-    };
-    kind(record) == kind(other)
+    let (ours, theirs) = (&record.experiment, &other.experiment);
+    (ours.method.measure, ours.method.columns) == (theirs.method.measure, theirs.method.columns)
+        && ours.rules.plays_like(&theirs.rules)
 }
 
-pub fn show(ui: &mut Ui, runs: &OpenRuns, tabs: &Tabs, chart: &Chart, before: ChartView, actions: &mut Actions) {
+/// Cuts its card from the bottom of the page.
+pub fn card(page: &mut Page, focus: ChartFocus) {
+    let shell = page.shell;
+    if let Some(chart) = page.roomy_run().and_then(|_| of_run(shell, focus)) {
+        page.low().card("chart", |ui, actions| show(ui, shell, &chart, focus, actions));
+    }
+}
+
+fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &mut Actions) {
+    let (runs, before, goes_back) = (&shell.runs, shell.screen.chart, focus.goes_back);
     let Some(TrainerStatus { record, lineage, .. }) = runs.status() else { return };
     let mut view = before;
     let axis = view.options.axis;
     let mut asked = Actions::default();
     let right = |ui: &mut Ui| {
         choices(ui, record, chart, &mut view);
-        branches(ui, runs, tabs.generation.past.filter(|_| tabs.tab() != Tab::Generation), &mut asked);
+        branches(ui, runs, shell.past, &mut asked);
     };
-    widgets::row(ui, right, |ui| legend(ui, runs, record, chart, actions));
+    widgets::row(ui, right, |ui| legend(ui, runs, record, chart, before.options, actions));
     actions.0.append(&mut asked.0);
 
-    let goes_back = matches!(tabs.tab(), Tab::Generation | Tab::Family);
     let hint = if goes_back { "Click or drag to go back to it." } else { "Click to watch its leader." };
     let (response, (step, flag)) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
         let step = point_out(scene, chart::plot_area(room), chart, record, axis, hint);
@@ -106,15 +124,16 @@ pub fn show(ui: &mut Ui, runs: &OpenRuns, tabs: &Tabs, chart: &Chart, before: Ch
         (step, flag)
     });
     let response = controls::name(response, "chart");
-    if !shares_the_trees_steps(tabs, view.options) {
+    if focus.zoom(view.options).is_none() {
         zoom(&mut view, ui, &response, chart, record.history.rows().last().map_or(0.0, |row| axis.of(row)));
     }
-    actions.when(view != before, Action::Chart(view));
+    actions.when(view != before, ShellAction::Chart(view));
     let scrubbed = response.dragged_by(PointerButton::Primary) || (goes_back && response.clicked());
     match (flag.filter(|_| response.clicked()), step, lineage.steps()) {
         (Some(milestone), ..) => actions.push(Pick::Milestone(milestone)),
         (None, Some(step), Some(known)) if scrubbed => {
-            actions.push(GenerationAction::GoTo(Some(step.clamp(*known.start(), *known.end()))))
+            actions.push(ShellAction::GoTo(Some(step.clamp(*known.start(), *known.end()))));
+            actions.when(!goes_back, Request::Generation);
         }
         (None, Some(step), _) if response.clicked() => actions.push(Pick::Place(Place { step, rank: 0 })),
         _ => {}
@@ -128,7 +147,7 @@ fn branches(ui: &mut Ui, runs: &OpenRuns, past: Option<u64>, actions: &mut Actio
             widgets::section(ui, "Branches");
             for Relative { branch, record, current } in &runs.branches.all {
                 if entry(ui, &branch.name, *current) && !current {
-                    actions.push(Action::Open(Openable::Run(record.folder.clone()), record.folder.clone(), Seed(0)));
+                    actions.push(Action::open_run(&record.folder));
                 }
             }
             ui.set_min_width(260.0);
@@ -140,9 +159,10 @@ fn branches(ui: &mut Ui, runs: &OpenRuns, past: Option<u64>, actions: &mut Actio
     if runs.branches.is_busy() {
         widgets::quiet(ui, "Branching…");
     } else if let Some(step) = past {
-        actions.when(ui.button("Back to now").clicked(), GenerationAction::GoTo(None));
-        actions
-            .when(ui.add(widgets::primary(&format!("Branch from {}", count(step)))).clicked(), RunAction::Branch(step));
+        actions.when(ui.button("Back to now").clicked(), ShellAction::GoTo(None));
+        let branch = ui.add(widgets::primary(&format!("Branch from {}", count(step))));
+        let hint = "Start another future here, without the changes that you made later. This one stays.";
+        actions.when(branch.on_hover_text(hint).clicked(), RunAction::Branch(step));
     }
 }
 
@@ -173,30 +193,45 @@ fn choices(ui: &mut Ui, record: &RunRecord, chart: &Chart, ChartView { options, 
     }
 }
 
-fn legend(ui: &mut Ui, runs: &OpenRuns, record: &RunRecord, chart: &Chart, actions: &mut Actions) {
+fn legend(
+    ui: &mut Ui,
+    runs: &OpenRuns,
+    record: &RunRecord,
+    chart: &Chart,
+    options: ChartOptions,
+    actions: &mut Actions,
+) {
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
     ui.label(styled(&chart.title, theme::HEADING));
-    let spread = chart.series.iter().take(3).filter(|series| ["best", "mean", "worst"].contains(&series.name.as_str()));
-    for series in spread.clone() {
-        ui.label(styled(&series.name, theme::QUIET_TEXT.coloured(series.colour)));
+    let spread = spread_names(record).into_iter().zip(&chart.series).filter(|_| options.column.is_none());
+    for (name, series) in spread {
+        ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));
     }
     let overlays = overlays(runs, record);
     let width = ui.available_width() / (overlays.len() + other_branches(runs).count()) as f32 - 26.0;
     for (Relative { branch, record, .. }, colour) in other_branches(runs) {
         let response = link(ui, &theme::QUIET_TEXT.fit(&branch.name, width + 12.0), colour);
         if response.on_hover_text(format!("{}: click to switch to this branch", branch.name)).clicked() {
-            actions.push(Action::Open(Openable::Run(record.folder.clone()), record.folder.clone(), Seed(0)));
+            actions.push(Action::open_run(&record.folder));
         }
     }
     for (index, name) in overlays {
         let response = link(ui, &format!("{} ×", theme::QUIET_TEXT.fit(&name, width)), theme::overlay(index));
         let response = response.on_hover_text(format!("{name}: click to take it off the chart"));
-        actions.when(response.clicked(), Action::RemoveOverlay(index));
+        actions.when(response.clicked(), ShellAction::RemoveOverlay(index));
     }
-    let note = "new games each step, so the best can fall";
-    if spread.count() > 0 && theme::QUIET_TEXT.measure(note).x < ui.available_width() {
+    let note = format!("new games each {}, so the curves can fall", record.experiment.method.step);
+    if options.column.is_none() && theme::QUIET_TEXT.measure(&note).x < ui.available_width() {
         ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::QUIET.faded(0.7))));
+    }
+}
+
+/// Of the first three curves: the players of a generation, or else the games of a step.
+fn spread_names(record: &RunRecord) -> [&'static str; 3] {
+    match record.experiment.method.step_kind {
+        StepKind::Generation => ["leader", "mean", "worst"],
+        StepKind::Practice => ["best game", "mean", "worst game"],
     }
 }
 
@@ -214,7 +249,8 @@ fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, a
     };
     let x = across.place(axis.of(row));
     scene.line([pos2(x, plot.top()), pos2(x, plot.bottom())], Stroke::new(1.0, theme::QUIET.faded(0.5)));
-    let common = [("best", row.best), ("mean", row.mean), ("worst", row.worst), ("champion", row.champion)];
+    let [best, mean, worst] = spread_names(record);
+    let common = [(best, row.best), (mean, row.mean), (worst, row.worst), ("champion", row.champion)];
     let values =
         common.into_iter().chain(record.experiment.method.columns.iter().copied().zip(row.own.iter().copied()));
     let lines: Vec<String> =

@@ -7,10 +7,11 @@ use crate::{
     lab::TrainerStatus,
     scene::theme,
     window::{
-        action::Actions,
-        style::styled,
-        watch::Pick,
-        widgets::{self, link, quiet},
+        shell::{Actions, Pick},
+        toolkit::{
+            style::styled,
+            widgets::{self, link, quiet},
+        },
     },
 };
 

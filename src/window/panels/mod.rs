@@ -1,33 +1,10 @@
-//! One file a panel. A panel reads the parts of the state that it is given, and only adds actions.
+//! The panels that several tabs show. Each reads the shell, and only adds actions.
 
 pub mod chart;
-mod compare;
-mod family;
-mod file_menu;
-pub mod generation;
-pub mod help;
-pub mod histogram;
-pub mod keys;
-pub mod landscape;
-pub mod lesson;
-pub mod messages;
 pub mod milestones;
-pub mod mutations;
-mod play;
-pub mod pointer;
-pub mod population;
+pub mod players;
 mod preview;
-mod race;
-pub mod recent;
-mod rules;
-mod setting_row;
+pub mod setting_row;
 pub mod settings;
 pub mod stage;
-mod studio;
-pub mod study;
-pub mod top_bar;
-mod transport;
-mod versus;
-mod watch;
-mod why;
-pub mod workbench;
+pub mod transport;

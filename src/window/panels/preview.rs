@@ -3,21 +3,13 @@
 use egui::{Button, Label, Ui, vec2};
 
 use crate::{
-    base::names,
     learn::SHARED_GAMES,
     player::SavedPlayer,
     scene::{previews, theme},
     settings::Declaration,
     window::{
-        action::Actions,
-        canvas,
-        compare::{CompareAction, Proposal},
-        controls,
-        live_run::LiveRun,
-        preview::{Preview, PreviewKind, Previews},
-        race::Lineup,
-        shelf::NamedPlayer,
-        style::styled,
+        shell::{Actions, Lineup, LiveRun, NamedPlayer, Preview, PreviewKind, Previews, Proposal},
+        toolkit::{canvas, controls, style::styled, widgets},
     },
 };
 
@@ -30,6 +22,7 @@ pub fn height(run: &LiveRun, room: f32) -> f32 {
 }
 
 pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actions) {
+    previews.is_on_view.set(true);
     let Some(setting) = previews.setting(run) else { return };
     let whole = ui.max_rect();
     let (area, foot) = whole.split_top_bottom_at_y(whole.bottom() - BUTTON);
@@ -56,28 +49,31 @@ fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, acti
     ui.add(Label::new(styled(caption.to_uppercase(), theme::CAPTION)).truncate());
     let (response, mutant) = canvas::show(ui, area.with_min_y(area.top() + 19.0), 1.0, |scene, room| {
         match preview {
-            Preview::Mutants(_, brood) => return previews::draw_mutants(scene, room, brood),
+            Preview::Mutants(_, batch) => return previews::draw_mutants(scene, room, batch),
             Preview::Children(children) => previews::draw_children(scene, room, children),
             Preview::Ranking(places) => previews::draw_ranking(scene, room, places),
         }
         None
     });
-    if let (Preview::Mutants(step, brood), Some(number), true) =
+    if let (Preview::Mutants(step, batch), Some(number), true) =
         (preview, mutant, controls::name(response, "preview").clicked())
     {
         let name = run.record().rank_title(*step, 0);
-        let saved = SavedPlayer::new(name.clone(), brood.parent.rules.clone(), brood.parent.player.clone());
+        let saved = SavedPlayer::new(name.clone(), batch.parent.rules.clone(), batch.parent.player.clone());
         let parent = NamedPlayer { name, saved };
-        actions.push(Lineup::of_kin(parent.clone(), parent.mutant(brood.mutant(number)), &brood.parent));
+        actions.push(Lineup::of_kin(parent.clone(), parent.mutant(batch.mutant(number)), &batch.parent));
     }
 }
 
 fn try_values(ui: &mut Ui, room: egui::Rect, setting: &Declaration, run: &LiveRun, actions: &mut Actions) {
-    let Ok(proposal) = Proposal::of(setting, run) else { return };
-    let values = proposal.values.iter().map(|value| setting.label(value)).collect::<Vec<_>>().join(", ");
-    let number = ["two", "three", "four", "five"][proposal.values.len() - 2];
+    let proposal = Proposal::of(setting, run).map_err(|refusal| refusal.to_string());
+    let values = proposal.as_ref().map_or(&[][..], |proposal| &proposal.values);
+    let labels: Vec<_> = values.iter().map(|value| setting.label(value)).collect();
+    let number = ["several", "one", "two", "three", "four", "five"][labels.len()];
     ui.spacing_mut().button_padding = vec2(4.0, 3.0);
-    let button = ui.put(room, Button::new(format!("Try {number} values side by side")).truncate());
-    let button = button.on_hover_text(format!("{}: {values}", names::title(setting.name)));
-    actions.when(button.clicked(), CompareAction::Try(proposal));
+    let button = Button::new(format!("Try {number} values side by side")).truncate();
+    let layout = egui::Layout::centered_and_justified(egui::Direction::TopDown);
+    let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("try").max_rect(room).layout(layout));
+    let hint = format!("{}: {}", setting.title(), labels.join(", "));
+    actions.maybe(widgets::add_for(ui, button, &hint, proposal.as_ref().map_err(String::as_str)).cloned());
 }

@@ -3,16 +3,16 @@
 use egui::{Label, Sense, Ui};
 
 use crate::{
-    base::{Error, Result, names},
+    base::{Error, Result},
     scene::theme,
     settings::{Declaration, Kind, Range, Value},
     window::{
-        action::{Action, Actions},
-        controls,
-        live_run::LiveRun,
-        runs::RunAction,
-        style::styled,
-        widgets::{self, link, row},
+        shell::{Actions, LiveRun, RunAction, ShellAction},
+        toolkit::{
+            controls,
+            style::styled,
+            widgets::{self, link, row},
+        },
     },
 };
 
@@ -23,14 +23,14 @@ pub fn show(ui: &mut Ui, run: &LiveRun, declared: &Declaration, focused: bool, a
     let (Ok(value), Ok(usual)) = (value, usual) else { return };
     let label = |ui: &mut Ui| {
         let restart = if declared.live { "" } else { "\nApplies after a restart." };
-        let title = names::title(declared.name);
+        let title = declared.title();
         let room = ui.available_width() - if value == usual { 0.0 } else { 18.0 };
         let style = theme::BODY.sized(theme::BODY.shrunk_to(&title, room).size.max(10.0));
         let style = if focused { style.coloured(theme::ACCENT) } else { style };
         let name = ui.add(Label::new(styled(style.fit(&title, room), style)).sense(Sense::click())).on_hover_ui(|ui| {
             _ = ui.label(format!("{}.\n\n{}: {}{restart}", declared.help, declared.name, declared.allowed()))
         });
-        actions.when(name.clicked(), Action::Focus(declared.name));
+        actions.when(name.clicked(), ShellAction::Focus(declared.name));
         if value != usual {
             let reset = controls::name(link(ui, "↺", theme::QUIET), &format!("{} reset", declared.name));
             let reset = reset.on_hover_text(format!("Back to the preset's {}", declared.show(usual)));
@@ -60,7 +60,7 @@ pub fn control(ui: &mut Ui, declared: &Declaration, value: &Value) -> Option<Res
             widgets::menu(ui, &format!("{} chosen", chosen.len()), |ui| {
                 for option in options {
                     let item = Value::Name((*option).into());
-                    if ui.checkbox(&mut chosen.contains(&item), names::spoken(option)).changed()
+                    if ui.checkbox(&mut chosen.contains(&item), declared.option_label(option)).changed()
                         && chosen.extract_if(.., |other| *other == item).count() == 0
                     {
                         chosen.push(item);

@@ -6,103 +6,100 @@ use super::{preview, setting_row};
 use crate::{
     base::names,
     scene::theme,
-    settings::Declaration,
+    settings::{Category, Declaration},
     window::{
-        action::{Action, Actions},
-        controls,
-        live_run::LiveRun,
-        preview::Previews,
-        runs::RunAction,
-        style::{colour, styled},
-        widgets::{self, primary, quiet},
+        shell::{Actions, LiveLesson, LiveRun, Margin, Page, RunAction, Shell, ShellAction},
+        toolkit::{
+            controls,
+            style::{colour, styled},
+            widgets::{self, primary, quiet},
+        },
     },
 };
 
-/// `pointed` is the setting that a lesson asks the user to move.
-pub fn show(
-    ui: &mut Ui,
-    run: &LiveRun,
-    previews: &Previews,
-    search: &str,
-    pointed: Option<&str>,
-    actions: &mut Actions,
-) {
-    let record = run.record();
-    widgets::header(ui, "Settings", |ui| _ = quiet(ui, format!("for the next {}", record.experiment.method.step)));
+/// Cuts its card from the left of the page.
+pub fn card(page: &mut Page) {
+    let shell = page.shell;
+    if let Some(run) = page.roomy_run() {
+        let width = page.width(0.165, 226.0, 260.0);
+        page.cut(Margin::Left, width).card("settings", |ui, actions| show(ui, shell, run, actions));
+    }
+}
+
+fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveRun, actions: &mut Actions) {
+    let (record, search) = (run.record(), &screen.search);
+    // Nothing else moves as the button comes, or a list that is open would close.
+    widgets::header(ui, "Settings", |ui| {
+        widgets::compact(ui);
+        if run.awaits_restart() {
+            let hint = "Start again with untrained players. This run stays under Recent runs, in the File menu";
+            let restart = ui.add(primary("Restart to apply")).on_hover_text(hint);
+            actions.when(restart.clicked(), RunAction::Restart(record.seed()));
+        } else {
+            quiet(ui, format!("for the next {}", record.experiment.method.step));
+        }
+    });
     let rest = ui.available_rect_before_wrap();
     let (list, mut below) = rest.split_top_bottom_at_y(rest.bottom() - preview::height(run, rest.height()));
     below.min.y += 8.0;
     preview::show(&mut ui.new_child(UiBuilder::new().id_salt("preview").max_rect(below)), previews, run, actions);
 
     let ui = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
-    if run.awaits_restart() {
-        let restart = ui.add_sized(vec2(ui.available_width(), 26.0), primary("Restart to apply"));
-        actions.when(restart.clicked(), RunAction::Restart(record.seed()));
-    }
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().interact_size.y = 22.0;
+    ui.spacing_mut().button_padding = vec2(8.0, 3.0);
+    ui.spacing_mut().indent = 16.0;
     let focus = previews.setting(run).map(|declared| declared.name);
     let row = |ui: &mut Ui, declared: &Declaration, actions: &mut Actions| {
         let shown =
             ui.push_id(declared.name, |ui| setting_row::show(ui, run, declared, focus == Some(declared.name), actions));
-        if pointed == Some(declared.name) {
-            let around = shown.response.rect.expand2(vec2(2.0, 2.0));
-            ui.painter().rect_stroke(around, 6.0, (1.5, colour(theme::GOAL)), StrokeKind::Middle);
-        }
         ui.add_space(3.0);
+        shown.response.rect
     };
+    // What a lesson asks the user to move stays above the list, where it cannot be scrolled away.
+    let pointed = lesson.as_ref().and_then(LiveLesson::pointed);
+    if let Some((declared, _)) = pointed.and_then(|name| run.settings.find(name).ok()) {
+        let around = row(ui, declared, actions).expand(3.0);
+        ui.painter().rect_stroke(around, 6.0, (1.5, colour(theme::GOAL)), StrokeKind::Middle);
+        ui.add_space(4.0);
+    }
     let sliders = run.sliders();
+    let listed = || run.applying().filter(|declared| Some(declared.name) != pointed);
     let others =
-        || run.settings.iter().map(|(declared, _)| declared).filter(|declared| !sliders.contains(&declared.name));
+        || listed().filter(|declared| !sliders.contains(&declared.name) && declared.category != Category::Limits);
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        ui.spacing_mut().interact_size.y = 22.0;
-        ui.spacing_mut().button_padding = vec2(8.0, 3.0);
-        ui.spacing_mut().indent = 16.0;
-        sliders
-            .iter()
-            .filter_map(|name| run.settings.find(name).ok())
-            .for_each(|(declared, _)| row(ui, declared, actions));
+        for declared in sliders.iter().filter_map(|name| listed().find(|declared| declared.name == *name)) {
+            row(ui, declared, actions);
+        }
         search_field(ui, search, actions);
         if !search.trim().is_empty() {
-            let found: Vec<_> = others().filter(|declared| matches(declared, search)).collect();
-            found.iter().for_each(|declared| row(ui, declared, actions));
-            found.is_empty().then(|| quiet(ui, "No other setting has those words."));
+            let found =
+                others().filter(|declared| matches(declared, search)).map(|declared| row(ui, declared, actions));
+            (found.count() == 0).then(|| quiet(ui, "No other setting of this run has those words."));
             return;
         }
-        let mut headings: Vec<&str> = Vec::new();
-        for heading in others().filter(|declared| declared.live).map(heading).chain([RESTART]) {
-            headings.extend((!headings.contains(&heading)).then_some(heading));
+
+        let mut categories = Vec::new();
+        for category in
+            others().map(|declared| declared.category).filter(|it| *it != Category::Setup).chain([Category::Setup])
+        {
+            categories.extend((!categories.contains(&category)).then_some(category));
         }
         let fold = |title: &str| CollapsingHeader::new(styled(title, theme::BODY.coloured(theme::QUIET)));
         fold("More settings").show_unindented(ui, |ui| {
-            for title in headings {
-                fold(title).show_unindented(ui, |ui| {
-                    if title == RESTART
+            for category in categories {
+                fold(category.title()).show_unindented(ui, |ui| {
+                    if category == Category::Setup
                         && let Some(rules) =
                             widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
                     {
                         actions.attempt(rules.map(RunAction::SetRules));
                     }
-                    others()
-                        .filter(|declared| heading(declared) == title)
-                        .for_each(|declared| row(ui, declared, actions));
+                    others().filter(|declared| declared.category == category).for_each(|it| _ = row(ui, it, actions));
                 });
             }
         });
     });
-}
-
-const RESTART: &str = "Needs a restart";
-
-fn heading(declared: &Declaration) -> &'static str {
-    match declared.group {
-        "" => RESTART,
-        "Mutation" => "More on mutation",
-        "Breeding" | "Selection" => "Who has children",
-        "Fitness" => "What counts as fit",
-        "Games" => "The games",
-        "Garbage" => "The rising floor",
-        other => other,
-    }
 }
 
 fn search_field(ui: &mut Ui, search: &str, actions: &mut Actions) {
@@ -111,11 +108,13 @@ fn search_field(ui: &mut Ui, search: &str, actions: &mut Actions) {
         .hint_text(styled("Search all settings", theme::QUIET_TEXT))
         .margin(vec2(6.0, 4.0));
     let response = controls::name(ui.add(field.desired_width(f32::INFINITY)), "settings search");
-    actions.when(response.changed(), Action::SearchSettings(text));
+    actions.when(response.changed(), ShellAction::SearchSettings(text));
 }
 
 /// Whether its name or its help has every word.
 fn matches(declared: &Declaration, search: &str) -> bool {
-    let text = format!("{} {} {}", names::spoken(declared.name), heading(declared), declared.help).to_lowercase();
+    let text = [&names::spoken(declared.name), &declared.title(), declared.category.title(), declared.help]
+        .join(" ")
+        .to_lowercase();
     names::spoken(&search.to_lowercase()).split_whitespace().all(|word| text.contains(word))
 }

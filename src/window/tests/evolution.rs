@@ -2,9 +2,13 @@
 
 use super::*;
 use crate::{
+    base::Seed,
     lab::{Experiment, lineage::MilestoneKind},
     scene::generation::Phase,
-    window::watch::Pick,
+    window::{
+        shell::{Pick, RunAction},
+        tabs::{family::FamilyTab, generation::GenerationTab},
+    },
 };
 
 impl TestWindow {
@@ -15,12 +19,12 @@ impl TestWindow {
         let mut run = Run::create(experiment, &window.path("evolved")).unwrap();
         (0..steps).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
         window.act(Action::Adopt(run));
-        window.act(GenerationAction::Pace(Pace::Automatic));
+        window.act(ShellAction::Pace(Pace::Automatic));
         window
     }
 
     fn shown(&self) -> Option<(u64, Phase)> {
-        self.app.tabs.generation.life().map(|life| (life.contest.population.step, life.phase().0))
+        self.tab::<GenerationTab>().life().map(|life| (life.contest.population.step, life.phase().0))
     }
 
     fn click_on_step(&mut self, step: u64) {
@@ -45,15 +49,15 @@ fn training_waits_for_the_show_so_a_slider_acts_on_the_next_generation_seen() {
     for phase in [Phase::Select, Phase::Breed, Phase::Play, Phase::Rank] {
         window.until(|window| window.shown() == Some((2, phase)));
     }
-    let contest = window.app.tabs.generation.life().unwrap().contest;
+    let contest = window.tab::<GenerationTab>().life().unwrap().contest;
     assert!(contest.contestants.iter().all(|child| child.survivor || child.changed > 40));
 }
 
 #[test]
 fn each_well_ends_as_one_of_its_players_real_games_did_and_can_be_watched() {
     let mut window = TestWindow::evolved(12);
-    window.until(|window| window.shown() == Some((12, Phase::Rank)) && !window.app.tabs.generation.is_moving());
-    let contest = window.app.tabs.generation.life().unwrap().contest;
+    window.until(|window| window.shown() == Some((12, Phase::Rank)) && !window.tab::<GenerationTab>().is_moving());
+    let contest = window.tab::<GenerationTab>().life().unwrap().contest;
     for (contestant, (_, individual)) in contest.contestants.iter().zip(&contest.population.individuals) {
         let end = contestant.still(usize::MAX);
         assert!(individual.games.iter().any(|game| (game.pieces, game.lines) == (end.pieces, end.lines)));
@@ -61,11 +65,11 @@ fn each_well_ends_as_one_of_its_players_real_games_did_and_can_be_watched() {
     let wells = window.area("wells");
     let points = (0..40).map(|nudge| wells.center() + Vec2::splat(nudge as f32 * 3.0));
     for point in points {
-        if window.app.tabs.tab() == Tab::Generation {
+        if window.app.shell.shows::<GenerationTab>() {
             window.click_at(point);
         }
     }
-    assert!(window.app.tabs.tab() == Tab::Watch && window.app.tabs.watch.subject.as_ref().unwrap().0.step == 12);
+    assert!(window.app.shell.shows::<WatchTab>() && window.tab::<WatchTab>().subject.as_ref().unwrap().0.step == 12);
 }
 
 #[test]
@@ -75,7 +79,7 @@ fn a_milestone_opens_just_before_it_happens() {
     let first_line = *milestones.iter().find(|it| it.kind == MilestoneKind::FirstLine).unwrap();
     window.act(Pick::Milestone(first_line));
     window.area(&format!("Generation {}: first line", first_line.step));
-    window.until(|window| window.app.tabs.on_view()[0].seeking.is_none());
+    window.until(|window| window.app.on_view().games()[0].seeking.is_none());
     let start = window.game();
     assert_eq!((Some(start.seed()), start.tally.lines), (first_line.game, 0));
     window.until(|window| window.game().tally.lines > 0);
@@ -88,15 +92,15 @@ fn the_family_tab_zooms_ranks_the_mutations_and_lets_an_ancestor_be_watched() {
     window.click("Family tab");
     window.click("mutation 1");
     window.area("child: ");
-    let born = window.app.tabs.family.chosen.unwrap();
+    let born = window.tab::<FamilyTab>().chosen.unwrap();
     let tree = window.area("tree");
     window.send(Event::PointerMoved(tree.center()));
     let unit = egui::MouseWheelUnit::Point;
     window.send(Event::MouseWheel { unit, delta: vec2(0.0, 200.0), modifiers: Modifiers::NONE });
-    window.until(|window| window.app.tabs.family.zoom.is_some_and(|zoom| zoom.steps.1 - zoom.steps.0 < 15.0));
+    window.until(|window| window.tab::<FamilyTab>().zoom.is_some_and(|zoom| zoom.steps.1 - zoom.steps.0 < 15.0));
     window.click("Watch this one");
     let title = window.record().rank_title(born.step, born.rank);
-    window.until(|window| window.app.tabs.on_view().first().is_some_and(|game| game.actor.title == title));
+    window.until(|window| window.app.on_view().games().first().is_some_and(|game| game.actor.title == title));
 }
 
 #[test]
@@ -125,14 +129,44 @@ fn undo_takes_a_slider_back_and_keeps_what_was_bred_under_it() {
     window.until(|window| !window.record().experiment.changes.is_empty());
     window.press(Key::Z, Modifiers::COMMAND);
     window.until(|window| window.record().experiment.changes.is_empty());
-    assert!(window.app.runs.branches.all.is_empty());
+    assert!(window.app.shell.runs.branches.all.is_empty());
 
     window.slide_to_the_end("mutation_rate");
     window.generation();
     window.generation();
     window.press(Key::Z, Modifiers::COMMAND);
-    window.until(|window| window.app.runs.branches.all.len() == 2);
+    window.until(|window| window.app.shell.runs.branches.all.len() == 2);
     assert!(window.record().progress.step == 3 && window.record().experiment.changes.is_empty());
     let left = RunRecord::read(&window.path("run")).unwrap();
     assert!(left.progress.step == 5 && left.experiment.changes.len() == 1);
+}
+
+#[test]
+fn a_branch_escapes_the_changes_that_were_made_after_it_and_both_futures_are_exported() {
+    let mut window = TestWindow::on("quickstart");
+    let original = window.record().folder.clone();
+    window.slide_to_the_end("mutation_rate");
+    window.generation();
+    window.act(RunAction::Branch(2));
+    window.until(|window| window.app.shell.runs.branches.all.len() == 2);
+    window.generation();
+    window.generation();
+    assert!(window.record().folder != original && window.record().experiment.changes.is_empty());
+    assert_eq!(window.run().settings.find("mutation_rate").unwrap().1.number(), Some(0.015));
+
+    let table = window.save("The chart, as CSV", "Export every step", "chart.csv");
+    let rows_of = |run: &str| table.lines().filter(|row| row.starts_with(run)).count();
+    assert_eq!(["run,step,", "Original,", "From generation 2,"].map(rows_of), [1, 4, 4]);
+}
+
+#[test]
+fn news_names_its_generation_and_does_not_outlive_it() {
+    let mut window = TestWindow::evolved(0);
+    window.act(ShellAction::Pace(Pace::Seconds(0.5)));
+    window.act(RunAction::ToggleTraining);
+    window.until(|window| window.tab::<GenerationTab>().news.is_some());
+    let (told, _) = window.tab::<GenerationTab>().news.unwrap();
+    assert!(window.find(&format!("Generation {}. ", told.step)).is_some());
+    window.until(|window| window.shown().is_some_and(|(step, _)| step > told.step + 1));
+    assert!(window.tab::<GenerationTab>().news.is_none_or(|(news, _)| news.step > told.step));
 }

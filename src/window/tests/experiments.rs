@@ -2,19 +2,26 @@
 
 use super::*;
 use crate::{
+    base::Seed,
     lab::{Fate, study::Findings},
-    window::{compare::CompareAction, preview::Preview, workbench::WorkbenchAction},
+    window::{
+        shell::{FileAction, Preview, RunAction, TransportAction},
+        tabs::{
+            compare::CompareTab,
+            workbench::{WorkbenchTab, bench::WorkbenchAction},
+        },
+    },
 };
 
 impl TestWindow {
     fn preview(&self) -> Option<&Preview> {
-        self.app.previews.latest.answer().filter(|_| !self.app.previews.latest.is_busy())
+        self.app.shell.previews.latest.answer().filter(|_| !self.app.shell.previews.latest.is_busy())
     }
 
     fn fates(&mut self) -> [usize; 4] {
         self.until(|window| matches!(window.preview(), Some(Preview::Mutants(..))));
-        let Some(Preview::Mutants(_, brood)) = self.preview() else { unreachable!() };
-        [Fate::Broken, Fate::Worse, Fate::Alike, Fate::Better].map(|fate| brood.count(fate))
+        let Some(Preview::Mutants(_, batch)) = self.preview() else { unreachable!() };
+        [Fate::Broken, Fate::Worse, Fate::Alike, Fate::Better].map(|fate| batch.count(fate))
     }
 
     pub(super) fn search(&mut self, words: &str) {
@@ -36,9 +43,13 @@ impl TestWindow {
 
     fn measured(&mut self) -> [f64; 2] {
         self.until(|window| {
-            window.app.tabs.workbench.as_ref().is_some_and(|it| it.fitness.answer().is_some() && !it.fitness.is_busy())
+            window
+                .tab::<WorkbenchTab>()
+                .bench
+                .as_ref()
+                .is_some_and(|it| it.fitness.answer().is_some() && !it.fitness.is_busy())
         });
-        *self.app.tabs.workbench.as_ref().unwrap().fitness.answer().unwrap()
+        *self.tab::<WorkbenchTab>().bench.as_ref().unwrap().fitness.answer().unwrap()
     }
 }
 
@@ -54,7 +65,7 @@ fn mutants_answer_the_sliders_and_change_nothing_that_is_learned() {
 
     let dots = window.area("preview");
     window.click_at(dots.min + Vec2::splat(2.0));
-    let [parent, mutant] = [0, 1].map(|lane| window.app.tabs.on_view()[lane].playback().game().seed());
+    let [parent, mutant] = [0, 1].map(|lane| window.app.on_view().games()[lane].playback().game().seed());
     let leader = &window.run().status.last_step.as_ref().unwrap().population.individuals[0].1;
     assert_eq!([parent, mutant], [leader.games[0].seed; 2]);
 
@@ -101,7 +112,7 @@ fn the_landscape_fills_in_takes_two_weights_as_axes_and_any_point_can_be_watched
     let map = window.area("landscape");
     window.click_at(map.min + Vec2::splat(2.0));
     let leader = &window.run().status.last_step.as_ref().unwrap().population.individuals[0].1.player;
-    let watched = &window.app.tabs.watch.player.as_ref().unwrap().saved.player;
+    let watched = &window.tab::<WatchTab>().player.as_ref().unwrap().saved.player;
     assert_eq!(watched.genes().iter().zip(leader.genes()).filter(|(new, old)| new != old).count(), 2);
 }
 
@@ -127,7 +138,7 @@ fn a_network_is_edited_by_hand_measured_undone_and_put_into_the_population() {
     window.send(button(pos, true));
     window.send(Event::PointerMoved(pos - vec2(0.0, 60.0)));
     window.send(button(pos - vec2(0.0, 60.0), false));
-    let bench = window.app.tabs.workbench.as_ref().unwrap();
+    let bench = window.tab::<WorkbenchTab>().bench.as_ref().unwrap();
     let [edit] = bench.edits.weights[..] else { panic!("one edit") };
     assert!(
         edit.value > bench.old[edit.gene] && bench.game.playback().player().unwrap().genes()[edit.gene] == edit.value
@@ -135,9 +146,9 @@ fn a_network_is_edited_by_hand_measured_undone_and_put_into_the_population() {
     window.press(Key::Z, Modifiers::COMMAND);
 
     // With its last layer silenced, it values every move alike.
-    window.act(Action::Workbench(WorkbenchAction::SwitchNode(7, (48..54).collect())));
+    window.act(WorkbenchAction::SwitchNode(7, (48..54).collect()));
     assert!(window.measured()[1] < before / 5.0);
-    let edited = window.app.tabs.workbench.as_ref().unwrap().player.clone();
+    let edited = window.tab::<WorkbenchTab>().bench.as_ref().unwrap().player.clone();
     window.click("Put into the population");
     window.generation();
     let population = &window.run().status.last_step.as_ref().unwrap().population;
@@ -155,15 +166,15 @@ fn a_mutation_is_listed_reverted_and_followed_to_the_first_disagreement() {
     window.click("Mutate");
     window.click("Inspect");
     window.click("holes → node 1 switch");
-    let bench = window.app.tabs.workbench.as_ref().unwrap();
+    let bench = window.tab::<WorkbenchTab>().bench.as_ref().unwrap();
     assert!(bench.player.genes()[0] == bench.old[0] && bench.player.genes()[1] != bench.old[1]);
 
     window.click("First disagreement");
     window.area("They first disagree");
     window.until(|window| {
-        window.app.tabs.on_view().iter().all(|lane| lane.seeking.is_none() && lane.playback().decision().is_some())
+        window.app.on_view().games().iter().all(|lane| lane.seeking.is_none() && lane.playback().decision().is_some())
     });
-    let [parent, child] = [0, 1].map(|lane| window.app.tabs.on_view()[lane].playback().decision().unwrap());
+    let [parent, child] = [0, 1].map(|lane| window.app.on_view().games()[lane].playback().decision().unwrap());
     assert!(parent.0 == child.0 && parent.1 != child.1);
 }
 
@@ -175,12 +186,12 @@ fn five_values_run_side_by_side_save_as_a_study_and_one_is_kept() {
     window.click("From the start menu");
     window.click("From generation 3");
     window.area("The mean fitness at the end: highest at");
-    let comparison = window.app.tabs.comparison.as_ref().unwrap();
+    let comparison = window.tab::<CompareTab>().comparison.as_ref().unwrap();
     assert_eq!(comparison.labels, ["0 %", "0.45 %", "1.5 %", "17 %", "100 %"]);
     assert!(comparison.columns()[0].diversity < comparison.columns()[4].diversity);
     assert_eq!(comparison.study.base.chosen_parents[0].player.genes(), leader.genes());
 
-    window.act(CompareAction::SaveTo(window.path("study")));
+    window.act(ShellAction::File(FileAction::SaveStudy(comparison.folder.clone()), window.path("study")));
     let [findings] = &Findings::gather(&[window.path("study")]).unwrap()[..] else { panic!("one study") };
     assert!(findings.missing == 0 && findings.cases.len() == 5 && findings.cases[0].runs.len() == 6);
     window.click("keep 17 %");
@@ -196,9 +207,9 @@ fn a_race_ends_at_its_finish_line_with_a_winner_by_the_runs_fitness() {
     window.click("Race players");
     window.click("To piece 500 menu");
     window.click("100");
-    window.act(crate::window::tabs::TransportAction::Speed(9));
+    window.act(TransportAction::Speed(9));
     window.area("Winner");
-    let strong = window.app.tabs.on_view()[1].playback();
+    let strong = window.app.on_view().games()[1].playback();
     assert_eq!(
         (strong.game().tally.pieces, strong.fitness()),
         (100, Some(100.0 + 10.0 * strong.game().tally.lines as f64))
@@ -208,14 +219,33 @@ fn a_race_ends_at_its_finish_line_with_a_winner_by_the_runs_fitness() {
 #[test]
 fn a_lesson_asks_for_a_guess_points_at_its_slider_and_ends_on_the_users_result() {
     let mut window = TestWindow::on("quickstart");
+    window.search("garbage");
     window.click("Lessons menu");
     window.click("Too little and too much");
     window.click("guess 3");
+    assert_eq!(window.app.shell.pace, Pace::Automatic);
+    window.click("More settings");
+    window.click("Needs a restart");
+    let ringed = window.area("mutation_rate slider");
+    window.send(Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, -900.0),
+        modifiers: Modifiers::NONE,
+    });
+    assert_eq!(window.area("mutation_rate slider"), ringed);
     window.slide_to_the_end("mutation_rate");
     window.click("Now run the experiment");
     window.area("You guessed 100 %. In your runs it was 2 %.");
+    let table = window.save("The chart, as CSV", "Export every step", "chart.csv");
+    let last = window.tab::<CompareTab>().comparison.as_ref().unwrap().columns().last().unwrap().curve.clone();
+    let [mean, low, high] = last[last.len() - 1];
+    assert!(
+        table.starts_with("mutation_rate,step,mean")
+            && table.ends_with(&format!("\n1,{},{mean},{low},{high}\n", last.len())),
+        "{table}"
+    );
     window.click("End the lesson");
-    assert!(window.app.lesson.is_none());
+    assert!(window.app.shell.lesson.is_none());
 }
 
 #[test]
@@ -226,6 +256,6 @@ fn a_style_in_the_grid_is_watched_with_a_click() {
     let cell = window.point_until(grid, "The best of this style");
     window.click_at(cell);
     window.until(|window| {
-        window.app.tabs.tab() == Tab::Watch && window.app.tabs.watch.subject.as_ref().unwrap().0.step == 3
+        window.app.shell.shows::<WatchTab>() && window.tab::<WatchTab>().subject.as_ref().unwrap().0.step == 3
     });
 }

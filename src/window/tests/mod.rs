@@ -2,12 +2,15 @@
 
 mod evolution;
 mod experiments;
+mod film;
+mod keeping;
 mod playing;
 mod runs;
 mod stage;
-mod studio;
 
 use std::{
+    any::Any,
+    fs,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -15,20 +18,17 @@ use std::{
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, ViewportId, vec2};
 use tempfile::TempDir;
 
-use super::{
-    App, Places,
-    action::Action,
-    controls,
-    generation::{GenerationAction, Pace},
-    live_run::LiveRun,
-    runs::RunAction,
-    tabs::Tab,
-};
 use crate::{
-    base::{Seed, Stop},
+    base::Stop,
     game::Game,
     lab::{Run, RunRecord},
     testing::shrunken,
+    window::{
+        app::App,
+        shell::{Action, LiveRun, Pace, Places, ShellAction, Tab},
+        tabs::watch::WatchTab,
+        toolkit::controls,
+    },
 };
 
 struct TestWindow {
@@ -55,8 +55,8 @@ impl TestWindow {
         let mut window =
             Self { app, context, size: vec2(1400.0, 900.0), time: 0.0, areas: Vec::new(), awake: true, folder };
         window.act(Action::Adopt(run));
-        window.act(GenerationAction::Pace(Pace::FlatOut));
-        window.act(Action::ShowTab(Tab::Watch));
+        window.act(ShellAction::Pace(Pace::FlatOut));
+        window.act(Action::show::<WatchTab>());
         window
     }
 
@@ -64,8 +64,32 @@ impl TestWindow {
         self.folder.path().join(name)
     }
 
+    fn tab<T: Tab>(&self) -> &T {
+        self.app.tabs.iter().find_map(|tab| (&**tab as &dyn Any).downcast_ref()).unwrap()
+    }
+
+    /// Closes the window, and starts it again on the run that it had.
+    fn start_again(&mut self) {
+        let run = self.app.close().unwrap().unwrap();
+        self.app = App::new(Places::within(&self.path("data")));
+        self.context = egui::Context::default();
+        App::prepare(&self.context);
+        self.act(Action::open_run(&run));
+    }
+
+    /// Picks an entry of the File menu, and saves under the name that is offered.
+    fn save(&mut self, entry: &str, title: &str, file: &str) -> String {
+        self.app.shell.screen.last_folder = Some(self.path(""));
+        self.click("File menu");
+        self.click(entry);
+        self.area(title);
+        self.press(Key::Enter, Modifiers::NONE);
+        self.until(|window| window.path(file).exists());
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
     fn run(&self) -> &LiveRun {
-        self.app.runs.current.as_ref().unwrap()
+        self.app.shell.runs.current.as_ref().unwrap()
     }
 
     fn record(&self) -> &RunRecord {
@@ -74,7 +98,7 @@ impl TestWindow {
 
     /// The first on view.
     fn game(&self) -> Game {
-        *self.app.tabs.on_view()[0].playback().game()
+        *self.app.on_view().games()[0].playback().game()
     }
 
     fn frame(&mut self, events: Vec<Event>) {
@@ -108,7 +132,7 @@ impl TestWindow {
     }
 
     fn errors(&self) -> Vec<&str> {
-        self.app.messages.0.iter().filter(|message| message.is_error).map(|message| &*message.text).collect()
+        self.app.shell.messages.0.iter().filter(|message| message.is_error).map(|message| &*message.text).collect()
     }
 
     /// The control or text of that name, or else the first whose name contains it.

@@ -2,15 +2,15 @@
 
 use super::*;
 use crate::{
+    base::Seed,
     game::{Status, fumen},
     lab::Openable,
     window::{
-        files::FileAction,
-        key_map::{KeyAction, KeyMap},
-        race::Lineup,
-        shelf::NamedPlayer,
-        tabs::TransportAction,
-        versus::{Matchup, VersusAction},
+        shell::{
+            CTRL, FileAction, KeyAction, KeyMap, Lineup, Matchup, NAMELESS, NamedPlayer, SHIFT, TransportAction,
+            paste_fumen,
+        },
+        tabs::{generation::GenerationTab, versus::VersusTab},
     },
 };
 
@@ -50,7 +50,7 @@ impl TestWindow {
 fn a_move_is_explained_put_to_another_player_and_edited() {
     let mut window = TestWindow::on("four-lines");
     window.click("End of the game");
-    window.until(|window| window.app.tabs.on_view()[0].playback().is_over());
+    window.until(|window| window.app.on_view().games()[0].playback().is_over());
     window.press(Key::W, Modifiers::NONE);
     let reason = window.area("bumpiness");
     assert!(window.find("hole depth").is_none());
@@ -61,22 +61,27 @@ fn a_move_is_explained_put_to_another_player_and_edited() {
     window.click("dt10");
     window.area("What dt10 makes of this move");
     window.area("hole depth");
-    let well = window.app.tabs.why.latest.answer().unwrap().1.game.well;
+    let well = window.tab::<WatchTab>().why.latest.answer().unwrap().1.game.well;
     window.click("Edit this position");
-    assert_eq!((window.app.tabs.tab(), window.game().well), (Tab::Rules, well));
+    assert_eq!((window.app.on_view().name(), window.game().well), ("Rules", well));
 }
 
 #[test]
 fn a_fumen_is_pasted_as_a_position_or_a_game_or_refused() {
     let mut window = TestWindow::on("four-lines");
-    window.act(Action::Paste("https://fumen.zui.jp/?v115@9gF8DeF8DeF8DeF8NeAgH".into()));
-    assert_eq!((window.app.tabs.tab(), window.game().well.cells()), (Tab::Rules, 24));
-    let copied = window.app.tabs.on_view()[0].playback().position_as_fumen().unwrap();
+    window.act(paste_fumen("https://fumen.zui.jp/?v115@9gF8DeF8DeF8DeF8NeAgH".into(), window.app.on_view()));
+    assert_eq!((window.app.on_view().name(), window.game().well.cells()), ("Rules", 24));
+    let copied = window.app.on_view().games()[0].playback().position_as_fumen().unwrap();
     assert_eq!(fumen::decode(&copied).unwrap()[0].well(&crate::testing::rules("classic")).unwrap().cells(), 24);
     window.send(Event::Paste("v115@vhGRQYHAvItJEJmhCAUGJKJJvMJTNJGBJFKYPAUEzP?EJG98AQmqhECDdCA".into()));
     window.area("A game from a fumen");
     window.send(Event::Paste("v115@vnvqSEJFT0e".into()));
     window.area("broken on page 1");
+    window.send(Event::Paste("v115@vhAAgHbhzhPeAAAHhRpHeRpbeAAA".into()));
+    window.area("page 1 of 2");
+    assert_eq!(window.game().well.cells(), 4);
+    window.click("Next");
+    assert_eq!(window.game().well.cells(), 8);
 }
 
 #[test]
@@ -87,7 +92,7 @@ fn a_persons_game_has_a_preview_and_is_reviewed() {
     assert!(window.find("C hold").is_none() && window.find("Space drop").is_some());
     window.drop_pieces_until(|window| window.game().status == Status::Lost);
     window.until(|window| {
-        window.app.tabs.on_view()[0].blunders().is_some_and(|it| it.pieces == window.game().tally.pieces)
+        window.app.on_view().games()[0].blunders().is_some_and(|it| it.pieces == window.game().tally.pieces)
     });
     window.click("Review: ");
     window.click("Next blunder");
@@ -101,7 +106,7 @@ fn losing_the_focus_releases_keys_and_pauses() {
     window.click("Play tab");
     window.key(Key::ArrowDown, true);
     window.send(Event::WindowFocused(false));
-    assert!(!window.app.tabs.is_playing());
+    assert!(!window.app.shell.playing);
     window.press(Key::P, Modifiers::NONE);
     (0..60).for_each(|_| window.frame(Vec::new()));
     assert_eq!(window.game().tally.pieces, 0);
@@ -114,14 +119,14 @@ fn a_key_is_rebound_and_kept() {
     window.click("Keys…");
     window.click("hard_drop key");
     window.press(Key::J, Modifiers::NONE);
-    assert_eq!(window.app.tabs.keys.keys_of(KeyAction::HardDrop), "J");
+    assert_eq!(window.app.shell.keys.keys_of(KeyAction::HardDrop), "J");
     window.click("Close");
-    assert!(window.app.screen.dialog.is_none());
+    assert!(window.app.shell.screen.dialog.is_none());
     window.press(Key::J, Modifiers::NONE);
     assert_eq!(window.game().tally.pieces, 1);
-    window.app.disk.finish().unwrap();
-    assert_ne!(window.app.tabs.keys, KeyMap::default());
-    assert_eq!(App::new(Places::within(&window.path("data"))).tabs.keys, window.app.tabs.keys);
+    window.app.shell.disk.finish().unwrap();
+    assert_ne!(window.app.shell.keys, KeyMap::default());
+    assert_eq!(App::new(Places::within(&window.path("data"))).shell.keys, window.app.shell.keys);
 }
 
 #[test]
@@ -132,8 +137,8 @@ fn bots_wait_for_a_person_who_gets_a_verdict_on_topping_out() {
     window.press(Key::ArrowLeft, Modifiers::NONE);
     window.until(|window| window.game().tally.pieces > 0);
     (0..30).for_each(|_| window.frame(Vec::new()));
-    assert!(window.game().tally.pieces <= window.app.tabs.on_view()[1].playback().game().tally.pieces + 1);
-    window.drop_pieces_until(|window| !window.app.tabs.person_is_playing());
+    assert!(window.game().tally.pieces <= window.app.on_view().games()[1].playback().game().tally.pieces + 1);
+    window.drop_pieces_until(|window| window.app.on_view().persons_rules().is_none());
     window.area("dt20 wins");
 }
 
@@ -168,17 +173,17 @@ fn the_wall_and_the_histogram_show_one_generation_and_buttons_stay_put() {
 fn a_person_loses_a_duel_which_is_saved_and_stepped_back() {
     let mut window = TestWindow::on("four-lines");
     let sides = ["dt20", "bcts"].map(|name| NamedPlayer::built_in(name).unwrap());
-    window.act(VersusAction::Start(Matchup::of(sides, crate::testing::rules("versus"), Seed(1)).with(0, None)));
+    window.act(Matchup::of(sides, crate::testing::rules("versus"), Seed(1)).with(0, None));
     window.area("Press a key to play");
-    window.drop_pieces_until(|window| !window.app.tabs.person_is_playing());
+    window.drop_pieces_until(|window| window.app.on_view().persons_rules().is_none());
     window.area("0-1");
 
-    let fought = window.app.tabs.versus.as_ref().unwrap().bout.clone();
-    window.act(Action::File(FileAction::SaveDuel(fought.replay()), window.path("duel.ron")));
-    window.act(Action::Open(Openable::read(&window.path("duel.ron")).unwrap(), window.path("duel.ron"), Seed(0)));
+    let fought = window.tab::<VersusTab>().live.as_ref().unwrap().bout.clone();
+    window.act(ShellAction::File(FileAction::SaveDuel(fought.replay()), window.path("duel.ron")));
+    window.act(ShellAction::Open(Openable::read(&window.path("duel.ron")).unwrap(), window.path("duel.ron"), Seed(0)));
     window.slide_to_the_end("tick");
     window.area("Topped out");
-    assert_eq!(window.app.tabs.versus.as_ref().unwrap().bout.duel().games[0], fought.duel().games[0]);
+    assert_eq!(window.tab::<VersusTab>().live.as_ref().unwrap().bout.duel().games[0], fought.duel().games[0]);
     (0..3).for_each(|_| window.click("Previous piece"));
     assert!(window.find("Topped out").is_none());
 }
@@ -191,10 +196,41 @@ fn a_generation_of_coevolution_is_a_tournament_whose_duels_open() {
     window.act(TransportAction::Toggle);
     let wells = window.area("wells");
     for share in [0.3, 0.4, 0.45, 0.6] {
-        if window.app.tabs.tab() == Tab::Generation {
+        if window.app.shell.shows::<GenerationTab>() {
             window.click_at(wells.lerp_inside(vec2(share, share)));
         }
     }
-    assert_eq!(window.app.tabs.tab(), Tab::Versus);
+    assert_eq!(window.app.on_view().name(), "Versus");
     window.area("of generation 3");
+}
+
+#[test]
+fn a_person_plays_with_shift_and_ctrl_and_is_told_of_a_key_that_will_not_do() {
+    let mut window = TestWindow::on("four-lines");
+    window.click("Play tab");
+    window.click("Keys…");
+    for (action, key) in [("hold", NAMELESS), ("hard_drop", SHIFT), ("soft_drop", CTRL)] {
+        window.click(&format!("{action} key"));
+        window.press(key, Modifiers::NONE);
+    }
+    window.area("That key cannot be played with");
+    window.click("Close");
+    window.press(SHIFT, Modifiers::COMMAND);
+    assert_eq!(window.game().tally.pieces, 1);
+    window.start_again();
+    assert_eq!(
+        [KeyAction::HardDrop, KeyAction::SoftDrop].map(|it| window.app.shell.keys.keys_of(it)),
+        ["Shift", "Ctrl"]
+    );
+}
+
+#[test]
+fn versus_opens_on_the_users_champion() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("Versus tab");
+    let left = window.tab::<VersusTab>().live.as_ref().unwrap().matchup.as_ref().unwrap().sides[0].clone().unwrap();
+    assert_eq!(
+        left.saved.player.genes(),
+        window.record().progress.champion.as_ref().unwrap().individual.player.genes()
+    );
 }

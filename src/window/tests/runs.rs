@@ -1,14 +1,15 @@
 //! Settings, restarts and files.
 
-use std::fs;
-
 use super::*;
 use crate::{
-    base::files::Source,
+    base::{Seed, files::Source},
     lab::{Experiment, Openable, Row},
     play::Playback,
     settings::Value,
-    window::shelf::ShelfKind,
+    window::{
+        shell::{FileAction, RunAction, ShelfAction},
+        tabs::rules::RulesTab,
+    },
 };
 
 impl TestWindow {
@@ -61,7 +62,7 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
     window.click("Rules tab");
     for (text, odds) in [("2.5", 2.5), ("0,5", 2.5), ("1 5", 2.5)] {
         window.type_in("odds of O", text);
-        let pieces = &window.app.tabs.editor.as_ref().unwrap().draft.book.pieces;
+        let pieces = &window.tab::<RulesTab>().editor.as_ref().unwrap().draft.book.pieces;
         assert_eq!(pieces.iter().find(|piece| piece.letter == "O").unwrap().weight, odds, "{text}");
     }
 }
@@ -70,7 +71,7 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
 fn parents_marked_by_hand_breed_the_next_generation_and_the_run_repeats() {
     let mut window = TestWindow::on("four-lines");
     window.click("rank 8");
-    let chosen = window.app.tabs.watch.player.clone().unwrap().saved.player;
+    let chosen = window.tab::<WatchTab>().player.clone().unwrap().saved.player;
     window.click("Mark as parent");
     window.click("Breed from these");
     window.until(|window| window.record().progress.step == 4);
@@ -86,11 +87,11 @@ fn two_players_with_one_title_are_both_kept_under_different_names() {
     let mut window = TestWindow::on("four-lines");
     for rank in [0, 1, 0] {
         window.click(&format!("rank {}", rank + 1));
-        let mut player = window.app.tabs.watch.player.clone().unwrap();
+        let mut player = window.tab::<WatchTab>().player.clone().unwrap();
         player.name = "champion".into();
-        window.act(Action::Shelve(ShelfKind::Pinned, player));
+        window.act(ShelfAction::Pin(player));
     }
-    assert!(window.app.shelves.pinned.iter().map(|pinned| &pinned.name).eq(["champion", "champion (2)"]));
+    assert!(window.app.shell.shelf.players().map(|pinned| &pinned.name).eq(["champion", "champion (2)"]));
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn a_setting_that_needs_a_restart_waits_for_one() {
     assert!(window.record().experiment.changes.is_empty());
     window.click("Restart to apply");
     window.until(|window| window.record().experiment.settings.find("scale_inputs").unwrap().1 == Value::Flag(true));
-    assert_eq!(window.app.runs.overlays[0].record.progress.step, 3);
+    assert_eq!(window.app.shell.runs.overlays[0].record.progress.step, 3);
 }
 
 #[test]
@@ -139,19 +140,10 @@ fn the_player_and_the_game_that_are_saved_are_those_on_the_stage() {
     let mut window = TestWindow::on("four-lines");
     window.click("rank 3");
     window.click("End of the game");
-    window.until(|window| !window.app.tabs.is_moving());
+    window.until(|window| !window.app.is_moving());
     window.press(Key::ArrowLeft, Modifiers::SHIFT);
-    for (entry, title, file) in [
-        ("The player on the stage", "Save the player", "player.ron"),
-        ("The game so far", "Save the game as a replay", "replay.ron"),
-    ] {
-        window.app.screen.last_folder = Some(window.path(""));
-        window.click("File menu");
-        window.click(entry);
-        window.area(title);
-        window.press(Key::Enter, Modifiers::NONE);
-        window.until(|window| window.path(file).exists());
-    }
+    window.save("The player on the stage", "Save the player", "player.ron");
+    window.save("The game so far", "Save the game as a replay", "replay.ron");
     let third = RunRecord::read_with_population(&window.path("run")).unwrap().1.unwrap().individuals[2].clone();
     let Ok(Openable::Player(saved)) = Openable::read(&window.path("player.ron")) else { panic!("no player") };
     let Ok(Openable::Replay(replay)) = Openable::read(&window.path("replay.ron")) else { panic!("no replay") };
@@ -163,7 +155,7 @@ fn the_player_and_the_game_that_are_saved_are_those_on_the_stage() {
 fn saving_over_a_file_asks_first() {
     let mut window = TestWindow::on("four-lines");
     fs::write(window.path("player.ron"), "my notes").unwrap();
-    window.app.screen.last_folder = Some(window.path(""));
+    window.app.shell.screen.last_folder = Some(window.path(""));
     window.click("File menu");
     window.click("The champion");
     window.area("Save the player");
@@ -200,7 +192,7 @@ fn a_default_run_is_discarded_only_if_it_is_young_and_untouched() {
     for (age, touched, kept) in [(0, false, false), (0, true, true), (61, false, true)] {
         let mut window = TestWindow::on("four-lines");
         window.app.start_default_run(shrunken("four-lines")).unwrap();
-        *window.app.runs.current.as_mut().unwrap().untouched_since.as_mut().unwrap() -= Duration::from_secs(age);
+        *window.app.shell.runs.current.as_mut().unwrap().untouched_since.as_mut().unwrap() -= Duration::from_secs(age);
         if touched {
             window.act(RunAction::Set("mutation_size", Value::Number(3.0)));
         }
@@ -216,4 +208,40 @@ fn a_large_run_is_announced_with_its_folder() {
     let mut window = TestWindow::on("four-lines");
     fs::File::create(window.path("run/champion.safetensors")).unwrap().set_len(150_000_000).unwrap();
     window.until(|window| window.find("This run takes 150").is_some_and(|(text, _)| text.ends_with("run.")));
+}
+
+#[test]
+fn a_list_of_choices_stays_open_as_they_are_ticked() {
+    let mut window = TestWindow::on("quickstart");
+    window.search("inputs");
+    assert!(window.find("Key inputs").is_none(), "a setting that does not apply is not listed");
+    window.click(" chosen menu");
+    window.click("hole depth");
+    window.area("Restart to apply");
+    window.click("hole depth");
+    window.until(|window| !window.run().awaits_restart());
+}
+
+#[test]
+fn a_button_that_does_not_apply_stays_and_says_why() {
+    let mut window = TestWindow::on("melax");
+    let edit = window.area("Edit");
+    window.send(Event::PointerMoved(edit.center()));
+    window.area("This player has no weights to edit");
+}
+
+#[test]
+fn presets_are_grouped_and_the_open_dialog_lists_only_what_opens() {
+    let mut window = TestWindow::on("quickstart");
+    window.click("quickstart menu");
+    window.area("preset neat");
+    assert!(window.find("melax-sarsa").is_none());
+    window.click("Tables that learn");
+    window.area("melax-sarsa");
+    window.press(Key::Escape, Modifiers::NONE);
+
+    window.app.shell.screen.last_folder = Some(window.path("run"));
+    window.act(FileAction::OpenFile);
+    window.area("champion.ron");
+    assert!(window.find("metrics.csv").is_none() && window.find("births.bin").is_none());
 }

@@ -9,11 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 use crate::{
-    base::Result,
+    base::{Result, Seed},
     game::Rules,
     lab::PRESETS,
     player::{Candidate, Player},
-    window::{shelf::NamedPlayer, tabs::TransportAction, watch::Pick},
+    window::{
+        app::id_of,
+        shell::{NamedPlayer, Pick, Request, TransportAction},
+    },
 };
 
 #[test]
@@ -24,8 +27,8 @@ fn a_picked_individual_plays_the_game_that_earned_its_fitness_and_stays_on_view(
     window.click("Game 1 of 2");
     window.click("Game 2: fitness");
     window.click("End of the game");
-    window.until(|window| !window.app.tabs.is_moving());
-    let watch = &window.app.tabs.watch;
+    window.until(|window| !window.app.is_moving());
+    let watch = &window.tab::<WatchTab>();
     let (shown, _) = watch.subject.as_ref().unwrap();
     assert_eq!(watch.game.as_ref().unwrap().playback().fitness(), Some(shown.individual.games[1].fitness));
     window.area("Rank 3 of generation 3");
@@ -64,7 +67,7 @@ fn clicking_the_chart_shows_that_steps_leader() {
 fn a_mutant_races_its_parent() {
     let mut window = TestWindow::on("four-lines");
     window.click("Mutate");
-    let [parent, child] = [0, 1].map(|lane| window.app.tabs.on_view()[lane].playback());
+    let [parent, child] = [0, 1].map(|lane| window.app.on_view().games()[lane].playback());
     assert_eq!(parent.game().seed(), child.game().seed());
     assert_ne!(parent.player().unwrap().genes(), child.player().unwrap().genes());
     window.area("Mutant, ");
@@ -97,7 +100,11 @@ fn rules_are_edited_checked_and_trained_on() {
     window.click_at(beside_the_well - vec2(120.0, 0.0));
     assert_eq!(window.game().well.cells(), 1);
     window.click("Train on these");
+    window.area("This starts a new run");
+    let champion = window.app.shell.champion().unwrap().saved.player;
+    window.click("From copies of your champion");
     window.until(|window| window.record().experiment.rules.width == 16);
+    assert_eq!(window.record().experiment.chosen_parents[0].player.genes(), champion.genes());
 }
 
 #[test]
@@ -117,9 +124,13 @@ fn every_preset_shows_in_every_tab_at_any_size() {
     for preset in PRESETS.names() {
         let mut window = TestWindow::on(preset);
         window.area("Leader of ");
-        for tab in Tab::ALL.into_iter().rev().map(|(tab, _)| tab).chain([Tab::Race]) {
-            window.act(Action::ShowTab(tab));
-            window.until(|window| tab != Tab::Watch || window.app.tabs.on_view()[0].analysis().game.is_some());
+        let tabs: Vec<_> =
+            window.app.tabs.iter().filter(|tab| tab.within().is_none()).map(|tab| id_of(&**tab)).collect();
+        for tab in tabs.into_iter().rev().map(Action::ShowTab).chain([Request::LastRace.into()]) {
+            window.act(tab);
+            window.until(|window| {
+                !window.app.shell.shows::<WatchTab>() || window.app.on_view().games()[0].analysis().game.is_some()
+            });
             for size in [Vec2::ZERO, vec2(481.0, 321.0), vec2(901.0, 521.0), vec2(500.0, 1500.0), vec2(1400.0, 900.0)] {
                 window.size = size;
                 window.frame(Vec::new());
@@ -132,7 +143,7 @@ fn every_preset_shows_in_every_tab_at_any_size() {
 #[test]
 fn a_failed_bot_is_reported() {
     let mut window = TestWindow::on("four-lines");
-    window.act(Action::OpenNamed("tbp:./absent".into()));
+    window.act(Action::open_named("tbp:./absent".into()));
     window.area("cannot be started");
     window.area("The bot stopped");
 }
@@ -168,7 +179,7 @@ fn every_tab_answers_while_its_player_is_still_thinking() {
     slow.saved.player = Arc::new(Ponderer { gate: gate.clone(), drawing_thread: Some(thread::current().id()) });
     window.act(Pick::Player(slow, Seed(1)));
     window.click("End of the game");
-    window.act(Action::ShowTab(Tab::Race));
+    window.act(Request::LastRace);
     window.click("Rules tab");
     window.click("Play tab");
     window.press(Key::H, Modifiers::NONE);
@@ -179,6 +190,6 @@ fn every_tab_answers_while_its_player_is_still_thinking() {
     assert!(window.game().tally.pieces == 0 && window.awake);
 
     drop(thinking);
-    window.until(|window| window.app.tabs.on_view()[0].playback().is_over());
+    window.until(|window| window.app.on_view().games()[0].playback().is_over());
     assert!(window.game().tally.pieces > 0 && window.errors().is_empty());
 }

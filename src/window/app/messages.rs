@@ -1,0 +1,41 @@
+//! Notices in the corner of the window, where they leave the chart free.
+
+use egui::{Align2, Area, Button, Context, Frame, Id, Label, Order, Ui, vec2};
+
+use crate::{
+    scene::theme,
+    window::{
+        shell::{Actions, Message, Messages, ShellAction},
+        toolkit::{
+            style::{colour, font, styled},
+            widgets,
+        },
+    },
+};
+
+/// While the window `is_filmed`, only errors show.
+pub fn show(context: &Context, messages: &Messages, is_filmed: bool, actions: &mut Actions) {
+    let area = Area::new(Id::new("messages")).order(Order::Foreground).anchor(Align2::RIGHT_BOTTOM, vec2(-16.0, -16.0));
+    area.show(context, |ui| {
+        for message in messages.0.iter().filter(|message| message.is_error || !is_filmed) {
+            let rim = colour(if message.is_error { theme::ALERT } else { theme::ACCENT });
+            let frame = Frame::popup(ui.style()).stroke((1.0, rim)).inner_margin(vec2(14.0, 8.0));
+            frame.show(ui, |ui| ui.horizontal(|ui| notice(ui, message, actions)));
+        }
+    });
+}
+
+fn notice(ui: &mut Ui, Message { text, offer, .. }: &Message, actions: &mut Actions) {
+    let widest = (ui.ctx().screen_rect().width() * 0.21 - 70.0).clamp(200.0, 310.0);
+    let wrapped =
+        ui.fonts(|fonts| fonts.layout(text.clone(), font(theme::BODY.font, 13.0), colour(theme::TEXT), widest));
+    ui.add(Label::new(wrapped));
+    if let Some((button, action)) = offer
+        && ui.add(widgets::primary(button)).clicked()
+    {
+        actions.push(action());
+        actions.push(ShellAction::Dismiss(text.clone()));
+    }
+    let cross = ui.add(Button::new(styled("×", theme::HEADING)).frame(false));
+    actions.when(cross.on_hover_text("Dismiss").clicked(), ShellAction::Dismiss(text.clone()));
+}

@@ -1,0 +1,172 @@
+//! The run on view, and the runs that it is compared with.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Action, Branches, DiskJobs, LiveRun, Messages, NamedPlayer, create_run, same_folder};
+use crate::{
+    base::{Result, Seed},
+    game::Rules,
+    lab::{Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, original_of},
+    learn::START,
+    player::Player,
+    settings::Value,
+};
+
+pub const MOST_OVERLAYS: usize = 7;
+
+/// For the run on view.
+#[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
+pub enum RunAction {
+    ToggleTraining,
+    StepOnce,
+    Set(&'static str, Value),
+    /// Takes back the last change of a setting.
+    Undo,
+    /// For the next restart.
+    SetRules(Rules),
+    BreedFrom(Vec<NamedPlayer>),
+    /// Puts a player into the next generation as it is.
+    Admit(Arc<dyn Player>),
+    /// With the settings on view.
+    Restart(Seed),
+    /// The same, with everyone a copy of this player.
+    RestartFrom(NamedPlayer),
+    /// Starts another future after this step.
+    Branch(u64),
+    RenameBranch(String),
+    CopyTo(PathBuf),
+}
+
+/// Another run on the chart.
+pub struct Overlay {
+    pub record: Arc<RunRecord>,
+    /// No other overlay has it.
+    pub name: String,
+}
+
+#[derive(Default)]
+pub struct OpenRuns {
+    pub current: Option<LiveRun>,
+    pub branches: Branches,
+    pub overlays: Vec<Overlay>,
+}
+
+impl OpenRuns {
+    pub fn status(&self) -> Option<&TrainerStatus> {
+        self.current.as_ref().map(|run| &run.status)
+    }
+
+    pub fn record(&self) -> Option<&RunRecord> {
+        self.current.as_ref().map(LiveRun::record)
+    }
+
+    /// Whether no other run shares the chart.
+    pub fn is_alone(&self) -> bool {
+        self.overlays.is_empty() && self.branches.all.is_empty()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.current.as_ref().is_some_and(LiveRun::is_busy) || self.branches.is_busy()
+    }
+
+    pub fn apply(&mut self, action: RunAction, disk: &mut DiskJobs) -> Result<()> {
+        self.keep();
+        let Some(run) = &mut self.current else { return Ok(()) };
+        let mut restart = |experiment| {
+            disk.add(|places| {
+                Ok(vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()])
+            });
+        };
+        match action {
+            RunAction::ToggleTraining if run.trainer.status().training() => run.trainer.pause(),
+            RunAction::ToggleTraining => run.train_for(None, None),
+            RunAction::StepOnce => run.trainer.step_once(),
+            RunAction::Set(setting, value) => run.set(setting, &value)?,
+            RunAction::Undo => self.branches.undo(run)?,
+            RunAction::SetRules(rules) => run.rules = rules,
+            RunAction::BreedFrom(parents) => run.breed_from(parents),
+            RunAction::Admit(player) => {
+                run.edit(|experiment, step| experiment.invite(ChosenParent { step, player, joins: true }))
+            }
+            RunAction::Restart(seed) => restart(run.as_experiment(Some(seed))),
+            RunAction::RestartFrom(ancestor) => {
+                let mut experiment = run.as_experiment(Some(Seed::fresh()));
+                experiment.settings.set(START.declared().name, &Value::Name("copies".into()))?;
+                experiment.chosen_parents = vec![ChosenParent::new(1, ancestor.saved.player)];
+                restart(experiment);
+            }
+            RunAction::Branch(step) => self.branches.branch(run, step),
+            RunAction::RenameBranch(name) => {
+                let folder = run.record().folder.clone();
+                disk.add(move |_| {
+                    Branch::new(name.trim(), Branch::read(&folder)?.step).write(&folder)?;
+                    Ok(Branches::read(&folder))
+                });
+            }
+            RunAction::CopyTo(folder) => disk.follow(run.copy_to(folder)),
+        }
+        Ok(())
+    }
+
+    /// The user has done something to the run on view, so it is not to be discarded.
+    pub fn keep(&mut self) {
+        self.current.iter_mut().for_each(|run| run.untouched_since = None);
+    }
+
+    /// Makes `run` the one on view, paused. The one before stays on the chart.
+    pub fn adopt(&mut self, run: Run, disk: &mut DiskJobs) {
+        let folder = run.record.folder.clone();
+        self.branches = Branches::default();
+        if let Some(earlier) = self.current.replace(LiveRun::new(run)) {
+            let record = earlier.status.record.clone();
+            if put_away(earlier, disk).is_some() && !same_folder(original_of(&record.folder), original_of(&folder)) {
+                self.add_overlay(record);
+            }
+        }
+        // By now the one before has been saved, so it is read whole.
+        disk.add(move |places| {
+            places.remember(original_of(&folder))?;
+            Ok(Branches::read(&folder))
+        });
+    }
+
+    pub fn poll(&mut self, pointer_down: bool, messages: &mut Messages) {
+        self.current.iter_mut().for_each(|run| run.poll(pointer_down, messages));
+    }
+
+    pub fn add_overlay(&mut self, record: Arc<RunRecord>) {
+        self.overlays.push(Overlay { record, name: String::new() });
+        self.overlays.drain(..self.overlays.len().saturating_sub(MOST_OVERLAYS));
+        let names = distinct_names(self.overlays.iter().map(|overlay| &*overlay.record.folder));
+        self.overlays.iter_mut().zip(names).for_each(|(overlay, name)| overlay.name = name);
+    }
+
+    /// Takes a run off the chart.
+    pub fn release(&mut self, folder: &Path) {
+        self.overlays.retain(|overlay| !same_folder(folder, &overlay.record.folder));
+    }
+
+    /// Has the run saved. Returns its folder, if it is kept.
+    pub fn close(&mut self, disk: &mut DiskJobs) -> Option<PathBuf> {
+        self.branches = Branches::default();
+        put_away(self.current.take()?, disk)
+    }
+}
+
+/// Saves the run and returns its folder, or discards it if it is unwanted.
+fn put_away(mut run: LiveRun, disk: &mut DiskJobs) -> Option<PathBuf> {
+    let folder = run.record().folder.clone();
+    let unwanted = run.is_unwanted();
+    run.send_change();
+    let mut trainer = run.trainer;
+    trainer.stop();
+    disk.add(move |_| trainer.finish().map(|()| Vec::new()));
+    if unwanted {
+        disk.add(move |_| delete_run(&folder).map(|()| Vec::new()));
+        return None;
+    }
+    Some(folder)
+}

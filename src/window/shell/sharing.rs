@@ -1,0 +1,46 @@
+//! Fumens to and from the clipboard.
+
+use egui::Context;
+
+use super::{Action, Actions, Pick, Request, Tab};
+use crate::{
+    base::{Error, Result},
+    game::{Rules, fumen},
+    play::{Actor, Playback},
+};
+
+/// The format's own editor, which shows whatever follows it.
+const LINK: &str = "https://fumen.zui.jp/?";
+
+/// Of the game on view: all of it so far, or only its position.
+pub fn copy_fumen(context: &Context, tab: &dyn Tab, whole_game: bool, actions: &mut Actions) {
+    let game = tab.games().first().ok_or_else(|| Error::input("There is no single game on view to copy."));
+    let text =
+        game.and_then(|game| if whole_game { game.playback().as_fumen() } else { game.playback().position_as_fumen() });
+    actions.attempt(text.map(|text| {
+        context.copy_text(format!("{LINK}{text}"));
+        Action::tell(format!("Copied the {} as a fumen link.", if whole_game { "game" } else { "position" }))
+    }));
+}
+
+pub fn paste_fumen(text: String, tab: &dyn Tab) -> Action {
+    let rules = tab.games().first().map(|game| game.playback().rules.clone());
+    Action::after(move || show_fumen(&text, rules))
+}
+
+/// A game is shown in the Watch tab. Positions are opened in the editor, under `rules` if they can hold them.
+fn show_fumen(text: &str, rules: Option<Rules>) -> Result<Action> {
+    let pages = fumen::decode(text)?;
+    if let Some(playback) = Playback::of_fumen(&pages)? {
+        return Ok(Pick::Replay(Actor { title: "A game from a fumen".into(), playback }).into());
+    }
+    let study = |rules: Rules| {
+        let position = |index: usize| {
+            let page = &pages[index];
+            Ok((page.well(&rules)?, page.letter().map_or(Ok(0), |letter| rules.piece_lettered(letter))?))
+        };
+        let positions = fumen::positions(&pages).into_iter().map(position).collect::<Result<_>>()?;
+        Ok(Request::EditPositions(rules, positions, None).into())
+    };
+    rules.and_then(|rules| study(rules).ok()).map_or_else(|| study(Rules::find("rules/guideline")?), Ok)
+}

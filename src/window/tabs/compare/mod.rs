@@ -1,0 +1,110 @@
+//! The Compare tab: a few values of one setting, trained side by side.
+
+mod panel;
+mod side_by_side;
+
+use self::side_by_side::SideBySide;
+use crate::{
+    base::Result,
+    film::{Shot, View},
+    lab::study::SEEDS_ABREAST,
+    scene::{Chart, Series, theme},
+    window::{
+        live_game::Tick,
+        panels::settings,
+        shell::{Figure, Page, Proposal, Request, Shell, Tab, TabAction, Table, nothing_to_film, shot_of},
+    },
+};
+
+#[derive(Default)]
+pub struct CompareTab {
+    pub comparison: Option<SideBySide>,
+}
+
+/// Makes the first seed of this column the run on view.
+struct KeepColumn(usize);
+
+impl TabAction for KeepColumn {
+    type Tab = CompareTab;
+
+    fn apply(self, tab: &mut CompareTab, shell: &mut Shell) -> Result<()> {
+        tab.comparison.iter_mut().for_each(|comparison| comparison.keep(self.0, &mut shell.disk));
+        Ok(())
+    }
+}
+
+impl Tab for CompareTab {
+    fn name(&self) -> &'static str {
+        "Compare"
+    }
+
+    fn show(&self, mut page: Page) {
+        let shell = page.shell;
+        settings::card(&mut page);
+        page.card("stage", |ui, actions| panel::show(ui, self.comparison.as_ref(), shell, actions));
+    }
+
+    fn answer(&mut self, request: &Request, shell: &mut Shell) -> Result<()> {
+        if let (Request::Compare(proposal), Some(run)) = (request, &shell.runs.current) {
+            let name = format!("Comparison of {}", proposal.setting.title().to_lowercase());
+            let folder = shell.drafts.begin(&shell.disk.places, &name);
+            let earlier = self.comparison.replace(SideBySide::start(proposal.clone(), run, folder)?);
+            earlier.into_iter().for_each(|earlier| earlier.replaced(&mut shell.disk));
+            shell.show::<Self>(true);
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, tick: Tick, _: &mut Shell) -> Result<()> {
+        self.comparison.iter_mut().try_for_each(|comparison| comparison.advance(tick.seconds))
+    }
+
+    fn poll(&mut self, _: f64, shell: &mut Shell) -> Result<()> {
+        let Some(comparison) = &mut self.comparison else { return Ok(()) };
+        let polled = comparison.work.poll();
+        let findings = comparison.findings().map(|(findings, _)| &**findings);
+        shell.lesson.iter_mut().for_each(|it| it.follow(&comparison.proposal, comparison.work.is_busy(), findings));
+        polled
+    }
+
+    fn is_moving(&self) -> bool {
+        self.comparison.is_some()
+    }
+
+    fn shot(&self, _: &Shell) -> Result<Shot> {
+        let comparison = self.comparison.as_ref().filter(|it| !it.showings.is_empty()).ok_or_else(nothing_to_film)?;
+        let typical = comparison.showings.iter().filter_map(|showing| showing.games.get(1).or(showing.games.first()));
+        let race = shot_of(View::Race, typical.map(|(_, game)| game))?;
+        let shot = Shot { from: None, labels: comparison.labels.clone(), speed: Some(8.0), ..race };
+        Ok(shot.saying(comparison.proposal.setting.title(), "A typical player of each, on the same pieces."))
+    }
+
+    fn figure(&self, _: &Shell) -> Option<Figure> {
+        self.comparison.as_ref().filter(|comparison| !comparison.columns().is_empty()).map(figure)
+    }
+
+    fn close(&mut self, _: &mut Shell) -> Result<()> {
+        self.comparison.take().map_or(Ok(()), SideBySide::close)
+    }
+}
+
+/// The columns' curves, on one chart.
+fn figure(comparison: &SideBySide) -> Figure {
+    let Proposal { setting, values, .. } = &comparison.proposal;
+    let method = comparison.study.base.method;
+    let title = format!("Mean {} of {SEEDS_ABREAST} seeds, by {}", method.measure, setting.title().to_lowercase());
+    let mut chart = Chart { title, x_name: method.step.into(), ..Chart::default() };
+    let mut rows = vec![[setting.name, "step", "mean", "low95", "high95"].map(String::from).into()];
+    for (index, column) in comparison.columns().iter().enumerate() {
+        let colour = theme::case(index);
+        let curve = || column.curve.iter().zip(1u32..).map(|(&[mean, low, high], step)| [step.into(), mean, low, high]);
+        let points = curve().map(|[step, mean, ..]| [step, mean]).collect();
+        chart.series.push(Series { name: comparison.labels[index].clone(), colour, width: 2.0, points });
+        chart.bands.push((colour.faded(0.14), curve().map(|[step, _, low, high]| [step, low, high]).collect()));
+        let row = |numbers: [f64; 4]| {
+            [values[index].to_string()].into_iter().chain(numbers.map(|it| it.to_string())).collect()
+        };
+        rows.extend(curve().map(row));
+    }
+    Figure { chart, table: Table::Rows(rows) }
+}

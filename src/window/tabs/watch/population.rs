@@ -1,0 +1,115 @@
+//! The wall of small games, and the players kept at hand.
+
+use egui::{Button, Label, ScrollArea, Sense, Ui, vec2};
+
+use super::{WatchAction, WatchTab, wall::Roster};
+use crate::{
+    base::{
+        Seed,
+        numbers::{count, measure},
+    },
+    lab::RunRecord,
+    scene::{
+        theme,
+        wall::{self, Wall},
+    },
+    window::{
+        shell::{Action, Actions, NamedPlayer, Pick, Shelf, ShelfAction},
+        toolkit::{
+            canvas, controls,
+            style::styled,
+            widgets::{self, link, primary},
+        },
+    },
+};
+
+pub fn show(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, pinned: &Shelf, actions: &mut Actions) {
+    let (title, note) = match &watch.wall.roster {
+        Some(Roster::Leaders(_)) => ("Past leaders", "from the newest to the first".into()),
+        Some(Roster::Population(population)) => {
+            let step = record.step_title(population.step).to_lowercase();
+            ("Population", format!("{} in {step}, from best to worst", count(population.size as u64)))
+        }
+        None => ("Population", String::new()),
+    };
+    widgets::header(ui, title, |ui| {
+        ui.spacing_mut().item_spacing.x = 12.0;
+        let now = watch.wall.columns;
+        for (sign, hint, columns) in [("+", "Larger wells", now - 1), ("−", "Smaller wells", now + 1)] {
+            let button = ui.add(Button::new(styled(sign, theme::QUIET_TEXT.sized(17.0))).frame(false));
+            actions.when(button.on_hover_text(hint).clicked(), WatchAction::WallColumns(columns.clamp(2, 10)));
+        }
+    });
+    ui.add_space(-8.0);
+    ui.add(Label::new(styled(note, theme::QUIET_TEXT)).truncate());
+    shelf(ui, "Pinned", pinned.players(), ShelfAction::Unpin, actions);
+    shelf(ui, "Marked as parents", watch.parents.iter(), WatchAction::Unmark, actions);
+    if !watch.parents.is_empty() {
+        let breed = ui.add_sized(vec2(ui.available_width(), 24.0), primary("Breed from these"));
+        actions.when(breed.clicked(), WatchAction::BreedFromMarked);
+    }
+    small_games(ui, record, watch, actions);
+}
+
+fn small_games(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, actions: &mut Actions) {
+    let Some(roster) = &watch.wall.roster else { return };
+    let layout = Wall::with_columns(&record.experiment.rules, ui.available_width(), watch.wall.columns);
+    let corner = ui.cursor().min.to_vec2();
+    let places = ((ui.available_height() / layout.pitch.y) as usize).max(1) * layout.columns;
+    actions.when(places != watch.wall.places, WatchAction::WallPlaces(places));
+    for (index, (rank, shown, game)) in watch.wall.games.iter().enumerate() {
+        let name = format!("rank {}", rank + 1);
+        let response = ui.interact(layout.place(index).translate(corner), ui.id().with(index), Sense::click());
+        let response = controls::name(response, &name);
+        let individual = &shown.individual;
+        let staged =
+            watch.subject.iter().any(|(staged, _)| staged.step == shown.step && staged.individual.id == individual.id);
+        let mark = if staged { Some(theme::ACCENT) } else { response.hovered().then_some(theme::TEXT) };
+        canvas::paint(ui, &response, 1.0, |scene, place| {
+            let (label, who) = match roster {
+                Roster::Population(_) => (wall::fitness_label(individual.fitness, place.width()), name),
+                Roster::Leaders(_) => (count(shown.step), record.step_title(shown.step)),
+            };
+            wall::draw_place(scene, place, game.playback(), &label, mark);
+            scene.tip(place, || {
+                format!(
+                    "{who}, {}\n{} {}",
+                    individual.id,
+                    record.experiment.method.measure,
+                    measure(individual.fitness)
+                )
+            });
+        });
+        if response.clicked() {
+            actions.push(Pick::Individual(record.rank_title(shown.step, *rank), shown.clone()));
+        }
+    }
+}
+
+fn shelf<'a, A: Into<Action>>(
+    ui: &mut Ui,
+    title: &str,
+    players: impl Iterator<Item = &'a NamedPlayer>,
+    take_off: fn(NamedPlayer) -> A,
+    actions: &mut Actions,
+) {
+    let mut players = players.peekable();
+    if players.peek().is_none() {
+        return;
+    }
+    ui.label(styled(title.to_uppercase(), theme::CAPTION));
+    ScrollArea::vertical().id_salt(title).max_height(66.0).min_scrolled_height(0.0).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for player in players {
+            let remove = |ui: &mut Ui| link(ui, "×", theme::QUIET).on_hover_text("Remove").clicked();
+            let removed = widgets::row(ui, remove, |ui| {
+                let name = link(ui, &theme::QUIET_TEXT.fit(&player.name, ui.available_width()), theme::TEXT);
+                if name.on_hover_text(format!("{}\n{}", player.name, player.saved.about)).clicked() {
+                    actions.push(Pick::Player(player.clone(), Seed::fresh()));
+                }
+            });
+            actions.maybe(removed.then(|| take_off(player.clone())));
+        }
+    });
+}
