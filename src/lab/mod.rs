@@ -2,6 +2,7 @@
 //! `study`.
 
 mod contest;
+mod generation_playback;
 mod history;
 mod measure;
 mod openable;
@@ -12,7 +13,8 @@ pub mod study;
 mod tests;
 mod watching;
 
-pub use contest::{Contest, Contestant, Still};
+pub use contest::{PlayedGame, PlayedGeneration, Still};
+pub use generation_playback::{GenerationPlayback, Phase};
 pub use history::Leader;
 pub use measure::{
     Comparison, Evaluation, Fate, League, LinesPerLoss, Measure, MutantBatch, Probe, genes_like, landscape, splitting,

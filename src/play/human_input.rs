@@ -78,8 +78,9 @@ pub struct HumanInput {
 
 impl HumanInput {
     pub fn new(rules: &Rules, game: &Game) -> Self {
-        let falling = fresh_piece(rules, game, false);
-        Self { falling, hold: false, since_fall: 0.0, down: Vec::new(), landed: false, refused: false }
+        let hold = game.must_hold(rules);
+        let falling = fresh_piece(rules, game, hold);
+        Self { falling, hold, since_fall: 0.0, down: Vec::new(), landed: false, refused: false }
     }
 
     /// Takes over from where the current move began.
@@ -219,7 +220,7 @@ impl HumanInput {
 
     fn finish_landing(&mut self, steered: &mut impl Steered, seconds: f64) {
         if self.landed && steered.next_has_come(seconds) {
-            self.begin_piece(steered, false);
+            self.begin_piece(steered, steered.position().must_hold(steered.rules()));
         }
     }
 }

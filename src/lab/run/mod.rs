@@ -8,6 +8,7 @@ mod curves;
 mod experiment;
 mod folder;
 mod metrics;
+mod past;
 mod preset;
 mod recall;
 mod record;
