@@ -29,9 +29,9 @@ mod learn;
 
 mod play;
 
-mod lab;
-
 mod scene;
+
+mod lab;
 
 mod view;
 

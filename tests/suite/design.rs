@@ -1,13 +1,13 @@
 //! What `docs/architecture.md` promises of the source.
 
-use std::{
+use std::{collections::BTreeSet, slice,
     fs,
     path::{Path, PathBuf},
 };
 
 use syn::{UseTree, visit::Visit};
 
-const MODULES: [&str; 17] = [
+const MODULES: [&str; 18] = [
     "base",
     "settings",
     "diagram",
@@ -18,8 +18,7 @@ const MODULES: [&str; 17] = [
     "bot",
     "learn",
     "play",
-    "lab",
-    "scene",
+    "scene", "lab", "view",
     "film",
     "report",
     "window",
@@ -117,4 +116,30 @@ fn each_module_uses_only_those_above_it() {
             assert!(module[0] != "net" || path[0] != "diagram", "{module:?} draws");
         }
     }
+}
+
+/// The first file or folder within `parent` that `path` goes through.
+fn child_of<'a>(parent: &[String], path: &'a [String]) -> Option<&'a String> {
+    path.strip_prefix(parent)?.first()
+}
+
+#[test]
+fn no_folders_import_each_other_in_a_circle() {
+    let surveys = surveys();
+    let is_folder = |path: &[String]| surveys.iter().any(|it| it.module.len() > path.len() && it.module.starts_with(path));
+    let mut imports = BTreeSet::new();
+    for Survey { module, paths } in &surveys {
+        for (parent, path) in (0..module.len()).flat_map(|depth| paths.iter().map(move |path| (&module[..depth], path))) {
+            let ends = [module, path].map(|end| child_of(parent, end).map(|child| [parent, slice::from_ref(child)].concat()));
+            if let [Some(from), Some(to)] = ends && from != to && is_folder(&from) && is_folder(&to) {
+                imports.insert((from.join("/"), to.join("/")));
+            }
+        }
+    }
+    assert!(imports.contains(&("window/tabs/race".into(), "window/tabs/compare".into())), "tabs are seen");
+    // A folder that imports none of those that are left is on no circle.
+    while let Some((_, free)) = imports.iter().find(|(_, to)| imports.iter().all(|(from, _)| from != to)).cloned() {
+        imports.retain(|(_, to)| *to != free);
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
 }

@@ -5,7 +5,8 @@ use egui::{Context, Rect, vec2};
 use super::dialog;
 use crate::{
     lab::study::Findings,
-    scene::{findings, theme},
+    scene::theme,
+    view,
     window::{
         shell::Actions,
         toolkit::{canvas, style::styled, widgets},
@@ -20,7 +21,7 @@ pub fn show(context: &Context, study: &Findings, actions: &mut Actions) {
             ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::NEGATIVE)));
         }
         let area = Rect::from_min_size(ui.cursor().min + vec2(0.0, 6.0), size);
-        canvas::show(ui, area, 1.0, |scene, room| findings::draw(scene, room, study, true));
+        canvas::show(ui, area, 1.0, |scene, room| view::comparison::draw(scene, room, study, true));
         ui.advance_cursor_after_rect(area);
     });
 }

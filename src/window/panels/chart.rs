@@ -10,7 +10,8 @@ use crate::{
     },
     lab::{Row, RunRecord, TrainerStatus, lineage::Place},
     learn::StepKind,
-    scene::{Axis, Chart, ChartOptions, Colour, Rect, Scene, Stroke, chart, pos2, theme},
+    scene::{Chart, Colour, Name, Rect, Scene, Stroke, chart, pos2, theme},
+    view::{Axis, ChartOptions},
     window::{
         shell::{
             Action, Actions, ChartView, Figure, MOST_OVERLAYS, OpenRuns, Page, Pick, Relative, Request, RunAction,
@@ -113,7 +114,9 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
     let hint = if goes_back { "Click or drag to go back to it." } else { "Click to watch its leader." };
     let (response, (step, flag)) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
         let step = point_out(scene, chart::plot_area(room), chart, record, axis, hint);
-        let flag = chart::draw(scene, room, chart);
+        chart::draw(scene, room, chart);
+        let flag =
+            if let Some(Name::Flag(id)) = scene.pointed() { lineage.tree.milestones.get(id).copied() } else { None };
         if let Some(flag) = flag {
             scene.tip = Some(format!(
                 "{}\n{}\nClick to see it.",

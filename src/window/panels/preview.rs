@@ -5,11 +5,12 @@ use egui::{Button, Label, Ui, vec2};
 use crate::{
     learn::SHARED_GAMES,
     player::SavedPlayer,
-    scene::{previews, theme},
+    scene::{Name, theme},
     settings::Declaration,
+    view::previews,
     window::{
         shell::{Actions, Lineup, LiveRun, NamedPlayer, Preview, PreviewKind, Previews, Proposal},
-        toolkit::{canvas, controls, style::styled, widgets},
+        toolkit::{canvas, style::styled, widgets},
     },
 };
 
@@ -47,17 +48,13 @@ fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, acti
         Preview::Ranking(_) => "This generation, ranked anew",
     };
     ui.add(Label::new(styled(caption.to_uppercase(), theme::CAPTION)).truncate());
-    let (response, mutant) = canvas::show(ui, area.with_min_y(area.top() + 19.0), 1.0, |scene, room| {
-        match preview {
-            Preview::Mutants(_, batch) => return previews::draw_mutants(scene, room, batch),
+    let clicked =
+        canvas::clickable(ui, area.with_min_y(area.top() + 19.0), 1.0, "preview", |scene, room| match preview {
+            Preview::Mutants(_, batch) => previews::draw_mutants(scene, room, batch),
             Preview::Children(children) => previews::draw_children(scene, room, children),
             Preview::Ranking(places) => previews::draw_ranking(scene, room, places),
-        }
-        None
-    });
-    if let (Preview::Mutants(step, batch), Some(number), true) =
-        (preview, mutant, controls::name(response, "preview").clicked())
-    {
+        });
+    if let (Preview::Mutants(step, batch), Some(Name::Mutant(number))) = (preview, clicked) {
         let name = run.record().rank_title(*step, 0);
         let saved = SavedPlayer::new(name.clone(), batch.parent.rules.clone(), batch.parent.player.clone());
         let parent = NamedPlayer { name, saved };

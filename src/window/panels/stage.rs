@@ -4,7 +4,7 @@ use egui::{Rect, Response, Ui, UiBuilder, vec2};
 
 use crate::{
     game::Move,
-    scene::{Align2, Scene, diagrams, theme},
+    scene::{Align2, Scene, theme},
     window::{
         live_game::LiveGame,
         shell::{Actions, LiveRun, Shell, TransportAction},
@@ -33,7 +33,7 @@ pub fn frame(ui: &mut Ui, shell: &Shell, title: &str, toolbar: impl FnOnce(&mut 
         let (whole, scale) = (ui.max_rect(), presenting_scale(ui));
         let (head, area) = whole.split_top_bottom_at_y(whole.top() + 44.0 * scale);
         canvas::show(ui, head, scale, |scene, room| {
-            scene.text(room.left_center(), Align2::LEFT_CENTER, title, theme::HEADING.sized(20.0))
+            scene.title(room, Align2::LEFT_CENTER, title, theme::HEADING.sized(20.0))
         });
         return Picture { area: area.with_max_y(area.bottom() - 6.0), scale };
     }
@@ -78,5 +78,5 @@ pub fn draw_waiting(scene: &mut Scene, room: Rect, text: &str, run: Option<&Live
         scene.text(track.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, words, theme::FIGURE.sized(12.0));
     }
     let below = Rect::from_min_size(track.left_bottom() + vec2(0.0, 30.0), vec2(track.width(), 76.0));
-    diagrams::draw_note(scene, below, run.record().experiment.method.about, theme::BODY);
+    scene.paragraph(below, Align2::LEFT_CENTER, run.record().experiment.method.about, theme::BODY);
 }

@@ -6,7 +6,7 @@ use crate::{
     game::Rules,
     lab::Probe,
     learn::Mutation,
-    play::Bout,
+    play::DuelPlayback,
     player::SavedPlayer,
     require,
     settings::Settings,
@@ -129,12 +129,12 @@ impl Matchup {
         self.sides.iter().any(Option::is_none)
     }
 
-    pub fn bout(&self) -> Result<Bout> {
+    pub fn playback(&self) -> Result<DuelPlayback> {
         for NamedPlayer { name, saved } in self.sides.iter().flatten() {
             saved.player.check(&self.rules).map_err(|error| error.at(name))?;
         }
         require!(self.sides.iter().any(Option::is_some), "only one side can be a person");
         let names = self.sides.each_ref().map(|side| side.as_ref().map_or("You", |named| &named.name).into());
-        Bout::new(self.rules.clone(), self.seed, names)
+        DuelPlayback::new(self.rules.clone(), self.seed, names)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Lineup, Matchup, NamedPlayer, Proposal};
 use crate::{
     base::Seed,
-    film::{Script, Shot},
+    film::Script,
     game::{DuelReplay, Rules, Well},
     lab::{
         Leader,
@@ -13,6 +13,7 @@ use crate::{
     },
     play::{Actor, Playback},
     player::Player,
+    view::shot::Shot,
 };
 
 #[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]

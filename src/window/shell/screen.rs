@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{FilePicker, KeyAction, Stored};
 use crate::{
     lab::{RunRecord, study::Findings},
-    scene::ChartOptions,
+    view::ChartOptions,
 };
 
 #[derive(Default)]

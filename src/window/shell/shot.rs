@@ -4,8 +4,11 @@ use super::{Action, Request, SPEEDS, Shell};
 use crate::{
     base::{Error, Result},
     bot::Outside,
-    film::{Entrance, Shot, View},
     player::SavedPlayer,
+    view::{
+        ViewKind,
+        shot::{Entrance, Shot},
+    },
     window::{jobs::Job, live_game::LiveGame},
 };
 
@@ -14,19 +17,19 @@ pub fn nothing_to_film() -> Error {
 }
 
 /// A view of the run at one step.
-pub fn shot_of_run(view: View, step: u64, shell: &Shell) -> Result<Shot> {
+pub fn shot_of_run(view: ViewKind, step: u64, shell: &Shell) -> Result<Shot> {
     let folder = &shell.runs.record().ok_or_else(nothing_to_film)?.folder;
     Ok(Shot::of(view, [format!("{}@{step}", std::path::absolute(folder).map_err(Error::failure)?.display())]))
 }
 
 /// One game or a race, at the speed on view.
 pub fn shot_of_games(games: &[LiveGame], shell: &Shell) -> Result<Shot> {
-    let shot = shot_of(View::Race, games)?;
+    let shot = shot_of(ViewKind::Race, games)?;
     let view = match (games.len(), shot.players.len()) {
         (0, _) => return Err(nothing_to_film()),
-        (1, 0) => View::Well,
-        (1, _) => View::Network,
-        _ => View::Race,
+        (1, 0) => ViewKind::Well,
+        (1, _) => ViewKind::Network,
+        _ => ViewKind::Race,
     };
     Ok(Shot { view, speed: Some(SPEEDS[shell.speed].min(1_000.0)), ..shot })
 }
@@ -47,7 +50,7 @@ impl Shell {
 }
 
 /// A game that its player could not play again, or a bot's, is stored as a replay, and shown up to where it stands.
-pub fn shot_of<'a>(view: View, games: impl IntoIterator<Item = &'a LiveGame>) -> Result<Shot> {
+pub fn shot_of<'a>(view: ViewKind, games: impl IntoIterator<Item = &'a LiveGame>) -> Result<Shot> {
     let mut shot = Shot { view, ..Shot::default() };
     let mut replay_labels = Vec::new();
     for game in games {

@@ -7,8 +7,8 @@ use egui::Key;
 use super::{Action, Figure, NamedPlayer, Page, Request, RunAction, Shell, shot_of_games};
 use crate::{
     base::Result,
-    film::Shot,
     game::Rules,
+    view::shot::Shot,
     window::live_game::{LiveGame, Tick},
 };
 

@@ -3,8 +3,7 @@
 use super::*;
 use crate::{
     base::Seed,
-    lab::{Experiment, lineage::MilestoneKind},
-    scene::generation::Phase,
+    lab::{Experiment, Phase, lineage::MilestoneKind},
     window::{
         shell::{Pick, RunAction},
         tabs::{family::FamilyTab, generation::GenerationTab},
@@ -24,7 +23,7 @@ impl TestWindow {
     }
 
     fn shown(&self) -> Option<(u64, Phase)> {
-        self.tab::<GenerationTab>().life().map(|life| (life.contest.population.step, life.phase().0))
+        self.tab::<GenerationTab>().life().map(|life| (life.generation.population.step, life.phase().0))
     }
 
     fn click_on_step(&mut self, step: u64) {
@@ -49,16 +48,16 @@ fn training_waits_for_the_show_so_a_slider_acts_on_the_next_generation_seen() {
     for phase in [Phase::Select, Phase::Breed, Phase::Play, Phase::Rank] {
         window.until(|window| window.shown() == Some((2, phase)));
     }
-    let contest = window.tab::<GenerationTab>().life().unwrap().contest;
-    assert!(contest.contestants.iter().all(|child| child.survivor || child.changed > 40));
+    let generation = window.tab::<GenerationTab>().life().unwrap().generation;
+    assert!(generation.games.iter().all(|child| child.survivor || child.changed > 40));
 }
 
 #[test]
 fn each_well_ends_as_one_of_its_players_real_games_did_and_can_be_watched() {
     let mut window = TestWindow::evolved(12);
     window.until(|window| window.shown() == Some((12, Phase::Rank)) && !window.tab::<GenerationTab>().is_moving());
-    let contest = window.tab::<GenerationTab>().life().unwrap().contest;
-    for (contestant, (_, individual)) in contest.contestants.iter().zip(&contest.population.individuals) {
+    let generation = window.tab::<GenerationTab>().life().unwrap().generation;
+    for (contestant, (_, individual)) in generation.games.iter().zip(&generation.population.individuals) {
         let end = contestant.still(usize::MAX);
         assert!(individual.games.iter().any(|game| (game.pieces, game.lines) == (end.pieces, end.lines)));
     }

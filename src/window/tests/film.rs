@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::{
-    film::{Container, Script, Size, View},
+    film::{Container, Script, Size},
+    view::ViewKind,
     window::{
         shell::{FileAction, Request, same_folder},
         tabs::{
@@ -15,7 +16,7 @@ use crate::{
 };
 
 impl TestWindow {
-    fn views(&mut self) -> Vec<View> {
+    fn views(&mut self) -> Vec<ViewKind> {
         self.until(|window| window.tab::<FilmTab>().preview.current().is_some());
         self.tab::<FilmTab>().script.shots.iter().map(|shot| shot.view).collect()
     }
@@ -111,7 +112,10 @@ fn what_is_on_view_is_added_and_the_film_is_exported_or_cancelled() {
         window.until(|window| window.tab::<FilmTab>().script.shots.len() > added);
     }
     window.click("Film tab");
-    assert_eq!(window.views(), [View::Generation, View::Tree, View::Network, View::Race, View::Well]);
+    assert_eq!(
+        window.views(),
+        [ViewKind::Generation, ViewKind::Tree, ViewKind::Network, ViewKind::Race, ViewKind::Well]
+    );
     assert_eq!(window.tab::<FilmTab>().script.shots[4].replays.len(), 1);
 
     window.click("Export GIF");

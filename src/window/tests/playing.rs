@@ -178,12 +178,12 @@ fn a_person_loses_a_duel_which_is_saved_and_stepped_back() {
     window.drop_pieces_until(|window| window.app.on_view().persons_rules().is_none());
     window.area("0-1");
 
-    let fought = window.tab::<VersusTab>().live.as_ref().unwrap().bout.clone();
+    let fought = window.tab::<VersusTab>().live.as_ref().unwrap().duel.clone();
     window.act(ShellAction::File(FileAction::SaveDuel(fought.replay()), window.path("duel.ron")));
     window.act(ShellAction::Open(Openable::read(&window.path("duel.ron")).unwrap(), window.path("duel.ron"), Seed(0)));
     window.slide_to_the_end("tick");
     window.area("Topped out");
-    assert_eq!(window.tab::<VersusTab>().live.as_ref().unwrap().bout.duel().games[0], fought.duel().games[0]);
+    assert_eq!(window.tab::<VersusTab>().live.as_ref().unwrap().duel.duel().games[0], fought.duel().games[0]);
     (0..3).for_each(|_| window.click("Previous piece"));
     assert!(window.find("Topped out").is_none());
 }

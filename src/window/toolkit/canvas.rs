@@ -6,10 +6,24 @@ use egui::{
     ColorImage, Mesh, Painter, Pos2, Rect, Response, Sense, StrokeKind, TextureHandle, Ui, Vec2,
     emath::{GuiRounding, TSTransform},
     epaint::CubicBezierShape,
+    vec2,
 };
 
-use super::style::{colour, font, styled};
-use crate::scene::{self, Colour, Placing, Scene, Shape, theme};
+use super::{
+    controls,
+    style::{colour, font, styled},
+};
+use crate::scene::{self, Colour, Name, Placing, Scene, Shape, theme};
+
+/// Fills `area` with what `draw` makes of it, and returns the named shape that was clicked, if any.
+pub fn clickable(ui: &mut Ui, area: Rect, scale: f32, name: &str, draw: impl FnOnce(&mut Scene, Rect)) -> Option<Name> {
+    let (response, pointed) = show(ui, area, scale, |scene, room| {
+        draw(scene, room);
+        scene.pointed()
+    });
+    let clicked = controls::name(response, name).clicked();
+    pointed.filter(|_| clicked)
+}
 
 /// Fills `area` with what `draw` makes of it, enlarged by `scale`, and shows the scene's tip.
 pub fn show<T>(ui: &mut Ui, area: Rect, scale: f32, draw: impl FnOnce(&mut Scene, Rect) -> T) -> (Response, T) {
@@ -96,14 +110,21 @@ fn paint_shape(painter: &Painter, to_screen: TSTransform, shape: Shape) {
         Shape::Text { at, align, text, style } => {
             // egui keeps the glyphs of every size that it has drawn, so sizes must be few.
             let size = ((style.size * scale * 2.0).round() / 2.0).max(1.0);
-            let lay_out =
-                |size: f32| painter.layout_no_wrap(text.clone(), font(style.font, size), colour(style.colour));
-            // It also rounds sizes and letters to whole pixels, which can make a long line outgrow its room.
-            let mut galley = lay_out(size);
-            if text.len() > 16 && galley.size().x > style.measure(&text).x * scale * 1.02 + 2.0 {
-                galley = lay_out((size - 1.0).max(1.0));
+            let mut galley = painter.layout_no_wrap(text.clone(), font(style.font, size), colour(style.colour));
+            let measured = vec2(style.measure(&text).x * scale, galley.size().y);
+            // It also rounds each letter's width to whole pixels, so a line that has drifted gets its letters put back.
+            if (galley.size().x - measured.x).abs() > 1.0
+                && let [row] = &mut Arc::make_mut(&mut galley).rows[..]
+            {
+                let letters =
+                    row.glyphs.iter().zip(style.glyphs(&text)).filter(|(glyph, _)| !glyph.uv_rect.is_nothing());
+                let quads = row.visuals.mesh.vertices[row.visuals.glyph_vertex_range.clone()].chunks_mut(4);
+                for ((glyph, (_, start, _)), quad) in letters.zip(quads) {
+                    let shift = (start * scale).round_to_pixels(painter.pixels_per_point()) - glyph.pos.x;
+                    quad.iter_mut().for_each(|vertex| vertex.pos.x += shift);
+                }
             }
-            painter.galley(align.anchor_size(to_screen * at, galley.size()).min, galley, colour(style.colour));
+            painter.galley(align.anchor_size(to_screen * at, measured).min, galley, colour(style.colour));
         }
     }
 }

@@ -11,12 +11,17 @@ type NamedAreas = Vec<(String, Rect)>;
 /// Names a control that has no text of its own, or whose text is not enough to tell it apart.
 pub fn name(response: Response, name: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
-    response.ctx.data_mut(|data| {
+    name_area(&response.ctx, response.rect, || name.into());
+    response
+}
+
+/// The same for a part of a picture.
+pub fn name_area(context: &Context, area: Rect, name: impl FnOnce() -> String) {
+    context.data_mut(|data| {
         if let Some(places) = data.get_temp_mut_or_default::<Option<NamedAreas>>(Id::NULL) {
-            places.push((name.into(), response.rect));
+            places.push((name(), area));
         }
     });
-    response
 }
 
 /// Draws a frame, and returns its named controls and then all its text.

@@ -6,9 +6,9 @@ mod side_by_side;
 use self::side_by_side::SideBySide;
 use crate::{
     base::Result,
-    film::{Shot, View},
     lab::study::SEEDS_ABREAST,
     scene::{Chart, Series, theme},
+    view::{ViewKind, shot::Shot},
     window::{
         live_game::Tick,
         panels::settings,
@@ -74,7 +74,7 @@ impl Tab for CompareTab {
     fn shot(&self, _: &Shell) -> Result<Shot> {
         let comparison = self.comparison.as_ref().filter(|it| !it.showings.is_empty()).ok_or_else(nothing_to_film)?;
         let typical = comparison.showings.iter().filter_map(|showing| showing.games.get(1).or(showing.games.first()));
-        let race = shot_of(View::Race, typical.map(|(_, game)| game))?;
+        let race = shot_of(ViewKind::Race, typical.map(|(_, game)| game))?;
         let shot = Shot { from: None, labels: comparison.labels.clone(), speed: Some(8.0), ..race };
         Ok(shot.saying(comparison.proposal.setting.title(), "A typical player of each, on the same pieces."))
     }

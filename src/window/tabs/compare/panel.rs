@@ -1,17 +1,14 @@
 //! The Compare tab: a column for each value of one setting.
 
-use egui::{Align, Label, Layout, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, Ui, UiBuilder, vec2};
 
 use super::{KeepColumn, side_by_side::SideBySide};
 use crate::{
     base::{Seed, names, numbers::count},
     lab::study::SEEDS_ABREAST,
     player::SavedPlayer,
-    scene::{
-        Rect,
-        columns::{self, ColumnScales},
-        theme,
-    },
+    scene::{Name, Rect, theme},
+    view::columns::{self, ColumnScales},
     window::{
         panels::setting_row,
         shell::{Actions, FileAction, LiveRun, NamedPlayer, Pick, Proposal, Request, Shell},
@@ -60,7 +57,7 @@ pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, shell: &Shell, actions
     }
 
     let name = format!("mean {}", method.measure);
-    let scales = ColumnScales::of(comparison.columns(), &name, steps);
+    let scales = ColumnScales::of(comparison.columns(), &name, method.step, steps);
     for (index, place) in columns::places(area, comparison.labels.len()).into_iter().enumerate() {
         ui.push_id(index, |ui| column(ui, place, comparison, index, &scales, actions));
     }
@@ -151,10 +148,10 @@ fn column(
 
     let Some((column, showing)) = comparison.columns().get(index).zip(comparison.showings.get(index)) else { return };
     let games: Vec<_> = showing.games.iter().map(|(_, game)| game.playback()).collect();
-    let response = ui.interact(area, ui.id().with("column"), Sense::click());
-    let pointed =
-        canvas::paint(ui, &response, 1.0, |scene, room| columns::draw(scene, room, column, &games, scales, colour));
-    if let Some(game) = pointed.filter(|_| response.clicked()) {
+    let clicked = canvas::clickable(ui, area, 1.0, "column", |scene, room| {
+        columns::draw(scene, room, column, &games, scales, colour)
+    });
+    if let Some(Name::Well(game)) = clicked {
         let (rank, individual) = &showing.population.individuals[showing.games[game].0];
         let name = format!("Rank {} with {} {label}", rank + 1, proposal.setting.title().to_lowercase());
         let saved = SavedPlayer::new(name.clone(), games[game].rules.clone(), individual.player.clone());

@@ -6,7 +6,7 @@ use crate::{
     base::Result,
     lab::landscape::{Directions, Landscape, Plane},
     learn::{Judging, Mutation},
-    scene::landscape::LandscapeOverlay,
+    view::landscape::LandscapeOverlay,
     window::{
         jobs::Latest,
         shell::{LiveRun, probe},

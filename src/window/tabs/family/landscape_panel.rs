@@ -10,11 +10,12 @@ use crate::{
     },
     lab::landscape::{Directions, Landscape},
     player::SavedPlayer,
-    scene::{Align2, Rect, Scene, Shape, Vec2, landscape, theme},
+    scene::{Align2, Name, Rect, Scene, Shape, Vec2, theme},
+    view::landscape,
     window::{
         shell::{Actions, NamedPlayer, Pick},
         toolkit::{
-            canvas, controls,
+            canvas,
             widgets::{self, entry, link, menu, quiet},
         },
     },
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, view: &LandscapeView, large: bool, actions: &mut Action
         map.filter(|_| large).into_iter().for_each(|(_, map)| axes(ui, view.directions, map, actions));
     });
     let Some((step, map)) = map else { return drop(quiet(ui, "Playing…")) };
-    let (response, pointed) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
+    let clicked = canvas::clickable(ui, ui.available_rect_before_wrap(), 1.0, "landscape", |scene, room| {
         let area = if large {
             Rect::from_min_size(room.min, Vec2::splat(room.height()).min(room.size() * vec2(0.62, 1.0)))
         } else {
@@ -42,7 +43,7 @@ pub fn show(ui: &mut Ui, view: &LandscapeView, large: bool, actions: &mut Action
         }
         landscape::draw(scene, area, map, view.overlay())
     });
-    if let Some(point) = pointed.filter(|_| response.clicked()) {
+    if let Some(Name::Point(point)) = clicked {
         let name = "A player on the landscape".to_owned();
         let saved = SavedPlayer::new(
             name.clone(),
@@ -51,7 +52,6 @@ pub fn show(ui: &mut Ui, view: &LandscapeView, large: bool, actions: &mut Action
         );
         actions.push(Pick::Player(NamedPlayer { name, saved }, Seed::fresh()));
     }
-    controls::name(response, "landscape");
 }
 
 /// From the right.
@@ -98,7 +98,7 @@ fn draw_key(scene: &mut Scene, room: Rect, map: &Landscape, step: u64, view: &La
         ("Orange dot: the leader now".into(), theme::NEGATIVE),
     ];
     if view.overlay().is_some_and(|it| it.reach.is_some_and(|reach| reach > 0.0)) {
-        lines.push(("Ring: the reach of 9 mutations in 10".into(), theme::NEGATIVE));
+        lines.push(("DuelScene: the reach of 9 mutations in 10".into(), theme::NEGATIVE));
     }
     for ((text, ink), line) in lines.into_iter().zip(0u8..) {
         let style = theme::QUIET_TEXT.coloured(ink);

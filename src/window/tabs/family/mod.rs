@@ -14,7 +14,6 @@ use self::{
 };
 use crate::{
     base::{Result, lock},
-    film::{Shot, View},
     lab::{
         TrainerStatus,
         landscape::Directions,
@@ -22,7 +21,7 @@ use crate::{
     },
     learn::Judging,
     play::{Actor, Playback},
-    scene::tree::Viewport,
+    view::{ViewKind, shot::Shot, tree::Viewport},
     window::{
         jobs::Latest,
         live_game::{LiveGame, Tick},
@@ -136,13 +135,13 @@ impl Tab for FamilyTab {
         let run = shell.runs.status().filter(|run| run.record.progress.step > 0).ok_or_else(nothing_to_film)?;
         let newest = run.record.progress.step;
         if self.landscape.enlarged {
-            return Ok(shot_of_run(View::Landscape, newest, shell)?.saying("The fitness landscape", ""));
+            return Ok(shot_of_run(ViewKind::Landscape, newest, shell)?.saying("The fitness landscape", ""));
         } else if !run.lineage.tree.has_descent() {
-            return Ok(Shot { to: Some(newest), ..shot_of_run(View::Chart, newest, shell)? });
+            return Ok(Shot { to: Some(newest), ..shot_of_run(ViewKind::Chart, newest, shell)? });
         }
         let (from, to) =
             self.zoom.map_or((0, newest), |zoom| (zoom.steps.0 as u64, newest.min(zoom.steps.1.ceil() as u64)));
-        let shot = Shot { from: Some(from.min(to)), to: Some(to), ..shot_of_run(View::Tree, newest, shell)? };
+        let shot = Shot { from: Some(from.min(to)), to: Some(to), ..shot_of_run(ViewKind::Tree, newest, shell)? };
         Ok(shot.saying("The family tree", ""))
     }
 

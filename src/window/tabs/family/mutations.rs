@@ -9,7 +9,8 @@ use crate::{
         RunRecord,
         lineage::{KeyMutation, Place, Trials},
     },
-    scene::{Align2, Rect, Scene, split, theme, tree::draw_badge, well::Grid},
+    scene::{Align2, Rect, Scene, split, theme, well::Grid},
+    view::tree::draw_badge,
     window::{
         live_game::LiveGame,
         shell::{Actions, Pick},

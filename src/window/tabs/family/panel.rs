@@ -12,10 +12,8 @@ use crate::{
         TrainerStatus,
         lineage::{Place, WeightHistory},
     },
-    scene::{
-        Align2, Pos2, Rect, Scene, Stroke, pos2, theme,
-        tree::{TreeLayout, Viewport, draw_badge},
-    },
+    scene::{Align2, Pos2, Rect, Scene, Stroke, pos2, theme},
+    view::tree::{TreeLayout, Viewport, draw_badge},
     window::{
         shell::{Actions, Pick},
         toolkit::{

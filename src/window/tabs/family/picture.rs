@@ -10,10 +10,8 @@ use crate::{
         TrainerStatus,
         lineage::{Genealogy, Place, WeightHistory},
     },
-    scene::{
-        Scene, range, theme,
-        tree::{TreeLayout, Viewport},
-    },
+    scene::{Scene, range, theme},
+    view::tree::{TreeLayout, Viewport},
 };
 
 /// The area that the tree and the weights are drawn in.

@@ -12,8 +12,9 @@ use std::{
 use self::{export::LiveExport, preview::FilmPreview};
 use crate::{
     base::{Error, Result, Stop},
-    film::{Container, Direction, Script, Shot, Size, director},
+    film::{Container, Direction, Script, Size, director},
     lab::RunAddress,
+    view::shot::Shot,
     window::{
         jobs::{Job, JobQueue},
         live_game::Tick,

@@ -10,8 +10,9 @@ use crate::{
         Error,
         names::{self, Choice},
     },
-    film::{Container, Entrance, LONGEST_SECONDS, LONGEST_TEXT, Shot},
+    film::Container,
     scene::theme,
+    view::shot::{Entrance, LONGEST_SECONDS, LONGEST_TEXT, Shot},
     window::{
         shell::{Action, Actions, FileAction, Shell, TransportAction},
         toolkit::{
@@ -203,6 +204,9 @@ fn details(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
     });
     ui.add_space(10.0);
     quiet(ui, "Press A in any other tab to add what is on view there.");
+    for warning in film.preview.current().iter().flat_map(|prepared| &prepared.warnings) {
+        ui.label(styled(warning, theme::QUIET_TEXT.coloured(theme::NEGATIVE)));
+    }
 }
 
 /// A box of text. Returns the new text at each letter, so that none is lost with the cursor still in it.

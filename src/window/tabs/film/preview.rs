@@ -20,6 +20,8 @@ pub struct Prepared {
     reel: Mutex<Reel>,
     pub starts: Vec<f64>,
     pub thumbnails: Vec<Arc<ColorImage>>,
+    /// What the script says that cannot be filmed as it stands.
+    pub warnings: Vec<String>,
     revision: u64,
 }
 
@@ -62,7 +64,13 @@ impl FilmPreview {
                     picture(&mut reel, span[0] + 0.6 * (span[1] - span[0]), shrunk(size, THUMBNAIL), stop)
                 };
                 let thumbnails = starts.windows(2).map(thumbnail).collect::<Result<_>>()?;
-                Ok(Arc::new(Prepared { reel: reel.into(), starts, thumbnails, revision }))
+                Ok(Arc::new(Prepared {
+                    warnings: reel.warnings.clone(),
+                    reel: reel.into(),
+                    starts,
+                    thumbnails,
+                    revision,
+                }))
             });
         }
         let Some(prepared) = self.current().cloned() else { return Ok(()) };

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use crate::{
     base::Result,
-    film::{Shot, View},
-    lab::{Contest, TrainerStatus, lineage::Milestone},
-    scene::generation::{Life, Phase},
+    lab::{GenerationPlayback, Phase, PlayedGeneration, TrainerStatus, lineage::Milestone},
+    view::{ViewKind, shot::Shot},
     window::{
         jobs::{Job, JobQueue},
         panels::chart::{self, ChartFocus},
@@ -51,8 +50,8 @@ pub struct GenerationTab {
     past: Option<u64>,
     /// With the seconds for which it has been on view.
     pub news: Option<(Milestone, f64)>,
-    contest: Option<Arc<Contest>>,
-    parents: Option<Arc<Contest>>,
+    generation: Option<Arc<PlayedGeneration>>,
+    parents: Option<Arc<PlayedGeneration>>,
     /// The step on view, how much of it has been shown, and the seconds that the whole takes.
     step: u64,
     time: f32,
@@ -61,7 +60,7 @@ pub struct GenerationTab {
     differing: i32,
     /// The step that is being made ready.
     coming: Option<u64>,
-    job: Option<Job<Contest>>,
+    job: Option<Job<PlayedGeneration>>,
     queue: JobQueue,
 }
 
@@ -109,7 +108,7 @@ impl Tab for GenerationTab {
 
     fn shot(&self, shell: &Shell) -> Result<Shot> {
         let step = self.life().ok_or_else(nothing_to_film)?.on_view().population.step;
-        Ok(Shot { seconds: Some(7.0), ..shot_of_run(View::Generation, step, shell)? })
+        Ok(Shot { seconds: Some(7.0), ..shot_of_run(ViewKind::Generation, step, shell)? })
     }
 
     fn figure(&self, shell: &Shell) -> Option<Figure> {
@@ -122,8 +121,9 @@ impl GenerationTab {
         ChartFocus { step: self.past, revealed: self.revealed(), goes_back: true, ..ChartFocus::default() }
     }
 
-    pub fn life(&self) -> Option<Life<'_>> {
-        Some(Life { contest: self.contest.as_deref()?, parents: self.parents.as_deref(), time: self.time })
+    pub fn life(&self) -> Option<GenerationPlayback> {
+        let frame = f64::from(self.time) * GenerationPlayback::FRAMES;
+        Some(GenerationPlayback { generation: self.generation.clone()?, parents: self.parents.clone(), frame })
     }
 
     /// The curves reach a generation as it is ranked, so that they do not give its result away.
@@ -159,10 +159,10 @@ impl GenerationTab {
         {
             self.news = Some((milestone, 0.0));
         }
-        if let Some(contest) = Job::take(&mut self.job) {
+        if let Some(generation) = Job::take(&mut self.job) {
             // A step that cannot be shown is not tried again, and does not hold training up.
-            let contest = contest.inspect_err(|_| self.step = self.coming.unwrap_or(self.step))?;
-            self.begin(run, contest);
+            let generation = generation.inspect_err(|_| self.step = self.coming.unwrap_or(self.step))?;
+            self.begin(run, generation);
         }
         let wanted = self.past.unwrap_or(run.record.progress.step);
         let is_due = self.past.is_some() || self.step == 0 || self.time >= 1.0;
@@ -191,17 +191,19 @@ impl GenerationTab {
             self.coming = Some(step);
             self.job = Some(self.queue.run(move |stop| {
                 let population = newest.map_or_else(|| lineage.population(&record, step, stop).map(Arc::new), Ok)?;
-                Contest::play(&record, population, &lineage.tree, stop)
+                PlayedGeneration::play(&record, population, &lineage.tree, stop)
             }));
         }
     }
 
-    fn begin(&mut self, run: &TrainerStatus, contest: Contest) {
-        let step = contest.population.step;
-        let follows = self.past.is_none() && step == self.step + 1 && !contest.children.is_empty();
-        self.differing += i32::from(!contest.is_tied() && self.past.is_none());
-        self.parents =
-            self.contest.replace(Arc::new(contest)).filter(|parents| follows && parents.population.step == self.step);
+    fn begin(&mut self, run: &TrainerStatus, generation: PlayedGeneration) {
+        let step = generation.population.step;
+        let follows = self.past.is_none() && step == self.step + 1 && !generation.children.is_empty();
+        self.differing += i32::from(!generation.is_tied() && self.past.is_none());
+        self.parents = self
+            .generation
+            .replace(Arc::new(generation))
+            .filter(|parents| follows && parents.population.step == self.step);
         // Beside a much later generation, old news would seem to be about that one.
         self.news.take_if(|(milestone, _)| step != milestone.step + 1);
         self.step = step;
@@ -213,11 +215,11 @@ impl GenerationTab {
     }
 
     fn usual_seconds(&self) -> f64 {
-        match (self.pace, &self.contest) {
+        match (self.pace, &self.generation) {
             (Pace::Seconds(seconds), _) => seconds,
             (Pace::FlatOut, _) => QUICKEST,
             (Pace::Automatic, None) => SINGLE_STEP,
-            (Pace::Automatic, Some(contest)) if contest.is_tied() => {
+            (Pace::Automatic, Some(generation)) if generation.is_tied() => {
                 if self.step == 1 {
                     OPENING
                 } else {

@@ -1,20 +1,19 @@
 //! The Generation tab: the whole population at once, and its leader beside it.
 
-use egui::{Label, Rect, Ui, vec2};
+use egui::{Rect, Ui, vec2};
 
 use super::{GenerationTab, ShowAgain};
 use crate::{
     base::numbers::measure,
-    diagram::{Diagram, Part},
-    lab::{Contest, LastStep, RunRecord, lineage::Place},
+    diagram::Diagram,
+    lab::{GenerationPlayback, LastStep, PlayedGeneration, RunRecord, lineage::Place},
     player::SavedPlayer,
-    scene::{Align2, Scene, Stroke, diagrams, generation::Life, split, theme},
+    scene::{Align2, Name, Scene, Stroke, diagrams, split, theme},
     window::{
         panels::{chart, milestones, settings, stage, transport},
         shell::{Action, Actions, LiveRun, Margin, Matchup, NamedPlayer, Pace, Page, Pick, TransportAction},
         toolkit::{
             canvas, controls,
-            style::styled,
             widgets::{self, menu},
         },
     },
@@ -46,20 +45,8 @@ pub fn show(tab: &GenerationTab, mut page: Page) {
 
 fn show_stage(ui: &mut Ui, show: &GenerationTab, run: &LiveRun, playing: bool, actions: &mut Actions) {
     let record = run.record();
-    let life = show.life();
-    let title = life.map_or("Generation".into(), |life| record.step_title(life.on_view().population.step));
-    widgets::row(
-        ui,
-        |ui| toolbar(ui, show, playing, actions),
-        |ui| {
-            ui.label(styled(title, theme::HEADING));
-            if let Some(life) = life {
-                let goal = life.contest.population.trial.goal(&life.contest.rules);
-                ui.add_space(6.0);
-                ui.add(Label::new(styled(goal, theme::QUIET_TEXT.coloured(theme::ACCENT))).truncate());
-            }
-        },
-    );
+    let title = show.life().map_or("Generation".into(), |life| record.step_title(life.on_view().population.step));
+    widgets::header(ui, &title, |ui| toolbar(ui, show, playing, actions));
     wells(ui, ui.available_rect_before_wrap(), 1.0, show, run, actions);
 }
 
@@ -82,7 +69,7 @@ fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationTab, run: &LiveRu
             stage::draw_waiting(scene, room, &waiting(run), Some(run));
             return (None, false);
         };
-        let pointed = life.draw(scene, room);
+        life.draw(scene, room);
         let slow = show
             .coming()
             .filter(|_| show.past.is_some())
@@ -91,28 +78,30 @@ fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationTab, run: &LiveRu
             .news
             .map(|(it, _)| format!("{}. {}", record.step_title(it.step), it.sentence(record.experiment.method)));
         let on_news = slow.or(news).is_some_and(|text| draw_news(scene, room, &text));
-        (pointed.map(|index| (life.on_view(), index)), on_news)
+        (scene.pointed(), on_news)
     });
     if controls::name(response, "wells").clicked() {
         match (show.news.filter(|_| on_news), pointed) {
             (Some((milestone, _)), _) => actions.push(Pick::Milestone(milestone)),
-            (None, Some((contest, index))) => actions.0.extend(closer_look(record, contest, index)),
-            (None, None) => {}
+            (None, Some(Name::Well(index))) => {
+                actions.maybe(show.life().and_then(|life| closer_look(record, life.on_view(), index)))
+            }
+            _ => {}
         }
     }
 }
 
 /// A contestant's duel, or else its own game.
-fn closer_look(record: &RunRecord, contest: &Contest, index: usize) -> Option<Action> {
-    let title = |index: usize| record.rank_title(contest.population.step, contest.contestants[index].rank);
-    let Some(board) = contest.contestants[index].board else {
-        return Some(Pick::Individual(title(index), contest.population.entrant(index)?).into());
+fn closer_look(record: &RunRecord, generation: &PlayedGeneration, index: usize) -> Option<Action> {
+    let title = |index: usize| record.rank_title(generation.population.step, generation.games[index].rank);
+    let Some(board) = generation.games[index].board else {
+        return Some(Pick::Individual(title(index), generation.population.entrant(index)?).into());
     };
     let named = |index: usize| {
-        let player = contest.population.individuals[index].1.player.clone();
-        NamedPlayer { name: title(index), saved: SavedPlayer::new(title(index), contest.rules.clone(), player) }
+        let player = generation.population.individuals[index].1.player.clone();
+        NamedPlayer { name: title(index), saved: SavedPlayer::new(title(index), generation.rules.clone(), player) }
     };
-    Some(Matchup::of(board.sides.map(named), contest.rules.clone(), board.seed).into())
+    Some(Matchup::of(board.sides.map(named), generation.rules.clone(), board.seed).into())
 }
 
 fn waiting(run: &LiveRun) -> String {
@@ -136,8 +125,8 @@ fn draw_news(scene: &mut Scene, room: Rect, text: &str) -> bool {
     scene.hovers(plate)
 }
 
-fn show_leader(ui: &mut Ui, life: Option<Life>, record: &RunRecord, actions: &mut Actions) {
-    let leader = life.and_then(|life| life.on_view().population.entrant(0));
+fn show_leader(ui: &mut Ui, life: Option<GenerationPlayback>, record: &RunRecord, actions: &mut Actions) {
+    let leader = life.as_ref().and_then(|life| life.on_view().population.entrant(0));
     let note =
         leader.as_ref().map_or(String::new(), |leader| format!("fitness {}", measure(leader.individual.fitness)));
     widgets::header(ui, "The leader", |ui| _ = widgets::quiet(ui, note).on_hover_text(LEADER));
@@ -150,11 +139,10 @@ fn show_leader(ui: &mut Ui, life: Option<Life>, record: &RunRecord, actions: &mu
 /// A grid of playing styles.
 fn show_archive(ui: &mut Ui, last: &LastStep, actions: &mut Actions) {
     widgets::header(ui, "The best of each style", |_| ());
-    let (response, part) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
-        diagrams::draw(scene, room, &last.diagram);
-        scene.part
+    let clicked = canvas::clickable(ui, ui.available_rect_before_wrap(), 1.0, "styles", |scene, room| {
+        diagrams::draw(scene, room, &last.diagram)
     });
-    if let (true, Some(Part::Individual { rank })) = (controls::name(response, "styles").clicked(), part) {
+    if let Some(Name::Individual { rank }) = clicked {
         actions.push(Pick::Place(Place { step: last.population.step, rank }));
     }
 }
@@ -167,19 +155,11 @@ fn present(ui: &mut Ui, show: &GenerationTab, run: &LiveRun, scale: f32, actions
     wells(ui, rooms[0], scale, show, run, actions);
     let Some(life) = show.life() else { return };
     canvas::show(ui, head, scale, |scene, room| {
-        let title = scene.text(
+        scene.text(
             room.left_center(),
             Align2::LEFT_CENTER,
             run.record().step_title(life.on_view().population.step),
             theme::HEADING.sized(20.0),
-        );
-        let goal = life.contest.population.trial.goal(&life.contest.rules);
-        let style = theme::BODY.coloured(theme::ACCENT);
-        scene.text(
-            title.right_center() + vec2(16.0, 1.0),
-            Align2::LEFT_CENTER,
-            style.fit(&goal, room.width() * 0.75 - title.width() - 16.0),
-            style,
         );
         scene.text(
             room.left_center() + vec2((rooms[1].left() - whole.left()) / scale, 0.0),

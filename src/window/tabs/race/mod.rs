@@ -11,7 +11,7 @@ use crate::{
     lab::{Measure, RunRecord},
     learn::Judging,
     play::{Actor, Playback},
-    scene::race,
+    view::race,
     window::{
         live_game::{LiveGame, Tick},
         panels::settings,

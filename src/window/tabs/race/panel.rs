@@ -5,7 +5,8 @@ use egui::Ui;
 use super::Race;
 use crate::{
     base::{Seed, numbers::count},
-    scene::{self, Rect, Scene, diagrams, split, theme},
+    scene::{Rect, Scene, diagrams, split, theme},
+    view::race,
     window::{
         panels::{players, stage, transport},
         shell::{Action, Actions, Lineup, Request, ShelfAction, Shell, Tab},
@@ -81,9 +82,9 @@ fn entrants(ui: &mut Ui, lineup: &Lineup, lane: usize, shell: &Shell, actions: &
 fn draw(scene: &mut Scene, room: Rect, race: &Race) {
     let lanes: Vec<_> = race.lanes.iter().map(|lane| (&lane.actor, lane.steered_frame())).collect();
     if !race.lineup.mutant {
-        return scene::race::draw(scene, room, &lanes);
+        return race::draw(scene, room, &lanes);
     }
     let rooms = split(room, true, 10.0, &[0.55, 0.45]);
-    scene::race::draw(scene, rooms[0], &lanes);
+    race::draw(scene, rooms[0], &lanes);
     diagrams::draw(scene, rooms[1], &race.lanes[1].analysis().view);
 }

@@ -6,8 +6,8 @@ mod panel;
 use self::editor::{EditorAction, RulesEditor};
 use crate::{
     base::Result,
-    film::Shot,
     game::Rules,
+    view::shot::Shot,
     window::{
         live_game::{LiveGame, Tick},
         shell::{Draft, NamedPlayer, Page, Request, Shell, Tab, TabAction, nothing_to_film},

@@ -6,7 +6,7 @@ use crate::{
     base::{Result, Seed},
     diagram::Diagram,
     game::{DuelResult, Game, Move, Rules, Turn},
-    play::{Bout, HumanInput, Steered, WellFrame},
+    play::{DuelPlayback, HumanInput, Steered, WellFrame},
     window::{
         jobs::{Job, JobQueue, Latest},
         live_game::Tick,
@@ -29,8 +29,8 @@ struct Corner {
 pub struct LiveMatch {
     /// With none, it is a replay.
     pub matchup: Option<Matchup>,
-    pub bout: Bout,
-    pub tick: f64,
+    pub duel: DuelPlayback,
+
     /// The games won before this one.
     won: [u32; 2],
     person: Option<(usize, HumanInput)>,
@@ -38,51 +38,43 @@ pub struct LiveMatch {
     has_failed: bool,
 }
 
-/// A person's side of a bout, at a tick.
+/// A person's side of a duel, at a tick.
 struct Seat<'a> {
-    bout: &'a mut Bout,
+    duel: &'a mut DuelPlayback,
     side: usize,
     tick: u64,
 }
 
 impl Steered for Seat<'_> {
     fn rules(&self) -> &Rules {
-        &self.bout.rules
+        &self.duel.rules
     }
 
     fn position(&self) -> &Game {
-        &self.bout.duel().games[self.side]
+        &self.duel.duel().games[self.side]
     }
 
     /// It locks in the next tick, since this one's events have happened, and a replay must have them in that order.
     fn commit(&mut self, choice: Move) {
         let Move::Place(placement) = choice else { return };
-        self.bout.choose_at(self.side, placement, self.tick + 1).expect("a person's move is one on offer");
+        self.duel.choose_at(self.side, placement, self.tick + 1).expect("a person's move is one on offer");
     }
 
     fn next_has_come(&mut self, _: f64) -> bool {
-        self.bout.duel().turns[self.side] == Turn::Choosing && self.tick >= self.position().tally.ticks
+        self.duel.duel().turns[self.side] == Turn::Choosing && self.tick >= self.position().tally.ticks
     }
 }
 
 impl LiveMatch {
     pub fn new(matchup: Matchup) -> Result<Self> {
-        let bout = matchup.bout()?;
+        let duel = matchup.playback()?;
         let side = matchup.sides.iter().position(Option::is_none);
-        let person = side.map(|side| (side, HumanInput::new(&bout.rules, &bout.duel().games[side])));
-        Ok(Self { matchup: Some(matchup), person, ..Self::of(bout) })
+        let person = side.map(|side| (side, HumanInput::new(&duel.rules, &duel.duel().games[side])));
+        Ok(Self { matchup: Some(matchup), person, ..Self::of(duel) })
     }
 
-    pub fn of(bout: Bout) -> Self {
-        Self {
-            matchup: None,
-            bout,
-            tick: 0.0,
-            won: [0; 2],
-            person: None,
-            corners: Default::default(),
-            has_failed: false,
-        }
+    pub fn of(duel: DuelPlayback) -> Self {
+        Self { matchup: None, duel, won: [0; 2], person: None, corners: Default::default(), has_failed: false }
     }
 
     pub fn next_game(&mut self) -> Result<()> {
@@ -97,17 +89,19 @@ impl LiveMatch {
     }
 
     pub fn score(&self) -> [u32; 2] {
-        [0, 1].map(|side| self.won[side] + u32::from(self.bout.result_at(self.tick) == Some(DuelResult::WonBy(side))))
+        [0, 1].map(|side| {
+            self.won[side] + u32::from(self.duel.result_at(self.duel.tick) == Some(DuelResult::WonBy(side)))
+        })
     }
 
     pub fn person_is_playing(&self) -> bool {
-        self.person.is_some() && self.bout.duel().result().is_none()
+        self.person.is_some() && self.duel.duel().result().is_none()
     }
 
     pub fn steered_frames(&self) -> [Option<WellFrame<'_>>; 2] {
         [0, 1].map(|side| {
             let (_, person) = self.person.as_ref().filter(|(own, _)| *own == side && self.person_is_playing())?;
-            person.frame_over(&self.bout.rules, &self.bout.duel().games[side], self.bout.frame(side, self.tick))
+            person.frame_over(&self.duel.rules, &self.duel.duel().games[side], self.duel.frame(side, self.duel.tick))
         })
     }
 
@@ -118,7 +112,7 @@ impl LiveMatch {
 
     /// The last tick that can be shown.
     pub fn furthest(&self) -> f64 {
-        let duel = self.bout.duel();
+        let duel = self.duel.duel();
         let Some(matchup) = self.matchup.as_ref().filter(|_| duel.result().is_none() && !self.has_failed) else {
             return duel.now as f64 + LINGER;
         };
@@ -129,26 +123,26 @@ impl LiveMatch {
 
     pub fn seek(&mut self, tick: f64) {
         if !self.person_is_playing() {
-            self.tick = tick.clamp(0.0, self.furthest());
+            self.duel.tick = tick.clamp(0.0, self.furthest());
         }
     }
 
     pub fn step(&mut self, forwards: bool, piece: bool) {
-        let frame = if forwards { self.tick.floor() + 1.0 } else { self.tick.ceil() - 1.0 };
-        self.seek(self.bout.next_lock(self.tick, forwards).filter(|_| piece).unwrap_or(frame));
+        let frame = if forwards { self.duel.tick.floor() + 1.0 } else { self.duel.tick.ceil() - 1.0 };
+        self.seek(self.duel.next_lock(self.duel.tick, forwards).filter(|_| piece).unwrap_or(frame));
     }
 
     /// `speed` is that of a duel with no person in it.
     pub fn advance(&mut self, tick: Tick, speed: f64) -> Result<()> {
         let speed = if self.person_is_playing() { 1.0 } else { speed };
-        let ticks = tick.seconds * speed / self.bout.versus().seconds(1);
-        self.tick = (self.tick + ticks).min(self.furthest()).max(self.tick);
+        let ticks = tick.seconds * speed / self.duel.versus().seconds(1);
+        self.duel.tick = (self.duel.tick + ticks).min(self.furthest()).max(self.duel.tick);
         self.fight().inspect_err(|_| self.has_failed = true)?;
-        if let Some((side, person)) = self.person.as_mut().filter(|_| self.bout.duel().result().is_none()) {
-            let seat = &mut Seat { bout: &mut self.bout, side: *side, tick: self.tick as u64 };
+        if let Some((side, person)) = self.person.as_mut().filter(|_| self.duel.duel().result().is_none()) {
+            let seat = &mut Seat { tick: self.duel.tick as u64, duel: &mut self.duel, side: *side };
             person.update(seat, tick.controls, tick.seconds, tick.handling);
         }
-        if ticks > 0.0 && self.person.is_none() && self.bout.result_at(self.tick - LINGER).is_some() {
+        if ticks > 0.0 && self.person.is_none() && self.duel.result_at(self.duel.tick - LINGER).is_some() {
             self.next_game()?;
         }
         self.look_inside()
@@ -157,27 +151,27 @@ impl LiveMatch {
     /// Takes in the programs' moves, lets happen what can, and asks for their next.
     fn fight(&mut self) -> Result<()> {
         let Some(matchup) = self.matchup.as_ref().filter(|_| !self.has_failed) else { return Ok(()) };
-        let bout = &mut self.bout;
+        let duel = &mut self.duel;
         for (side, corner) in self.corners.iter_mut().enumerate() {
-            if let Some(choice) = Job::take(&mut corner.choice).filter(|_| bout.duel().result().is_none()) {
-                bout.choose(side, choice?, matchup.handicaps[side]);
+            if let Some(choice) = Job::take(&mut corner.choice).filter(|_| duel.duel().result().is_none()) {
+                duel.choose(side, choice?, matchup.handicaps[side]);
             }
         }
-        let horizon = self.tick + if self.person.is_some() { 0.0 } else { LEAD };
+        let horizon = duel.tick + if self.person.is_some() { 0.0 } else { LEAD };
         // A program's move cannot lock before its piece has appeared.
-        let is_safe = |bout: &Bout, tick: u64| {
-            let mut thinking = bout.duel().choosing().filter(|&side| matchup.sides[side].is_some());
-            tick as f64 <= horizon && thinking.all(|side| tick < bout.duel().games[side].tally.ticks)
+        let is_safe = |duel: &DuelPlayback, tick: u64| {
+            let mut thinking = duel.duel().choosing().filter(|&side| matchup.sides[side].is_some());
+            tick as f64 <= horizon && thinking.all(|side| tick < duel.duel().games[side].tally.ticks)
         };
-        while bout.duel().next().is_some_and(|(tick, _)| is_safe(bout, tick)) {
-            bout.advance();
+        while duel.duel().next().is_some_and(|(tick, _)| is_safe(duel, tick)) {
+            duel.advance();
         }
-        for side in bout.duel().choosing() {
+        for side in duel.duel().choosing() {
             let corner = &mut self.corners[side];
             if let Some(named) = matchup.sides[side].as_ref().filter(|_| corner.choice.is_none()) {
                 let player = named.saved.player.clone();
-                let rules = bout.rules.clone();
-                let game = bout.duel().games[side];
+                let rules = duel.rules.clone();
+                let game = duel.duel().games[side];
                 corner.choice = Some(corner.queue.run(move |stop| {
                     let choice = player.thinker(&rules).choose(&game, stop);
                     player.fault().map(|()| choice)
@@ -191,12 +185,12 @@ impl LiveMatch {
         for (side, corner) in self.corners.iter_mut().enumerate() {
             corner.view.poll()?;
             let named = self.matchup.as_ref().and_then(|matchup| matchup.sides[side].as_ref());
-            let sally = self.bout.sallies(side, self.tick).last().filter(|_| !corner.view.is_busy());
-            if let Some((named, sally)) = named.zip(sally) {
+            let made = self.duel.moves(side, self.duel.tick).last().filter(|_| !corner.view.is_busy());
+            if let Some((named, made)) = named.zip(made) {
                 let player = Arc::clone(&named.saved.player);
-                let rules = self.bout.rules.clone();
-                let game = sally.game;
-                let choice = Move::Place(sally.placement);
+                let rules = self.duel.rules.clone();
+                let game = made.game;
+                let choice = Move::Place(made.placement);
                 corner.view.ask((game.seed(), game.tally.pieces), move |_| Ok(player.view(&rules, &game, choice)));
             }
         }

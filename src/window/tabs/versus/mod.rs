@@ -6,9 +6,9 @@ mod panel;
 use self::live_match::LiveMatch;
 use crate::{
     base::Result,
-    film::{Shot, View},
     game::Rules,
-    play::Bout,
+    play::DuelPlayback,
+    view::{ViewKind, shot::Shot},
     window::{
         live_game::Tick,
         shell::{Action, Matchup, Page, Request, SPEEDS, Shell, Tab, TabAction, nothing_to_film},
@@ -62,7 +62,7 @@ impl Tab for VersusTab {
         match request {
             Request::NewRun if self.persons_rules().is_none() => self.live = None,
             Request::Duel(matchup) => self.live = Some(LiveMatch::new(matchup.clone())?),
-            Request::DuelReplay(replay) => self.live = Some(LiveMatch::of(Bout::of_replay(replay)?)),
+            Request::DuelReplay(replay) => self.live = Some(LiveMatch::of(DuelPlayback::of_replay(replay)?)),
             _ => {}
         }
         shell.next.when(matches!(request, Request::Duel(_) | Request::DuelReplay(_)), Action::show::<Self>());
@@ -82,13 +82,13 @@ impl Tab for VersusTab {
     }
 
     fn persons_rules(&self) -> Option<&Rules> {
-        self.live.as_ref().filter(|live| live.person_is_playing()).map(|live| &live.bout.rules)
+        self.live.as_ref().filter(|live| live.person_is_playing()).map(|live| &live.duel.rules)
     }
 
     fn shot(&self, _: &Shell) -> Result<Shot> {
         let live = self.live.as_ref().ok_or_else(nothing_to_film)?;
-        let is_at_its_end = live.bout.result_at(live.tick).is_some() || live.person_is_playing();
-        let from = live.bout.game_at(0, live.tick).tally.pieces.saturating_sub(if is_at_its_end { 20 } else { 0 });
-        Ok(Shot { view: View::Versus, duel: Some(live.bout.replay()), from: Some(from), ..Shot::default() })
+        let is_at_its_end = live.duel.result_at(live.duel.tick).is_some() || live.person_is_playing();
+        let from = live.duel.game_at(0, live.duel.tick).tally.pieces.saturating_sub(if is_at_its_end { 20 } else { 0 });
+        Ok(Shot { view: ViewKind::Versus, duel: Some(live.duel.replay()), from: Some(from), ..Shot::default() })
     }
 }

@@ -6,7 +6,8 @@ use super::{VersusAction, live_match::LiveMatch};
 use crate::{
     base::Seed,
     lab::find_player,
-    scene::{Rect, Scene, theme, versus::Ring},
+    scene::{Rect, Scene, theme},
+    view::versus::DuelScene,
     window::{
         panels::{players, stage, transport},
         shell::{Action, Actions, FileAction, Matchup, NamedPlayer, Shell, Tab},
@@ -21,7 +22,7 @@ pub fn show(ui: &mut Ui, tab: &dyn Tab, live: &LiveMatch, shell: &Shell, actions
     transport::show(ui, picture, shell, tab, actions, |ui, actions| {
         if !live.person_is_playing() {
             let end = live.furthest().max(1.0);
-            let moved = widgets::slider(ui, "tick", (live.tick / end) as f32);
+            let moved = widgets::slider(ui, "tick", (live.duel.tick / end) as f32);
             actions.maybe(moved.map(|share| VersusAction::Seek(f64::from(share) * end)));
         }
     });
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, tab: &dyn Tab, live: &LiveMatch, shell: &Shell, actions
 fn toolbar(ui: &mut Ui, live: &LiveMatch, shell: &Shell, actions: &mut Actions) {
     if let Some(matchup) = &live.matchup {
         for side in 0..2 {
-            let name = format!("{}: {}", ["Left", "Right"][side], theme::BODY.fit(&live.bout.names[side], 130.0));
+            let name = format!("{}: {}", ["Left", "Right"][side], theme::BODY.fit(&live.duel.names[side], 130.0));
             menu(ui, &name, |ui| fighters(ui, matchup, side, shell, actions));
             if matchup.sides[side].is_some() {
                 handicap(ui, live, matchup, side, actions);
@@ -47,7 +48,7 @@ fn toolbar(ui: &mut Ui, live: &LiveMatch, shell: &Shell, actions: &mut Actions) 
         actions.attempt(Matchup::first(shell.champion()));
     }
     if button(ui, "Save…", "This game, as a replay") {
-        actions.push(FileAction::SaveDuel(live.bout.replay()));
+        actions.push(FileAction::SaveDuel(live.duel.replay()));
     }
 }
 
@@ -71,7 +72,7 @@ fn fighters(ui: &mut Ui, matchup: &Matchup, side: usize, shell: &Shell, actions:
 fn handicap(ui: &mut Ui, live: &LiveMatch, matchup: &Matchup, side: usize, actions: &mut Actions) {
     let name = |ticks: u64| match ticks {
         0 => "full speed".into(),
-        _ => format!("waits {:.2} s a piece", live.bout.versus().seconds(ticks)),
+        _ => format!("waits {:.2} s a piece", live.duel.versus().seconds(ticks)),
     };
     menu(ui, &name(matchup.handicaps[side]), |ui| {
         for ticks in Matchup::HANDICAPS {
@@ -88,6 +89,6 @@ fn draw(scene: &mut Scene, room: Rect, live: &LiveMatch, playing: bool) {
     let frames = live.steered_frames();
     let waiting = frames.iter().position(Option::is_some).filter(|_| !playing);
     let score = live.matchup.as_ref().map(|_| live.score());
-    let grids = Ring { bout: &live.bout, tick: live.tick, frames, views: live.views(), score }.draw(scene, room);
+    let grids = DuelScene { duel: &live.duel, frames, views: live.views(), score }.draw(scene, room);
     waiting.into_iter().for_each(|side| grids[side].banner(scene, "Press a key to play"));
 }

@@ -18,13 +18,13 @@ use self::{
 };
 use crate::{
     base::{Result, Stop},
-    film::{Shot, View},
     lab::{
         Leader, RunRecord, TrainerStatus,
         lineage::{Place, Population},
     },
     play::Actor,
     player::SavedPlayer,
+    view::{ViewKind, shot::Shot},
     window::{
         jobs::{Job, JobQueue},
         live_game::{LiveGame, Tick},
@@ -163,7 +163,7 @@ impl Tab for WatchTab {
 
     fn shot(&self, shell: &Shell) -> Result<Shot> {
         match self.why.latest.answer().filter(|_| self.why.is_open && self.why.asked.is_none()) {
-            Some((_, why)) => Ok(Shot { from: Some(why.game.tally.pieces), ..shot_of(View::Why, self.games())? }),
+            Some((_, why)) => Ok(Shot { from: Some(why.game.tally.pieces), ..shot_of(ViewKind::Why, self.games())? }),
             None => shot_of_games(self.games(), shell),
         }
     }

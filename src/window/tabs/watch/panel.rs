@@ -8,12 +8,12 @@ use crate::{
         Seed,
         numbers::{count, counted, measure},
     },
-    diagram::{Diagram, Part},
+    diagram::Diagram,
     game::Move,
     lab::{Leader, lineage::Place},
     learn::Individual,
     player::{Player, SavedPlayer},
-    scene::{Chart, Rect, Scene, chart::draw_card, diagrams, stage::Stage, theme, vec2},
+    scene::{Align2, Chart, Name, Rect, Scene, chart::draw_card, diagrams, stage::Stage, theme, vec2},
     window::{
         panels::{
             chart, settings,
@@ -60,8 +60,8 @@ pub fn show(watch: &WatchTab, mut page: Page) {
 fn show_game(ui: &mut Ui, picture: Picture, watch: &WatchTab, shell: &Shell, actions: &mut Actions) {
     let chart = shell.screen.presenting.then(|| chart::of_run(shell, watch.focus())).flatten();
     let (response, (pointed, part)) =
-        picture.show(ui, |scene, room| (draw(scene, room, watch, shell.run(), chart.as_ref()), scene.part));
-    if let (true, Some(Part::Individual { rank }), Some(record)) = (response.clicked(), part, shell.runs.record()) {
+        picture.show(ui, |scene, room| (draw(scene, room, watch, shell.run(), chart.as_ref()), scene.pointed()));
+    if let (true, Some(Name::Individual { rank }), Some(record)) = (response.clicked(), part, shell.runs.record()) {
         actions.push(Pick::Place(Place { step: record.progress.step, rank }));
     }
     watch.game.iter().for_each(|game| stage::point_at(game, pointed, actions));
@@ -188,9 +188,14 @@ fn draw(scene: &mut Scene, room: Rect, watch: &WatchTab, run: Option<&LiveRun>, 
     };
     let about = run.map(|run| run.record().experiment.method.about).filter(|about| !about.is_empty());
     let (room, foot) = room.split_top_bottom_at_y(room.bottom() - if about.is_some() { ABOUT_HEIGHT } else { 0.0 });
-    about.into_iter().for_each(|about| {
-        diagrams::draw_note(scene, foot.with_min_y(foot.top() + 4.0), &format!("How it learns: {about}"), theme::BODY)
-    });
+    if let Some(about) = about {
+        scene.paragraph(
+            foot.with_min_y(foot.top() + 4.0),
+            Align2::LEFT_CENTER,
+            &format!("How it learns: {about}"),
+            theme::BODY,
+        );
+    }
     let grown = watch.growth.as_ref().map(|growth| {
         let mut analysis = game.analysis().clone();
         analysis.view.graph_mut().into_iter().for_each(|graph| graph.growth = Some(growth.clone()));

@@ -1,6 +1,6 @@
 //! The wall of small games, and the players kept at hand.
 
-use egui::{Button, Label, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, Label, ScrollArea, Ui, vec2};
 
 use super::{WatchAction, WatchTab, wall::Roster};
 use crate::{
@@ -8,11 +8,9 @@ use crate::{
         Seed,
         numbers::{count, measure},
     },
-    lab::RunRecord,
-    scene::{
-        theme,
-        wall::{self, Wall},
-    },
+    lab::{Leader, RunRecord},
+    scene::{Name, theme, wall::Wall},
+    view::wall::{self, SmallGame},
     window::{
         shell::{Action, Actions, NamedPlayer, Pick, Shelf, ShelfAction},
         toolkit::{
@@ -57,30 +55,26 @@ fn small_games(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, actions: &mut 
     let corner = ui.cursor().min.to_vec2();
     let places = ((ui.available_height() / layout.pitch.y) as usize).max(1) * layout.columns;
     actions.when(places != watch.wall.places, WatchAction::WallPlaces(places));
-    for (index, (rank, shown, game)) in watch.wall.games.iter().enumerate() {
-        let name = format!("rank {}", rank + 1);
-        let response = ui.interact(layout.place(index).translate(corner), ui.id().with(index), Sense::click());
-        let response = controls::name(response, &name);
-        let individual = &shown.individual;
-        let staged =
-            watch.subject.iter().any(|(staged, _)| staged.step == shown.step && staged.individual.id == individual.id);
-        let mark = if staged { Some(theme::ACCENT) } else { response.hovered().then_some(theme::TEXT) };
-        canvas::paint(ui, &response, 1.0, |scene, place| {
-            let (label, who) = match roster {
-                Roster::Population(_) => (wall::fitness_label(individual.fitness, place.width()), name),
-                Roster::Leaders(_) => (count(shown.step), record.step_title(shown.step)),
+    let games = &watch.wall.games;
+    let clicked = canvas::clickable(ui, ui.available_rect_before_wrap(), 1.0, "wall", |scene, _| {
+        let small = games.iter().map(|(_, shown, game)| {
+            let is_staged = |(staged, _): &(Leader, usize)| {
+                (staged.step, staged.individual.id) == (shown.step, shown.individual.id)
             };
-            wall::draw_place(scene, place, game.playback(), &label, mark);
-            scene.tip(place, || {
-                format!(
-                    "{who}, {}\n{} {}",
-                    individual.id,
-                    record.experiment.method.measure,
-                    measure(individual.fitness)
-                )
-            });
+            let label = if let Roster::Leaders(_) = roster { shown.step as f64 } else { shown.individual.fitness };
+            let mark = watch.subject.iter().any(is_staged).then_some(theme::ACCENT);
+            SmallGame { playback: game.playback(), label: wall::Label::Number(label), mark }
         });
-        if response.clicked() {
+        wall::draw(scene, layout.places(), small);
+        if let Some(Name::Well(index)) = scene.pointed() {
+            let (rank, shown, _) = &games[index];
+            let fitness = format!("{} {}", record.experiment.method.measure, measure(shown.individual.fitness));
+            scene.tip = Some(format!("{}\n{fitness}", record.rank_title(shown.step, *rank)));
+        }
+    });
+    for (index, (rank, shown, _)) in games.iter().enumerate() {
+        controls::name_area(ui.ctx(), layout.place(index).translate(corner), || format!("rank {}", rank + 1));
+        if clicked == Some(Name::Well(index)) {
             actions.push(Pick::Individual(record.rank_title(shown.step, *rank), shown.clone()));
         }
     }

@@ -5,12 +5,13 @@ use egui::Ui;
 use super::why::{Why, WhyAction};
 use crate::{
     play::MoveExplanation,
-    scene::{self, Align2, theme},
+    scene::{Align2, Name, theme},
+    view,
     window::{
         panels::{players, stage::Picture},
         shell::{Actions, Request, Shell},
         toolkit::{
-            controls,
+            canvas,
             widgets::{self, entry, menu, primary},
         },
     },
@@ -40,16 +41,19 @@ pub fn title(why: &Why, game: &str) -> String {
 }
 
 pub fn show(ui: &mut Ui, picture: Picture, why: &Why, actions: &mut Actions) {
-    let (response, pointed) = picture.show(ui, |scene, room| {
-        let Some((_, inquiry)) = why.latest.answer() else {
-            let text =
-                if why.latest.is_busy() { "Thinking…" } else { "There is no move here that this player can weigh." };
-            scene.text(room.center(), Align2::CENTER_CENTER, text, theme::QUIET_TEXT.sized(15.0));
-            return None;
-        };
-        scene::inquiry::draw(scene, room, inquiry, true)
-    });
-    if let Some((side, choice)) = pointed.filter(|_| controls::name(response, "reasons").clicked()) {
+    let clicked =
+        canvas::clickable(ui, picture.area, picture.scale, "reasons", |scene, room| match why.latest.answer() {
+            Some((_, explanation)) => view::why::draw(scene, room, explanation, true),
+            None => {
+                let text = if why.latest.is_busy() {
+                    "Thinking…"
+                } else {
+                    "There is no move here that this player can weigh."
+                };
+                scene.label(room, Align2::CENTER_CENTER, text, theme::QUIET_TEXT.sized(15.0));
+            }
+        });
+    if let Some(Name::Pick { side, choice }) = clicked {
         actions.push(WhyAction::Pick(side, choice));
     }
 }

@@ -5,9 +5,8 @@ use egui::{Label, ScrollArea, Ui, vec2};
 use super::bench::{Workbench, WorkbenchAction};
 use crate::{
     base::{Error, Seed, numbers::measure},
-    diagram::Part,
     game::Move,
-    scene::{Font, Style, stage::Stage, theme},
+    scene::{Font, Name, Style, stage::Stage, theme},
     window::{
         panels::{
             stage::{self, Picture},
@@ -70,13 +69,13 @@ fn network(ui: &mut Ui, picture: Picture, bench: &Workbench, actions: &mut Actio
     let (response, (pointed, part)) = picture.show(ui, |scene, room| {
         let pointed = Stage { analysis: Some(&analysis), ..bench.game.stage() }.draw(scene, room).pointed;
         let weight = |gene: usize| format!("{}: {:+.3}", bench.names[gene], bench.value(gene));
-        match (bench.held, scene.part, &mut scene.tip) {
+        match (bench.held, scene.pointed(), &mut scene.tip) {
             (Some((gene, _)), _, tip) => *tip = Some(weight(gene)),
-            (None, Some(Part::Edge { gene }), tip) => *tip = Some(weight(gene) + "\nDrag up or down to change it."),
-            (None, Some(Part::Node(_)), Some(tip)) => *tip += "\nClick to switch it off or on.",
+            (None, Some(Name::Edge { gene }), tip) => *tip = Some(weight(gene) + "\nDrag up or down to change it."),
+            (None, Some(Name::Node(_)), Some(tip)) => *tip += "\nClick to switch it off or on.",
             _ => {}
         }
-        (pointed, scene.part)
+        (pointed, scene.pointed())
     });
     let is_down = response.is_pointer_button_down_on();
     match (bench.held, part) {
@@ -86,10 +85,10 @@ fn network(ui: &mut Ui, picture: Picture, bench: &Workbench, actions: &mut Actio
             let rise = -ui.input(|input| input.pointer.delta().y);
             actions.when(rise != 0.0, WorkbenchAction::Nudge(rise / FULL_DRAG * largest));
         }
-        (None, Some(Part::Edge { gene })) if is_down && ui.input(|input| input.pointer.primary_pressed()) => {
+        (None, Some(Name::Edge { gene })) if is_down && ui.input(|input| input.pointer.primary_pressed()) => {
             actions.push(WorkbenchAction::Grab(Some(gene)))
         }
-        (None, Some(Part::Node(node))) if response.clicked() => {
+        (None, Some(Name::Node(node))) if response.clicked() => {
             let edges = analysis.view.graph_mut().into_iter().flat_map(|graph| &graph.edges);
             let genes: Vec<usize> = edges.filter(|edge| edge.from == node).map(|edge| edge.gene).collect();
             actions.when(!genes.is_empty(), WorkbenchAction::SwitchNode(node, genes));
