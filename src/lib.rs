@@ -29,9 +29,11 @@ mod learn;
 
 mod play;
 
+mod scene;
+
 mod lab;
 
-mod scene;
+mod view;
 
 mod film;
 

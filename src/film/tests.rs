@@ -4,10 +4,12 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    base::{Seed, Stop, files, names::Choice},
-    lab::{Experiment, PRESETS, Run},
-    scene::{Placing, Rect, Shape, vec2},
-    testing::shrunken,
+    base::{Error, Seed, Stop, files, names::Choice},
+    lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
+    play::EventKind,
+    scene::{Rect, vec2},
+    testing::{shrunken, stored},
+    view::{ViewKind, shot::Shot},
 };
 
 const WIDE: Size = Size { width: 1_280, height: 720 };
@@ -31,19 +33,9 @@ fn quickstart(changes: &[(u64, &str)]) -> Experiment {
 
 /// Each text of a frame with its place and its size, in pixels.
 fn texts(reel: &mut Reel, time: f64, size: Size) -> Vec<(String, Rect, f32)> {
-    fn gather(shapes: Vec<Shape>, around: Placing) -> Vec<(String, Rect, f32)> {
-        let found = |shape| match shape {
-            Shape::Group { placing, shapes } => gather(shapes, around.nested(placing)),
-            Shape::Text { at, align, text, style } => {
-                let place = around.transform * align.anchor_size(at, style.measure(&text));
-                vec![(text, place, style.size * around.transform.scaling)]
-            }
-            _ => Vec::new(),
-        };
-        shapes.into_iter().flat_map(found).collect()
-    }
-    let transform = crate::scene::TSTransform::from_scaling(framing::scale(size));
-    gather(reel.frame(time, size, &Stop::default()).unwrap().scene.shapes, Placing { transform, ..Placing::default() })
+    let scale = framing::scale(size);
+    let texts = reel.frame(time, size, &Stop::default()).unwrap().scene.texts();
+    texts.into_iter().map(|written| (written.text, written.area * scale, written.size * scale)).collect()
 }
 
 #[test]
@@ -56,48 +48,57 @@ fn runs_of_one_name_get_different_titles() {
 }
 
 #[test]
-fn text_is_large_and_within_the_safe_part_of_every_layout_of_every_preset() {
+fn the_story_of_every_preset_has_large_text_within_the_safe_part_of_the_frame() {
     for preset in PRESETS.names() {
         let desk = TempDir::new().unwrap();
-        let run = trained(shrunken(preset), 3, &desk.path().join("run"));
-        for &layout in FilmLayout::ALL {
-            let names = vec![
-                run.clone();
-                match layout {
-                    FilmLayout::Race => 3,
-                    FilmLayout::Versus => 2,
-                    _ => 1,
-                }
-            ];
-            if layout == FilmLayout::Versus && preset != "coevolution" {
-                continue;
-            }
-            let title = Some("A title far too long for any frame. ".repeat(9));
-            let script =
-                Direction { layout: Some(layout), title, ..Direction::default() }.script(&names, &Stop::default());
-            let mut reel = match Reel::new(&script.unwrap(), &Stop::default()) {
-                Err(refusal) if layout == FilmLayout::Learner && refusal.to_string().contains("a view of its own") => {
-                    continue;
-                }
-                reel => reel.unwrap_or_else(|error| panic!("{preset}, {layout:?}: {error}")),
-            };
-            let smallest = if matches!(layout, FilmLayout::Lab | FilmLayout::Learner | FilmLayout::Why) {
-                0.0
-            } else {
-                720.0 / 30.0 - 0.01
-            };
-            for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)]
-            {
-                let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));
-                let safe = Rect::from_min_max(frame.lerp_inside(vec2(0.0, top)), frame.lerp_inside(vec2(1.0, bottom)));
-                for start in reel.starts.clone().into_iter().rev().skip(1) {
-                    let texts = texts(&mut reel, start + 0.6, Size { width, height });
-                    let misfit = texts.iter().find(|(_, place, size)| !safe.contains_rect(*place) || *size < smallest);
-                    assert!(texts.len() > 1 && misfit.is_none(), "{preset}, {layout:?}, {width}x{height}: {misfit:?}");
-                }
+        let script = story(&trained(shrunken(preset), 3, desk.path()), 30.0);
+        let script = Script { title: "A title far too long for any frame. ".repeat(9), ..script };
+        let mut reel = Reel::new(&script, &Stop::default()).unwrap();
+        for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)] {
+            let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));
+            let safe = Rect::from_min_max(frame.lerp_inside(vec2(0.0, top)), frame.lerp_inside(vec2(1.0, bottom)));
+            for start in reel.starts.clone().into_iter().rev().skip(1) {
+                let texts = texts(&mut reel, start + 0.6, Size { width, height });
+                let misfit =
+                    texts.iter().find(|(_, place, size)| !safe.contains_rect(*place) || *size < 720.0 / 30.0 - 0.01);
+                assert!(texts.len() > 2 && misfit.is_none(), "{preset}, {width}x{height}: {misfit:?}");
             }
         }
     }
+}
+
+#[test]
+fn a_shot_that_needs_long_play_can_be_stopped_before_its_first_frame() {
+    let desk = TempDir::new().unwrap();
+    let stop = Stop::default();
+    stop.request();
+    for (field, frames) in [("slow", Err(Error::Stopped)), ("from", Err(Error::Stopped)), ("to", Ok(1))] {
+        let shot = format!(r#"(view: "well", of: ["dt20"], seconds: 2, {field}: 9000000)"#);
+        let mut reel = read(&format!(r#"(kind: "film", shots: [{shot}])"#)).unwrap();
+        let export =
+            Export { size: Size::new(64, 48).unwrap(), fps: 30, mute: true, no_text: false, transparent: false };
+        let mut film = Film::start(&desk.path().join("film.gif"), export.size, 30).unwrap();
+        assert_eq!(export.shoot(&mut reel, &mut film, &stop, drop), frames, "{field}");
+    }
+}
+
+#[test]
+fn sounds_are_those_of_real_events() {
+    let heard = |shot: &str| {
+        let run = stored("runs/quickstart").display().to_string();
+        let mut reel = read(&format!(r#"(kind: "film", run: {run:?}, shots: [{shot}])"#)).unwrap();
+        let mut soundtrack = sound::Soundtrack::default();
+        for time in (0..(reel.seconds() * 30.0) as u32).map(|frame| f64::from(frame) / 30.0) {
+            soundtrack.listen(time, 0, &reel.play(time - 1.0 / 30.0..time, &Stop::default()).unwrap(), false);
+        }
+        soundtrack.cues.into_iter().map(|(_, sound)| sound).collect::<Vec<_>>()
+    };
+    use sound::Sound::*;
+    assert_eq!(heard(r#"(view: "tree", to: 4)"#), [Tick; 4]);
+    assert_eq!(heard(r#"(view: "well", of: ["random"], until: "death")"#).last(), Some(&Death));
+    // Fast play is many small clears in a frame, which must not be taken for a large one.
+    let fast = heard(r#"(view: "well", of: ["dellacherie"], speed: 100, to: 120, seconds: 2)"#);
+    assert!(fast.iter().any(|sound| matches!(sound, Clear(_))) && !fast.contains(&Clear(4)), "{fast:?}");
 }
 
 #[test]
@@ -123,9 +124,11 @@ fn the_story_fills_its_time_names_every_change_and_draws_any_frame_alone() {
             assert!(times.iter().rev().map(scene).eq(forwards.into_iter().rev()));
         }
     }
-    let views: Vec<View> = story(&run, 60.0).shots.iter().map(|shot| shot.view).collect();
+    let views: Vec<ViewKind> = story(&run, 60.0).shots.iter().map(|shot| shot.view).collect();
     assert!(
-        [View::Generation, View::Mutation, View::Tree, View::Chart].iter().all(|view| views.contains(view)),
+        [ViewKind::Generation, ViewKind::Mutation, ViewKind::Tree, ViewKind::Chart]
+            .iter()
+            .all(|view| views.contains(view)),
         "{views:?}"
     );
 }
@@ -136,7 +139,7 @@ fn even_a_short_story_shows_a_generation_at_play() {
     let script = story(&trained(quickstart(&[]), 4, desk.path()), 15.0);
     assert_eq!(
         script.shots.iter().map(|shot| shot.view).collect::<Vec<_>>(),
-        [View::Well, View::Generation, View::Race]
+        [ViewKind::Well, ViewKind::Generation, ViewKind::Race]
     );
 }
 
@@ -146,6 +149,185 @@ fn a_run_that_learned_nothing_says_so() {
     let script = story(&trained(quickstart(&[(1, "mutation_rate=0")]), 8, desk.path()), 30.0);
     assert_eq!(script.shots[0].heading, "Can it learn Tetris?");
     assert!(script.shots.last().unwrap().caption.starts_with("No clear gain"));
+}
+
+fn train_on(run: &str, changes: &[&str], steps: u64) {
+    let mut run = Run::open(Path::new(run)).unwrap();
+    let next = run.record.progress.step + 1;
+    changes.iter().for_each(|change| run.record.experiment.assign_from(next, &[change.parse().unwrap()]).unwrap());
+    (0..steps).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
+    run.save().unwrap();
+}
+
+/// Two moments of each shot.
+fn scenes(script: &Script) -> Vec<crate::scene::Scene> {
+    let mut reel = Reel::new(script, &Stop::default()).unwrap();
+    assert_eq!(reel.warnings, [""; 0]);
+    let starts = reel.starts.clone();
+    let times = starts.windows(2).flat_map(|span| [0.4, 0.9].map(|share| span[0] + share * (span[1] - span[0])));
+    times.map(|time| reel.frame(time, WIDE, &Stop::default()).unwrap().scene).collect()
+}
+
+#[test]
+fn a_script_keeps_its_footage_when_its_run_trains_on() {
+    for (preset, history, extra) in [
+        (
+            "quickstart",
+            256,
+            &[ViewKind::Wall, ViewKind::Lab, ViewKind::Tree, ViewKind::Generation, ViewKind::Landscape][..],
+        ),
+        ("cma-es", 256, &[ViewKind::Learner]),
+        ("genetic", 0, &[ViewKind::Wall]),
+    ] {
+        let desk = TempDir::new().unwrap();
+        let mut experiment = shrunken(preset);
+        experiment.assign(&[format!("history_budget={history}").parse().unwrap()], desk.path()).unwrap();
+        let run = trained(experiment, 19, &desk.path().join("run"));
+        let mut script = story(&run, 60.0);
+        script.shots.extend(extra.iter().map(|view| Shot::of(*view, [])));
+        // A run of over 64 steps keeps no leader of this one.
+        script.shots.push(Shot::of(ViewKind::Well, ["@19".into()]));
+        script.fix_to(&RunRecord::read(Path::new(&run)).unwrap()).unwrap();
+        let file = desk.path().join("film.ron");
+        files::write_ron(&file, &script).unwrap();
+        let before = scenes(&script);
+
+        train_on(&run, &["games=1"], 47);
+        let after = scenes(&Script::read(&file).unwrap());
+        let changed = before.iter().zip(&after).position(|(before, after)| before != after);
+        assert_eq!(changed.map(|moment| script.shots[moment / 2].view), None, "{preset}");
+    }
+}
+
+#[test]
+fn a_script_refuses_another_run_in_its_runs_folder() {
+    let desk = TempDir::new().unwrap();
+    let folder = desk.path().join("run");
+    let script = story(&trained(shrunken("genetic"), 3, &folder), 30.0);
+    fs::remove_dir_all(&folder).unwrap();
+    trained(Experiment { seed: Some(Seed(9)), ..shrunken("genetic") }, 3, &folder);
+    assert!(Reel::new(&script, &Stop::default()).err().unwrap().to_string().contains("has seed 9"));
+}
+
+#[test]
+fn the_luck_of_a_first_generation_is_not_told_as_learning() {
+    let desk = TempDir::new().unwrap();
+    let neat = Experiment { seed: Some(Seed(5)), ..Experiment::find("presets/neat").unwrap() };
+    let run = trained(neat, 1, desk.path());
+    let words = |script: &Script| {
+        script.shots.iter().map(|shot| format!("{} {}\n", shot.heading, shot.caption)).collect::<String>()
+    };
+    let first = words(&story(&run, 30.0));
+    assert!(first.starts_with("Can it learn Tetris?") && first.contains("no gain to show"), "{first}");
+    assert!(["→", "drawn", "children"].iter().all(|claim| !first.contains(claim)), "{first}");
+
+    train_on(&run, &[], 1);
+    let second = words(&story(&run, 30.0));
+    assert!(second.contains("Before is the best of generation 1.") && !second.contains("drawn"), "{second}");
+}
+
+#[test]
+fn a_script_does_not_depend_on_how_long_training_took() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[]), 14, desk.path());
+    let mut record = RunRecord::read(Path::new(&run)).unwrap();
+    let [quick, slow] = [0.001, 1e6].map(|seconds| {
+        record.progress.seconds = seconds;
+        files::to_ron(&director::cut(&record, &Direction::default(), &Stop::default()).unwrap()).unwrap()
+    });
+    assert_eq!(quick, slow);
+}
+
+#[test]
+fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[(13, "garbage_rate=0.2")]), 20, desk.path());
+    let script = story(&run, 90.0);
+    let rules = find_player(&run).unwrap().rules;
+    let with_figures: Vec<_> = script.shots.iter().filter(|shot| shot.caption.contains("new games")).collect();
+    assert!(with_figures.len() >= 4 && with_figures.iter().any(|shot| shot.rules.is_some()));
+    for shot in with_figures {
+        assert!(shot.caption.contains("in 200 new games"), "{}", shot.caption);
+        let (actors, _) = script.cast().actors(shot).unwrap();
+        assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
+    }
+}
+
+/// The reel of one shot of `run`, and all the text in its first second.
+fn one_shot(run: &str, shot: Shot) -> (Reel, String) {
+    let script = Script { run: run.into(), shots: vec![shot], ..Script::default() };
+    let mut reel = Reel::new(&script, &Stop::default()).unwrap();
+    let shown: Vec<_> = texts(&mut reel, 1.0, WIDE).into_iter().map(|(text, ..)| text).collect();
+    (reel, shown.join(" "))
+}
+
+#[test]
+fn a_race_says_whose_rules_it_has_where_they_differ() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[]), 1, &desk.path().join("ann"));
+    for view in [ViewKind::Race, ViewKind::Wall] {
+        let (_, shown) = one_shot("", Shot::of(view, ["dt10".into(), run.clone()]));
+        assert!(shown.contains("Played by the rules of Champion of ann (rising)."), "{shown}");
+    }
+    assert!(!one_shot(&run, Shot::of(ViewKind::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));
+}
+
+#[test]
+fn only_a_parent_and_its_child_are_told_to_differ_by_a_mutation() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[(1, "mutation_rate=0.5")]), 2, desk.path());
+    let tree = Lineage::read(&RunRecord::read(Path::new(&run)).unwrap()).unwrap().tree;
+    let child = tree.generation(2).unwrap().nodes.iter().find(|node| node.changed > 0 && !node.survivor).unwrap();
+    let parent = child.parent.unwrap();
+    for (elder, is_parent) in [(parent, true), ((parent + 1) % 60, false)] {
+        let pair = [format!("@1:{}", elder + 1), format!("@2:{}", child.rank + 1)];
+        let (reel, shown) = one_shot(&run, Shot::of(ViewKind::Mutation, pair));
+        assert_eq!((shown.contains('→'), reel.warnings.is_empty()), (is_parent, is_parent), "{shown}");
+    }
+}
+
+#[test]
+fn a_label_is_shown_in_every_view_that_has_a_subject_to_name() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(shrunken("cma-es"), 2, desk.path());
+    for view in [
+        ViewKind::Well,
+        ViewKind::Network,
+        ViewKind::Wall,
+        ViewKind::Lab,
+        ViewKind::Learner,
+        ViewKind::Why,
+        ViewKind::Chart,
+    ] {
+        for (heading, caption) in [("", ""), ("Look", ""), ("", "Look"), ("Look", "here")] {
+            let shot = Shot { labels: vec!["Zelda".into()], ..Shot::of(view, []) }.saying(heading, caption);
+            let (reel, shown) = one_shot(&run, shot);
+            assert!(shown.contains("Zelda") && reel.warnings.is_empty(), "{view:?}: {shown}");
+        }
+    }
+}
+
+#[test]
+fn a_field_that_has_no_effect_is_warned_of_with_its_line() {
+    for (shot, warning) in [
+        (r#"(view: "title", labels: ["a"])"#, "`labels` has no effect"),
+        (r#"(view: "title", of: ["dt10"])"#, "`of` has no effect"),
+        (r#"(view: "title", to: 3)"#, "`to` has no effect"),
+        (r#"(view: "why", of: ["dt10"], speed: 3)"#, "`speed` has no effect"),
+        (r#"(view: "well", of: ["dt10"], labels: ["a", "b"])"#, "2 `labels`"),
+        (r#"(view: "versus", of: ["random", "random"], slow: 3)"#, "`slow` has no effect"),
+        (r#"(view: "versus", of: ["random", "random"], until: "four")"#, "no `until` but `death`"),
+    ] {
+        let warnings = read(&format!("(kind: \"film\", shots: [\n{shot}])")).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains("line 2:") && only.contains(warning)), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_shot_with_no_words_has_a_subtitle_of_what_it_shows() {
+    let shots = r#"(view: "versus", of: ["dt10", "random"]), (view: "race", of: ["dt10", "dt10"], labels: ["A", "B"])"#;
+    let subtitles = read(&format!(r#"(kind: "film", shots: [{shots}])"#)).unwrap().subtitles();
+    assert!(subtitles.contains("\ndt10 against random\n") && subtitles.contains("\nA, B\n"), "{subtitles}");
 }
 
 fn read(text: &str) -> crate::base::Result<Reel> {
@@ -166,6 +348,10 @@ fn a_wrong_script_is_refused_with_its_line_and_its_cause() {
         (r#"(view: "race", of: ["dt10"])"#, "two to five"),
         (r#"(view: "well", of: ["dt10"], seconds: -1)"#, "above 0"),
         (r#"(view: "well", of: ["random"], until: "four")"#, "no four comes"),
+        (r#"(view: "well", of: ["dt10"], slow: 1000000000000)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], from: 10000001)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], to: 10000001, seconds: 1)"#, "at most piece 10,000,000"),
+        (r#"(view: "well", of: ["dt10"], speed: 1000, seconds: 86400)"#, "at most piece 10,000,000"),
         (r#"(view: "title", heading: "テトリス")"#, "fonts have no `テ`"),
     ] {
         let text = format!("(kind: \"film\", shots: [\r\n(view: \"title\"),\r\n{shot},\r\n])");
@@ -179,7 +365,8 @@ fn a_shot_ends_a_second_after_its_event_and_its_words_stay_text_in_subtitles() {
     let shots = r#"(view: "title", seconds: 61.5, heading: "<b>a\n\nb", caption: "1 --> {\\an8}"), (view: "well", of: ["random"], until: "death")"#;
     let mut reel = read(&format!(r#"(kind: "film", shots: [{shots}])"#)).unwrap();
     let end = reel.seconds();
-    assert_eq!([1.05, 0.95].map(|early| reel.frame(end - early, WIDE, &Stop::default()).unwrap().pulse.deaths), [0, 1]);
+    let mut is_lost = |times| reel.play(times, &Stop::default()).unwrap().iter().any(|it| it.kind == EventKind::Loss);
+    assert_eq!([end - 2.0..end - 1.05, end - 1.05..end - 0.95].map(&mut is_lost), [false, true]);
     let subtitles = reel.subtitles().replace('\u{2060}', "|");
     assert!(subtitles.starts_with("1\n00:00:00,000 --> 00:01:01,500\n<|b>a b\n1 --|> {|\\|an8}\n\n2\n"), "{subtitles}");
 }
@@ -217,4 +404,30 @@ fn dropped_frames_and_other_sizes_leave_an_mp4s_timing_true() {
     assert_eq!(field(b"mvhd", 20), 3 * field(b"mvhd", 16), "the duration, in ticks of its time scale");
     assert_eq!(field(b"stsz", 12), 5, "the number of frames");
     assert_eq!(field(b"stsd", 44), 64 << 16 | 48, "the width and the height");
+}
+
+#[cfg(feature = "mp4")]
+#[test]
+fn an_mp4_is_dated_keeps_a_fractional_rate_and_has_its_sound_among_its_pictures() {
+    const FROM_1904_TO_1970: u64 = 2_082_844_800;
+    let now = || std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() + FROM_1904_TO_1970;
+    let desk = TempDir::new().unwrap();
+    let path = desk.path().join("film.mp4");
+    let started = now();
+    let mut film = Film::start(&path, Size::new(16, 16).unwrap(), "29.97".parse::<FrameRate>().unwrap()).unwrap();
+    assert!((0..59).all(|frame| film.add(frame, Pixmap::new(16, 16).unwrap())));
+    film.sound = Some(Vec::new());
+    film.finish().unwrap();
+
+    let bytes = fs::read(path).unwrap();
+    let boxes = |name: &'static [u8]| (0..bytes.len()).filter(|at| bytes[*at..].starts_with(name)).collect::<Vec<_>>();
+    let number = |at: usize| u64::from(u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap()));
+    assert!((started..=now()).contains(&number(boxes(b"mvhd")[0] + 8)));
+    let mut clocks = boxes(b"mdhd").into_iter().map(|at| (number(at + 16), number(at + 20)));
+    assert!(clocks.any(|clock| clock == (30_000, 59 * 1_001)), "ticks a second, and in all");
+
+    let offsets = |at: usize| (0..number(at + 8) as usize).map(move |chunk| (number(at + 12 + 4 * chunk), at));
+    let mut chunks: Vec<_> = boxes(b"stco").into_iter().flat_map(offsets).collect();
+    chunks.sort();
+    assert!(chunks.len() == 8 && chunks.windows(2).all(|pair| pair[0].1 != pair[1].1), "{chunks:?}");
 }

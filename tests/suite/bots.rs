@@ -194,6 +194,19 @@ fn a_bot_with_only_illegal_moves_loses_each_game_and_the_command_goes_on() {
 }
 
 #[test]
+fn a_bot_that_gives_up_is_filmed_losing() {
+    let desk = Desk::new();
+    let bot = scripted(&desk, "floats", r#"suggest "$(o_at 0 5)""#);
+    for (layout, others) in [("well", ""), ("lab", ""), ("race", "dt20"), ("versus", "dt20")] {
+        let call = format!("record --layout {layout} --out {layout}.gif --size 64x36 --seconds 0.5 {others}");
+        let output = desk.command(&call).arg(&bot).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && message.contains("forfeited 1 game"), "{layout}: {message}");
+        assert!(desk.path(&format!("{layout}.gif")).exists());
+    }
+}
+
+#[test]
 fn no_shell_is_involved_and_no_file_starts_a_command() {
     let desk = Desk::new();
     eval(&desk, "tbp:true > made ; touch made", "--games 1");
