@@ -30,8 +30,10 @@ pub use study::{LESSONS, Lesson, distinct_names};
 
 /// A run's family tree, and what is measured along it.
 pub mod lineage {
+    #[cfg(test)]
+    pub use super::history::HUES;
     pub use super::{
-        history::{Genealogy, Generation, HUES, Lineage, Milestone, MilestoneKind, Place, Population, TreeNode},
+        history::{Genealogy, Generation, Lineage, Milestone, MilestoneKind, Place, Population, TreeNode},
         measure::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes},
     };
 }

@@ -62,7 +62,6 @@ impl PartialEq for Condition {
 pub struct Declaration {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
-    pub(crate) group: &'static str,
     pub(crate) category: Category,
     /// Whether it can change in the middle of a run.
     pub(crate) live: bool,
@@ -201,7 +200,6 @@ impl<T> Setting<T> {
         let declared = Declaration {
             name,
             help: "",
-            group: "",
             category: Category::Setup,
             live: false,
             kind,
@@ -230,7 +228,6 @@ impl<T> Setting<T> {
 
     pub(crate) const fn live_in(mut self, category: Category) -> Self {
         self.0.live = true;
-        self.0.group = category.title();
         self.listed_in(category)
     }
 

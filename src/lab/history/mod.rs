@@ -10,6 +10,7 @@ mod phylogeny;
 mod population;
 
 pub use births::{BirthLog, Lineage, fingerprint};
+#[cfg(test)]
 pub use families::HUES;
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use journal::Journal;
