@@ -1,4 +1,4 @@
-//! How fast previews place pieces beside training, and how soon they show something.
+//! How fast previews place pieces beside training, how soon they show something, and how long habits take.
 
 use std::{cell::OnceCell, time::Instant};
 
@@ -47,5 +47,11 @@ fn main() -> Result<()> {
             work.wait
         );
     }
+    let (habits, started) = (run.habits()?, Instant::now());
+    let players = (0..ROUNDS).try_fold(0, |_, _| habits())?;
+    println!(
+        "habits of {players} players: {:.1} ms on one thread",
+        started.elapsed().as_secs_f64() * 1e3 / f64::from(ROUNDS)
+    );
     Ok(())
 }

@@ -5,12 +5,14 @@ use tempfile::TempDir;
 
 use crate::{
     base::{Error, Result, Seed, Stop},
+    behaviour::{Bank, Habits},
     film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
         MutantBatch, PlayedGeneration, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
     },
+    learn::Individual,
     player::{FeatureNetwork, Linear, Scorer},
     window::benchmark::quickstart,
 };
@@ -64,6 +66,21 @@ impl SteppedRun {
         PlayedGeneration::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
     }
 
+    /// A job that measures the habits of the newest generation on one thread, and returns how many players it had.
+    pub fn habits(&self) -> Result<impl Fn() -> Result<usize>> {
+        let population = self.run.last_snapshot().ok_or_else(|| Error::input("take a step first"))?.individuals;
+        let bank = Bank::of(&self.run.record.experiment.rules);
+        Ok(move || {
+            let profile =
+                |it: &Individual| Habits::measure(&*it.player, &bank, &Stop::default()).map(|it| it.profile());
+            population
+                .iter()
+                .map(profile)
+                .collect::<Result<Vec<_>>>()
+                .map(|profiles| std::hint::black_box(profiles).len())
+        })
+    }
+
     /// The pieces that training has placed, in validation too.
     pub fn pieces(&self) -> u64 {
         self.run.record.progress.pieces + self.run.record.progress.validation_pieces
@@ -80,15 +97,15 @@ impl SteppedRun {
             let players: Vec<_> = population.iter().map(|individual| individual.player.clone()).collect();
             return Ok(Landscape::play(Plane::new(probe, &players, Directions::Main, 0.1), &stop, |_| shown())?.pieces);
         }
-        let brood = MutantBatch::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
-        Ok(brood.scores.iter().map(|score| score.pieces).sum())
+        let batch = MutantBatch::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
+        Ok(batch.scores.iter().map(|score| score.pieces).sum())
     }
 
     /// All that `record` does to film its story as an MP4 with sound.
     pub fn film(&self, seconds: f64, width: u32, height: u32) -> Result<()> {
         let (folder, stop) = (&self.run.record.folder, Stop::default());
         let export =
-            Export { size: Size::new(width, height)?, fps: 30, mute: false, no_text: false, transparent: false };
+            Export { size: Size::new(width, height)?, fps: 30.into(), mute: false, no_text: false, transparent: false };
         let script = Direction { seconds: Some(seconds), ..Direction::default() }
             .script(&[folder.display().to_string()], &stop)?;
         let mut film = Film::start(&folder.join("film.mp4"), export.size, export.fps)?;

@@ -25,6 +25,8 @@ mod player;
 
 mod bot;
 
+mod behaviour;
+
 mod learn;
 
 mod play;

@@ -41,8 +41,11 @@ pub fn spoken(name: &str) -> String {
 
 /// `max_height` as "Max height".
 pub fn title(name: &str) -> String {
-    let spoken = spoken(name);
-    let mut letters = spoken.chars();
+    capitalised(&spoken(name))
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).collect()
 }

@@ -9,9 +9,10 @@ use crate::{
         Error, Result, files,
         numbers::{count, measure},
     },
+    behaviour::HabitChange,
     lab::{
         RunAddress, RunRecord,
-        lineage::{Ancestor, Descent, Genealogy, KeyMutation, Lineage, Trials},
+        lineage::{Ancestor, AncestorGames, Descent, Genealogy, KeyMutation, Lineage},
     },
     require,
 };
@@ -72,7 +73,7 @@ impl LineageCommand {
                 "these players are too large to store and too slow to breed again, so their mutations were not tested",
             );
         }
-        let mutations = descent.key_mutations(&record, &mut Trials::default(), &stop)?;
+        let mutations = descent.key_mutations(&record, &mut AncestorGames::default(), &stop)?;
         let report = LineageReport { record: &record, tree: &lineage.tree, descent, mutations };
         if self.json { print(report.as_json()) } else { print(report.as_text()) }
     }
@@ -94,7 +95,8 @@ impl LineageReport<'_> {
             let validated = self.record.progress.champion.as_ref().map(|champion| champion.individual.fitness);
             json!({
                 "id": tree.number(place),
-                "step": place.step,
+                "name": self.record.identity(tree, place).name,
+            "step": place.step,
                 "rank": tree.node(place).map(|node| node.rank + 1),
                 "parents": parents.map(|parent| tree.number(parent)).collect::<Vec<_>>(),
                 "fitness": tree.node(place).map(|node| node.fitness).or(validated),
@@ -106,14 +108,22 @@ impl LineageReport<'_> {
                 "id": tree.number(mutation.place),
                 "step": mutation.place.step,
                 "rank": mutation.place.rank + 1,
-                "games": Trials::GAMES,
+                "name": self.record.identity(tree, mutation.place).name,
+            "says": mutation.says,
+            "games": AncestorGames::GAMES,
                 "before": mutation.before,
                 "after": mutation.after,
                 "changes": changes.collect::<Vec<_>>(),
             })
         };
         let milestones = tree.milestones.iter().map(|milestone| {
-            json!({ "step": milestone.step, "kind": milestone.kind, "text": milestone.sentence(self.record.experiment.method) })
+            let mut told = json!({ "step": milestone.step, "kind": milestone.kind, "text": self.record.tell(tree, milestone) });
+            if let Some(HabitChange { feature, before, after }) = milestone.discovery.map(|found| found.change) {
+                let since = milestone.value as u64;
+                let facts = json!({ "rank": milestone.rank + 1, "since": since, "habit": feature, "before": before, "after": after });
+                facts.as_object().into_iter().flatten().for_each(|(key, value)| told[key] = value.clone());
+            }
+            told
         });
         json!({
             "line": self.descent.ancestors.iter().map(ancestor).collect::<Vec<_>>(),
@@ -146,26 +156,40 @@ impl LineageReport<'_> {
                 .map(|more| format!("{} more", count(more as u64)));
             vec![
                 format!("  @{}:{}", mutation.place.step, mutation.place.rank + 1),
+                self.record.identity(self.tree, mutation.place).name,
                 format!("{} to {}", measure(mutation.before), measure(mutation.after)),
+                mutation.says.clone(),
                 changes.chain(more).collect::<Vec<_>>().join("; "),
             ]
         };
         if !self.mutations.is_empty() {
-            let heading =
-                format!("The mutations that mattered, by {} in {} fresh games:", method.solo_measure(), Trials::GAMES);
+            let heading = format!(
+                "The mutations that mattered, by {} in {} fresh games:",
+                method.solo_measure(),
+                AncestorGames::GAMES
+            );
             sections.push(format!(
                 "{heading}\n{}",
                 table(
-                    [vec!["  child".into(), "parent to child".into(), "weights".into()]]
-                        .into_iter()
-                        .chain(self.mutations.iter().map(row))
+                    [vec![
+                        "  child".into(),
+                        "name".into(),
+                        "parent to child".into(),
+                        "what is new".into(),
+                        "weights".into()
+                    ]]
+                    .into_iter()
+                    .chain(self.mutations.iter().map(row))
                 )
             ));
         } else if self.descent.ancestors.len() > 1 && self.descent.is_complete() {
             sections.push("No single birth on it made a clear gain.".into());
         }
-        let milestones =
-            self.tree.milestones.iter().map(|it| vec![format!("  {} {}", method.step, it.step), it.sentence(method)]);
+        let milestones = self
+            .tree
+            .milestones
+            .iter()
+            .map(|it| vec![format!("  {} {}", method.step, it.step), self.record.tell(self.tree, it)]);
         sections.push(if self.tree.milestones.is_empty() {
             "No milestones yet.".into()
         } else {

@@ -4,6 +4,7 @@ mod bot;
 mod branch;
 mod compare;
 mod completions;
+mod describe;
 mod duel;
 mod eval;
 mod lineage;
@@ -56,6 +57,8 @@ enum Command {
     Branch(branch::BranchCommand),
     /// Show the champion's line of descent, the mutations that mattered, and the milestones
     Lineage(lineage::LineageCommand),
+    /// Say what a player does, in plain words, and draw its card
+    Describe(describe::Describe),
     /// Count how many mutants of a player are broken, worse, alike and better
     Mutants(mutants::MutantsCommand),
     /// Measure a player on fresh games
@@ -107,6 +110,7 @@ fn execute(call: Call) -> Result<()> {
         Command::Resume(command) => command.run(),
         Command::Branch(command) => command.run(),
         Command::Lineage(command) => command.run(),
+        Command::Describe(command) => command.run(),
         Command::Mutants(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Compare(command) => command.run(),

@@ -12,19 +12,18 @@ use crate::{
 const MOST_PAINTERS: usize = 4;
 
 #[derive(Clone, Copy)]
-pub struct Export<Rate> {
+pub struct Export {
     pub size: Size,
-    /// A [`FrameRate`], or a whole number.
-    pub fps: Rate,
+    pub fps: FrameRate,
     pub mute: bool,
     pub no_text: bool,
     /// Every frame with no background, for [`Film::start_numbered`].
     pub transparent: bool,
 }
 
-impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
+impl Export {
     pub fn frames(&self, reel: &Reel) -> u64 {
-        ((reel.seconds() * self.fps.into().per_second()).round() as u64).max(1)
+        ((reel.seconds() * self.fps.per_second()).round() as u64).max(1)
     }
 
     /// Fills `film`, and leaves it to the caller to finish or drop. Returns how many frames it got, which is fewer
@@ -62,11 +61,11 @@ impl<Rate: Into<FrameRate> + Copy> Export<Rate> {
     }
 
     fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {
-        let time = self.fps.into().time_of(number);
+        let time = self.fps.time_of(number);
         // Even a film that is stopped at once has a frame, unless that takes long play.
         let stop = if number == 0 && reel.opens_at_once() { &Stop::default() } else { stop };
         stop.check()?;
-        let events = reel.play(self.fps.into().time_of(number.saturating_sub(1))..time, stop)?;
+        let events = reel.play(self.fps.time_of(number.saturating_sub(1))..time, stop)?;
         let frame = reel.draw(time, self.size);
         soundtrack.listen(time, frame.shot, &events, reel.chimes(frame.shot));
         Ok(frame.scene)

@@ -12,6 +12,7 @@ mod layouts;
 mod level;
 #[cfg(feature = "mp4")]
 mod mp4;
+mod picture;
 mod raster;
 mod reel;
 mod script;
@@ -26,6 +27,7 @@ pub use encoder::{Container, Film, Size};
 pub use export::Export;
 pub use frame_rate::FrameRate;
 pub use layouts::{Direction, FilmLayout};
+pub use picture::save_picture;
 pub use raster::Raster;
 pub use reel::Reel;
 pub use script::Script;

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    base::{Error, Seed, Stop, files, names::Choice},
+    base::{Error, Seed, Stop, files},
     lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
     play::EventKind,
     scene::{Rect, vec2},
@@ -76,7 +76,7 @@ fn a_shot_that_needs_long_play_can_be_stopped_before_its_first_frame() {
         let shot = format!(r#"(view: "well", of: ["dt20"], seconds: 2, {field}: 9000000)"#);
         let mut reel = read(&format!(r#"(kind: "film", shots: [{shot}])"#)).unwrap();
         let export =
-            Export { size: Size::new(64, 48).unwrap(), fps: 30, mute: true, no_text: false, transparent: false };
+            Export { size: Size::new(64, 48).unwrap(), fps: 30.into(), mute: true, no_text: false, transparent: false };
         let mut film = Film::start(&desk.path().join("film.gif"), export.size, 30).unwrap();
         assert_eq!(export.shoot(&mut reel, &mut film, &stop, drop), frames, "{field}");
     }
@@ -248,7 +248,7 @@ fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
     assert!(with_figures.len() >= 4 && with_figures.iter().any(|shot| shot.rules.is_some()));
     for shot in with_figures {
         assert!(shot.caption.contains("in 200 new games"), "{}", shot.caption);
-        let (actors, _) = script.cast().actors(shot).unwrap();
+        let (actors, _) = script.cast().actors(shot, &Stop::default()).unwrap();
         assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
     }
 }

@@ -1,26 +1,22 @@
 //! Runs, their history, measurements and studies. Each folder uses only those before it: `history`, `run`, `measure`,
-//! `study`.
+//! `study`, `playback`.
 
-mod contest;
-mod generation_playback;
 mod history;
 mod measure;
 mod openable;
-mod round;
+mod playback;
 mod run;
 pub mod study;
 #[cfg(test)]
 mod tests;
-mod watching;
 
-pub use contest::{PlayedGame, PlayedGeneration, Still};
-pub use generation_playback::{GenerationPlayback, Phase};
 pub use history::Leader;
 pub use measure::{
-    Comparison, Evaluation, Fate, League, LinesPerLoss, Measure, MutantBatch, Probe, genes_like, landscape, splitting,
-    statistics,
+    Comparison, Contrast, Description, Evaluation, Fate, League, LinesPerLoss, Measure, MutantBatch, Probe, Relation,
+    ShownMutant, StoryLine, genes_like, landscape, splitting, statistics,
 };
-pub use openable::{Openable, RunAddress, find_player, takes_others_rules};
+pub use openable::{Openable, RunAddress, find_in_run, find_named_player, find_player, takes_others_rules};
+pub use playback::{GenerationPlayback, Phase, PlayedGame, PlayedGeneration, Still};
 pub use run::{
     Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, LastStep, METRICS,
     PRESETS, Row, Run, RunRecord, Schedule, SliderMove, Trainer, TrainerStatus, add_preset, branch_names, branches_of,
@@ -34,6 +30,6 @@ pub mod lineage {
     pub use super::history::HUES;
     pub use super::{
         history::{Genealogy, Generation, Lineage, Milestone, MilestoneKind, Place, Population, TreeNode},
-        measure::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes},
+        measure::{Ancestor, AncestorGames, Descent, KeyMutation, WeightHistory, gene_changes},
     };
 }

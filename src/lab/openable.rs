@@ -17,6 +17,7 @@ use crate::{
         files::{Source, looks_like_path},
         names,
     },
+    behaviour::Identity,
     bot::Outside,
     game::{DuelReplay, RULES, Replay, Rules},
     learn::VALIDATION_EVERY,
@@ -61,7 +62,7 @@ impl Openable {
         let prefixed =
             PLAYERS.prefixed(name).is_some() || Outside::named(name).is_some() || LookAhead::named(name).is_some();
         if PLAYERS.built_in(name).is_ok() || RunAddress::parse(name).is_some() || prefixed {
-            return find_player(name).map(Self::Player);
+            return find_named_player(name).map(Self::Player);
         }
         if let Ok(source) = RULES.built_in(name) {
             return source.parse().map(Self::Rules);
@@ -152,6 +153,38 @@ pub fn takes_others_rules(name: &str) -> bool {
             .is_ok_and(|built_in| PLAYERS.find(name).is_ok_and(|found| found.text == built_in.text))
     };
     Outside::named(name).is_some() || (!holds_run(Path::new(name)) && REFERENCE_PLAYERS.iter().any(is_found))
+}
+
+/// The run that the player of this name is of, if any, and its place there.
+pub fn find_in_run(name: &str) -> Result<Option<(RunRecord, Lineage, Place)>> {
+    let address = RunAddress::parse(name);
+    let folder = address.as_ref().map_or(Path::new(name), |address| address.folder);
+    if PLAYERS.prefixed(name).is_some() || !folder.join(CHECKPOINT).is_file() {
+        return Ok(None);
+    }
+    let record = RunRecord::read(folder)?;
+    let rank = |address: &RunAddress| address.rank.unwrap_or("1").parse::<u32>().ok()?.checked_sub(1);
+    let place = match &address {
+        Some(address) => {
+            rank(address).zip(Some(address.players_step(&record)?)).map(|(rank, step)| Place { step, rank })
+        }
+        None => record.champions_place(),
+    };
+    // A damaged history costs only the family.
+    let lineage = Lineage::read(&record).unwrap_or_default();
+    Ok(place.map(|place| (record, lineage, place)))
+}
+
+/// As [`find_player`], and with its name, for which a run's history may have to be read.
+pub fn find_named_player(name: &str) -> Result<SavedPlayer> {
+    let mut saved = find_player(name)?;
+    if let Some((record, lineage, place)) = find_in_run(name)? {
+        Identity { name: saved.name, family: saved.family } = record.identity(&lineage.tree, place);
+    } else if saved.name.is_empty() && !Path::new(name).exists() {
+        saved.name = name.trim_start_matches("players/").into();
+        saved.family = PLAYERS.names().position(|known| known == saved.name).map_or(0, |index| index as u32 + 1);
+    }
+    Ok(saved)
 }
 
 fn champion(folder: &Path) -> Result<SavedPlayer> {

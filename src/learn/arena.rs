@@ -76,8 +76,8 @@ impl Arena<'_> {
         players.iter().try_for_each(|player| player.check(self.rules))?;
         let individual = |(index, player)| Individual::newborn(Id { step: self.step, index }, player, Vec::new());
         let individuals = players.into_iter().enumerate().map(individual);
-        let trial = population::trial(self);
-        Ok(Snapshot::of_population(population::rank(self, &trial, individuals.collect())?, trial))
+        let judging = population::judging_of(self);
+        Ok(Snapshot::of_population(population::rank(self, &judging, individuals.collect())?, judging))
     }
 
     /// This step's seed for one purpose. Take a child of it for each individual or game.
@@ -92,12 +92,18 @@ impl Arena<'_> {
     }
 
     /// Plays `count` games, one for each child of `seed`, on all threads.
-    pub(crate) fn play(&self, player: &dyn Player, trial: &Judging, seed: Seed, count: u64) -> Result<Vec<GameRecord>> {
-        let rules = trial.rules(self.rules);
-        let games = Games { rules: &rules, cap: trial.cap, seed, stop: self.stop };
+    pub(crate) fn play(
+        &self,
+        player: &dyn Player,
+        judging: &Judging,
+        seed: Seed,
+        count: u64,
+    ) -> Result<Vec<GameRecord>> {
+        let rules = judging.rules(self.rules);
+        let games = Games { rules: &rules, cap: judging.cap, seed, stop: self.stop };
         let played = games.numbers(count).map(|number| games.play(player, number));
         let records =
-            played.inspect(|game| self.count(game, trial.cap)).map(|game| GameRecord::of(&game, trial)).collect();
+            played.inspect(|game| self.count(game, judging.cap)).map(|game| GameRecord::of(&game, judging)).collect();
         self.stop.check().map(|()| records)
     }
 }

@@ -17,7 +17,7 @@ pub struct Snapshot {
     /// Best first, so the first is the leader. A learner with no population gives its one player.
     pub(crate) individuals: Arc<[Individual]>,
     /// How the individuals' games were judged, and how the leader is to be validated.
-    pub(crate) trial: Judging,
+    pub(crate) judging: Judging,
     /// Each individual's fitness, or with no population, each game's result. Never empty.
     pub(crate) scores: Vec<f64>,
     /// The games played in this step.
@@ -50,17 +50,17 @@ impl Snapshot {
 
 impl Snapshot {
     /// Of a learner with no population, whose player explored or changed during the games that gave `scores`.
-    pub(crate) fn of_one(step: u64, player: Arc<dyn Player>, trial: Judging, scores: Vec<f64>, pieces: u64) -> Self {
+    pub(crate) fn of_one(step: u64, player: Arc<dyn Player>, judging: Judging, scores: Vec<f64>, pieces: u64) -> Self {
         let fitness = scores.iter().sum::<f64>() / scores.len() as f64;
         let individual = Individual { fitness, ..Individual::newborn(Id { step, index: 0 }, player, Vec::new()) };
-        Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([individual]), trial) }
+        Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([individual]), judging) }
     }
 
     /// Of a population that has played its games, ranked best first.
-    pub(crate) fn of_population(individuals: Arc<[Individual]>, trial: Judging) -> Self {
+    pub(crate) fn of_population(individuals: Arc<[Individual]>, judging: Judging) -> Self {
         let games = || individuals.iter().flat_map(|individual| &individual.games);
         Self {
-            trial,
+            judging,
             scores: individuals.iter().map(|individual| individual.fitness).collect(),
             games: games().count() as u64,
             pieces: games().map(|game| game.pieces).fold(0, u64::saturating_add),
@@ -133,9 +133,9 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
-    pub fn of(game: &Game, trial: &Judging) -> Self {
+    pub fn of(game: &Game, judging: &Judging) -> Self {
         let Tally { pieces, lines, fours, .. } = game.tally;
-        Self { seed: game.seed(), fitness: trial.fitness.of(game), pieces, lines, fours }
+        Self { seed: game.seed(), fitness: judging.fitness.of(game), pieces, lines, fours }
     }
 
     pub fn mean_fitness(games: &[Self]) -> f64 {

@@ -35,6 +35,11 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
 pub struct SavedPlayer {
     #[serde(default)]
     format: Format,
+    /// Its invented name, and the family that gives it its colour, if it was born in a run.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub family: u32,
     #[serde(default)]
     pub about: String,
     #[serde(deserialize_with = "name_or_rules")]
@@ -42,9 +47,13 @@ pub struct SavedPlayer {
     pub player: Arc<dyn Player>,
 }
 
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
 impl SavedPlayer {
     pub fn new(about: String, rules: Rules, player: Arc<dyn Player>) -> Self {
-        Self { format: Format, about, rules, player }
+        Self { format: Format, name: String::new(), family: 0, about, rules, player }
     }
 
     pub fn parse(source: &Source) -> Result<Self> {

@@ -3,6 +3,7 @@
 pub mod chart;
 mod chart_data;
 pub mod diagrams;
+pub mod face;
 mod group;
 mod labels;
 mod names;

@@ -7,6 +7,8 @@ use crate::game::Move;
 pub enum Name {
     /// By its place among the games that a view was given.
     Well(usize),
+    /// By its player's place among those that a view was given.
+    Face(usize),
     /// A player's or a learner's workings.
     Diagram,
     Chart,

@@ -82,13 +82,13 @@ fn spare(index: usize) -> Colour {
 
 /// As many as `lab::lineage::HUES`, by which living families keep their colours apart.
 pub const FAMILIES: [u32; 12] = [
-    0x818cf8, 0xfacc15, 0x60a5fa, 0xf87171, 0x5eead4, 0xe879f9, 0xa3e635, 0xfb923c, 0x38bdf8, 0xf472b6, 0x4ade80,
-    0xc084fc,
+    0x818cf8, 0x60a5fa, 0xf472b6, 0xfacc15, 0x4ade80, 0xfb923c, 0xc084fc, 0x5eead4, 0xf87171, 0xa3e635, 0xe879f9,
+    0x38bdf8,
 ];
 
-/// Family 0 is grey: its players are in no family yet.
+/// Family 0, which has discovered nothing, is grey.
 pub fn family(family: u32) -> Colour {
-    Colour::hex(if family == 0 { 0x566178 } else { FAMILIES[family as usize % FAMILIES.len()] })
+    Colour::hex(if family == 0 { 0x9aa7bd } else { FAMILIES[family as usize % FAMILIES.len()] })
 }
 
 /// From dark at 0 to bright at 1, in even steps of lightness.

@@ -11,6 +11,7 @@ use crate::{
         Error, Result, Stop,
         names::{self, Choice},
     },
+    behaviour::{HABITS, Habit, Profile},
     choices,
     lab::{Curves, History, Row, lineage::Milestone},
     learn::Method,
@@ -118,11 +119,16 @@ impl ChartOptions {
 }
 
 impl Chart {
+    pub fn title_of(method: &Method, options: ChartOptions) -> String {
+        let column = options.column.and_then(|column| method.columns.get(column));
+        names::title(column.unwrap_or(&method.measure))
+            + if method.lower_is_better && column.is_none() { " (lower is better)" } else { "" }
+    }
+
     pub fn of_run(Curves { method, history, benchmark, captions }: Curves, options: ChartOptions) -> Self {
         let column = options.column.and_then(|column| method.columns.get(column));
         let mut chart = Self {
-            title: names::title(column.unwrap_or(&method.measure))
-                + if method.lower_is_better && column.is_none() { " (lower is better)" } else { "" },
+            title: Self::title_of(method, options),
             x_name: if options.axis == Axis::Steps { method.step } else { options.axis.name() }.into(),
             log: options.log,
             ..Self::default()
@@ -162,6 +168,26 @@ impl Chart {
             }
         }
         chart
+    }
+
+    /// How the habits of a run's leaders have changed. `leaders` has the step and the profile of each.
+    pub fn of_habits(method: &Method, leaders: &[(u64, Profile)]) -> Self {
+        let series = |(index, habit): (usize, &Habit)| Series {
+            name: habit.way(habit.good_side).into(),
+            colour: theme::case(index),
+            width: 1.8,
+            points: leaders
+                .iter()
+                .map(|(step, it)| [*step as f64, f64::from(it.0[index] * habit.good_side) + 0.0])
+                .collect(),
+        };
+        Self {
+            title: "Habits of the leaders: +1 is always, 0 is by chance, -1 is never".into(),
+            x_name: method.step.into(),
+            series: HABITS.iter().enumerate().map(series).collect(),
+            heights: Some((-1.0, 1.0)),
+            ..Self::default()
+        }
     }
 
     /// Adds another run's best and mean, to compare with.

@@ -1,13 +1,31 @@
 //! One file a view: what it needs from the lab, and its scene at any time and size.
 //!
 //! A film knows a view by [`View`] alone. The window has live games of its own, and draws them with the same files'
-//! `draw` functions. `columns` and `previews` are so far only in the window.
+//! `draw` functions. `card`, `columns` and `previews` are in no film, and `crowd` is a part of `generation`.
 
+pub mod card;
+pub mod chart;
 pub mod columns;
+pub mod comparison;
+pub mod crowd;
+pub mod generation;
+pub mod lab;
+pub mod landscape;
+pub mod learner;
+pub mod mutation;
+pub mod network;
 pub mod previews;
+pub mod race;
 pub mod shot;
+pub mod sliders;
 #[cfg(test)]
 mod tests;
+pub mod title;
+pub mod tree;
+pub mod versus;
+pub mod wall;
+pub mod well;
+pub mod why;
 
 use std::ops::Range;
 
@@ -50,10 +68,10 @@ pub struct About {
     pub small_print: bool,
 }
 
-/// Declares each view's module, and its [`ViewKind`] with the name that scripts use.
+/// Gives each view its [`ViewKind`] with the name that scripts use.
 macro_rules! views {
     ($($(#[$meta:meta])* $kind:ident = $name:literal in $module:ident::$view:ident,)+) => {
-        $(pub mod $module;)+
+
 
         choices! {
             #[derive(Default)]

@@ -1,4 +1,4 @@
-//! A parent beside its child, and the weight that changed most.
+//! A parent beside its child, and what the child does differently.
 
 use std::ops::Range;
 
@@ -7,7 +7,9 @@ use super::{
     shot::{CAPTION, Cast, Field, Lanes, Moment, Notes, Shot},
 };
 use crate::{
+    base::numbers::counted,
     base::{Error, Result, Stop},
+    behaviour::Habits,
     lab::lineage::gene_changes,
     play::Event,
     scene::{Font, Rect, Scene, Style, theme, vec2},
@@ -15,14 +17,14 @@ use crate::{
 
 pub struct MutationView {
     lanes: Lanes,
-    /// The name of the weight, and its old and new values. `None` if the two are not parent and child.
+    /// What is new in the child, and how many weights it took. `None` if the two are not parent and child.
     change: Option<(String, String)>,
 }
 
 impl View for MutationView {
     fn about() -> About {
         About {
-            text: "A parent beside its child, and the weight that changed most",
+            text: "A parent beside its child, and what the child does differently",
             fields: Field::SOLO_GAMES,
             small_print: false,
         }
@@ -30,7 +32,7 @@ impl View for MutationView {
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
         let actors;
-        (actors, notes.rules) = cast.actors(shot)?;
+        (actors, notes.rules) = cast.actors(shot, stop)?;
         let players: Vec<_> = actors.iter().map(|actor| actor.playback.player()).collect();
         let [Some(parent), Some(child)] = players[..] else {
             return Err(Error::input("a mutation is of two players: the parent, then the child"));
@@ -40,9 +42,11 @@ impl View for MutationView {
             let warning =
                 "no run's history has these two as parent and child, so they are filmed with no change of weights";
             notes.warnings.push(warning.into());
-        } else if let [largest, others @ ..] = &gene_changes(&**parent, &**child, &actors[1].playback.rules)[..] {
-            let lead_in = if others.is_empty() { "" } else { "Most of all, " };
-            change = Some((format!("{lead_in}{}", largest.name), format!("{:+.2} → {:+.2}", largest.old, largest.new)));
+        } else {
+            let rules = &actors[1].playback.rules;
+            let news = Habits::of(child, rules, stop)?.news_since(&*Habits::of(parent, rules, stop)?);
+            let weights = counted(gene_changes(&**parent, &**child, rules).len() as u64, "weight");
+            change = Some((news, format!("{weights} changed, at random.")));
         }
         Ok(Self { lanes: Lanes::new(actors, shot, notes, stop)?, change })
     }
@@ -54,9 +58,9 @@ impl View for MutationView {
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         race::draw_with_words(scene, room, &self.lanes, |scene, room| {
             let mut words = moment.words(scene, room);
-            if let Some((name, values)) = &self.change {
-                words.add_apart(scene, name, CAPTION.coloured(theme::TEXT), vec2(room.x, 32.0));
-                words.add(scene, values, Style::new(Font::Mono, 20.0, theme::GOAL), vec2(room.x, 20.0));
+            if let Some((news, weights)) = &self.change {
+                words.add(scene, weights, CAPTION, vec2(room.x, 32.0));
+                words.add(scene, news, Style::new(Font::Bold, 18.0, theme::GOAL), vec2(room.x, 44.0));
             }
             words
         });

@@ -1,11 +1,15 @@
 //! What a slider would do: to mutants, to who has children, and to the ranking.
 
+use super::crowd::{huddle, ring};
 use crate::{
     base::{
         names::Choice,
         numbers::{count, measure},
     },
+    behaviour::Looks,
+    lab::ShownMutant,
     lab::{Fate, MutantBatch},
+    scene::face::{Face, Mood},
     scene::{Align2, Colour, Font, Name, Rect, Scale, Scene, Shape, Stroke, Style, Vec2, pos2, split, theme, vec2},
 };
 
@@ -15,26 +19,20 @@ fn colour(fate: Fate) -> Colour {
     [theme::ALERT, theme::NEGATIVE, Colour::hex(0x566178), theme::ACCENT][fate as usize]
 }
 
-/// A dot for each mutant, from worst to best.
-pub fn draw_mutants(scene: &mut Scene, room: Rect, batch: &MutantBatch) {
+/// The faces of a `sample` of the mutants, from best to worst, over the shares of all of them.
+pub fn draw_mutants(scene: &mut Scene, room: Rect, batch: &MutantBatch, sample: &[ShownMutant], family: u32) {
     let (area, foot) = room.split_top_bottom_at_y(room.bottom() - FOOT);
-    let rows = (batch.size as f32 / area.aspect_ratio()).sqrt().round().clamp(1.0, batch.size as f32) as usize;
-    let pitch = area.size() / vec2(batch.size.div_ceil(rows) as f32, rows as f32);
-    let mut order: Vec<usize> = (0..batch.scores.len()).collect();
-    order.sort_by(|&a, &b| batch.scores[a].fitness.total_cmp(&batch.scores[b].fitness));
     let mut pointed = None;
-    for place in 0..batch.size {
-        let cell = Rect::from_min_size(area.min + vec2((place / rows) as f32, (place % rows) as f32) * pitch, pitch);
-        let number = order.get(place).copied();
-        let lit = number.filter(|&number| scene.name(Name::Mutant(number), cell));
-        let fill = number.map_or(theme::BACKGROUND, |number| colour(batch.fate(number)));
-        scene.circle(
-            cell.center(),
-            pitch.min_elem() * 0.42,
-            if lit.is_some() { theme::TEXT } else { fill },
-            Stroke::NONE,
-        );
-        pointed = pointed.or(lit);
+    for (mutant, place) in sample.iter().zip(huddle(area, sample.len(), 40.0)) {
+        let fate = batch.fate(mutant.number);
+        let mood = [Mood::Lost, Mood::Worried, Mood::Calm, Mood::Glad][fate as usize];
+        let (face, mark) = place.split_top_bottom_at_y(place.bottom() - 3.0);
+        Face { mood, ..Face::of(Looks { profile: mutant.profile, family }) }.draw(scene, face);
+        scene.fill(mark.with_min_y(mark.top() + 1.0).shrink2(vec2(place.width() * 0.2, 0.0)), 1.0, colour(fate));
+        if scene.name(Name::Mutant(mutant.number), place) {
+            ring(scene, place, theme::TEXT);
+            pointed = Some(mutant);
+        }
     }
     let rules = ["under 25 %", "from 25 % to 95 %", "from 95 % to 105 %", "over 105 %"];
     for ((&fate, place), rule) in Fate::ALL.iter().zip(split(foot, true, 0.0, &[1.0; 4])).zip(rules) {
@@ -47,9 +45,10 @@ pub fn draw_mutants(scene: &mut Scene, room: Rect, batch: &MutantBatch) {
             format!("Fitness {rule} of the parent's, in the same games.\nIf that is negative, a change counts as a share of its size.")
         });
     }
-    let Some(number) = pointed else { return };
-    let [mutant, parent] = [batch.scores[number], batch.parents_score].map(|score| measure(score.fitness));
-    scene.tip = Some(format!("fitness {mutant}, against its parent's {parent}\nClick to watch them side by side."));
+    let Some(ShownMutant { number, news, .. }) = pointed else { return };
+    let [mutant, parent] = [batch.scores[*number], batch.parents_score].map(|score| measure(score.fitness));
+    scene.tip =
+        Some(format!("{news}\nFitness {mutant}, against its parent's {parent}\nClick to watch them side by side."));
 }
 
 /// A bar for each rank, or for each run of ranks if they are many.

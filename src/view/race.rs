@@ -44,7 +44,7 @@ impl View for RaceView {
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
         let actors;
-        (actors, notes.rules) = cast.actors(shot)?;
+        (actors, notes.rules) = cast.actors(shot, stop)?;
         require!((2..=MOST_RACERS).contains(&actors.len()), "a race takes two to five players, not {}", actors.len());
         Lanes::new(actors, shot, notes, stop).map(Self)
     }
@@ -104,7 +104,10 @@ fn draw_in(scene: &mut Scene, places: &[Rect], lanes: &[Lane]) {
         Paragraph::cut(scene, &actors[lane].title, style, vec2(places[lane].width(), 27.0))
     };
     let titles: Vec<Paragraph> = (0..lanes.len()).map(title).collect();
-    let head = titles.iter().map(|title| title.size().y + 6.0).fold(0.0, f32::max);
+    let words = titles.iter().map(|title| title.size().y + 6.0).fold(0.0, f32::max);
+    let has_faces = actors.iter().any(|actor| actor.looks.is_some());
+    let face = if has_faces { (places[0].height() * 0.1).clamp(20.0, 44.0) } else { 0.0 };
+    let head = words + face;
     let foot = RESULT + if is_judged { DETAIL } else { 0.0 };
 
     for (lane, ((Actor { playback, .. }, steered), place)) in lanes.iter().zip(places).enumerate() {
@@ -120,6 +123,8 @@ fn draw_in(scene: &mut Scene, places: &[Rect], lanes: &[Lane]) {
         let column = Rect::from_center_size(around.center(), vec2(2.0 * half, around.height()));
         let above = if titles[lane].size().x <= column.width() { column } else { *place };
         titles[lane].draw(scene, above.with_max_y(around.top() - 5.0), Align2::CENTER_BOTTOM);
+        let over = Rect::from_center_size(around.center_top() - vec2(0.0, words + face / 2.0), Vec2::splat(face - 2.0));
+        well::draw_face(scene, over, actors[lane], lane);
         let below = column.with_min_y(around.bottom() + 7.0).with_max_y(around.bottom() + RESULT);
         if is_judged {
             if frame.piece.is_none() {

@@ -1,6 +1,6 @@
 //! The family tree, from single births to the shares of whole families, and the weights along one line of it.
 
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use emath::remap;
 
@@ -10,9 +10,12 @@ use super::{
 };
 use crate::{
     base::{Result, Stop, numbers::count},
+    behaviour::{Identity, Looks},
+    lab::RunRecord,
     lab::lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory},
     play::{Event, EventKind},
     require,
+    scene::face::Face,
     scene::{Align2, Colour, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, pos2, theme, vec2},
 };
 
@@ -20,10 +23,15 @@ use crate::{
 const MOST_BIRTHS: f64 = 12_000.0;
 const NARROWEST_GENERATION: f32 = 4.0;
 
+/// The newest are shown, each with a face this large.
+const MOST_DISCOVERERS: usize = 24;
+const FACE: f32 = 26.0;
+
 /// A film's units are larger than the window's, for which the tree's lines and dots are sized.
 const FILM_SCALE: f32 = 0.6;
 
 pub struct TreeView {
+    record: Arc<RunRecord>,
     tree: Genealogy,
     steps: Range<f64>,
     champion: Option<Place>,
@@ -40,7 +48,7 @@ impl View for TreeView {
         lineage.require_step(&record, to)?;
         require!(lineage.tree.has_descent(), "this run's players have no parents, so it has no tree");
         let steps = shot.from.unwrap_or(0).min(to.saturating_sub(1)) as f64..to as f64;
-        Ok(Self { tree: lineage.tree, steps, champion: record.champions_place() })
+        Ok(Self { tree: lineage.tree, steps, champion: record.champions_place(), record })
     }
 
     fn play(&mut self, times: Range<f64>, seconds: f64, _: &Stop) -> Result<Vec<Event>> {
@@ -60,6 +68,7 @@ impl View for TreeView {
             opacity: 1.0,
         };
         scene.group(placing, |scene| layout.draw_until(scene, self.champion, reached.ceil() as u64));
+        TreeLayout { room: area.shrink(3.0), ..layout }.draw_discoverers(scene, &self.record, reached as u64);
         let text = format!("generation {}", count(reached as u64));
         let style = scene.legible(theme::FIGURE.sized(12.0));
         let half = style.measure(&text).x / 2.0;
@@ -179,6 +188,40 @@ impl TreeLayout<'_> {
             points.windows(2).for_each(|pair| link(scene, pair[1], pair[0], Stroke::new(2.2, theme::TEXT)));
         } else {
             scene.line(points, Stroke::new(1.2, theme::TEXT));
+        }
+    }
+
+    /// Each one up to the step `last`, with its face and, where there is room, its name and what it found.
+    pub fn draw_discoverers(&self, scene: &mut Scene, record: &RunRecord, last: u64) {
+        let milestones = self.tree.milestones.iter().filter(|milestone| milestone.step <= last);
+        let found = milestones.filter_map(|it| Some((it, it.discovery?, self.position(it.place())?)));
+        let found: Vec<_> = found.filter(|(.., at)| self.room.expand(1.0).contains(*at)).collect();
+        for &(milestone, discovery, at) in &found[found.len().saturating_sub(MOST_DISCOVERERS)..] {
+            let Identity { name, family } = record.identity(self.tree, milestone.place());
+            let place = Rect::from_center_size(self.room.shrink(FACE / 2.0).clamp(at), Vec2::splat(FACE));
+            scene.fill(place.expand(2.0), 7.0, theme::BACKGROUND.faded(0.85));
+            Face::of(Looks { profile: discovery.profile, family }).draw(scene, place);
+            let style = scene.legible(theme::CAPTION.coloured(theme::family(family)));
+            let text = format!("{name} {}", discovery.change.phrase());
+            let sides = [(1.0, Align2::LEFT_CENTER), (-1.0, Align2::RIGHT_CENTER)];
+            let spots = [0.0, 1.0, -1.0, 2.0, -2.0].into_iter().flat_map(|line| {
+                sides.map(|(side, align)| {
+                    align.anchor_size(
+                        place.center() + vec2(side * FACE * 0.62, line * FACE),
+                        style.measure(&text) + vec2(8.0, 0.0),
+                    )
+                })
+            });
+            let is_free = |plate: &Rect| {
+                let covers_a_face = found
+                    .iter()
+                    .any(|(other, _, at)| other.step != milestone.step && plate.expand(FACE / 2.0).contains(*at));
+                self.room.contains_rect(*plate) && scene.is_clear(plate.expand(2.0)) && !covers_a_face
+            };
+            if let Some(plate) = spots.into_iter().find(is_free) {
+                scene.fill(plate, 4.0, theme::BACKGROUND.faded(0.85));
+                scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
+            }
         }
     }
 

@@ -13,9 +13,11 @@ use crate::{
         Result, Stop,
         numbers::{count, counted},
     },
+    behaviour::Looks,
     diagram::Diagram,
     game::DuelResult,
     play::{DuelPlayback, Event, Timeline, WellFrame},
+    scene::face::{Face, Mood},
     scene::{
         Align2, Colour, Font, Name, Rect, Scene, Stroke, Style, diagrams, split, stage::draw_queue, theme, vec2,
         well::Grid,
@@ -34,6 +36,7 @@ const FOOT: f32 = 34.0;
 /// The shot's `from` and `to` count the left side's pieces. With `until`, it hurries on to the end.
 pub struct VersusView {
     duel: DuelPlayback,
+    looks: [Option<Looks>; 2],
     /// In ticks.
     tempo: Tempo,
 }
@@ -60,7 +63,7 @@ impl View for VersusView {
         notes.rules = cast.whose_duel_rules(shot)?;
         notes.summary = Some(duel.names.join(" against "));
         notes.seconds = Some(tempo.seconds);
-        Ok(Self { duel, tempo })
+        Ok(Self { duel, looks: cast.duel_looks(shot, stop)?, tempo })
     }
 
     fn play(&mut self, times: Range<f64>, _: f64, stop: &Stop) -> Result<Vec<Event>> {
@@ -69,9 +72,9 @@ impl View for VersusView {
     }
 
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
-        let Self { duel, tempo } = self;
+        let Self { duel, looks, tempo } = self;
         let room = moment.below_words(scene, room);
-        DuelScene::of(duel).draw(scene, room);
+        DuelScene { looks: *looks, ..DuelScene::of(duel) }.draw(scene, room);
         let speed = (tempo.position(moment.time + 0.01) - duel.tick) * duel.versus().seconds(1) / 0.01;
         if speed >= 1.5 && duel.result_at(duel.tick).is_none() {
             scene.annotate(room, room.right_top(), Align2::RIGHT_TOP, &format!("{speed:.0}×"), CAPTION.sized(12.0));
@@ -88,11 +91,12 @@ pub struct DuelScene<'a> {
     pub views: Option<[&'a Diagram; 2]>,
     /// The games that each has won so far in a match.
     pub score: Option<[u32; 2]>,
+    pub looks: [Option<Looks>; 2],
 }
 
 impl<'a> DuelScene<'a> {
     pub fn of(duel: &'a DuelPlayback) -> Self {
-        Self { duel, frames: [None, None], views: None, score: None }
+        Self { duel, frames: [None, None], views: None, score: None, looks: [None; 2] }
     }
 
     pub fn draw(&self, scene: &mut Scene, room: Rect) -> [Grid; 2] {
@@ -132,7 +136,14 @@ impl<'a> DuelScene<'a> {
             };
             let align = [Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM][side];
             let style = theme::HEADING.sized(text + 2.0).coloured(SIDES[side]);
-            scene.title(beside(score, both.top() - HEAD, HEAD - 4.0), align, &self.duel.names[side], style);
+            let mut name = beside(score, both.top() - HEAD, HEAD - 4.0);
+            if let Some(looks) = self.looks[side] {
+                let square = align.align_size_within_rect(vec2(name.height(), name.height()), name);
+                name = beside(square, name.top(), name.height());
+                let square = Face { mood: self.mood(side), ..Face::of(looks) }.draw(scene, square);
+                scene.name(Name::Face(side), square);
+            }
+            scene.title(name, align, &self.duel.names[side], style);
             let tally = self.duel.game_at(side, self.duel.tick).tally;
             let style = Style::new(Font::Mono, text + 2.0, theme::TEXT);
             scene.label(
@@ -150,6 +161,14 @@ impl<'a> DuelScene<'a> {
             self.draw_attacks(scene, room, side, &grids, text);
         }
         grids
+    }
+
+    fn mood(&self, side: usize) -> Mood {
+        let DuelPlayback { rules, tick, .. } = self.duel;
+        let result = self.duel.result_at(*tick);
+        let is_glad = result == Some(DuelResult::WonBy(side)) || self.duel.frame(side, *tick).clearing.is_some();
+        let height = self.duel.game_at(side, *tick).well.top() as f32 / f32::from(rules.height);
+        Mood::of(result == Some(DuelResult::WonBy(1 - side)), is_glad, height)
     }
 
     fn end(&self) -> f64 {

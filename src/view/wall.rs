@@ -52,7 +52,7 @@ impl View for WallView {
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
         let actors;
-        (actors, notes.rules) = cast.actors(shot)?;
+        (actors, notes.rules) = cast.actors(shot, stop)?;
         let is_a_run = |name: &&String| holds_run(Path::new(&cast.in_full(name))) && shot.of != [CHAMPION];
         let games;
         (notes.heading, games) = match (&actors[..], cast.names(shot)?.first().filter(is_a_run)) {
@@ -60,7 +60,7 @@ impl View for WallView {
                 let seed = shot.game.or(cast.seed).or(cast.given_rules(shot).map(|_| Seed(0)));
                 of_run(&cast.run(run)?.0, &actor.playback.rules, seed, stop)?
             }
-            ([Actor { title, playback }], None) if let Some(player) = playback.player() => {
+            ([Actor { title, playback, .. }], None) if let Some(player) = playback.player() => {
                 let seed = shot.game.or(cast.seed).unwrap_or(Seed(0));
                 let game = |index: u64| {
                     (
@@ -110,10 +110,11 @@ fn of_run(record: &RunRecord, rules: &Rules, seed: Option<Seed>, stop: &Stop) ->
         Ok((actor, Label::Number(number)))
     };
     let step = record.progress.step;
-    if let Some(Snapshot { individuals, trial, .. }) = record.snapshot(stop)?.filter(|last| last.individuals.len() > 1)
+    if let Some(Snapshot { individuals, judging, .. }) =
+        record.snapshot(stop)?.filter(|last| last.individuals.len() > 1)
     {
         let shown = spread(individuals.len(), PLACES).map(|rank| &individuals[rank]);
-        let games = shown.map(|it| game(&Leader { step, individual: it.clone(), trial }, it.fitness));
+        let games = shown.map(|it| game(&Leader { step, individual: it.clone(), judging }, it.fitness));
         return Ok((format!("{}, from best to worst", record.step_title(step)), games.collect::<Result<_>>()?));
     }
     let leaders: Vec<_> = record.progress.leaders.all().iter().filter(|leader| leader.step <= step).collect();

@@ -9,13 +9,20 @@ use super::{
 use crate::{
     base::{Result, Stop, numbers::count},
     game::{Overflow, Status},
+    play::Actor,
     play::{Event, Playback},
     scene::{Align2, Colour, Font, Name, Rect, Scene, Style, split, stage::draw_queue, theme, vec2, well::Grid},
+    scene::{
+        Vec2,
+        face::{Face, Mood},
+    },
 };
 
 const QUEUE: f32 = 46.0;
 /// The room for the count of lines, where it stands beside the well.
 const COUNTER: f32 = 84.0;
+
+const FACE: f32 = 58.0;
 
 pub struct WellView(Lanes);
 
@@ -51,6 +58,17 @@ impl View for WellView {
             scene.label(beside.with_max_y(beside.bottom() - 19.0), Align2::LEFT_BOTTOM, &figure, counter);
             grid
         };
+        let beside = if is_wide(room) {
+            Rect::from_min_max(
+                grid.frame().left_bottom() - vec2(FACE + 10.0, FACE),
+                grid.frame().left_bottom() - vec2(10.0, 0.0),
+            )
+        } else {
+            Rect::from_min_size(grid.frame().right_bottom() + vec2(10.0, -62.0 - FACE), Vec2::splat(FACE))
+        };
+        if let Some(actor) = self.0.actors().next().filter(|_| room.contains_rect(beside) && scene.is_clear(beside)) {
+            draw_face(scene, beside, actor, 0);
+        }
         if queue > 0.0 {
             let size = vec2(queue - 6.0, grid.rect.height() - 60.0);
             let column = Rect::from_min_size(grid.frame().right_top() + vec2(6.0, 0.0), size);
@@ -84,4 +102,19 @@ pub(super) fn draw(scene: &mut Scene, room: Rect, playback: &Playback, align: Al
     grid.draw(scene, &playback.rules, &playback.frame(), border(playback));
     scene.name(Name::Well(0), grid.frame());
     grid
+}
+
+/// How a player feels about its game as it stands.
+pub fn mood(playback: &Playback) -> Mood {
+    let game = playback.game();
+    let height = game.well.top() as f32 / f32::from(playback.rules.height);
+    Mood::of(playback.cap().lost(game), playback.frame().clearing.is_some(), height)
+}
+
+/// If its looks are known.
+pub(super) fn draw_face(scene: &mut Scene, room: Rect, actor: &Actor, index: usize) {
+    if let Some(looks) = actor.looks {
+        let square = Face { mood: mood(&actor.playback), ..Face::of(looks) }.draw(scene, room);
+        scene.name(Name::Face(index), square);
+    }
 }

@@ -40,7 +40,7 @@ impl View for WhyView {
     }
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
-        let [actor] = &mut cast.actors(shot)?.0[..] else {
+        let [actor] = &mut cast.actors(shot, stop)?.0[..] else {
             return Err(Error::input("this view is of one player or replay"));
         };
         let playback = &mut actor.playback;

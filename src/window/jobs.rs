@@ -85,7 +85,7 @@ impl<T> Job<T> {
         self.answer.recv().unwrap_or(Err(Error::Stopped))
     }
 
-    fn poll(&self) -> Option<Result<T>> {
+    pub fn poll(&self) -> Option<Result<T>> {
         // An answer needs a frame too, to be seen.
         AWAITED.set(true);
         match self.answer.try_recv() {

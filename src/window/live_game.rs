@@ -59,9 +59,9 @@ impl LiveGame {
     }
 
     /// For many games that take turns on one thread.
-    pub fn on_queue(Actor { title, playback }: Actor, queue: JobQueue) -> Self {
+    pub fn on_queue(actor: Actor, queue: JobQueue) -> Self {
         Self {
-            actor: Actor { title, playback: playback.fed_by_forecasts() },
+            actor: Actor { playback: actor.playback.fed_by_forecasts(), ..actor },
             person: None,
             seeking: None,
             pointed: None,
@@ -77,7 +77,7 @@ impl LiveGame {
 
     /// The playback's player gives hints, and takes over when asked.
     pub fn for_person(playback: Playback) -> Self {
-        let mut game = Self::new(Actor { title: "You".into(), playback });
+        let mut game = Self::new(Actor::new("You", playback));
         game.swap_control();
         game
     }

@@ -1,13 +1,15 @@
 //! What `docs/architecture.md` promises of the source.
 
-use std::{collections::BTreeSet, slice,
+use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    slice,
 };
 
 use syn::{UseTree, visit::Visit};
 
-const MODULES: [&str; 18] = [
+const MODULES: [&str; 19] = [
     "base",
     "settings",
     "diagram",
@@ -16,9 +18,12 @@ const MODULES: [&str; 18] = [
     "features",
     "player",
     "bot",
+    "behaviour",
     "learn",
     "play",
-    "scene", "lab", "view",
+    "scene",
+    "lab",
+    "view",
     "film",
     "report",
     "window",
@@ -126,12 +131,19 @@ fn child_of<'a>(parent: &[String], path: &'a [String]) -> Option<&'a String> {
 #[test]
 fn no_folders_import_each_other_in_a_circle() {
     let surveys = surveys();
-    let is_folder = |path: &[String]| surveys.iter().any(|it| it.module.len() > path.len() && it.module.starts_with(path));
+    let is_folder =
+        |path: &[String]| surveys.iter().any(|it| it.module.len() > path.len() && it.module.starts_with(path));
     let mut imports = BTreeSet::new();
     for Survey { module, paths } in &surveys {
-        for (parent, path) in (0..module.len()).flat_map(|depth| paths.iter().map(move |path| (&module[..depth], path))) {
-            let ends = [module, path].map(|end| child_of(parent, end).map(|child| [parent, slice::from_ref(child)].concat()));
-            if let [Some(from), Some(to)] = ends && from != to && is_folder(&from) && is_folder(&to) {
+        for (parent, path) in (0..module.len()).flat_map(|depth| paths.iter().map(move |path| (&module[..depth], path)))
+        {
+            let ends =
+                [module, path].map(|end| child_of(parent, end).map(|child| [parent, slice::from_ref(child)].concat()));
+            if let [Some(from), Some(to)] = ends
+                && from != to
+                && is_folder(&from)
+                && is_folder(&to)
+            {
                 imports.insert((from.join("/"), to.join("/")));
             }
         }

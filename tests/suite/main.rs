@@ -6,6 +6,7 @@ mod commands;
 mod common;
 mod compare;
 mod compatibility;
+mod describe;
 mod design;
 mod docs;
 mod duels;

@@ -10,7 +10,7 @@ use crate::{
     game::{DuelResult, Game, Status},
     lab::{
         RunRecord, SliderMove,
-        lineage::{Descent, Lineage, Milestone, MilestoneKind, Place, Trials},
+        lineage::{AncestorGames, Descent, Lineage, Milestone, MilestoneKind, Place},
         statistics::interval_of_share,
     },
     learn::StepKind,
@@ -173,7 +173,7 @@ impl Storyteller<'_> {
         let end = self.last() as f64;
         if self.last() >= 3 {
             let goal = if method.step_kind == StepKind::Generation {
-                champion(self.record)?.trial.goal(&after.rules) + "."
+                champion(self.record)?.judging.goal(&after.rules) + "."
             } else {
                 String::new()
             };
@@ -334,6 +334,7 @@ impl Storyteller<'_> {
             let rank = match kind {
                 // A line in the first step is luck, and no event.
                 MilestoneKind::FirstLine if step > 1 => 4,
+                MilestoneKind::Habit => 6,
                 MilestoneKind::FirstFour => 7,
                 MilestoneKind::Record if Some(milestone) == last_record => 8,
                 MilestoneKind::Record => 10,
@@ -348,11 +349,11 @@ impl Storyteller<'_> {
             }
             let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
             let moment = shot(ViewKind::Well, &[&address(place)], 3.5)
-                .saying(self.record.step_title(step), milestone.sentence(self.record.experiment.method) + ".");
+                .saying(self.record.step_title(step), self.record.tell(&self.lineage.tree, milestone) + ".");
             self.add(
                 step as f64 + 0.2,
                 rank,
-                [Shot { game: milestone.game, slow: Some(piece), chime: true, ..moment }],
+                [Shot { game: milestone.game, slow: milestone.game.map(|_| piece), chime: true, ..moment }],
             );
         }
         Ok(())
@@ -423,17 +424,18 @@ impl Storyteller<'_> {
         };
         let descent = Descent::of(self.record, &self.lineage, false, self.stop)?;
         let is_quick = self.sampler.effort <= MOST_EFFORT_FOR_MUTATIONS;
-        let mutations =
-            if is_quick { descent.key_mutations(self.record, &mut Trials::default(), self.stop)? } else { Vec::new() };
+        let mutations = if is_quick {
+            descent.key_mutations(self.record, &mut AncestorGames::default(), self.stop)?
+        } else {
+            Vec::new()
+        };
         for (mutation, order) in mutations.iter().filter(|it| it.parents_place.step > 0).zip(0..4) {
             let [parent, child] = [mutation.parents_place, mutation.place].map(address);
-            let heading = match mutation.changes.len() {
-                1 => "One weight changes".into(),
-                changed => format!("{} weights change", count(changed as u64)),
-            };
-
+            let [elder, name] =
+                [mutation.parents_place, mutation.place].map(|it| self.record.identity(&self.lineage.tree, it).name);
+            let heading = format!("{name} is born");
             let pair = Shot {
-                labels: vec!["Parent".into(), "Child".into()],
+                labels: vec![format!("{elder}, the parent"), name],
                 chime: true,
                 ..shot(ViewKind::Mutation, &[&parent, &child], 5.5)
             };

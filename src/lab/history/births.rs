@@ -32,6 +32,8 @@ const MOST_GAMES_STORED: usize = 16;
 struct Summary {
     format: Format,
     generation: Generation,
+    /// Families that were found in hindsight, as (founder, family). Only a stored history has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     founded: Vec<(Place, u32)>,
     milestones: Vec<Milestone>,
 }
@@ -39,7 +41,8 @@ struct Summary {
 /// The second part of a record: everyone's genes and games.
 #[derive(Serialize, Deserialize)]
 pub struct Details {
-    pub trial: Judging,
+    #[serde(rename = "trial")]
+    pub judging: Judging,
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
     /// One for each node.
@@ -292,7 +295,7 @@ impl BirthLog {
             let ancestor = Individual { fitness, ..Individual::newborn(id, parent.player.clone(), Vec::new()) };
             let ranks = log.append(
                 0,
-                &Snapshot::of_population(Arc::new([ancestor]), snapshot.trial),
+                &Snapshot::of_population(Arc::new([ancestor]), snapshot.judging),
                 &HashMap::new(),
                 &[],
                 Vec::new(),
@@ -313,7 +316,11 @@ impl BirthLog {
         mut milestones: Vec<Milestone>,
     ) -> Result<HashMap<Id, u32>> {
         let tree = &mut self.lineage.tree;
-        let generation = next_generation(tree, step, snapshot, ranks, picked);
+        let mut generation = next_generation(tree, step, snapshot, ranks, picked);
+        // Species are families already.
+        for discovery in milestones.iter().filter(|it| it.discovery.is_some() && snapshot.species.is_empty()) {
+            tree.found_at_birth(&mut generation, discovery.rank);
+        }
         let keeps_genes = (step == 0 || snapshot.individuals.len() > 1)
             && snapshot.individuals[0].player.bytes() <= LARGEST_STORED_BYTES;
         let entry = |(individual, node): (&Individual, &TreeNode)| {
@@ -330,15 +337,14 @@ impl BirthLog {
             BirthEntry::new(individual, genome)
         };
         let entries = snapshot.individuals.iter().zip(&generation.nodes).map(entry).collect();
-        let details = Details { trial: snapshot.trial, fingerprint: fingerprint(&snapshot.individuals), entries };
+        let details = Details { judging: snapshot.judging, fingerprint: fingerprint(&snapshot.individuals), entries };
 
         tree.generations.push_back_mut(generation.clone());
-        let founded = if snapshot.species.is_empty() { tree.new_families() } else { Vec::new() };
-        founded.iter().for_each(|&(founder, family)| tree.found(founder, family));
+        milestones.extend(tree.spread());
         milestones.extend(takeover(tree, step));
         tree.milestones.extend(milestones.iter().copied());
 
-        let bytes = encode(&Summary { format: Format, generation, founded, milestones }, &details)?;
+        let bytes = encode(&Summary { format: Format, generation, founded: Vec::new(), milestones }, &details)?;
         self.lineage.journal.append(step, &bytes)?;
         Ok(snapshot.individuals.iter().map(|individual| individual.id).zip(0..).collect())
     }
@@ -471,13 +477,7 @@ fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
         tree.milestones.iter().rfind(|milestone| milestone.kind == MilestoneKind::Takeover).map_or(0, |it| it.step);
     let ancestor = (step >= 3 * last).then(|| tree.common_ancestor())??;
     let is_new = (last + 1..step).contains(&ancestor.step);
-    is_new.then_some(Milestone {
-        step,
-        kind: MilestoneKind::Takeover,
-        value: ancestor.step as f64,
-        rank: 0,
-        game: None,
-    })
+    is_new.then(|| Milestone::new(MilestoneKind::Takeover, Place { step, rank: 0 }, ancestor.step as f64))
 }
 
 /// For each generation, the ranks of those who have a descendant among the living, or are on the line of
@@ -485,7 +485,7 @@ fn takeover(tree: &Genealogy, step: u64) -> Option<Milestone> {
 fn ancestors(tree: &Genealogy, champion: Option<Place>) -> Vec<BTreeSet<u32>> {
     let mut kept = vec![BTreeSet::new(); tree.generations.len()];
     let living = tree.generations.last().into_iter().flat_map(Generation::places);
-    let in_milestones = tree.milestones.iter().map(|milestone| Place { step: milestone.step, rank: milestone.rank });
+    let in_milestones = tree.milestones.iter().map(Milestone::place);
     for place in living.chain(champion).chain(in_milestones) {
         let is_new = |place: &Place| tree.index_of(place.step).is_some_and(|index| kept[index].insert(place.rank));
         tree.ancestry(place).take_while(is_new).for_each(drop);

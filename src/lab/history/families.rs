@@ -1,8 +1,6 @@
-//! Families: a birth founds one once its descendants make up a tenth of a generation.
+//! Families. A child is of its parent's, unless it is a discoverer, which founds one at birth.
 
-use std::collections::BTreeMap;
-
-use super::{Genealogy, Place};
+use super::{Genealogy, Generation, Milestone, MilestoneKind, Place};
 
 /// Families that live at the same time get numbers that differ by this modulus, so they can differ in colour.
 pub const HUES: u32 = 12;
@@ -10,36 +8,33 @@ pub const HUES: u32 = 12;
 const LOOKBACK: usize = 256;
 
 impl Genealogy {
-    /// Finds the families that the newest generation has made, as (founder, family). The most recent ancestor
-    /// with enough descendants is the founder, unless they are all that is left of its family.
-    pub(super) fn new_families(&self) -> Vec<(Place, u32)> {
-        let Some(newest) = self.generations.last() else { return Vec::new() };
-        let enough = (newest.size / 10).max(2);
-        let mut living = BTreeMap::<u32, u32>::new();
-        newest.nodes.iter().for_each(|node| *living.entry(node.family).or_default() += 1);
-        let mut descendants: BTreeMap<u32, u32> = newest.nodes.iter().map(|node| (node.rank, 1)).collect();
-        let mut founded = Vec::new();
-        let mut generations = self.generations().rev().take(LOOKBACK).peekable();
-        while let Some(generation) = generations.next().filter(|_| !descendants.is_empty()) {
-            for (rank, count) in std::mem::take(&mut descendants) {
-                let Some(node) = generation.node(rank).filter(|node| count < living[&node.family]) else { continue };
-                let is_new = !node.survivor && (node.changed > 0 || node.parent.is_none());
-                if is_new && count >= enough {
-                    let family = next_family(founded.last().map_or(self.last_family, |(_, family)| *family), &living);
-                    living.entry(node.family).and_modify(|left| *left -= count);
-                    living.insert(family, count);
-                    founded.push((Place { step: generation.step, rank }, family));
-                } else if let Some(parent) = node.parent.and_then(|rank| generations.peek()?.node(rank))
-                    && parent.family == node.family
-                {
-                    *descendants.entry(parent.rank).or_default() += count;
-                }
-            }
+    /// Gives the newborn of this rank a family of its own, before its `generation` joins the tree.
+    pub(super) fn found_at_birth(&mut self, generation: &mut Generation, rank: u32) {
+        let is_free =
+            |family: &u32| generation.nodes.iter().all(|it| it.family == 0 || it.family % HUES != family % HUES);
+        let last = self.last_family;
+        let family = (last + 1..=last + HUES).find(is_free).unwrap_or(last + 1);
+        if let Some(founder) = generation.nodes.get_mut(rank as usize).filter(|node| node.parent.is_some()) {
+            (founder.family, self.last_family) = (family, family);
+            generation.count_bands();
         }
-        founded
     }
 
-    /// Moves the founder into `family`, with those of its descendants who have not founded their own.
+    /// A family that is most of the newest generation for the first time.
+    pub(super) fn spread(&self) -> Option<Milestone> {
+        let newest = self.generations.last().filter(|newest| newest.step > 1)?;
+        let members = |family: u32| newest.bands.iter().filter(|band| band.0 == family).map(|band| band.1).sum::<u32>();
+        // Sorted by family, the middle player is of any family that is most of them.
+        let mut families: Vec<u32> = newest.nodes.iter().map(|node| node.family).collect();
+        let family = *families.select_nth_unstable(newest.nodes.len() / 2).1;
+        let is_told = |told: &Milestone| told.kind == MilestoneKind::Spread && told.value == f64::from(family);
+        let is_news = family != 0 && 2 * members(family) > newest.size && !self.milestones.iter().rev().any(is_told);
+        let best = newest.nodes.iter().find(|node| node.family == family).filter(|_| is_news)?;
+        Some(Milestone::new(MilestoneKind::Spread, Place { step: newest.step, rank: best.rank }, family.into()))
+    }
+
+    /// A stored history may name a founder some generations after its birth. This moves it into `family`, with those
+    /// of its descendants who have not founded their own.
     pub(super) fn found(&mut self, founder: Place, family: u32) {
         self.last_family = self.last_family.max(family);
         let Some((old, first)) = self.node(founder).map(|node| node.family).zip(self.index_of(founder.step)) else {
@@ -76,18 +71,13 @@ impl Genealogy {
     }
 }
 
-fn next_family(last: u32, living: &BTreeMap<u32, u32>) -> u32 {
-    let is_free = |family: &u32| living.keys().all(|other| *other == 0 || other % HUES != family % HUES);
-    (last + 1..=last + HUES).find(is_free).unwrap_or(last + 1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::lineage::{Generation, TreeNode};
+    use crate::lab::lineage::TreeNode;
 
-    /// Each generation is the ranks of its parents. Every child has a mutation.
-    fn grown(generations: &[&[u32]]) -> Genealogy {
+    /// Each generation is the ranks of its parents. The leaders of the steps in `discoveries` found families.
+    fn grown(generations: &[&[u32]], discoveries: &[u64]) -> Genealogy {
         let mut tree = Genealogy::default();
         for (parents, step) in generations.iter().zip(1..) {
             let node = |(&parent, rank): (&u32, u32)| {
@@ -97,8 +87,11 @@ mod tests {
             let nodes = parents.iter().zip(0..).map(node).collect();
             let mut generation = Generation { step, size: parents.len() as u32, nodes, ..Generation::default() };
             generation.assign_slots(tree.generations.last(), false);
+            if discoveries.contains(&step) {
+                tree.found_at_birth(&mut generation, 0);
+            }
             tree.generations.push_back_mut(generation);
-            tree.new_families().into_iter().for_each(|(founder, family)| tree.found(founder, family));
+            tree.milestones.extend(tree.spread());
         }
         tree
     }
@@ -108,19 +101,16 @@ mod tests {
     }
 
     #[test]
-    fn a_birth_with_enough_descendants_founds_a_family_that_stays() {
-        let tree = grown(&[&[0, 0, 0, 0], &[2, 0, 2, 3], &[0, 2, 1, 3], &[0, 0, 1, 2]]);
-        assert_eq!(families(&tree, 1), [0, 0, 1, 0]);
-        assert_eq!(families(&tree, 2), [1, 0, 1, 0]);
-        assert_eq!(families(&tree, 3), [2, 1, 0, 0]);
-        assert_eq!(families(&tree, 4), [2, 2, 1, 0]);
-        assert_eq!(tree.generation(2).unwrap().bands, [(0, 1), (1, 2), (0, 1)]);
-        assert_eq!(tree.common_ancestor(), None);
+    fn a_discoverer_founds_a_family_whose_spread_is_told_once() {
+        let tree = grown(&[&[0, 0, 0, 0], &[2, 0, 2, 3], &[0, 0, 1, 3], &[0, 0, 1, 2], &[0, 0, 1, 2]], &[2, 5]);
+        let expected = [[0, 0, 0, 0], [1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0], [2, 1, 1, 1]];
+        assert!((1..=5).map(|step| families(&tree, step)).eq(expected));
+        assert!(tree.milestones.iter().map(|it| (it.kind, it.step, it.value)).eq([(MilestoneKind::Spread, 4, 1.0)]));
     }
 
     #[test]
     fn the_common_ancestor_is_the_most_recent() {
-        let tree = grown(&[&[0, 0, 0], &[1, 1, 0], &[0, 1, 1], &[0, 2, 2]]);
+        let tree = grown(&[&[0, 0, 0], &[1, 1, 0], &[0, 1, 1], &[0, 2, 2]], &[]);
         assert_eq!(tree.common_ancestor(), Some(Place { step: 1, rank: 1 }));
     }
 }

@@ -28,7 +28,7 @@ pub struct TreeNode {
     /// How many of its genes differ from its parent's.
     pub changed: u32,
     pub fitness: f64,
-    /// 0 until an ancestor founds one.
+    /// 0 until it or an ancestor makes a discovery.
     pub family: u32,
 }
 
@@ -183,7 +183,10 @@ impl Genealogy {
     /// The milestone of a step that matters most.
     pub fn chief_milestone(&self, step: u64) -> Option<Milestone> {
         let recent = self.milestones.iter().rev().take_while(|milestone| milestone.step >= step);
-        recent.filter(|milestone| milestone.step == step).max_by_key(|milestone| milestone.is_major()).copied()
+        recent
+            .filter(|milestone| milestone.step == step)
+            .max_by_key(|it| (it.discovery.is_some(), it.is_major()))
+            .copied()
     }
 
     /// Whether anyone has a parent, which is not so where players are drawn from a distribution.

@@ -8,7 +8,8 @@ pub struct Leader {
     pub step: u64,
     #[serde(rename = "member")]
     pub individual: Individual,
-    pub trial: Judging,
+    #[serde(rename = "trial")]
+    pub judging: Judging,
 }
 
 /// Past leaders, oldest first, thinned so that there are never more than about a hundred, and

@@ -1,15 +1,17 @@
 //! The events of a run that are worth a look.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::Leader;
+use super::{Leader, Place};
 use crate::{
-    base::{
-        Seed,
-        numbers::{count, measure},
-    },
+    base::{Result, Seed, Stop, numbers::count},
+    behaviour::{HabitChange, Habits, Profile},
     choices,
-    learn::{GameRecord, Judging, Method, Snapshot},
+    game::Rules,
+    learn::{GameRecord, Individual, Judging, Method, Snapshot},
+    player::Player,
 };
 
 /// A record is worth telling once it is this many times the last one told.
@@ -30,7 +32,9 @@ choices! {
         FirstFour = "first_four",
         Record = "record",
         Champion = "champion",
-        Takeover = "takeover",
+        Habit = "habit",
+Spread = "spread",
+Takeover = "takeover",
         Collapse = "collapse",
         Stall = "stall",
     }
@@ -41,15 +45,54 @@ pub struct Milestone {
     pub step: u64,
     pub kind: MilestoneKind,
     /// Lines for a record, the result for a champion, the mean for a collapse, the step of the ancestor for a
-    /// takeover, and the steps waited for a stall.
+    /// takeover, the steps waited for a stall, the step of the last discoverer for a habit, and the family for a spread.
     pub value: f64,
     /// The rank of the player to watch. One past the last rank is the step's contender.
     pub rank: u32,
     /// The game that it happened in, if it is an event in one.
     pub game: Option<Seed>,
+    /// For a habit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub discovery: Option<Discovery>,
+}
+
+/// A new champion plays in a clearly different way from the last discoverer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Discovery {
+    pub change: HabitChange,
+    /// Whether most of the change came with its own birth, and not with those of its forebears.
+    pub at_birth: bool,
+    /// The discoverer's, for its face.
+    pub profile: Profile,
+}
+
+impl Discovery {
+    /// A smaller change is real too, but would fill the story with hair-splitting.
+    const SMALLEST_CHANGE: f32 = 0.25;
+
+    /// `born` is the champion as it played in its step, with its parents.
+    pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
+        let [habits, earlier] = [&born.player, earlier].map(|player| Habits::of(player, rules, stop));
+        let (habits, earlier) = (habits?, earlier?);
+        let size = |change: HabitChange| change.after - change.before;
+        let mut changes = habits.changes_from(&earlier).into_iter();
+        let Some(change) = changes.find(|change| size(*change).abs() >= Self::SMALLEST_CHANGE) else { return Ok(None) };
+        let parent = born.parents.first().map(|parent| Habits::of(&parent.player, rules, stop)).transpose()?;
+        let own = parent.and_then(|parent| habits.change_from(&parent, change.feature));
+        let at_birth = own.is_some_and(|own| size(own) / size(change) > 0.5);
+        Ok(Some(Self { change, at_birth, profile: habits.profile() }))
+    }
 }
 
 impl Milestone {
+    pub fn new(kind: MilestoneKind, Place { step, rank }: Place, value: f64) -> Self {
+        Self { step, kind, value, rank, game: None, discovery: None }
+    }
+
+    pub fn place(&self) -> Place {
+        Place { step: self.step, rank: self.rank }
+    }
+
     /// A few words, for a flag on a chart.
     pub fn label(&self) -> String {
         match self.kind {
@@ -57,33 +100,18 @@ impl Milestone {
             MilestoneKind::FirstFour => "first four at once".into(),
             MilestoneKind::Record => format!("{} lines", count(self.value as u64)),
             MilestoneKind::Champion => "new champion".into(),
-            MilestoneKind::Takeover => "one family takes over".into(),
+            MilestoneKind::Habit => self.discovery.map_or("new habit".into(), |found| found.change.phrase()),
+            MilestoneKind::Spread => "a family spreads".into(),
+            MilestoneKind::Takeover => "one line takes over".into(),
             MilestoneKind::Collapse => "collapse".into(),
             MilestoneKind::Stall => "stall".into(),
         }
     }
 
-    pub fn sentence(&self, method: &Method) -> String {
-        let Method { step, measure: what, .. } = method;
-        let whole = count(self.value as u64);
-        match self.kind {
-            // Runs stored by the first release have this in step 1, before anything was learned.
-            MilestoneKind::FirstLine if self.step == 1 => "A line is cleared before any learning".into(),
-            MilestoneKind::FirstLine => "It has learned to clear lines".into(),
-            MilestoneKind::FirstFour => "Four lines at once, for the first time".into(),
-            MilestoneKind::Record => format!("A record: {whole} lines in one game"),
-            MilestoneKind::Champion => {
-                format!("A new champion: {} {} in the test games", method.solo_measure(), measure(self.value))
-            }
-            MilestoneKind::Takeover => format!("Everyone now descends from one player of {step} {whole}"),
-            MilestoneKind::Collapse => format!("A collapse: the mean {what} has fallen to {}", measure(self.value)),
-            MilestoneKind::Stall => format!("No better champion for {whole} {step}s"),
-        }
-    }
-
-    /// Whether the screen should slow down for it. New champions come too often for that.
+    /// Whether the screen should slow down for it. New champions come too often for that, and the spread of a
+    /// family has no one moment.
     pub fn is_major(&self) -> bool {
-        self.kind != MilestoneKind::Champion
+        !matches!(self.kind, MilestoneKind::Champion | MilestoneKind::Spread)
     }
 }
 
@@ -96,7 +124,8 @@ pub struct MilestoneTracker {
     #[serde(default)]
     clears_lines: Option<bool>,
     /// How games were judged when `best_level` and `best_result` were reached.
-    trial: Option<Judging>,
+    #[serde(rename = "trial")]
+    judging: Option<Judging>,
     #[serde(default)]
     best_level: Option<f64>,
     #[serde(default)]
@@ -120,8 +149,8 @@ impl MilestoneTracker {
         champion: &Leader,
     ) -> Vec<Milestone> {
         // A run from before there were milestones has passed its early ones, so its next step only sets the marks.
-        let joined_late = self.trial.is_none() && step > 1;
-        if self.trial.replace(snapshot.trial) != Some(snapshot.trial) {
+        let joined_late = self.judging.is_none() && step > 1;
+        if self.judging.replace(snapshot.judging) != Some(snapshot.judging) {
             self.best_level = None;
             self.best_result = None;
             self.collapsed = false;
@@ -143,7 +172,14 @@ impl MilestoneTracker {
         let before = self.clears_lines.replace(is_reliable || self.clears_lines == Some(true));
         let game = cleared.next().filter(|_| is_reliable && before == Some(false) && champion.step == step)?;
         let rank = champions_rank(snapshot);
-        Some(Milestone { step, kind: MilestoneKind::FirstLine, value: 1.0, rank, game: Some(game.seed) })
+        Some(Milestone {
+            step,
+            kind: MilestoneKind::FirstLine,
+            value: 1.0,
+            rank,
+            game: Some(game.seed),
+            discovery: None,
+        })
     }
 
     /// A learner with no population explores in training, so only its validation games can be played again.
@@ -158,6 +194,7 @@ impl MilestoneTracker {
             value: value as f64,
             rank,
             game: Some(game.seed),
+            discovery: None,
         };
         let mut found = Vec::new();
         if let Some(best) =
@@ -181,10 +218,10 @@ impl MilestoneTracker {
 
     fn champion(&mut self, method: &Method, step: u64, snapshot: &Snapshot, champion: &Leader) -> Option<Milestone> {
         let result = champion.individual.fitness;
-        let before = self.best_result.replace(result).filter(|_| champion.trial == snapshot.trial);
+        let before = self.best_result.replace(result).filter(|_| champion.judging == snapshot.judging);
         let rank = champions_rank(snapshot);
         let Some(before) = before else {
-            self.best_result = self.best_result.filter(|_| champion.trial == snapshot.trial);
+            self.best_result = self.best_result.filter(|_| champion.judging == snapshot.judging);
             self.last_gain = step;
             return None;
         };
@@ -193,10 +230,11 @@ impl MilestoneTracker {
         if is_new {
             self.last_gain = step;
             let game = champion.individual.games.first().map(|game| game.seed);
-            return Some(Milestone { step, kind: MilestoneKind::Champion, value: result, rank, game });
+            return Some(Milestone { step, kind: MilestoneKind::Champion, value: result, rank, game, discovery: None });
         }
         let waited = step - self.last_gain;
-        let stall = Milestone { step, kind: MilestoneKind::Stall, value: waited as f64, rank: 0, game: None };
+        let stall =
+            Milestone { step, kind: MilestoneKind::Stall, value: waited as f64, rank: 0, game: None, discovery: None };
         (waited == self.last_gain.max(SHORTEST_STALL)).then_some(stall)
     }
 
@@ -223,6 +261,7 @@ impl MilestoneTracker {
             value: mean,
             rank: size as u32 / 2,
             game: None,
+            discovery: None,
         })
     }
 }

@@ -15,5 +15,5 @@ pub use families::HUES;
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use journal::Journal;
 pub use leaders::{Leader, Leaders};
-pub use milestones::{Milestone, MilestoneKind, MilestoneTracker};
+pub use milestones::{Discovery, Milestone, MilestoneKind, MilestoneTracker};
 pub use population::Population;

@@ -13,7 +13,7 @@ use crate::{
 pub struct Population {
     pub step: u64,
     pub size: usize,
-    pub trial: Judging,
+    pub judging: Judging,
     /// Everyone's fitness, or with no population, each game's result.
     pub scores: Vec<f64>,
     /// With their ranks, best first.
@@ -31,14 +31,14 @@ impl Population {
         let individuals = Self::ranks(size, snapshot.individuals[0].player.bytes())
             .map(|rank| (rank as u32, snapshot.individuals[rank].clone()))
             .collect();
-        Self { step, size, trial: snapshot.trial, scores: snapshot.scores.clone(), individuals }
+        Self { step, size, judging: snapshot.judging, scores: snapshot.scores.clone(), individuals }
     }
 
     pub fn entrant(&self, index: usize) -> Option<Leader> {
         self.individuals.get(index).map(|(_, individual)| Leader {
             step: self.step,
             individual: individual.clone(),
-            trial: self.trial,
+            judging: self.judging,
         })
     }
 }
@@ -56,13 +56,13 @@ impl Lineage {
         };
         let size = generation.size as usize;
         let places: Vec<Place> = Population::ranks(size, 0).map(|rank| Place { step, rank: rank as u32 }).collect();
-        let trial = self.details(step)?.trial;
+        let judging = self.details(step)?.judging;
         let with_ranks =
             |individuals: Vec<Individual>| places.iter().map(|place| place.rank).zip(individuals).collect();
         Ok(self.stored_with_parents(&places)?.map(|individuals| Population {
             step,
             size,
-            trial,
+            judging,
             scores: generation.nodes.iter().map(|node| node.fitness).collect(),
             individuals: with_ranks(individuals),
         }))

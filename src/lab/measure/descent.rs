@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{genes_like, statistics::Estimate};
 use crate::{
     base::{Result, Stop, numbers::spread},
+    behaviour::Habits,
     game::{Cap, Rules},
     lab::{
         history::{Lineage, Place},
@@ -47,12 +48,14 @@ pub struct KeyMutation {
     pub place: Place,
     pub parents_place: Place,
     /// How their games were judged.
-    pub trial: Judging,
+    pub judging: Judging,
     pub parent: Arc<dyn Player>,
     pub child: Arc<dyn Player>,
     /// The mean fitness of each, on the same fresh games.
     pub before: f64,
     pub after: f64,
+    /// What the child does that its parent did not.
+    pub says: String,
     /// The largest first.
     pub changes: Vec<GeneChange>,
     /// The game whose gain is the median: the parent's, then the child's.
@@ -104,60 +107,65 @@ impl Descent {
     }
 
     /// The largest gain first.
-    pub fn key_mutations(&self, record: &RunRecord, trials: &mut Trials, stop: &Stop) -> Result<Vec<KeyMutation>> {
+    pub fn key_mutations(
+        &self,
+        record: &RunRecord,
+        games_played: &mut AncestorGames,
+        stop: &Stop,
+    ) -> Result<Vec<KeyMutation>> {
         let Some(champion) = &record.progress.champion else { return Ok(Vec::new()) };
-        let cap = Cap { pieces: champion.trial.cap.pieces.min(MOST_PIECES), ..champion.trial.cap };
-        trials.judge_by(Judging { cap, ..champion.trial });
+        let cap = Cap { pieces: champion.judging.cap.pieces.min(MOST_PIECES), ..champion.judging.cap };
+        games_played.judge_by(Judging { cap, ..champion.judging });
         let rules = &record.experiment.rules;
         let differ = |pair: &&[Ancestor]| {
             pair[0].player.as_ref().zip(pair[1].player.as_ref()).is_some_and(|(old, new)| old.genes() != new.genes())
         };
         let mut births: Vec<&[Ancestor]> = self.ancestors.windows(2).filter(differ).collect();
 
-        trials.play(record, &births.concat(), SCREENING_GAMES, stop)?;
-        let promise = |birth: &[Ancestor]| Estimate::of(&trials.gains(birth, SCREENING_GAMES)).mean;
+        games_played.play(record, &births.concat(), SCREENING_GAMES, stop)?;
+        let promise = |birth: &[Ancestor]| Estimate::of(&games_played.gains(birth, SCREENING_GAMES)).mean;
         births.retain(|birth| promise(birth) > 0.0);
         births.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
         births.truncate(MOST_CONFIRMED);
 
-        trials.play(record, &births.concat(), CONFIRMING_GAMES, stop)?;
+        games_played.play(record, &births.concat(), CONFIRMING_GAMES, stop)?;
         let is_gain = |birth: &&&[Ancestor]| {
-            let gain = Estimate::of(&trials.gains(birth, CONFIRMING_GAMES));
+            let gain = Estimate::of(&games_played.gains(birth, CONFIRMING_GAMES));
             gain.mean > 0.0 && gain.is_real(births.len())
         };
         let mut found: Vec<_> =
-            births.iter().filter(is_gain).filter_map(|birth| trials.describe(birth, rules)).collect();
+            births.iter().filter(is_gain).filter_map(|birth| games_played.describe(birth, rules, stop)).collect();
         found.sort_by(|a, b| (b.after - b.before).total_cmp(&(a.after - a.before)));
-        Ok(found)
+        stop.check().map(|()| found)
     }
 }
 
 /// The fresh games that ancestors have played. A line mostly grows at its end, so these are kept between looks.
 #[derive(Default)]
-pub struct Trials {
-    trial: Option<Judging>,
+pub struct AncestorGames {
+    judging: Option<Judging>,
     /// By who played, and how many.
     games: HashMap<(Place, u64), Vec<GameRecord>>,
 }
 
-impl Trials {
+impl AncestorGames {
     pub const GAMES: u64 = CONFIRMING_GAMES;
 
-    fn judge_by(&mut self, trial: Judging) {
-        if self.trial.replace(trial) != Some(trial) {
+    fn judge_by(&mut self, judging: Judging) {
+        if self.judging.replace(judging) != Some(judging) {
             self.games.clear();
         }
     }
 
     fn play(&mut self, record: &RunRecord, ancestors: &[Ancestor], games: u64, stop: &Stop) -> Result<()> {
-        let Some(trial) = self.trial else { return Ok(()) };
+        let Some(judging) = self.judging else { return Ok(()) };
         let new = ancestors.iter().filter(|ancestor| !self.games.contains_key(&(ancestor.place, games)));
         let new: HashMap<Place, &Arc<dyn Player>> =
             new.filter_map(|it| Some((it.place, it.player.as_ref()?))).collect();
         let arena = record.arena(0, &record.experiment.settings, stop);
         let seed = Stream::Descent.of(record.seed()).child(games);
         let play = |(place, player): (Place, &Arc<dyn Player>)| {
-            Ok(((place, games), arena.play(&**player, &trial, seed, games)?))
+            Ok(((place, games), arena.play(&**player, &judging, seed, games)?))
         };
         self.games.extend(new.into_par_iter().map(play).collect::<Result<Vec<_>>>()?);
         Ok(())
@@ -168,7 +176,7 @@ impl Trials {
         parent.iter().zip(child).map(|(before, after)| after.fitness - before.fitness).collect()
     }
 
-    fn describe(&self, birth: &[Ancestor], rules: &Rules) -> Option<KeyMutation> {
+    fn describe(&self, birth: &[Ancestor], rules: &Rules, stop: &Stop) -> Option<KeyMutation> {
         let [before, after] = [0, 1].map(|who| &self.games[&(birth[who].place, CONFIRMING_GAMES)]);
         let gains = self.gains(birth, CONFIRMING_GAMES);
         let mut order: Vec<usize> = (0..gains.len()).collect();
@@ -176,10 +184,12 @@ impl Trials {
         let median = order[order.len() / 2];
         let parent = birth[0].player.clone()?;
         let child = birth[1].player.clone()?;
+        let [old, new] = [&parent, &child].map(|player| Habits::of(player, rules, stop).ok());
         Some(KeyMutation {
+            says: new?.news_since(&*old?),
             place: birth[1].place,
             parents_place: birth[0].place,
-            trial: self.trial?,
+            judging: self.judging?,
             before: GameRecord::mean_fitness(before),
             after: GameRecord::mean_fitness(after),
             changes: gene_changes(&*parent, &*child, rules),

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod descent;
+mod description;
 mod evaluation;
 mod genes;
 pub mod landscape;
@@ -10,11 +11,15 @@ mod mutants;
 mod probe;
 pub mod splitting;
 pub mod statistics;
+mod story;
 
 pub use comparison::{Comparison, Measure};
-pub use descent::{Ancestor, Descent, KeyMutation, Trials, WeightHistory, gene_changes};
+pub use descent::{Ancestor, AncestorGames, Descent, KeyMutation, WeightHistory, gene_changes};
 pub use evaluation::{Evaluation, LinesPerLoss};
 pub use genes::genes_like;
 pub use league::League;
-pub use mutants::{Fate, MutantBatch};
+pub use mutants::{Fate, MutantBatch, ShownMutant};
 pub use probe::{Probe, ProbeScore};
+
+pub use description::{Contrast, Description, Relation};
+pub use story::StoryLine;

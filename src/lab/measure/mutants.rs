@@ -6,8 +6,10 @@ use rayon::prelude::*;
 
 use super::{Probe, ProbeScore};
 use crate::{
-    base::{Result, Seed, Stop},
+    base::{Result, Seed, Stop, numbers::spread},
+    behaviour::{Habits, Profile},
     choices,
+    game::Rules,
     learn::Mutation,
     player::Player,
     require,
@@ -51,6 +53,15 @@ pub struct MutantBatch {
     pub scores: Vec<ProbeScore>,
     mutation: Mutation,
     seed: Seed,
+}
+
+/// One of a batch, as a face in a crowd.
+#[derive(Clone)]
+pub struct ShownMutant {
+    pub number: usize,
+    pub profile: Profile,
+    /// What it does that its parent does not.
+    pub news: String,
 }
 
 impl MutantBatch {
@@ -99,6 +110,18 @@ impl MutantBatch {
             show(&self);
         }
         Ok(self)
+    }
+
+    /// Up to `most` of those that have played, spread evenly from the best to the worst.
+    pub fn sample(&self, most: usize, rules: &Rules, stop: &Stop) -> Result<Vec<ShownMutant>> {
+        let parent = Habits::of(&self.parent.player, rules, stop)?;
+        let mut order: Vec<usize> = (0..self.scores.len()).collect();
+        order.sort_by(|&a, &b| self.scores[b].fitness.total_cmp(&self.scores[a].fitness));
+        let show = |number: usize| {
+            let habits = Habits::of(&self.mutant(number), rules, stop)?;
+            Ok(ShownMutant { number, profile: habits.profile(), news: habits.news_since(&parent) })
+        };
+        spread(order.len(), most).map(|index| show(order[index])).collect()
     }
 
     pub fn fate(&self, number: usize) -> Fate {

@@ -16,7 +16,7 @@ pub struct Probe {
     pub player: Arc<dyn Player>,
     /// The rules, with this generation's garbage.
     pub rules: Rules,
-    pub trial: Judging,
+    pub judging: Judging,
     pub seeds: Vec<Seed>,
 }
 
@@ -29,16 +29,21 @@ impl Probe {
         settings: &Settings,
         spare: Seed,
     ) -> Self {
-        let trial = Judging::of(settings, rules);
+        let judging = Judging::of(settings, rules);
         let seeds = played.iter().map(|game| game.seed).chain((0..).map(|number| spare.child(number)));
-        Self { player, rules: trial.rules(rules), trial, seeds: seeds.take(settings.get(&GAMES) as usize).collect() }
+        Self {
+            player,
+            rules: judging.rules(rules),
+            judging,
+            seeds: seeds.take(settings.get(&GAMES) as usize).collect(),
+        }
     }
 
     pub fn games(&self, player: &dyn Player, stop: &Stop) -> Result<Vec<GameRecord>> {
         let play = |&seed: &Seed| {
             let mut game = Game::new(&self.rules, seed);
-            player.play(&self.rules, &mut game, self.trial.cap, stop);
-            stop.check().map(|()| GameRecord::of(&game, &self.trial))
+            player.play(&self.rules, &mut game, self.judging.cap, stop);
+            stop.check().map(|()| GameRecord::of(&game, &self.judging))
         };
         self.seeds.iter().map(play).collect()
     }
@@ -54,7 +59,7 @@ impl Probe {
         let mut theirs = other.thinker(&self.rules);
         for &seed in &self.seeds {
             let mut game = Game::new(&self.rules, seed);
-            while !self.trial.cap.ends(&game) {
+            while !self.judging.cap.ends(&game) {
                 stop.check()?;
                 let choice = ours.best(&game).choice;
                 if choice != theirs.best(&game).choice {

@@ -120,6 +120,8 @@ impl RunRecord {
         if newest.is_none() && step > 0 {
             lineage.require_step(self, step)?;
         }
+        // Later births will be of other players.
+        experiment.names.retain(|(born, _)| born.step <= step);
         edit(&mut experiment)?;
         require_vacant(path)?;
         let (past, learner) = newest.map_or_else(|| lineage.rerun(self, (step, step), stop, |_, _| {}), Ok)?;

@@ -38,11 +38,11 @@ impl Progress {
         if self.step != 1 && !self.step.is_multiple_of(arena.get(&VALIDATION_EVERY)) {
             return Ok(());
         }
-        let trial = contender.trial;
-        let challenger = self.validated(arena, &contender, trial)?;
+        let judging = contender.judging;
+        let challenger = self.validated(arena, &contender, judging)?;
         let holder = match self.champion.take() {
             // A moved slider has changed what counts, so the champion's old result says nothing.
-            Some(holder) if holder.trial != trial => Some(self.validated(arena, &holder, trial)?),
+            Some(holder) if holder.judging != judging => Some(self.validated(arena, &holder, judging)?),
             holder => holder,
         };
         let games = arena.get(&VALIDATION_GAMES);
@@ -73,9 +73,9 @@ impl Progress {
     }
 
     /// `leader`, with the validation games in place of its own.
-    fn validated(&mut self, arena: &Arena, leader: &Leader, trial: Judging) -> Result<Leader> {
+    fn validated(&mut self, arena: &Arena, leader: &Leader, judging: Judging) -> Result<Leader> {
         let individual = Individual { games: Vec::new(), ..leader.individual.clone() };
-        let mut validated = Leader { step: leader.step, individual, trial };
+        let mut validated = Leader { step: leader.step, individual, judging };
         self.play_round(arena, &mut validated, 0).map(|()| validated)
     }
 
@@ -84,7 +84,7 @@ impl Progress {
         let validation = Stream::Validation.of(arena.run_seed);
         let seed = if round == 0 { validation } else { validation.child(u64::MAX - round) };
         arena.stop.begin("validation games", arena.get(&VALIDATION_GAMES));
-        let games = arena.play(&*leader.individual.player, &leader.trial, seed, arena.get(&VALIDATION_GAMES))?;
+        let games = arena.play(&*leader.individual.player, &leader.judging, seed, arena.get(&VALIDATION_GAMES))?;
         self.validation_games += games.len() as u64;
         self.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();
         leader.individual.games.extend(games);
@@ -119,11 +119,11 @@ impl RunRecord {
         let settings = self.experiment.settings_at(self.progress.step);
         let arena = self.arena(self.progress.step, &settings, stop);
         let mut progress = self.progress.clone();
-        let mut challenger = progress.validated(&arena, newest, newest.trial)?;
-        let mut holder = if before.trial == newest.trial {
+        let mut challenger = progress.validated(&arena, newest, newest.judging)?;
+        let mut holder = if before.judging == newest.judging {
             before.clone()
         } else {
-            progress.validated(&arena, before, newest.trial)?
+            progress.validated(&arena, before, newest.judging)?
         };
         let budget = self.progress.validation_pieces + progress.pieces / TRAINING_PER_PLAY_OFF;
         for round in 1..MOST_ROUNDS {

@@ -6,6 +6,7 @@ use super::{Cancelled, Change, Schedule};
 use crate::{
     base::{Result, Seed},
     game::Rules,
+    lab::history::Place,
     learn::{Method, Mutation, START, Start, garbage},
     player::Player,
     require,
@@ -63,6 +64,8 @@ pub struct Experiment {
     pub changes: Schedule,
     pub cancelled: Vec<Cancelled>,
     pub chosen_parents: Vec<ChosenParent>,
+    /// Those that the user has given, each by its bearer's birthplace.
+    pub names: Vec<(Place, String)>,
     /// The few settings that the window shows first.
     pub sliders: Vec<&'static str>,
     /// The preset's settings, whatever this run started with.
@@ -82,6 +85,7 @@ impl Experiment {
             about: String::new(),
             sliders: Vec::new(),
             cancelled: Vec::new(),
+            names: Vec::new(),
             usual: self.settings.clone(),
             ..self.clone()
         }

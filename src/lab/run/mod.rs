@@ -8,6 +8,7 @@ mod curves;
 mod experiment;
 mod folder;
 mod metrics;
+mod naming;
 mod past;
 mod preset;
 mod recall;

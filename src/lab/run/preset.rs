@@ -13,6 +13,7 @@ use crate::{
     },
     catalogue,
     game::{Rules, name_or_rules},
+    lab::history::Place,
     learn::{Method, garbage},
     require,
     settings::Value,
@@ -88,6 +89,8 @@ struct PresetFile {
     rules: Rules,
     #[serde(rename = "guests", skip_serializing_if = "Vec::is_empty")]
     chosen_parents: Vec<ChosenParent>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<(Place, String)>,
 }
 
 impl Default for PresetFile {
@@ -106,6 +109,7 @@ impl Default for PresetFile {
             cancelled: Vec::new(),
             rules: Rules::find("rules/classic").expect("the classic rules are built in"),
             chosen_parents: Vec::new(),
+            names: Vec::new(),
         }
     }
 }
@@ -147,7 +151,7 @@ impl Experiment {
             checked(&change.setting.clone(), standardise(change, &settings))?;
         }
 
-        let PresetFile { mut name, about, seed, steps, changes, cancelled, rules, chosen_parents, .. } = file;
+        let PresetFile { mut name, about, seed, steps, changes, cancelled, rules, chosen_parents, names, .. } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
@@ -162,6 +166,7 @@ impl Experiment {
             changes: changes.into_iter().collect(),
             cancelled,
             chosen_parents,
+            names,
             sliders,
             usual,
         })
@@ -180,6 +185,7 @@ impl Experiment {
             changes,
             cancelled,
             chosen_parents,
+            names,
             sliders,
             usual,
         } = self.clone();
@@ -201,6 +207,7 @@ impl Experiment {
             cancelled,
             rules,
             chosen_parents,
+            names,
         })
     }
 

@@ -49,7 +49,7 @@ impl Lineage {
     pub fn stored_individual(&self, record: &RunRecord, place: Place) -> Result<Option<Leader>> {
         if let Some(individual) = self.stored_with_parents(&[place])?.and_then(|mut found| found.pop()) {
             individual.player.check(&record.experiment.rules)?;
-            return Ok(Some(Leader { step: place.step, individual, trial: self.details(place.step)?.trial }));
+            return Ok(Some(Leader { step: place.step, individual, judging: self.details(place.step)?.judging }));
         }
         let leader =
             record.progress.leaders.nearest(place.step).filter(|leader| (leader.step, 0) == (place.step, place.rank));
@@ -74,7 +74,7 @@ impl Lineage {
         Ok(Leader {
             step: place.step,
             individual: individual.ok_or_else(|| no_such_rank(record, place, size))?,
-            trial: snapshot.trial,
+            judging: snapshot.judging,
         })
     }
 
@@ -84,7 +84,7 @@ impl Lineage {
         let parent = copies.individuals.iter().flat_map(|copy| &copy.parents).next();
         let player = parent.ok_or_else(|| Error::input("this run did not start from one ancestor"))?.player.clone();
         let individual = Individual::newborn(Id { step: 0, index: 0 }, player, Vec::new());
-        Ok(Leader { step: 0, individual, trial: copies.trial })
+        Ok(Leader { step: 0, individual, judging: copies.judging })
     }
 }
 

@@ -47,6 +47,9 @@ pub struct Progress {
     pub leaders: Leaders,
     /// The median individual of the first step, to show where the run began.
     pub novice: Option<Leader>,
+    /// The last champion to show a new habit, or else the first that was looked at.
+    #[serde(default)]
+    pub discoverer: Option<Leader>,
     /// A level to draw across the chart, and its name.
     pub benchmark: Option<(String, f64)>,
     /// The first steps, whose rows went with a `metrics.csv` that was removed.
@@ -73,7 +76,7 @@ impl Progress {
             .leaders
             .all()
             .iter()
-            .chain([&self.champion, &self.contender, &self.novice].into_iter().flatten())
+            .chain([&self.champion, &self.contender, &self.novice, &self.discoverer].into_iter().flatten())
             .chain(self.play_off.iter().map(|it| &it.holder))
         {
             require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
@@ -128,7 +131,7 @@ impl RunRecord {
         if individuals.is_empty() && view != Diagram::Nothing {
             individuals = [leader.individual.clone()].into();
         }
-        (!individuals.is_empty()).then(|| Snapshot { view, ..Snapshot::of_population(individuals, leader.trial) })
+        (!individuals.is_empty()).then(|| Snapshot { view, ..Snapshot::of_population(individuals, leader.judging) })
     }
 
     /// Also gives a reader that stands at the learner's state.
@@ -177,7 +180,7 @@ impl RunRecord {
     pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
         let Experiment { name, method, rules, .. } = &self.experiment;
         let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
-        SavedPlayer::new(about, leader.trial.rules(rules), leader.individual.player.clone())
+        SavedPlayer::new(about, leader.judging.rules(rules), leader.individual.player.clone())
     }
 
     /// The players picked by hand for `step`: those that join it as they are, or those that it is bred from.

@@ -5,7 +5,8 @@ use std::time::Instant;
 use super::{Progress, RunRecord};
 use crate::{
     base::{Error, Result, Stop, lock},
-    lab::history::{Leader, Milestone},
+    game::Rules,
+    lab::history::{Discovery, Leader, Milestone, MilestoneKind, Place},
     learn::{Id, Individual, Snapshot, Stepper},
 };
 
@@ -45,7 +46,7 @@ impl RunRecord {
         let alone = |individual: &Individual| Leader {
             step,
             individual: Individual { parents: Vec::new(), ..individual.clone() },
-            trial: snapshot.trial,
+            judging: snapshot.judging,
         };
         let cut_offs = self.progress.cut_offs + *lock(&arena.cut_offs);
         let mut progress = Progress { step, cut_offs, ..self.progress.clone() };
@@ -63,8 +64,30 @@ impl RunRecord {
         progress.seconds += started.elapsed().as_secs_f64();
         let edited = settings != self.experiment.settings_at(step - 1);
         let champion = progress.champion.as_ref();
-        let milestones = champion
+        let mut milestones = champion
             .map_or(Vec::new(), |champion| progress.milestones.observe(method, step, edited, &snapshot, champion));
+        milestones.extend(progress.discovery(&snapshot, &self.experiment.rules, stop)?);
         Ok(Stepped { learner, snapshot, progress, milestones })
+    }
+}
+
+impl Progress {
+    /// Only a champion that was born in this step is looked at. That keeps training quick, and a name is then settled
+    /// before anyone has seen it.
+    fn discovery(&mut self, snapshot: &Snapshot, rules: &Rules, stop: &Stop) -> Result<Option<Milestone>> {
+        let Some(champion) = &self.champion else { return Ok(None) };
+        let earlier = self.discoverer.get_or_insert_with(|| champion.clone());
+        if champion.individual.id.step != self.step || earlier.step == self.step {
+            return Ok(None);
+        }
+        let rank = snapshot.individuals.iter().position(|it| it.id == champion.individual.id);
+        let born = rank.map_or(&champion.individual, |rank| &snapshot.individuals[rank]);
+        let discovery = Discovery::of(born, &earlier.individual.player, rules, stop)?;
+        let place = Place { step: self.step, rank: rank.unwrap_or(snapshot.individuals.len()) as u32 };
+        let milestone = Milestone { discovery, ..Milestone::new(MilestoneKind::Habit, place, earlier.step as f64) };
+        Ok(discovery.map(|_| {
+            *earlier = champion.clone();
+            milestone
+        }))
     }
 }

@@ -94,7 +94,7 @@ impl Run {
             save_interval: CHECKPOINT_INTERVAL,
         };
         run.save_experiment()?;
-        write_champion(&run.folder, &run.record).map(|()| run)
+        write_champion(&run.folder, &run.record, run.lineage()).map(|()| run)
     }
 
     /// What the learner still has of its last step.
@@ -132,7 +132,7 @@ impl Run {
         StateLog::copy(record, progress.step, path)?;
         write_checkpoint(folder, record, learner)?;
         record.experiment.write(&folder.file(EXPERIMENT))?;
-        write_champion(folder, record)
+        write_champion(folder, record, lineage)
     }
 
     /// Gives the newest leader its chance to be the champion. Call it when training ends or pauses, before saving.
@@ -205,7 +205,7 @@ impl Run {
         self.births.sync()?;
         self.save_experiment()?;
         write_checkpoint(&self.folder, &self.record, &*self.learner)?;
-        write_champion(&self.folder, &self.record)?;
+        write_champion(&self.folder, &self.record, self.lineage())?;
         // Pruning comes last, since a resumed run needs the whole generation that its checkpoint has.
         self.births.prune(self.record.champions_place())?;
         self.unsaved = false;
@@ -252,12 +252,12 @@ fn set_births_aside(folder: &Folder) -> Result<String> {
     ))
 }
 
-fn write_champion(folder: &Folder, record: &RunRecord) -> Result<()> {
-    let Some(champion) = &record.progress.champion else { return Ok(()) };
-    if let Some(weights) = champion.individual.player.safetensors() {
+fn write_champion(folder: &Folder, record: &RunRecord, lineage: &Lineage) -> Result<()> {
+    let Some(champion) = record.named_champion(&lineage.tree) else { return Ok(()) };
+    if let Some(weights) = champion.player.safetensors() {
         files::replace(&folder.file(WEIGHTS), |file| file.write_all(&weights))?;
     }
-    files::write_ron(&folder.file(CHAMPION), &record.player(champion, "Champion"))
+    files::write_ron(&folder.file(CHAMPION), &champion)
 }
 
 fn write_checkpoint(folder: &Folder, record: &RunRecord, learner: &dyn Stepper) -> Result<()> {

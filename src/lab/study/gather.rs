@@ -168,7 +168,7 @@ fn validated(name: &str, run: &RunRecord) -> Result<Found> {
         "{shown} has no {METRICS} for its first {lost_rows} steps, so it has no mean over training"
     );
     let games = champion.individual.games.len().max(1) as f64;
-    let capped = champion.individual.games.iter().filter(|game| game.pieces >= champion.trial.cap.pieces).count();
+    let capped = champion.individual.games.iter().filter(|game| game.pieces >= champion.judging.cap.pieces).count();
     // A score that is better when lower is of games that cannot be lost.
     let survived = if run.experiment.method.lower_is_better { 0.0 } else { capped as f64 / games };
     let champion = RunFigure { value: champion.individual.fitness, unit: 1.0 / games, survived };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Findings, Gauge, SEEDS_ABREAST, Study};
+use super::{Criterion, Findings, SIDE_BY_SIDE_SEEDS, Study};
 use crate::{
     base::{
         Error, Result,
@@ -61,7 +61,7 @@ struct LessonFile {
     values: Vec<Value>,
     task: String,
     steps: u64,
-    measure: Gauge,
+    measure: Criterion,
     asks_for: Extreme,
     answer: Value,
     point: String,
@@ -78,7 +78,7 @@ pub struct Lesson {
     pub values: Vec<Value>,
     pub task: String,
     pub steps: u64,
-    pub gauge: Gauge,
+    pub criterion: Criterion,
     pub asks_for: Extreme,
     /// The index of the value that usually gives the result asked for.
     pub answer: usize,
@@ -127,10 +127,22 @@ impl Lesson {
         experiment.usual = experiment.settings.clone();
         experiment.sliders.retain(|name| *name != setting.name);
         experiment.sliders.insert(0, setting.name);
-        let LessonFile { about: title, intro, question, task, steps, measure: gauge, asks_for, point, .. } = file;
-        let lesson =
-            Self { title, experiment, intro, question, setting, values, task, steps, gauge, asks_for, answer, point };
-        lesson.study(lesson.experiment.clone(), SEEDS_ABREAST).map_err(at("values"))?;
+        let LessonFile { about: title, intro, question, task, steps, measure: criterion, asks_for, point, .. } = file;
+        let lesson = Self {
+            title,
+            experiment,
+            intro,
+            question,
+            setting,
+            values,
+            task,
+            steps,
+            criterion,
+            asks_for,
+            answer,
+            point,
+        };
+        lesson.study(lesson.experiment.clone(), SIDE_BY_SIDE_SEEDS).map_err(at("values"))?;
         Ok(lesson)
     }
 
@@ -143,7 +155,7 @@ impl Lesson {
     pub fn outcome(&self, findings: &Findings) -> Option<usize> {
         let sign = if self.asks_for == Extreme::Highest { 1.0 } else { -1.0 };
         let results: Vec<f64> =
-            findings.standings(&self.gauge.metric(findings)).iter().map(|it| sign * it.estimate.mean).collect();
+            findings.standings(&self.criterion.metric(findings)).iter().map(|it| sign * it.estimate.mean).collect();
         (0..results.len()).find(|&one| results.iter().filter(|&&other| other >= results[one]).count() == 1)
     }
 }
@@ -162,7 +174,7 @@ mod tests {
                 let study =
                     lesson.study(Experiment { seed: Some(Seed(*seed)), ..lesson.experiment.clone() }, 1).unwrap();
                 let folder = tempfile::tempdir().unwrap();
-                lesson.outcome(&study.carry_out_abreast(folder.path(), &Stop::default(), drop).unwrap())
+                lesson.outcome(&study.run_side_by_side(folder.path(), &Stop::default(), drop).unwrap())
                     == Some(lesson.answer)
             };
             report.push((name, (1..=10).filter(holds).count()));
@@ -178,10 +190,10 @@ mod tests {
         let lesson = Lesson::parse(&Source::new("mine.ron", text)).unwrap();
         let mut study = lesson.study(lesson.experiment.clone(), 1).unwrap();
         study.plan.evaluation.games = 1;
-        let findings = study.carry_out_abreast(tempfile::tempdir().unwrap().path(), &Stop::default(), drop).unwrap();
+        let findings = study.run_side_by_side(tempfile::tempdir().unwrap().path(), &Stop::default(), drop).unwrap();
         let run = &findings.cases[0].runs[&1];
         assert_eq!(lesson.experiment.method.columns[2], "diversity");
-        assert_eq!((lesson.gauge.metric(&findings).of)(run).value, run.history.rows()[0].own[2]);
+        assert_eq!((lesson.criterion.metric(&findings).of)(run).value, run.history.rows()[0].own[2]);
     }
 
     #[test]

@@ -2,9 +2,9 @@
 //!
 //! A study's folder holds `study.ron`, `preset.ron`, and a run folder `CASE/seed-N` for each run.
 
+mod criterion;
 mod findings;
 mod gather;
-mod gauge;
 mod labels;
 mod lesson;
 mod plan;
@@ -14,12 +14,12 @@ mod work;
 
 use std::{fs, path::Path};
 
+pub use criterion::Criterion;
 pub use findings::{Case, Findings, Metric, Standing, Tracked};
-pub use gauge::Gauge;
 pub use labels::distinct_names;
 pub use lesson::{LESSONS, Lesson};
 pub use plan::{Budget, MOST_SEEDS};
-pub use side_by_side::{Column, SEEDS_ABREAST};
+pub use side_by_side::{Column, SIDE_BY_SIDE_SEEDS};
 pub use work::Shard;
 
 use self::plan::{FinalGames, StudyFile};

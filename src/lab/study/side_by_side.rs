@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The fewest seeds with which a large difference among five values can be told from luck.
-pub const SEEDS_ABREAST: u64 = 6;
+pub const SIDE_BY_SIDE_SEEDS: u64 = 6;
 
 /// How one value has done so far.
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl Study {
 
     /// Does the whole study in a new `folder`, and shows its columns after each step. Its runs are saved even if
     /// it is stopped.
-    pub fn carry_out_abreast(&self, folder: &Path, stop: &Stop, show: impl Fn(Vec<Column>)) -> Result<Findings> {
+    pub fn run_side_by_side(&self, folder: &Path, stop: &Stop, show: impl Fn(Vec<Column>)) -> Result<Findings> {
         self.claim(folder)?;
         let planned = self.runs(folder, Shard::ALL)?;
         let runs = planned

@@ -18,8 +18,8 @@ fn every_learner_has_a_stored_run_and_its_champion_plays_as_it_did() {
         assert!(!champion.individual.games.is_empty());
         for recorded in &champion.individual.games {
             let mut game = Game::new(&saved.rules, recorded.seed);
-            saved.player.play(&saved.rules, &mut game, champion.trial.cap, &Stop::default());
-            let played = (game.tally.pieces, champion.trial.fitness.of(&game));
+            saved.player.play(&saved.rules, &mut game, champion.judging.cap, &Stop::default());
+            let played = (game.tally.pieces, champion.judging.fitness.of(&game));
             assert_eq!(played, (recorded.pieces, recorded.fitness), "{}", folder.display());
         }
         learners.push(record.experiment.method.name);

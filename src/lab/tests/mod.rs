@@ -1,4 +1,5 @@
 mod compatibility;
+mod discoveries;
 mod docs;
 mod edits;
 mod fuzz;

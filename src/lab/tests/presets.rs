@@ -73,7 +73,7 @@ fn a_game_played_again_move_by_move_earns_its_recorded_fitness() {
         {
             for record in &individual.games {
                 let mut game = Game::new(rules, record.seed);
-                while !snapshot.trial.cap.ends(&game) {
+                while !snapshot.judging.cap.ends(&game) {
                     let choice = individual.player.choose(rules, &game);
                     assert_eq!(
                         choice,
@@ -83,7 +83,7 @@ fn a_game_played_again_move_by_move_earns_its_recorded_fitness() {
                     game.play(rules, choice);
                 }
                 assert_eq!(
-                    (snapshot.trial.fitness.of(&game), game.tally.pieces),
+                    (snapshot.judging.fitness.of(&game), game.tally.pieces),
                     (record.fitness, record.pieces),
                     "{preset}"
                 );

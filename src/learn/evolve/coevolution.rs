@@ -150,7 +150,7 @@ impl Learner for Coevolution {
             games: tournament.games + others().count() as u64,
             pieces: tournament.pieces + others().map(Duel::pieces).sum::<u64>(),
             view: self.view(),
-            ..Snapshot::of_population(self.ranked.clone(), population::trial(arena))
+            ..Snapshot::of_population(self.ranked.clone(), population::judging_of(arena))
         })
     }
 }

@@ -55,7 +55,8 @@ const SMALLEST_POPULATION: usize = 4;
 pub struct Differential {
     ranked: Arc<[Individual]>,
     /// How `ranked` earned their fitness.
-    trial: Judging,
+    #[serde(rename = "trial")]
+    judging: Judging,
     narrowing: SpreadLog,
     /// The last step's challenges.
     #[serde(default)]
@@ -91,7 +92,7 @@ impl Learner for Differential {
         Self {
             ranked: Arc::new([]),
             cloud: None,
-            trial: population::trial(arena),
+            judging: population::judging_of(arena),
             narrowing: SpreadLog::new(Weights::new(arena.rules, arena.settings).labels),
         }
     }
@@ -122,15 +123,15 @@ impl Learner for Differential {
             self.challengers(arena, &recipe, &chosen_parents)?
         };
         let size = players.len();
-        let trial = population::trial(arena);
+        let judging = population::judging_of(arena);
         let mut holders: Vec<Individual> = self.ranked.iter().take(size).cloned().collect();
         // A fitness earned under other settings cannot be compared.
-        let replayed = arena.get(&REPLAY) || trial != self.trial;
+        let replayed = arena.get(&REPLAY) || judging != self.judging;
         if replayed {
             players.append(&mut holders);
         }
-        judge(arena, &trial, &mut players)?;
-        let played = Snapshot::of_population(players.as_slice().into(), trial);
+        judge(arena, &judging, &mut players)?;
+        let played = Snapshot::of_population(players.as_slice().into(), judging);
         holders.extend(players.drain(size..));
 
         self.cloud = Some(self.challenges(&players, &holders));
@@ -139,7 +140,7 @@ impl Learner for Differential {
                 *challenger = holder;
             }
         }
-        (self.ranked, self.trial) = (best_first(players), trial);
+        (self.ranked, self.judging) = (best_first(players), judging);
         let (means, deviations) = moments(&genomes(&self.ranked));
         self.narrowing.record(arena.step, &means, &deviations);
         Ok(Snapshot {
@@ -147,7 +148,7 @@ impl Learner for Differential {
             pieces: played.pieces,
             columns: vec![self.narrowing.spread()],
             view: self.view(),
-            ..Snapshot::of_population(self.ranked.clone(), trial)
+            ..Snapshot::of_population(self.ranked.clone(), judging)
         })
     }
 }

@@ -72,9 +72,9 @@ impl Learner for Genetic {
         } else {
             breed(arena, &self.ranked)?
         };
-        let trial = population::trial(arena);
-        self.ranked = rank(arena, &trial, generation)?;
-        Ok(Snapshot { columns: vec![diversity(&self.ranked)], ..Snapshot::of_population(self.ranked.clone(), trial) })
+        let judging = population::judging_of(arena);
+        self.ranked = rank(arena, &judging, generation)?;
+        Ok(Snapshot { columns: vec![diversity(&self.ranked)], ..Snapshot::of_population(self.ranked.clone(), judging) })
     }
 }
 

@@ -13,22 +13,13 @@ use super::{
 };
 use crate::{
     base::{Result, names::Choice},
-    choices,
+    behaviour::{PlayingStyle, StyleMeter, Trait},
     diagram::{Archive, ArchiveAxis, Diagram},
-    game::{Cap, Game, Rules},
+    game::Rules,
     learn::{Arena, GameRecord, Individual, Judging, Learner, Snapshot},
     player::Player,
     settings::{Category, Declaration, Setting, Settings, Value},
 };
-
-choices! {
-    enum Trait as "style" {
-        StackHeight = "stack_height",
-        Fours = "share_of_fours",
-        Holes = "holes_tolerated",
-        Side = "favoured_side",
-    }
-}
 
 const ACROSS: Setting<Trait> = Setting::choice("style_across", "favoured_side")
     .live_in(Category::Styles)
@@ -43,23 +34,18 @@ const GRID: Setting<usize> = Setting::size("grid_size", 10, 2, 40)
     .live_in(Category::Styles)
     .help("The cells along each side of the grid");
 
-/// The well is looked at after every so many pieces.
-const GLANCE_EVERY: u64 = 5;
-
 /// From 0 to 1 for each [`Trait`], in their order.
-type PlayingStyle = [f32; 4];
+type GridPlace = [f32; 4];
 
-impl Trait {
-    /// What its ends mean.
-    fn axis(self, rules: &Rules) -> ArchiveAxis {
-        let ends = match self {
-            Self::StackHeight => ["0".into(), format!("{} rows", rules.height)],
-            Self::Fours => ["0".into(), "100 %".into()],
-            Self::Holes => ["0".into(), format!("{} or more", most_holes(rules))],
-            Self::Side => ["left".into(), "right".into()],
-        };
-        ArchiveAxis { name: self.name().replace('_', " "), ends }
-    }
+/// What the ends of an axis mean.
+fn axis(style: Trait, rules: &Rules) -> ArchiveAxis {
+    let ends = match style {
+        Trait::StackHeight => ["0".into(), format!("{} rows", rules.height)],
+        Trait::Fours => ["0".into(), "100 %".into()],
+        Trait::Holes => ["0".into(), format!("{} or more", most_holes(rules))],
+        Trait::Side => ["left".into(), "right".into()],
+    };
+    ArchiveAxis { name: style.label(), ends }
 }
 
 fn most_holes(rules: &Rules) -> f32 {
@@ -70,7 +56,7 @@ fn most_holes(rules: &Rules) -> f32 {
 pub struct MapElites {
     /// Best first, one for each cell that is held.
     elites: Arc<[Individual]>,
-    styles: Vec<PlayingStyle>,
+    styles: Vec<GridPlace>,
     /// What their fitness was earned under. They play again only if this changes.
     judged: Option<(Judging, u64)>,
     grid: Option<Archive>,
@@ -114,15 +100,15 @@ impl Learner for MapElites {
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
-        let trial = population::trial(arena);
-        let judged = Some((trial, arena.get(&population::GAMES)));
+        let judging = population::judging_of(arena);
+        let judged = Some((judging, arena.get(&population::GAMES)));
         let mut everyone: Vec<_> = self.elites.iter().cloned().zip(self.styles.iter().copied()).collect();
         let settled = if self.judged == judged { everyone.len() } else { 0 };
-        everyone.extend(self.children(arena)?.into_iter().map(|child| (child, PlayingStyle::default())));
+        everyone.extend(self.children(arena)?.into_iter().map(|child| (child, GridPlace::default())));
 
         let players = everyone[settled..].par_iter_mut().with_max_len(1).enumerate();
         players.try_for_each(|(index, (individual, style))| {
-            observe(arena, &trial, index, individual).map(|seen| *style = seen)
+            observe(arena, &judging, index, individual).map(|seen| *style = seen)
         })?;
         let played = everyone[settled..].iter().flat_map(|(individual, _)| &individual.games);
         let (games, pieces) = played.fold((0, 0), |(games, pieces), game| (games + 1, pieces + game.pieces));
@@ -144,13 +130,13 @@ impl Learner for MapElites {
         self.judged = judged;
 
         let cells = holders.iter().map(|&(cell, rank)| (cell, rank as u32, everyone[rank].0.fitness)).collect();
-        self.grid = Some(Archive { axes: axes.map(|axis| axis.axis(arena.rules)), size, cells });
+        self.grid = Some(Archive { axes: axes.map(|style| axis(style, arena.rules)), size, cells });
         Ok(Snapshot {
             games,
             pieces,
             columns: vec![self.elites.len() as f64, self.elites.iter().map(|elite| elite.fitness).sum()],
             view: self.view(),
-            ..Snapshot::of_population(everyone.into_iter().map(|(individual, _)| individual).collect(), trial)
+            ..Snapshot::of_population(everyone.into_iter().map(|(individual, _)| individual).collect(), judging)
         })
     }
 }
@@ -172,38 +158,19 @@ impl MapElites {
 }
 
 /// Plays its games, gives it its fitness, and returns how it played them.
-fn observe(arena: &Arena, trial: &Judging, index: usize, individual: &mut Individual) -> Result<PlayingStyle> {
-    let rules = trial.rules(arena.rules);
-    let half = usize::from(rules.width / 2);
+fn observe(arena: &Arena, judging: &Judging, index: usize, individual: &mut Individual) -> Result<GridPlace> {
+    let rules = judging.rules(arena.rules);
     let player = individual.player.clone();
     let mut thinker = player.thinker(&rules);
-    let [mut glances, mut height, mut holes, mut left, mut right] = [0.0f32; 5];
+    let mut meter = StyleMeter::default();
     individual.games.clear();
     for number in 0..arena.get(&population::GAMES) {
-        let mut game = Game::new(&rules, game_seed(arena, index).child(number));
-        while !trial.cap.ends(&game) {
-            let pieces = trial.cap.pieces.min(game.tally.pieces + GLANCE_EVERY);
-            thinker.play(&rules, &mut game, Cap { pieces, ..trial.cap }, arena.stop);
-            arena.go_on()?;
-            let total = |columns: &[u8]| columns.iter().copied().map(f32::from).sum::<f32>();
-            let columns = game.well.heights();
-            glances += 1.0;
-            height += game.well.top() as f32;
-            holes += game.well.holes() as f32;
-            left += total(&columns[..half]);
-            right += total(&columns[columns.len() - half..]);
-        }
-        individual.games.push(GameRecord::of(&game, trial));
+        let game = meter.play(&mut *thinker, &rules, game_seed(arena, index).child(number), judging.cap, arena.stop)?;
+        individual.games.push(GameRecord::of(&game, judging));
     }
     individual.fitness = GameRecord::mean_fitness(&individual.games);
-    let (lines, fours) = individual.games.iter().fold((0, 0), |sum, game| (sum.0 + game.lines, sum.1 + game.fours));
-    let glances = glances.max(1.0);
-    Ok([
-        height / glances / f32::from(rules.height),
-        4.0 * fours as f32 / lines.max(1) as f32,
-        holes / glances / most_holes(&rules),
-        // The ends are where one half of the well is three times as high as the other.
-        0.5 + (right - left) / (right + left).max(1.0),
-    ]
-    .map(|share| share.clamp(0.0, 1.0)))
+    let PlayingStyle { stack_height, share_of_fours, holes, side } = meter.style();
+    // The ends of the sides are where one half of the well is three times as high as the other.
+    let shares = [stack_height / f32::from(rules.height), share_of_fours, holes / most_holes(&rules), 0.5 + side];
+    Ok(shares.map(|share| share.clamp(0.0, 1.0)))
 }

@@ -133,7 +133,7 @@ impl Judging {
     }
 }
 
-pub fn trial(arena: &Arena) -> Judging {
+pub fn judging_of(arena: &Arena) -> Judging {
     Judging::of(arena.settings, arena.rules)
 }
 
@@ -218,8 +218,8 @@ pub fn fill(
 }
 
 /// Plays everyone's games, and sorts them best first. Equals keep their order.
-pub fn rank(arena: &Arena, trial: &Judging, mut individuals: Vec<Individual>) -> Result<Arc<[Individual]>> {
-    judge(arena, trial, &mut individuals)?;
+pub fn rank(arena: &Arena, judging: &Judging, mut individuals: Vec<Individual>) -> Result<Arc<[Individual]>> {
+    judge(arena, judging, &mut individuals)?;
     Ok(best_first(individuals))
 }
 
@@ -229,13 +229,13 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 }
 
 /// Plays everyone's games, and gives each their fitness.
-pub fn judge(arena: &Arena, trial: &Judging, individuals: &mut [Individual]) -> Result<()> {
+pub fn judge(arena: &Arena, judging: &Judging, individuals: &mut [Individual]) -> Result<()> {
     let games = arena.get(&GAMES);
     arena.stop.begin("games", games * individuals.len() as u64);
 
     // One job an individual: a good player's game can take a thousand times as long as a bad one's.
     individuals.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, individual)| {
-        individual.games = arena.play(&*individual.player, trial, game_seed(arena, index), games)?;
+        individual.games = arena.play(&*individual.player, judging, game_seed(arena, index), games)?;
         individual.fitness = GameRecord::mean_fitness(&individual.games);
         Ok(())
     })

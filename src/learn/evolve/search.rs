@@ -110,8 +110,8 @@ impl<D: Distribution> Learner for Search<D> {
         }
         self.narrowing.record(arena.step, self.distribution.mean(), &self.distribution.deviations());
         let generation = weights.generation(arena, chosen_parents, |rng| self.distribution.sample(rng))?;
-        let trial = population::trial(arena);
-        self.ranked = rank(arena, &trial, generation)?;
+        let judging = population::judging_of(arena);
+        self.ranked = rank(arena, &judging, generation)?;
 
         self.kept = ((self.ranked.len() as f64 * arena.get(&KEPT)).round() as usize).max(1);
         self.distribution.update(&genomes(&self.ranked[..self.kept]), arena.step, arena.settings);
@@ -120,7 +120,7 @@ impl<D: Distribution> Learner for Search<D> {
             view: self.view(),
             // The mean averages away the luck that put any one sample on top.
             contender: Some(weights.player(self.distribution.mean().iter().map(|&mean| mean as f32).collect())),
-            ..Snapshot::of_population(self.ranked.clone(), trial)
+            ..Snapshot::of_population(self.ranked.clone(), judging)
         })
     }
 }

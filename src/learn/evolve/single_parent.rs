@@ -89,8 +89,8 @@ impl Learner for SingleParent {
         } else {
             self.with_children(arena)?
         };
-        let trial = population::trial(arena);
-        let ranked = rank(arena, &trial, generation)?;
+        let judging = population::judging_of(arena);
+        let ranked = rank(arena, &judging, generation)?;
         let mut rng = arena.seed(Stream::Learning).child(REPRIEVING).rng();
         let survivors = surviving_ranks(ranked.len(), arena.get(&REPRIEVE), &mut rng);
         let fate = |rank: usize| (ranked[rank].fitness, survivors.binary_search(&rank).is_ok());
@@ -103,7 +103,7 @@ impl Learner for SingleParent {
         Ok(Snapshot {
             columns: vec![diversity(&ranked), lines as f64],
             view: self.view(),
-            ..Snapshot::of_population(ranked, trial)
+            ..Snapshot::of_population(ranked, judging)
         })
     }
 }

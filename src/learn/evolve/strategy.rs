@@ -87,8 +87,8 @@ impl Learner for EvolutionStrategy {
             }
             Offspring::founder(self.with_genes(mutation.limited(genes)))
         })?;
-        let trial = population::trial(arena);
-        self.ranked = rank(arena, &trial, generation)?;
+        let judging = population::judging_of(arena);
+        self.ranked = rank(arena, &judging, generation)?;
 
         let born = self.ranked.len().saturating_sub(arena.newcomers.len());
         let mutants: Vec<&Individual> = self.ranked.iter().filter(|individual| individual.id.index < born).collect();
@@ -99,7 +99,7 @@ impl Learner for EvolutionStrategy {
             columns: vec![diversity(&self.ranked)],
             // The parent is free of the mutations that each of its children carries.
             contender: Some(self.parent.clone()),
-            ..Snapshot::of_population(self.ranked.clone(), trial)
+            ..Snapshot::of_population(self.ranked.clone(), judging)
         })
     }
 }

@@ -44,7 +44,7 @@ impl AsOf {
         let saved = self.players.get(CHAMPION).ok_or_else(|| Error::input("`as_of` lacks the player `@champion`"))?;
         let Place { step, rank } = self.champion;
         let individual = Individual::newborn(Id { step, index: rank as usize }, saved.player.clone(), Vec::new());
-        record.progress.champion = Some(Leader { step, individual, trial: champion(latest)?.trial });
+        record.progress.champion = Some(Leader { step, individual, judging: champion(latest)?.judging });
         Ok(record)
     }
 

@@ -10,15 +10,16 @@ use std::{
 use super::{AsOf, Shot};
 use crate::{
     base::{Error, Result, Seed, Stop},
+    behaviour::Looks,
     game::{DuelReplay, Rules},
     lab::{
-        Leader, Openable, RunAddress, RunRecord, distinct_names, find_player, holds_run,
+        Leader, Openable, RunAddress, RunRecord, distinct_names, find_named_player, find_player, holds_run,
         lineage::{Lineage, Place},
         takes_others_rules,
     },
     learn::Stream,
     play::{Actor, DuelPlayback, Playback},
-    player::{Player, SavedPlayer},
+    player::Player,
     require,
 };
 
@@ -133,7 +134,14 @@ impl<'a> Cast<'a> {
             let full = self.in_full(name);
             let title = if holds_run(Path::new(&full)) { format!("Champion of {title}") } else { title };
             let fixed = self.as_of.and_then(|as_of| as_of.players.get(name));
-            subjects.push((title, fixed.map_or_else(|| subject(&full), |saved| Ok(Openable::Player(saved.clone())))?));
+            let subject = fixed.map_or_else(|| subject(&full), |saved| Ok(Openable::Player(saved.clone())))?;
+            let title = match &subject {
+                Openable::Player(saved) if saved.name.is_empty() || title.ends_with(&saved.name) => title,
+                Openable::Player(saved) if name.starts_with('@') => saved.name.clone(),
+                Openable::Player(saved) => format!("{} ({title})", saved.name),
+                _ => title,
+            };
+            subjects.push((title, subject));
         }
         for (_, subject) in &subjects {
             if let Openable::Player(saved) = subject {
@@ -153,7 +161,7 @@ impl<'a> Cast<'a> {
 
     /// The games of a shot, and a sentence on whose rules they have if their subjects' own differ. All players get
     /// the same pieces, and the same rules: those given, or the last one's of a run, or the first trained one's.
-    pub fn actors(&self, shot: &Shot) -> Result<(Vec<Actor>, Option<String>)> {
+    pub fn actors(&self, shot: &Shot, stop: &Stop) -> Result<(Vec<Actor>, Option<String>)> {
         let subjects = self.subjects(shot)?;
         let own: Vec<(&String, Rules)> = subjects
             .iter()
@@ -177,13 +185,15 @@ impl<'a> Cast<'a> {
         let whose = owner.filter(|_| is_imposed).map(|(title, rules)| whose_rules(title, rules));
         let game = shot.game.unwrap_or(Stream::Watching.of(self.seed.unwrap_or(Seed(0))));
         let actor = |(title, subject): (String, Openable)| match (subject, &rules) {
-            (Openable::Player(SavedPlayer { player, .. }), Some(rules)) => {
-                player.check(rules).map_err(|error| error.at(&title))?;
-                Ok(Actor { playback: Playback::fresh(rules, player, game), title })
+            (Openable::Player(saved), Some(rules)) => {
+                saved.player.check(rules).map_err(|error| error.at(&title))?;
+                Ok(Actor {
+                    looks: Looks::of(&saved, stop)?,
+                    playback: Playback::fresh(rules, saved.player, game),
+                    title,
+                })
             }
-            (Openable::Replay(replay), _) if self.rules.is_none() => {
-                Ok(Actor { title, playback: Playback::of_replay(replay) })
-            }
+            (Openable::Replay(replay), _) if self.rules.is_none() => Ok(Actor::new(title, Playback::of_replay(replay))),
             _ => Err(Error::Input(format!("{title} is a replay, which has its own rules: leave out --rules"))),
         };
         let actors = subjects.into_iter().map(actor).collect::<Result<Vec<_>>>()?;
@@ -221,6 +231,13 @@ impl<'a> Cast<'a> {
         DuelPlayback::new(rules, game, [left.clone(), right.clone()])?.fought([&*one.player, &*other.player], stop)
     }
 
+    /// A replay has no faces.
+    pub fn duel_looks(&self, shot: &Shot, stop: &Stop) -> Result<[Option<Looks>; 2]> {
+        let subjects = if shot.duel.is_none() && shot.subject_count() == 2 { self.subjects(shot)? } else { Vec::new() };
+        let [(_, Openable::Player(one)), (_, Openable::Player(other))] = &subjects[..] else { return Ok([None; 2]) };
+        Ok([Looks::of(one, stop)?, Looks::of(other, stop)?])
+    }
+
     /// A sentence on whose rules a duel has, if both players have rules for duels and those differ.
     pub fn whose_duel_rules(&self, shot: &Shot) -> Result<Option<String>> {
         if shot.duel.is_some() || shot.subject_count() != 2 || self.given_rules(shot).is_some() {
@@ -254,7 +271,7 @@ fn subject(name: &str) -> Result<Openable> {
     let refusal = |advice: String| Err(Error::Input(advice));
     match Openable::find(name)? {
         playable @ (Openable::Player(_) | Openable::Replay(_)) => Ok(playable),
-        Openable::Run(folder) => find_player(&folder.display().to_string()).map(Openable::Player),
+        Openable::Run(folder) => find_named_player(&folder.display().to_string()).map(Openable::Player),
         Openable::Preset(_) => find_player(name)
             .map(Openable::Player)
             .or_else(|_| refusal(format!("`{name}` is a preset: train it, then film its run folder"))),

@@ -129,7 +129,7 @@ impl Lanes {
 
     /// The one game of a shot. Once it is lost another follows, unless the shot has an end.
     pub fn one(shot: &Shot, cast: &Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
-        let (actors, _) = cast.actors(shot)?;
+        let (actors, _) = cast.actors(shot, stop)?;
         require!(actors.len() == 1, "this view shows one game; race and wall show several");
         notes.heading.clone_from(&actors[0].title);
         let mut one = Self::new(actors, shot, notes, stop)?;

@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use super::*;
 use crate::{
     base::names::Choice,
+    behaviour::Identity,
     diagram::Diagram,
     film::framing,
+    lab::{Description, Relation, lineage::Place},
     lab::{GenerationPlayback, MutantBatch, PRESETS, PlayedGeneration, Probe, Run, lineage::HUES, study::Column},
     play::{Actor, DuelPlayback, MoveExplanation},
     player::PLAYERS,
@@ -14,6 +16,7 @@ use crate::{
         Chart, Name, Pos2, Rect, SMALL_PRINT, Scene, Vec2, chart, diagrams, stage::Stage, theme, vec2, wall::Wall,
     },
     testing::{player, rules, stored},
+    view::card,
     view::{ChartOptions, columns, previews, race, versus::DuelScene, wall, why},
 };
 
@@ -82,7 +85,8 @@ impl Faults {
     /// What the window draws of one game.
     fn game(&mut self, mut actor: Actor) {
         actor.playback.seek_piece(6, None);
-        let Actor { title, playback } = &actor;
+        actor.looks = Some(Default::default());
+        let Actor { title, playback, .. } = &actor;
         self.diagram(title, &playback.analysis().view);
         self.draw(&format!("stage of {title}"), STAGE, SMALL_PRINT, |scene, room| {
             _ = Stage::of(playback).draw(scene, room)
@@ -96,6 +100,12 @@ impl Faults {
         self.draw(&format!("why of {title}"), STAGE, SMALL_PRINT, |scene, room| why::draw(scene, room, &why, true));
     }
 
+    fn cards(&mut self, name: &str, description: &Description) {
+        let what = format!("player's card of {name}");
+        self.draw(&what, SIDE, SMALL_PRINT, |scene, room| _ = card::draw(scene, room, description, Default::default()));
+        self.draw(&what, STAGE, SMALL_PRINT, |scene, room| card::draw_alone(scene, room, description));
+    }
+
     /// What the window draws of a run.
     fn run(&mut self, name: &str, run: &Run) {
         let (record, lineage, stop) = (&run.record, run.lineage(), Stop::default());
@@ -106,6 +116,9 @@ impl Faults {
         self.draw(&format!("chart of {name}"), STRIP, SMALL_PRINT, |scene, room| chart::draw(scene, room, &chart));
         self.draw(&format!("card of {name}"), STAGE, SMALL_PRINT, |scene, room| chart::draw_card(scene, room, &chart));
 
+        let leader = record.progress.leaders.all().last().unwrap();
+        let description = Description::in_run(record, lineage, Place { step: 3, rank: 0 }, leader, &stop).unwrap();
+        self.cards(name, &description);
         let population = |step| std::sync::Arc::new(lineage.population(record, step, &stop).unwrap());
         if population(3).size > 1 {
             let [parents, generation] = [2, 3]
@@ -115,9 +128,6 @@ impl Faults {
                 playback.frame = frame;
                 self.draw(&format!("generation of {name}"), STAGE, SMALL_PRINT, |scene, room| {
                     playback.draw(scene, room)
-                });
-                self.draw(&format!("leader of {name}"), SIDE, SMALL_PRINT, |scene, room| {
-                    playback.draw_leader(scene, room)
                 });
             }
         }
@@ -164,6 +174,10 @@ fn all_text_fits() {
             );
         }
     }
+    let [careful, careless] = ["dt20", "random"].map(|name| crate::lab::find_named_player(name).unwrap());
+    let alone = Description::of(&careful, &Stop::default()).unwrap();
+    let other = Identity::of_birth(Seed(0), 0, 300);
+    faults.cards("dt20", &alone.against(Relation::LastDiscoverer, other, &careless.player, &Stop::default()).unwrap());
     let study = stored("study").display().to_string();
     faults.film(&run_with_a_change().path().display().to_string(), "a change", shot(ViewKind::Sliders, &[]));
     faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
@@ -187,8 +201,9 @@ fn all_text_fits() {
     let probe = Probe::new(leader.player.clone(), &leader.games, &run.record.experiment.rules, &settings, Seed(0));
     let batch = MutantBatch::new(probe, &settings, Some(12), Seed(0), &Stop::default()).unwrap();
     let batch = batch.play(&Stop::default(), |_| ()).unwrap();
+    let sample = batch.sample(24, &run.record.experiment.rules, &Stop::default()).unwrap();
     let panel = vec2(SIDE.x, STRIP.y);
-    faults.draw("mutants", panel, SMALL_PRINT, |scene, room| previews::draw_mutants(scene, room, &batch));
+    faults.draw("mutants", panel, SMALL_PRINT, |scene, room| previews::draw_mutants(scene, room, &batch, &sample, 1));
     faults.draw("children", panel, SMALL_PRINT, |scene, room| previews::draw_children(scene, room, &[12.0, 1.0, 0.0]));
     faults.draw("ranking", panel, SMALL_PRINT, |scene, room| previews::draw_ranking(scene, room, &[2, 0, 1]));
 
@@ -225,7 +240,7 @@ fn a_network_names_all_its_inputs_unless_they_are_too_many_for_the_frames_height
 fn a_goal_of_many_rewards_is_shown_whole_and_a_duels_queues_keep_off_its_wells() {
     let (run, ..) = &train(shrunken("quickstart"), "reward_lines=10 reward_fours=50 reward_pieces=2", 1);
     let population = run.lineage().population(&run.record, 1, &Stop::default()).unwrap();
-    let goal = population.trial.goal(&run.record.experiment.rules);
+    let goal = population.judging.goal(&run.record.experiment.rules);
     let generation =
         PlayedGeneration::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).unwrap();
     let mut scene = Scene::default();

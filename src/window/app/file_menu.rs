@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
     if let Some(game) = entry_for(ui, "The game so far, as a replay…", game) {
         actions.attempt(game.playback().replay().map(FileAction::SaveReplay));
     }
-    let player = tab.player().ok_or("Click a player to put it on the stage of the Watch tab");
+    let player = tab.player(shell).ok_or("Click a player to put it on the stage of the Watch tab");
     let champion = shell.champion().ok_or("No run has a champion yet");
     for (text, player) in [("The player on the stage…", player), ("The champion…", champion)] {
         actions.maybe(entry_for(ui, text, player).map(|named| FileAction::SavePlayer(named.saved)));

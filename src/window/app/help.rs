@@ -16,8 +16,8 @@ use crate::{
 };
 
 const INTRODUCTION: &str = "Each generation plays, is ranked by fitness, and has children that differ a little from \
-their parents. Move a slider to change the next one. The dots under the sliders show at once what that would do. A generation's leader is its fittest player, and the champion is the best of the whole run. \
-Click a well to watch that player. Drag along the chart to go back \
+their parents. Move a slider to change the next one. The faces under the sliders show at once what that would do. A generation's leader is its fittest player, and the champion is the best of the whole run. \
+A face is drawn from what its player does: click one for its card, or a well to watch it. Drag along the chart to go back \
 to any generation, and branch from there. The Family tab shows who descends from whom. Closing the window saves the run.";
 
 pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {

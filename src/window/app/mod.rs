@@ -150,6 +150,7 @@ impl App {
         shell.messages.check(advanced);
         if let Some(run) = &shell.runs.current {
             shell.messages.check(shell.previews.advance(run));
+            shell.messages.check(shell.story.advance(&run.status, shell.screen.chart.habits));
         }
         let next = std::mem::take(&mut shell.next);
         self.apply_all(next);

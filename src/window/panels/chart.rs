@@ -1,6 +1,6 @@
 //! The run's curves, with the runs that compare with it.
 
-use egui::{PointerButton, Response, Ui};
+use egui::{Button, PointerButton, Response, Ui, vec2};
 
 use crate::{
     base::{
@@ -8,9 +8,14 @@ use crate::{
         names::{self, Choice},
         numbers::{count, measure},
     },
+    behaviour::{HABITS, Profile},
     lab::{Row, RunRecord, TrainerStatus, lineage::Place},
     learn::StepKind,
-    scene::{Chart, Colour, Name, Rect, Scene, Stroke, chart, pos2, theme},
+    scene::{
+        Chart, Colour, Name, Rect, Scene, Stroke,
+        chart::{self, draw_with_legend},
+        pos2, theme,
+    },
     view::{Axis, ChartOptions},
     window::{
         shell::{
@@ -45,8 +50,12 @@ impl ChartFocus {
 }
 
 /// The chart of the run on view, with the others that compare with it.
-pub fn of_run(Shell { runs, screen, .. }: &Shell, focus: ChartFocus) -> Option<Chart> {
+pub fn of_run(Shell { runs, screen, story, .. }: &Shell, focus: ChartFocus) -> Option<Chart> {
     let TrainerStatus { record, lineage, .. } = runs.status()?;
+    if screen.chart.habits {
+        let leaders = story.habits.answer().map_or(&[][..], Vec::as_slice);
+        return Some(Chart { revealed: focus.revealed, ..Chart::of_habits(record.experiment.method, leaders) });
+    }
     let options = screen.chart.options;
     let zoom = focus.zoom(options).unwrap_or(screen.chart.zoom);
     let revealed = focus.revealed.filter(|_| options.axis == Axis::Steps && runs.is_alone());
@@ -64,6 +73,15 @@ pub fn of_run(Shell { runs, screen, .. }: &Shell, focus: ChartFocus) -> Option<C
 
 pub fn figure(shell: &Shell, focus: ChartFocus) -> Option<Figure> {
     let (runs, record) = (&shell.runs, shell.runs.record()?);
+    if shell.screen.chart.habits {
+        let heading =
+            ["step"].into_iter().chain(HABITS.iter().map(|habit| habit.feature.name())).map(String::from).collect();
+        let row = |(step, profile): &(u64, Profile)| {
+            [step.to_string()].into_iter().chain(profile.0.map(|it| it.to_string())).collect()
+        };
+        let rows = [heading].into_iter().chain(shell.story.habits.answer()?.iter().map(row)).collect();
+        return Some(Figure { chart: of_run(shell, focus)?, table: Table::Rows(rows) });
+    }
     let own = runs.branches.all.iter().find(|relative| relative.current).map(|relative| relative.branch.name.clone());
     let mut all = vec![(own.unwrap_or_else(|| files::short_name(&record.folder)), record.folder.clone())];
     all.extend(other_branches(runs).map(|(other, _)| (other.branch.name.clone(), other.record.folder.clone())));
@@ -103,12 +121,24 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
     let Some(TrainerStatus { record, lineage, .. }) = runs.status() else { return };
     let mut view = before;
     let axis = view.options.axis;
+    if view.habits {
+        widgets::row(
+            ui,
+            |ui| _ = widgets::quiet(ui, "of the leaders: +1 is always, 0 is by chance, -1 is never"),
+            |ui| subjects(ui, record, view, actions),
+        );
+        canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| draw_with_legend(scene, room, chart));
+        return;
+    }
     let mut asked = Actions::default();
     let right = |ui: &mut Ui| {
         choices(ui, record, chart, &mut view);
         branches(ui, runs, shell.past, &mut asked);
     };
-    widgets::row(ui, right, |ui| legend(ui, runs, record, chart, before.options, actions));
+    widgets::row(ui, right, |ui| {
+        subjects(ui, record, before, actions);
+        legend(ui, runs, record, chart, before.options, actions)
+    });
     actions.0.append(&mut asked.0);
 
     let hint = if goes_back { "Click or drag to go back to it." } else { "Click to watch its leader." };
@@ -121,7 +151,7 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
             scene.tip = Some(format!(
                 "{}\n{}\nClick to see it.",
                 record.step_title(flag.step),
-                flag.sentence(record.experiment.method)
+                record.tell(&lineage.tree, &flag)
             ));
         }
         (step, flag)
@@ -140,6 +170,17 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
         }
         (None, Some(step), _) if response.clicked() => actions.push(Pick::Place(Place { step, rank: 0 })),
         _ => {}
+    }
+}
+
+/// The chart's title, which is also the switch between scores and habits.
+fn subjects(ui: &mut Ui, record: &RunRecord, view: ChartView, actions: &mut Actions) {
+    let scores = Chart::title_of(record.experiment.method, view.options);
+    for (habits, title) in [(false, &*scores), (true, "Habits")] {
+        let ink = if habits == view.habits { theme::TEXT } else { theme::QUIET };
+        let button = Button::new(styled(title, theme::HEADING.coloured(ink))).frame(habits == view.habits);
+        ui.spacing_mut().button_padding = vec2(8.0, 2.0);
+        actions.when(ui.add(button).clicked(), ShellAction::Chart(ChartView { habits, ..view }));
     }
 }
 
@@ -169,7 +210,7 @@ fn branches(ui: &mut Ui, runs: &OpenRuns, past: Option<u64>, actions: &mut Actio
     }
 }
 
-fn choices(ui: &mut Ui, record: &RunRecord, chart: &Chart, ChartView { options, zoom }: &mut ChartView) {
+fn choices(ui: &mut Ui, record: &RunRecord, chart: &Chart, ChartView { options, zoom, .. }: &mut ChartView) {
     let method = record.experiment.method;
     ui.spacing_mut().item_spacing.x = 12.0;
     ui.spacing_mut().button_padding = egui::vec2(8.0, 2.0);
@@ -206,7 +247,7 @@ fn legend(
 ) {
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
-    ui.label(styled(&chart.title, theme::HEADING));
+
     let spread = spread_names(record).into_iter().zip(&chart.series).filter(|_| options.column.is_none());
     for (name, series) in spread {
         ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));

@@ -1,10 +1,17 @@
-//! The list from which a player is picked for a race, a duel or a question.
+//! A player's small face, and the list from which one is picked for a race, a duel or a question.
 
-use egui::Ui;
+use egui::{Sense, Ui, Vec2};
 
-use crate::window::{
-    shell::{Action, Actions, NamedPlayer, Shell},
-    toolkit::widgets::{self, entry},
+use crate::{
+    behaviour::Looks,
+    scene::face::{Face, Mood},
+    window::{
+        shell::{Action, Actions, NamedPlayer, Shell},
+        toolkit::{
+            canvas,
+            widgets::{self, entry},
+        },
+    },
 };
 
 /// The entries of a menu: the chosen player, the champion, the pinned ones and the built-in ones.
@@ -15,12 +22,31 @@ pub fn entries<A: Into<Action>>(
     take: impl FnOnce(NamedPlayer) -> A + Send + 'static,
 ) {
     let chosen = shell.chosen.clone().filter(|chosen| !shell.shelf.players().any(|pinned| pinned.is(chosen)));
-    let at_hand = chosen.into_iter().chain(shell.champion()).chain(shell.shelf.players().cloned());
-    let picked = at_hand.fold(None, |picked, named| entry(ui, &named.name, false).then_some(named).or(picked));
+    let roles = [(chosen, "on the stage"), (shell.champion(), "your champion")];
+    let at_hand = roles.into_iter().filter_map(|(named, role)| Some((named?, role)));
+    let at_hand = at_hand.chain(shell.shelf.players().map(|named| (named.clone(), "pinned")));
+    let picked = at_hand.fold(None, |picked, (named, role)| {
+        let row = ui.horizontal(|ui| {
+            face(ui, shell.faces.of(&named), Mood::Calm, 22.0);
+            entry(ui, format!("{}, {role}", named.name), false)
+        });
+        row.inner.then_some(named).or(picked)
+    });
     widgets::section(ui, "Built-in players");
     match (picked, widgets::built_in_players(ui)) {
         (Some(named), _) => actions.push(take(named)),
         (None, Some(name)) => actions.push(Action::after(move || NamedPlayer::built_in(name).map(take))),
         (None, None) => {}
+    }
+}
+
+/// It takes its room even while the face is not known.
+pub fn face(ui: &mut Ui, looks: Option<Looks>, mood: Mood, size: f32) {
+    let (_, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
+    if let Some(looks) = looks {
+        canvas::paint(ui, &response, 1.0, |scene, room| {
+            Face { mood, ..Face::of(looks) }.draw(scene, room);
+            scene.tip(room, || looks.profile.says().join("\n"));
+        });
     }
 }

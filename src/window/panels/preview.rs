@@ -4,12 +4,11 @@ use egui::{Button, Label, Ui, vec2};
 
 use crate::{
     learn::SHARED_GAMES,
-    player::SavedPlayer,
     scene::{Name, theme},
     settings::Declaration,
     view::previews,
     window::{
-        shell::{Actions, Lineup, LiveRun, NamedPlayer, Preview, PreviewKind, Previews, Proposal},
+        shell::{Actions, Lineup, LiveRun, Preview, PreviewKind, Previews, Proposal},
         toolkit::{canvas, style::styled, widgets},
     },
 };
@@ -33,32 +32,30 @@ pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actio
         (Some(PreviewKind::Mutants), Some(preview @ Preview::Mutants(..)))
         | (Some(PreviewKind::Children), Some(preview @ Preview::Children(_)))
         | (Some(PreviewKind::Ranking), Some(preview @ Preview::Ranking(_))) => {
-            picture(&mut above, area.with_max_y(area.bottom() - 8.0), preview, run, actions)
+            picture(&mut above, area.with_max_y(area.bottom() - 8.0), preview, actions)
         }
         _ => {}
     }
     try_values(ui, foot, setting, run, actions);
 }
 
-fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, run: &LiveRun, actions: &mut Actions) {
+fn picture(ui: &mut Ui, area: egui::Rect, preview: &Preview, actions: &mut Actions) {
     let caption = match preview {
-        Preview::Mutants(..) if run.record().experiment.method.fights => "Its leader's mutants, sparring",
-        Preview::Mutants(..) => "Mutants of the newest leader",
-        Preview::Children(_) => "Who would have children",
-        Preview::Ranking(_) => "This generation, ranked anew",
+        Preview::Mutants(_, parent, _) => format!("Mutants of {}", parent.name),
+        Preview::Children(_) => "Who would have children".into(),
+        Preview::Ranking(_) => "This generation, ranked anew".into(),
     };
     ui.add(Label::new(styled(caption.to_uppercase(), theme::CAPTION)).truncate());
     let clicked =
         canvas::clickable(ui, area.with_min_y(area.top() + 19.0), 1.0, "preview", |scene, room| match preview {
-            Preview::Mutants(_, batch) => previews::draw_mutants(scene, room, batch),
+            Preview::Mutants(batch, parent, sample) => {
+                previews::draw_mutants(scene, room, batch, sample, parent.saved.family)
+            }
             Preview::Children(children) => previews::draw_children(scene, room, children),
             Preview::Ranking(places) => previews::draw_ranking(scene, room, places),
         });
-    if let (Preview::Mutants(step, batch), Some(Name::Mutant(number))) = (preview, clicked) {
-        let name = run.record().rank_title(*step, 0);
-        let saved = SavedPlayer::new(name.clone(), batch.parent.rules.clone(), batch.parent.player.clone());
-        let parent = NamedPlayer { name, saved };
-        actions.push(Lineup::of_kin(parent.clone(), parent.mutant(batch.mutant(number)), &batch.parent));
+    if let (Preview::Mutants(batch, parent, _), Some(Name::Mutant(number))) = (preview, clicked) {
+        actions.push(Lineup::of_kin((**parent).clone(), parent.mutant(batch.mutant(number)), &batch.parent));
     }
 }
 

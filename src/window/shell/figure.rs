@@ -5,15 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use egui::{Rect, vec2};
-
 use crate::{
     base::{Result, files},
-    film::{Container, Film, Raster, Size},
     lab::METRICS,
     report::inert,
-    require,
-    scene::{Chart, Scene, chart::draw_card},
+    scene::Chart,
 };
 
 pub struct Figure {
@@ -56,14 +52,4 @@ fn write_runs(writer: &mut csv::Writer<impl io::Write>, runs: &[(String, PathBuf
         }
     }
     Ok(())
-}
-
-pub fn save_chart(path: &Path, chart: &Chart) -> Result<()> {
-    require!(Container::of(path) == Ok(Container::Png), "{} must end in .png", path.display());
-    let size = Size::new(1_800, 900)?;
-    let mut scene = Scene::default();
-    draw_card(&mut scene, Rect::from_min_size(Default::default(), vec2(900.0, 450.0)).shrink(8.0), chart);
-    let film = Film::start(path, size, 1)?;
-    film.add(0, Raster::new(size, 2.0).paint(&scene));
-    film.finish().map(drop)
 }

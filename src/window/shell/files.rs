@@ -10,17 +10,17 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
     Action, Actions, Dialog, Draft, LessonAction, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction,
-    ShellAction, Table, save_chart,
+    ShellAction, Table,
 };
 use crate::{
     base::{Result, Seed, Stop, files},
-    film::{Reel, Script},
+    film::{Reel, Script, save_picture},
     game::{DuelReplay, Replay, Rules},
     lab::{CHECKPOINT, Experiment, Openable, Run, RunRecord, is_run_file, study::Findings},
     play::{Actor, Playback},
     player::SavedPlayer,
     require,
-    scene::Chart,
+    scene::{Chart, chart::draw_card},
     window::jobs::{Job, JobQueue},
 };
 
@@ -83,12 +83,11 @@ pub fn actions_to_open(thing: Openable, path: &Path, seed: Seed, places: &Places
             studies.map(|study| Dialog::Study(study.into()).into()).collect()
         }
         Openable::Player(saved) => {
-            let name = if path.is_file() && !saved.about.is_empty() { saved.about.clone() } else { name };
-            let player = NamedPlayer { name, saved };
+            let player = NamedPlayer::of(saved);
             vec![ShelfAction::Hold(player.clone(), None).into(), Pick::Player(player, seed).into()]
         }
         Openable::Replay(replay) => {
-            vec![Pick::Replay(Actor { title: name, playback: Playback::of_replay(replay) }).into()]
+            vec![Pick::Replay(Actor::new(name, Playback::of_replay(replay))).into()]
         }
         Openable::Duel(replay) => vec![Request::DuelReplay(replay).into()],
         Openable::Lesson(lesson) => {
@@ -153,7 +152,9 @@ impl FileAction {
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
             Self::SaveDuel(replay) => files::write_ron(path, &replay)?,
             Self::SaveTable(table) => table.save(path)?,
-            Self::SaveChart(chart) => save_chart(path, &chart)?,
+            Self::SaveChart(chart) => {
+                save_picture(path, vec2(900.0, 450.0), |scene, room| draw_card(scene, room, &chart))?
+            }
         }
         Ok(vec![Action::tell(format!("Saved {}", path.display()))])
     }

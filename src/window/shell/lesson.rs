@@ -31,9 +31,9 @@ pub struct LiveLesson {
 impl LiveLesson {
     /// It starts from the lesson's own settings, whatever has been moved since, and from the user's seed.
     pub fn proposal(&self, run: &LiveRun) -> Proposal {
-        let Lesson { setting, values, steps, gauge, experiment, .. } = self.lesson.clone();
+        let Lesson { setting, values, steps, criterion, experiment, .. } = self.lesson.clone();
         let base = Experiment { seed: Some(run.record().seed()), ..experiment };
-        Proposal { setting, values, steps, from_now: false, gauges: vec![gauge], base: Some(base.into()) }
+        Proposal { setting, values, steps, from_now: false, criteria: vec![criterion], base: Some(base.into()) }
     }
 
     /// Takes in how the comparison on view is going. Once that is not its own, the experiment is offered again.

@@ -42,7 +42,7 @@ impl Lineup {
     /// In the first of the games in which they were measured.
     pub fn of_kin(parent: NamedPlayer, child: NamedPlayer, probe: &Probe) -> Self {
         let lineup = Self::new(vec![Some(parent), Some(child)], probe.rules.clone());
-        Self { seed: probe.seeds[0], finish: probe.trial.cap.pieces, mutant: true, ..lineup }
+        Self { seed: probe.seeds[0], finish: probe.judging.cap.pieces, mutant: true, ..lineup }
     }
 
     /// The watched player against a strong one, or against the person if that cannot play its rules.

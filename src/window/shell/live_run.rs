@@ -202,7 +202,7 @@ impl LiveRun {
     /// The run's plan, with what the user has changed since as its starting settings.
     pub fn as_experiment(&self, seed: Option<Seed>) -> Experiment {
         let record = self.record();
-        let mut experiment = Experiment { seed, ..record.experiment.clone() };
+        let mut experiment = Experiment { seed, names: Vec::new(), ..record.experiment.clone() };
         experiment
             .chosen_parents
             .retain(|guest| guest.step == 1 && (!self.awaits_restart() || self.settings.get(&START) == Start::Copies));

@@ -3,6 +3,7 @@
 mod action;
 mod branches;
 mod drafts;
+mod faces;
 mod figure;
 mod files;
 mod key_map;
@@ -21,6 +22,7 @@ mod screen;
 mod sharing;
 mod shelf;
 mod shot;
+mod story;
 mod tab;
 mod transport;
 
@@ -30,7 +32,8 @@ pub use self::{
     action::{Action, Actions, DiskWork, ShellAction},
     branches::{Branches, Relative},
     drafts::{Draft, Drafts},
-    figure::{Figure, Table, save_chart},
+    faces::Faces,
+    figure::{Figure, Table},
     files::{DiskJobs, FileAction, FilePicker, actions_to_open, create_run},
     key_map::{ALT, CTRL, KeyAction, KeyMap, LONGEST_WAIT, NAMELESS, SHIFT},
     lesson::{LessonAction, LessonPart, LiveLesson},
@@ -48,6 +51,7 @@ pub use self::{
     sharing::{copy_fumen, paste_fumen},
     shelf::{NamedPlayer, Shelf, ShelfAction, unused_name},
     shot::{nothing_to_film, shot_of, shot_of_games, shot_of_run},
+    story::Story,
     tab::{Tab, TabAction},
     transport::{HUMAN_SPEED, Pace, SPEEDS, TransportAction, USUAL_SPEED},
 };
@@ -68,6 +72,8 @@ pub struct Shell {
     /// The player that was watched last.
     pub chosen: Option<NamedPlayer>,
     pub shelf: Shelf,
+    pub faces: Faces,
+    pub story: Story,
     pub previews: Previews,
     pub lesson: Option<LiveLesson>,
 
@@ -105,6 +111,8 @@ impl Shell {
             generation: None,
             chosen: None,
             shelf: Shelf::default(),
+            faces: Faces::default(),
+            story: Story::default(),
             previews: Previews::default(),
             lesson: None,
             playing: true,
@@ -137,9 +145,8 @@ impl Shell {
     }
 
     pub fn champion(&self) -> Option<NamedPlayer> {
-        let record = self.runs.record()?;
-        let saved = record.player(record.progress.champion.as_ref()?, "Champion");
-        Some(NamedPlayer { name: "Your champion".into(), saved })
+        let run = self.runs.status()?;
+        run.record.named_champion(&run.lineage.tree).map(NamedPlayer::of)
     }
 
     /// Who may give hints: the chosen player, or else a strong one.
@@ -157,6 +164,7 @@ impl Shell {
         run.notice.iter().for_each(|notice| self.messages.announce(notice.clone()));
         self.lesson.take_if(|live| live.lesson.experiment.name != run.record.experiment.name);
         self.previews = Previews::default();
+        self.story = Story::default();
         self.past = None;
         self.generation = None;
         self.screen.chart = ChartView::of(&run.record);

@@ -4,14 +4,19 @@ use std::{cell::Cell, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::LiveRun;
+use super::{LiveRun, NamedPlayer};
 use crate::{
-    base::{Result, Seed, Stop},
-    lab::{MutantBatch, Probe, RunRecord, lineage::Population},
+    base::{Error, Result, Seed, Stop},
+    lab::{
+        MutantBatch, Probe, RunRecord, ShownMutant,
+        lineage::{Place, Population},
+    },
     learn::{GAMES, Individual, Stream},
     settings::{Category, Declaration, Settings},
     window::jobs::Latest,
 };
+
+const MOST_FACES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PreviewKind {
@@ -35,8 +40,8 @@ impl PreviewKind {
 }
 
 pub enum Preview {
-    /// Of the leader of this step.
-    Mutants(u64, Box<MutantBatch>),
+    /// With their parent, and those whose faces are shown.
+    Mutants(Box<MutantBatch>, Box<NamedPlayer>, Vec<ShownMutant>),
     /// How many each can expect, best first.
     Children(Vec<f64>),
     /// For each, best first, the place that it would have.
@@ -70,21 +75,27 @@ impl Previews {
         if is_refresh && !self.latest.has_rested(run.status.training()) {
             return Ok(());
         }
-        let (record, last, settings) = (run.status.record.clone(), last.clone(), run.settings.clone());
+        let (status, last, settings) = (run.status.clone(), last.clone(), run.settings.clone());
         self.latest.ask_in_parts((kind, run.settings.clone(), last.population.step), move |stop, show| {
-            let population = &last.population;
+            let (record, population) = (&status.record, &last.population);
             match kind {
                 PreviewKind::Mutants => {
-                    let parent = probe(&record, &population.individuals[0].1, &settings);
+                    let parent = probe(record, &population.individuals[0].1, &settings);
                     let batch = MutantBatch::new(parent, &settings, None, Seed(population.step), stop)?;
-                    let preview = |batch: MutantBatch| Preview::Mutants(population.step, batch.into());
-                    // Dots that vanished and came back with each generation would only distract.
-                    batch.play(stop, |so_far| _ = (!is_refresh).then(|| show(preview(so_far.clone())))).map(preview)
+                    let leader = population.entrant(0).ok_or(Error::Stopped)?;
+                    let mut parent = NamedPlayer::in_run(&status, Place { step: population.step, rank: 0 }, &leader);
+                    parent.saved.rules = batch.parent.rules.clone();
+                    let preview = |batch: &MutantBatch| {
+                        let sample = batch.sample(MOST_FACES, &record.experiment.rules, stop)?;
+                        Ok(Preview::Mutants(batch.clone().into(), parent.clone().into(), sample))
+                    };
+                    // Faces that vanished and came back with each generation would only distract.
+                    preview(&batch.play(stop, |so_far| _ = (!is_refresh).then(|| preview(so_far).map(show)))?)
                 }
                 PreviewKind::Children => Ok(Preview::Children(
                     (record.experiment.method.expected_children)(&settings, &population.scores).unwrap_or_default(),
                 )),
-                PreviewKind::Ranking => ranking(&record, population, &settings, stop).map(Preview::Ranking),
+                PreviewKind::Ranking => ranking(record, population, &settings, stop).map(Preview::Ranking),
             }
         });
         Ok(())
@@ -100,7 +111,7 @@ pub fn probe(record: &RunRecord, individual: &Individual, settings: &Settings) -
 fn ranking(record: &RunRecord, population: &Arc<Population>, settings: &Settings, stop: &Stop) -> Result<Vec<usize>> {
     let fitness = |(_, individual): &(u32, Individual)| {
         let probe = probe(record, individual, settings);
-        if probe.trial == population.trial && individual.games.len() as u64 == settings.get(&GAMES) {
+        if probe.judging == population.judging && individual.games.len() as u64 == settings.get(&GAMES) {
             return Ok(individual.fitness);
         }
         probe.score(&*individual.player, stop).map(|score| score.fitness)

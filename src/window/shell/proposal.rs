@@ -3,7 +3,7 @@
 use super::LiveRun;
 use crate::{
     base::Result,
-    lab::{ChosenParent, Experiment, Schedule, lineage::Population, study::Gauge},
+    lab::{ChosenParent, Experiment, Schedule, lineage::Population, study::Criterion},
     learn::START,
     require,
     settings::{Declaration, Value},
@@ -18,7 +18,7 @@ pub struct Proposal {
     /// Whether all start from the newest generation, and not from the beginning.
     pub from_now: bool,
     /// What the verdict goes by.
-    pub gauges: Vec<Gauge>,
+    pub criteria: Vec<Criterion>,
     /// In place of the run on view.
     pub base: Option<Box<Experiment>>,
 }
@@ -30,13 +30,13 @@ impl Proposal {
         let values = setting.values_to_try(&run.settings.find(setting.name)?.1);
         require!(values.len() > 1, "{} has no values to set side by side", setting.title());
         // Fitness cannot judge between settings that change what it means.
-        let gauges = if setting.category.changes_scoring() {
-            vec![Gauge::Champion]
+        let criteria = if setting.category.changes_scoring() {
+            vec![Criterion::Champion]
         } else {
-            vec![Gauge::Typical, Gauge::Champion]
+            vec![Criterion::Typical, Criterion::Champion]
         };
         let steps = Self::LENGTHS[1].min(run.record().experiment.steps);
-        Ok(Self { setting: *setting, values, steps, from_now: false, gauges, base: None })
+        Ok(Self { setting: *setting, values, steps, from_now: false, criteria, base: None })
     }
 
     /// The newest generation, if it is all at hand and its learner can start from one.
@@ -56,6 +56,7 @@ impl Proposal {
         let mut base = Experiment {
             settings: run.record().settings(),
             changes: Schedule::default(),
+            names: Vec::new(),
             chosen_parents: founders.map(|(_, it)| ChosenParent::new(1, it.player.clone())).collect(),
             ..run.record().experiment.clone()
         };

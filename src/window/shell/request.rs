@@ -22,6 +22,8 @@ pub enum Request {
     NewRun,
     /// The generation that the shell stands at.
     Generation,
+    /// The card of a player of the run.
+    Card(Place),
     Watch(Pick),
     /// A player's weights, or with a child, the mutation between the two.
     Edit(NamedPlayer, Option<Arc<dyn Player>>),
@@ -54,8 +56,8 @@ pub enum Pick {
     Milestone(Milestone),
     /// Another game of the individual on the stage.
     Game(usize),
-    /// One of this run, under a title.
-    Individual(String, Leader),
+    /// One of this run that is at hand.
+    Individual(Place, Leader),
     Player(NamedPlayer, Seed),
     Replay(Actor),
 }

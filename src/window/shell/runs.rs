@@ -9,7 +9,9 @@ use super::{Action, Branches, DiskJobs, LiveRun, Messages, NamedPlayer, create_r
 use crate::{
     base::{Result, Seed},
     game::Rules,
-    lab::{Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, original_of},
+    lab::{
+        Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, lineage::Place, original_of,
+    },
     learn::START,
     player::Player,
     settings::Value,
@@ -37,6 +39,8 @@ pub enum RunAction {
     /// Starts another future after this step.
     Branch(u64),
     RenameBranch(String),
+    /// The player at this place.
+    Rename(Place, String),
     CopyTo(PathBuf),
 }
 
@@ -105,6 +109,10 @@ impl OpenRuns {
                     Branch::new(name.trim(), Branch::read(&folder)?.step).write(&folder)?;
                     Ok(Branches::read(&folder))
                 });
+            }
+            RunAction::Rename(place, name) => {
+                let born = run.status.lineage.tree.namesake(place);
+                run.edit(move |experiment, _| experiment.rename(born, &name));
             }
             RunAction::CopyTo(folder) => disk.follow(run.copy_to(folder)),
         }

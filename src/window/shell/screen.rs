@@ -36,10 +36,12 @@ pub enum Dialog {
 pub struct ChartView {
     pub options: ChartOptions,
     pub zoom: Option<(f64, f64)>,
+    /// Whether it shows the leaders' habits, in place of the scores.
+    pub habits: bool,
 }
 
 impl ChartView {
     pub fn of(record: &RunRecord) -> Self {
-        Self { options: ChartOptions::usual(record.experiment.method), zoom: None }
+        Self { options: ChartOptions::usual(record.experiment.method), zoom: None, habits: false }
     }
 }

@@ -32,7 +32,7 @@ pub fn paste_fumen(text: String, tab: &dyn Tab) -> Action {
 fn show_fumen(text: &str, rules: Option<Rules>) -> Result<Action> {
     let pages = fumen::decode(text)?;
     if let Some(playback) = Playback::of_fumen(&pages)? {
-        return Ok(Pick::Replay(Actor { title: "A game from a fumen".into(), playback }).into());
+        return Ok(Pick::Replay(Actor::new("A game from a fumen", playback)).into());
     }
     let study = |rules: Rules| {
         let position = |index: usize| {

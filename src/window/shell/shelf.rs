@@ -5,8 +5,9 @@ use std::{fs, path::PathBuf, sync::Arc};
 use super::{Action, DiskJobs, Places, Shell, timed, timed_entries, untimed, write_anywhere};
 use crate::{
     base::{Error, Result, files::Source},
+    behaviour::Identity,
     bot::Outside,
-    lab::find_player,
+    lab::{Leader, TrainerStatus, find_named_player, lineage::Place},
     player::{Player, SavedPlayer},
 };
 
@@ -18,15 +19,31 @@ pub struct NamedPlayer {
 }
 
 impl NamedPlayer {
+    pub fn of(mut saved: SavedPlayer) -> Self {
+        Identity { name: saved.name, family: saved.family } = Identity::of_saved(&saved);
+        Self { name: saved.name.clone(), saved }
+    }
+
+    pub fn in_run(run: &TrainerStatus, place: Place, shown: &Leader) -> Self {
+        let role = if place.rank == 0 { "Leader".into() } else { format!("Rank {}", place.rank + 1) };
+        Self::of(run.record.named_player(&run.lineage.tree, place, shown, &role))
+    }
+
     pub fn built_in(name: &str) -> Result<Self> {
-        Ok(Self { name: name.into(), saved: find_player(&format!("players/{name}"))? })
+        find_named_player(&format!("players/{name}")).map(Self::of)
+    }
+
+    /// Another player of its family.
+    pub fn relative(&self, name: String, about: String, player: Arc<dyn Player>) -> Self {
+        let mut saved = self.saved.clone();
+        (saved.name, saved.about, saved.player) = (name, about, player);
+        Self::of(saved)
     }
 
     /// Its child, named for how many weights differ.
     pub fn mutant(&self, child: Arc<dyn Player>) -> Self {
         let changed = child.genes().iter().zip(self.saved.player.genes()).filter(|(new, old)| new != old).count();
-        let saved = SavedPlayer::new(format!("A mutant of {}", self.name), self.saved.rules.clone(), child);
-        Self { name: format!("Mutant, {changed} changed"), saved }
+        self.relative(format!("Mutant, {changed} changed"), format!("A mutant of {}", self.name), child)
     }
 
     pub fn is(&self, other: &Self) -> bool {

@@ -92,7 +92,7 @@ pub trait Tab: Any + Send {
     }
 
     /// The one player on view, for the File menu.
-    fn player(&self) -> Option<NamedPlayer> {
+    fn player(&self, _: &Shell) -> Option<NamedPlayer> {
         None
     }
 

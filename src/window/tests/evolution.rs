@@ -3,10 +3,17 @@
 use super::*;
 use crate::{
     base::Seed,
-    lab::{Experiment, Phase, lineage::MilestoneKind},
+    lab::{
+        Experiment, Phase,
+        lineage::{MilestoneKind, Place},
+    },
     window::{
-        shell::{Pick, RunAction},
-        tabs::{family::FamilyTab, generation::GenerationTab},
+        benchmark::quickstart,
+        shell::{Pick, Request, RunAction},
+        tabs::{
+            family::FamilyTab,
+            generation::{GenerationTab, side::CardAction},
+        },
     },
 };
 
@@ -38,7 +45,7 @@ fn training_waits_for_the_show_so_a_slider_acts_on_the_next_generation_seen() {
     let mut window = TestWindow::evolved(0);
     window.act(RunAction::ToggleTraining);
     window.until(|window| window.shown() == Some((1, Phase::Play)));
-    window.area("60 of 60 alive");
+    window.area("60 of 60 alive, all in the very same game");
     window.click("Freeze the show");
     window.slide_to_the_end("mutation_rate");
     (0..200).for_each(|_| window.frame(Vec::new()));
@@ -61,13 +68,13 @@ fn each_well_ends_as_one_of_its_players_real_games_did_and_can_be_watched() {
         let end = contestant.still(usize::MAX);
         assert!(individual.games.iter().any(|game| (game.pieces, game.lines) == (end.pieces, end.lines)));
     }
+    window.click("Replay");
+    window.until(|window| window.shown() == Some((12, Phase::Play)));
+    (0..20).for_each(|_| window.frame(Vec::new()));
+    window.click("Freeze the show");
     let wells = window.area("wells");
-    let points = (0..40).map(|nudge| wells.center() + Vec2::splat(nudge as f32 * 3.0));
-    for point in points {
-        if window.app.shell.shows::<GenerationTab>() {
-            window.click_at(point);
-        }
-    }
+    let well = window.point_until(wells, "Click to watch it");
+    window.click_at(well);
     assert!(window.app.shell.shows::<WatchTab>() && window.tab::<WatchTab>().subject.as_ref().unwrap().0.step == 12);
 }
 
@@ -99,7 +106,7 @@ fn the_family_tab_zooms_ranks_the_mutations_and_lets_an_ancestor_be_watched() {
     window.until(|window| window.tab::<FamilyTab>().zoom.is_some_and(|zoom| zoom.steps.1 - zoom.steps.0 < 15.0));
     window.click("Watch this one");
     let title = window.record().rank_title(born.step, born.rank);
-    window.until(|window| window.app.on_view().games().first().is_some_and(|game| game.actor.title == title));
+    window.until(|window| window.app.on_view().games().first().is_some_and(|game| game.actor.title.ends_with(&title)));
 }
 
 #[test]
@@ -168,4 +175,60 @@ fn news_names_its_generation_and_does_not_outlive_it() {
     assert!(window.find(&format!("Generation {}. ", told.step)).is_some());
     window.until(|window| window.shown().is_some_and(|(step, _)| step > told.step + 1));
     assert!(window.tab::<GenerationTab>().news.is_none_or(|(news, _)| news.step > told.step));
+}
+
+#[test]
+fn a_discoverer_is_in_the_story_has_a_card_and_is_renamed_kept_and_followed() {
+    let mut window = TestWindow::evolved(20);
+    let status = window.run().status.clone();
+    let discovery = *status.lineage.tree.milestones.iter().rfind(|it| it.discovery.is_some()).unwrap();
+    let name = status.record.identity(&status.lineage.tree, discovery.place()).name;
+    window.until(|window| window.shown() == Some((20, Phase::Rank)) && !window.app.is_moving());
+    window.area(&status.record.tell(&status.lineage.tree, &discovery));
+    window.act(Request::Card(discovery.place()));
+    window.area(&format!("Born in generation {}", discovery.step));
+    window.area("It now ");
+    assert!(window.find(&name).is_some_and(|(text, _)| *text == name));
+
+    window.click("Rename");
+    window.type_in("name", "Ada the Bold");
+    window.click("done");
+    window.until(|window| window.tab::<GenerationTab>().card.shown.answer().unwrap().2.identity.name == "Ada the Bold");
+    window.click("Keep");
+    window.click("Follow");
+    let descends = |rank: u32| status.lineage.tree.ancestry(Place { step: 20, rank }).any(|it| it == discovery.place());
+    match (0..60).filter(|&rank| descends(rank)).count() {
+        0 => window.area("Ada the Bold's line has died out"),
+        heirs => window.area(&format!("{heirs} alive")),
+    };
+    window.start_again();
+    assert_eq!(window.record().identity(&window.run().status.lineage.tree, discovery.place()).name, "Ada the Bold");
+    assert!(window.app.shell.shelf.players().map(|pin| &pin.saved.name).eq(["Ada the Bold"]));
+
+    window.click("Habits");
+    window.area("builds low");
+    let table = window.save("The chart, as CSV", "Export every step", "chart.csv");
+    assert!(table.starts_with("step,holes,landing_height") && table.lines().count() == 21, "{table}");
+}
+
+#[test]
+fn a_line_that_is_followed_is_said_to_die_out() {
+    let mut window = TestWindow::evolved(20);
+    let tree = &window.run().status.lineage.tree;
+    let has_child = |rank: u32| tree.generation(19).unwrap().nodes.iter().any(|node| node.parent == Some(rank));
+    let childless = Place { step: 18, rank: (0..60).rfind(|&rank| !has_child(rank)).unwrap() };
+    window.act(CardAction::Follow(Some(childless)));
+    window.area("'s line has died out, in generation 19.");
+}
+
+#[test]
+fn a_plateau_is_told_with_things_to_try() {
+    let mut window = TestWindow::on("quickstart");
+    let mut run =
+        Run::create(quickstart(&["mutation_size=0", "population=4"]).unwrap(), &window.path("stuck")).unwrap();
+    (0..31).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
+    window.act(Action::Adopt(run));
+    window.area("No better champion for 30 generations");
+    window.click("Double the population");
+    assert_eq!(window.run().settings.find("population").unwrap().1.number(), Some(8.0));
 }

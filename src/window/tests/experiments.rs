@@ -20,7 +20,7 @@ impl TestWindow {
 
     fn fates(&mut self) -> [usize; 4] {
         self.until(|window| matches!(window.preview(), Some(Preview::Mutants(..))));
-        let Some(Preview::Mutants(_, batch)) = self.preview() else { unreachable!() };
+        let Some(Preview::Mutants(batch, ..)) = self.preview() else { unreachable!() };
         [Fate::Broken, Fate::Worse, Fate::Alike, Fate::Better].map(|fate| batch.count(fate))
     }
 
@@ -30,7 +30,7 @@ impl TestWindow {
     }
 
     /// Moves the pointer over the stage until a tip with these words shows.
-    fn point_until(&mut self, area: Rect, words: &str) -> Pos2 {
+    pub(super) fn point_until(&mut self, area: Rect, words: &str) -> Pos2 {
         let points = (0..30u8)
             .flat_map(|x| (0..60u8).map(move |y| area.lerp_inside(vec2(f32::from(x) / 30.0, f32::from(y) / 60.0))));
         let mut shows = |&point: &Pos2| {
@@ -64,7 +64,9 @@ fn mutants_answer_the_sliders_and_change_nothing_that_is_learned() {
     assert!(broken + worse > 150);
 
     let dots = window.area("preview");
-    window.click_at(dots.min + Vec2::splat(2.0));
+    let face = window.point_until(dots, "Click to watch them side by side");
+    window.click_at(face);
+    window.area("A mutant beside its parent. ");
     let [parent, mutant] = [0, 1].map(|lane| window.app.on_view().games()[lane].playback().game().seed());
     let leader = &window.run().status.last_step.as_ref().unwrap().population.individuals[0].1;
     assert_eq!([parent, mutant], [leader.games[0].seed; 2]);

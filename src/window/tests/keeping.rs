@@ -1,9 +1,12 @@
 //! Whatever a person made is there at the next start.
 
 use super::*;
-use crate::window::{
-    shell::{Dialog, KeyAction, KeyMap, Proposal, RunAction, ShelfAction},
-    tabs::{compare::CompareTab, rules::RulesTab, workbench::bench::WorkbenchAction},
+use crate::{
+    lab::lineage::Place,
+    window::{
+        shell::{Dialog, KeyAction, KeyMap, Proposal, RunAction, ShelfAction},
+        tabs::{compare::CompareTab, rules::RulesTab, workbench::bench::WorkbenchAction},
+    },
 };
 
 #[test]
@@ -29,7 +32,10 @@ fn pins_and_edited_players_are_there_at_the_next_start() {
     window.area("A pinned player cannot be read");
 
     let first = window.app.shell.shelf.players().next().unwrap().clone();
-    assert_eq!(first.name, "Leader of generation 3");
+    assert_eq!(
+        first.name,
+        window.record().identity(&window.run().status.lineage.tree, Place { step: 3, rank: 0 }).name
+    );
     window.act(ShelfAction::Unpin(first));
     window.start_again();
     assert_eq!(window.app.shell.shelf.players().count(), 2);

@@ -100,8 +100,8 @@ impl Learner for Neat {
         } else {
             self.offspring(arena, player)?
         };
-        let trial = population::trial(arena);
-        self.ranked = rank(arena, &trial, generation)?;
+        let judging = population::judging_of(arena);
+        self.ranked = rank(arena, &judging, generation)?;
 
         let networks: Vec<_> =
             self.ranked.iter().map(|individual| (network(&*individual.player), individual.fitness)).collect();
@@ -115,7 +115,7 @@ impl Learner for Neat {
             columns: vec![self.speciation.species_count() as f64, mean(Topology::hidden_count), links],
             view: self.view(),
             species: self.speciation.species_by_rank(),
-            ..Snapshot::of_population(self.ranked.clone(), trial)
+            ..Snapshot::of_population(self.ranked.clone(), judging)
         })
     }
 }

@@ -63,13 +63,13 @@ pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize
 
 /// Tries the player on fresh games, and describes the step by them.
 pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
-    let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+    let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
     arena.stop.begin("test games", arena.get(&GAMES));
-    let games = arena.play(&*player, &trial, arena.seed(Stream::Games), arena.get(&GAMES))?;
+    let games = arena.play(&*player, &judging, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();
     let newborn = Individual::newborn(Id { step: arena.step, index: 0 }, player, Vec::new());
     let individual = Individual { fitness: GameRecord::mean_fitness(&games), games, ..newborn };
-    let tried = Snapshot::of_population(Arc::new([individual]), trial);
+    let tried = Snapshot::of_population(Arc::new([individual]), judging);
     Ok(Snapshot { scores, games: tried.games + practice.games, pieces: tried.pieces + practice.pieces, ..tried })
 }
 

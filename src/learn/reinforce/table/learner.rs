@@ -40,7 +40,7 @@ impl LineTable {
             player.table = saved.table.clone();
         }
         (player.rewards, player.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
-        let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let exploration = Exploration::new(arena.settings);
         let greedy_every = arena.get(&GREEDY_EVERY);
 
@@ -51,8 +51,8 @@ impl LineTable {
         for index in 0..arena.get(&GAMES) {
             self.games = self.games.wrapping_add(1);
             let exploration = if self.games.is_multiple_of(greedy_every) { Exploration::Greedy } else { exploration };
-            let game = episodes.play(arena.rules, arena.seed(Stream::Games).child(index), trial.cap, exploration)?;
-            arena.count(&game, trial.cap);
+            let game = episodes.play(arena.rules, arena.seed(Stream::Games).child(index), judging.cap, exploration)?;
+            arena.count(&game, judging.cap);
             scores.push(fitness.of(&game));
             pieces += game.tally.pieces;
             arena.stop.advance(1);
@@ -62,7 +62,7 @@ impl LineTable {
         Ok(Snapshot {
             columns,
             view: self.view(),
-            ..Snapshot::of_one(arena.step, self.player.clone(), trial, scores, pieces)
+            ..Snapshot::of_one(arena.step, self.player.clone(), judging, scores, pieces)
         })
     }
 }

@@ -67,7 +67,7 @@ pub struct Sliding {
 impl Learner for Sliding {
     const NAME: &'static str = "sliding-table";
     const ABOUT: &'static str = "A table learns what each small surface is worth, by nudging values as it practises in a narrow well. \
-        It then slides across the real well, while the prices of holes and towers are tuned by trial.";
+        It then slides across the real well, while the prices of holes and towers are tuned by judging.";
     const STEP: &'static str = "round";
     const STEP_KIND: StepKind = StepKind::Practice;
     const MEASURE: &'static str = "lines";
@@ -135,11 +135,11 @@ impl Learner for Sliding {
         let player = SlidingTable::new(&self.narrow, arena.get(&VERDICT), self.weights)?;
 
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
-        let trial = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
         let attempt = |weights: Penalties| {
             let variant = SlidingTable { weights, ..player.clone() };
             let seed = arena.seed(Stream::Games).child(1);
-            Ok((weights, arena.play(&variant, &trial, seed, arena.get(&GAMES))?))
+            Ok((weights, arena.play(&variant, &judging, seed, arena.get(&GAMES))?))
         };
         arena.stop.begin("games", arena.get(&TRIALS) as u64 * arena.get(&GAMES));
         let mut tried = self.variations(arena).into_par_iter().map(attempt).collect::<Result<Vec<_>>>()?;
@@ -153,7 +153,7 @@ impl Learner for Sliding {
         Ok(Snapshot {
             columns: vec![td_error, self.weights.holes.into(), self.weights.towers.into()],
             view: Diagram::Across(vec![(1.8, self.view()), (1.0, ranking(&tried))]),
-            ..Snapshot::of_one(arena.step, player, trial, scores, pieces)
+            ..Snapshot::of_one(arena.step, player, judging, scores, pieces)
         })
     }
 }

@@ -6,7 +6,7 @@ mod side_by_side;
 use self::side_by_side::SideBySide;
 use crate::{
     base::Result,
-    lab::study::SEEDS_ABREAST,
+    lab::study::SIDE_BY_SIDE_SEEDS,
     scene::{Chart, Series, theme},
     view::{ViewKind, shot::Shot},
     window::{
@@ -92,7 +92,7 @@ impl Tab for CompareTab {
 fn figure(comparison: &SideBySide) -> Figure {
     let Proposal { setting, values, .. } = &comparison.proposal;
     let method = comparison.study.base.method;
-    let title = format!("Mean {} of {SEEDS_ABREAST} seeds, by {}", method.measure, setting.title().to_lowercase());
+    let title = format!("Mean {} of {SIDE_BY_SIDE_SEEDS} seeds, by {}", method.measure, setting.title().to_lowercase());
     let mut chart = Chart { title, x_name: method.step.into(), ..Chart::default() };
     let mut rows = vec![[setting.name, "step", "mean", "low95", "high95"].map(String::from).into()];
     for (index, column) in comparison.columns().iter().enumerate() {

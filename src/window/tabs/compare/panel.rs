@@ -5,7 +5,7 @@ use egui::{Align, Label, Layout, Ui, UiBuilder, vec2};
 use super::{KeepColumn, side_by_side::SideBySide};
 use crate::{
     base::{Seed, names, numbers::count},
-    lab::study::SEEDS_ABREAST,
+    lab::study::SIDE_BY_SIDE_SEEDS,
     player::SavedPlayer,
     scene::{Name, Rect, theme},
     view::columns::{self, ColumnScales},
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, shell: &Shell, actions
     let shown = comparison.showings.first().map_or(0, |showing| showing.population.step);
     let progress = match comparison.work.is_busy() {
         true if done < steps => format!(
-            "{} {done} of {steps}, with {SEEDS_ABREAST} seeds for each value. The wells show {} {shown} of the first seed.",
+            "{} {done} of {steps}, with {SIDE_BY_SIDE_SEEDS} seeds for each value. The wells show {} {shown} of the first seed.",
             names::title(method.step),
             method.step
         ),

@@ -11,7 +11,7 @@ use crate::{
     lab::{
         Run,
         lineage::Population,
-        study::{Column, Findings, SEEDS_ABREAST, Study},
+        study::{Column, Findings, SIDE_BY_SIDE_SEEDS, Study},
     },
     play::{Actor, FRAMES_PER_SECOND, Playback},
     window::{
@@ -33,7 +33,7 @@ const LONGEST_SHOWING: f64 = 8.0;
 #[derive(Clone, Default)]
 pub struct Standings {
     pub columns: Vec<Column>,
-    /// Once all are trained and their champions measured, with a sentence for each gauge.
+    /// Once all are trained and their champions measured, with a sentence for each criterion.
     pub findings: Option<(Arc<Findings>, Vec<String>)>,
 }
 
@@ -60,19 +60,19 @@ pub struct SideBySide {
 
 impl SideBySide {
     pub fn start(proposal: Proposal, run: &LiveRun, folder: Draft) -> Result<Self> {
-        let Proposal { setting, values, steps, gauges, .. } = proposal.clone();
+        let Proposal { setting, values, steps, criteria, .. } = proposal.clone();
         let labels: Vec<String> = values.iter().map(|value| setting.label(value)).collect();
-        let study = Arc::new(Study::of_one_setting(proposal.base(run)?, &setting, values, steps, SEEDS_ABREAST)?);
+        let study = Arc::new(Study::of_one_setting(proposal.base(run)?, &setting, values, steps, SIDE_BY_SIDE_SEEDS)?);
         let mut work = Latest::default();
         let held = (study.clone(), folder.clone(), labels.clone());
         work.ask_in_parts((), move |stop, show| {
             let (study, folder, labels) = held;
             let newest = Mutex::new(Standings::default());
-            let findings = study.carry_out_abreast(&folder, stop, |columns| {
+            let findings = study.run_side_by_side(&folder, stop, |columns| {
                 lock(&newest).columns = columns;
                 show(lock(&newest).clone());
             })?;
-            let sentences = gauges.iter().map(|gauge| findings.sentence(&gauge.metric(&findings), &labels));
+            let sentences = criteria.iter().map(|criterion| findings.sentence(&criterion.metric(&findings), &labels));
             let sentences = sentences.chain(findings.cap_warning()).collect();
             Ok(Standings { findings: Some((findings.into(), sentences)), ..lock(&newest).clone() })
         });
@@ -158,12 +158,12 @@ impl SideBySide {
 
     fn showing(&self, population: &Arc<Population>) -> Showing {
         let size = population.individuals.len();
-        let rules = population.trial.rules(&self.study.base.rules);
+        let rules = population.judging.rules(&self.study.base.rules);
         let game = |index: usize| {
             let individual = &population.individuals[index].1;
             let seed = individual.games.first().map_or(Seed(population.step), |game| game.seed);
-            let playback = Playback::fresh(&rules, individual.player.clone(), seed).judged_by(population.trial);
-            (index, LiveGame::on_queue(Actor { title: String::new(), playback }, self.queue.clone()))
+            let playback = Playback::fresh(&rules, individual.player.clone(), seed).judged_by(population.judging);
+            (index, LiveGame::on_queue(Actor::new("", playback), self.queue.clone()))
         };
         let indices =
             [0, size / 2].into_iter().chain(spread(size, SMALL_WELLS)).take(if size > 1 { usize::MAX } else { 1 });

@@ -61,9 +61,9 @@ impl LandscapeView {
         }
 
         let directions = self.directions;
-        let trial = Judging::of(&run.settings, &record.experiment.rules);
+        let judging = Judging::of(&run.settings, &record.experiment.rules);
         let last_step =
-            self.map.asked().filter(|(known, judged, _)| (*known, *judged) == (directions, trial)).map(|it| it.2);
+            self.map.asked().filter(|(known, judged, _)| (*known, *judged) == (directions, judging)).map(|it| it.2);
         let training = run.status.training();
         if last_step
             .is_some_and(|last| !self.map.has_rested(training) || (training && population.step < last + KEPT_FOR))
@@ -71,7 +71,7 @@ impl LandscapeView {
             return Ok(());
         }
         let centre = probe(&record, &population.individuals[0].1, &run.settings);
-        self.map.ask_in_parts((directions, trial, population.step), move |stop, show| {
+        self.map.ask_in_parts((directions, judging, population.step), move |stop, show| {
             let players: Vec<_> = population.individuals.iter().map(|(_, it)| it.player.clone()).collect();
             let plane = Plane::new(centre, &players, directions, mutation.size);
             let coarse = |so_far: &Landscape| _ = last_step.is_none().then(|| show((population.step, so_far.clone())));

@@ -17,7 +17,7 @@ use crate::{
     lab::{
         TrainerStatus,
         landscape::Directions,
-        lineage::{Descent, KeyMutation, Place, Trials, WeightHistory},
+        lineage::{AncestorGames, Descent, KeyMutation, Place, WeightHistory},
     },
     learn::Judging,
     play::{Actor, Playback},
@@ -27,7 +27,7 @@ use crate::{
         live_game::{LiveGame, Tick},
         panels::{
             chart::{self, ChartFocus},
-            milestones, settings,
+            settings, story,
         },
         shell::{Figure, Page, Request, Shell, Tab, TabAction, nothing_to_film, shot_of_run},
         toolkit::widgets,
@@ -51,6 +51,7 @@ pub enum FamilyAction {
     Directions(Directions),
     /// Puts the landscape on the stage, in place of the tree.
     Enlarge(bool),
+    ListWeights(bool),
 }
 
 pub struct ChampionsLine {
@@ -61,6 +62,8 @@ pub struct ChampionsLine {
 #[derive(Default)]
 pub struct FamilyTab {
     pub landscape: LandscapeView,
+    /// Whether a mutation's weights are listed under it.
+    pub lists_weights: bool,
     pub zoom: Option<Viewport>,
     pub chosen: Option<Place>,
     pub sheet: Option<Sheet>,
@@ -73,7 +76,7 @@ pub struct FamilyTab {
     pub duel: Option<(KeyMutation, [LiveGame; 2])>,
     /// The mutation that the user asked for.
     wanted: Option<Place>,
-    trials: Arc<Mutex<Trials>>,
+    games_played: Arc<Mutex<AncestorGames>>,
 }
 
 impl TabAction for FamilyAction {
@@ -86,6 +89,7 @@ impl TabAction for FamilyAction {
             Self::ShowMutation(place) => (tab.wanted, tab.chosen, tab.duel) = (Some(place), Some(place), None),
             Self::Resize(sheet) => tab.sheet = Some(sheet),
             Self::Directions(directions) => tab.landscape.directions = directions,
+            Self::ListWeights(on) => tab.lists_weights = on,
             Self::Enlarge(enlarged) => tab.landscape.enlarged = enlarged,
         }
         Ok(())
@@ -103,9 +107,9 @@ impl Tab for FamilyTab {
             let mut side = page.side();
             side.low().card("corner", |ui, actions| match LandscapeView::suits(run) && !self.landscape.enlarged {
                 true => landscape_panel::show(ui, &self.landscape, false, actions),
-                false => milestones::show(ui, &run.status, None, actions),
+                false => story::show(ui, shell, run, None, actions),
             });
-            side.card("side", |ui, actions| mutations::show(ui, self, run.record(), actions));
+            side.card("side", |ui, actions| mutations::show(ui, self, &run.status, actions));
         }
         settings::card(&mut page);
         chart::card(&mut page, self.focus(shell));
@@ -180,8 +184,8 @@ impl FamilyTab {
             && !self.mutations.is_busy()
         {
             let record = run.record.clone();
-            let trials = self.trials.clone();
-            self.mutations.ask(end, move |stop| line.descent.key_mutations(&record, &mut lock(&trials), stop));
+            let games_played = self.games_played.clone();
+            self.mutations.ask(end, move |stop| line.descent.key_mutations(&record, &mut lock(&games_played), stop));
         }
         self.keep_picture_fresh(run);
         self.play_duel(run, tick)
@@ -224,14 +228,16 @@ impl FamilyTab {
 }
 
 fn duel(run: &TrainerStatus, mutation: &KeyMutation) -> [LiveGame; 2] {
-    let trial: Judging = mutation.trial;
-    let rules = trial.rules(&run.record.experiment.rules);
-    [("parent", &mutation.parent, mutation.typical[0]), ("child", &mutation.child, mutation.typical[1])].map(
-        |(title, player, game)| {
-            LiveGame::new(Actor {
-                title: title.into(),
-                playback: Playback::of_record(&rules, player.clone(), trial, game),
-            })
-        },
-    )
+    let judging: Judging = mutation.judging;
+    let rules = judging.rules(&run.record.experiment.rules);
+    let sides = [(mutation.parents_place, &mutation.parent), (mutation.place, &mutation.child)];
+    [0, 1].map(|side| {
+        let (place, player) = sides[side];
+        let playback = Playback::of_record(&rules, player.clone(), judging, mutation.typical[side]);
+        let role = ["parent", "child"][side];
+        LiveGame::new(Actor::new(
+            format!("{}, {role}", run.record.identity(&run.lineage.tree, place).first_name()),
+            playback,
+        ))
+    })
 }

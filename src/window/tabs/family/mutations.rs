@@ -4,10 +4,10 @@ use egui::{Sense, Ui, vec2};
 
 use super::{FamilyAction, FamilyTab};
 use crate::{
-    base::numbers::{count, measure},
+    base::numbers::{count, counted, measure},
     lab::{
-        RunRecord,
-        lineage::{KeyMutation, Place, Trials},
+        TrainerStatus,
+        lineage::{AncestorGames, KeyMutation, Place},
     },
     scene::{Align2, Rect, Scene, split, theme, well::Grid},
     view::tree::draw_badge,
@@ -26,26 +26,34 @@ const MOST_CHANGES: usize = 4;
 const ROW: f32 = 38.0;
 const LINE: f32 = 15.0;
 
-pub fn show(ui: &mut Ui, family: &FamilyTab, record: &RunRecord, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, actions: &mut Actions) {
+    let record = &run.record;
     widgets::header(ui, "The mutations that mattered", |_| ());
     let Some(mutations) = family.mutations.answer().filter(|mutations| !mutations.is_empty()) else {
         quiet(ui, why_none(family));
         return;
     };
     ui.add_space(-6.0);
-    quiet(ui, format!("by mean {} in {} new games", record.experiment.method.solo_measure(), Trials::GAMES));
+    quiet(ui, format!("by mean {} in {} new games", record.experiment.method.solo_measure(), AncestorGames::GAMES));
     ui.spacing_mut().item_spacing.y = 2.0;
     let shown = family.duel.as_ref().map(|(mutation, _)| mutation.place);
     for (mutation, number) in mutations.iter().zip(1..=MOST_LISTED) {
         let (_, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
         let response = controls::name(response, &format!("mutation {number}"));
         let lit = shown == Some(mutation.place) || response.hovered();
-        canvas::paint(ui, &response, 1.0, |scene, row| draw_row(scene, row, mutation, number, record, lit));
+        canvas::paint(ui, &response, 1.0, |scene, row| draw_row(scene, row, mutation, number, run, lit));
         actions.when(response.clicked(), FamilyAction::ShowMutation(mutation.place));
     }
     let Some((mutation, games)) = &family.duel else { return };
+    let text = format!(
+        "{} the {} that changed",
+        if family.lists_weights { "hide" } else { "show" },
+        counted(mutation.changes.len() as u64, "weight")
+    );
+    actions.when(widgets::link(ui, &text, theme::ACCENT).clicked(), FamilyAction::ListWeights(!family.lists_weights));
     let (response, pointed) = canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| {
-        let rest = room.with_min_y(draw_changes(scene, room, mutation));
+        let rest =
+            room.with_min_y(if family.lists_weights { draw_changes(scene, room, mutation) } else { room.top() + 6.0 });
         draw_duel(scene, rest, games)
     });
     if let Some(lane) = pointed.filter(|_| response.clicked()) {
@@ -69,7 +77,7 @@ fn why_none(family: &FamilyTab) -> &'static str {
     }
 }
 
-fn draw_row(scene: &mut Scene, row: Rect, mutation: &KeyMutation, number: usize, record: &RunRecord, lit: bool) {
+fn draw_row(scene: &mut Scene, row: Rect, mutation: &KeyMutation, number: usize, run: &TrainerStatus, lit: bool) {
     if lit {
         scene.fill(row.expand2(vec2(5.0, 0.0)), 6.0, theme::LINE);
     }
@@ -81,19 +89,16 @@ fn draw_row(scene: &mut Scene, row: Rect, mutation: &KeyMutation, number: usize,
         gain,
         theme::FIGURE.sized(12.0).coloured(theme::ACCENT),
     );
-    let name = match &mutation.changes[..] {
-        [only] => only.name.clone(),
-        [largest, others @ ..] => format!("{}, and {} more", largest.name, count(others.len() as u64)),
-        [] => "a link was switched".into(),
-    };
-    let left = row.left_center() + vec2(28.0, 0.0);
-    scene.text(left - vec2(0.0, 8.0), Align2::LEFT_CENTER, theme::BODY.fit(&name, row.right() - left.x), theme::BODY);
-    let when = record.step_title(mutation.place.step).to_lowercase();
-    scene.text(
-        left + vec2(0.0, 9.0),
+    let (above, below) = row.with_min_x(row.left() + 28.0).shrink2(vec2(0.0, 2.0)).split_top_bottom_at_fraction(0.5);
+    let who = run.record.identity(&run.lineage.tree, mutation.place);
+    let when = run.record.step_title(mutation.place.step).to_lowercase();
+    scene.label(above, Align2::LEFT_CENTER, &mutation.says, theme::BODY);
+    let wordings = [format!("{}, {when}", who.name), format!("{}, {when}", who.first_name()), who.name.clone()];
+    scene.label_any(
+        below.with_max_x(gain.left() - 6.0),
         Align2::LEFT_CENTER,
-        theme::QUIET_TEXT.fit(&when, gain.left() - left.x - 4.0),
-        theme::QUIET_TEXT,
+        wordings,
+        theme::QUIET_TEXT.coloured(theme::family(who.family)),
     );
 }
 

@@ -1,6 +1,6 @@
 //! The Family tab: the tree, and under it the weights along the champion's line.
 
-use egui::{Response, Sense, Ui, vec2};
+use egui::{Response, Sense, Ui, Vec2, vec2};
 
 use super::{
     FamilyAction, FamilyTab, mutations,
@@ -64,6 +64,7 @@ pub fn show(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, past: Option<u
         canvas::image(ui, &picture.image, sheet.size, below, moved.translate(corner), below.translate(corner));
     }
     let pointed = canvas::paint(ui, &response, 1.0, |scene, _| {
+        layout.draw_discoverers(scene, &run.record, u64::MAX);
         draw_marks(scene, &layout, below, family, past);
         let on_weights = family.weights().and_then(|weights| describe_weights(scene, &layout, below, weights, family));
         on_weights.or_else(|| describe_individual(scene, &layout, run))
@@ -107,7 +108,7 @@ fn toolbar(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, has_descent: bo
 
 fn describe(run: &TrainerStatus, place: Place) -> String {
     let tree = &run.lineage.tree;
-    let title = run.record.rank_title(place.step, place.rank);
+    let title = format!("{}\n{}", run.record.identity(tree, place).name, run.record.rank_title(place.step, place.rank));
     let Some(node) = tree.node(place) else { return title };
     let origin = match node.changed {
         _ if node.survivor => {
@@ -150,7 +151,11 @@ fn draw_marks(scene: &mut Scene, layout: &TreeLayout, below: Rect, family: &Fami
     scene.clipped(room.expand(10.0), |scene| {
         family.chosen.into_iter().for_each(|place| layout.draw_choice(scene, place, theme::ACCENT));
         for (mutation, number) in family.mutations.answer().into_iter().flatten().zip(1..=mutations::MOST_LISTED) {
-            layout.position(mutation.place).into_iter().for_each(|at| draw_badge(scene, at, number));
+            // A discoverer's face stands where it was born.
+            let is_discoverer =
+                layout.tree.chief_milestone(mutation.place.step).is_some_and(|it| it.discovery.is_some());
+            let shift = if is_discoverer { vec2(-14.0, 14.0) } else { Vec2::ZERO };
+            layout.position(mutation.place).into_iter().for_each(|at| draw_badge(scene, at + shift, number));
         }
     });
 }

@@ -28,7 +28,8 @@ impl LiveExport {
     pub fn start(script: Script, size: Size, container: Container, places: Places) -> Self {
         // A GIF of full size would be too heavy to post.
         let size = if container == Container::Gif { shrunk(size, PREVIEW) } else { size };
-        let export = Export { size, fps: container.usual_fps(), mute: false, no_text: false, transparent: false };
+        let export =
+            Export { size, fps: container.usual_fps().into(), mute: false, no_text: false, transparent: false };
         let done = Arc::<AtomicU64>::default();
         let progress = done.clone();
         let job = JobQueue::default().run(move |stop| {

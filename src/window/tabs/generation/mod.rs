@@ -1,17 +1,23 @@
 //! The Generation tab's show: each generation's life in turn, at a pace that training waits for.
 
 mod panel;
+pub mod side;
 
 use std::sync::Arc;
 
+use self::side::Card;
 use crate::{
     base::Result,
-    lab::{GenerationPlayback, Phase, PlayedGeneration, TrainerStatus, lineage::Milestone},
+    lab::{
+        GenerationPlayback, Phase, PlayedGeneration, TrainerStatus,
+        lineage::{Milestone, Place},
+    },
     view::{ViewKind, shot::Shot},
     window::{
         jobs::{Job, JobQueue},
+        live_game::Tick,
         panels::chart::{self, ChartFocus},
-        shell::{Figure, Pace, Page, Request, Shell, Tab, TabAction, nothing_to_film, shot_of_run},
+        shell::{Figure, NamedPlayer, Pace, Page, Request, Shell, Tab, TabAction, nothing_to_film, shot_of_run},
     },
 };
 
@@ -19,7 +25,8 @@ use crate::{
 const OPENING: f64 = 4.5;
 const ALL_ALIKE: f64 = 2.0;
 const FIRST_TO_DIFFER: f64 = 8.0;
-const QUICKEST: f64 = 1.8;
+const QUICKEST: f64 = 2.4;
+const DISCOVERY: f64 = 8.0;
 const MILESTONE: f64 = 4.5;
 /// Each generation that differs gets this share of the time that the last one had.
 const QUICKENING: f64 = 0.72;
@@ -27,7 +34,7 @@ const QUICKENING: f64 = 0.72;
 const SINGLE_STEP: f64 = 1.0;
 /// A milestone is announced once this much of its generation has been shown, and for this many seconds.
 const NEWS_AT: f32 = 0.8;
-const NEWS_LASTS: f64 = 2.5;
+const NEWS_LASTS: f64 = 3.5;
 
 /// Shows the generation on view again, from its start.
 struct ShowAgain;
@@ -45,6 +52,9 @@ impl TabAction for ShowAgain {
 
 #[derive(Default)]
 pub struct GenerationTab {
+    pub card: Card,
+    /// Those that the user had given when the generation on view was named.
+    names: Vec<(Place, String)>,
     /// The shell's pace and past step, as they last stood.
     pace: Pace,
     past: Option<u64>,
@@ -77,8 +87,27 @@ impl Tab for GenerationTab {
         match request {
             Request::NewRun => *self = Self::default(),
             Request::Generation => shell.show::<Self>(true),
+            Request::Card(place) => {
+                (self.card.chosen, self.card.is_renaming) = (Some(*place), false);
+                shell.show::<Self>(shell.playing);
+            }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn advance(&mut self, tick: Tick, shell: &mut Shell) -> Result<()> {
+        let Some((run, population)) = shell.runs.status().zip(shell.generation.as_ref()) else { return Ok(()) };
+        if self.names != run.record.experiment.names {
+            self.names.clone_from(&run.record.experiment.names);
+            for generation in self.generation.iter_mut().chain(&mut self.parents).map(Arc::make_mut) {
+                let step = generation.population.step;
+                for game in &mut generation.games {
+                    game.identity = run.record.identity(&run.lineage.tree, Place { step, rank: game.rank });
+                }
+            }
+        }
+        self.card.advance(population, run, tick)?.into_iter().for_each(|news| shell.messages.tell(news));
         Ok(())
     }
 
@@ -109,6 +138,11 @@ impl Tab for GenerationTab {
     fn shot(&self, shell: &Shell) -> Result<Shot> {
         let step = self.life().ok_or_else(nothing_to_film)?.on_view().population.step;
         Ok(Shot { seconds: Some(7.0), ..shot_of_run(ViewKind::Generation, step, shell)? })
+    }
+
+    fn player(&self, shell: &Shell) -> Option<NamedPlayer> {
+        let (place, shown, _) = self.card.shown.answer()?;
+        Some(NamedPlayer::in_run(shell.runs.status()?, *place, shown))
     }
 
     fn figure(&self, shell: &Shell) -> Option<Figure> {
@@ -155,7 +189,7 @@ impl GenerationTab {
         self.news = self.news.map(|(milestone, age)| (milestone, age + seconds)).filter(|(_, age)| *age < NEWS_LASTS);
         if before < NEWS_AT
             && self.time >= NEWS_AT
-            && let Some(milestone) = self.milestone(run)
+            && let Some(milestone) = self.milestone(run).filter(Milestone::is_major)
         {
             self.news = Some((milestone, 0.0));
         }
@@ -209,8 +243,8 @@ impl GenerationTab {
         self.step = step;
         self.time = if self.past.is_some() { 1.0 } else { 0.0 };
         self.seconds = self.usual_seconds();
-        if self.pace == Pace::Automatic && self.milestone(run).is_some_and(|milestone| milestone.is_major()) {
-            self.seconds = self.seconds.max(MILESTONE);
+        if let Some(milestone) = self.milestone(run).filter(|it| it.is_major() && self.pace == Pace::Automatic) {
+            self.seconds = self.seconds.max(if milestone.discovery.is_some() { DISCOVERY } else { MILESTONE });
         }
     }
 

@@ -1,25 +1,24 @@
 //! The Generation tab: the whole population at once, and its leader beside it.
 
+use std::collections::BTreeSet;
+
 use egui::{Rect, Ui, vec2};
 
 use super::{GenerationTab, ShowAgain};
 use crate::{
-    base::numbers::measure,
     diagram::Diagram,
-    lab::{GenerationPlayback, LastStep, PlayedGeneration, RunRecord, lineage::Place},
-    player::SavedPlayer,
+    lab::{LastStep, PlayedGeneration, TrainerStatus, lineage::Place},
     scene::{Align2, Name, Scene, Stroke, diagrams, split, theme},
+    view::crowd::ring,
     window::{
-        panels::{chart, milestones, settings, stage, transport},
-        shell::{Action, Actions, LiveRun, Margin, Matchup, NamedPlayer, Pace, Page, Pick, TransportAction},
+        panels::{chart, settings, stage, story, transport},
+        shell::{Action, Actions, LiveRun, Margin, Matchup, NamedPlayer, Pace, Page, Pick, Request, TransportAction},
         toolkit::{
             canvas, controls,
             widgets::{self, menu},
         },
     },
 };
-
-const LEADER: &str = "The leader did best in this generation's games. The champion is the leader that has done best in the test games, which are the same for all.";
 
 pub fn show(tab: &GenerationTab, mut page: Page) {
     let shell = page.shell;
@@ -30,9 +29,9 @@ pub fn show(tab: &GenerationTab, mut page: Page) {
                 let height = (side.size().x + 30.0).min(side.size().y / 2.0);
                 side.cut(Margin::Bottom, height).card("corner", |ui, actions| show_archive(ui, last, actions));
             }
-            None => side.low().card("corner", |ui, actions| milestones::show(ui, &run.status, tab.revealed(), actions)),
+            None => side.low().card("corner", |ui, actions| story::show(ui, shell, run, tab.revealed(), actions)),
         }
-        side.card("side", |ui, actions| show_leader(ui, tab.life(), run.record(), actions));
+        side.card("side", |ui, actions| tab.card.show(ui, &run.status, actions));
     }
     settings::card(&mut page);
     chart::card(&mut page, tab.focus());
@@ -70,38 +69,51 @@ fn wells(ui: &mut Ui, area: Rect, scale: f32, show: &GenerationTab, run: &LiveRu
             return (None, false);
         };
         life.draw(scene, room);
+        let PlayedGeneration { population, games, .. } = life.on_view();
+        let heirs: BTreeSet<u32> = show.card.following.iter().flat_map(|it| it.ranks_in(population.step)).collect();
+        for (index, game) in games.iter().enumerate() {
+            let is_chosen = show.card.chosen == Some(Place { step: population.step, rank: game.rank });
+            if let Some(face) =
+                (is_chosen || heirs.contains(&game.rank)).then(|| scene.find(Name::Face(index))).flatten()
+            {
+                ring(scene, face, if is_chosen { theme::TEXT } else { theme::ACCENT });
+            }
+        }
         let slow = show
             .coming()
             .filter(|_| show.past.is_some())
             .map(|step| format!("Going back to {}…", record.step_title(step).to_lowercase()));
         let news = show
             .news
-            .map(|(it, _)| format!("{}. {}", record.step_title(it.step), it.sentence(record.experiment.method)));
+            .map(|(it, _)| format!("{}. {}", record.step_title(it.step), record.tell(&run.status.lineage.tree, &it)));
         let on_news = slow.or(news).is_some_and(|text| draw_news(scene, room, &text));
         (scene.pointed(), on_news)
     });
     if controls::name(response, "wells").clicked() {
         match (show.news.filter(|_| on_news), pointed) {
+            (Some((milestone, _)), _) if milestone.game.is_none() => actions.push(Request::Card(milestone.place())),
             (Some((milestone, _)), _) => actions.push(Pick::Milestone(milestone)),
-            (None, Some(Name::Well(index))) => {
-                actions.maybe(show.life().and_then(|life| closer_look(record, life.on_view(), index)))
+            (None, Some(name)) => {
+                actions.maybe(show.life().and_then(|life| closer_look(&run.status, life.on_view(), name)))
             }
-            _ => {}
+            (None, None) => {}
         }
     }
 }
 
-/// A contestant's duel, or else its own game.
-fn closer_look(record: &RunRecord, generation: &PlayedGeneration, index: usize) -> Option<Action> {
-    let title = |index: usize| record.rank_title(generation.population.step, generation.games[index].rank);
-    let Some(board) = generation.games[index].board else {
-        return Some(Pick::Individual(title(index), generation.population.entrant(index)?).into());
-    };
-    let named = |index: usize| {
-        let player = generation.population.individuals[index].1.player.clone();
-        NamedPlayer { name: title(index), saved: SavedPlayer::new(title(index), generation.rules.clone(), player) }
-    };
-    Some(Matchup::of(board.sides.map(named), generation.rules.clone(), board.seed).into())
+/// A face's card, or a well's game or duel.
+fn closer_look(run: &TrainerStatus, generation: &PlayedGeneration, clicked: Name) -> Option<Action> {
+    let PlayedGeneration { population, games, rules, .. } = generation;
+    let place = |index: usize| Place { step: population.step, rank: games[index].rank };
+    let named = |index: usize| Some(NamedPlayer::in_run(run, place(index), &population.entrant(index)?));
+    Some(match clicked {
+        Name::Face(index) => Request::Card(place(index)).into(),
+        Name::Well(index) if let Some(board) = games[index].board => {
+            Matchup::of([named(board.sides[0])?, named(board.sides[1])?], rules.clone(), board.seed).into()
+        }
+        Name::Well(index) => Pick::Individual(place(index), population.entrant(index)?).into(),
+        _ => return None,
+    })
 }
 
 fn waiting(run: &LiveRun) -> String {
@@ -123,17 +135,6 @@ fn draw_news(scene: &mut Scene, room: Rect, text: &str) -> bool {
     scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
     scene.tip(plate, || "Click to see that moment.".into());
     scene.hovers(plate)
-}
-
-fn show_leader(ui: &mut Ui, life: Option<GenerationPlayback>, record: &RunRecord, actions: &mut Actions) {
-    let leader = life.as_ref().and_then(|life| life.on_view().population.entrant(0));
-    let note =
-        leader.as_ref().map_or(String::new(), |leader| format!("fitness {}", measure(leader.individual.fitness)));
-    widgets::header(ui, "The leader", |ui| _ = widgets::quiet(ui, note).on_hover_text(LEADER));
-    let Some((life, leader)) = life.zip(leader) else { return };
-    let (response, ()) =
-        canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| life.draw_leader(scene, room));
-    actions.when(response.clicked(), Pick::Individual(record.rank_title(leader.step, 0), leader));
 }
 
 /// A grid of playing styles.
@@ -161,12 +162,6 @@ fn present(ui: &mut Ui, show: &GenerationTab, run: &LiveRun, scale: f32, actions
             run.record().step_title(life.on_view().population.step),
             theme::HEADING.sized(20.0),
         );
-        scene.text(
-            room.left_center() + vec2((rooms[1].left() - whole.left()) / scale, 0.0),
-            Align2::LEFT_CENTER,
-            "The leader",
-            theme::HEADING,
-        );
     });
-    canvas::show(ui, rooms[1], scale, |scene, room| life.draw_leader(scene, room));
+    canvas::show(ui, rooms[1], scale, |scene, room| show.card.draw(scene, room));
 }

@@ -59,7 +59,7 @@ fn toolbar(ui: &mut Ui, play: &PlayTab, game: &LiveGame, current: f64, actions: 
     if button_for(ui, &text, hint, only_if(game.playback().known_moves() > 0, "Place a piece first")).is_some() {
         let mut playback = game.playback().recording();
         playback.seek_piece(u64::MAX, None);
-        actions.push(Pick::Replay(Actor { title: "Your game".into(), playback }));
+        actions.push(Pick::Replay(Actor::new("Your game", playback)));
         actions.push(TransportAction::Seek { piece: blunders.first().copied().unwrap_or(0) });
     }
 }

@@ -7,12 +7,14 @@ use std::any::TypeId;
 use super::compare::CompareTab;
 use crate::{
     base::{Result, numbers::counted},
+    behaviour::Habits,
     game::{Cap, Game},
     lab::{Measure, RunRecord},
     learn::Judging,
     play::{Actor, Playback},
     view::race,
     window::{
+        jobs::Latest,
         live_game::{LiveGame, Tick},
         panels::settings,
         shell::{HUMAN_SPEED, Lineup, NamedPlayer, Page, Request, Shell, Tab, unused_name},
@@ -69,8 +71,12 @@ impl Tab for RaceTab {
         Ok(())
     }
 
-    fn advance(&mut self, tick: Tick, _: &mut Shell) -> Result<()> {
-        self.race.iter_mut().try_for_each(|race| race.advance(tick))
+    fn advance(&mut self, tick: Tick, shell: &mut Shell) -> Result<()> {
+        let Some(race) = &mut self.race else { return Ok(()) };
+        for (lane, entrant) in race.lanes.iter_mut().zip(&race.lineup.entrants) {
+            lane.actor.looks = entrant.as_ref().and_then(|named| shell.faces.of(named));
+        }
+        race.advance(tick)
     }
 
     fn games(&self) -> &[LiveGame] {
@@ -85,7 +91,9 @@ impl Tab for RaceTab {
 pub struct Race {
     pub lineup: Lineup,
     pub lanes: Vec<LiveGame>,
-    trial: Judging,
+    /// What a mutant does that its parent does not.
+    pub news: Latest<(), String>,
+    judging: Judging,
 }
 
 impl Race {
@@ -94,23 +102,30 @@ impl Race {
         let Lineup { entrants, rules, seed, finish, start, .. } = &lineup;
         let judge =
             run.filter(|run| run.experiment.rules.plays_like(rules)).and_then(|run| run.progress.leaders.all().last());
-        let fitness = judge.map_or(Measure::Score.fitness(), |leader| leader.trial.fitness);
-        let trial = Judging { cap: Cap::pieces(*finish), fitness, garbage: None };
+        let fitness = judge.map_or(Measure::Score.fitness(), |leader| leader.judging.fitness);
+        let judging = Judging { cap: Cap::pieces(*finish), fitness, garbage: None };
         let mut lanes: Vec<LiveGame> = Vec::new();
         for entrant in entrants {
             let player = entrant.as_ref().map(|named| named.saved.player.clone());
-            let playback = Playback::new(rules.clone(), player, Game::new(rules, *seed)).judged_by(trial);
+            let playback = Playback::new(rules.clone(), player, Game::new(rules, *seed)).judged_by(judging);
             let Some(NamedPlayer { name, saved }) = entrant else {
                 lanes.push(LiveGame::for_person(playback));
                 continue;
             };
             saved.player.check(rules).map_err(|error| error.at(name))?;
             let title = unused_name(name, lanes.iter().map(|lane| &lane.actor.title));
-            let mut lane = LiveGame::new(Actor { title, playback });
+            let mut lane = LiveGame::new(Actor::new(title, playback));
             lane.seeking = *start;
             lanes.push(lane);
         }
-        Ok(Self { lineup, lanes, trial })
+        let mut news = Latest::default();
+        if let Some((parent, mutant)) = lineup.parent_and_mutant() {
+            let (players, rules) = ([parent, mutant].map(|named| named.saved.player.clone()), rules.clone());
+            news.ask((), move |stop| {
+                Ok(Habits::of(&players[1], &rules, stop)?.news_since(&*Habits::of(&players[0], &rules, stop)?))
+            });
+        }
+        Ok(Self { lineup, lanes, news, judging })
     }
 
     /// Once a person's race is over for them, how it went.
@@ -127,7 +142,7 @@ impl Race {
             None if is_decided => "It is a draw".into(),
             None => "The others are level".into(),
         };
-        match self.trial.cap.lost(game) {
+        match self.judging.cap.lost(game) {
             true => Some(format!("You topped out after {}. {winner}", counted(game.tally.pieces, "piece"))),
             false => is_decided.then_some(winner),
         }
@@ -135,13 +150,14 @@ impl Race {
 
     /// The players keep abreast of each other, and wait for a person.
     pub fn advance(&mut self, tick: Tick) -> Result<()> {
+        self.news.poll()?;
         let person =
             self.lanes.iter().find(|lane| lane.person_is_playing()).map(|lane| lane.playback().game().tally.pieces);
         let mut abreast = Vec::new();
         for lane in &mut self.lanes {
             // Steering lifts a game's cap.
-            if lane.person.take_if(|_| self.trial.cap.reached(lane.actor.playback.game())).is_some() {
-                lane.jump(lane.playback().clone().judged_by(self.trial));
+            if lane.person.take_if(|_| self.judging.cap.reached(lane.actor.playback.game())).is_some() {
+                lane.jump(lane.playback().clone().judged_by(self.judging));
             }
             lane.think(tick.frames)?;
             if lane.person.is_some() || lane.seeking.is_some() {

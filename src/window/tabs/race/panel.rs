@@ -18,6 +18,7 @@ use crate::{
 pub fn show(ui: &mut Ui, tab: &dyn Tab, race: &Race, shell: &Shell, actions: &mut Actions) {
     let title = match race.lineup.start {
         Some(alike) => format!("They first disagree on piece {}: see the outlines", count(alike + 1)),
+        None if let Some(news) = race.news.answer() => format!("A mutant beside its parent. {news}"),
         None => race.verdict().unwrap_or("Race on the same pieces".into()),
     };
     let picture = stage::frame(ui, shell, &title, |ui| {

@@ -96,7 +96,7 @@ pub struct RulesEditor {
 impl RulesEditor {
     pub fn new(rules: Rules, adviser: Option<NamedPlayer>) -> Self {
         let playback = posed(&rules, adviser.as_ref(), rules.empty_well(), 0);
-        let position = LiveGame::new(Actor { title: String::new(), playback });
+        let position = LiveGame::new(Actor::new("", playback));
         Self { draft: RulesDraft::of(rules), fault: None, adviser, position, pages: (Vec::new(), 0) }
     }
 
@@ -142,7 +142,7 @@ impl RulesEditor {
         let rows: Vec<_> = rows.filter(|&row| row != empty.full_row()).take(empty.height()).collect();
         let piece = self.game().piece().min(rules.pieces.len() as u8 - 1);
         let playback = posed(rules, self.adviser.as_ref(), empty.with_rows(&rows), piece);
-        self.position = LiveGame::new(Actor { title: String::new(), playback });
+        self.position = LiveGame::new(Actor::new("", playback));
     }
 
     /// A row cannot be painted full, since it would have been cleared.

@@ -18,7 +18,7 @@ use crate::{
 pub fn show(ui: &mut Ui, tab: &dyn Tab, live: &LiveMatch, shell: &Shell, actions: &mut Actions) {
     let title = "Clears send garbage to the other well. The last one standing wins";
     let picture = stage::frame(ui, shell, title, |ui| toolbar(ui, live, shell, actions));
-    picture.show(ui, |scene, room| draw(scene, room, live, shell.playing));
+    picture.show(ui, |scene, room| draw(scene, room, live, shell));
     transport::show(ui, picture, shell, tab, actions, |ui, actions| {
         if !live.person_is_playing() {
             let end = live.furthest().max(1.0);
@@ -85,10 +85,11 @@ fn handicap(ui: &mut Ui, live: &LiveMatch, matchup: &Matchup, side: usize, actio
     });
 }
 
-fn draw(scene: &mut Scene, room: Rect, live: &LiveMatch, playing: bool) {
+fn draw(scene: &mut Scene, room: Rect, live: &LiveMatch, shell: &Shell) {
+    let looks = [0, 1].map(|side| shell.faces.of(live.matchup.as_ref()?.sides[side].as_ref()?));
     let frames = live.steered_frames();
-    let waiting = frames.iter().position(Option::is_some).filter(|_| !playing);
+    let waiting = frames.iter().position(Option::is_some).filter(|_| !shell.playing);
     let score = live.matchup.as_ref().map(|_| live.score());
-    let grids = DuelScene { duel: &live.duel, frames, views: live.views(), score }.draw(scene, room);
+    let grids = DuelScene { duel: &live.duel, frames, views: live.views(), score, looks }.draw(scene, room);
     waiting.into_iter().for_each(|side| grids[side].banner(scene, "Press a key to play"));
 }

@@ -19,7 +19,7 @@ use self::{
 use crate::{
     base::{Result, Stop},
     lab::{
-        Leader, RunRecord, TrainerStatus,
+        Leader, TrainerStatus,
         lineage::{Place, Population},
     },
     play::Actor,
@@ -78,6 +78,8 @@ pub struct WatchTab {
     pub player: Option<NamedPlayer>,
     /// The individual on the stage and which of its games, if it is of this run.
     pub subject: Option<(Leader, usize)>,
+    /// Where the subject stands in the run.
+    place: Option<Place>,
     /// Whether the stage moves on to each newest leader.
     pub following: bool,
     /// Whether the weights that no parent had are lit.
@@ -89,8 +91,8 @@ pub struct WatchTab {
     /// Marked to be the parents of the next generation.
     parents: Vec<NamedPlayer>,
     shown_for: f64,
-    /// Someone who is being looked up or bred again: a title, the individual, and the piece to start from.
-    fetching: Option<Job<(String, Leader, u64)>>,
+    /// Someone who is being looked up or bred again, with what to call it. The job also gives the piece to start from.
+    fetching: Option<(Place, String, Job<(Leader, u64)>)>,
     queue: JobQueue,
 }
 
@@ -134,7 +136,7 @@ impl Tab for WatchTab {
             let shown = self.subject.as_ref().map_or(0, |(shown, _)| shown.step);
             let newest = run.last_step.as_ref().map_or(0, |last| last.population.step);
             match &shell.generation {
-                Some(population) => self.keep_up_with(&run.record, population),
+                Some(population) => self.keep_up_with(run, population),
                 None if self.following && self.has_population() && shown < newest => self.show_newest(run),
                 None => self.follow(run, 0.0),
             }
@@ -172,7 +174,7 @@ impl Tab for WatchTab {
         chart::figure(shell, self.focus()).filter(|_| !self.why.is_open)
     }
 
-    fn player(&self) -> Option<NamedPlayer> {
+    fn player(&self, _: &Shell) -> Option<NamedPlayer> {
         self.player.clone()
     }
 }
@@ -197,53 +199,55 @@ impl WatchTab {
             }
             (Pick::Replay(actor), _) => self.show(actor, None, None),
             (Pick::Newest, Some(run)) => self.show_newest(run),
-            (Pick::Place(place), Some(run)) => self.fetch(run, place, move |run, stop| {
-                Ok((
-                    run.record.rank_title(place.step, place.rank),
-                    run.lineage.individual(&run.record, place, stop)?,
-                    0,
-                ))
-            }),
-            (Pick::Milestone(milestone), Some(run)) => {
-                self.fetch(run, Place { step: milestone.step, rank: milestone.rank }, move |run, stop| {
-                    let (shown, before) = run.record.moment(&run.lineage, &milestone, stop)?;
-                    let title = format!("{}: {}", run.record.step_title(milestone.step), milestone.label());
-                    Ok((title, shown, before.saturating_sub(LEAD_IN)))
-                })
+            (Pick::Place(place), Some(run)) => {
+                let role = run.record.rank_title(place.step, place.rank);
+                self.fetch(run, place, role, move |run, stop| {
+                    Ok((run.lineage.individual(&run.record, place, stop)?, 0))
+                });
             }
-            (Pick::Game(game), Some(run)) => self.show_game(&run.record, game),
-            (Pick::Individual(title, shown), Some(run)) => self.show_individual(&run.record, title, shown, 0),
+            (Pick::Milestone(milestone), Some(run)) => {
+                let role = format!("{}: {}", run.record.step_title(milestone.step), milestone.label());
+                self.fetch(run, milestone.place(), role, move |run, stop| {
+                    let (shown, before) = run.record.moment(&run.lineage, &milestone, stop)?;
+                    Ok((shown, before.saturating_sub(LEAD_IN)))
+                });
+            }
+            (Pick::Game(game), Some(run)) => self.show_game(run, game),
+            (Pick::Individual(place, shown), Some(run)) => self.show_individual(run, place, None, shown, 0),
             (_, None) => {}
         }
         Ok(())
     }
 
-    /// Until the true individual comes, the nearest leader that the run has kept stands in, and says so.
+    /// Until the true individual comes, the nearest leader that the run has kept stands in.
     fn fetch(
         &mut self,
         run: &TrainerStatus,
         place: Place,
-        find: impl FnOnce(&TrainerStatus, &Stop) -> Result<(String, Leader, u64)> + Send + 'static,
+        role: String,
+        find: impl FnOnce(&TrainerStatus, &Stop) -> Result<(Leader, u64)> + Send + 'static,
     ) {
-        let record = &run.record;
-        if let Some(nearest) = record.progress.leaders.nearest(place.step) {
-            let title = format!(
-                "{}, the nearest one kept. Looking for {}…",
-                record.rank_title(nearest.step, 0),
-                record.rank_title(place.step, place.rank).to_lowercase()
-            );
-            self.show_individual(record, title, nearest.clone(), 0);
+        if let Some(nearest) = run.record.progress.leaders.nearest(place.step) {
+            self.show_individual(run, Place { step: nearest.step, rank: 0 }, None, nearest.clone(), 0);
         }
         let run = run.clone();
-        self.fetching = Some(self.queue.run(move |stop| find(&run, stop)));
+        self.fetching = Some((place, role, self.queue.run(move |stop| find(&run, stop))));
+    }
+
+    fn title(&self) -> String {
+        let title = self.game.as_ref().map_or("Getting ready", |game| &game.actor.title);
+        match &self.fetching {
+            Some((_, role, _)) => format!("{title}, the nearest one kept. Looking for {}…", role.to_lowercase()),
+            None => title.into(),
+        }
     }
 
     /// While another tab shows `population`, has it ready on the wall, and its leader on the stage if following.
-    fn keep_up_with(&mut self, record: &RunRecord, population: &Arc<Population>) {
+    fn keep_up_with(&mut self, run: &TrainerStatus, population: &Arc<Population>) {
         if !matches!(&self.wall.roster, Some(Roster::Population(known)) if Arc::ptr_eq(known, population)) {
             self.wall.show(Some(Roster::Population(population.clone())));
             if self.following {
-                self.show_leader(record);
+                self.show_leader(run);
             }
         }
     }
@@ -260,21 +264,19 @@ impl WatchTab {
                 if step > shown.step && seconds > 0.0 && (ended || self.shown_for > FOLLOW_FOR || !run.training()) {
                     self.show_newest(run);
                 } else if ended {
-                    self.show_game(&run.record, game + 1);
+                    self.show_game(run, game + 1);
                 }
             }
         }
     }
 
     fn play(&mut self, run: Option<&TrainerStatus>, tick: Tick) -> Result<()> {
-        if let Some((found, run)) = Job::take(&mut self.fetching).zip(run) {
-            let gave_up = |_: &_| {
-                self.game
-                    .iter_mut()
-                    .for_each(|game| game.actor.title = game.actor.title.split('.').next().unwrap_or_default().into())
-            };
-            let (title, shown, piece) = found.inspect_err(gave_up)?;
-            self.show_individual(&run.record, title, shown, 0);
+        let found = self.fetching.as_ref().and_then(|(.., job)| job.poll());
+        if let Some((found, run)) = found.zip(run)
+            && let Some((place, role, _)) = self.fetching.take()
+        {
+            let (shown, piece) = found?;
+            self.show_individual(run, place, Some(role), shown, 0);
             self.game.iter_mut().for_each(|game| game.seeking = Some(piece));
         }
         let Some(game) = &mut self.game else { return Ok(()) };
@@ -291,34 +293,35 @@ impl WatchTab {
         self.game = Some(LiveGame::new(actor));
         self.player = player;
         self.subject = subject;
+        self.place = None;
         self.growth = None;
         self.shown_for = 0.0;
     }
 
-    fn show_individual(&mut self, record: &RunRecord, title: String, shown: Leader, game: usize) {
-        let about = format!("{title} of {}", record.experiment.run_name());
-        let saved =
-            SavedPlayer::new(about, shown.trial.rules(&record.experiment.rules), shown.individual.player.clone());
-        let actor = record.actor(title.clone(), &shown, game);
-        let growth = record.growth(shown.step, &*saved.player);
-        self.show(actor, Some(NamedPlayer { name: title, saved }), Some((shown, game)));
-        self.growth = growth;
+    /// With no `role`, it is called by its rank.
+    fn show_individual(&mut self, run: &TrainerStatus, place: Place, role: Option<String>, shown: Leader, game: usize) {
+        let named = NamedPlayer::in_run(run, place, &shown);
+        let role = role.unwrap_or_else(|| run.record.rank_title(place.step, place.rank));
+        let actor = run.record.actor(format!("{} · {role}", named.name), &shown, game);
+        let growth = run.record.growth(shown.step, &*named.saved.player);
+        self.show(actor, Some(named), Some((shown, game)));
+        (self.place, self.growth) = (Some(place), growth);
     }
 
-    fn show_game(&mut self, record: &RunRecord, game: usize) {
-        if let (Some(player), Some((shown, _))) = (&self.player, &self.subject) {
-            self.show_individual(record, player.name.clone(), shown.clone(), game);
+    fn show_game(&mut self, run: &TrainerStatus, game: usize) {
+        if let (Some(place), Some((shown, _))) = (self.place, &self.subject) {
+            self.show_individual(run, place, None, shown.clone(), game);
         }
     }
 
-    fn show_leader(&mut self, record: &RunRecord) {
+    fn show_leader(&mut self, run: &TrainerStatus) {
         if let Some((rank, leader)) = self.wall.roster.as_ref().and_then(|roster| roster.get(0)) {
-            self.show_individual(record, record.rank_title(leader.step, rank), leader, 0);
+            self.show_individual(run, Place { step: leader.step, rank }, None, leader, 0);
         }
     }
 
     fn show_newest(&mut self, run: &TrainerStatus) {
         self.wall.show(Some(Roster::newest(run)));
-        self.show_leader(&run.record);
+        self.show_leader(run);
     }
 }

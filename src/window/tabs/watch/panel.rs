@@ -10,13 +10,14 @@ use crate::{
     },
     diagram::Diagram,
     game::Move,
-    lab::{Leader, lineage::Place},
+    lab::lineage::Place,
     learn::Individual,
-    player::{Player, SavedPlayer},
-    scene::{Align2, Chart, Name, Rect, Scene, chart::draw_card, diagrams, stage::Stage, theme, vec2},
+    player::Player,
+    scene::{Align2, Chart, Name, Rect, Scene, chart::draw_card, diagrams, face::Mood, stage::Stage, theme, vec2},
+    view::well::mood,
     window::{
         panels::{
-            chart, settings,
+            chart, players, settings,
             stage::{self, Picture},
             transport,
         },
@@ -34,20 +35,24 @@ pub fn show(watch: &WatchTab, mut page: Page) {
         if let Some(run) = page.roomy_run() {
             let mut side = page.side();
             side.low().card("corner", |ui, _| histogram::show(ui, run, watch));
-            side.card("side", |ui, actions| population::show(ui, run.record(), watch, &shell.shelf, actions));
+            side.card("side", |ui, actions| population::show(ui, &run.status, watch, shell, actions));
         }
         settings::card(&mut page);
         chart::card(&mut page, watch.focus());
     }
     page.card("stage", |ui, actions| {
-        let title = watch.game.as_ref().map_or("Getting ready", |game| &game.actor.title);
+        let title = &watch.title();
         let picture = if watch.why.is_open {
             let title = why_panel::title(&watch.why, title);
             let picture = stage::frame(ui, shell, &title, |ui| why_panel::toolbar(ui, &watch.why, shell, actions));
             why_panel::show(ui, picture, &watch.why, actions);
             picture
         } else {
-            let picture = stage::frame(ui, shell, title, |ui| toolbar(ui, watch, shell.run(), actions));
+            let picture = stage::frame(ui, shell, title, |ui| {
+                let looks = watch.player.as_ref().and_then(|named| shell.faces.of(named));
+                players::face(ui, looks, watch.game.as_ref().map_or(Mood::Calm, |game| mood(game.playback())), 26.0);
+                toolbar(ui, watch, shell.run(), actions);
+            });
             show_game(ui, picture, watch, shell, actions);
             picture
         };
@@ -79,7 +84,7 @@ fn toolbar(ui: &mut Ui, watch: &WatchTab, run: Option<&LiveRun>, actions: &mut A
         (Some((shown, game)), Some(named)) => {
             games(ui, &shown.individual, *game, actions);
             let has_parents = !shown.individual.parents.is_empty();
-            let menu = ui.add_enabled_ui(has_parents, |ui| parents(ui, shown, named, watch.light_changes, actions));
+            let menu = ui.add_enabled_ui(has_parents, |ui| parents(ui, watch, &shown.individual, named, run, actions));
             menu.response.on_disabled_hover_text("This player has no known parent");
         }
         (None, Some(named)) => {
@@ -133,33 +138,38 @@ fn games(ui: &mut Ui, Individual { games, .. }: &Individual, current: usize, act
 
 fn parents(
     ui: &mut Ui,
-    Leader { individual, trial, .. }: &Leader,
+    watch: &WatchTab,
+    individual: &Individual,
     named: &NamedPlayer,
-    mut lit: bool,
+    run: Option<&LiveRun>,
     actions: &mut Actions,
 ) {
     menu(ui, "Parents", |ui| {
-        for parent in &individual.parents {
-            let name = parent.id.map_or("A player picked by hand".into(), |id| id.to_string());
-            let genes = individual.player.genes();
+        let Some((run, place)) = run.map(|run| &run.status).zip(watch.place) else { return };
+        let (tree, genes) = (&run.lineage.tree, individual.player.genes());
+        let places = [tree.parent(tree.birthplace(place)), tree.other_parent(tree.birthplace(place))];
+        for (nth, (parent, place)) in individual.parents.iter().zip(places).enumerate() {
+            let name = place.map_or("A player from elsewhere".into(), |place| run.record.identity(tree, place).name);
+            let elder = named.relative(name, format!("A parent of {}", named.name), parent.player.clone());
             let shared = parent.player.genes().iter().zip(genes).filter(|(theirs, ours)| theirs == ours).count();
-            let text = match genes.len() {
-                0 => name.clone(),
-                total => format!("{name}: {} of {} weights in common", count(shared as u64), count(total as u64)),
-            };
-            if entry(ui, text, false) {
-                let title = format!("{name}, a parent of {}", individual.id);
-                let individual =
-                    Individual::newborn(parent.id.unwrap_or(individual.id), parent.player.clone(), Vec::new());
-                actions.push(Pick::Individual(title, Leader { step: individual.id.step, individual, trial: *trial }));
+            if entry(
+                ui,
+                format!(
+                    "{}: {} of {} in common",
+                    elder.name,
+                    count(shared as u64),
+                    counted(genes.len() as u64, "weight")
+                ),
+                false,
+            ) {
+                actions.push(place.map_or_else(|| Pick::Player(elder.clone(), Seed::fresh()), Pick::Place));
             }
+            actions.when(
+                nth == 0 && entry(ui, "Inspect the mutation", false),
+                Request::Edit(elder, Some(individual.player.clone())),
+            );
         }
-        if entry(ui, "Inspect the mutation", false) {
-            let saved =
-                SavedPlayer::new(String::new(), named.saved.rules.clone(), individual.parents[0].player.clone());
-            let parent = NamedPlayer { name: format!("The parent of {}", individual.id), saved };
-            actions.push(Request::Edit(parent, Some(individual.player.clone())));
-        }
+        let mut lit = watch.light_changes;
         if ui.checkbox(&mut lit, "Light the weights that mutation changed").changed() {
             actions.push(WatchAction::LightChanges(lit));
         }

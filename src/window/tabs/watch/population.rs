@@ -8,11 +8,12 @@ use crate::{
         Seed,
         numbers::{count, measure},
     },
-    lab::{Leader, RunRecord},
-    scene::{Name, theme, wall::Wall},
+    lab::{Leader, TrainerStatus, lineage::Place},
+    scene::{Name, face::Mood, theme, wall::Wall},
     view::wall::{self, SmallGame},
     window::{
-        shell::{Action, Actions, NamedPlayer, Pick, Shelf, ShelfAction},
+        panels::players,
+        shell::{Action, Actions, NamedPlayer, Pick, ShelfAction, Shell},
         toolkit::{
             canvas, controls,
             style::styled,
@@ -21,7 +22,8 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, pinned: &Shelf, actions: &mut Actions) {
+pub fn show(ui: &mut Ui, run: &TrainerStatus, watch: &WatchTab, shell: &Shell, actions: &mut Actions) {
+    let record = &run.record;
     let (title, note) = match &watch.wall.roster {
         Some(Roster::Leaders(_)) => ("Past leaders", "from the newest to the first".into()),
         Some(Roster::Population(population)) => {
@@ -40,16 +42,21 @@ pub fn show(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, pinned: &Shelf, a
     });
     ui.add_space(-8.0);
     ui.add(Label::new(styled(note, theme::QUIET_TEXT)).truncate());
-    shelf(ui, "Pinned", pinned.players(), ShelfAction::Unpin, actions);
-    shelf(ui, "Marked as parents", watch.parents.iter(), WatchAction::Unmark, actions);
+    shelf(ui, shell, "Pinned", shell.shelf.players(), ShelfAction::Unpin, actions);
+    shelf(ui, shell, "Marked as parents", watch.parents.iter(), WatchAction::Unmark, actions);
     if !watch.parents.is_empty() {
         let breed = ui.add_sized(vec2(ui.available_width(), 24.0), primary("Breed from these"));
         actions.when(breed.clicked(), WatchAction::BreedFromMarked);
     }
-    small_games(ui, record, watch, actions);
+    small_games(ui, run, watch, actions);
 }
 
-fn small_games(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, actions: &mut Actions) {
+fn small_games(
+    ui: &mut Ui,
+    TrainerStatus { record, lineage, .. }: &TrainerStatus,
+    watch: &WatchTab,
+    actions: &mut Actions,
+) {
     let Some(roster) = &watch.wall.roster else { return };
     let layout = Wall::with_columns(&record.experiment.rules, ui.available_width(), watch.wall.columns);
     let corner = ui.cursor().min.to_vec2();
@@ -69,35 +76,38 @@ fn small_games(ui: &mut Ui, record: &RunRecord, watch: &WatchTab, actions: &mut 
         if let Some(Name::Well(index)) = scene.pointed() {
             let (rank, shown, _) = &games[index];
             let fitness = format!("{} {}", record.experiment.method.measure, measure(shown.individual.fitness));
-            scene.tip = Some(format!("{}\n{fitness}", record.rank_title(shown.step, *rank)));
+            let name = record.identity(&lineage.tree, Place { step: shown.step, rank: *rank }).name;
+            scene.tip = Some(format!("{name}\n{}\n{fitness}", record.rank_title(shown.step, *rank)));
         }
     });
     for (index, (rank, shown, _)) in games.iter().enumerate() {
         controls::name_area(ui.ctx(), layout.place(index).translate(corner), || format!("rank {}", rank + 1));
         if clicked == Some(Name::Well(index)) {
-            actions.push(Pick::Individual(record.rank_title(shown.step, *rank), shown.clone()));
+            actions.push(Pick::Individual(Place { step: shown.step, rank: *rank }, shown.clone()));
         }
     }
 }
 
 fn shelf<'a, A: Into<Action>>(
     ui: &mut Ui,
+    shell: &Shell,
     title: &str,
-    players: impl Iterator<Item = &'a NamedPlayer>,
+    listed: impl Iterator<Item = &'a NamedPlayer>,
     take_off: fn(NamedPlayer) -> A,
     actions: &mut Actions,
 ) {
-    let mut players = players.peekable();
-    if players.peek().is_none() {
+    let mut listed = listed.peekable();
+    if listed.peek().is_none() {
         return;
     }
     ui.label(styled(title.to_uppercase(), theme::CAPTION));
     ScrollArea::vertical().id_salt(title).max_height(66.0).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 18.0;
         ui.spacing_mut().item_spacing.y = 1.0;
-        for player in players {
+        for player in listed {
             let remove = |ui: &mut Ui| link(ui, "×", theme::QUIET).on_hover_text("Remove").clicked();
             let removed = widgets::row(ui, remove, |ui| {
+                players::face(ui, shell.faces.of(player), Mood::Calm, 18.0);
                 let name = link(ui, &theme::QUIET_TEXT.fit(&player.name, ui.available_width()), theme::TEXT);
                 if name.on_hover_text(format!("{}\n{}", player.name, player.saved.about)).clicked() {
                     actions.push(Pick::Player(player.clone(), Seed::fresh()));

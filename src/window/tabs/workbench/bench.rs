@@ -83,17 +83,17 @@ impl Workbench {
             own.map_or_else(|| Experiment::find("presets/quickstart").map(|preset| preset.settings), Ok)?;
         settings.set(GAMES.declared().name, &Value::Number(MEASURING_GAMES))?;
         let mut probe = Probe::new(parent.clone(), &[], rules, &settings, Stream::Watching.of(Seed(0)));
-        probe.trial.cap.pieces = probe.trial.cap.pieces.min(MOST_PIECES);
+        probe.judging.cap.pieces = probe.judging.cap.pieces.min(MOST_PIECES);
 
         let old = genes_like(&*player, &**parent, rules);
         let changed = player.genes().iter().enumerate().filter(|&(gene, value)| *value != old[gene]);
         let weights = changed.map(|(gene, &value)| WeightEdit { gene, value, on: true }).collect();
         let playback = Playback::fresh(&probe.rules, player.clone(), probe.seeds[0])
-            .judged_by(Judging { cap: Cap::NONE, ..probe.trial });
+            .judged_by(Judging { cap: Cap::NONE, ..probe.judging });
         Ok(Self {
             names: player.gene_names(rules),
             is_mutation: child.is_some(),
-            game: LiveGame::new(Actor { title: String::new(), playback }),
+            game: LiveGame::new(Actor::new("", playback)),
             edits: Edits { weights, off: Vec::new() },
             original,
             old,
@@ -109,12 +109,13 @@ impl Workbench {
     }
 
     pub fn edited(&self) -> NamedPlayer {
-        let name = if self.is_mutation && !self.can_undo() { "The mutant" } else { "The edited player" };
-        let about = format!("{name}, from {}", self.original.name);
-        NamedPlayer {
-            name: name.into(),
-            saved: SavedPlayer::new(about, self.original.saved.rules.clone(), self.player.clone()),
-        }
+        let how = if self.is_mutation && !self.can_undo() { "mutated" } else { "edited" };
+        let name = format!("{}, {how}", self.original.name.trim_end_matches(", edited"));
+        self.original.relative(
+            name,
+            format!("{}, with weights changed", self.original.saved.about),
+            self.player.clone(),
+        )
     }
 
     pub fn can_undo(&self) -> bool {

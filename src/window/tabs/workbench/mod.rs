@@ -116,7 +116,7 @@ impl Tab for WorkbenchTab {
         WorkbenchAction::Undo.into()
     }
 
-    fn player(&self) -> Option<NamedPlayer> {
+    fn player(&self, _: &Shell) -> Option<NamedPlayer> {
         self.bench.as_ref().map(Workbench::edited)
     }
 

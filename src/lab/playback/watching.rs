@@ -1,13 +1,13 @@
 //! A run's individuals as games to watch, for the window and for films.
 
-use super::lineage::{Lineage, Milestone, MilestoneKind, Place};
-use super::{Leader, RunRecord};
 use crate::{
-    base::{Result, Stop},
-    base::{names, numbers},
+    base::{Result, Stop, names, numbers},
     game::Game,
-    learn::GameRecord,
-    learn::Stream,
+    lab::{
+        Leader, RunRecord,
+        lineage::{Lineage, Milestone, MilestoneKind},
+    },
+    learn::{GameRecord, Stream},
     play::{Actor, Playback},
     player::{GrownNetwork, Player},
 };
@@ -44,10 +44,10 @@ impl RunRecord {
 
     /// The individual of a milestone with its game put first, and the pieces that it had placed just before the event.
     pub fn moment(&self, lineage: &Lineage, milestone: &Milestone, stop: &Stop) -> Result<(Leader, u64)> {
-        let mut shown = lineage.individual(self, Place { step: milestone.step, rank: milestone.rank }, stop)?;
+        let mut shown = lineage.individual(self, milestone.place(), stop)?;
         let Some(seed) = milestone.game else { return Ok((shown, 0)) };
-        let trial = shown.trial;
-        let rules = trial.rules(&self.experiment.rules);
+        let judging = shown.judging;
+        let rules = judging.rules(&self.experiment.rules);
         let player = shown.individual.player.clone();
         let mut thinker = player.thinker(&rules);
         let mut game = Game::new(&rules, seed);
@@ -56,30 +56,30 @@ impl RunRecord {
             MilestoneKind::FirstLine | MilestoneKind::Record => game.tally.lines >= milestone.value as u64,
             _ => true,
         };
-        while !has_happened(&game) && !trial.cap.ends(&game) {
+        while !has_happened(&game) && !judging.cap.ends(&game) {
             stop.check()?;
             game.play(&rules, thinker.best(&game).choice);
         }
         let before = game.tally.pieces.saturating_sub(1);
-        thinker.play(&rules, &mut game, trial.cap, stop);
+        thinker.play(&rules, &mut game, judging.cap, stop);
         stop.check()?;
         let games = &mut shown.individual.games;
         games.retain(|other| other.seed != seed);
-        games.insert(0, GameRecord::of(&game, &trial));
+        games.insert(0, GameRecord::of(&game, &judging));
         Ok((shown, before))
     }
 
     /// An individual in one of the games that earned its fitness or, past the last of those, in a new one.
-    pub fn actor(&self, title: String, Leader { individual, trial, step }: &Leader, game: usize) -> Actor {
-        let rules = &trial.rules(&self.experiment.rules);
+    pub fn actor(&self, title: String, Leader { individual, judging, step }: &Leader, game: usize) -> Actor {
+        let rules = &judging.rules(&self.experiment.rules);
         let player = individual.player.clone();
         let playback = match individual.games.get(game) {
-            Some(&record) => Playback::of_record(rules, player, *trial, record),
+            Some(&record) => Playback::of_record(rules, player, *judging, record),
             None => {
                 let seed = Stream::Watching.of(self.seed()).child(*step).child(game as u64);
-                Playback::fresh(rules, player, seed).judged_by(*trial)
+                Playback::fresh(rules, player, seed).judged_by(*judging)
             }
         };
-        Actor { title, playback }
+        Actor::new(title, playback)
     }
 }

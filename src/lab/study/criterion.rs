@@ -10,7 +10,7 @@ use crate::{
 };
 
 choices! {
-    pub enum Gauge as "measure" {
+    pub enum Criterion as "measure" {
         /// The mean score of the last step.
         Typical = "typical",
         /// The champion's result in fresh games.
@@ -21,7 +21,7 @@ choices! {
     }
 }
 
-impl Gauge {
+impl Criterion {
     pub fn check(self, method: &Method) -> Result<()> {
         let has_diversity = method.diversity.is_some();
         require!(self != Self::Diversity || has_diversity, "the {} learner does not measure diversity", method.name);

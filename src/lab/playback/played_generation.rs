@@ -4,14 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use rayon::prelude::*;
 
+use super::round::{Board, Round};
 use crate::{
-    base::{Result, Stop, numbers::spread},
-    diagram::Diagram,
-    game::{Cap, Game, Move, Paint, Pose, Rules},
+    base::{Result, Stop},
+    behaviour::{HabitChange, Habits, Identity, Looks, Profile},
+    game::{Cap, Game, Paint, Pose, Rules},
     lab::{
         RunRecord,
-        lineage::{Genealogy, Population},
-        round::{Board, Round},
+        lineage::{Genealogy, Place, Population},
     },
     learn::{GameRecord, Individual, Judging},
 };
@@ -20,7 +20,6 @@ use crate::{
 pub(super) const MOST_STILLS: usize = 240;
 /// A long game skips ahead without colours, but not for this many pieces before a still.
 const PAINTED_PIECES: u64 = 80;
-const MOST_GENES_SHOWN: usize = 60;
 
 /// A game between two pieces.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,13 +41,14 @@ pub struct PlayedGame {
     /// Its place while it plays, among its relatives.
     pub seat: usize,
     pub fitness: f64,
-    pub family: u32,
+    pub identity: Identity,
+    pub profile: Profile,
+    /// The habit in which a newborn clearly differs from its parent.
+    pub novelty: Option<HabitChange>,
     /// Ranks in the generation before.
     pub parents: [Option<u32>; 2],
     pub survivor: bool,
     pub changed: u32,
-    /// Evenly spaced genes from -1 to 1, each with whether it differs from the parent's.
-    pub genes: Vec<(f32, bool)>,
     /// One for each of the generation's marks until the game ends. The last is its end.
     pub stills: Vec<Still>,
     pub lost: bool,
@@ -59,6 +59,10 @@ pub struct PlayedGame {
 impl PlayedGame {
     pub fn still(&self, mark: usize) -> &Still {
         &self.stills[mark.min(self.stills.len() - 1)]
+    }
+
+    pub fn looks(&self) -> Looks {
+        Looks { profile: self.profile, family: self.identity.family }
     }
 
     pub fn is_alive(&self, mark: usize) -> bool {
@@ -75,15 +79,16 @@ pub struct PlayedGeneration {
     pub marks: Vec<u64>,
     /// Best first.
     pub games: Vec<PlayedGame>,
-    /// What goes on inside the leader at each of its stills.
-    pub diagrams: Vec<Diagram>,
+    /// Those who play the very same game, by their places in `games`. The leader's comes first, and then the largest
+    /// and the best by turns.
+    pub groups: Vec<Vec<usize>>,
     /// For each rank of the generation before, how many of this one it is a parent of.
     pub children: HashMap<u32, u32>,
 }
 
 impl PlayedGeneration {
     pub fn play(record: &RunRecord, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
-        let rules = population.trial.rules(&record.experiment.rules);
+        let rules = population.judging.rules(&record.experiment.rules);
         let round = record.experiment.method.fights.then(|| Round::last(record, &population, stop)).transpose()?;
         let births = tree.generation(population.step);
         let milestone_game = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
@@ -93,23 +98,18 @@ impl PlayedGeneration {
         let games = population.individuals.iter().filter_map(|(_, individual)| game(individual));
         let marks =
             round.as_ref().map_or_else(|| marks(games.map(|game| game.pieces).max().unwrap_or(0)), Round::marks);
-        let largest = population
-            .individuals
-            .iter()
-            .flat_map(|(_, it)| shown_genes(it))
-            .fold(f32::MIN_POSITIVE, |most, (gene, _)| most.max(gene.abs()));
         let play = |(index, (rank, individual)): (usize, &(u32, Individual))| {
-            let mut diagrams = Vec::new();
-            let look = |game: &Game, choice: Move| {
-                diagrams.extend((index == 0).then(|| individual.player.view(&rules, game, choice)))
-            };
             let (stills, lost) = match &round {
-                Some(round) => round.stills(index, &marks, look),
-                None => stills(&rules, &population.trial, individual, game(individual), &marks, stop, look)?,
+                Some(round) => round.stills(index, &marks),
+                None => stills(&rules, &population.judging, individual, game(individual), &marks, stop)?,
             };
             let board = round.as_ref().and_then(|round| round.board(index));
             let node = births.and_then(|births| births.node(*rank)).copied().unwrap_or_default();
-            let played = PlayedGame {
+            let habits_of = |player| Habits::of(player, &record.experiment.rules, stop);
+            let habits = habits_of(&individual.player)?;
+            let parent =
+                individual.parents.first().filter(|_| node.changed > 0).map(|parent| habits_of(&parent.player));
+            Ok(PlayedGame {
                 rank: *rank,
                 // Where no one has parents, the order of birth stands in, since the rank would give the result away.
                 seat: match (board, node.parent) {
@@ -119,20 +119,18 @@ impl PlayedGeneration {
                 },
                 board,
                 fitness: individual.fitness,
-                family: node.family,
+                identity: record.identity(tree, Place { step: population.step, rank: *rank }),
+                profile: habits.profile(),
+                novelty: parent.transpose()?.and_then(|parent| habits.changes_from(&parent).first().copied()),
                 parents: [node.parent, node.other_parent],
                 survivor: node.survivor,
                 changed: node.changed,
-                genes: shown_genes(individual)
-                    .map(|(gene, changed)| (gene / largest, changed && !node.survivor))
-                    .collect(),
                 stills,
                 lost,
-            };
-            Ok((played, diagrams))
+            })
         };
         let played = population.individuals.par_iter().enumerate().with_max_len(1).map(play);
-        let (mut games, diagrams): (Vec<_>, Vec<_>) = played.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let mut games = played.collect::<Result<Vec<_>>>()?;
 
         let mut seated: Vec<&mut PlayedGame> = games.iter_mut().collect();
         seated.sort_by_key(|played| played.seat);
@@ -143,12 +141,7 @@ impl PlayedGeneration {
         {
             *children.entry(parent).or_default() += 1;
         }
-        // There is room for a network alone, but not for pictures beside it.
-        let network = |mut view: Diagram| view.graph_mut().cloned().map_or(view, Diagram::Graph);
-        let mut diagrams: Vec<Diagram> = diagrams.into_iter().flatten().map(network).collect();
-        let growth = record.growth(population.step, &*population.individuals[0].1.player);
-        diagrams.iter_mut().filter_map(Diagram::graph_mut).for_each(|graph| graph.growth.clone_from(&growth));
-        Ok(Self { population, rules, marks, games, diagrams, children })
+        Ok(Self { population, rules, marks, groups: groups(&games), games, children })
     }
 
     /// Whether it is a round of duels. Its marks are then ticks, and its lines are attack.
@@ -172,23 +165,33 @@ fn marks(longest: u64) -> Vec<u64> {
     (0..last).map(mark).chain([longest]).collect()
 }
 
-fn shown_genes(individual: &Individual) -> impl Iterator<Item = (f32, bool)> {
-    let genes = individual.player.genes();
-    let inherited =
-        individual.parents.first().map(|parent| parent.player.genes()).filter(|old| old.len() == genes.len());
-    spread(genes.len(), MOST_GENES_SHOWN)
-        .map(move |gene| (genes[gene], inherited.is_some_and(|old| old[gene] != genes[gene])))
+fn groups(games: &[PlayedGame]) -> Vec<Vec<usize>> {
+    let mut left: Vec<Vec<usize>> = Vec::new();
+    for (index, game) in games.iter().enumerate() {
+        // The ends differ soonest.
+        let is_twin =
+            |other: &PlayedGame| game.board.is_none() && other.stills.iter().rev().eq(game.stills.iter().rev());
+        match left.iter_mut().find(|group| is_twin(&games[group[0]])) {
+            Some(group) => group.push(index),
+            None => left.push(vec![index]),
+        }
+    }
+    let count = left.len();
+    let take = |turn: usize| {
+        let largest = (0..left.len()).rev().max_by_key(|&group| left[group].len());
+        left.remove(largest.filter(|_| turn % 2 == 1).unwrap_or(0))
+    };
+    (0..count).map(take).collect()
 }
 
-/// The stills of one game, and whether it was lost. `look` sees the move after each.
+/// The stills of one game, and whether it was lost.
 fn stills(
     rules: &Rules,
-    trial: &Judging,
+    judging: &Judging,
     individual: &Individual,
     record: Option<GameRecord>,
     marks: &[u64],
     stop: &Stop,
-    mut look: impl FnMut(&Game, Move),
 ) -> Result<(Vec<Still>, bool)> {
     let Some(record) = record else {
         return Ok((vec![Still::default()], false));
@@ -200,17 +203,14 @@ fn stills(
     for &mark in marks {
         let painted_from = mark.min(record.pieces).saturating_sub(PAINTED_PIECES);
         if game.tally.pieces < painted_from {
-            thinker.play(rules, &mut game, Cap { pieces: painted_from, ..trial.cap }, stop);
+            thinker.play(rules, &mut game, Cap { pieces: painted_from, ..judging.cap }, stop);
             paint = Paint::of(&game.well);
         }
         let mut unseen = stills.last_mut().filter(|still| still.pieces == game.tally.pieces);
-        let mut looked = false;
+
         let mut cleared = 0;
-        while game.tally.pieces < mark && !trial.cap.ends(&game) {
+        while game.tally.pieces < mark && !judging.cap.ends(&game) {
             let choice = thinker.best(&game).choice;
-            if !std::mem::replace(&mut looked, true) {
-                look(&game, choice);
-            }
             if let Some((pose, landing)) = game.play(rules, choice) {
                 paint.follow(rules, pose, landing, &game.well);
                 cleared = landing.lines;
@@ -225,11 +225,11 @@ fn stills(
             cleared,
             next: None,
         });
-        if trial.cap.ends(&game) {
+        if judging.cap.ends(&game) {
             break;
         }
     }
-    Ok((stills, trial.cap.lost(&game)))
+    Ok((stills, judging.cap.lost(&game)))
 }
 
 pub(super) fn runs(paint: &Paint) -> Vec<[u8; 4]> {

@@ -2,9 +2,9 @@
 
 use std::{ops::Range, sync::Arc};
 
+use super::PlayedGeneration;
 use crate::{
     base::{Result, Stop},
-    lab::PlayedGeneration,
     play::{Event, EventKind, Timeline},
 };
 

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::{
-    RunRecord, Still,
-    contest::{MOST_STILLS, runs},
-    lineage::Population,
+    Still,
+    played_generation::{MOST_STILLS, runs},
 };
 use crate::{
     base::{Result, Seed, Stop, numbers::spread},
-    game::{DuelResult, Game, Move},
+    game::DuelResult,
+    lab::{RunRecord, lineage::Population},
     learn::{GAMES, Stream, Tournament},
     play::DuelPlayback,
 };
@@ -55,8 +55,8 @@ impl Round {
         Some(Board { seat, sides: *sides, seed: duel.seed })
     }
 
-    /// One side's stills, and whether it lost. `look` sees the move after each.
-    pub fn stills(&self, entrant: usize, marks: &[u64], mut look: impl FnMut(&Game, Move)) -> (Vec<Still>, bool) {
+    /// One side's stills, and whether it lost.
+    pub fn stills(&self, entrant: usize, marks: &[u64]) -> (Vec<Still>, bool) {
         let Some(Board { seat, .. }) = self.board(entrant) else { return (vec![Still::default()], false) };
         let side = seat % 2;
         let duel = &self.0[seat / 2].1;
@@ -64,7 +64,6 @@ impl Round {
         let still = |&tick: &u64| {
             let tick = tick as f64;
             let moves = duel.moves(side, tick);
-            moves.last().into_iter().for_each(|made| look(&made.game, Move::Place(made.placement)));
             let outcome = moves.iter().rfind(|made| made.locks as f64 <= tick).and_then(|made| made.outcome);
             let tally = duel.game_at(side, tick).tally;
             let cells = runs(duel.frame(side, tick).paint);
