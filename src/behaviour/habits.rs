@@ -26,7 +26,7 @@ const MANY_GENES: usize = 4_000;
 /// A habit that fewer positions test is left out.
 const FEWEST_TESTS: usize = 30;
 /// In standard errors. Many features are looked at, and rare ones have long tails, so the bar is high.
-const BEYOND_CHANCE: f32 = 4.0;
+const BEYOND_CHANCE: f32 = 3.6;
 /// A smaller change can be real, but could not be seen in a game.
 const SMALLEST_CHANGE: f32 = 0.1;
 /// An example is easiest to read in a stack of at most this many rows.
@@ -142,6 +142,11 @@ impl Habits {
 
     /// `None` if too few positions test it, and 0 if chance could explain it.
     pub fn habit(&self, feature: Feature) -> Option<f32> {
+        self.lean(feature).map(|(habit, is_real)| if is_real { habit } else { 0.0 })
+    }
+
+    /// The habit as measured, and whether it is beyond chance.
+    fn lean(&self, feature: Feature) -> Option<(f32, bool)> {
         let offers = &self.bank.column(feature).offers;
         let [mut lean, mut below, mut above, mut variance] = [0.0f32; 4];
         let mut tests = 0;
@@ -155,7 +160,7 @@ impl Habits {
         }
         let is_real = lean.abs() > BEYOND_CHANCE * variance.sqrt();
         let habit = (lean / if lean < 0.0 { below } else { above }).clamp(-1.0, 1.0);
-        (tests >= FEWEST_TESTS).then_some(if is_real { habit } else { 0.0 })
+        (tests >= FEWEST_TESTS).then_some((habit, is_real))
     }
 
     pub fn profile(&self) -> Profile {
@@ -169,7 +174,18 @@ impl Habits {
         let (sum, squares) =
             self.gaps(earlier, feature).fold((0.0, 0.0), |(sum, squares), (_, gap)| (sum + gap, squares + gap * gap));
         let is_real = sum * (after - before).signum() > BEYOND_CHANCE * f32::sqrt(squares);
-        (is_real && (after - before).abs() >= SMALLEST_CHANGE).then_some(HabitChange { feature, before, after })
+        (is_real && self.distance_from(earlier, feature) >= SMALLEST_CHANGE).then_some(HabitChange {
+            feature,
+            before,
+            after,
+        })
+    }
+
+    /// How far a habit has moved. One that slips under the bar of chance is shown as 0, which overstates its move.
+    pub fn distance_from(&self, earlier: &Self, feature: Feature) -> f32 {
+        let shown = earlier.habit(feature).zip(self.habit(feature)).map(|(before, after)| (after - before).abs());
+        let measured = earlier.lean(feature).zip(self.lean(feature)).map(|(before, after)| (after.0 - before.0).abs());
+        shown.zip(measured).map_or(0.0, |(shown, measured)| shown.min(measured))
     }
 
     /// Of the habits that have words, the one that is most worth telling first.

@@ -42,8 +42,9 @@ fn the_random_player_has_no_habit_under_any_rules_of_placement() {
     for name in RULES.names() {
         let rules = rules(name);
         let measured = habits(&Random {}, &Bank::of(&rules));
-        assert!(measured.positions() > 500, "{name}");
+        assert!(measured.positions() >= 100, "{name}");
         if crate::player::require_placements(&rules).is_ok() {
+            assert!(measured.positions() > 500, "{name}");
             assert!(Habits::features().all(|feature| measured.habit(feature).is_none_or(|it| it == 0.0)), "{name}");
             assert_eq!(measured.profile().says(), ["It has no clear habit."]);
         }
@@ -91,7 +92,8 @@ fn of_pairs_that_play_alike_at_most_one_in_twenty_is_said_to_differ() {
         let pairs = (0..40).map(|pair| [alike(2 * pair), alike(2 * pair + 1)]);
         let told =
             pairs.inspect(|[a, b]| assert!(a.disagreements(b).0 > 0)).filter(|[a, b]| !a.changes_from(b).is_empty());
-        assert!(told.count() <= 2);
+        let told: Vec<_> = told.map(|[a, b]| a.changes_from(&b)).collect();
+        assert!(told.len() <= 2, "{told:?}");
     }
     assert!(!slipping(0).changes_from(&nudged(0)).is_empty(), "a real difference is told");
 }

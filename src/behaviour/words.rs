@@ -99,6 +99,14 @@ impl HabitChange {
         let side = (self.after - self.before).signum();
         match Habit::of(self.feature) {
             Some(habit) if self.is_a_new_way() => habit.way(side).into(),
+            _ => self.comparison(),
+        }
+    }
+
+    /// What stands before "than".
+    pub fn comparison(self) -> String {
+        let side = (self.after - self.before).signum();
+        match Habit::of(self.feature) {
             Some(habit) => habit.changes[usize::from(side > 0.0)].into(),
             None => format!(
                 "picks moves that are {} in {}",
@@ -112,7 +120,13 @@ impl HabitChange {
         format!("It now {}.", self.phrase())
     }
 
-    pub fn is_a_new_way(self) -> bool {
+    /// Whether it can be called learning: it is a new way, or a step towards what good players do.
+    pub fn is_learned(self) -> bool {
+        let is_good = |habit: &Habit| habit.good_side * (self.after - self.before) > 0.0;
+        self.is_a_new_way() || Habit::of(self.feature).is_some_and(is_good)
+    }
+
+    fn is_a_new_way(self) -> bool {
         let side = (self.after - self.before).signum();
         self.after * side >= PLAIN && self.before * side < PLAIN
     }

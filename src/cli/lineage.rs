@@ -119,8 +119,8 @@ impl LineageReport<'_> {
         let milestones = tree.milestones.iter().map(|milestone| {
             let mut told = json!({ "step": milestone.step, "kind": milestone.kind, "text": self.record.tell(tree, milestone) });
             if let Some(HabitChange { feature, before, after }) = milestone.discovery.map(|found| found.change) {
-                let since = milestone.value as u64;
-                let facts = json!({ "rank": milestone.rank + 1, "since": since, "habit": feature, "before": before, "after": after });
+                let foil = self.record.foil(tree, milestone);
+                let facts = json!({ "rank": milestone.rank + 1, "since": foil.step, "since_rank": foil.rank + 1, "habit": feature, "before": before, "after": after });
                 facts.as_object().into_iter().flatten().for_each(|(key, value)| told[key] = value.clone());
             }
             told

@@ -267,7 +267,7 @@ fn a_race_says_whose_rules_it_has_where_they_differ() {
     let run = trained(quickstart(&[]), 1, &desk.path().join("ann"));
     for view in [ViewKind::Race, ViewKind::Wall] {
         let (_, shown) = one_shot("", Shot::of(view, ["dt10".into(), run.clone()]));
-        assert!(shown.contains("Played by the rules of Champion of ann (rising)."), "{shown}");
+        assert!(shown.contains("Played by the rising rules of ") && shown.contains("(Champion of ann)."), "{shown}");
     }
     assert!(!one_shot(&run, Shot::of(ViewKind::Race, ["@1:1".into(), "@1:2".into()])).1.contains("rules"));
 }
@@ -282,7 +282,7 @@ fn only_a_parent_and_its_child_are_told_to_differ_by_a_mutation() {
     for (elder, is_parent) in [(parent, true), ((parent + 1) % 60, false)] {
         let pair = [format!("@1:{}", elder + 1), format!("@2:{}", child.rank + 1)];
         let (reel, shown) = one_shot(&run, Shot::of(ViewKind::Mutation, pair));
-        assert_eq!((shown.contains('→'), reel.warnings.is_empty()), (is_parent, is_parent), "{shown}");
+        assert_eq!((shown.contains("weights changed"), reel.warnings.is_empty()), (is_parent, is_parent), "{shown}");
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
 #[serde(transparent)]
 pub struct LastOfEquals(pub Linear);
 
-#[typetag::serde(name = "linear-last_of_equals")]
+#[typetag::serde(name = "linear-backwards")]
 impl Player for LastOfEquals {
     fn check(&self, rules: &Rules) -> Result<()> {
         self.0.check(rules)

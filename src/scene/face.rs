@@ -68,7 +68,7 @@ impl Face {
             tall: ((height + 1.0) / 2.0).powf(0.7),
             rough: from_the_good_end(bumpiness),
             eager: ((lines + 0.4) / 1.4).clamp(0.0, 1.0),
-            waiting: ((gaps + 0.3) / 0.8).clamp(0.0, 1.0),
+            waiting: (gaps / 0.5).clamp(0.0, 1.0),
             gaze: right,
         }
     }
@@ -100,10 +100,10 @@ impl Face {
         }
         pen.block(body, 0.16 * unit, skin);
 
-        let radius = (0.075 + 0.075 * eager).min(0.22 * size.x / unit) * unit;
-        let eyes = [at(0.27, 0.36), at(0.73, 0.36)];
+        let radius = (0.075 + 0.06 * eager).min(0.22 * size.x / unit) * unit;
+        let eyes = [at(0.27, 0.34), at(0.73, 0.34)];
         eyes.into_iter().for_each(|eye| pen.eye(eye, radius, gaze, self.mood, unit));
-        let mouth = Rect::from_center_size(at(0.5, 0.76), vec2(0.56 * size.x, 0.15 * unit));
+        let mouth = Rect::from_center_size(at(0.5, 0.79), vec2(0.56 * size.x, 0.15 * unit));
         pen.mouth(mouth, gappy, self.mood);
         if self.mood == Mood::Worried {
             pen.disc(at(0.94, 0.16), 0.065 * unit, Colour::hex(0xbae6fd));

@@ -29,7 +29,10 @@ pub fn draw(scene: &mut Scene, room: Rect, description: &Description, mood: Mood
         return Rect::NOTHING;
     }
     draw_habits(scene, habits, description);
-    let Some(contrast) = description.contrast.as_ref().filter(|_| rest.height() >= NEWS_HEIGHT) else { return rest };
+    let Some(contrast) = description.contrast.as_ref().filter(|_| rest.height() >= NEWS_HEIGHT + 6.0) else {
+        return rest;
+    };
+    let rest = rest.with_min_y(rest.top() + 6.0);
     let needed = NEWS_HEIGHT + if contrast.example.is_some() { EXAMPLE_HEIGHT } else { 0.0 };
     let (news, rest) = rest.split_top_bottom_at_y((rest.top() + needed).min(rest.bottom()));
     draw_contrast(scene, news, description, contrast);

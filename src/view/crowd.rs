@@ -64,10 +64,12 @@ pub(super) fn huddle(room: Rect, count: usize, largest: f32) -> impl Iterator<It
 
 /// Everyone in rows, each as its face's square. There is room under each for one line, or for two if it is named.
 fn rows(area: Rect, count: usize) -> Vec<Rect> {
-    let with =
-        |lines: f32| grid(area, count, (0.86, lines * LINE + 3.0), LARGEST_FACE / 0.86, 1, Align2::CENTER_CENTER);
-    let places =
-        Some(with(2.0)).filter(|named| named[0].width() * 0.86 >= NARROWEST_NAMED).unwrap_or_else(|| with(1.0));
+    let with = |lines: f32, largest: f32| {
+        grid(area, count, (0.86, lines * LINE + 3.0), largest / 0.86, 1, Align2::CENTER_CENTER)
+    };
+    let places = Some(with(2.0, LARGEST_FACE))
+        .filter(|named| named[0].width() * 0.86 >= NARROWEST_NAMED)
+        .unwrap_or_else(|| with(1.0, NARROWEST_NAMED - 0.5));
     let face = |place: Rect| Align2::CENTER_TOP.align_size_within_rect(Vec2::splat(place.width() * 0.86), place);
     places.into_iter().map(face).collect()
 }

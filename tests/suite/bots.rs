@@ -197,7 +197,7 @@ fn a_bot_with_only_illegal_moves_loses_each_game_and_the_command_goes_on() {
 fn a_bot_that_gives_up_is_filmed_losing() {
     let desk = Desk::new();
     let bot = scripted(&desk, "floats", r#"suggest "$(o_at 0 5)""#);
-    for (layout, others) in [("well", ""), ("lab", ""), ("race", "dt20"), ("versus", "dt20")] {
+    for (layout, others) in [("well", ""), ("lab", ""), ("race", "--rules guideline dt20"), ("versus", "dt20")] {
         let call = format!("record --layout {layout} --out {layout}.gif --size 64x36 --seconds 0.5 {others}");
         let output = desk.command(&call).arg(&bot).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);

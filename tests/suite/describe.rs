@@ -51,7 +51,8 @@ fn a_player_has_one_name_in_its_run_its_file_and_its_lineage() {
             && mutations.iter().all(|it| it["says"].as_str().is_some_and(|says| !says.contains("node")))
     );
     let found = lineage["milestones"].as_array().unwrap().iter().find(|it| it["kind"] == "habit").unwrap();
-    let discoverer = desk.json(&format!("describe run@{} --against run@{}", found["step"], found["since"]));
+    let discoverer =
+        desk.json(&format!("describe run@{} --against run@{}:{}", found["step"], found["since"], found["since_rank"]));
     assert!(found["text"].as_str().unwrap().starts_with(discoverer["name"].as_str().unwrap()));
     assert!(discoverer["changes"].as_array().unwrap().iter().any(|change| change["habit"] == found["habit"]));
 }

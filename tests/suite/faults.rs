@@ -165,7 +165,9 @@ fn only_a_damaged_checkpoint_keeps_a_run_from_going_on_and_even_that_run_can_be_
             }
             desk.run("resume run --steps 1");
             let (champion, rows) = desk.results("run");
-            assert_eq!(champion, whole.0, "{name}");
+            // Names are part of the history.
+            let kept = |line: &&str| name != "births.bin" || !line.starts_with("    name:");
+            assert!(champion.lines().filter(kept).eq(whole.0.lines().filter(kept)), "{name}");
             assert_eq!(rows[1..], whole.1[if name == "metrics.csv" { 3 } else { 1 }..], "{name}");
             fs::remove_dir_all(desk.path("run")).unwrap();
         }

@@ -340,7 +340,11 @@ impl Storyteller<'_> {
                 MilestoneKind::Record => 10,
                 _ => continue,
             };
-            let place = Place { step, rank: milestone.rank };
+            let place = milestone.place();
+            // A contender has no rank for a script to name it by.
+            if self.lineage.tree.generation(step).is_some_and(|generation| place.rank >= generation.size) {
+                continue;
+            }
             if self.population(step).is_none() && self.lineage.stored_individual(self.record, place)?.is_none() {
                 continue;
             }

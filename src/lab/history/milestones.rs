@@ -56,11 +56,11 @@ pub struct Milestone {
     pub discovery: Option<Discovery>,
 }
 
-/// A new champion plays in a clearly different way from the last discoverer.
+/// A new champion plays in a clearly different way from its parent, or else from the last discoverer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Discovery {
     pub change: HabitChange,
-    /// Whether most of the change came with its own birth, and not with those of its forebears.
+    /// Whether the change is from its parent.
     pub at_birth: bool,
     /// The discoverer's, for its face.
     pub profile: Profile,
@@ -68,19 +68,21 @@ pub struct Discovery {
 
 impl Discovery {
     /// A smaller change is real too, but would fill the story with hair-splitting.
-    const SMALLEST_CHANGE: f32 = 0.25;
+    const SMALLEST_AT_BIRTH: f32 = 0.25;
+    const SMALLEST_SINCE: f32 = 0.3;
 
     /// `born` is the champion as it played in its step, with its parents.
     pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
-        let [habits, earlier] = [&born.player, earlier].map(|player| Habits::of(player, rules, stop));
-        let (habits, earlier) = (habits?, earlier?);
-        let size = |change: HabitChange| change.after - change.before;
-        let mut changes = habits.changes_from(&earlier).into_iter();
-        let Some(change) = changes.find(|change| size(*change).abs() >= Self::SMALLEST_CHANGE) else { return Ok(None) };
-        let parent = born.parents.first().map(|parent| Habits::of(&parent.player, rules, stop)).transpose()?;
-        let own = parent.and_then(|parent| habits.change_from(&parent, change.feature));
-        let at_birth = own.is_some_and(|own| size(own) / size(change) > 0.5);
-        Ok(Some(Self { change, at_birth, profile: habits.profile() }))
+        let habits = Habits::of(&born.player, rules, stop)?;
+        let parent = born.parents.first().map(|parent| (&parent.player, true, Self::SMALLEST_AT_BIRTH));
+        for (other, at_birth, smallest) in parent.into_iter().chain([(earlier, false, Self::SMALLEST_SINCE)]) {
+            let other = Habits::of(other, rules, stop)?;
+            let is_plain = |change: &HabitChange| habits.distance_from(&other, change.feature) >= smallest;
+            if let Some(change) = habits.changes_from(&other).into_iter().find(is_plain) {
+                return Ok(Some(Self { change, at_birth, profile: habits.profile() }));
+            }
+        }
+        Ok(None)
     }
 }
 

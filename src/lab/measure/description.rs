@@ -74,7 +74,7 @@ impl Description {
             .rev()
             .take_while(|it| it.step >= born.step)
             .find(|it| it.place() == born && it.discovery.is_some_and(|discovery| !discovery.at_birth));
-        let forebear = slow_discovery.map(|it| (Relation::LastDiscoverer, Place { step: it.value as u64, rank: 0 }));
+        let forebear = slow_discovery.map(|it| (Relation::LastDiscoverer, record.foil(tree, it)));
         for (relation, other) in forebear.into_iter().chain(parent.map(|parent| (Relation::Parent, parent))) {
             let at_hand =
                 shown.individual.parents.first().filter(|_| relation == Relation::Parent).map(|it| it.player.clone());

@@ -16,7 +16,6 @@ use crate::{
 /// One line of the story so far.
 #[derive(Clone)]
 pub struct StoryLine {
-    /// The newest, if it stands for several.
     pub milestone: Milestone,
     pub text: String,
 }
@@ -30,19 +29,31 @@ impl RunRecord {
         ancestor.flatten().unwrap_or(milestone.place())
     }
 
+    /// Whom a discoverer differs from.
+    pub fn foil(&self, tree: &Genealogy, milestone: &Milestone) -> Place {
+        let parent = tree.parent(milestone.place()).filter(|_| milestone.discovery.is_some_and(|it| it.at_birth));
+        let mut discoveries = tree.milestones.iter().rev().filter(|it| it.discovery.is_some());
+        let last = || discoveries.find(|it| it.step as f64 == milestone.value).map(Milestone::place);
+        parent.or_else(last).unwrap_or(Place { step: milestone.value as u64, rank: 0 })
+    }
+
     pub fn tell(&self, tree: &Genealogy, milestone: &Milestone) -> String {
         let method @ Method { step, measure: what, .. } = self.experiment.method;
         let name = self.identity(tree, self.subject(tree, milestone)).name;
         let (whole, figure) = (count(milestone.value as u64), measure(milestone.value));
         let practises = method.step_kind == StepKind::Practice;
         match (milestone.kind, milestone.discovery) {
-            (_, Some(Discovery { change, at_birth, .. })) if at_birth || practises => {
+            (_, Some(Discovery { change, at_birth, .. })) if (at_birth || practises) && change.is_learned() => {
                 format!("{name} learns to {}", infinitive(&change.phrase()))
             }
-            (_, Some(Discovery { change, .. })) if tree.parent(milestone.place()).is_some() => {
-                format!("{name}'s line has learned to {}", infinitive(&change.phrase()))
+            (_, Some(Discovery { change, .. })) if practises => format!("{name} now {}", change.comparison()),
+            (_, Some(Discovery { change, at_birth: true, .. })) => {
+                format!("{name} {} than its parent", change.comparison())
             }
-            (_, Some(Discovery { change, .. })) => format!("{name}, the new champion, {}", change.phrase()),
+            (_, Some(Discovery { change, .. })) => {
+                let other = self.identity(tree, self.foil(tree, milestone)).name;
+                format!("{name}, the new champion, {} than {other}", change.comparison())
+            }
             (MilestoneKind::Habit, None) => format!("{name} has a new habit"),
             // A stored history may have this in step 1, before anything was learned.
             (MilestoneKind::FirstLine, _) if milestone.step == 1 => "A line is cleared before any learning".into(),
@@ -65,28 +76,32 @@ impl RunRecord {
         }
     }
 
-    /// The newest `most` lines up to step `last`, newest first. Champions and records that follow each other are
-    /// folded into one line, and a discoverer's other feats are left to its discovery.
+    /// The newest `most` lines up to step `last`, newest first. Lesser news would push the discoveries out of sight,
+    /// so only the newest of its kind is told, and a discoverer's other feats are left to its discovery.
     pub fn story(&self, tree: &Genealogy, last: u64, most: usize) -> Vec<StoryLine> {
+        use MilestoneKind::{Champion, Habit, Record, Stall, Takeover};
         let all: Vec<&Milestone> = tree.milestones.iter().rev().filter(|it| it.step <= last).collect();
-        let discoverers: Vec<Place> = all.iter().filter(|it| it.discovery.is_some()).map(|it| it.place()).collect();
-        let is_progress = |it: &Milestone| matches!(it.kind, MilestoneKind::Champion | MilestoneKind::Record);
-        let told: Vec<_> =
-            all.into_iter().filter(|it| !is_progress(it) || !discoverers.contains(&it.place())).collect();
-        let line = |run: &[&Milestone]| {
-            let champions = run.iter().filter(|it| it.kind == MilestoneKind::Champion).count();
-            let milestone = **run.iter().find(|it| it.kind == MilestoneKind::Record).unwrap_or(&run[0]);
+        let discoverers: Vec<Place> = all.iter().filter(|it| it.kind == Habit).map(|it| it.place()).collect();
+        let champions = all.iter().filter(|it| it.kind == Champion).count();
+        let mut seen = Vec::new();
+        let is_told = |it: &&Milestone| {
+            let is_newest = !seen.contains(&it.kind);
+            seen.extend(is_newest.then_some(it.kind));
+            match it.kind {
+                Champion | Record => is_newest && !discoverers.contains(&it.place()),
+                Takeover | Stall => is_newest,
+                _ => true,
+            }
+        };
+        let line = |&milestone: &Milestone| {
             let text = match (milestone.kind, self.experiment.method.step_kind) {
-                (MilestoneKind::Champion, StepKind::Generation) if champions > 1 => {
-                    format!(
-                        "{champions} new champions in a row, the last {}",
-                        self.identity(tree, milestone.place()).name
-                    )
+                (Champion, StepKind::Generation) if champions > 1 => {
+                    format!("{} is the latest of {champions} champions", self.identity(tree, milestone.place()).name)
                 }
                 _ => self.tell(tree, &milestone),
             };
             StoryLine { milestone, text }
         };
-        told.chunk_by(|a, b| is_progress(a) && is_progress(b)).take(most).map(line).collect()
+        all.into_iter().filter(is_told).take(most).map(line).collect()
     }
 }

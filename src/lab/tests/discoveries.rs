@@ -29,7 +29,7 @@ fn every_seed_makes_two_discoveries_and_each_holds_on_a_second_bank() {
         let found: Vec<_> = lineage.tree.milestones.iter().filter_map(|it| Some((it, it.discovery?.change))).collect();
         assert!(found.len() >= 2, "seed {seed}: {found:?}");
         for (milestone, told) in found {
-            let earlier = habits(Place { step: milestone.value as u64, rank: 0 });
+            let earlier = habits(record.foil(&lineage.tree, milestone));
             let again = habits(milestone.place()).change_from(&earlier, told.feature);
             let agrees = again.is_some_and(|again| (again.after - again.before) / (told.after - told.before) > 0.5);
             assert!(agrees, "seed {seed}: {told:?} became {again:?}");

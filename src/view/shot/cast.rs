@@ -257,8 +257,8 @@ impl<'a> Cast<'a> {
 }
 
 fn whose_rules(title: &str, rules: &Rules) -> String {
-    let name = if rules.name.is_empty() { String::new() } else { format!(" ({})", rules.name) };
-    format!("Played by the rules of {title}{name}.")
+    let name = if rules.name.is_empty() { String::new() } else { format!("{} ", rules.name) };
+    format!("Played by the {name}rules of {title}.")
 }
 
 /// The name on the command line of `who`, which is `@STEP`, `@STEP:RANK` or [`CHAMPION`].

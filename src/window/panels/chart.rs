@@ -248,12 +248,15 @@ fn legend(
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
 
-    let spread = spread_names(record).into_iter().zip(&chart.series).filter(|_| options.column.is_none());
+    let overlays = overlays(runs, record);
+    let others = overlays.len() + other_branches(runs).count();
+    // The names of other runs are links, so they get the room first.
+    let has_room = options.column.is_none() && ui.available_width() > 150.0 + 90.0 * others as f32;
+    let spread = spread_names(record).into_iter().zip(&chart.series).filter(|_| has_room);
     for (name, series) in spread {
         ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));
     }
-    let overlays = overlays(runs, record);
-    let width = ui.available_width() / (overlays.len() + other_branches(runs).count()) as f32 - 26.0;
+    let width = ui.available_width() / others as f32 - 26.0;
     for (Relative { branch, record, .. }, colour) in other_branches(runs) {
         let response = link(ui, &theme::QUIET_TEXT.fit(&branch.name, width + 12.0), colour);
         if response.on_hover_text(format!("{}: click to switch to this branch", branch.name)).clicked() {

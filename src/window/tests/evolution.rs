@@ -206,6 +206,7 @@ fn a_discoverer_is_in_the_story_has_a_card_and_is_renamed_kept_and_followed() {
     assert!(window.app.shell.shelf.players().map(|pin| &pin.saved.name).eq(["Ada the Bold"]));
 
     window.click("Habits");
+    window.until(|window| window.app.shell.story.habits.answer().is_some());
     window.area("builds low");
     let table = window.save("The chart, as CSV", "Export every step", "chart.csv");
     assert!(table.starts_with("step,holes,landing_height") && table.lines().count() == 21, "{table}");

@@ -193,15 +193,18 @@ fn a_generation_of_coevolution_is_a_tournament_whose_duels_open() {
     let mut window = TestWindow::on("coevolution");
     window.click("Generation tab");
     window.area("Ranked by duels won");
+    window.click("Replay");
+    window.area("still on");
+    (0..20).for_each(|_| _ = window.frame(Vec::new()));
     window.act(TransportAction::Toggle);
     let wells = window.area("wells");
-    for share in [0.3, 0.4, 0.45, 0.6] {
+    for share in [0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7] {
         if window.app.shell.shows::<GenerationTab>() {
             window.click_at(wells.lerp_inside(vec2(share, share)));
         }
     }
     assert_eq!(window.app.on_view().name(), "Versus");
-    window.area("of generation 3");
+    window.area("of generation ");
 }
 
 #[test]

@@ -130,7 +130,9 @@ fn waiting(run: &LiveRun) -> String {
 /// Returns whether the pointer is on it.
 fn draw_news(scene: &mut Scene, room: Rect, text: &str) -> bool {
     let style = theme::HEADING.sized(16.0).coloured(theme::GOAL).shrunk_to(text, room.width() - 60.0);
-    let plate = Rect::from_center_size(room.center_bottom() - vec2(0.0, 34.0), style.measure(text) + vec2(36.0, 18.0));
+    let plate = Rect::from_center_size(room.center_top() + vec2(0.0, 13.0), style.measure(text) + vec2(36.0, 6.0));
+    // It hides the goal, which never changes, and no face.
+    scene.fill(room.with_max_y(plate.bottom()), 0.0, theme::PANEL);
     scene.framed(plate, plate.height() / 2.0, theme::BACKGROUND, Stroke::new(1.5, theme::GOAL));
     scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
     scene.tip(plate, || "Click to see that moment.".into());
