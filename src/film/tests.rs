@@ -431,3 +431,15 @@ fn an_mp4_is_dated_keeps_a_fractional_rate_and_has_its_sound_among_its_pictures(
     chunks.sort();
     assert!(chunks.len() == 8 && chunks.windows(2).all(|pair| pair[0].1 != pair[1].1), "{chunks:?}");
 }
+
+#[test]
+fn a_script_calls_its_players_what_their_run_does() {
+    let desk = TempDir::new().unwrap();
+    let run = trained(quickstart(&[]), 12, desk.path());
+    let record = RunRecord::read(Path::new(&run)).unwrap();
+    let shots = [Shot::of(ViewKind::Well, ["@1:31".into()])];
+    let players = crate::view::shot::AsOf::new(&record, &run, &shots).unwrap().players;
+    let tree = Lineage::read(&record).unwrap().tree;
+    let places = [crate::lab::lineage::Place { step: 1, rank: 30 }, record.champions_place().unwrap()];
+    assert!(players.values().map(crate::behaviour::Identity::of_saved).eq(places.map(|it| record.identity(&tree, it))));
+}

@@ -77,21 +77,25 @@ impl RunRecord {
     }
 
     /// The newest `most` lines up to step `last`, newest first. Lesser news would push the discoveries out of sight,
-    /// so only the newest of its kind is told, and a discoverer's other feats are left to its discovery.
+    /// so only the newest is told, and a discoverer's other feats are left to its discovery.
     pub fn story(&self, tree: &Genealogy, last: u64, most: usize) -> Vec<StoryLine> {
-        use MilestoneKind::{Champion, Habit, Record, Stall, Takeover};
+        use MilestoneKind::{Champion, FirstFour, FirstLine, Habit, Record, Spread, Stall, Takeover};
         let all: Vec<&Milestone> = tree.milestones.iter().rev().filter(|it| it.step <= last).collect();
         let discoverers: Vec<Place> = all.iter().filter(|it| it.kind == Habit).map(|it| it.place()).collect();
         let champions = all.iter().filter(|it| it.kind == Champion).count();
         let mut seen = Vec::new();
         let is_told = |it: &&Milestone| {
-            let is_newest = !seen.contains(&it.kind);
-            seen.extend(is_newest.then_some(it.kind));
-            match it.kind {
-                Champion | Record => is_newest && !discoverers.contains(&it.place()),
-                Takeover | Stall => is_newest,
+            let follows = |kinds: &[MilestoneKind]| kinds.iter().any(|kind| seen.contains(kind));
+            let is_told = match it.kind {
+                Champion | Record | FirstLine | FirstFour if discoverers.contains(&it.place()) => false,
+                Champion | Record | Takeover => !follows(&[Champion, Record, Takeover]),
+                Stall => !follows(&[Champion, Habit, Stall]),
+                Spread => !follows(&[Spread]),
+
                 _ => true,
-            }
+            };
+            seen.extend((!seen.contains(&it.kind)).then_some(it.kind));
+            is_told
         };
         let line = |&milestone: &Milestone| {
             let text = match (milestone.kind, self.experiment.method.step_kind) {

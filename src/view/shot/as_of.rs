@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{CHAMPION, Shot, champion, of_run};
 use crate::{
     base::{Error, Result, Seed},
-    lab::{Leader, RunRecord, find_player, lineage::Place},
+    lab::{
+        Leader, RunRecord, find_named_player,
+        lineage::{Lineage, Place},
+    },
     learn::{Id, Individual},
     player::SavedPlayer,
     require,
@@ -51,17 +54,20 @@ impl AsOf {
     /// `record` as it stands, with every player that an `@` name of `shots` means. `run` is its name in the script.
     pub fn new(record: &RunRecord, run: &str, shots: &[Shot]) -> Result<Self> {
         let best = champion(record)?;
-        let mut players = BTreeMap::from([(CHAMPION.to_owned(), record.player(best, "Champion"))]);
+        let champion = record.champions_place().unwrap_or(Place { step: best.step, rank: 0 });
+        let tree = Lineage::read(record).unwrap_or_default().tree;
+        let mut players =
+            BTreeMap::from([(CHAMPION.to_owned(), record.named_player(&tree, champion, best, "Champion"))]);
         let mut bytes = 0;
         let names = shots.iter().filter(|shot| shot.view.has_games()).flat_map(|shot| &shot.of);
         for name in names.filter(|name| name.starts_with('@')) {
             if bytes <= MOST_BYTES && !players.contains_key(name) {
-                let saved = find_player(&of_run(run, name))?;
+                let saved = find_named_player(&of_run(run, name))?;
                 bytes += saved.player.bytes();
                 players.extend((bytes <= MOST_BYTES).then(|| (name.clone(), saved)));
             }
         }
-        let champion = record.champions_place().unwrap_or(Place { step: best.step, rank: 0 });
+
         Ok(Self { seed: record.seed(), step: record.progress.step, champion, players })
     }
 }

@@ -41,7 +41,7 @@ const FEATURED: [Featured; 6] = featured! {
     "coevolution", "Fighters", "Players evolve by fighting each other, and learn to attack.";
     "neat", "Growing brains", "Networks begin as small as can be, and grow new nodes as they evolve.";
     "map-elites", "Many styles", "Keeps the best player of each style, on a grid that fills as it runs.";
-    "fitted-value-pro", "Learning by practice", "One network teaches itself from its own games, with no evolution.";
+    "fitted-value-pro", "By practice", "One network teaches itself from its own games, with no evolution.";
 };
 
 /// Each with how the names of its presets begin. Any that a program has added go under the last.
@@ -106,7 +106,9 @@ fn card(ui: &mut Ui, Featured { name, title, sentence, picture }: &Featured, is_
         texture
     });
     Image::new(&texture).corner_radius(4).paint_at(ui, frame);
-    let words = &mut ui.new_child(UiBuilder::new().max_rect(place.shrink(6.0).with_min_x(frame.right() + 10.0)));
+    let words = &mut ui.new_child(
+        UiBuilder::new().layout(egui::Layout::default()).max_rect(place.shrink(6.0).with_min_x(frame.right() + 10.0)),
+    );
     words.spacing_mut().interact_size.y = 20.0;
     widgets::row(words, |ui| _ = quiet(ui, *name), |ui| _ = ui.label(styled(*title, theme::HEADING)));
     words.add(Label::new(styled(*sentence, theme::QUIET_TEXT)).wrap());

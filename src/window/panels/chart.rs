@@ -25,7 +25,7 @@ use crate::{
         toolkit::{
             canvas, controls,
             style::styled,
-            widgets::{self, entry, link, menu, option},
+            widgets::{self, entry, link, menu},
         },
     },
 };
@@ -229,9 +229,11 @@ fn choices(ui: &mut Ui, record: &RunRecord, chart: &Chart, ChartView { options, 
                 options.column = column;
             }
         }
+        widgets::section(ui, "Also");
+        options.log ^= entry(ui, "A logarithmic scale", options.log);
+        options.trend ^= entry(ui, "The best fit of a + b ln(step)", options.trend);
     });
-    options.log ^= option(ui, "log", options.log).on_hover_text("A logarithmic scale").clicked();
-    options.trend ^= option(ui, "trend", options.trend).on_hover_text("The best fit of a + b ln(step)").clicked();
+
     if zoom.is_some() && link(ui, "show all", theme::ACCENT).clicked() {
         *zoom = None;
     }

@@ -5,7 +5,6 @@ use egui::{Label, ScrollArea, Sense, Ui};
 use super::players;
 use crate::{
     base::Seed,
-    behaviour::Looks,
     lab::{StoryLine, lineage::MilestoneKind},
     learn::StepKind,
     scene::{face::Mood, theme},
@@ -35,9 +34,9 @@ pub fn show(ui: &mut Ui, shell: &Shell, run: &LiveRun, revealed: Option<f64>, ac
         for (index, (StoryLine { milestone, text }, looks)) in lines.iter().enumerate() {
             let line = ui.horizontal_top(|ui| {
                 players::face(ui, *looks, Mood::Calm, FACE);
+                let ink = if milestone.discovery.is_some() { theme::GOAL } else { theme::TEXT };
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
-                    let ink = if milestone.discovery.is_some() { theme::GOAL } else { theme::TEXT };
                     ui.add(Label::new(styled(text, theme::QUIET_TEXT.coloured(ink))).wrap());
                     ui.label(styled(record.step_title(milestone.step).to_lowercase(), theme::QUIET_TEXT.sized(10.5)));
                 });
@@ -52,17 +51,11 @@ pub fn show(ui: &mut Ui, shell: &Shell, run: &LiveRun, revealed: Option<f64>, ac
                     Request::Watch(Pick::Milestone(*milestone))
                 });
             }
-            if index == 0 && is_on_a_plateau(lines) {
+            if milestone.kind == MilestoneKind::Stall {
                 things_to_try(ui, run, actions);
             }
         }
     });
-}
-
-/// Whether nothing has got better since the last stall.
-fn is_on_a_plateau(lines: &[(StoryLine, Option<Looks>)]) -> bool {
-    let mut kinds = lines.iter().map(|(line, _)| line.milestone.kind);
-    kinds.find(|kind| !matches!(kind, MilestoneKind::Takeover | MilestoneKind::Spread)) == Some(MilestoneKind::Stall)
 }
 
 fn things_to_try(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {

@@ -13,6 +13,8 @@ use crate::{
     window::jobs::{Job, JobQueue},
 };
 
+type ByAddress = HashMap<usize, (Weak<dyn Player>, Entry)>;
+
 enum Entry {
     Coming(Job<Option<Looks>>),
     Known(Option<Looks>),
@@ -21,7 +23,7 @@ enum Entry {
 #[derive(Default)]
 pub struct Faces {
     /// By the player's address, which the weak pointer keeps from being used again.
-    entries: RefCell<HashMap<usize, (Weak<dyn Player>, Entry)>>,
+    entries: RefCell<ByAddress>,
     queue: JobQueue,
 }
 

@@ -15,6 +15,7 @@ use crate::{
 
 const MOST_LINES: usize = 200;
 
+type Lines = Vec<(StoryLine, Option<Looks>)>;
 type Names = Vec<(Place, String)>;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct Story {
     /// Set by the panel in each frame that shows it: the last step that may be told.
     pub wanted: Cell<Option<u64>>,
     /// By the number of milestones that may be told. A line has no face if its player is too large to have been kept.
-    pub lines: Latest<(usize, Names), Vec<(StoryLine, Option<Looks>)>>,
+    pub lines: Latest<(usize, Names), Lines>,
     /// By the newest step.
     pub habits: Latest<u64, Vec<(u64, Profile)>>,
     profiles: Arc<Mutex<HashMap<Place, Profile>>>,

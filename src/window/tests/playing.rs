@@ -195,7 +195,7 @@ fn a_generation_of_coevolution_is_a_tournament_whose_duels_open() {
     window.area("Ranked by duels won");
     window.click("Replay");
     window.area("still on");
-    (0..20).for_each(|_| _ = window.frame(Vec::new()));
+    (0..20).for_each(|_| window.frame(Vec::new()));
     window.act(TransportAction::Toggle);
     let wells = window.area("wells");
     for share in [0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7] {
@@ -204,7 +204,10 @@ fn a_generation_of_coevolution_is_a_tournament_whose_duels_open() {
         }
     }
     assert_eq!(window.app.on_view().name(), "Versus");
-    window.area("of generation ");
+    let (record, tree) = (window.record(), &window.run().status.lineage.tree);
+    let places = tree.generations().flat_map(|generation| generation.places());
+    let everyone: Vec<_> = places.map(|place| record.identity(tree, place).name).collect();
+    assert!(window.tab::<VersusTab>().live.as_ref().unwrap().duel.names.iter().all(|name| everyone.contains(name)));
 }
 
 #[test]

@@ -113,11 +113,6 @@ pub fn link(ui: &mut Ui, text: &str, ink: Colour) -> Response {
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
-/// One of a few alternatives, lit when it is the one chosen.
-pub fn option(ui: &mut Ui, text: &str, chosen: bool) -> Response {
-    link(ui, text, if chosen { theme::ACCENT } else { theme::QUIET })
-}
-
 pub fn menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
     let list = |ui: &mut Ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);

@@ -64,8 +64,8 @@ pub fn show(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, past: Option<u
         canvas::image(ui, &picture.image, sheet.size, below, moved.translate(corner), below.translate(corner));
     }
     let pointed = canvas::paint(ui, &response, 1.0, |scene, _| {
-        layout.draw_discoverers(scene, &run.record, u64::MAX);
         draw_marks(scene, &layout, below, family, past);
+        layout.draw_discoverers(scene, &run.record, u64::MAX);
         let on_weights = family.weights().and_then(|weights| describe_weights(scene, &layout, below, weights, family));
         on_weights.or_else(|| describe_individual(scene, &layout, run))
     });
@@ -154,7 +154,7 @@ fn draw_marks(scene: &mut Scene, layout: &TreeLayout, below: Rect, family: &Fami
             // A discoverer's face stands where it was born.
             let is_discoverer =
                 layout.tree.chief_milestone(mutation.place.step).is_some_and(|it| it.discovery.is_some());
-            let shift = if is_discoverer { vec2(-14.0, 14.0) } else { Vec2::ZERO };
+            let shift = if is_discoverer { vec2(-18.0, 18.0) } else { Vec2::ZERO };
             layout.position(mutation.place).into_iter().for_each(|at| draw_badge(scene, at + shift, number));
         }
     });

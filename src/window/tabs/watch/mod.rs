@@ -35,6 +35,8 @@ use crate::{
     },
 };
 
+type Fetch = Job<(Leader, u64)>;
+
 /// In seconds: the longest that one leader is followed, and how long a finished game stays on view.
 const FOLLOW_FOR: f64 = 8.0;
 const LINGER: f64 = 1.0;
@@ -92,7 +94,7 @@ pub struct WatchTab {
     parents: Vec<NamedPlayer>,
     shown_for: f64,
     /// Someone who is being looked up or bred again, with what to call it. The job also gives the piece to start from.
-    fetching: Option<(Place, String, Job<(Leader, u64)>)>,
+    fetching: Option<(Place, String, Fetch)>,
     queue: JobQueue,
 }
 
