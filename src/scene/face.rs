@@ -62,7 +62,7 @@ impl Face {
     /// Good players all lie near one end of a habit, so that end is given the most room.
     fn traits(&self) -> Traits {
         let [holes, height, bumpiness, lines, gaps, right] = self.looks.profile.0;
-        let from_the_good_end = |value: f32| ((value + 1.0) / 1.4).clamp(0.0, 1.0).powf(0.8);
+        let from_the_good_end = |value: f32| ((value + 1.0) / 2.0).clamp(0.0, 1.0).powf(0.7);
         Traits {
             gappy: from_the_good_end(holes),
             tall: ((height + 1.0) / 2.0).powf(0.7),
@@ -95,7 +95,8 @@ impl Face {
         }
         for (index, height) in SKYLINE.into_iter().enumerate().filter(|(_, height)| height * rough > 0.08) {
             let left = 0.1 + 0.16 * index as f32;
-            let tuft = Rect::from_min_max(at(left, 0.0) - vec2(0.0, 0.2 * height * rough * unit), at(left + 0.16, 0.2));
+            let tuft =
+                Rect::from_min_max(at(left, 0.0) - vec2(0.0, 0.24 * height * rough * unit), at(left + 0.16, 0.2));
             pen.block(tuft, 0.025 * unit, skin);
         }
         pen.block(body, 0.16 * unit, skin);
@@ -211,7 +212,7 @@ impl Pen<'_> {
         }
         let area = area.scale_from_center2(vec2(1.0, 0.8 + 0.6 * gappy));
         self.block(area, 0.3 * area.height(), INK);
-        let missing = 1 + ((gappy - 0.2) / 0.27) as usize;
+        let missing = 1 + ((gappy - 0.2) / 0.19) as usize;
         for tooth in [1, 3, 4, 0, 2].into_iter().skip(missing) {
             let corner = |x: f32, y: f32| area.lerp_inside(vec2(0.06 + 0.88 * (tooth as f32 + x) / TEETH as f32, y));
             self.block(Rect::from_min_max(corner(0.06, 0.08), corner(0.94, 0.62)), 0.08 * area.height(), WHITE);

@@ -68,16 +68,17 @@ pub struct Discovery {
 
 impl Discovery {
     /// A smaller change is real too, but would fill the story with hair-splitting.
-    const SMALLEST_AT_BIRTH: f32 = 0.25;
-    const SMALLEST_SINCE: f32 = 0.3;
+    const SMALLEST_CHANGE: f32 = 0.2;
 
     /// `born` is the champion as it played in its step, with its parents.
     pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
         let habits = Habits::of(&born.player, rules, stop)?;
-        let parent = born.parents.first().map(|parent| (&parent.player, true, Self::SMALLEST_AT_BIRTH));
-        for (other, at_birth, smallest) in parent.into_iter().chain([(earlier, false, Self::SMALLEST_SINCE)]) {
+        let parent = born.parents.first().map(|parent| (&parent.player, true));
+        for (other, at_birth) in parent.into_iter().chain([(earlier, false)]) {
             let other = Habits::of(other, rules, stop)?;
-            let is_plain = |change: &HabitChange| habits.distance_from(&other, change.feature) >= smallest;
+            let is_plain = |change: &HabitChange| {
+                change.is_learned() && habits.distance_from(&other, change.feature) >= Self::SMALLEST_CHANGE
+            };
             if let Some(change) = habits.changes_from(&other).into_iter().find(is_plain) {
                 return Ok(Some(Self { change, at_birth, profile: habits.profile() }));
             }

@@ -43,13 +43,10 @@ impl RunRecord {
         let (whole, figure) = (count(milestone.value as u64), measure(milestone.value));
         let practises = method.step_kind == StepKind::Practice;
         match (milestone.kind, milestone.discovery) {
-            (_, Some(Discovery { change, at_birth, .. })) if (at_birth || practises) && change.is_learned() => {
+            (_, Some(Discovery { change, at_birth, .. })) if at_birth || practises => {
                 format!("{name} learns to {}", infinitive(&change.phrase()))
             }
-            (_, Some(Discovery { change, .. })) if practises => format!("{name} now {}", change.comparison()),
-            (_, Some(Discovery { change, at_birth: true, .. })) => {
-                format!("{name} {} than its parent", change.comparison())
-            }
+
             (_, Some(Discovery { change, .. })) => {
                 let other = self.identity(tree, self.foil(tree, milestone)).name;
                 format!("{name}, the new champion, {} than {other}", change.comparison())
