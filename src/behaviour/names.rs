@@ -40,9 +40,13 @@ pub fn surname(seed: Seed, family: u32) -> String {
 impl Identity {
     /// Some nine hundred births in a row all get different first names.
     pub fn of_birth(seed: Seed, number: u64, family: u32) -> Self {
-        // The two lists have different prime lengths, so stepping through both visits every pair.
-        let index = seed.child(0).below(STARTS.len() * ENDINGS.len()) + (number % 1_000_000_007) as usize;
-        let first = [STARTS[index % STARTS.len()], ENDINGS[index % ENDINGS.len()]].concat();
+        // The two lists have different prime lengths, so any strides through both visit every pair.
+        let pick = |list: &[&'static str], purpose: u64| {
+            let (start, stride) =
+                (seed.child(purpose).below(list.len()), 1 + seed.child(purpose + 1).below(list.len() - 1));
+            list[(start + stride * (number % list.len() as u64) as usize) % list.len()]
+        };
+        let first = [pick(&STARTS, 2), pick(&ENDINGS, 4)].concat();
         Self { name: format!("{first} {}", surname(seed, family)), family }
     }
 

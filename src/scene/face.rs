@@ -202,17 +202,19 @@ impl Pen<'_> {
     /// A smile, or the more holes it makes, the more teeth it lacks.
     fn mouth(&mut self, area: Rect, gappy: f32, mood: Mood) {
         const TEETH: usize = 5;
-        if gappy < 0.2 {
+        // This is where its words become "avoids holes". The smile widens from there.
+        const SMILING: f32 = 0.38;
+        if gappy < SMILING {
             let sag = match mood {
                 Mood::Calm | Mood::Glad => 1.0,
                 Mood::Worried => 0.0,
                 Mood::Lost => -0.6,
             };
-            return self.arc(area.shrink2(vec2(0.08 * area.width(), 0.0)), sag, 0.36 * area.height());
+            return self.arc(area.shrink2(vec2((0.05 + 0.8 * gappy) * area.width(), 0.0)), sag, 0.36 * area.height());
         }
         let area = area.scale_from_center2(vec2(1.0, 0.8 + 0.6 * gappy));
         self.block(area, 0.3 * area.height(), INK);
-        let missing = 1 + ((gappy - 0.2) / 0.19) as usize;
+        let missing = 1 + ((gappy - SMILING) / 0.15) as usize;
         for tooth in [1, 3, 4, 0, 2].into_iter().skip(missing) {
             let corner = |x: f32, y: f32| area.lerp_inside(vec2(0.06 + 0.88 * (tooth as f32 + x) / TEETH as f32, y));
             self.block(Rect::from_min_max(corner(0.06, 0.08), corner(0.94, 0.62)), 0.08 * area.height(), WHITE);

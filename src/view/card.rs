@@ -118,7 +118,7 @@ fn draw_habits(scene: &mut Scene, room: Rect, Description { habits, contrast, id
         scene.label(
             key.with_max_x(key.right() - 8.0),
             Align2::LEFT_CENTER,
-            &format!("a tick is {}", other.identity.first_name()),
+            &format!("| marks {}", other.identity.first_name()),
             small,
         );
     }
@@ -130,6 +130,7 @@ fn draw_habits(scene: &mut Scene, room: Rect, Description { habits, contrast, id
 fn draw_contrast(scene: &mut Scene, room: Rect, description: &Description, contrast: &Contrast) {
     let other = &contrast.identity;
     let heading = match contrast.relation {
+        Relation::Parent if contrast.example.is_none() => "BESIDE ITS PARENT".into(),
         Relation::Parent => "NEW AT ITS BIRTH".into(),
         Relation::LastDiscoverer => format!("NEW SINCE {}", other.name.to_uppercase()),
         Relation::Stranger => format!("BESIDE {}", other.name.to_uppercase()),

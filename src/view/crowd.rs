@@ -284,7 +284,8 @@ impl GenerationPlayback {
             let number = scene.label(heading, Align2::RIGHT_CENTER, &count(lines), figure.sized(12.0));
             let room = heading.with_max_x(number.map_or(heading.right(), |number| number.left() - 6.0));
             let style = theme::HEADING.sized(12.0).coloured(theme::family(identity.family).faded(light));
-            scene.label_any(room, Align2::LEFT_CENTER, [&*identity.name, identity.first_name()], style);
+            let initial: String = identity.name.chars().take(3).chain(['.']).collect();
+            scene.label_any(room, Align2::LEFT_CENTER, [&*identity.name, identity.first_name(), &initial], style);
         }
         if let Some((room, more)) = seating.note {
             let style = theme::QUIET_TEXT.coloured(theme::QUIET.faded(light));

@@ -21,6 +21,12 @@ use crate::{
 pub const MOST_WELLS: usize = 60;
 /// The share of a shot that is left for the births of the next generation.
 const BIRTHS_SHARE: f64 = 0.32;
+/// One is told with each ranking, by turns.
+const FACE_KEY: [&str; 3] = [
+    "Faces show habits: the more holes it makes, the more teeth it lacks.",
+    "Faces show habits: tall ones build towers, and squat ones build low.",
+    "Faces show habits: one that holds a long bar leaves deep gaps for it.",
+];
 const FACES: &str = "A face is drawn from its player's habits, so those who play alike look alike.";
 const PHASES: [(Phase, &str); 4] =
     [(Phase::Play, "Compete"), (Phase::Rank, "Rank"), (Phase::Select, "Select"), (Phase::Breed, "Breed")];
@@ -149,8 +155,11 @@ impl GenerationPlayback {
                 let how = "Each child is its parent with a few changes, made at random.";
                 match novel {
                     0 => ("The children take after their parents".into(), how.into()),
-                    1 => ("1 child has a habit of its own".into(), format!("{how} It is ringed.")),
-                    _ => (format!("{novel} children have a habit of their own"), format!("{how} They are ringed.")),
+                    1 => ("1 child has a habit of its own".into(), format!("{how} A ring marks a new habit.")),
+                    _ => (
+                        format!("{novel} children have a habit of their own"),
+                        format!("{how} A ring marks a new habit."),
+                    ),
                 }
             }
             Phase::Play if generation.is_tournament() => {
@@ -173,7 +182,7 @@ impl GenerationPlayback {
                     1 => "all in the very same game".into(),
                     games => format!("in {games} different games"),
                 };
-                let note = "Those who play the very same game share a well. Its number is its lines.";
+                let note = "Those who play the very same game share a well. Over it: lines cleared.";
                 (
                     format!("{alive} of {shown} alive, {games}"),
                     format!("Piece {}. {note}", count(generation.marks[mark])),
@@ -181,6 +190,11 @@ impl GenerationPlayback {
             }
             Phase::Rank if generation.is_tied() => {
                 ("All played alike".into(), format!("Everyone's fitness is {}.", measure(generation.games[0].fitness)))
+            }
+            Phase::Rank
+                if let Some(hint) = FACE_KEY.get(generation.population.step as usize % (FACE_KEY.len() + 1)) =>
+            {
+                ("Ranked by fitness, best first".into(), (*hint).into())
             }
             Phase::Rank if games > 1 => (
                 "Ranked by fitness, best first".into(),

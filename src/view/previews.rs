@@ -36,7 +36,8 @@ pub fn draw_mutants(scene: &mut Scene, room: Rect, batch: &MutantBatch, sample: 
     }
     let rules = ["under 25 %", "from 25 % to 95 %", "from 95 % to 105 %", "over 105 %"];
     for ((&fate, place), rule) in Fate::ALL.iter().zip(split(foot, true, 0.0, &[1.0; 4])).zip(rules) {
-        let share = format!("{:.0} %", 100.0 * batch.count(fate) as f64 / batch.scores.len().max(1) as f64);
+        let share = 100.0 * batch.count(fate) as f64 / batch.scores.len().max(1) as f64;
+        let share = if share > 0.0 && share < 1.0 { "<1 %".into() } else { format!("{share:.0} %") };
         let ink = if fate == Fate::Alike { theme::QUIET } else { colour(fate) };
         let column = place.with_min_y(place.top() + 5.0).with_max_x(place.right() - 8.0);
         scene.label(column, Align2::LEFT_TOP, &share, Style::new(Font::Mono, 13.0, ink));

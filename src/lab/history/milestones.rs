@@ -56,7 +56,7 @@ pub struct Milestone {
     pub discovery: Option<Discovery>,
 }
 
-/// A new champion plays in a clearly different way from its parent, or else from the last discoverer.
+/// A new champion plays in a clearly different way from the last discoverer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Discovery {
     pub change: HabitChange,
@@ -73,17 +73,20 @@ impl Discovery {
     /// `born` is the champion as it played in its step, with its parents.
     pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
         let habits = Habits::of(&born.player, rules, stop)?;
-        let parent = born.parents.first().map(|parent| (&parent.player, true));
-        for (other, at_birth) in parent.into_iter().chain([(earlier, false)]) {
+        let learned_since = |other: &Arc<dyn Player>| {
             let other = Habits::of(other, rules, stop)?;
-            let is_plain = |change: &HabitChange| {
-                change.is_learned() && habits.distance_from(&other, change.feature) >= Self::SMALLEST_CHANGE
-            };
-            if let Some(change) = habits.changes_from(&other).into_iter().find(is_plain) {
-                return Ok(Some(Self { change, at_birth, profile: habits.profile() }));
-            }
-        }
-        Ok(None)
+            let mut changes = habits.changes_from(&other);
+            changes.retain(|it| it.is_learned() && habits.distance_from(&other, it.feature) >= Self::SMALLEST_CHANGE);
+            Ok::<_, crate::Error>(changes)
+        };
+        let new = learned_since(earlier)?;
+        let Some(&first) = new.first() else { return Ok(None) };
+        let own = born.parents.first().map_or(Ok(Vec::new()), |parent| learned_since(&parent.player))?;
+        let is_new = |own: &HabitChange| {
+            new.iter().any(|it| it.feature == own.feature && (it.after > it.before) == (own.after > own.before))
+        };
+        let own = own.into_iter().find(is_new);
+        Ok(Some(Self { change: own.unwrap_or(first), at_birth: own.is_some(), profile: habits.profile() }))
     }
 }
 
@@ -105,7 +108,7 @@ impl Milestone {
             MilestoneKind::Champion => "new champion".into(),
             MilestoneKind::Habit => self.discovery.map_or("new habit".into(), |found| found.change.phrase()),
             MilestoneKind::Spread => "a family spreads".into(),
-            MilestoneKind::Takeover => "one line takes over".into(),
+            MilestoneKind::Takeover => "one ancestor of all".into(),
             MilestoneKind::Collapse => "collapse".into(),
             MilestoneKind::Stall => "stall".into(),
         }

@@ -91,7 +91,10 @@ impl Description {
         let habits = Habits::of(other, &self.rules, stop)?;
         let change = self.habits.changes_from(&habits).first().copied();
         let example = change.and_then(|change| self.habits.example(&habits, change));
-        let news = self.habits.news_since(&habits);
+        let news = match change.filter(|_| relation == Relation::Stranger) {
+            Some(change) => format!("It {} than {}.", change.comparison(), identity.name),
+            None => self.habits.news_since(&habits),
+        };
         Ok(Self { contrast: Some(Contrast { relation, identity, habits, news, example }), ..self })
     }
 

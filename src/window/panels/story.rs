@@ -68,9 +68,7 @@ fn things_to_try(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
     let ideas: [Option<(String, Action)>; 4] = [
         doubled("mutation_rate", "Mutate twice as often"),
         doubled("population", "Double the population"),
-        compared.map(|proposal| {
-            (format!("Compare values of {}", proposal.setting.title().to_lowercase()), proposal.into())
-        }),
+        compared.map(|proposal| (format!("Compare values of “{}”", proposal.setting.title()), proposal.into())),
         Some(("Start again, with new luck".into(), RunAction::Restart(Seed::fresh()).into())),
     ];
     quiet(ui, "It has levelled off. Things to try:");

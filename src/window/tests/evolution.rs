@@ -191,8 +191,9 @@ fn a_discoverer_is_in_the_story_has_a_card_and_is_renamed_kept_and_followed() {
     assert!(window.find(&name).is_some_and(|(text, _)| *text == name));
 
     window.click("Rename");
-    window.type_in("name", "Ada the Bold");
-    window.click("done");
+    window.area("name field");
+    window.frame(vec![egui::Event::Text("Ada the Bold".into())]);
+    window.press(egui::Key::Enter, egui::Modifiers::NONE);
     window.until(|window| window.tab::<GenerationTab>().card.shown.answer().unwrap().2.identity.name == "Ada the Bold");
     window.click("Keep");
     window.click("Follow");

@@ -73,9 +73,7 @@ fn invitation(ui: &mut Ui, run: Option<&LiveRun>, actions: &mut Actions) {
         ));
         ui.add_space(8.0);
         for (declared, _) in run.sliders().into_iter().filter_map(|name| run.settings.find(name).ok()) {
-            if ui
-                .add_sized(vec2(260.0, 28.0), primary(&format!("Try values of {}", declared.title().to_lowercase())))
-                .clicked()
+            if ui.add_sized(vec2(260.0, 28.0), primary(&format!("Try values of “{}”", declared.title()))).clicked()
             {
                 actions.attempt(Proposal::of(declared, run));
             }

@@ -167,11 +167,16 @@ impl Card {
         canvas::show(ui, area, 1.0, |scene, room| self.draw(scene, room));
         ui.new_child(UiBuilder::new().id_salt("foot").max_rect(foot)).horizontal(|ui| {
             if self.is_renaming {
-                quiet(ui, "Name");
+                quiet(ui, "New name");
+                // Without the focus, each letter would be a shortcut.
+                let id = ui.id().with("name");
+                if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                    ui.memory_mut(|memory| memory.request_focus(id));
+                }
                 actions.maybe(
                     widgets::field(ui, "name", &description.identity.name).map(|name| RunAction::Rename(*place, name)),
                 );
-                return actions.when(link(ui, "done", theme::ACCENT).clicked(), CardAction::StopRenaming);
+                return actions.when(!ui.memory(|memory| memory.has_focus(id)), CardAction::StopRenaming);
             }
             ui.spacing_mut().button_padding = vec2(6.0, 3.0);
             ui.spacing_mut().item_spacing.x = 4.0;
