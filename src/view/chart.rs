@@ -217,7 +217,10 @@ impl Chart {
     ) {
         let rows = history.rows();
         let recent = milestones.len().saturating_sub(MOST_MINOR_FLAGS);
-        for (id, milestone) in milestones.enumerate().filter(|(id, milestone)| milestone.is_major() || *id >= recent) {
+        let mut flagged: Vec<_> = milestones.enumerate().filter(|(id, it)| it.is_major() || *id >= recent).collect();
+        // The first get the room for their labels.
+        flagged.sort_by_key(|(_, milestone)| milestone.discovery.is_none());
+        for (id, milestone) in flagged {
             let Some(row) = rows.get(rows.partition_point(|row| row.step < milestone.step)) else { continue };
             let x = if options.axis == Axis::Steps { milestone.step as f64 } else { options.axis.of(row) };
             let label = milestone.is_major().then(|| milestone.label());

@@ -60,7 +60,7 @@ pub fn draw(
     let small = if rest.height() < 40.0 { 0 } else { games.len() - large };
     let others = Wall::fitting(rules, rest.size(), small).within(rest, Align2::CENTER_TOP, small);
     let titles = pair.places().zip(["the best", "typical"]).take(large);
-    for (place, title) in titles.chain((small > 0).then_some((rest, "others, best to worst"))) {
+    for (place, title) in titles.chain((small > 0).then_some((rest, "others"))) {
         let above = place.with_min_y(place.top() - 16.0).with_max_y(place.top() - 3.0);
         scene.label(above, Align2::CENTER_BOTTOM, title, theme::QUIET_TEXT);
     }

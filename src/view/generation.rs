@@ -22,7 +22,8 @@ pub const MOST_WELLS: usize = 60;
 /// The share of a shot that is left for the births of the next generation.
 const BIRTHS_SHARE: f64 = 0.32;
 /// One is told with each ranking, by turns.
-const FACE_KEY: [&str; 3] = [
+const FACE_KEY: [&str; 4] = [
+    "Faces show habits: the eyes look to the side that it builds on.",
     "Faces show habits: the more holes it makes, the more teeth it lacks.",
     "Faces show habits: tall ones build towers, and squat ones build low.",
     "Faces show habits: one that holds a long bar leaves deep gaps for it.",
@@ -182,7 +183,7 @@ impl GenerationPlayback {
                     1 => "all in the very same game".into(),
                     games => format!("in {games} different games"),
                 };
-                let note = "Those who play the very same game share a well. Over it: lines cleared.";
+                let note = "Those who play the very same game share a well. Numbers are lines cleared.";
                 (
                     format!("{alive} of {shown} alive, {games}"),
                     format!("Piece {}. {note}", count(generation.marks[mark])),
