@@ -126,7 +126,7 @@ impl HabitChange {
         self.is_a_new_way() || Habit::of(self.feature).is_some_and(is_good)
     }
 
-    fn is_a_new_way(self) -> bool {
+    pub fn is_a_new_way(self) -> bool {
         let side = (self.after - self.before).signum();
         self.after * side >= PLAIN && self.before * side < PLAIN
     }

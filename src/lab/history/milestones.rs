@@ -73,20 +73,22 @@ impl Discovery {
     /// `born` is the champion as it played in its step, with its parents.
     pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {
         let habits = Habits::of(&born.player, rules, stop)?;
-        let learned_since = |other: &Arc<dyn Player>| {
-            let other = Habits::of(other, rules, stop)?;
-            let mut changes = habits.changes_from(&other);
-            changes.retain(|it| it.is_learned() && habits.distance_from(&other, it.feature) >= Self::SMALLEST_CHANGE);
-            Ok::<_, crate::Error>(changes)
+        let learned_since = |other: &Habits, smallest: f32| {
+            let mut changes = habits.changes_from(other);
+            changes.retain(|it| it.is_learned() && habits.distance_from(other, it.feature) >= smallest);
+            changes
         };
-        let new = learned_since(earlier)?;
-        let Some(&first) = new.first() else { return Ok(None) };
-        let own = born.parents.first().map_or(Ok(Vec::new()), |parent| learned_since(&parent.player))?;
-        let is_new = |own: &HabitChange| {
-            new.iter().any(|it| it.feature == own.feature && (it.after > it.before) == (own.after > own.before))
-        };
-        let own = own.into_iter().find(is_new);
-        Ok(Some(Self { change: own.unwrap_or(first), at_birth: own.is_some(), profile: habits.profile() }))
+        let earlier = Habits::of(earlier, rules, stop)?;
+        let gains = learned_since(&earlier, 0.0);
+        if gains.is_empty() {
+            return Ok(None);
+        }
+        let parent = born.parents.first().map(|parent| Habits::of(&parent.player, rules, stop)).transpose()?;
+        let own = parent.map(|parent| learned_since(&parent, Self::SMALLEST_CHANGE)).unwrap_or_default();
+        // A way that another line already had is news too, where it joins something that the other lacked.
+        let own = own.into_iter().find(|own| own.is_a_new_way() || gains.iter().any(|it| it.feature == own.feature));
+        let change = own.or_else(|| learned_since(&earlier, Self::SMALLEST_CHANGE).first().copied());
+        Ok(change.map(|change| Self { change, at_birth: own.is_some(), profile: habits.profile() }))
     }
 }
 

@@ -44,7 +44,10 @@ impl RunRecord {
         let practises = method.step_kind == StepKind::Practice;
         match (milestone.kind, milestone.discovery) {
             (_, Some(Discovery { change, at_birth, .. })) if at_birth || practises => {
-                format!("{name} learns to {}", infinitive(&change.phrase()))
+                let earlier = tree.milestones.iter().take_while(|it| it.step < milestone.step);
+                let is_known = earlier.filter_map(|it| it.discovery).any(|it| it.change.phrase() == change.phrase());
+                let too = if is_known && !practises { " also" } else { "" };
+                format!("{name}{too} learns to {}", infinitive(&change.phrase()))
             }
 
             (_, Some(Discovery { change, .. })) => {

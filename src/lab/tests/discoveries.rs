@@ -77,3 +77,13 @@ fn players_share_a_well_only_if_their_games_are_the_same() {
     assert!(later.groups.len() > 1 && later.groups[0][0] == 0 && later.groups.concat().len() == 60);
     assert!(later.groups.iter().all(|group| group.iter().all(|&member| moves(member) == moves(group[0]))));
 }
+
+#[test]
+fn a_way_that_is_found_again_in_a_line_that_avoids_holes_is_a_discovery() {
+    let (run, _desk) = quickstart(5, 10);
+    let tree = &run.lineage().tree;
+    let found = tree.milestones.iter().filter(|it| it.discovery.is_some());
+    let told: Vec<_> = found.map(|it| (it.step, run.record.tell(tree, it))).collect();
+    let expected = [(5, " learns to avoid holes"), (7, " learns to build low"), (10, " also learns to build low")];
+    assert!(told.len() == 3 && told.iter().zip(expected).all(|(a, b)| a.0 == b.0 && a.1.ends_with(b.1)), "{told:?}");
+}
