@@ -71,7 +71,8 @@ pub fn train(mut experiment: Experiment, assignments: &str, steps: u64) -> (Run,
         .split_whitespace()
         .for_each(|assignment| experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap());
     let desk = TempDir::new().unwrap();
-    let mut run = Run::create(Experiment { seed: Some(Seed(1)), ..experiment }, desk.path()).unwrap();
+    let mut run =
+        Run::create(Experiment { seed: experiment.seed.or(Some(Seed(1))), ..experiment }, desk.path()).unwrap();
     let snapshots = (0..steps).map(|_| run.step(&Stop::default()).unwrap()).collect();
     (run, snapshots, desk)
 }

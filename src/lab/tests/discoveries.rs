@@ -20,7 +20,7 @@ fn every_seed_makes_two_discoveries_and_each_holds_on_a_second_bank() {
     let stop = Stop::default();
     let other_bank = Arc::new(Bank::dealt(&crate::testing::rules("rising"), Seed(99)));
     for seed in 1..=10 {
-        let (run, _desk) = quickstart(seed, 30);
+        let (run, _desk) = quickstart(seed, 100);
         let (record, lineage) = (&run.record, run.lineage());
         let habits = |place: Place| {
             Habits::measure(&*lineage.individual(record, place, &stop).unwrap().individual.player, &other_bank, &stop)
