@@ -163,10 +163,10 @@ pub fn find_in_run(name: &str) -> Result<Option<(RunRecord, Lineage, Place)>> {
         return Ok(None);
     }
     let record = RunRecord::read(folder)?;
-    let rank = |address: &RunAddress| address.rank.unwrap_or("1").parse::<u32>().ok()?.checked_sub(1);
+
     let place = match &address {
         Some(address) => {
-            rank(address).zip(Some(address.players_step(&record)?)).map(|(rank, step)| Place { step, rank })
+            address.index().zip(Some(address.players_step(&record)?)).map(|(rank, step)| Place { step, rank })
         }
         None => record.champions_place(),
     };
@@ -228,6 +228,11 @@ impl<'a> RunAddress<'a> {
         })
     }
 
+    /// Its rank as a [`Place`] has it, counting from 0, unless what was typed is no rank.
+    pub fn index(&self) -> Option<u32> {
+        self.rank.unwrap_or("1").parse::<u32>().ok()?.checked_sub(1)
+    }
+
     /// As [`Self::step`], but 0 is allowed if the run started from copies of one ancestor.
     pub fn players_step(&self, record: &RunRecord) -> Result<u64> {
         let is_ancestor = self.step.parse() == Ok(0u64) && Lineage::read(record)?.tree.generation(0).is_some();
@@ -252,15 +257,14 @@ impl<'a> RunAddress<'a> {
         lineage.require_step(&record, step.max(1)).map_err(|error| Error::Input(format!("{error}{advice}")))?;
         let size = lineage.tree.generation(step).map_or(0, |generation| generation.size);
         let typed = self.rank.unwrap_or("1");
-        let rank = typed.parse::<u32>().ok().filter(|rank| (1..=size).contains(rank));
-        let rank = rank.ok_or_else(|| {
+        let rank = self.index().filter(|rank| *rank < size).ok_or_else(|| {
             Error::Input(format!(
                 "{}@{step} has ranks 1 to {size}, and `{typed}` is not one of them",
                 self.folder.display()
             ))
         })?;
-        let individual = lineage.individual(&record, Place { step, rank: rank - 1 }, &Stop::default());
+        let individual = lineage.individual(&record, Place { step, rank }, &Stop::default());
         let individual = individual.map_err(|error| Error::Failure(format!("{error}{advice}")))?;
-        Ok(record.player(&individual, &if rank == 1 { "Leader".into() } else { format!("Rank {rank}") }))
+        Ok(record.player(&individual, &if rank == 0 { "Leader".into() } else { format!("Rank {}", rank + 1) }))
     }
 }

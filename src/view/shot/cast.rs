@@ -108,10 +108,7 @@ impl<'a> Cast<'a> {
     fn place(&mut self, name: &str) -> Option<(Arc<RunRecord>, Place)> {
         let (record, step) = self.run(name).ok()?;
         let place = match step {
-            Some(step) => {
-                let rank: u32 = RunAddress::parse(&self.in_full(name))?.rank.unwrap_or("1").parse().ok()?;
-                Place { step, rank: rank.checked_sub(1)? }
-            }
+            Some(step) => Place { step, rank: RunAddress::parse(&self.in_full(name))?.index()? },
             None => record.champions_place()?,
         };
         Some((record, place))
