@@ -43,6 +43,16 @@ struct Written {
     keyframe: bool,
 }
 
+/// A picture or a packet of sound in the spool. The muxer's own `Sample` is too large to keep for every frame.
+struct Spooled {
+    chunk: u64,
+    track: TrackKind,
+    offset: u64,
+    bytes: u32,
+    duration: u32,
+    keyframe: bool,
+}
+
 pub(super) struct Mp4 {
     encoder: rusty_h264_encoder::Encoder,
     yuv: YuvFrame,
@@ -80,44 +90,35 @@ impl Mp4 {
         frames * u64::from(self.fps.seconds) * u64::from(RATE) / u64::from(self.fps.frames)
     }
 
-    /// The samples of both tracks in the file's order, each with the number of its chunk. Their offsets are the spool's.
-    fn interleaved(&mut self) -> io::Result<Vec<(u64, Sample)>> {
+    fn ticks_a_second(&self, track: TrackKind) -> u32 {
+        if track == TrackKind::Video { self.fps.frames } else { RATE }
+    }
+
+    /// The samples of both tracks in the file's order.
+    fn interleaved(&self) -> Vec<Spooled> {
         let total = self.samples();
         let pictures = self.written.iter().map(|it| (it.bytes, it.frames * self.fps.seconds, it.keyframe));
         let sound = (0..total).step_by(PACKET).zip(&self.packets);
         let sound = sound.map(|(start, &bytes)| (bytes, (total - start).min(PACKET as u64) as u32, true));
-        let tracks: [(_, _, _, Vec<_>); 2] = [
-            (TrackKind::Video, self.description.take(), self.fps.frames, pictures.collect()),
-            (TrackKind::Audio, Some(describe_sound()?), RATE, sound.collect()),
-        ];
+        let tracks: [(_, Vec<_>); 2] = [(TrackKind::Video, pictures.collect()), (TrackKind::Audio, sound.collect())];
         let mut samples = Vec::new();
-        let mut data_offset = 0;
-        for (track_kind, mut description, ticks_a_second, parts) in tracks {
-            let timescale = NonZeroU32::try_from(ticks_a_second).map_err(io::Error::other)?;
+        let mut offset = 0;
+        for (track, parts) in tracks {
             let mut ticks = 0;
             for (bytes, duration, keyframe) in parts {
-                let sample = Sample {
-                    track_kind,
-                    sample_entry: description.take(),
-                    keyframe,
-                    timescale,
-                    duration,
-                    composition_time_offset: None,
-                    data_offset,
-                    data_size: bytes as usize,
-                };
-                samples.push((ticks * CHUNKS_A_SECOND / u64::from(ticks_a_second), sample));
+                let chunk = ticks * CHUNKS_A_SECOND / u64::from(self.ticks_a_second(track));
+                samples.push(Spooled { chunk, track, offset, bytes, duration, keyframe });
                 ticks += u64::from(duration);
-                data_offset += u64::from(bytes);
+                offset += u64::from(bytes);
             }
         }
-        samples.sort_by_key(|(chunk, _)| *chunk);
-        Ok(samples)
+        samples.sort_by_key(|sample| sample.chunk);
+        samples
     }
 
     fn write(mut self, output: &mut dyn Write) -> io::Result<()> {
-        let samples = self.interleaved()?;
-        let chunks = samples.chunk_by(|(_, one), (_, next)| one.track_kind == next.track_kind).count();
+        let samples = self.interleaved();
+        let chunks = samples.chunk_by(|one, next| one.track == next.track).count();
         let options = Mp4FileMuxerOptions {
             reserved_moov_box_size: estimate_maximum_moov_box_size(&[self.written.len(), self.packets.len()])
                 + chunks * INDEX_BYTES_A_CHUNK,
@@ -127,12 +128,20 @@ impl Mp4 {
         let mut muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
         let mut head = muxer.initial_boxes_bytes().to_vec();
         let mut data_offset = head.len() as u64;
-        let mut spooled = Vec::new();
-        for (_, sample) in samples {
-            let bytes = sample.data_size as u64;
-            spooled.push((sample.data_offset, bytes));
-            muxer.append_sample(&Sample { data_offset, ..sample }).map_err(io::Error::other)?;
-            data_offset += bytes;
+        let mut of_sound = Some(describe_sound()?);
+        for &Spooled { track, bytes, duration, keyframe, .. } in &samples {
+            let sample = Sample {
+                track_kind: track,
+                sample_entry: if track == TrackKind::Video { self.description.take() } else { of_sound.take() },
+                keyframe,
+                timescale: NonZeroU32::try_from(self.ticks_a_second(track)).map_err(io::Error::other)?,
+                duration,
+                composition_time_offset: None,
+                data_offset,
+                data_size: bytes as usize,
+            };
+            muxer.append_sample(&sample).map_err(io::Error::other)?;
+            data_offset += u64::from(bytes);
         }
         for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
             let place = head.get_mut(offset as usize..offset as usize + bytes.len());
@@ -140,9 +149,9 @@ impl Mp4 {
         }
         output.write_all(&head)?;
         let mut spool = rewound(self.spool)?;
-        spooled.into_iter().try_for_each(|(offset, bytes)| {
+        samples.into_iter().try_for_each(|Spooled { offset, bytes, .. }| {
             spool.seek(SeekFrom::Start(offset))?;
-            io::copy(&mut (&mut spool).take(bytes), output).map(drop)
+            io::copy(&mut (&mut spool).take(bytes.into()), output).map(drop)
         })
     }
 }
