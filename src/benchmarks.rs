@@ -1,5 +1,7 @@
 //! What `benches/` needs of the private modules. It is no part of the public interface.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 use tempfile::TempDir;
 
@@ -11,11 +13,13 @@ use crate::{
     lab::{
         MutantBatch, PlayedGeneration, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
+        study::Replays,
     },
     learn::Individual,
     player::{FeatureNetwork, Linear, Scorer},
     window::benchmark::quickstart,
 };
+
 pub use crate::{
     lab::statistics::quantile,
     window::benchmark::{Load, TrainingWindow},
@@ -79,6 +83,14 @@ impl SteppedRun {
                 .collect::<Result<Vec<_>>>()
                 .map(|profiles| std::hint::black_box(profiles).len())
         })
+    }
+
+    /// Replays its newest step for so many steps, and calls `shown` with how many steps the slowest replay has had.
+    pub fn replay(&self, steps: u64, shown: impl Fn(usize) + Sync) -> Result<()> {
+        let record = Arc::new(self.run.record.clone());
+        let show = |all: Replays| shown(all.futures.iter().map(|it| it.curve.len()).min().unwrap_or(0));
+        Replays::play(record, self.run.lineage(), (self.run.record.progress.step, steps), &Stop::default(), &show)
+            .map(drop)
     }
 
     /// The pieces that training has placed, in validation too.

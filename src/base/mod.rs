@@ -18,3 +18,8 @@ pub use error::{Error, Result, panic_message};
 pub use lock::lock;
 pub use seed::{Rng, Seed};
 pub use stop::Stop;
+
+/// For fields that are left out of a file while they have their default value.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,6 +1,7 @@
 //! Looking up a name as people type it.
 
 use super::{Error, Result};
+use std::borrow::Borrow;
 
 /// Letter case and the choice of `-`, `_` or space never tell two names apart.
 fn plain(name: &str) -> String {
@@ -42,6 +43,14 @@ pub fn spoken(name: &str) -> String {
 /// `max_height` as "Max height".
 pub fn title(name: &str) -> String {
     capitalised(&spoken(name))
+}
+
+/// "a, b and c", where `joint` is "and".
+pub fn listed(items: &[impl Borrow<str>], joint: &str) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} {joint} {}", first.join(", "), last.borrow()),
+        _ => items.concat(),
+    }
 }
 
 pub fn capitalised(text: &str) -> String {

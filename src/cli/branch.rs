@@ -6,8 +6,9 @@ use serde_json::json;
 use super::output::{interruption, print, tell};
 use crate::{
     base::{Error, Result, files},
-    lab::{self, Assignment, RunAddress, RunRecord, lineage::Lineage},
+    lab::{self, Assignment, RunAddress, RunRecord, key, lineage::Lineage},
     require,
+    settings::Value,
 };
 
 #[derive(Args)]
@@ -18,16 +19,21 @@ pub struct BranchCommand {
     /// The run folder to make
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Change a setting from the next step on; may be repeated
+    /// Change a setting or the world from the next step on; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Assignment>,
+    /// Give the steps after it new luck [default: the luck that they had]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 impl BranchCommand {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.set
+            .extend(self.seed.map(|seed| Assignment { key: key::SEED.into(), value: Value::Name(seed.to_string()) }));
         let address = RunAddress::parse(&self.from).ok_or_else(|| {
             Error::Input(format!("`{}` is not a run folder and a step, such as runs/first@10", self.from))
         })?;

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use clap::Args;
 use serde_json::json;
 
@@ -10,8 +8,9 @@ use crate::{
         names::Choice,
         numbers::{count, counted, measure},
     },
-    lab::{Assignment, Experiment, Fate, MutantBatch, Probe, RunAddress, RunRecord, find_player, holds_run},
-    learn::{Arena, Mutation, Stream},
+    game::Rules,
+    lab::{Assignment, Experiment, Fate, MutantBatch, Probe, RunAddress, find_in_run, find_player},
+    learn::{Arena, Mutation, Stream, garbage},
     settings::Settings,
 };
 
@@ -36,7 +35,7 @@ pub struct MutantsCommand {
 impl MutantsCommand {
     pub fn run(self) -> Result<()> {
         let saved = find_player(&self.player)?;
-        let settings = self.settings()?;
+        let settings = self.settings(&saved.rules)?;
         let seed = seed_or_fresh(self.seed.map(Seed));
         let stop = interruption()?;
         let parent = Probe::new(saved.player, &[], &saved.rules, &settings, Stream::Evaluation.of(seed));
@@ -67,15 +66,18 @@ impl MutantsCommand {
     }
 
     /// The settings that affect mutants: `quickstart`'s, overridden by the run's own, and then by `--set`.
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, rules: &Rules) -> Result<Settings> {
         let mut settings = Settings::defaults([&Mutation::SETTINGS[..], &Arena::ranking_settings()].concat());
         settings.adopt(&Experiment::find("presets/quickstart")?.settings);
-        let address = RunAddress::parse(&self.player);
-        let folder = address.as_ref().map_or(Path::new(&self.player), |address| address.folder);
-        if holds_run(folder) {
-            let record = RunRecord::read(folder)?;
-            let step = address.map_or(Ok(record.progress.step), |address| address.players_step(&record))?;
-            settings.adopt(&record.experiment.settings_at(step + 1));
+        if let Some((record, lineage, place)) = find_in_run(&self.player)? {
+            let is_champion = RunAddress::parse(&self.player).is_none_or(|address| address.names_an_island());
+            let step = if is_champion { record.progress.step } else { place.step };
+            let island = lineage.tree.generation(place.step).map_or(0, |generation| generation.island(place.rank));
+            let [lived, next] = [step, step + 1].map(|step| record.experiment.island_at(step, island));
+            settings.adopt(&next.settings);
+            if lived.world != next.world || island != next.id() {
+                garbage::adopt(&mut settings, rules)?;
+            }
         }
         Assignment::apply_all(&self.set, &mut settings).map(|()| settings)
     }

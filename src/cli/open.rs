@@ -37,7 +37,7 @@ impl Open {
             }
         };
         let limited = training.steps.is_some() || training.time.is_some();
-        let for_a_new_run = start.out.is_some() || start.from.is_some();
+        let for_a_new_run = start.out.is_some() || !start.from.is_empty();
         let mut app = App::new(Places::of_user()?);
         match thing {
             Openable::Preset(experiment) => {

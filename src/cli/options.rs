@@ -13,7 +13,7 @@ use crate::{
     base::{Result, Seed, files::Source},
     bot::Outside,
     game::{Cap, Rules},
-    lab::{Assignment, ChosenParent, Experiment, Run, find_player, takes_others_rules},
+    lab::{Assignment, ChosenParent, Experiment, Release, Run, find_named_player, find_player, takes_others_rules},
     player::{Player, SavedPlayer},
     require,
     settings::Value,
@@ -124,7 +124,7 @@ pub struct TrainingOptions {
     /// Stop after this long, such as 90s or 1h30m, whatever the planned length
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
-    /// Change a setting; may be repeated. A new run also takes rules, width and height
+    /// Change a setting or the world, such as rules=drought, width=8 or islands=2; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Assignment>,
 }
@@ -151,17 +151,22 @@ pub struct StartOptions {
     /// The seed of all the run's randomness [default: the preset's, or a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Put a saved player into the first generation. In a genetic algorithm, --set start=copies makes everyone its copy
+    /// Put a saved player into the first generation. In a genetic algorithm, --set start=copies makes everyone its copy.
+    /// If repeated, the players share the first generation equally, and their descendants are counted
     #[arg(long, value_name = "PLAYER")]
-    pub from: Option<String>,
+    pub from: Vec<String>,
 }
 
 impl StartOptions {
     pub fn prepare(&self, mut experiment: Experiment, training: &TrainingOptions) -> Result<Experiment> {
         experiment.assign(&training.set, Path::new(""))?;
         experiment.steps = training.steps.unwrap_or(experiment.steps);
-        if let Some(name) = &self.from {
-            experiment.invite(ChosenParent::new(1, find_player(name)?.player)).map_err(|error| error.at(name))?;
+        for name in &self.from {
+            let entered = match self.from.len() {
+                1 => experiment.invite(ChosenParent::new(1, find_player(name)?.player)),
+                _ => experiment.release(&find_named_player(name)?, Release { step: 1, ..Release::default() }),
+            };
+            entered.map_err(|error| error.at(name))?;
         }
         experiment.check()?;
         experiment.seed = Some(seed_or_fresh(self.seed.map(Seed).or(experiment.seed)));

@@ -3,6 +3,7 @@
 mod bitboard;
 mod bonuses;
 mod dealer;
+mod differences;
 mod drops;
 mod duel;
 mod duel_replay;

@@ -22,8 +22,7 @@ use crate::{
 pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "classic",
     "classic-10",
-    "rising",
-    "bag",
+    "rising", "drought", "plenty", "flood", "cellar", "zigzag", "bag",
     "keypress",
     "modern",
     "guideline", "versus",

@@ -12,15 +12,16 @@ mod tests;
 
 pub use history::Leader;
 pub use measure::{
-    Comparison, Contrast, Description, Evaluation, Fate, League, LinesPerLoss, Measure, MutantBatch, Probe, Relation,
-    ShownMutant, StoryLine, genes_like, landscape, splitting, statistics,
+    Comparison, Contrast, Description, Evaluation, Fate, HomeAndAway, League, LinesPerLoss, Measure, MutantBatch,
+    Probe, Relation, ShownMutant, StoryLine, genes_like, landscape, splitting, statistics,
 };
 pub use openable::{Openable, RunAddress, find_in_run, find_named_player, find_player, takes_others_rules};
-pub use playback::{GenerationPlayback, Phase, PlayedGame, PlayedGeneration, Still};
+pub use playback::{Census, GenerationPlayback, Outlook, Phase, PlayedGame, PlayedGeneration, Still};
 pub use run::{
-    Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, LastStep, METRICS,
-    PRESETS, Row, Run, RunRecord, Schedule, SliderMove, Trainer, TrainerStatus, add_preset, branch_names, branches_of,
-    delete_run, holds_run, is_run_file, new_branch_folder, original_of, unused_folder,
+    Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, ISLAND_NAMES, Island,
+    LastStep, METRICS, MOST_ISLANDS, PRESETS, Release, Row, Run, RunRecord, Schedule, SliderMove, Trainer,
+    TrainerStatus, add_preset, branch_names, branches_of, delete_run, holds_run, is_run_file, key, new_branch_folder,
+    original_of, unused_folder,
 };
 pub use study::{LESSONS, Lesson, distinct_names};
 

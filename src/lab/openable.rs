@@ -8,7 +8,7 @@ use std::{
 use super::{
     CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord, holds_run,
     lineage::{Lineage, Place},
-    run::EXPERIMENT,
+    run::{EXPERIMENT, Progress, key},
     study::{STUDY, holds_study},
 };
 use crate::{
@@ -165,6 +165,7 @@ pub fn find_in_run(name: &str) -> Result<Option<(RunRecord, Lineage, Place)>> {
     let record = RunRecord::read(folder)?;
 
     let place = match &address {
+        Some(address) if address.names_an_island() => address.island(&record)?.champions_place(),
         Some(address) => {
             address.index().zip(Some(address.players_step(&record)?)).map(|(rank, step)| Place { step, rank })
         }
@@ -197,12 +198,14 @@ fn champion(folder: &Path) -> Result<SavedPlayer> {
     let saved = saved.map_err(|cause| Error::Input(format!("{cause}\n`tetrarium resume {shown}` writes it anew")))?;
     // A run that was killed between two validations has a newer leader than its file knows of.
     let experiment = Source::read(&folder.join(EXPERIMENT)).and_then(|source| Experiment::parse(&source));
-    let skips_leaders = experiment.is_ok_and(|experiment| experiment.settings.get(&VALIDATION_EVERY) > 1);
+    let skips_leaders = experiment.is_ok_and(|experiment| {
+        experiment.settings.get(&VALIDATION_EVERY) > 1 || experiment.changes.of(key::ISLANDS).next().is_some()
+    });
     let record = skips_leaders.then(|| RunRecord::read(folder).ok()).flatten();
     Ok(record.and_then(|record| Some(record.player(record.progress.champion.as_ref()?, "Champion"))).unwrap_or(saved))
 }
 
-/// `FOLDER@STEP` or `FOLDER@STEP:RANK`.
+/// `FOLDER@STEP`, `FOLDER@STEP:RANK` or `FOLDER@ISLAND`.
 pub struct RunAddress<'a> {
     pub folder: &'a Path,
     step: &'a str,
@@ -228,6 +231,25 @@ impl<'a> RunAddress<'a> {
         })
     }
 
+    pub fn names_an_island(&self) -> bool {
+        self.step.starts_with(char::is_alphabetic)
+    }
+
+    fn island<'r>(&self, record: &'r RunRecord) -> Result<&'r Progress> {
+        let islands = record.experiment.islands_at(record.progress.step);
+        if islands.len() == 1 {
+            self.step(record)?;
+        }
+        let island = record.experiment.island_named(record.progress.step, self.step)?;
+        require!(
+            self.rank.is_none(),
+            "{}@{} is that island's champion, so give no rank",
+            self.folder.display(),
+            self.step
+        );
+        Ok(record.progress.of_island(island.id()))
+    }
+
     /// Its rank as a [`Place`] has it, counting from 0, unless what was typed is no rank.
     pub fn index(&self) -> Option<u32> {
         self.rank.unwrap_or("1").parse::<u32>().ok()?.checked_sub(1)
@@ -241,11 +263,16 @@ impl<'a> RunAddress<'a> {
 
     fn player(&self) -> Result<SavedPlayer> {
         let record = RunRecord::read(self.folder)?;
+        if self.names_an_island() {
+            let champion =
+                self.island(&record)?.champion.as_ref().ok_or_else(|| Error::input("no step has been run"))?;
+            return Ok(record.player(champion, &format!("Champion on {}", names::title(self.step))));
+        }
         let step = self.players_step(&record)?;
         // The champion is a leader that is always kept, unless it stood in for one or has been judged anew.
         let is_as_it_was =
             record.progress.contender.is_none() && record.experiment.changes.iter().all(|it| it.step <= step);
-        let champion = record.progress.champion.as_ref().filter(|it| it.step == step && is_as_it_was);
+        let champion = record.progress.champion.as_ref().filter(|it| (it.step, it.rank) == (step, 0) && is_as_it_was);
         let nearest = champion.or(record.progress.leaders.nearest(step));
         if let Some(leader) = nearest.filter(|leader| leader.step == step && self.rank.is_none_or(|rank| rank == "1")) {
             return Ok(record.player(leader, "Leader"));

@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::{CutOffs, GameRecord, Games, Id, Individual, Judging, Snapshot, evolve::population};
+use super::{CutOffs, GameRecord, Games, Id, Individual, Judging, Snapshot, WorldId, evolve::population};
 use crate::{
     base::{Result, Seed, Stop, lock},
     game::{Cap, Game, Rules},
@@ -39,12 +39,36 @@ pub struct Arena<'a> {
     pub(crate) settings: &'a Settings,
     /// Players picked by hand: to start from in step 1, to breed from later.
     pub(crate) chosen_parents: Vec<Arc<dyn Player>>,
-    /// Players that join this step as they are.
-    pub(crate) newcomers: Vec<Arc<dyn Player>>,
+    /// Those who join this step as they are: edited players, rivals and migrants.
+    pub(crate) newcomers: Vec<Individual>,
+    /// If there are any, no one is bred, and these play again: after a disaster, or when islands part or join.
+    pub(crate) survivors: Vec<Individual>,
+    /// The index of the first birth, so that births on different islands have different ids.
+    pub(crate) first_birth: usize,
+    pub(crate) world: WorldId,
     pub(crate) run_seed: Seed,
     pub(crate) stop: &'a Stop,
     /// How many of this step's games were cut off so far.
     pub(crate) cut_offs: Mutex<CutOffs>,
+}
+
+impl<'a> Arena<'a> {
+    /// With no one picked by hand, in the world that a run began in.
+    pub(crate) fn new(rules: &'a Rules, settings: &'a Settings, step: u64, run_seed: Seed, stop: &'a Stop) -> Self {
+        Self {
+            rules,
+            step,
+            settings,
+            chosen_parents: Vec::new(),
+            newcomers: Vec::new(),
+            survivors: Vec::new(),
+            first_birth: 0,
+            world: WorldId::default(),
+            run_seed,
+            stop,
+            cut_offs: Mutex::default(),
+        }
+    }
 }
 
 impl Arena<'_> {
@@ -83,6 +107,10 @@ impl Arena<'_> {
     /// This step's seed for one purpose. Take a child of it for each individual or game.
     pub(crate) fn seed(&self, stream: Stream) -> Seed {
         stream.of(self.run_seed).child(self.step)
+    }
+
+    pub(crate) fn birth(&self, index: usize) -> Id {
+        Id { step: self.step, index: self.first_birth + index }
     }
 
     /// Notes whether a game that has ended was cut off.

@@ -46,6 +46,12 @@ pub fn changed(settings: &Settings, rules: &Rules) -> Option<Garbage> {
     (settings.has(&RATE) && garbage != rules.garbage).then_some(garbage)
 }
 
+/// The rules, with the garbage of the settings.
+pub fn applied(settings: &Settings, rules: &Rules) -> Rules {
+    let edited = changed(settings, rules).and_then(|garbage| rules.edited(|book| book.garbage = garbage).ok());
+    edited.unwrap_or_else(|| rules.clone())
+}
+
 /// Refuses garbage that the rules cannot take.
 pub fn check(settings: &Settings, rules: &Rules) -> Result<()> {
     let edited = changed(settings, rules).map(|garbage| rules.edited(|book| book.garbage = garbage));

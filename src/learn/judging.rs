@@ -1,10 +1,19 @@
 use serde::{Deserialize, Serialize};
 
+use super::Individual;
 use crate::{
-    base::numbers::measure,
+    base::{is_default, numbers::measure},
     game::{Cap, Garbage, Rules},
     player::{Rewards, rewards},
 };
+
+/// Names one of a run's worlds: that of an island, from some step on. The default is the world that the run began in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct WorldId {
+    pub since: u64,
+    /// 0 while the population is whole.
+    pub island: u8,
+}
 
 /// How games are cut off and judged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,21 +21,33 @@ pub struct Judging {
     pub cap: Cap,
     #[serde(with = "rewards::as_fitness")]
     pub fitness: Rewards,
-    /// The garbage, if a setting has changed it from that of the run's rules.
+    /// The garbage, if a setting has changed it from that of the world's rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub garbage: Option<Garbage>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub world: WorldId,
 }
 
 impl Judging {
+    /// In the world that a run began in, with that world's garbage.
+    pub fn new(cap: Cap, fitness: Rewards) -> Self {
+        Self { cap, fitness, garbage: None, world: WorldId::default() }
+    }
+
+    /// The one of `islands` that `individual` was judged by, or else this one.
+    pub fn or_of_island(&self, islands: &[Self], individual: &Individual) -> Self {
+        *islands.iter().find(|judging| judging.world.island == individual.island).unwrap_or(self)
+    }
+
     /// Under versus rules, pays for each second that a game lasts against the sparring partner.
     pub fn seconds(rules: &Rules) -> Rewards {
         Rewards { ticks: rules.versus.as_ref().map_or(1.0, |versus| versus.seconds(1)), ..Rewards::default() }
     }
 
     /// The rules that its games are played by.
-    pub fn rules(&self, of_the_run: &Rules) -> Rules {
-        let changed = self.garbage.and_then(|garbage| of_the_run.edited(|book| book.garbage = garbage).ok());
-        changed.unwrap_or_else(|| of_the_run.clone())
+    pub fn rules(&self, of_its_world: &Rules) -> Rules {
+        let changed = self.garbage.and_then(|garbage| of_its_world.edited(|book| book.garbage = garbage).ok());
+        changed.unwrap_or_else(|| of_its_world.clone())
     }
 
     /// One line on what a player is paid for. `rules` are those of [`Self::rules`].

@@ -69,6 +69,7 @@ pub struct Method {
     pub diversity: Option<usize>,
     pub charted: Option<usize>,
     pub accepts_parent: fn(&dyn Player, u64, &Rules, &Settings) -> Result<()>,
+    pub follows: fn(&Rules, &Rules, &Settings) -> Result<()>,
     pub expected_children: fn(&Settings, &[f64]) -> Option<Vec<f64>>,
     pub start: fn(&Arena) -> Box<dyn Stepper>,
     pub restore: fn(&mut dyn Read) -> io::Result<Box<dyn Stepper>>,
@@ -90,6 +91,7 @@ impl Method {
             diversity: L::DIVERSITY,
             charted: L::CHARTED,
             accepts_parent: L::accepts_parent,
+            follows: L::follows,
             expected_children: L::expected_children,
             start: |arena| Box::new(L::start(arena)),
             restore: |from| Ok(Box::new(cbor::read::<L>(from)?)),
@@ -121,9 +123,17 @@ impl Method {
     }
 
     pub fn check(&self, rules: &Rules, settings: &Settings) -> Result<()> {
-        super::garbage::check(settings, rules)?;
-        let needed = self.memory(rules, settings)? as f64 / f64::from(1 << 30);
-        let limit = settings.get(&MEMORY_LIMIT);
+        self.check_all([(rules, settings)])
+    }
+
+    /// For populations that live at the same time.
+    pub fn check_all<'a>(&self, islands: impl IntoIterator<Item = (&'a Rules, &'a Settings)>) -> Result<()> {
+        let (mut needed, mut limit) = (0.0, 0.0);
+        for (rules, settings) in islands {
+            super::garbage::check(settings, rules)?;
+            needed += self.memory(rules, settings)? as f64 / f64::from(1 << 30);
+            limit = settings.get(&MEMORY_LIMIT);
+        }
         require!(
             needed <= limit,
             "this run would need about {needed:.1} GiB, over its memory_limit of {limit} GiB: make it smaller, or raise that setting"
@@ -145,7 +155,9 @@ impl Method {
 pub trait Stepper: Send {
     /// The state after one more step.
     fn stepped(&self, arena: &Arena) -> Result<(Box<dyn Stepper>, Snapshot)>;
+    fn boxed(&self) -> Box<dyn Stepper>;
     fn population(&self) -> Arc<[Individual]>;
+    fn with_population(&self, individuals: Arc<[Individual]>) -> Box<dyn Stepper>;
     fn last_view(&self) -> Diagram;
     fn fits(&self, rules: &Rules, settings: &Settings) -> Result<()>;
     fn save(&self, to: &mut dyn Write) -> io::Result<()>;
@@ -158,8 +170,16 @@ impl<L: Learner> Stepper for L {
         Ok((Box::new(next), snapshot))
     }
 
+    fn boxed(&self) -> Box<dyn Stepper> {
+        Box::new(self.clone())
+    }
+
     fn population(&self) -> Arc<[Individual]> {
         self.individuals()
+    }
+
+    fn with_population(&self, individuals: Arc<[Individual]>) -> Box<dyn Stepper> {
+        Box::new(self.with_individuals(individuals))
     }
 
     fn last_view(&self) -> Diagram {

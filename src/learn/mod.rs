@@ -6,6 +6,7 @@ mod cut_offs;
 mod evolve;
 mod games;
 pub mod garbage;
+mod islands;
 mod judging;
 mod method;
 pub mod reinforce;
@@ -21,10 +22,11 @@ pub use arena::{Arena, Stream};
 pub use cut_offs::CutOffs;
 pub use evolve::{
     Mutation, Tournament,
-    population::{GAMES, SHARED_GAMES, START, Start},
+    population::{GAMES, POPULATION, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
-pub use judging::Judging;
+pub use islands::{MIGRATION, Migration, merged, step_islands};
+pub use judging::{Judging, WorldId};
 pub use method::{
     HISTORY_BUDGET, MEMORY_LIMIT, Method, StepKind, Stepper, VALIDATION_EVERY, VALIDATION_GAMES, add_learner,
 };
@@ -106,6 +108,12 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
         Err(Error::Input(format!("the {} learner cannot take in a saved player", Self::NAME)))
     }
 
+    /// Refuses to take what it has learned under the `old` rules on to the `new`.
+    #[doc(hidden)]
+    fn follows(_old: &Rules, _new: &Rules, _settings: &Settings) -> Result<()> {
+        Err(Error::input("it counts on the same rules in every step"))
+    }
+
     /// For each of a generation with this `fitness`, best first, how many children it can expect.
     #[doc(hidden)]
     fn expected_children(_settings: &Settings, _fitness: &[f64]) -> Option<Vec<f64>> {
@@ -119,6 +127,12 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     #[doc(hidden)]
     fn individuals(&self) -> Arc<[Individual]> {
         Arc::new([])
+    }
+
+    /// Its state with other individuals, best first. Only a learner with the setting [`MIGRATION`] is asked.
+    #[doc(hidden)]
+    fn with_individuals(&self, _individuals: Arc<[Individual]>) -> Self {
+        self.clone()
     }
 
     /// The last step's [`Snapshot::view`], if it can still give it when a run is opened again.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Judging;
 use crate::{
-    base::Seed,
+    base::{Seed, is_default},
     diagram::Diagram,
     game::{Game, Tally},
     player::Player,
@@ -18,6 +18,8 @@ pub struct Snapshot {
     pub(crate) individuals: Arc<[Individual]>,
     /// How the individuals' games were judged, and how the leader is to be validated.
     pub(crate) judging: Judging,
+    /// The same for each island, if the population is split. `judging` is then that of the leader's.
+    pub(crate) islands: Vec<Judging>,
     /// Each individual's fitness, or with no population, each game's result. Never empty.
     pub(crate) scores: Vec<f64>,
     /// The games played in this step.
@@ -56,11 +58,20 @@ impl Snapshot {
         Self { games: scores.len() as u64, scores, pieces, ..Self::of_population(Arc::new([individual]), judging) }
     }
 
+    pub(crate) fn judging_of(&self, individual: &Individual) -> Judging {
+        self.judging.or_of_island(&self.islands, individual)
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.scores.iter().sum::<f64>() / self.scores.len() as f64
+    }
+
     /// Of a population that has played its games, ranked best first.
     pub(crate) fn of_population(individuals: Arc<[Individual]>, judging: Judging) -> Self {
         let games = || individuals.iter().flat_map(|individual| &individual.games);
         Self {
             judging,
+            islands: Vec::new(),
             scores: individuals.iter().map(|individual| individual.fitness).collect(),
             games: games().count() as u64,
             pieces: games().map(|game| game.pieces).fold(0, u64::saturating_add),
@@ -102,16 +113,23 @@ pub struct Individual {
     /// How many of its genes differ from that parent's.
     #[serde(skip)]
     pub changed: u32,
+    /// Where it last played. 0 while the population is whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub island: u8,
+    /// The family of the rival that it descends from, or 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rival: u32,
 }
 
 impl Individual {
     /// One that has not played yet.
     pub fn newborn(id: Id, player: Arc<dyn Player>, parents: Vec<Parent>) -> Self {
-        Self { id, player, fitness: 0.0, games: Vec::new(), parents, changed: 0 }
+        let rival = parents.first().map_or(0, |parent| parent.rival);
+        Self { id, player, fitness: 0.0, games: Vec::new(), parents, changed: 0, island: 0, rival }
     }
 
     pub fn as_parent(&self) -> Parent {
-        Parent { id: Some(self.id), player: self.player.clone() }
+        Parent { id: Some(self.id), player: self.player.clone(), rival: self.rival }
     }
 }
 
@@ -120,6 +138,7 @@ pub struct Parent {
     /// `None` if it was picked by hand.
     pub id: Option<Id>,
     pub player: Arc<dyn Player>,
+    pub rival: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

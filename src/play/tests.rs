@@ -15,7 +15,7 @@ use crate::{
 };
 
 fn watch(name: &str, rules: &Rules, pieces: u64) -> Playback {
-    let judging = Judging { garbage: None, cap: Cap::pieces(pieces), fitness: Rewards::default() };
+    let judging = Judging::new(Cap::pieces(pieces), Rewards::default());
     Playback::fresh(rules, player(name), Seed(7)).judged_by(judging)
 }
 

@@ -67,6 +67,11 @@ pub fn overlay(index: usize) -> Colour {
     OVERLAYS.get(index).copied().unwrap_or_else(|| spare(index))
 }
 
+/// For the name and the curve of the island with this id.
+pub fn island(id: u8) -> Colour {
+    overlay(usize::from(id.saturating_sub(1)))
+}
+
 /// A colour of its own for each case of a study.
 pub fn case(index: usize) -> Colour {
     CASES.get(index).copied().unwrap_or_else(|| spare(index))

@@ -12,6 +12,8 @@ pub enum Category {
     Rewards,
     Games,
     Garbage,
+    /// Shown in the World tab, beside the islands.
+    Islands,
     Species,
     Styles,
     Search,
@@ -35,6 +37,7 @@ impl Category {
             Self::Rewards => "Rewards",
             Self::Games => "The games",
             Self::Garbage => "The rising floor",
+            Self::Islands => "Islands",
             Self::Species => "Species",
             Self::Styles => "Styles",
             Self::Search => "Search",

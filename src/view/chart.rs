@@ -1,6 +1,6 @@
 //! The curves of one run or several.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{
     About, View,
@@ -13,7 +13,7 @@ use crate::{
     },
     behaviour::{HABITS, Habit, Profile},
     choices,
-    lab::{Curves, History, Row, lineage::Milestone},
+    lab::{Curves, History, Row, RunRecord, lineage::Milestone},
     learn::Method,
     play::{Event, EventKind},
     scene::{Chart, Colour, Flag, Rect, Scene, Series, chart, range, theme},
@@ -26,6 +26,14 @@ pub struct ChartView {
     chart: Chart,
     /// The steps through which its curves grow.
     steps: Range<f64>,
+}
+
+impl ChartView {
+    /// Its curves grow through the steps that the shot asks for.
+    pub(super) fn of(chart: Chart, shot: &Shot) -> Self {
+        let end = chart.series.iter().filter_map(|series| series.points.last()).fold(1.0, |end, [x, _]| x.max(end));
+        Self { chart, steps: shot.from.unwrap_or(0) as f64..shot.to.map_or(end, |to| end.min(to as f64)) }
+    }
 }
 
 impl View for ChartView {
@@ -51,7 +59,7 @@ impl View for ChartView {
             if runs.len() == 1 { ChartOptions::usual(first.experiment.method) } else { ChartOptions::default() };
         let mut chart = Chart { level: None, ..Chart::of_run(first.curves(), options) };
         // A film keeps the best and the mean, and leaves the naming of changes to the `sliders` view.
-        chart.series.truncate(2);
+        chart.series.drain(chart.series.len().min(2)..chart.series.len().min(3));
         chart.series.iter_mut().for_each(|series| series.width *= 0.8);
         chart.marks.iter_mut().for_each(|(_, caption)| caption.clear());
         if let Some((label, series)) = shot.labels.first().zip(chart.series.first_mut()) {
@@ -61,8 +69,7 @@ impl View for ChartView {
             chart.overlay(&record.history, options, name, theme::overlay(index));
         }
         notes.heading = format!("{} by {}", chart.title, chart.x_name);
-        let end = chart.series.iter().filter_map(|series| series.points.last()).fold(1.0, |end, [x, _]| x.max(end));
-        Ok(Self { chart, steps: shot.from.unwrap_or(0) as f64..shot.to.map_or(end, |to| end.min(to as f64)) })
+        Ok(Self::of(chart, shot))
     }
 
     fn play(&mut self, times: Range<f64>, seconds: f64, _: &Stop) -> Result<Vec<Event>> {
@@ -125,7 +132,7 @@ impl Chart {
             + if method.lower_is_better && column.is_none() { " (lower is better)" } else { "" }
     }
 
-    pub fn of_run(Curves { method, history, benchmark, captions }: Curves, options: ChartOptions) -> Self {
+    pub fn of_run(Curves { method, history, benchmark, captions, islands }: Curves, options: ChartOptions) -> Self {
         let column = options.column.and_then(|column| method.columns.get(column));
         let mut chart = Self {
             title: Self::title_of(method, options),
@@ -147,6 +154,10 @@ impl Chart {
                 [options.axis.of(&span[0]), chart.height(low), chart.height(high)]
             });
             chart.bands.push((theme::POSITIVE.faded(0.16), middle_half.collect()));
+            for island in &islands {
+                let (name, column) = (format!("mean on {}", names::capitalised(&island.name)), island.column("mean"));
+                chart.add_figure(history, options, name, theme::island(island.id()), |row| row.figure(&column));
+            }
             chart.level = benchmark.map(|(name, level)| (chart.height(level), name));
         }
         if options.trend
@@ -159,14 +170,51 @@ impl Chart {
                 points: points(history, options, &trend),
             });
         }
+        chart.mark(history, options, captions);
+        chart
+    }
+
+    fn mark(&mut self, history: &History, options: ChartOptions, captions: Vec<(u64, String)>) {
         for (step, caption) in captions {
             // A change is marked on the last step before it, which is where the slider was moved.
             let x = row_near(history, step - 1).map_or(0.0, |row| options.axis.of(row));
-            match chart.marks.last_mut() {
+            match self.marks.last_mut() {
                 Some((last, text)) if *last == x => *text = caption + " and more",
-                _ => chart.marks.push((x, caption)),
+                _ => self.marks.push((x, caption)),
             }
         }
+    }
+
+    /// A curve for each stretch of steps that has the figure. The first has the name.
+    fn add_figure(
+        &mut self,
+        history: &History,
+        options: ChartOptions,
+        mut name: String,
+        colour: Colour,
+        figure: impl Fn(&Row) -> Option<f64>,
+    ) {
+        for rows in history.rows().split(|row| figure(row).is_none()).filter(|rows| !rows.is_empty()) {
+            let point = |row: &Arc<Row>| [options.axis.of(row), self.height(figure(row).unwrap_or(0.0))];
+            let points = rows.iter().map(point).collect();
+            self.series.push(Series { name: std::mem::take(&mut name), colour, width: 2.0, points });
+        }
+    }
+
+    /// How much of the population descends from each rival.
+    pub fn of_shares(record: &RunRecord) -> Self {
+        let Curves { method, history, captions, .. } = record.curves();
+        let title = "Share of the population, in %".into();
+        let mut chart = Self { title, x_name: method.step.into(), heights: Some((0.0, 100.0)), ..Self::default() };
+        for (_, rival) in record.experiment.rivals() {
+            let (column, colour) = (rival.column(), theme::family(rival.family));
+            let percentage = |row: &Row| Some(100.0 * row.figure(&column)?);
+            chart.add_figure(history, ChartOptions::default(), rival.name.clone(), colour, percentage);
+        }
+        let under =
+            |series: &Series| (series.colour.faded(0.12), series.points.iter().map(|&[x, y]| [x, 0.0, y]).collect());
+        chart.bands = chart.series.iter().map(under).collect();
+        chart.mark(history, ChartOptions::default(), captions);
         chart
     }
 
@@ -223,7 +271,8 @@ impl Chart {
         for (id, milestone) in flagged {
             let Some(row) = rows.get(rows.partition_point(|row| row.step < milestone.step)) else { continue };
             let x = if options.axis == Axis::Steps { milestone.step as f64 } else { options.axis.of(row) };
-            let label = milestone.is_major().then(|| milestone.label());
+            // What was done to the run has a mark already.
+            let label = (milestone.is_major() && !milestone.is_from_outside()).then(|| milestone.label());
             self.flags.push(Flag { id, at: [x, self.height(headline(row, options))], label });
         }
     }

@@ -3,7 +3,10 @@
 use emath::easing::cubic_in_out;
 
 use crate::{
-    base::numbers::{count, counted, measure},
+    base::{
+        names::capitalised,
+        numbers::{count, counted, measure},
+    },
     game::{Pose, Rules},
     lab::{GenerationPlayback, Phase, PlayedGame, PlayedGeneration, Still},
     scene::{
@@ -81,7 +84,7 @@ impl Seating {
         if generation.is_tournament() {
             let mut sides: Vec<Vec<usize>> = groups.clone();
             sides.sort_by_key(|side| games[side[0]].seat);
-            seating.seat_small(rules, &sides, area, true);
+            seating.seat_small(generation, &sides, area, true);
             return seating;
         }
         let height = area.height() * 0.56;
@@ -92,7 +95,8 @@ impl Seating {
         let (left, right) = area.split_left_right_at_x(area.left() + span);
         for (group, column) in groups.iter().zip(split(left, true, 10.0, &vec![1.0; large])) {
             let (above, below) = column.split_top_bottom_at_y(column.top() + height);
-            let well = Grid::fit(rules, above.with_min_y(above.top() + LINE + 3.0), Align2::CENTER_BOTTOM);
+            let well =
+                Grid::fit(&games[group[0]].rules, above.with_min_y(above.top() + LINE + 3.0), Align2::CENTER_BOTTOM);
             let heading = Rect::from_center_size(
                 well.frame().center_top() - vec2(0.0, 2.0 + LINE / 2.0),
                 vec2((width - 10.0).max(well.frame().width()).min(column.width()), LINE),
@@ -104,13 +108,14 @@ impl Seating {
         if !all_fit {
             let (note, rest) = right.with_min_x(right.left() + 14.0).split_top_bottom_at_y(right.top() + LINE + 3.0);
             seating.note = Some((note, groups.len() - large));
-            seating.seat_small(rules, &groups[large..], rest, false);
+            seating.seat_small(generation, &groups[large..], rest, false);
         }
         seating
     }
 
     /// A small well for each group, with its faces under it, or faces alone where there is no room for wells.
-    fn seat_small(&mut self, rules: &Rules, groups: &[Vec<usize>], area: Rect, in_pairs: bool) {
+    fn seat_small(&mut self, generation: &PlayedGeneration, groups: &[Vec<usize>], area: Rect, in_pairs: bool) {
+        let PlayedGeneration { rules, games, .. } = generation;
         let tall = 0.9 * Grid::size(rules).y / Grid::size(rules).x;
         let (head, together) = if in_pairs { (LINE, 2) } else { (0.0, 1) };
         let places = grid(area, groups.len(), (tall + 0.95, head + 4.0), 60.0, together, Align2::CENTER_TOP);
@@ -124,7 +129,7 @@ impl Seating {
             let pull = if in_pairs { place.width() * if index % 2 == 0 { 0.04 } else { -0.04 } } else { 0.0 };
             let (heading, place) = place.translate(vec2(pull, 0.0)).split_top_bottom_at_y(place.top() + head);
             let (above, below) = place.split_top_bottom_at_y(place.top() + tall * place.width());
-            self.wells.push((Grid::fit(rules, above, Align2::CENTER_TOP), group[0], heading));
+            self.wells.push((Grid::fit(&games[group[0]].rules, above, Align2::CENTER_TOP), group[0], heading));
             let places = huddle(below.with_max_y(below.bottom() - 4.0), group.len(), LARGEST_FACE_AT_PLAY);
             group.iter().zip(places).for_each(|(&member, place)| self.faces[member] = place);
         }
@@ -140,13 +145,14 @@ impl GenerationPlayback {
             ((_, share), _) => self.draw_ranking(scene, area, share),
         }
         if let Some(pointed @ (Name::Face(index) | Name::Well(index))) = scene.pointed() {
-            let PlayedGame { rank, fitness, identity, profile, novelty, .. } = &self.on_view().games[index];
+            let PlayedGame { rank, fitness, identity, profile, novelty, island, .. } = &self.on_view().games[index];
             scene.find(pointed).into_iter().for_each(|place| ring(scene, place, theme::TEXT));
             let habits =
                 profile.says().into_iter().take(3).chain(novelty.map(|change| format!("New: it {}.", change.phrase())));
             let click = if pointed == Name::Face(index) { "Click for its card." } else { "Click to watch it." };
+            let home = if island.is_empty() { String::new() } else { format!(" on {}", capitalised(island)) };
             let heading =
-                format!("{}: rank {}, fitness {}", identity.name, count(u64::from(*rank) + 1), measure(*fitness));
+                format!("{}{home}: rank {}, fitness {}", identity.name, count(u64::from(*rank) + 1), measure(*fitness));
             scene.tip = Some([heading].into_iter().chain(habits).chain([click.into()]).collect::<Vec<_>>().join("\n"));
         }
     }
@@ -249,20 +255,16 @@ impl GenerationPlayback {
         let (glance, gladdening) = if self.is_piece_by_piece() { (mark, 1) } else { (mark / 16 * 16, 2) };
         let still = game.still(glance);
         let top = still.cells.iter().map(|run| run[1] + 1).max().unwrap_or(0);
-        Mood::of(
-            !game.is_alive(mark),
-            still.cleared >= gladdening,
-            f32::from(top) / f32::from(self.generation.rules.height),
-        )
+        Mood::of(!game.is_alive(mark), still.cleared >= gladdening, f32::from(top) / f32::from(game.rules.height))
     }
 
     /// All their cells go in one batch of tiles, which is what keeps two hundred of them cheap.
     fn draw_wells(&self, scene: &mut Scene, seating: &Seating, light: f32) {
-        let PlayedGeneration { rules, games, .. } = &*self.generation;
+        let games = &self.generation.games;
         let (mark, fall) = self.mark();
         let mut tiles = Vec::new();
         for (well, index, _) in &seating.wells {
-            let game = &games[*index];
+            let game @ PlayedGame { rules, .. } = &games[*index];
             let lit = light * if game.is_alive(mark) { 1.0 } else { DEAD };
             let edge = well.rect.expand(if well.cell < 4.0 { 1.0 } else { 1.5 });
             tiles.push((edge, theme::PANEL.towards(theme::family(game.identity.family), lit * 0.8)));
@@ -275,7 +277,7 @@ impl GenerationPlayback {
         }
         scene.shapes.push(Shape::Tiles(tiles));
         for &(_, index, heading) in seating.wells.iter().filter(|(.., heading)| heading.is_positive()) {
-            let PlayedGame { identity, board, .. } = &games[index];
+            let PlayedGame { identity, board, island, .. } = &games[index];
             let (lines, figure) = (games[index].still(mark).lines, theme::FIGURE.coloured(theme::TEXT.faded(light)));
             if board.is_some() {
                 draw_number(scene, heading, lines as f64, figure);
@@ -285,7 +287,9 @@ impl GenerationPlayback {
             let room = heading.with_max_x(number.map_or(heading.right(), |number| number.left() - 6.0));
             let style = theme::HEADING.sized(12.0).coloured(theme::family(identity.family).faded(light));
             let initial: String = identity.name.chars().take(3).chain(['.']).collect();
-            scene.label_any(room, Align2::LEFT_CENTER, [&*identity.name, identity.first_name(), &initial], style);
+            let placed = format!("{} on {}", identity.first_name(), capitalised(island));
+            let full = if island.is_empty() { &identity.name } else { &placed };
+            scene.label_any(room, Align2::LEFT_CENTER, [full, identity.first_name(), &initial], style);
         }
         if let Some((room, more)) = seating.note {
             let style = theme::QUIET_TEXT.coloured(theme::QUIET.faded(light));

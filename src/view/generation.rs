@@ -151,6 +151,9 @@ impl GenerationPlayback {
             }
             Phase::Breed if generation.children.is_empty() => (format!("{size} new players"), FACES.into()),
             Phase::Breed if generation.population.step == 1 => (format!("{size} copies of one ancestor"), FACES.into()),
+            Phase::Breed if generation.games.iter().all(|game| game.survivor) => {
+                (format!("No one is born: {size} play again"), "Their children come in the next generation.".into())
+            }
             Phase::Breed => {
                 let novel = generation.games.iter().filter(|child| child.novelty.is_some()).count() as u64;
                 let how = "Each child is its parent with a few changes, made at random.";
@@ -192,6 +195,10 @@ impl GenerationPlayback {
             Phase::Rank if generation.is_tied() => {
                 ("All played alike".into(), format!("Everyone's fitness is {}.", measure(generation.games[0].fitness)))
             }
+            Phase::Rank if !generation.population.islands.is_empty() => (
+                "All islands, best first".into(),
+                "Each player competes for children only with those on its own island.".into(),
+            ),
             Phase::Rank
                 if let Some(hint) = FACE_KEY.get(generation.population.step as usize % (FACE_KEY.len() + 1)) =>
             {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::{Result, Seed, Stop, numbers::measure},
     lab::{
-        Probe,
+        Island, Probe,
         landscape::{Directions, Landscape, Plane, SIDE},
         lineage::Place,
     },
@@ -39,8 +39,8 @@ impl View for LandscapeView {
             population.size > 1 && leader.player.as_evolvable().is_some(),
             "this run has no population with genes"
         );
-        let settings = record.experiment.settings_at(last);
-        let centre = Probe::new(leader.player.clone(), &leader.games, &record.experiment.rules, &settings, Seed(0));
+        let Island { rules, settings, .. } = record.experiment.island_at(last, leader.island);
+        let centre = Probe::new(leader.player.clone(), &leader.games, &rules, &settings, Seed(0));
         let players: Vec<_> = population.individuals.iter().map(|(_, it)| it.player.clone()).collect();
         let plane = Plane::new(centre, &players, Directions::Main, Mutation::new(&settings).size);
         // From the history, as the leaders that a run keeps are thinned out when it goes on.

@@ -9,6 +9,8 @@ pub mod columns;
 pub mod comparison;
 pub mod crowd;
 pub mod generation;
+pub mod home_and_away;
+pub mod islands;
 pub mod lab;
 pub mod landscape;
 pub mod learner;
@@ -16,6 +18,8 @@ pub mod mutation;
 pub mod network;
 pub mod previews;
 pub mod race;
+pub mod replays;
+pub mod shares;
 pub mod shot;
 pub mod sliders;
 #[cfg(test)]
@@ -105,6 +109,8 @@ views! {
     Wall = "wall" in wall::WallView,
     Generation = "generation" in generation::GenerationView,
     Tree = "tree" in tree::TreeView,
+    Islands = "islands" in islands::IslandsView,
+    Shares = "shares" in shares::SharesView,
     Landscape = "landscape" in landscape::LandscapeView,
     Chart = "chart" in chart::ChartView,
     Sliders = "sliders" in sliders::SlidersView,

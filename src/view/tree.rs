@@ -9,14 +9,17 @@ use super::{
     shot::{Cast, Field, Moment, Notes, Shot, growth, steps_passed},
 };
 use crate::{
-    base::{Result, Stop, numbers::count},
+    base::{Result, Stop, names::capitalised, numbers::count},
     behaviour::{Identity, Looks},
-    lab::RunRecord,
-    lab::lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory},
+    lab::{
+        RunRecord,
+        lineage::{Genealogy, Generation, Place, TreeNode, WeightHistory},
+    },
     play::{Event, EventKind},
     require,
-    scene::face::Face,
-    scene::{Align2, Colour, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, pos2, theme, vec2},
+    scene::{
+        Align2, Colour, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, face::Face, pos2, theme, vec2,
+    },
 };
 
 /// With more births than this on view, or generations closer than this, families are drawn as stacked shares.
@@ -178,6 +181,7 @@ impl TreeLayout<'_> {
             None if self.shows_births() => self.draw_births(scene, last),
             None => self.draw_shares(scene, 0.75),
         }
+        self.draw_shores(scene);
         let Some(end) = line.filter(|_| self.fitness.is_none()) else { return };
         let on_view =
             |place: &Place| (self.viewport.steps.0 - 1.0..=self.viewport.steps.1 + 1.0).contains(&(place.step as f64));
@@ -191,8 +195,46 @@ impl TreeLayout<'_> {
         }
     }
 
+    /// The share of a generation's height at which each of its islands begins.
+    fn shores(generation: &Generation) -> impl Iterator<Item = (u8, f64)> {
+        generation.island_sizes().into_iter().scan(0, |above, (island, size)| {
+            *above += size;
+            Some((island, f64::from(*above - size) / f64::from(generation.size)))
+        })
+    }
+
+    /// A line between islands, which only migrants cross.
+    fn draw_shores(&self, scene: &mut Scene) {
+        let half = self.pitch().max(1.0) / 2.0;
+        let mut tiles = Vec::new();
+        for generation in self.generations() {
+            let x = self.x(generation.step as f64);
+            let shore =
+                |(_, share): (u8, f64)| Rect::from_center_size(pos2(x, self.y(share)), vec2(2.0 * half + 1.0, 1.5));
+            tiles.extend(Self::shores(generation).skip(1).map(|it| (shore(it).intersect(self.room), theme::QUIET)));
+        }
+        tiles.retain(|(tile, _)| tile.is_positive());
+        scene.shapes.extend((!tiles.is_empty()).then_some(Shape::Tiles(tiles)));
+    }
+
+    fn name_islands(&self, scene: &mut Scene, record: &RunRecord, last: u64) {
+        let is_split = |generation: &&Generation| generation.step <= last && !generation.islands.is_empty();
+        let Some(generation) = self.generations().into_iter().rfind(is_split) else { return };
+        for (id, share) in Self::shores(generation) {
+            let name = capitalised(&record.experiment.island_at(generation.step, id).name);
+            let right = self
+                .x(generation.step as f64)
+                .clamp(self.room.left() + 70.0, self.room.right().max(self.room.left() + 70.0));
+            let room =
+                Rect::from_min_max(pos2(self.room.left(), self.y(share) + 3.0), pos2(right, self.y(share) + 30.0));
+            let style = theme::HEADING.sized(12.0).coloured(theme::island(id));
+            scene.plate(room.intersect(self.room), Align2::RIGHT_TOP, &name, style, theme::BACKGROUND.faded(0.85));
+        }
+    }
+
     /// Each one up to the step `last`, with its face and, where there is room, its name and what it found.
     pub fn draw_discoverers(&self, scene: &mut Scene, record: &RunRecord, last: u64) {
+        self.name_islands(scene, record, last);
         let milestones = self.tree.milestones.iter().filter(|milestone| milestone.step <= last);
         let found = milestones.filter_map(|it| Some((it, it.discovery?, self.position(it.place())?)));
         let found: Vec<_> = found.filter(|(.., at)| self.room.expand(1.0).contains(*at)).collect();

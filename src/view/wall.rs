@@ -10,7 +10,6 @@ use crate::{
     base::{Result, Seed, Stop, numbers::spread},
     game::Rules,
     lab::{Leader, RunRecord, holds_run},
-    learn::Snapshot,
     play::{Actor, Event, Playback},
     scene::{
         Align2, Colour, Name, Rect, Scene, theme,
@@ -110,11 +109,11 @@ fn of_run(record: &RunRecord, rules: &Rules, seed: Option<Seed>, stop: &Stop) ->
         Ok((actor, Label::Number(number)))
     };
     let step = record.progress.step;
-    if let Some(Snapshot { individuals, judging, .. }) =
-        record.snapshot(stop)?.filter(|last| last.individuals.len() > 1)
-    {
-        let shown = spread(individuals.len(), PLACES).map(|rank| &individuals[rank]);
-        let games = shown.map(|it| game(&Leader { step, individual: it.clone(), judging }, it.fitness));
+    if let Some(last) = record.snapshot(stop)?.filter(|last| last.individuals.len() > 1) {
+        let games = spread(last.individuals.len(), PLACES).map(|rank| {
+            let it = &last.individuals[rank];
+            game(&Leader { step, individual: it.clone(), judging: last.judging_of(it), rank: rank as u32 }, it.fitness)
+        });
         return Ok((format!("{}, from best to worst", record.step_title(step)), games.collect::<Result<_>>()?));
     }
     let leaders: Vec<_> = record.progress.leaders.all().iter().filter(|leader| leader.step <= step).collect();

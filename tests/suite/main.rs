@@ -27,3 +27,4 @@ mod studies;
 mod support;
 mod tables;
 mod value_networks;
+mod worlds;

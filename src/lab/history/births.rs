@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Genealogy, Generation, Leaders, Milestone, MilestoneKind, Place, TreeNode,
+    FIRST_RIVAL, Genealogy, Generation, Leaders, Milestone, MilestoneKind, Place, TreeNode,
     journal::{Journal, JournalEntry},
 };
 use crate::{
@@ -43,6 +43,9 @@ struct Summary {
 pub struct Details {
     #[serde(rename = "trial")]
     pub judging: Judging,
+    /// The same for each island, if the population is split.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub islands: Vec<Judging>,
     /// To tell whether a generation that is bred again is the true one.
     pub fingerprint: u64,
     /// One for each node.
@@ -114,14 +117,14 @@ impl Lineage {
                     }
                     _ => return Ok(None),
                 }
-                entries.push((place, *node, entry));
+                entries.push((place, *node, generation.island(node.rank), entry));
             }
         }
         let mut built = HashMap::<Place, Individual>::new();
-        for (place, node, entry) in entries.into_iter().rev() {
+        for (place, node, island, entry) in entries.into_iter().rev() {
             let parent = self.tree.parent(place).and_then(|parent| built.get(&parent));
             let Some(individual) = entry.into_individual(node, parent) else { return Ok(None) };
-            built.insert(place, individual);
+            built.insert(place, Individual { island, ..individual });
         }
         Ok(places.iter().map(|place| built.get(place).cloned()).collect())
     }
@@ -144,7 +147,8 @@ impl Genealogy {
         if !generation.is_sound() || self.steps().is_some_and(|steps| generation.step != steps.end() + 1) {
             return Err(io::Error::other("its generations do not fit together"));
         }
-        self.last_family = generation.nodes.iter().map(|node| node.family).fold(self.last_family, u32::max);
+        let families = generation.nodes.iter().map(|node| node.family).filter(|family| *family < FIRST_RIVAL);
+        self.last_family = families.fold(self.last_family, u32::max);
         self.generations.push_back_mut(generation);
         founded.into_iter().for_each(|(founder, family)| self.found(founder, family));
         self.milestones.extend(milestones);
@@ -193,6 +197,8 @@ impl BirthEntry {
             games: games.collect(),
             parents: Vec::new(),
             changed: node.changed,
+            island: 0,
+            rival: if node.family >= FIRST_RIVAL { node.family } else { 0 },
         })
     }
 }
@@ -291,7 +297,7 @@ impl BirthLog {
             && let Some((parent, id)) = parents.find_map(|parent| Some((parent, parent.id?)))
         {
             // Its copies are the first to play, so their mean is its fitness.
-            let fitness = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
+            let fitness = snapshot.mean();
             let ancestor = Individual { fitness, ..Individual::newborn(id, parent.player.clone(), Vec::new()) };
             let ranks = log.append(
                 0,
@@ -317,6 +323,7 @@ impl BirthLog {
     ) -> Result<HashMap<Id, u32>> {
         let tree = &mut self.lineage.tree;
         let mut generation = next_generation(tree, step, snapshot, ranks, picked);
+        tree.found_islands(&mut generation);
         // Species are families already.
         for discovery in milestones.iter().filter(|it| it.discovery.is_some() && snapshot.species.is_empty()) {
             tree.found_at_birth(&mut generation, discovery.rank);
@@ -337,7 +344,12 @@ impl BirthLog {
             BirthEntry::new(individual, genome)
         };
         let entries = snapshot.individuals.iter().zip(&generation.nodes).map(entry).collect();
-        let details = Details { judging: snapshot.judging, fingerprint: fingerprint(&snapshot.individuals), entries };
+        let details = Details {
+            judging: snapshot.judging,
+            islands: snapshot.islands.clone(),
+            fingerprint: fingerprint(&snapshot.individuals),
+            entries,
+        };
 
         tree.generations.push_back_mut(generation.clone());
         milestones.extend(tree.spread());
@@ -442,7 +454,8 @@ fn next_generation(
         if older != [None; 2] {
             older_parents.insert(rank, older);
         }
-        let inherited = parents[0].and_then(|parent| tree.node(parent)).map_or(0, |parent| parent.family);
+        let inherited = parents[0].and_then(|parent| tree.node(parent)).map(|parent| parent.family);
+        let inherited = inherited.filter(|family| *family < FIRST_RIVAL).unwrap_or(0);
         let [parent, other_parent] = parents.map(|parent| Some(parent.filter(|parent| parent.step + 1 == step)?.rank));
         TreeNode {
             rank,
@@ -452,7 +465,10 @@ fn next_generation(
             survivor: earlier_self.is_some(),
             changed: if earlier_self.is_some() { 0 } else { individual.changed },
             fitness: individual.fitness,
-            family: snapshot.species.get(rank as usize).copied().unwrap_or(inherited),
+            family: match individual.rival {
+                0 => snapshot.species.get(rank as usize).copied().unwrap_or(inherited),
+                line => line,
+            },
         }
     };
     let mut generation = Generation {
@@ -462,6 +478,7 @@ fn next_generation(
         nodes: snapshot.individuals.iter().zip(0..).map(node).collect(),
         bands: Vec::new(),
         older_parents,
+        islands: snapshot.individuals.iter().map(|it| it.island).filter(|island| *island != 0).collect(),
     };
     generation.assign_slots(before, !snapshot.species.is_empty());
     generation

@@ -1,23 +1,43 @@
 //! Families. A child is of its parent's, unless it is a discoverer, which founds one at birth.
 
-use super::{Genealogy, Generation, Milestone, MilestoneKind, Place};
+use super::{Genealogy, Generation, Milestone, MilestoneKind, Place, TreeNode};
 
 /// Families that live at the same time get numbers that differ by this modulus, so they can differ in colour.
 pub const HUES: u32 = 12;
+/// The families from this one on are the lines of rivals, in which no new family is founded.
+pub const FIRST_RIVAL: u32 = HUES * 100_000_000;
 /// Descent is followed this many generations back.
 const LOOKBACK: usize = 256;
 
 impl Genealogy {
     /// Gives the newborn of this rank a family of its own, before its `generation` joins the tree.
     pub(super) fn found_at_birth(&mut self, generation: &mut Generation, rank: u32) {
+        let may_found = |node: &TreeNode| node.rank == rank && node.parent.is_some();
+        self.found_among(generation, may_found);
+    }
+
+    /// Gives the players of each new island a family of their own, so that their colour tells where they are from.
+    pub(super) fn found_islands(&mut self, generation: &mut Generation) {
+        let known = self.generations.last().map(Generation::island_sizes).unwrap_or_default();
+        let homes = generation.islands.clone();
+        for island in generation.island_sizes().into_keys().filter(|island| !known.contains_key(island)) {
+            self.found_among(generation, |node| homes[node.rank as usize] == island);
+        }
+    }
+
+    fn found_among(&mut self, generation: &mut Generation, is_founder: impl Fn(&TreeNode) -> bool) {
         let is_free =
             |family: &u32| generation.nodes.iter().all(|it| it.family == 0 || it.family % HUES != family % HUES);
         let last = self.last_family;
         let family = (last + 1..=last + HUES).find(is_free).unwrap_or(last + 1);
-        if let Some(founder) = generation.nodes.get_mut(rank as usize).filter(|node| node.parent.is_some()) {
+        for founder in generation.nodes.iter_mut().filter(|node| is_founder(node) && node.family < FIRST_RIVAL) {
             (founder.family, self.last_family) = (family, family);
-            generation.count_bands();
         }
+        generation.count_bands();
+    }
+
+    pub fn living_families(&self) -> Vec<u32> {
+        self.generations.last().iter().flat_map(|newest| &newest.bands).map(|band| band.0).collect()
     }
 
     /// A family that is most of the newest generation for the first time.
@@ -28,7 +48,9 @@ impl Genealogy {
         let mut families: Vec<u32> = newest.nodes.iter().map(|node| node.family).collect();
         let family = *families.select_nth_unstable(newest.nodes.len() / 2).1;
         let is_told = |told: &Milestone| told.kind == MilestoneKind::Spread && told.value == f64::from(family);
-        let is_news = family != 0 && 2 * members(family) > newest.size && !self.milestones.iter().rev().any(is_told);
+        let is_news = (1..FIRST_RIVAL).contains(&family)
+            && 2 * members(family) > newest.size
+            && !self.milestones.iter().rev().any(is_told);
         let best = newest.nodes.iter().find(|node| node.family == family).filter(|_| is_news)?;
         Some(Milestone::new(MilestoneKind::Spread, Place { step: newest.step, rank: best.rank }, family.into()))
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 use rpds::VectorSync;
 use serde::{Deserialize, Serialize};
 
-use super::Milestone;
+use super::{FIRST_RIVAL, Milestone};
 
 /// One individual in one generation. Rank 0 is the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -60,11 +60,26 @@ pub struct Generation {
     /// By the child's rank, its two parents if they were picked by hand from before the previous generation.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub older_parents: BTreeMap<u32, [Option<Place>; 2]>,
+    /// The island of each rank, if the population is split. Pruning leaves these whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub islands: Vec<u8>,
 }
 
 impl Generation {
     pub fn is_whole(&self) -> bool {
         self.nodes.len() == self.size as usize
+    }
+
+    /// 0 if the population is whole.
+    pub fn island(&self, rank: u32) -> u8 {
+        self.islands.get(rank as usize).copied().unwrap_or(0)
+    }
+
+    /// How many play on each island, in the order of their slots.
+    pub fn island_sizes(&self) -> BTreeMap<u8, u32> {
+        let mut sizes = BTreeMap::new();
+        self.islands.iter().for_each(|island| *sizes.entry(*island).or_default() += 1);
+        sizes
     }
 
     pub fn places(&self) -> impl Iterator<Item = Place> {
@@ -80,13 +95,18 @@ impl Generation {
         if in_place { Some(rank as usize) } else { self.nodes.binary_search_by_key(&rank, |node| node.rank).ok() }
     }
 
-    /// Puts children where their parents stood, or species side by side if there are any.
+    /// Puts children where their parents stood, with each island, species and batch of rivals together.
     pub(super) fn assign_slots(&mut self, before: Option<&Self>, by_family: bool) {
         let parents_slot = |node: &TreeNode| Some(before?.node(node.parent?)?.slot);
         let mut order: Vec<usize> = (0..self.nodes.len()).collect();
         order.sort_by_cached_key(|&index| {
             let node = &self.nodes[index];
-            (by_family.then_some(node.family), parents_slot(node))
+            (
+                self.island(node.rank),
+                by_family.then_some(node.family),
+                parents_slot(node),
+                node.family * u32::from(node.family >= FIRST_RIVAL),
+            )
         });
         order.into_iter().zip(0..).for_each(|(index, slot)| self.nodes[index].slot = slot);
         self.count_bands();

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::learn::{Individual, Judging};
+use crate::{
+    base::is_default,
+    learn::{Individual, Judging},
+};
 
 /// A step's best by training fitness.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,6 +13,9 @@ pub struct Leader {
     pub individual: Individual,
     #[serde(rename = "trial")]
     pub judging: Judging,
+    /// Its rank in its step. The best of an island may not be the best of all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rank: u32,
 }
 
 /// Past leaders, oldest first, thinned so that there are never more than about a hundred, and

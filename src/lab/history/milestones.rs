@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Leader, Place};
 use crate::{
-    base::{Result, Seed, Stop, numbers::count},
+    base::{Result, Seed, Stop, is_default, numbers::count},
     behaviour::{HabitChange, Habits, Profile},
     choices,
     game::Rules,
@@ -25,6 +25,7 @@ const GAMES_WITH_A_LINE: f64 = 0.9;
 /// median of this many means, and it has collapsed only after this many steps below half of that.
 const LEVEL_STEPS: usize = 5;
 const COLLAPSE_STEPS: usize = 3;
+const RECOVERY: f64 = 2.5;
 
 choices! {
     pub enum MilestoneKind as "milestone" {
@@ -37,6 +38,14 @@ Spread = "spread",
 Takeover = "takeover",
         Collapse = "collapse",
         Stall = "stall",
+        World = "world",
+        Disaster = "disaster",
+        Islands = "islands",
+        Release = "release",
+        LineLost = "line_lost",
+        LineWon = "line_won",
+        Recovery = "recovery",
+        Regrown = "regrown",
     }
 }
 
@@ -45,7 +54,8 @@ pub struct Milestone {
     pub step: u64,
     pub kind: MilestoneKind,
     /// Lines for a record, the result for a champion, the mean for a collapse, the step of the ancestor for a
-    /// takeover, the steps waited for a stall, the step of the last discoverer for a habit, and the family for a spread.
+    /// takeover, the steps waited for a stall, the step of the last discoverer for a habit, the family for a spread or a line,
+    /// how many times the mean has grown for a recovery, and the number of players once regrown.
     pub value: f64,
     /// The rank of the player to watch. One past the last rank is the step's contender.
     pub rank: u32,
@@ -54,6 +64,9 @@ pub struct Milestone {
     /// For a habit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub discovery: Option<Discovery>,
+    /// Where it happened. 0 if that is the whole population.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub island: u8,
 }
 
 /// A new champion plays in a clearly different way from the last discoverer.
@@ -94,7 +107,7 @@ impl Discovery {
 
 impl Milestone {
     pub fn new(kind: MilestoneKind, Place { step, rank }: Place, value: f64) -> Self {
-        Self { step, kind, value, rank, game: None, discovery: None }
+        Self { step, kind, value, rank, game: None, discovery: None, island: 0 }
     }
 
     pub fn place(&self) -> Place {
@@ -113,13 +126,27 @@ impl Milestone {
             MilestoneKind::Takeover => "one ancestor of all".into(),
             MilestoneKind::Collapse => "collapse".into(),
             MilestoneKind::Stall => "stall".into(),
+            MilestoneKind::World => "a new world".into(),
+            MilestoneKind::Disaster => "disaster".into(),
+            MilestoneKind::Islands => "islands".into(),
+            MilestoneKind::Release => "a rival".into(),
+            MilestoneKind::LineLost => "a line dies out".into(),
+            MilestoneKind::LineWon => "a line takes over".into(),
+            MilestoneKind::Recovery => "recovery".into(),
+            MilestoneKind::Regrown => "grown back".into(),
         }
+    }
+
+    /// Whether it was done to the run, and did not come of it.
+    pub fn is_from_outside(&self) -> bool {
+        use MilestoneKind::{Disaster, Islands, Release, World};
+        matches!(self.kind, World | Disaster | Islands | Release)
     }
 
     /// Whether the screen should slow down for it. New champions come too often for that, and the spread of a
     /// family has no one moment.
     pub fn is_major(&self) -> bool {
-        !matches!(self.kind, MilestoneKind::Champion | MilestoneKind::Spread)
+        !matches!(self.kind, MilestoneKind::Champion | MilestoneKind::Spread | MilestoneKind::Regrown)
     }
 }
 
@@ -144,6 +171,16 @@ pub struct MilestoneTracker {
     collapsed: bool,
     best_result: Option<f64>,
     last_gain: u64,
+    /// Set from when a new world makes the mean fall until it has recovered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    setback: Option<Setback>,
+}
+
+/// The mean before a change of world, and just after it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Setback {
+    before: f64,
+    low: f64,
 }
 
 impl MilestoneTracker {
@@ -158,6 +195,7 @@ impl MilestoneTracker {
     ) -> Vec<Milestone> {
         // A run from before there were milestones has passed its early ones, so its next step only sets the marks.
         let joined_late = self.judging.is_none() && step > 1;
+        let mut found = Vec::from_iter(self.setback(step, snapshot).filter(|_| !method.lower_is_better));
         if self.judging.replace(snapshot.judging) != Some(snapshot.judging) {
             self.best_level = None;
             self.best_result = None;
@@ -165,11 +203,30 @@ impl MilestoneTracker {
             self.lowest_mean = 0.0;
             self.recent_means.clear();
         }
-        let mut found = Vec::from_iter(self.first_line(step, snapshot, champion));
+        found.extend(self.first_line(step, snapshot, champion));
         found.extend(self.games(step, snapshot, champion));
         found.extend(self.champion(method, step, snapshot, champion));
         found.extend(self.collapse(step, edited, snapshot).filter(|_| !method.lower_is_better));
         if joined_late { Vec::new() } else { found }
+    }
+
+    /// A new world that halves the mean is a collapse. The population has recovered once it is nearly as fit as it
+    /// was, or [`RECOVERY`] times as fit as at first, for some steps in a row.
+    fn setback(&mut self, step: u64, snapshot: &Snapshot) -> Option<Milestone> {
+        let (old, new, mean) = (self.judging?, snapshot.judging, snapshot.mean());
+        let typical = Place { step, rank: snapshot.individuals.len() as u32 / 2 };
+        if old != new {
+            let before = *self.recent_means.last()?;
+            let is_comparable = old.world != new.world && (old.cap, old.fitness) == (new.cap, new.fitness);
+            self.setback =
+                (is_comparable && mean > 0.0 && mean < 0.5 * before).then_some(Setback { before, low: mean });
+            return self.setback.map(|_| Milestone::new(MilestoneKind::Collapse, typical, mean));
+        }
+        let Setback { before, low } = self.setback?;
+        let lately = self.recent_means.iter().rev().take(COLLAPSE_STEPS - 1).chain([&mean]);
+        let level = (0.8 * before).min(RECOVERY * low);
+        self.setback.take_if(|_| lately.clone().all(|mean| *mean >= level))?;
+        Some(Milestone::new(MilestoneKind::Recovery, typical, mean / low))
     }
 
     /// There is nothing to tell if the first champion could already clear lines.
@@ -180,14 +237,7 @@ impl MilestoneTracker {
         let before = self.clears_lines.replace(is_reliable || self.clears_lines == Some(true));
         let game = cleared.next().filter(|_| is_reliable && before == Some(false) && champion.step == step)?;
         let rank = champions_rank(snapshot);
-        Some(Milestone {
-            step,
-            kind: MilestoneKind::FirstLine,
-            value: 1.0,
-            rank,
-            game: Some(game.seed),
-            discovery: None,
-        })
+        Some(Milestone { game: Some(game.seed), ..Milestone::new(MilestoneKind::FirstLine, Place { step, rank }, 1.0) })
     }
 
     /// A learner with no population explores in training, so only its validation games can be played again.
@@ -197,12 +247,8 @@ impl MilestoneTracker {
         let games =
             || players.iter().zip(0..).flat_map(|(player, rank)| player.games.iter().map(move |game| (rank, game)));
         let at = |kind, value: u64, (rank, game): (u32, &GameRecord)| Milestone {
-            step,
-            kind,
-            value: value as f64,
-            rank,
             game: Some(game.seed),
-            discovery: None,
+            ..Milestone::new(kind, Place { step, rank }, value as f64)
         };
         let mut found = Vec::new();
         if let Some(best) =
@@ -238,11 +284,10 @@ impl MilestoneTracker {
         if is_new {
             self.last_gain = step;
             let game = champion.individual.games.first().map(|game| game.seed);
-            return Some(Milestone { step, kind: MilestoneKind::Champion, value: result, rank, game, discovery: None });
+            return Some(Milestone { game, ..Milestone::new(MilestoneKind::Champion, Place { step, rank }, result) });
         }
         let waited = step - self.last_gain;
-        let stall =
-            Milestone { step, kind: MilestoneKind::Stall, value: waited as f64, rank: 0, game: None, discovery: None };
+        let stall = Milestone::new(MilestoneKind::Stall, Place { step, rank: 0 }, waited as f64);
         (waited == self.last_gain.max(SHORTEST_STALL)).then_some(stall)
     }
 
@@ -250,7 +295,7 @@ impl MilestoneTracker {
     /// It must mostly recover before it can collapse again.
     fn collapse(&mut self, step: u64, edited: bool, snapshot: &Snapshot) -> Option<Milestone> {
         let size = snapshot.individuals.len();
-        let mean = snapshot.scores.iter().sum::<f64>() / snapshot.scores.len() as f64;
+        let mean = snapshot.mean();
         // A mean that has only just climbed past zero halves at every wobble, so its climb counts too.
         self.lowest_mean = self.lowest_mean.min(mean);
         self.recent_means.push(mean);
@@ -263,14 +308,7 @@ impl MilestoneTracker {
         let is_low = judged.iter().all(|mean| *mean < 0.5 * (best + self.lowest_mean));
         let begins = !self.collapsed && size > 1 && best > 0.0 && is_low;
         self.collapsed = begins || (self.collapsed && mean < 0.8 * best);
-        begins.then_some(Milestone {
-            step,
-            kind: MilestoneKind::Collapse,
-            value: mean,
-            rank: size as u32 / 2,
-            game: None,
-            discovery: None,
-        })
+        begins.then_some(Milestone::new(MilestoneKind::Collapse, Place { step, rank: size as u32 / 2 }, mean))
     }
 }
 

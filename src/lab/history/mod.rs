@@ -10,8 +10,7 @@ mod phylogeny;
 mod population;
 
 pub use births::{BirthLog, Lineage, fingerprint};
-#[cfg(test)]
-pub use families::HUES;
+pub use families::{FIRST_RIVAL, HUES};
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use journal::Journal;
 pub use leaders::{Leader, Leaders};

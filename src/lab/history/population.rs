@@ -1,11 +1,11 @@
 //! One generation of a run, as it is shown.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::ops::RangeInclusive;
 
-use super::{Leader, Lineage, Place};
+use super::{Leader, Lineage, Place, births::Details};
 use crate::{
     base::{Result, numbers::spread},
-    learn::{Individual, Judging, Parent, Snapshot},
+    learn::{Individual, Judging, Snapshot},
 };
 
 /// One step's individuals, or if they are many, a sample from best to worst.
@@ -13,7 +13,10 @@ use crate::{
 pub struct Population {
     pub step: u64,
     pub size: usize,
+    /// That of the leader's island.
     pub judging: Judging,
+    /// One for each island, if the population is split.
+    pub islands: Vec<Judging>,
     /// Everyone's fitness, or with no population, each game's result.
     pub scores: Vec<f64>,
     /// With their ranks, best first.
@@ -31,15 +34,23 @@ impl Population {
         let individuals = Self::ranks(size, snapshot.individuals[0].player.bytes())
             .map(|rank| (rank as u32, snapshot.individuals[rank].clone()))
             .collect();
-        Self { step, size, judging: snapshot.judging, scores: snapshot.scores.clone(), individuals }
+        Self {
+            step,
+            size,
+            judging: snapshot.judging,
+            islands: snapshot.islands.clone(),
+            scores: snapshot.scores.clone(),
+            individuals,
+        }
+    }
+
+    pub fn judging_of(&self, individual: &Individual) -> Judging {
+        self.judging.or_of_island(&self.islands, individual)
     }
 
     pub fn entrant(&self, index: usize) -> Option<Leader> {
-        self.individuals.get(index).map(|(_, individual)| Leader {
-            step: self.step,
-            individual: individual.clone(),
-            judging: self.judging,
-        })
+        let (rank, individual) = self.individuals.get(index)?.clone();
+        Some(Leader { step: self.step, judging: self.judging_of(&individual), individual, rank })
     }
 }
 
@@ -56,13 +67,14 @@ impl Lineage {
         };
         let size = generation.size as usize;
         let places: Vec<Place> = Population::ranks(size, 0).map(|rank| Place { step, rank: rank as u32 }).collect();
-        let judging = self.details(step)?.judging;
+        let Details { judging, islands, .. } = self.details(step)?;
         let with_ranks =
             |individuals: Vec<Individual>| places.iter().map(|place| place.rank).zip(individuals).collect();
         Ok(self.stored_with_parents(&places)?.map(|individuals| Population {
             step,
             size,
             judging,
+            islands,
             scores: generation.nodes.iter().map(|node| node.fitness).collect(),
             individuals: with_ranks(individuals),
         }))
@@ -75,10 +87,7 @@ impl Lineage {
         };
         let parents: Vec<Vec<Place>> = places.iter().map(parents_of).collect();
         let Some(mut found) = self.stored(&[places, &parents.concat()].concat())? else { return Ok(None) };
-        let mut all_parents = found
-            .split_off(places.len())
-            .into_iter()
-            .map(|it| Parent { id: Some(it.id), player: Arc::clone(&it.player) });
+        let mut all_parents = found.split_off(places.len()).into_iter().map(|it| it.as_parent());
         found
             .iter_mut()
             .zip(&parents)

@@ -162,7 +162,8 @@ impl AncestorGames {
         let new = ancestors.iter().filter(|ancestor| !self.games.contains_key(&(ancestor.place, games)));
         let new: HashMap<Place, &Arc<dyn Player>> =
             new.filter_map(|it| Some((it.place, it.player.as_ref()?))).collect();
-        let arena = record.arena(0, &record.experiment.settings, stop);
+        let island = record.experiment.island_of(judging.world);
+        let arena = record.arena(0, &island, stop);
         let seed = Stream::Descent.of(record.seed()).child(games);
         let play = |(place, player): (Place, &Arc<dyn Player>)| {
             Ok(((place, games), arena.play(&**player, &judging, seed, games)?))

@@ -38,6 +38,15 @@ impl RunRecord {
     }
 
     pub fn tell(&self, tree: &Genealogy, milestone: &Milestone) -> String {
+        let sentence = self.sentence(tree, milestone);
+        if milestone.island == 0 || milestone.is_from_outside() {
+            return sentence;
+        }
+        format!("{}: {sentence}", names::capitalised(&self.experiment.island_at(milestone.step, milestone.island).name))
+    }
+
+    fn sentence(&self, tree: &Genealogy, milestone: &Milestone) -> String {
+        let rival = || self.experiment.rival(milestone.value as u32).map_or("a rival", |rival| &rival.name);
         let method @ Method { step, measure: what, .. } = self.experiment.method;
         let name = self.identity(tree, self.subject(tree, milestone)).name;
         let (whole, figure) = (count(milestone.value as u64), measure(milestone.value));
@@ -73,6 +82,17 @@ impl RunRecord {
             (MilestoneKind::Takeover, _) => format!("Everyone now descends from {name}, of {step} {whole}"),
             (MilestoneKind::Collapse, _) => format!("A collapse: the mean {what} has fallen to {figure}"),
             (MilestoneKind::Stall, _) => format!("No better champion for {whole} {step}s"),
+            (MilestoneKind::LineLost, _) => format!("The line of {} has died out", rival()),
+            (MilestoneKind::LineWon, _) => format!("The line of {} has taken over", rival()),
+            (MilestoneKind::Recovery, _) => {
+                format!("A recovery: the mean {what} is {:.1} times what it fell to", milestone.value)
+            }
+            (MilestoneKind::Regrown, _) => format!("The survivors' descendants are {whole} again"),
+            (MilestoneKind::World | MilestoneKind::Disaster | MilestoneKind::Islands | MilestoneKind::Release, _) => {
+                let mut events = self.experiment.world_events(milestone.step).into_iter();
+                let event = events.find(|event| (event.kind, event.island) == (milestone.kind, milestone.island));
+                event.map_or_else(|| names::capitalised(&milestone.label()), |event| event.sentence)
+            }
         }
     }
 
@@ -99,7 +119,7 @@ impl RunRecord {
         };
         let line = |&milestone: &Milestone| {
             let text = match (milestone.kind, self.experiment.method.step_kind) {
-                (Champion, StepKind::Generation) if champions > 1 => {
+                (Champion, StepKind::Generation) if champions > 1 && milestone.island == 0 => {
                     format!("{} is the latest of {champions} champions", self.identity(tree, milestone.place()).name)
                 }
                 _ => self.tell(tree, &milestone),

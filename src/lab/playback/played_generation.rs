@@ -38,6 +38,9 @@ pub struct Still {
 #[derive(Clone, Debug)]
 pub struct PlayedGame {
     pub rank: u32,
+    pub rules: Rules,
+    /// The name of its island, if it has one.
+    pub island: String,
     /// Its place while it plays, among its relatives.
     pub seat: usize,
     pub fitness: f64,
@@ -74,6 +77,7 @@ impl PlayedGame {
 #[derive(Clone, Debug)]
 pub struct PlayedGeneration {
     pub population: Arc<Population>,
+    /// Those of the leader's game.
     pub rules: Rules,
     /// The pieces placed at each still. They start one apart, and end with the longest game.
     pub marks: Vec<u64>,
@@ -88,7 +92,11 @@ pub struct PlayedGeneration {
 
 impl PlayedGeneration {
     pub fn play(record: &RunRecord, population: Arc<Population>, tree: &Genealogy, stop: &Stop) -> Result<Self> {
-        let rules = population.judging.rules(&record.experiment.rules);
+        let world =
+            |judging: &Judging| (record.experiment.island_of(judging.world).name, record.experiment.rules_of(judging));
+        let judgings = population.islands.iter().chain([&population.judging]);
+        let worlds: HashMap<_, _> = judgings.map(|judging| (judging.world, world(judging))).collect();
+        let rules = worlds[&population.judging.world].1.clone();
         let round = record.experiment.method.fights.then(|| Round::last(record, &population, stop)).transpose()?;
         let births = tree.generation(population.step);
         let milestone_game = tree.chief_milestone(population.step).and_then(|milestone| milestone.game);
@@ -99,9 +107,11 @@ impl PlayedGeneration {
         let marks =
             round.as_ref().map_or_else(|| marks(games.map(|game| game.pieces).max().unwrap_or(0)), Round::marks);
         let play = |(index, (rank, individual)): (usize, &(u32, Individual))| {
+            let judging = population.judging_of(individual);
+            let (island, rules) = worlds[&judging.world].clone();
             let (stills, lost) = match &round {
                 Some(round) => round.stills(index, &marks),
-                None => stills(&rules, &population.judging, individual, game(individual), &marks, stop)?,
+                None => stills(&rules, &judging, individual, game(individual), &marks, stop)?,
             };
             let board = round.as_ref().and_then(|round| round.board(index));
             let node = births.and_then(|births| births.node(*rank)).copied().unwrap_or_default();
@@ -111,6 +121,8 @@ impl PlayedGeneration {
                 individual.parents.first().filter(|_| node.changed > 0).map(|parent| habits_of(&parent.player));
             Ok(PlayedGame {
                 rank: *rank,
+                rules,
+                island,
                 // Where no one has parents, the order of birth stands in, since the rank would give the result away.
                 seat: match (board, node.parent) {
                     (Some(board), _) => board.seat,
@@ -169,8 +181,11 @@ fn groups(games: &[PlayedGame]) -> Vec<Vec<usize>> {
     let mut left: Vec<Vec<usize>> = Vec::new();
     for (index, game) in games.iter().enumerate() {
         // The ends differ soonest.
-        let is_twin =
-            |other: &PlayedGame| game.board.is_none() && other.stills.iter().rev().eq(game.stills.iter().rev());
+        let is_twin = |other: &PlayedGame| {
+            game.board.is_none()
+                && other.island == game.island
+                && other.stills.iter().rev().eq(game.stills.iter().rev())
+        };
         match left.iter_mut().find(|group| is_twin(&games[group[0]])) {
             Some(group) => group.push(index),
             None => left.push(vec![index]),

@@ -30,9 +30,9 @@ pub(super) struct Round(Vec<([usize; 2], DuelPlayback)>);
 impl Round {
     /// If `population` is only a sample, they play a tournament of their own.
     pub fn last(record: &RunRecord, population: &Population, stop: &Stop) -> Result<Self> {
-        let rules = &record.experiment.rules;
+        let rules = &record.experiment.rules_of(&population.judging);
         let entrants: Vec<_> = population.individuals.iter().map(|(_, individual)| individual).collect();
-        let seed = Stream::Games.of(record.seed()).child(population.step);
+        let seed = Stream::Games.of(record.luck(population.step, 0)).child(population.step);
         let rounds = record.experiment.settings_at(population.step).get(&GAMES);
         let pairings = Tournament::play(&entrants, rules, seed, rounds, stop)?.last_round;
         let duels = pairings.into_par_iter().map(|pairing| {

@@ -47,7 +47,7 @@ impl RunRecord {
         let mut shown = lineage.individual(self, milestone.place(), stop)?;
         let Some(seed) = milestone.game else { return Ok((shown, 0)) };
         let judging = shown.judging;
-        let rules = judging.rules(&self.experiment.rules);
+        let rules = self.experiment.rules_of(&judging);
         let player = shown.individual.player.clone();
         let mut thinker = player.thinker(&rules);
         let mut game = Game::new(&rules, seed);
@@ -70,8 +70,8 @@ impl RunRecord {
     }
 
     /// An individual in one of the games that earned its fitness or, past the last of those, in a new one.
-    pub fn actor(&self, title: String, Leader { individual, judging, step }: &Leader, game: usize) -> Actor {
-        let rules = &judging.rules(&self.experiment.rules);
+    pub fn actor(&self, title: String, Leader { individual, judging, step, .. }: &Leader, game: usize) -> Actor {
+        let rules = &self.experiment.rules_of(judging);
         let player = individual.player.clone();
         let playback = match individual.games.get(game) {
             Some(&record) => Playback::of_record(rules, player, *judging, record),

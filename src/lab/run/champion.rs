@@ -28,20 +28,49 @@ pub struct PlayOff {
 }
 
 impl Progress {
-    /// Has the step's contender challenge the champion, if that is due. A tie goes to the contender.
-    pub(super) fn challenge(&mut self, record: &RunRecord, arena: &Arena, contender: Leader) -> Result<()> {
+    /// Takes back the play-off that ended the run, since training goes on.
+    pub(super) fn undo_play_off(&mut self) {
         if let Some(PlayOff { holder, games, pieces }) = self.play_off.take() {
             self.champion = Some(holder);
             self.validation_games = games;
             self.validation_pieces = pieces;
         }
-        if self.step != 1 && !self.step.is_multiple_of(arena.get(&VALIDATION_EVERY)) {
+        self.islands.iter_mut().for_each(|(_, island)| island.undo_play_off());
+    }
+
+    /// Makes `islands` the run's own, and counts the validation that they have done since `self.islands`.
+    pub(super) fn follow_islands(&mut self, islands: Vec<(u8, Self)>) {
+        for (id, island) in &islands {
+            let before = self.islands.iter().find(|(known, _)| known == id).map(|(_, before)| before);
+            self.validation_games += island.validation_games - before.map_or(0, |it| it.validation_games);
+            self.validation_pieces += island.validation_pieces - before.map_or(0, |it| it.validation_pieces);
+        }
+        let fitness = |island: &&Self| island.champion.as_ref().map_or(f64::MIN, |it| it.individual.fitness);
+        if let Some(best) = islands.iter().map(|(_, it)| it).max_by(|a, b| fitness(a).total_cmp(&fitness(b))) {
+            self.champion.clone_from(&best.champion);
+            self.discoverer.clone_from(&best.discoverer);
+            self.milestones.clone_from(&best.milestones);
+        }
+        self.islands = islands;
+    }
+
+    /// Has the step's contender challenge the champion, if that `is_due` or the world is new. A tie goes to the
+    /// contender.
+    pub(super) fn challenge(
+        &mut self,
+        record: &RunRecord,
+        arena: &Arena,
+        contender: Leader,
+        is_due: bool,
+    ) -> Result<()> {
+        if !is_due && self.champion.as_ref().is_some_and(|champion| champion.judging.world == arena.world) {
             return Ok(());
         }
+        let arena = &record.for_validation(arena);
         let judging = contender.judging;
         let challenger = self.validated(arena, &contender, judging)?;
         let holder = match self.champion.take() {
-            // A moved slider has changed what counts, so the champion's old result says nothing.
+            // A moved slider or a new world has changed what counts, so the champion's old result says nothing.
             Some(holder) if holder.judging != judging => Some(self.validated(arena, &holder, judging)?),
             holder => holder,
         };
@@ -75,7 +104,7 @@ impl Progress {
     /// `leader`, with the validation games in place of its own.
     fn validated(&mut self, arena: &Arena, leader: &Leader, judging: Judging) -> Result<Leader> {
         let individual = Individual { games: Vec::new(), ..leader.individual.clone() };
-        let mut validated = Leader { step: leader.step, individual, judging };
+        let mut validated = Leader { individual, judging, ..*leader };
         self.play_round(arena, &mut validated, 0).map(|()| validated)
     }
 
@@ -93,39 +122,26 @@ impl Progress {
     }
 }
 
-impl RunRecord {
+impl Progress {
     /// The champion and the newest step's contender, if they have yet to meet in a play-off.
     fn finalists(&self) -> Option<(&Leader, &Leader)> {
-        let progress = &self.progress;
-        let newest = progress.contender.as_ref().or(progress.leaders.all().last())?;
-        let holder = progress.champion.as_ref().filter(|_| progress.play_off.is_none())?;
+        let newest = self.contender.as_ref().or(self.leaders.all().last())?;
+        let holder = self.champion.as_ref().filter(|_| self.play_off.is_none())?;
         (holder.step != newest.step).then_some((holder, newest))
     }
 
-    pub(super) fn awaits_play_off(&self) -> bool {
-        self.finalists().is_some()
-    }
-
-    /// Whether the newest leader has had no validation at all, as after a kill.
-    pub(super) fn overlooks_newest_leader(&self) -> bool {
-        let every = self.experiment.settings.get(&VALIDATION_EVERY);
-        self.awaits_play_off() && !self.progress.step.is_multiple_of(every)
-    }
-
     /// The champion is the best of many tries at a few games, so it may just be lucky. While the result is close,
-    /// both play more. If this is stopped, nothing has changed.
-    pub(super) fn hold_play_off(&mut self, stop: &Stop) -> Result<()> {
-        let Some((before, newest)) = self.finalists() else { return Ok(()) };
-        let settings = self.experiment.settings_at(self.progress.step);
-        let arena = self.arena(self.progress.step, &settings, stop);
-        let mut progress = self.progress.clone();
-        let mut challenger = progress.validated(&arena, newest, newest.judging)?;
+    /// both play more.
+    fn after_play_off(&self, record: &RunRecord, arena: &Arena) -> Result<Self> {
+        let mut progress = self.clone();
+        let Some((before, newest)) = self.finalists() else { return Ok(progress) };
+        let mut challenger = progress.validated(arena, newest, newest.judging)?;
         let mut holder = if before.judging == newest.judging {
             before.clone()
         } else {
-            progress.validated(&arena, before, newest.judging)?
+            progress.validated(arena, before, newest.judging)?
         };
-        let budget = self.progress.validation_pieces + progress.pieces / TRAINING_PER_PLAY_OFF;
+        let budget = self.validation_pieces + self.pieces / TRAINING_PER_PLAY_OFF;
         for round in 1..MOST_ROUNDS {
             let games = &challenger.individual.games;
             if games.len() >= MOST_GAMES
@@ -134,15 +150,55 @@ impl RunRecord {
             {
                 break;
             }
-            progress.play_round(&arena, &mut challenger, round)?;
-            progress.play_round(&arena, &mut holder, round)?;
+            progress.play_round(arena, &mut challenger, round)?;
+            progress.play_round(arena, &mut holder, round)?;
         }
-        progress.champion = Some(progress.winner(self, &arena, [challenger, holder], MOST_GAMES as u64)?);
-        let games = self.progress.validation_games;
-        let pieces = self.progress.validation_pieces;
-        progress.play_off = Some(PlayOff { holder: before.clone(), games, pieces });
+        progress.champion = Some(progress.winner(record, arena, [challenger, holder], MOST_GAMES as u64)?);
+        Ok(Self { play_off: self.before_play_off(), ..progress })
+    }
 
-        self.progress = progress;
+    fn before_play_off(&self) -> Option<PlayOff> {
+        Some(PlayOff { holder: self.champion.clone()?, games: self.validation_games, pieces: self.validation_pieces })
+    }
+}
+
+impl RunRecord {
+    /// The validation games are the same on every island, and whatever the luck of a branch.
+    fn for_validation<'a>(&self, arena: &Arena<'a>) -> Arena<'a> {
+        Arena::new(arena.rules, arena.settings, arena.step, self.seed(), arena.stop)
+    }
+
+    pub(super) fn awaits_play_off(&self) -> bool {
+        match &self.progress.islands[..] {
+            [] => self.progress.finalists().is_some(),
+            islands => islands.iter().any(|(_, island)| island.finalists().is_some()),
+        }
+    }
+
+    /// Whether the newest leader may have had no validation at all, as after a kill.
+    pub(super) fn overlooks_newest_leader(&self) -> bool {
+        let every = self.experiment.settings.get(&VALIDATION_EVERY);
+        self.awaits_play_off() && !(self.progress.step.is_multiple_of(every) && self.progress.islands.is_empty())
+    }
+
+    /// If this is stopped, nothing has changed.
+    pub(super) fn hold_play_off(&mut self, stop: &Stop) -> Result<()> {
+        if !self.awaits_play_off() {
+            return Ok(());
+        }
+        let step = self.progress.step;
+        let decide = |id: u8| {
+            let island = self.experiment.island_at(step, id);
+            let arena = self.for_validation(&self.arena(step, &island, stop));
+            self.progress.of_island(id).after_play_off(self, &arena)
+        };
+        if self.progress.islands.is_empty() {
+            self.progress = decide(0)?;
+        } else {
+            let islands = self.progress.islands.iter().map(|(id, _)| Ok((*id, decide(*id)?))).collect::<Result<_>>()?;
+            self.progress.play_off = self.progress.before_play_off();
+            self.progress.follow_islands(islands);
+        }
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! A run as a chart sees it.
 
-use super::{History, RunRecord};
+use super::{History, Island, RunRecord, key};
 use crate::learn::Method;
 
 /// What a chart needs of a run, without its folder.
@@ -11,6 +11,8 @@ pub struct Curves<'a> {
     pub benchmark: Option<(String, f64)>,
     /// What was changed by hand, by the step in which it took or is about to take effect.
     pub captions: Vec<(u64, String)>,
+    /// Each that there has been.
+    pub islands: Vec<Island>,
 }
 
 impl RunRecord {
@@ -22,6 +24,17 @@ impl RunRecord {
             history: &self.history,
             benchmark: self.progress.benchmark.clone(),
             captions,
+            islands: self.islands_so_far(),
         }
+    }
+
+    fn islands_so_far(&self) -> Vec<Island> {
+        let splits = self.experiment.changes.of(key::ISLANDS).filter(|split| split.step <= self.progress.step);
+        let mut islands: Vec<Island> = Vec::new();
+        for island in splits.flat_map(|split| self.experiment.islands_at(split.step)).filter(|it| it.id() != 0) {
+            islands.retain(|known| known.name != island.name);
+            islands.push(island);
+        }
+        islands
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cancelled, Change, Schedule};
+use super::{Cancelled, Change, Rival, Schedule, key};
 use crate::{
     base::{Result, Seed},
     game::Rules,
@@ -22,11 +22,22 @@ pub struct ChosenParent {
     /// Whether it instead joins that step as it is, while the others breed as usual.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub joins: bool,
+    /// Set if it joins as the first of a line that is counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<Rival>,
+    /// The island that it is for. With no name, it is for every island.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub island: String,
 }
 
 impl ChosenParent {
     pub fn new(step: u64, player: Arc<dyn Player>) -> Self {
-        Self { step, player, joins: false }
+        Self { step, player, joins: false, rival: None, island: String::new() }
+    }
+
+    /// Whether the run starts from it.
+    pub fn is_founder(&self) -> bool {
+        self.step == 1 && (!self.joins || self.rival.as_ref().is_some_and(|rival| rival.copies.is_none()))
     }
 }
 
@@ -96,12 +107,6 @@ impl Experiment {
         self.settings.find(Mutation::SETTINGS[0].name).is_ok()
     }
 
-    pub fn settings_at(&self, step: u64) -> Settings {
-        let mut settings = self.settings.clone();
-        self.changes.apply(&mut settings, step);
-        settings
-    }
-
     /// The garbage settings follow the new rules.
     pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
         garbage::adopt(&mut self.settings, &rules)?;
@@ -124,13 +129,14 @@ impl Experiment {
                 self.changes.push(change);
             }
         }
-        self.chosen_parents.retain(|chosen| chosen.step <= step || (chosen.step == 1 && !chosen.joins));
+        self.chosen_parents.retain(|chosen| chosen.step <= step || chosen.is_founder());
     }
 
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
-        let has_ancestor = self.chosen_parents.iter().any(|chosen| chosen.step == 1 && !chosen.joins);
+        self.changes.iter().try_for_each(|change| self.check_island_of(change))?;
+        let has_ancestor = self.chosen_parents.iter().any(ChosenParent::is_founder);
         require!(
             self.settings.get(&START) != Start::Copies || has_ancestor,
             "start=copies needs a player to copy: give --from PLAYER"
@@ -138,19 +144,9 @@ impl Experiment {
         self.chosen_parents.iter().try_for_each(|chosen| self.check_chosen_parent(chosen))
     }
 
-    /// Checks the settings of `step`, and of every later step in which they change.
-    pub(super) fn check_from(&self, step: u64) -> Result<()> {
-        let mut settings = self.settings_at(step);
-        self.method.check(&self.rules, &settings)?;
-        let later = &self.changes[self.changes.partition_point(|change| change.step <= step)..];
-        for changes in later.chunk_by(|a, b| a.step == b.step) {
-            changes.iter().try_for_each(|change| settings.set(&change.setting, &change.value))?;
-            self.method.check(&self.rules, &settings)?;
-        }
-        Ok(())
-    }
-
-    fn check_chosen_parent(&self, ChosenParent { step, player, joins }: &ChosenParent) -> Result<()> {
+    fn check_chosen_parent(&self, chosen: &ChosenParent) -> Result<()> {
+        let ChosenParent { step, player, joins, rival, .. } = chosen;
+        rival.iter().try_for_each(Rival::check)?;
         require!(*step >= 1, "steps count from 1");
         (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings)?;
         require!(
@@ -161,29 +157,17 @@ impl Experiment {
         player.check(&self.rules)
     }
 
-    /// Its changes, each with the value that it replaced.
+    /// The changes of the whole run's settings, each with the value that it replaced.
     pub fn slider_moves(&self) -> Vec<SliderMove> {
         let mut settings = self.settings.clone();
-        let moved = |Change { step, setting, value, .. }: &Change| {
-            let (setting, old) = settings.find(setting).ok()?.clone();
+        let moved = |Change { step, setting, value, rules, .. }: &Change| {
+            if let Some(rules) = rules.as_ref().filter(|_| setting == key::RULES) {
+                garbage::adopt(&mut settings, rules).ok()?;
+            }
+            let (setting, old) = settings.iter().find(|(declared, _)| declared.name == setting)?.clone();
             settings.set(setting.name, value).ok()?;
             Some(SliderMove { step: *step, setting, old, new: value.clone() })
         };
         self.changes.iter().filter_map(moved).collect()
     }
-
-    /// Each step in which something was done by hand, with a caption such as "mutation rate 5 % → 10 %".
-    pub fn captions(&self) -> Vec<(u64, String)> {
-        let mut captions: Vec<_> = self.slider_moves().iter().map(|moved| (moved.step, moved.caption())).collect();
-        captions.extend(self.chosen_parents.iter().filter(|chosen| chosen.step > 1).map(|chosen| {
-            (chosen.step, if chosen.joins { "an edited player joins" } else { "parents picked by hand" }.into())
-        }));
-        captions.sort_by_key(|(step, _)| *step);
-        captions.dedup();
-        captions
-    }
-}
-
-pub(super) fn needs_restart(setting: &str) -> String {
-    format!("{setting} cannot change in the middle of a run; start a new one with it")
 }

@@ -4,7 +4,7 @@ use super::{Experiment, RunRecord};
 use crate::{
     base::Result,
     behaviour::{Identity, surname},
-    lab::history::{Genealogy, Leader, Place},
+    lab::history::{FIRST_RIVAL, Genealogy, Leader, Place},
     player::SavedPlayer,
     require,
 };
@@ -30,13 +30,24 @@ impl RunRecord {
         };
         match self.experiment.names.iter().rfind(|(bearer, _)| *bearer == born) {
             Some((_, name)) => Identity { name: name.clone(), family },
-            None => Identity::of_birth(self.seed(), number, family),
+            None => {
+                let own = Identity::of_birth(self.seed(), number, if family < FIRST_RIVAL { family } else { 0 });
+                let name = match self.experiment.rival(family) {
+                    Some(rival) if tree.parent(born).is_none() => rival.name.clone(),
+                    Some(rival) => format!("{} of {}", own.first_name(), rival.name),
+                    None => own.name,
+                };
+                Identity { name, family }
+            }
         }
     }
 
-    /// "the Orens".
+    /// "the Orens", or "the line of Mira Oren" if that is a rival.
     pub fn family_name(&self, family: u32) -> String {
-        format!("the {}s", surname(self.seed(), family))
+        match self.experiment.rival(family) {
+            Some(rival) => format!("the line of {}", rival.name),
+            None => format!("the {}s", surname(self.seed(), family)),
+        }
     }
 
     /// The player of `shown`, who stands at `place`, with its name.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cancelled, Change, ChosenParent, Experiment, experiment::needs_restart};
+use super::{Cancelled, Change, ChosenParent, Experiment, keys::is_about_the_world};
 use crate::{
     base::{
         Error, Result, Seed,
@@ -20,8 +20,7 @@ use crate::{
 };
 
 pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
-    "quickstart",
-    "four-lines",
+    "quickstart", "islands", "four-lines",
     "genetic",
     "single-parent-1",
     "single-parent-2",
@@ -138,6 +137,8 @@ impl Experiment {
             checked(name, found.map(|name| sliders.extend((!sliders.contains(&name)).then_some(name))))?;
         }
         garbage::adopt(&mut settings, &file.rules)?;
+        let of_the_world = file.settings.extract_if(.., |(name, _)| is_about_the_world(name, &settings));
+        file.changes.splice(..0, of_the_world.map(|(name, value)| Change::new(1, &name, value)));
         for (index, (name, value)) in file.settings.iter().enumerate() {
             let repeated = file.settings[..index].iter().any(|(other, _)| names::same(other, name));
             checked(
@@ -147,15 +148,16 @@ impl Experiment {
         }
         let mut usual = settings.clone();
         file.preset_had.iter().try_for_each(|(name, value)| checked(name, usual.set(name, value)))?;
+        let beside = Path::new(&source.name).parent().unwrap_or(Path::new(""));
         for change in file.changes.iter_mut().chain(file.cancelled.iter_mut().map(|cancelled| &mut cancelled.change)) {
-            checked(&change.setting.clone(), standardise(change, &settings))?;
+            checked(&change.setting.clone(), change.standardise(&settings, beside))?;
         }
 
         let PresetFile { mut name, about, seed, steps, changes, cancelled, rules, chosen_parents, names, .. } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
-        Ok(Self {
+        let mut experiment = Self {
             name,
             about,
             method,
@@ -169,7 +171,9 @@ impl Experiment {
             names,
             sliders,
             usual,
-        })
+        };
+        experiment.give_islands_their_rules().map_err(|error| error.at(&source.name))?;
+        Ok(experiment)
     }
 
     /// With every setting and the rules written out, so that it means the same if defaults change.
@@ -214,12 +218,4 @@ impl Experiment {
     pub fn write(&self, path: &Path) -> Result<()> {
         files::write_text(path, &self.to_ron()?)
     }
-}
-
-fn standardise(change: &mut Change, settings: &crate::settings::Settings) -> Result<()> {
-    let (declared, _) = settings.find(&change.setting)?;
-    require!(declared.live, "{}", needs_restart(declared.name));
-    require!(change.step >= 1, "steps count from 1");
-    (change.setting, change.value) = (declared.name.into(), declared.check(&change.value)?);
-    Ok(())
 }

@@ -49,7 +49,9 @@ impl Lineage {
     pub fn stored_individual(&self, record: &RunRecord, place: Place) -> Result<Option<Leader>> {
         if let Some(individual) = self.stored_with_parents(&[place])?.and_then(|mut found| found.pop()) {
             individual.player.check(&record.experiment.rules)?;
-            return Ok(Some(Leader { step: place.step, individual, judging: self.details(place.step)?.judging }));
+            let details = self.details(place.step)?;
+            let judging = details.judging.or_of_island(&details.islands, &individual);
+            return Ok(Some(Leader { step: place.step, individual, judging, rank: place.rank }));
         }
         let leader =
             record.progress.leaders.nearest(place.step).filter(|leader| (leader.step, 0) == (place.step, place.rank));
@@ -71,11 +73,8 @@ impl Lineage {
         let contender =
             contender.map(|player| Individual::newborn(Id { step: place.step, index: size }, player, Vec::new()));
         let individual = snapshot.individuals.get(place.rank as usize).cloned().or(contender);
-        Ok(Leader {
-            step: place.step,
-            individual: individual.ok_or_else(|| no_such_rank(record, place, size))?,
-            judging: snapshot.judging,
-        })
+        let individual = individual.ok_or_else(|| no_such_rank(record, place, size))?;
+        Ok(Leader { step: place.step, judging: snapshot.judging_of(&individual), individual, rank: place.rank })
     }
 
     /// The player of step 0, bred again. It is the parent of the copies in step 1.
@@ -84,7 +83,7 @@ impl Lineage {
         let parent = copies.individuals.iter().flat_map(|copy| &copy.parents).next();
         let player = parent.ok_or_else(|| Error::input("this run did not start from one ancestor"))?.player.clone();
         let individual = Individual::newborn(Id { step: 0, index: 0 }, player, Vec::new());
-        Ok(Leader { step: 0, individual, judging: copies.judging })
+        Ok(Leader { step: 0, individual, judging: copies.judging, rank: 0 })
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CHECKPOINT, Experiment, History, METRICS,
+    CHECKPOINT, Experiment, History, Island, METRICS,
     champion::PlayOff,
     checkpoint::{self, Head},
     folder::{EXPERIMENT, is_half_copied},
@@ -60,9 +60,28 @@ pub struct Progress {
     pub has_births: bool,
     #[serde(default, rename = "lookout")]
     pub milestones: MilestoneTracker,
+    /// While the population is split, each island has a champion and milestones of its own, by its id. The run's
+    /// champion is then the fittest of theirs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub islands: Vec<(u8, Progress)>,
+    /// By its family, the share of the last generation that descends from each rival.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shares: Vec<(u32, f64)>,
 }
 
 impl Progress {
+    /// That of the island with this id, or else the whole run's.
+    pub fn of_island(&self, id: u8) -> &Self {
+        self.islands.iter().find(|(island, _)| *island == id).map_or(self, |(_, progress)| progress)
+    }
+
+    /// One past the last rank, if the champion is a contender.
+    pub fn champions_place(&self) -> Option<Place> {
+        let champion = self.champion.as_ref()?;
+        let rank = if self.contender.is_some() { champion.individual.id.index as u32 } else { champion.rank };
+        Some(Place { step: champion.step, rank })
+    }
+
     /// The steps that have a row.
     pub(super) fn logged(&self) -> RangeInclusive<u64> {
         self.unlogged.saturating_add(1)..=self.step
@@ -82,7 +101,7 @@ impl Progress {
             require!((1..=self.step).contains(&leader.step), "a leader is of a step that was not run");
             leader.individual.player.check(rules)?;
         }
-        Ok(())
+        self.islands.iter().try_for_each(|(_, island)| island.check(rules))
     }
 }
 
@@ -131,7 +150,12 @@ impl RunRecord {
         if individuals.is_empty() && view != Diagram::Nothing {
             individuals = [leader.individual.clone()].into();
         }
-        (!individuals.is_empty()).then(|| Snapshot { view, ..Snapshot::of_population(individuals, leader.judging) })
+        let islands = self.progress.islands.iter().filter_map(|(_, island)| Some(island.leaders.all().last()?.judging));
+        (!individuals.is_empty()).then(|| Snapshot {
+            view,
+            islands: islands.collect(),
+            ..Snapshot::of_population(individuals, leader.judging)
+        })
     }
 
     /// Also gives a reader that stands at the learner's state.
@@ -165,11 +189,8 @@ impl RunRecord {
         self.experiment.seed.expect("a run is given a seed as it starts")
     }
 
-    /// One past the last rank, if the champion is a contender.
     pub fn champions_place(&self) -> Option<Place> {
-        let champion = self.progress.champion.as_ref()?;
-        let rank = if self.progress.contender.is_some() { champion.individual.id.index } else { 0 };
-        Some(Place { step: champion.step, rank: rank as u32 })
+        self.progress.champions_place()
     }
 
     /// The settings that the next step will use.
@@ -178,28 +199,31 @@ impl RunRecord {
     }
 
     pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
-        let Experiment { name, method, rules, .. } = &self.experiment;
+        let Experiment { name, method, .. } = &self.experiment;
         let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
-        SavedPlayer::new(about, leader.judging.rules(rules), leader.individual.player.clone())
+        SavedPlayer::new(about, self.experiment.rules_of(&leader.judging), leader.individual.player.clone())
     }
 
-    /// The players picked by hand for `step`: those that join it as they are, or those that it is bred from.
-    pub(super) fn chosen_players(&self, step: u64, joining: bool) -> Vec<Arc<dyn Player>> {
-        let chosen = self.experiment.chosen_parents.iter().filter(|it| (it.step, it.joins) == (step, joining));
+    /// The players picked by hand to breed `step` from.
+    pub(super) fn chosen_parents(&self, step: u64) -> Vec<Arc<dyn Player>> {
+        let chosen = self.experiment.chosen_parents.iter().filter(|it| it.step == step && !it.joins);
         chosen.map(|chosen| chosen.player.clone()).collect()
     }
 
-    pub fn arena<'a>(&'a self, step: u64, settings: &'a Settings, stop: &'a Stop) -> Arena<'a> {
+    /// Where `island` takes a step.
+    pub fn arena<'a>(&self, step: u64, island: &'a Island, stop: &'a Stop) -> Arena<'a> {
         Arena {
-            rules: &self.experiment.rules,
-            settings,
-            step,
-            chosen_parents: self.chosen_players(step, false),
-            newcomers: self.chosen_players(step, true),
-            run_seed: self.seed(),
-            cut_offs: Default::default(),
-            stop,
+            chosen_parents: self.chosen_parents(step),
+            newcomers: self.experiment.newcomers(step, island),
+            world: island.world,
+            ..Arena::new(&island.rules, &island.settings, step, self.luck(step, island.id()), stop)
         }
+    }
+
+    /// The seed of one island's luck in `step`.
+    pub fn luck(&self, step: u64, island: u8) -> Seed {
+        let luck = self.experiment.luck_at(step).unwrap_or(self.seed());
+        if island == 0 { luck } else { luck.child(u64::MAX - u64::from(island)) }
     }
 }
 

@@ -1,12 +1,13 @@
-//! The settings that change during a run.
+//! What changes during a run: its settings, and its world.
 
 use std::{collections::HashMap, ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::settings::{Settings, Value};
+use super::keys::{key, split_key};
+use crate::{game::Rules, settings::Value};
 
-/// A setting that takes a new value from `step` on.
+/// A setting, or a part of the world, that takes a new value from `step` on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Change {
@@ -16,6 +17,28 @@ pub struct Change {
     /// Whether it was made by hand during the run, and not planned by the preset.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub logged: bool,
+    /// The rules that `value` names, written out so that the run does not depend on their file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+}
+
+impl Change {
+    pub fn new(step: u64, setting: &str, value: Value) -> Self {
+        Self { step, setting: setting.into(), value, logged: false, rules: None }
+    }
+
+    pub fn of_rules(step: u64, setting: &str, rules: Rules) -> Self {
+        Self { rules: Some(rules.clone()), ..Self::new(step, setting, Value::Name(rules.name.clone())) }
+    }
+
+    /// Changes that are made together apply in this order, so that rules do not undo a width given with them.
+    pub(super) fn precedence(&self) -> u8 {
+        match split_key(&self.setting) {
+            (_, key::ISLANDS) => 0,
+            (island, key::RULES) => 1 + u8::from(island.is_some()),
+            (island, _) => 3 + u8::from(island.is_some()),
+        }
+    }
 }
 
 /// A planned change that will not happen, because its setting was set by hand first.
@@ -36,14 +59,19 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Gives `settings` the values that they have in `step`.
-    pub fn apply(&self, settings: &mut Settings, step: u64) {
-        for places in self.places.values() {
-            let due = places.partition_point(|&place| self.changes[place].step <= step);
-            if let Some(change) = places[..due].last().map(|&place| &self.changes[place]) {
-                settings.set(&change.setting, &change.value).expect("changes are checked as they are logged");
-            }
-        }
+    /// The latest change of each setting up to `step`, in the order in which they apply.
+    pub fn in_force(&self, step: u64) -> Vec<&Change> {
+        let latest = |places: &Vec<usize>| {
+            places[..places.partition_point(|&place| self.changes[place].step <= step)].last().copied()
+        };
+        let mut places: Vec<usize> = self.places.values().filter_map(latest).collect();
+        places.sort_unstable();
+        places.into_iter().map(|place| &self.changes[place]).collect()
+    }
+
+    /// The changes of one setting, in order.
+    pub fn of(&self, setting: &str) -> impl Iterator<Item = &Change> {
+        self.places.get(setting).into_iter().flatten().map(|&place| &self.changes[place])
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Change) -> bool) {
@@ -58,7 +86,8 @@ impl Schedule {
 impl FromIterator<Change> for Schedule {
     fn from_iter<I: IntoIterator<Item = Change>>(changes: I) -> Self {
         let mut changes = Vec::from_iter(changes);
-        changes.sort_by_key(|change| change.step);
+        // Those made by hand keep the order of their making.
+        changes.sort_by_key(|change| (change.step, change.logged, if change.logged { 0 } else { change.precedence() }));
         let mut places = HashMap::<String, Vec<usize>>::new();
         for (place, change) in changes.iter().enumerate() {
             places.entry(change.setting.clone()).or_default().push(place);
@@ -78,23 +107,15 @@ impl Deref for Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::Setting;
 
     /// Going through the earlier changes for each step would take ten billion turns.
     #[test]
     fn every_step_of_a_long_schedule_has_its_own_value() {
-        const SIZE: Setting<u64> = Setting::count("size", 0, 0, 1_000_000);
-        let change = |step: u64| Change {
-            step: 2 * step,
-            setting: "size".into(),
-            value: Value::Number(step as f64),
-            logged: true,
-        };
+        let change = |step: u64| Change::new(2 * step, "size", Value::Number(step as f64));
         let schedule: Schedule = (1..=100_000).rev().map(change).collect();
         for step in 1..=200_000 {
-            let mut settings = Settings::defaults(vec![SIZE.declared()]);
-            schedule.clone().apply(&mut settings, step);
-            assert_eq!(settings.get(&SIZE), step / 2);
+            let size = schedule.clone().in_force(step).pop().and_then(|change| change.value.number());
+            assert_eq!(size.unwrap_or(0.0), (step / 2) as f64);
         }
     }
 }

@@ -165,12 +165,12 @@ impl Run {
     pub fn step(&mut self, stop: &Stop) -> Result<Snapshot> {
         self.states.add_if_due(&self.record, &*self.learner)?;
         let Stepped { learner, snapshot, mut progress, milestones } = self.record.stepped(&*self.learner, stop)?;
-        let picked = self.record.chosen_players(progress.step, false);
+        let picked = self.record.chosen_parents(progress.step);
         let picked = self.births.locate(picked, &self.learner.population(), &self.record.progress.leaders, stop)?;
         let births = self.births.with(progress.step, &snapshot, &picked, milestones)?;
         progress.has_births = births.is_on();
         let row = self.row(&progress, &snapshot);
-        self.metrics.append(&row)?;
+        self.metrics.append(&row, self.record.experiment.method, self.record.progress.logged())?;
         self.record.history.push(row);
         self.record.experiment.steps = self.record.experiment.steps.max(progress.step);
         self.record.progress = progress;
@@ -197,7 +197,29 @@ impl Run {
             own: snapshot.columns.clone(),
             quartiles: (quantile(&scores, 0.25), quantile(&scores, 0.75)),
             champion: progress.champion.as_ref().map_or(best, |champion| champion.individual.fitness),
+            named: self.named_figures(progress, snapshot),
         }
+    }
+
+    /// The figures of each island, and the share of each rival.
+    fn named_figures(&self, progress: &Progress, snapshot: &Snapshot) -> Vec<(String, f64)> {
+        let experiment = &self.record.experiment;
+        let mut figures = Vec::new();
+        for island in experiment.islands_at(progress.step).iter().filter(|island| island.id() != 0) {
+            let own = snapshot.individuals.iter().filter(|it| it.island == island.id());
+            let scores: Vec<f64> = own.map(|individual| individual.fitness).collect();
+            let champion =
+                progress.of_island(island.id()).champion.as_ref().map_or(scores[0], |it| it.individual.fitness);
+            let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+            for (figure, value) in [("best", scores[0]), ("mean", mean), ("champion", champion)] {
+                figures.push((island.column(figure), value));
+            }
+        }
+        let shares =
+            progress.shares.iter().filter_map(|&(family, share)| Some((experiment.rival(family)?.column(), share)));
+        figures.extend(shares);
+        figures.sort_by(|a, b| a.0.cmp(&b.0));
+        figures
     }
 
     pub fn save(&mut self) -> Result<()> {

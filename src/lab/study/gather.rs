@@ -183,7 +183,7 @@ fn read_case(label: String, method: &Method, found: BTreeMap<u64, Found>) -> Res
         let mut history = History::default();
         let mut rows = Vec::new();
         read_rows(&folder.join(METRICS), method, 1..=steps, |row| {
-            rows.push(Row { own: Vec::new(), ..row });
+            rows.push(Row { own: Vec::new(), named: Vec::new(), ..row });
             history.push(row);
             Ok(())
         })?;

@@ -8,6 +8,7 @@ mod gather;
 mod labels;
 mod lesson;
 mod plan;
+mod replays;
 mod result;
 mod side_by_side;
 mod work;
@@ -19,6 +20,7 @@ pub use findings::{Case, Findings, Metric, Standing, Tracked};
 pub use labels::distinct_names;
 pub use lesson::{LESSONS, Lesson};
 pub use plan::{Budget, MOST_SEEDS};
+pub use replays::{REPLAYS, Replays, Trend};
 pub use side_by_side::{Column, SIDE_BY_SIDE_SEEDS};
 pub use work::Shard;
 

@@ -113,7 +113,7 @@ impl Study {
         let record = &run.record;
         let champion = record.progress.champion.as_ref().expect("the first step makes a champion");
         let plan = self.final_games();
-        let rules = champion.judging.rules(&experiment.rules);
+        let rules = experiment.rules_of(&champion.judging);
         let games = Evaluation::games(&rules, Cap::pieces(plan.max_pieces), record.seed(), stop);
         let measured = Comparison::play(&[&*champion.individual.player], games, plan.games, self.measure(), || {});
         stop.check()?;

@@ -4,3 +4,4 @@ mod docs;
 mod edits;
 mod fuzz;
 mod presets;
+mod worlds;

@@ -164,6 +164,13 @@ impl Blueprint {
         }
     }
 
+    /// Refuses a world that needs networks of another shape.
+    pub fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        let (ours, needed) = (Self::new(old, settings)?, Self::new(new, settings)?);
+        require!(ours == needed, "its players have {ours}, and there they would need {needed}");
+        Ok(())
+    }
+
     /// Refuses a player of any other shape.
     pub fn accepts_parent(&self, player: &dyn Player) -> Result<()> {
         let theirs = Self::of(player)

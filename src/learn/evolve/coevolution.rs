@@ -81,6 +81,10 @@ impl Learner for Coevolution {
         Genetic::expected_children(settings, fitness)
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::follows(old, new, settings)
+    }
+
     fn start(_: &Arena) -> Self {
         Self { ranked: Arc::new([]), hall: Vec::new() }
     }

@@ -88,6 +88,10 @@ impl Learner for Differential {
         Weights::new(rules, settings).adopt(player, rules).map(drop)
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Weights::follows(old, new, settings)
+    }
+
     fn start(arena: &Arena) -> Self {
         Self {
             ranked: Arc::new([]),

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     base::Result,
     game::Rules,
-    learn::{Arena, Individual, Learner, Snapshot},
+    learn::{Arena, Individual, Learner, MIGRATION, Snapshot},
     player::Player,
     settings::{Category, Declaration, Setting, Settings},
 };
@@ -22,7 +22,7 @@ use crate::{
 const ELITE: Setting<usize> = Setting::size("elite", 1, 0, 100_000)
     .slider(0.0, 20.0)
     .live_in(Category::Breeding)
-    .titled("Kept unchanged").help("The elite: how many of the fittest pass unchanged into the next generation. They play new games, so their fitness can still fall");
+    .titled("Kept unchanged").only_if(|settings| !Selection::is_by_chance(settings)).help("The elite: how many of the fittest pass unchanged into the next generation. They play new games, so their fitness can still fall");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Genetic {
@@ -39,7 +39,7 @@ impl Learner for Genetic {
     const DIVERSITY: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
-        settings_with(&judging(1.0, 0.1))
+        [settings_with(&judging(1.0, 0.1)), vec![MIGRATION.declared()]].concat()
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
@@ -52,9 +52,13 @@ impl Learner for Genetic {
 
     fn expected_children(settings: &Settings, fitness: &[f64]) -> Option<Vec<f64>> {
         let selection = Selection::new(settings, fitness);
-        let births = settings.get(&POPULATION).saturating_sub(settings.get(&ELITE));
+        let births = settings.get(&POPULATION).saturating_sub(elite(settings));
         let draws = births * Crossover::new(settings, Vec::new()).parent_count();
         Some((0..fitness.len()).map(|rank| draws as f64 * selection.chance(rank)).collect())
+    }
+
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::follows(old, new, settings)
     }
 
     fn start(_: &Arena) -> Self {
@@ -63,6 +67,10 @@ impl Learner for Genetic {
 
     fn individuals(&self) -> Arc<[Individual]> {
         self.ranked.clone()
+    }
+
+    fn with_individuals(&self, ranked: Arc<[Individual]>) -> Self {
+        Self { ranked }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
@@ -96,6 +104,10 @@ pub(super) fn settings_with(judging: &[Declaration]) -> Vec<Declaration> {
     .concat()
 }
 
+fn elite(settings: &Settings) -> usize {
+    if Selection::is_by_chance(settings) { 0 } else { settings.get(&ELITE) }
+}
+
 /// The next generation, from the last one best first.
 pub(super) fn breed(arena: &Arena, ranked: &[Individual]) -> Result<Vec<Individual>> {
     let parents = parents(arena, ranked);
@@ -106,7 +118,7 @@ pub(super) fn breed(arena: &Arena, ranked: &[Individual]) -> Result<Vec<Individu
     };
     let crossover = Crossover::new(arena.settings, parents[0].player.gene_blocks());
     let mutation = Mutation::new(arena.settings);
-    let elite = ranked.iter().take(arena.get(&ELITE)).cloned().collect();
+    let elite = ranked.iter().take(elite(arena.settings)).cloned().collect();
     fill(arena, elite, |_, rng| {
         let mother = &parents[selection.pick(rng)];
         let father = &parents[selection.pick(rng)];

@@ -82,6 +82,10 @@ impl Learner for MapElites {
         Blueprint::new(rules, settings)?.accepts_parent(player)
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::follows(old, new, settings)
+    }
+
     fn start(_: &Arena) -> Self {
         Self { elites: Arc::new([]), styles: Vec::new(), judged: None, grid: None }
     }
@@ -103,6 +107,9 @@ impl Learner for MapElites {
         let judging = population::judging_of(arena);
         let judged = Some((judging, arena.get(&population::GAMES)));
         let mut everyone: Vec<_> = self.elites.iter().cloned().zip(self.styles.iter().copied()).collect();
+        if !arena.survivors.is_empty() {
+            everyone.clear();
+        }
         let settled = if self.judged == judged { everyone.len() } else { 0 };
         everyone.extend(self.children(arena)?.into_iter().map(|child| (child, GridPlace::default())));
 

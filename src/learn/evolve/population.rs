@@ -8,7 +8,7 @@ use crate::{
     base::{Result, Rng, Seed},
     choices,
     game::{Cap, Rules},
-    learn::{Arena, GameRecord, Id, Individual, Judging, Parent, Stream, garbage},
+    learn::{Arena, GameRecord, Id, Individual, Judging, Parent, Stream, WorldId, garbage},
     player::{Player, Rewards},
     settings::{Category, Declaration, Setting, Settings},
 };
@@ -109,14 +109,15 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
 }
 
 impl Judging {
-    /// As the settings of [`judging`] have it. `rules` are those of the run.
+    /// As the settings of [`judging`] have it. `rules` are those of the world.
     pub fn of(settings: &Settings, rules: &Rules) -> Self {
         // A learner that judges by duels has no such settings.
         if !settings.has(&REWARD_SCORE) {
-            return Self { garbage: None, cap: Cap::pieces(100_000), fitness: Self::seconds(rules) };
+            return Self::new(Cap::pieces(100_000), Self::seconds(rules));
         }
         Self {
             garbage: garbage::changed(settings, rules),
+            world: WorldId::default(),
             cap: Cap { pieces: settings.get(&MAX_PIECES), ticks: settings.get(&MAX_TICKS) },
             fitness: Rewards {
                 score: settings.get(&REWARD_SCORE),
@@ -134,7 +135,7 @@ impl Judging {
 }
 
 pub fn judging_of(arena: &Arena) -> Judging {
-    Judging::of(arena.settings, arena.rules)
+    Judging { world: arena.world, ..Judging::of(arena.settings, arena.rules) }
 }
 
 /// The first generation: any players that were picked by hand, and then as `start` says. `found` draws one at random.
@@ -148,8 +149,8 @@ pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Syn
         }
         Start::Copies => chosen.next(),
     };
-    let ancestor = ancestor.map(|player| Parent { id: Some(Id { step: 0, index: 0 }), player });
-    let newborn = |(index, player)| Individual::newborn(Id { step: arena.step, index }, player, Vec::new());
+    let ancestor = ancestor.map(|player| Parent { id: Some(Id { step: 0, index: 0 }), player, rival: 0 });
+    let newborn = |(index, player)| Individual::newborn(arena.birth(index), player, Vec::new());
     fill(arena, chosen.enumerate().map(newborn).collect(), |_, rng| match &ancestor {
         Some(ancestor) => Offspring { player: ancestor.player.clone(), parents: vec![ancestor.clone()], changed: 0 },
         None => Offspring::founder(found(rng)),
@@ -161,7 +162,11 @@ pub fn parents(arena: &Arena, individuals: &[Individual]) -> Vec<Parent> {
     if arena.chosen_parents.is_empty() {
         individuals.iter().map(Individual::as_parent).collect()
     } else {
-        arena.chosen_parents.iter().map(|chosen| Parent { id: None, player: chosen.clone() }).collect()
+        let picked = |player: &Arc<dyn Player>| {
+            let living = individuals.iter().find(|it| it.rival != 0 && it.player.genes() == player.genes());
+            Parent { id: None, player: player.clone(), rival: living.map_or(0, |it| it.rival) }
+        };
+        arena.chosen_parents.iter().map(picked).collect()
     }
 }
 
@@ -202,18 +207,27 @@ pub fn fill(
     mut individuals: Vec<Individual>,
     bear: impl Fn(usize, &mut Rng) -> Offspring + Sync,
 ) -> Result<Vec<Individual>> {
-    let size = arena.get(&POPULATION);
-    individuals.truncate(size.saturating_sub(arena.newcomers.len()));
-    let newborn = |index: usize| {
+    let mut size = arena.get(&POPULATION).max(arena.newcomers.len());
+    if !arena.survivors.is_empty() {
+        individuals.clone_from(&arena.survivors);
+        size = individuals.len() + arena.newcomers.len();
+    }
+    individuals.truncate(size - arena.newcomers.len());
+    let member = |index: usize| {
         arena.stop.check()?;
-        let Offspring { player, parents, changed } = match arena.newcomers.get(size - 1 - index) {
-            Some(newcomer) => Offspring::founder(newcomer.clone()),
-            None => bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng()),
-        };
-        Ok(Individual { changed, ..Individual::newborn(Id { step: arena.step, index }, player, parents) })
+        Ok(match arena.newcomers.get(size - 1 - index) {
+            Some(migrant) if migrant.id.step < arena.step => migrant.clone(),
+            Some(newcomer) => Individual { id: arena.birth(index), ..newcomer.clone() },
+            None => {
+                let Offspring { player, parents, changed } =
+                    bear(index, &mut arena.seed(Stream::Learning).child(index as u64).rng());
+                Individual { changed, ..Individual::newborn(arena.birth(index), player, parents) }
+            }
+        })
     };
-    let newborns = (individuals.len()..size).into_par_iter().map(newborn).collect::<Result<Vec<_>>>()?;
-    individuals.extend(newborns);
+    let others = (individuals.len()..size).into_par_iter().map(member).collect::<Result<Vec<_>>>()?;
+    individuals.extend(others);
+    individuals.iter_mut().for_each(|individual| individual.island = arena.world.island);
     Ok(individuals)
 }
 

@@ -73,6 +73,10 @@ impl<D: Distribution> Learner for Search<D> {
         Weights::new(rules, settings).adopt(player, rules).map(drop)
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Weights::follows(old, new, settings)
+    }
+
     fn start(arena: &Arena) -> Self {
         let labels = Weights::new(arena.rules, arena.settings).labels;
         let distribution = D::new(labels.len(), arena.get(&INITIAL_VARIANCE));

@@ -12,12 +12,13 @@ choices! {
         Top = "top",
         TopOrAnyone = "top-or-anyone",
         Tournament = "tournament",
+ Chance = "chance" as "pure chance",
     }
 }
 
 const SELECTION: Setting<SelectionKind> = Setting::choice("selection", "proportional")
     .live_in(Category::Breeding)
-    .titled("How parents are picked").help("How parents are drawn: by fitness, evenly among the top few, the same with a chance for anyone, or as the best of a few picked at random");
+    .titled("How parents are picked").help("How parents are drawn: by fitness, evenly among the top few, the same with a chance for anyone, as the best of a few picked at random, or by pure chance, which leaves only drift");
 const TOP: Setting<usize> = Setting::size("top", 5, 1, 100_000)
     .slider(1.0, 50.0)
     .live_in(Category::Breeding)
@@ -59,7 +60,13 @@ impl Selection {
             SelectionKind::Top => top(0.0),
             SelectionKind::TopOrAnyone => top(settings.get(&ANYONE_CHANCE)),
             SelectionKind::Tournament => Self::Tournament { size: settings.get(&TOURNAMENT_SIZE), everyone },
+            SelectionKind::Chance => Self::evenly(everyone),
         }
+    }
+
+    /// Whether fitness plays no part at all, so that not even the fittest are kept.
+    pub fn is_by_chance(settings: &Settings) -> bool {
+        settings.get(&SELECTION) == SelectionKind::Chance
     }
 
     pub fn evenly(everyone: usize) -> Self {

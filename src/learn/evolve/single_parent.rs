@@ -16,7 +16,7 @@ use crate::{
     base::{Result, Rng, numbers::spread},
     diagram::{Culling, Diagram},
     game::Rules,
-    learn::{Arena, Individual, Learner, Parent, Snapshot, Stream},
+    learn::{Arena, Individual, Learner, MIGRATION, Parent, Snapshot, Stream},
     player::Player,
     settings::{Category, Declaration, Setting, Settings},
 };
@@ -46,7 +46,7 @@ impl Learner for SingleParent {
     const DIVERSITY: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
-        let breeding = [POPULATION.declared(), REPRIEVE.declared(), START.declared()];
+        let breeding = [POPULATION.declared(), REPRIEVE.declared(), MIGRATION.declared(), START.declared()];
         [&Mutation::SETTINGS[..], &breeding, &Crossover::settings("none"), &judging(1.0, 0.0), &Blueprint::SETTINGS]
             .concat()
     }
@@ -70,6 +70,10 @@ impl Learner for SingleParent {
         Some((0..fitness.len()).map(|rank| each * survives(rank)).collect())
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::follows(old, new, settings)
+    }
+
     fn start(_: &Arena) -> Self {
         Self { survivors: Arc::new([]), culling: Culling::default() }
     }
@@ -80,6 +84,10 @@ impl Learner for SingleParent {
 
     fn view(&self) -> Diagram {
         if self.culling.0.is_empty() { Diagram::Nothing } else { Diagram::Culling(self.culling.clone()) }
+    }
+
+    fn with_individuals(&self, survivors: Arc<[Individual]>) -> Self {
+        Self { survivors, culling: Culling::default() }
     }
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {

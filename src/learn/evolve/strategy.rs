@@ -56,6 +56,10 @@ impl Learner for EvolutionStrategy {
         Blueprint::new(rules, settings)?.accepts_parent(player)
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Blueprint::follows(old, new, settings)
+    }
+
     fn start(arena: &Arena) -> Self {
         let blueprint = Blueprint::new(arena.rules, arena.settings).expect("the settings have been checked");
         let parent = blueprint.founder(arena.settings, &mut arena.seed(Stream::Learning).rng());

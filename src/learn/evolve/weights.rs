@@ -55,6 +55,13 @@ impl Weights {
         Ok(population::memory(settings, Self::new(rules, settings).labels.len()))
     }
 
+    /// Refuses a world in which the players would have other inputs.
+    pub fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        let is_alike = Self::new(old, settings).labels == Self::new(new, settings).labels;
+        require!(is_alike, "its players have an input for each of {} columns", old.width);
+        Ok(())
+    }
+
     pub fn player(&self, weights: Vec<f32>) -> Arc<dyn Player> {
         let linear = Linear { inputs: self.inputs.clone(), weights };
         if self.last_wins { Arc::new(LastOfEquals(linear)) } else { Arc::new(linear) }

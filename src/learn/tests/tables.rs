@@ -23,16 +23,7 @@ fn train(preset: &str, steps: u64, assignments: &str) -> (Vec<f64>, Snapshot, Ru
         .for_each(|assignment| experiment.assign(&[assignment.parse().unwrap()], "".as_ref()).unwrap());
     experiment.check().unwrap();
     let (Experiment { rules, settings, method, .. }, stop) = (experiment, Stop::default());
-    let arena = |step| Arena {
-        cut_offs: Default::default(),
-        rules: &rules,
-        settings: &settings,
-        step,
-        chosen_parents: vec![],
-        newcomers: Vec::new(),
-        run_seed: Seed(1),
-        stop: &stop,
-    };
+    let arena = |step| Arena::new(&rules, &settings, step, Seed(1), &stop);
     let (mut learner, mut means, mut last) = ((method.start)(&arena(0)), Vec::new(), None);
     for step in 1..=steps {
         let (next, snapshot) = learner.stepped(&arena(step)).unwrap();

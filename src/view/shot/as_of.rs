@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{CHAMPION, Shot, champion, of_run};
 use crate::{
-    base::{Error, Result, Seed},
+    base::{Error, Result, Seed, is_default},
     lab::{
         Leader, RunRecord, find_named_player,
         lineage::{Lineage, Place},
     },
-    learn::{Id, Individual},
+    learn::{Id, Individual, Judging, StepKind},
     player::SavedPlayer,
     require,
 };
@@ -29,6 +29,9 @@ pub struct AsOf {
     pub step: u64,
     /// Ranks count from 0 here.
     champion: Place,
+    /// The id of the champion's island.
+    #[serde(default, skip_serializing_if = "is_default")]
+    island: u8,
     /// By their names in the shots. A run replaces its champion and thins out its past, so it cannot be asked later.
     pub players: BTreeMap<String, SavedPlayer>,
 }
@@ -47,7 +50,13 @@ impl AsOf {
         let saved = self.players.get(CHAMPION).ok_or_else(|| Error::input("`as_of` lacks the player `@champion`"))?;
         let Place { step, rank } = self.champion;
         let individual = Individual::newborn(Id { step, index: rank as usize }, saved.player.clone(), Vec::new());
-        record.progress.champion = Some(Leader { step, individual, judging: champion(latest)?.judging });
+        let world = record.experiment.island_at(self.step, self.island);
+        let judging = match champion(latest)?.judging {
+            judging if judging.world == world.world => judging,
+            _ if record.experiment.method.step_kind == StepKind::Generation => world.judging(),
+            judging => Judging { world: world.world, ..judging },
+        };
+        record.progress.champion = Some(Leader { step, individual, judging, rank });
         Ok(record)
     }
 
@@ -68,6 +77,12 @@ impl AsOf {
             }
         }
 
-        Ok(Self { seed: record.seed(), step: record.progress.step, champion, players })
+        Ok(Self {
+            seed: record.seed(),
+            step: record.progress.step,
+            champion,
+            island: best.judging.world.island,
+            players,
+        })
     }
 }

@@ -8,16 +8,18 @@ use crate::{
     behaviour::Identity,
     diagram::Diagram,
     film::framing,
-    lab::{Description, Relation, lineage::Place},
-    lab::{GenerationPlayback, MutantBatch, PRESETS, PlayedGeneration, Probe, Run, lineage::HUES, study::Column},
+    lab::{
+        Description, GenerationPlayback, MutantBatch, PRESETS, PlayedGeneration, Probe, Relation, Release, Run,
+        lineage::{HUES, Place},
+        study::Column,
+    },
     play::{Actor, DuelPlayback, MoveExplanation},
     player::PLAYERS,
     scene::{
         Chart, Name, Pos2, Rect, SMALL_PRINT, Scene, Vec2, chart, diagrams, stage::Stage, theme, vec2, wall::Wall,
     },
     testing::{player, rules, stored},
-    view::card,
-    view::{ChartOptions, columns, previews, race, versus::DuelScene, wall, why},
+    view::{ChartOptions, card, columns, previews, race, versus::DuelScene, wall, why},
 };
 
 /// The window's middle panel, a side panel and its chart, when the window is as small as its zoom can follow.
@@ -180,6 +182,20 @@ fn all_text_fits() {
     faults.cards("dt20", &alone.against(Relation::LastDiscoverer, other, &careless.player, &Stop::default()).unwrap());
     let study = stored("study").display().to_string();
     faults.film(&run_with_a_change().path().display().to_string(), "a change", shot(ViewKind::Sliders, &[]));
+    let mut eventful = shrunken("islands");
+    let rival = crate::player::SavedPlayer::new(
+        String::new(),
+        rules("rising"),
+        train(eventful.clone(), "", 1).1[0].individuals[0].player.clone(),
+    );
+    eventful.release(&rival, Release { step: 2, copies: Some(2), ..Release::default() }).unwrap();
+    for islands in ["islands=drought,plenty", "islands=6"] {
+        let (mut run, _, desk) = train(eventful.clone(), islands, 3);
+        run.save().unwrap();
+        for view in [ViewKind::Islands, ViewKind::Shares, ViewKind::Tree, ViewKind::Chart, ViewKind::Generation] {
+            faults.film(&desk.path().display().to_string(), islands, shot(view, &[]));
+        }
+    }
     faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
     faults.film("", "forty games", shot(ViewKind::Wall, &["dt10"]));
     faults.film("", "five", shot(ViewKind::Race, &["dellacherie"; 5]));

@@ -48,9 +48,9 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
     for (text, player) in [("The player on the stage…", player), ("The champion…", champion)] {
         actions.maybe(entry_for(ui, text, player).map(|named| FileAction::SavePlayer(named.saved)));
     }
-    actions.maybe(
-        entry_for(ui, "The settings, as a preset…", run).map(|run| FileAction::SavePreset(run.as_experiment(None))),
-    );
+    if let Some(run) = entry_for(ui, "The settings, as a preset…", run) {
+        actions.attempt(run.as_experiment(None).map(FileAction::SavePreset));
+    }
     actions.maybe(entry_for(ui, "A copy of the run…", run).map(|_| FileAction::SaveRun));
     let figure = tab.figure(shell);
     let figure = figure.as_ref().ok_or("This tab has no chart on view");

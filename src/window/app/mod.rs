@@ -34,6 +34,7 @@ use crate::{
     lab::{Experiment, Openable, Run},
     learn::StepKind,
     play::FRAMES_PER_SECOND,
+    window::{shell::ChartSubject, tabs::world::WorldTab},
 };
 
 /// The most time that one frame lets pass in the games, in seconds.
@@ -150,7 +151,7 @@ impl App {
         shell.messages.check(advanced);
         if let Some(run) = &shell.runs.current {
             shell.messages.check(shell.previews.advance(run));
-            shell.messages.check(shell.story.advance(&run.status, shell.screen.chart.habits));
+            shell.messages.check(shell.story.advance(&run.status, shell.screen.chart.subject == ChartSubject::Habits));
         }
         let next = std::mem::take(&mut shell.next);
         self.apply_all(next);
@@ -194,7 +195,7 @@ impl App {
     /// Makes `run` the one on view, paused.
     pub fn adopt(&mut self, run: Run) -> Result<()> {
         match run.record.experiment.method.step_kind {
-            _ if self.shell.shows::<FamilyTab>() => self.shell.playing = true,
+            _ if self.shell.shows::<FamilyTab>() || self.shell.shows::<WorldTab>() => self.shell.playing = true,
             StepKind::Generation => self.shell.show::<GenerationTab>(true),
             StepKind::Practice => self.shell.show::<WatchTab>(true),
         }

@@ -87,8 +87,11 @@ fn training(ui: &mut Ui, run: &LiveRun, shell: &Shell, actions: &mut Actions) {
             ui.close_menu();
         }
         let ancestor = shell.chosen.as_ref().ok_or("Watch a player first").and_then(|named| {
-            only_if(run.can_start_from(&*named.saved.player, &run.rules), "This learner cannot start from that player")
-                .map(|()| named)
+            only_if(
+                run.can_start_from(&*named.saved.player, &run.record().experiment.rules),
+                "This learner cannot start from that player",
+            )
+            .map(|()| named)
         });
         let text =
             format!("From copies of: {}", shell.chosen.as_ref().map_or("the watched player", |named| &named.name));
@@ -96,7 +99,7 @@ fn training(ui: &mut Ui, run: &LiveRun, shell: &Shell, actions: &mut Actions) {
         section(ui, "Try something else");
         let from = shell.past.unwrap_or(record.progress.step);
         actions.when(entry(ui, format!("Branch from {step} {}", count(from)), false), RunAction::Branch(from));
-        actions.when(entry(ui, with_command_key("Undo the last change of a setting (Ctrl+Z)"), false), RunAction::Undo);
+        actions.when(entry(ui, with_command_key("Undo the last change (Ctrl+Z)"), false), RunAction::Undo);
         section(ui, &format!("Pace of {step}s"));
         transport::pace_entries(ui, shell.pace, actions);
         ui.separator();

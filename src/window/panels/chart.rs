@@ -19,8 +19,8 @@ use crate::{
     view::{Axis, ChartOptions},
     window::{
         shell::{
-            Action, Actions, ChartView, Figure, MOST_OVERLAYS, OpenRuns, Page, Pick, Relative, Request, RunAction,
-            Shell, ShellAction, Table,
+            Action, Actions, ChartSubject, ChartView, Figure, MOST_OVERLAYS, OpenRuns, Page, Pick, Relative, Request,
+            RunAction, Shell, ShellAction, Table,
         },
         toolkit::{
             canvas, controls,
@@ -52,7 +52,10 @@ impl ChartFocus {
 /// The chart of the run on view, with the others that compare with it.
 pub fn of_run(Shell { runs, screen, story, .. }: &Shell, focus: ChartFocus) -> Option<Chart> {
     let TrainerStatus { record, lineage, .. } = runs.status()?;
-    if screen.chart.habits {
+    if screen.chart.subject == ChartSubject::Shares {
+        return Some(Chart { revealed: focus.revealed, ..Chart::of_shares(record) });
+    }
+    if screen.chart.subject == ChartSubject::Habits {
         let leaders = story.habits.answer().map_or(&[][..], Vec::as_slice);
         return Some(Chart { revealed: focus.revealed, ..Chart::of_habits(record.experiment.method, leaders) });
     }
@@ -73,7 +76,7 @@ pub fn of_run(Shell { runs, screen, story, .. }: &Shell, focus: ChartFocus) -> O
 
 pub fn figure(shell: &Shell, focus: ChartFocus) -> Option<Figure> {
     let (runs, record) = (&shell.runs, shell.runs.record()?);
-    if shell.screen.chart.habits {
+    if shell.screen.chart.subject == ChartSubject::Habits {
         let heading =
             ["step"].into_iter().chain(HABITS.iter().map(|habit| habit.feature.name())).map(String::from).collect();
         let row = |(step, profile): &(u64, Profile)| {
@@ -121,12 +124,13 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
     let Some(TrainerStatus { record, lineage, .. }) = runs.status() else { return };
     let mut view = before;
     let axis = view.options.axis;
-    if view.habits {
-        widgets::row(
-            ui,
-            |ui| _ = widgets::quiet(ui, "of the leaders: +1 is always, 0 is by chance, -1 is never"),
-            |ui| subjects(ui, record, view, actions),
-        );
+    let note = match view.subject {
+        ChartSubject::Scores => None,
+        ChartSubject::Habits => Some("of the leaders: +1 is always, 0 is by chance, -1 is never"),
+        ChartSubject::Shares => Some("% of the population that descends from each rival"),
+    };
+    if let Some(note) = note {
+        widgets::row(ui, |ui| _ = widgets::quiet(ui, note), |ui| subjects(ui, record, view, actions));
         canvas::show(ui, ui.available_rect_before_wrap(), 1.0, |scene, room| draw_with_legend(scene, room, chart));
         return;
     }
@@ -173,14 +177,17 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
     }
 }
 
-/// The chart's title, which is also the switch between scores and habits.
+/// The chart's title, which is also the switch between its subjects.
 fn subjects(ui: &mut Ui, record: &RunRecord, view: ChartView, actions: &mut Actions) {
     let scores = Chart::title_of(record.experiment.method, view.options);
-    for (habits, title) in [(false, &*scores), (true, "Habits")] {
-        let ink = if habits == view.habits { theme::TEXT } else { theme::QUIET };
-        let button = Button::new(styled(title, theme::HEADING.coloured(ink))).frame(habits == view.habits);
+    let shares = (!record.experiment.rivals().is_empty()).then_some((ChartSubject::Shares, "Shares"));
+    for (subject, title) in
+        [(ChartSubject::Scores, &*scores), (ChartSubject::Habits, "Habits")].into_iter().chain(shares)
+    {
+        let ink = if subject == view.subject { theme::TEXT } else { theme::QUIET };
+        let button = Button::new(styled(title, theme::HEADING.coloured(ink))).frame(subject == view.subject);
         ui.spacing_mut().button_padding = vec2(8.0, 2.0);
-        actions.when(ui.add(button).clicked(), ShellAction::Chart(ChartView { habits, ..view }));
+        actions.when(ui.add(button).clicked(), ShellAction::Chart(ChartView { subject, ..view }));
     }
 }
 
@@ -258,6 +265,9 @@ fn legend(
     for (name, series) in spread {
         ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));
     }
+    for island in record.curves().islands.iter().filter(|_| has_room) {
+        ui.label(styled(names::capitalised(&island.name), theme::QUIET_TEXT.coloured(theme::island(island.id()))));
+    }
     let width = ui.available_width() / others as f32 - 26.0;
     for (Relative { branch, record, .. }, colour) in other_branches(runs) {
         let response = link(ui, &theme::QUIET_TEXT.fit(&branch.name, width + 12.0), colour);
@@ -302,8 +312,9 @@ fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, a
     let common = [(best, row.best), (mean, row.mean), (worst, row.worst), ("champion", row.champion)];
     let values =
         common.into_iter().chain(record.experiment.method.columns.iter().copied().zip(row.own.iter().copied()));
+    let values = values.chain(row.named.iter().map(|(name, value)| (name.as_str(), *value)));
     let lines: Vec<String> =
-        values.map(|(name, value)| format!("{:<14}{:>11}", names::spoken(name), measure(value))).collect();
+        values.map(|(name, value)| format!("{:<18}{:>9}", names::spoken(name), measure(value))).collect();
     scene.tip = Some(format!("{}\n{}\n{hint}", record.step_title(row.step), lines.join("\n")));
     Some(step)
 }

@@ -35,6 +35,8 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
             let hint = "Start again with untrained players. This run stays under Recent runs, in the File menu";
             let restart = ui.add(primary("Restart to apply")).on_hover_text(hint);
             actions.when(restart.clicked(), RunAction::Restart(record.seed()));
+        } else if run.islands.len() > 1 {
+            scope(ui, run, actions);
         } else {
             quiet(ui, format!("for the next {}", record.experiment.method.step));
         }
@@ -65,8 +67,11 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
     }
     let sliders = run.sliders();
     let listed = || run.applying().filter(|declared| Some(declared.name) != pointed);
-    let others =
-        || listed().filter(|declared| !sliders.contains(&declared.name) && declared.category != Category::Limits);
+    let others = || {
+        listed().filter(|declared| {
+            !sliders.contains(&declared.name) && ![Category::Limits, Category::Islands].contains(&declared.category)
+        })
+    };
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
         for declared in sliders.iter().filter_map(|name| listed().find(|declared| declared.name == *name)) {
             row(ui, declared, actions);
@@ -89,16 +94,20 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
         fold("More settings").show_unindented(ui, |ui| {
             for category in categories {
                 fold(category.title()).show_unindented(ui, |ui| {
-                    if category == Category::Setup
-                        && let Some(rules) =
-                            widgets::labelled(ui, "Rules", |ui| widgets::pick_rules(ui, &run.rules.name))
-                    {
-                        actions.attempt(rules.map(RunAction::SetRules));
-                    }
                     others().filter(|declared| declared.category == category).for_each(|it| _ = row(ui, it, actions));
                 });
             }
         });
+    });
+}
+
+/// The menu of the island that the sliders are for.
+pub fn scope(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
+    let title = |name: &str| if name.is_empty() { "all islands".into() } else { names::capitalised(name) };
+    widgets::menu(ui, &format!("for {}", theme::BODY.fit(&title(&run.scope), 80.0)), |ui| {
+        for name in std::iter::once("").chain(run.islands.iter().map(|island| &*island.name)) {
+            actions.when(widgets::entry(ui, title(name), name == run.scope), RunAction::Scope(name.into()));
+        }
     });
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Action, LiveRun, RunAction, ShellAction, same_folder, unused_name};
 use crate::{
-    base::{Error, Result, numbers::count},
+    base::{Error, Result, Seed, numbers::count},
     lab::{Branch, Change, Experiment, Run, RunRecord, branches_of, new_branch_folder, original_of},
     window::jobs::{Job, JobQueue},
 };
@@ -68,29 +68,26 @@ impl Branches {
         self.make(run, name, step, forget_later_edits, vec![Action::tell(news)]);
     }
 
-    /// Takes back the last change of a slider. Generations that were bred under it stay, as the branch that is left.
+    /// Makes one of the replays of a step a branch, and trains it.
+    pub fn replay(&mut self, run: &mut LiveRun, origin: u64, seed: Seed, steps: u64) {
+        let luck = move |experiment: &mut Experiment| experiment.log(vec![Change::of_luck(origin + 1, seed)]);
+        let then =
+            vec![Action::tell("That replay is now a branch, and is being trained."), RunAction::TrainFor(steps).into()];
+        self.make(run, format!("Replay with seed {}", seed.0), origin, luck, then);
+    }
+
+    /// Takes back the last change of a slider or of the world. Generations that were bred under it stay, as the branch that is left.
     pub fn undo(&mut self, run: &mut LiveRun) -> Result<()> {
         let record = run.status.record.clone();
-        let made =
-            record.experiment.changes.iter().rfind(|change| change.logged && change.step <= record.progress.step + 1);
-        let change = made.cloned().ok_or_else(|| Error::input("There is no change of a setting to undo."))?;
-        let (declared, _) = record.experiment.settings.find(&change.setting)?;
-        let what = format!("{} {}", declared.title().to_lowercase(), declared.show(&change.value));
-        let step = change.step;
-        let mut plan = record.experiment.clone();
-        plan.undo_edits_after(step - 1);
-        let planned: Vec<Change> =
-            plan.changes.iter().filter(|it| it.setting == change.setting && it.step >= step).cloned().collect();
-        let undo = move |experiment: &mut Experiment| {
-            let others = experiment.changes.iter().filter(|other| other.setting != change.setting || other.step < step);
-            experiment.changes = others.cloned().chain(planned).collect();
-            Ok(())
-        };
+        let edit = record.experiment.last_edit(record.progress.step + 1);
+        let edit = edit.ok_or_else(|| Error::input("There is no change of a setting or of the world to undo."))?;
+        let (step, what) = (edit.step, edit.what.clone());
+        let undo = move |experiment: &mut Experiment| experiment.undo(&edit);
         if step > record.progress.step && !run.status.stepping {
             // The slider goes back at once, or moving it to the same place again would look like no change.
             let mut undone = record.experiment.clone();
             undo.clone()(&mut undone)?;
-            run.settings.set(declared.name, &undone.settings_at(step).find(declared.name)?.1)?;
+            run.follow(&undone);
             run.edit(move |experiment, next| {
                 if next == step {
                     undo(experiment)

@@ -41,14 +41,25 @@ impl Table {
 
 /// Their `metrics.csv`. Where there are several, a first column tells them apart.
 fn write_runs(writer: &mut csv::Writer<impl io::Write>, runs: &[(String, PathBuf)]) -> csv::Result<()> {
-    for (index, (name, folder)) in runs.iter().enumerate() {
-        let mut reader = csv::Reader::from_path(folder.join(METRICS))?;
-        let first = |cell: &str| (runs.len() > 1).then(|| inert(cell));
-        if index == 0 {
-            writer.write_record(first("run").as_deref().into_iter().chain(reader.headers()?))?;
-        }
+    let readers = runs.iter().map(|(_, folder)| csv::Reader::from_path(folder.join(METRICS)));
+    let mut readers = readers.collect::<csv::Result<Vec<_>>>()?;
+    // Runs with other islands or rivals have other columns.
+    let mut columns: Vec<String> = Vec::new();
+    for reader in &mut readers {
+        reader
+            .headers()?
+            .iter()
+            .for_each(|name| columns.extend((!columns.iter().any(|it| it == name)).then(|| name.into())));
+    }
+    let first = |cell: &str| (runs.len() > 1).then(|| inert(cell));
+    writer.write_record(first("run").iter().chain(&columns))?;
+    for ((name, _), reader) in runs.iter().zip(&mut readers) {
+        let own = reader.headers()?;
+        let places: Vec<_> = columns.iter().map(|column| own.iter().position(|name| name == column)).collect();
         for row in reader.records() {
-            writer.write_record(first(name).as_deref().into_iter().chain(&row?))?;
+            let row = row?;
+            let cells = places.iter().map(|place| place.and_then(|place| row.get(place)).unwrap_or(""));
+            writer.write_record(first(name).as_deref().into_iter().chain(cells))?;
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ use super::{Action, Messages, NamedPlayer, Stored};
 use crate::{
     base::{Error, Result, Seed, numbers::count},
     game::Rules,
-    lab::{ChosenParent, Experiment, Run, RunRecord, Trainer, TrainerStatus},
+    lab::{Change, ChosenParent, Experiment, Island, Release, Run, RunRecord, Trainer, TrainerStatus, key},
     learn::{START, Start},
     player::Player,
     settings::{Declaration, Settings, Value},
@@ -30,7 +30,10 @@ pub struct LiveRun {
     pub status: TrainerStatus,
     /// What the settings panel shows: the live settings, and the others as a restart will have them.
     pub settings: Settings,
-    pub rules: Rules,
+    /// The island that `settings` are for. With no name, they are for all.
+    pub scope: String,
+    /// As the next step will have them.
+    pub islands: Vec<Island>,
 
     /// A live setting that is being moved, and when it last did.
     moving: Option<(&'static str, Instant)>,
@@ -54,7 +57,8 @@ impl LiveRun {
         let status = trainer.status();
         Self {
             settings: status.record.settings(),
-            rules: status.record.experiment.rules.clone(),
+            scope: String::new(),
+            islands: status.record.experiment.islands_at(status.record.progress.step + 1),
 
             trainer,
             status,
@@ -111,13 +115,67 @@ impl LiveRun {
 
         // The run has the last word: it may refuse a change, or be repeating logged ones.
         if (stepped || edited) && self.moving.is_none() && self.edits.is_empty() {
-            for (declared, value) in self.record().settings().iter().filter(|(declared, _)| declared.live) {
-                messages.check(self.settings.set(declared.name, value));
-            }
+            self.follow(&self.status.record.clone().experiment);
         }
         if self.reported != self.status.failure {
             self.reported = self.status.failure.clone();
             messages.check(self.reported.clone().map_or(Ok(()), |failure| Err(failure.at("training has stopped"))));
+        }
+    }
+
+    /// Shows the world and the live settings that `experiment` has for the next step.
+    pub fn follow(&mut self, experiment: &Experiment) {
+        let next = self.record().progress.step + 1;
+        self.islands = experiment.islands_at(next);
+        let own = self.islands.iter().find(|island| island.id() != 0 && island.name == self.scope);
+        let live = own.map_or_else(|| experiment.settings_at(next), |island| island.settings.clone());
+        if own.is_none() {
+            self.scope.clear();
+        }
+        for (declared, value) in live.iter().filter(|(declared, _)| declared.live) {
+            self.settings.set(declared.name, value).expect("it is a value of the same setting");
+        }
+    }
+
+    pub fn show_sliders_of(&mut self, island: String) {
+        self.send_change();
+        self.scope = island;
+        self.follow(&self.status.record.clone().experiment);
+    }
+
+    /// The change that gives an island another world. In a season, that is the season's.
+    pub fn move_to(&self, island: &str, rules: Rules) -> Change {
+        let home = self.islands.iter().find(|it| it.name == island);
+        let is_away = home.is_some_and(|home| home.seasons.as_ref().is_some_and(|seasons| seasons.is_away));
+        let key = if is_away { key::SEASON_RULES } else { key::RULES };
+        Change::of_rules(0, &home.map_or(key.into(), |home| home.key(key)), rules)
+    }
+
+    /// The run's plan with these changes in its next step, unless they would be refused.
+    pub fn planned_with(&self, changes: Vec<Change>) -> Result<Experiment> {
+        let mut experiment = self.record().experiment.clone();
+        log_in(&mut experiment, self.record().progress.step + 1, changes).map(|()| experiment)
+    }
+
+    pub fn change(&mut self, changes: Vec<Change>) -> Result<()> {
+        self.send_change();
+        self.follow(&self.planned_with(changes.clone())?);
+        self.edit(|experiment, step| log_in(experiment, step, changes));
+        Ok(())
+    }
+
+    pub fn release(&mut self, NamedPlayer { name, saved }: NamedPlayer, copies: usize, island: String) -> Result<()> {
+        let living = self.status.lineage.tree.living_families();
+        let release = Release { step: self.record().progress.step + 1, copies: Some(copies), island, living };
+        self.record().experiment.clone().release(&saved, release.clone()).map_err(|error| error.at(name))?;
+        self.edit(move |experiment, step| experiment.release(&saved, Release { step, ..release }));
+        Ok(())
+    }
+
+    /// Takes a step if training is paused, so that what was just done can be seen.
+    pub fn show_it(&self) {
+        if !self.trainer.status().training() {
+            self.trainer.step_once();
         }
     }
 
@@ -138,7 +196,8 @@ impl LiveRun {
         if let Some((name, _)) = self.moving.take()
             && let Ok((_, value)) = self.settings.find(name).cloned()
         {
-            self.edit(move |experiment, step| experiment.change(step, name, &value));
+            let key = if self.scope.is_empty() { name.into() } else { format!("{}.{name}", self.scope) };
+            self.edit(move |experiment, step| experiment.change(step, &key, &value));
         }
     }
 
@@ -179,9 +238,7 @@ impl LiveRun {
         self.edit(|experiment, step| {
             parents.into_iter().try_for_each(|named| experiment.invite(ChosenParent::new(step, named.saved.player)))
         });
-        if !self.status.training() {
-            self.trainer.step_once();
-        }
+        self.show_it();
     }
 
     /// Copies the run between two steps, with its branches.
@@ -192,35 +249,40 @@ impl LiveRun {
         Job::answered_by(self.trainer.between_steps(copy))
     }
 
-    /// Whether a setting or the rules have been changed in a way that only a restart applies.
+    /// Whether a setting has been changed in a way that only a restart applies.
     pub fn awaits_restart(&self) -> bool {
         let experiment = &self.record().experiment;
         let mut pairs = self.settings.iter().zip(experiment.settings.iter());
-        self.rules != experiment.rules || pairs.any(|((declared, now), (_, then))| !declared.live && now != then)
+        pairs.any(|((declared, now), (_, then))| !declared.live && now != then)
     }
 
     /// The run's plan, with what the user has changed since as its starting settings.
-    pub fn as_experiment(&self, seed: Option<Seed>) -> Experiment {
+    pub fn as_experiment(&self, seed: Option<Seed>) -> Result<Experiment> {
         let record = self.record();
         let mut experiment = Experiment { seed, names: Vec::new(), ..record.experiment.clone() };
-        experiment
-            .chosen_parents
-            .retain(|guest| guest.step == 1 && (!self.awaits_restart() || self.settings.get(&START) == Start::Copies));
+        experiment.chosen_parents.retain(|guest| {
+            guest.is_founder() && (!self.awaits_restart() || self.settings.get(&START) == Start::Copies)
+        });
         let next = record.progress.step + 1;
         let applied = record.settings();
-        let unapplied = self.settings.iter().zip(applied.iter()).filter(|(shown, applied)| shown != applied);
+        let unapplied = self
+            .settings
+            .iter()
+            .zip(applied.iter())
+            .filter(|(shown, applied)| shown != applied && (self.scope.is_empty() || !shown.0.live));
         let unapplied = unapplied.map(|((declared, value), _)| (next, declared.name, value));
         let logged = record.experiment.changes.iter().filter(|change| change.logged && change.step <= next);
+        let logged = logged.filter(|change| applied.find(&change.setting).is_ok());
         let logged = logged.map(|change| (change.step, change.setting.as_str(), &change.value));
         for (step, setting, value) in logged.chain(unapplied) {
             experiment.settings.set(setting, value).expect("it was checked as it was set");
             // What the plan did to this setting before then, the user has overruled.
             experiment.changes.retain(|change| change.setting != setting || change.step > step);
         }
-        if self.rules != experiment.rules {
-            experiment.set_rules(self.rules.clone()).expect("the garbage of sound rules is in range");
+        if record.experiment.has_edited_world(next) {
+            experiment.start_on(&self.islands, &applied)?;
         }
-        experiment
+        Ok(experiment)
     }
 
     pub fn is_unwanted(&self) -> bool {
@@ -238,4 +300,8 @@ impl LiveRun {
             messages.announce(format!("This run takes {} in {}.", DecimalBytes(bytes), folder.display()));
         }
     }
+}
+
+fn log_in(experiment: &mut Experiment, step: u64, changes: Vec<Change>) -> Result<()> {
+    experiment.log(changes.into_iter().map(|change| Change { step, ..change }).collect())
 }

@@ -28,6 +28,13 @@ mod transport;
 
 use std::{any::TypeId, path::PathBuf, sync::Arc};
 
+use crate::{
+    base::{Result, names},
+    game::Rules,
+    lab::{Openable, Run, lineage::Population},
+    play::Control,
+};
+
 pub use self::{
     action::{Action, Actions, DiskWork, ShellAction},
     branches::{Branches, Relative},
@@ -47,7 +54,7 @@ pub use self::{
     recorder::{Recorder, RecorderAction},
     request::{Pick, Request},
     runs::{MOST_OVERLAYS, OpenRuns, RunAction},
-    screen::{ChartView, Dialog, Screen},
+    screen::{ChartSubject, ChartView, Dialog, Screen},
     sharing::{copy_fumen, paste_fumen},
     shelf::{NamedPlayer, Shelf, ShelfAction, unused_name},
     shot::{nothing_to_film, shot_of, shot_of_games, shot_of_run},
@@ -55,16 +62,12 @@ pub use self::{
     tab::{Tab, TabAction},
     transport::{HUMAN_SPEED, Pace, SPEEDS, TransportAction, USUAL_SPEED},
 };
-use crate::{
-    base::Result,
-    game::Rules,
-    lab::{Openable, Run, lineage::Population},
-    play::Control,
-};
 
 pub struct Shell {
     pub runs: OpenRuns,
     pub pace: Pace,
+    /// Whether the tab on view wants generations to pass more quickly than the show has them.
+    pub is_hurried: bool,
     /// The step that the user has gone back to.
     pub past: Option<u64>,
     /// The generation that is being played out on view, which training may be ahead of.
@@ -107,6 +110,7 @@ impl Shell {
         Self {
             runs: OpenRuns::default(),
             pace: Pace::default(),
+            is_hurried: false,
             past: None,
             generation: None,
             chosen: None,
@@ -194,6 +198,16 @@ impl Shell {
                         self.playing = true
                     }
                     RunAction::Set(setting, _) => previews.focus = Some(setting),
+                    RunAction::Release(..) => screen.chart.subject = ChartSubject::Shares,
+                    RunAction::MoveTo(ref island, ref rules) if let Some(run) = &runs.current => {
+                        if let Err(refusal) = run.planned_with(vec![run.move_to(island, rules.clone())]) {
+                            let rules = rules.clone();
+                            let restart = move || RunAction::RestartIn(rules.clone(), None).into();
+                            let text = names::capitalised(&refusal.to_string()) + ".";
+                            messages.offer(text, "Start a new run there", restart);
+                            return Ok(());
+                        }
+                    }
                     _ => {}
                 }
                 runs.apply(action, disk)?;

@@ -74,6 +74,11 @@ impl<'a> Page<'a> {
         self.room.size()
     }
 
+    /// Gives what is left to something that draws its own cards.
+    pub fn bare(self, contents: impl FnOnce(&mut Ui, Rect, &mut Actions)) {
+        contents(self.ui, self.room, self.actions);
+    }
+
     /// Fills what is left with one card.
     pub fn card(self, name: &str, contents: impl FnOnce(&mut Ui, &mut Actions)) {
         widgets::card(self.ui, name, self.room, |ui| contents(ui, self.actions));

@@ -11,7 +11,7 @@ use crate::{
         MutantBatch, Probe, RunRecord, ShownMutant,
         lineage::{Place, Population},
     },
-    learn::{GAMES, Individual, Stream},
+    learn::{GAMES, Individual, Stream, garbage},
     settings::{Category, Declaration, Settings},
     window::jobs::Latest,
 };
@@ -102,16 +102,24 @@ impl Previews {
     }
 }
 
-/// An individual of the run in its own games, judged by `settings`.
+/// An individual of the run in its own games, in its island's next world, judged by `settings`.
 pub fn probe(record: &RunRecord, individual: &Individual, settings: &Settings) -> Probe {
     let spare = Stream::Watching.of(record.seed());
-    Probe::new(individual.player.clone(), &individual.games, &record.experiment.rules, settings, spare)
+    let island = record.experiment.island_at(record.progress.step + 1, individual.island);
+    let mut settings = settings.clone();
+    // Unless a slider has moved it, the floor is the island's own.
+    if garbage::changed(&settings, &island.rules) == garbage::changed(&record.settings(), &island.rules) {
+        garbage::adopt(&mut settings, &island.played()).expect("the garbage of sound rules is in range");
+    }
+    let mut probe = Probe::new(individual.player.clone(), &individual.games, &island.rules, &settings, spare);
+    probe.judging.world = island.world;
+    probe
 }
 
 fn ranking(record: &RunRecord, population: &Arc<Population>, settings: &Settings, stop: &Stop) -> Result<Vec<usize>> {
     let fitness = |(_, individual): &(u32, Individual)| {
         let probe = probe(record, individual, settings);
-        if probe.judging == population.judging && individual.games.len() as u64 == settings.get(&GAMES) {
+        if probe.judging == population.judging_of(individual) && individual.games.len() as u64 == settings.get(&GAMES) {
             return Ok(individual.fitness);
         }
         probe.score(&*individual.player, stop).map(|score| score.fitness)

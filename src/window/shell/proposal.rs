@@ -42,14 +42,14 @@ impl Proposal {
     /// The newest generation, if it is all at hand and its learner can start from one.
     pub fn present_generation<'a>(&self, run: &'a LiveRun) -> Option<&'a Population> {
         let population = &*run.status.last_step.as_ref()?.population;
-        let is_whole = population.individuals.len() == population.size;
+        let is_whole = population.individuals.len() == population.size && population.islands.is_empty();
         (is_whole && self.setting.live && self.base.is_none() && run.settings.has(&START)).then_some(population)
     }
 
     pub fn base(&self, run: &LiveRun) -> Result<Experiment> {
         let seed = Some(run.record().seed());
         let Some(population) = self.present_generation(run).filter(|_| self.from_now) else {
-            return Ok(self.base.as_deref().cloned().unwrap_or_else(|| run.as_experiment(seed)));
+            return self.base.as_deref().cloned().map_or_else(|| run.as_experiment(seed), Ok);
         };
         // The leader comes first once more, as the ancestor of any places that are left.
         let founders = population.individuals[..1].iter().chain(&population.individuals);
@@ -60,6 +60,7 @@ impl Proposal {
             chosen_parents: founders.map(|(_, it)| ChosenParent::new(1, it.player.clone())).collect(),
             ..run.record().experiment.clone()
         };
+        base.start_on(&run.record().experiment.islands_at(population.step + 1), &run.record().settings())?;
         base.settings.set(START.declared().name, &Value::Name("copies".into())).map(|()| base)
     }
 }

@@ -28,6 +28,11 @@ pub enum Request {
     /// A player's weights, or with a child, the mutation between the two.
     Edit(NamedPlayer, Option<Arc<dyn Player>>),
     Compare(Proposal),
+    /// Many futures of the run after a step, of so many steps each.
+    Replay {
+        origin: u64,
+        steps: u64,
+    },
     Race(Lineup),
     /// The race that there is, or else a first one.
     LastRace,

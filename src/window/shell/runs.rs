@@ -10,7 +10,8 @@ use crate::{
     base::{Result, Seed},
     game::Rules,
     lab::{
-        Branch, ChosenParent, Run, RunRecord, TrainerStatus, delete_run, distinct_names, lineage::Place, original_of,
+        Branch, Change, ChosenParent, Experiment, Island, Release, Run, RunRecord, TrainerStatus, delete_run,
+        distinct_names, lineage::Place, original_of,
     },
     learn::START,
     player::Player,
@@ -25,10 +26,17 @@ pub enum RunAction {
     ToggleTraining,
     StepOnce,
     Set(&'static str, Value),
-    /// Takes back the last change of a setting.
+    /// The island whose sliders are shown. With no name, those of all.
+    Scope(String),
+    /// Takes back the last change of a setting or of the world.
     Undo,
-    /// For the next restart.
-    SetRules(Rules),
+    /// Gives the island of this name, or with none everyone, another world.
+    MoveTo(String, Rules),
+    /// Changes of the world or the islands. Their steps are set as they are made.
+    Change(Vec<Change>),
+    /// So many copies of a rival, on the island of this name or on all.
+    Release(NamedPlayer, usize, String),
+    TrainFor(u64),
     BreedFrom(Vec<NamedPlayer>),
     /// Puts a player into the next generation as it is.
     Admit(Arc<dyn Player>),
@@ -36,8 +44,18 @@ pub enum RunAction {
     Restart(Seed),
     /// The same, with everyone a copy of this player.
     RestartFrom(NamedPlayer),
+    /// The same in one other world, from that player's copies or from the very beginning.
+    RestartIn(Rules, Option<NamedPlayer>),
+    /// The same, with these rivals in equal shares.
+    RestartFromRivals(Vec<NamedPlayer>),
     /// Starts another future after this step.
     Branch(u64),
+    /// The same with new luck, and trains it for so many steps.
+    Replay {
+        origin: u64,
+        seed: Seed,
+        steps: u64,
+    },
     RenameBranch(String),
     /// The player at this place.
     Rename(Place, String),
@@ -90,18 +108,35 @@ impl OpenRuns {
             RunAction::StepOnce => run.trainer.step_once(),
             RunAction::Set(setting, value) => run.set(setting, &value)?,
             RunAction::Undo => self.branches.undo(run)?,
-            RunAction::SetRules(rules) => run.rules = rules,
+            RunAction::Scope(island) => run.show_sliders_of(island),
+            RunAction::MoveTo(island, rules) => run.change(vec![run.move_to(&island, rules)])?,
+            RunAction::Change(changes) => run.change(changes).map(|()| run.show_it())?,
+            RunAction::Release(rival, copies, island) => run.release(rival, copies, island).map(|()| run.show_it())?,
+            RunAction::TrainFor(steps) => run.train_for(Some(steps), None),
             RunAction::BreedFrom(parents) => run.breed_from(parents),
-            RunAction::Admit(player) => {
-                run.edit(|experiment, step| experiment.invite(ChosenParent { step, player, joins: true }))
+            RunAction::Admit(player) => run.edit(|experiment, step| {
+                experiment.invite(ChosenParent { joins: true, ..ChosenParent::new(step, player) })
+            }),
+            RunAction::Restart(seed) => restart(run.as_experiment(Some(seed))?),
+            RunAction::RestartFrom(ancestor) => restart(copies_of(ancestor, run.as_experiment(Some(Seed::fresh()))?)?),
+            RunAction::RestartIn(rules, ancestor) => {
+                let seed = if ancestor.is_some() { Seed::fresh() } else { run.record().seed() };
+                let mut experiment = run.as_experiment(Some(seed))?;
+                let world = Island::whole(rules, run.settings.clone())?;
+                experiment.start_on(&[world], &run.settings)?;
+                restart(ancestor.map_or(Ok(experiment.clone()), |ancestor| copies_of(ancestor, experiment))?);
             }
-            RunAction::Restart(seed) => restart(run.as_experiment(Some(seed))),
-            RunAction::RestartFrom(ancestor) => {
-                let mut experiment = run.as_experiment(Some(Seed::fresh()));
-                experiment.settings.set(START.declared().name, &Value::Name("copies".into()))?;
-                experiment.chosen_parents = vec![ChosenParent::new(1, ancestor.saved.player)];
+            RunAction::RestartFromRivals(rivals) => {
+                let mut experiment = run.as_experiment(Some(Seed::fresh()))?;
+                experiment.chosen_parents.clear();
+                for NamedPlayer { name, saved } in rivals {
+                    experiment
+                        .release(&saved, Release { step: 1, ..Release::default() })
+                        .map_err(|error| error.at(name))?;
+                }
                 restart(experiment);
             }
+            RunAction::Replay { origin, seed, steps } => self.branches.replay(run, origin, seed, steps),
             RunAction::Branch(step) => self.branches.branch(run, step),
             RunAction::RenameBranch(name) => {
                 let folder = run.record().folder.clone();
@@ -162,6 +197,12 @@ impl OpenRuns {
         self.branches = Branches::default();
         put_away(self.current.take()?, disk)
     }
+}
+
+fn copies_of(ancestor: NamedPlayer, mut experiment: Experiment) -> Result<Experiment> {
+    experiment.settings.set(START.declared().name, &Value::Name("copies".into()))?;
+    experiment.chosen_parents = vec![ChosenParent::new(1, ancestor.saved.player)];
+    Ok(experiment)
 }
 
 /// Saves the run and returns its folder, or discards it if it is unwanted.

@@ -36,12 +36,23 @@ pub enum Dialog {
 pub struct ChartView {
     pub options: ChartOptions,
     pub zoom: Option<(f64, f64)>,
-    /// Whether it shows the leaders' habits, in place of the scores.
-    pub habits: bool,
+    pub subject: ChartSubject,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ChartSubject {
+    #[default]
+    Scores,
+    /// Those of the leaders.
+    Habits,
+    /// Those of the rivals.
+    Shares,
 }
 
 impl ChartView {
     pub fn of(record: &RunRecord) -> Self {
-        Self { options: ChartOptions::usual(record.experiment.method), zoom: None, habits: false }
+        let is_a_contest = record.experiment.rivals().first().is_some_and(|(since, _)| *since == 1);
+        let subject = if is_a_contest { ChartSubject::Shares } else { ChartSubject::Scores };
+        Self { options: ChartOptions::usual(record.experiment.method), zoom: None, subject }
     }
 }

@@ -10,6 +10,7 @@ pub mod rules;
 pub mod versus;
 pub mod watch;
 pub mod workbench;
+pub mod world;
 
 use super::shell::Tab;
 
@@ -20,11 +21,12 @@ pub fn all() -> Vec<Box<dyn Tab>> {
         Box::<family::FamilyTab>::default(),
         Box::<watch::WatchTab>::default(),
         Box::<workbench::WorkbenchTab>::default(),
+        Box::<world::WorldTab>::default(),
+        Box::<rules::RulesTab>::default(),
         Box::<compare::CompareTab>::default(),
         Box::<race::RaceTab>::default(),
         Box::<versus::VersusTab>::default(),
         Box::<play::PlayTab>::default(),
-        Box::<rules::RulesTab>::default(),
         Box::<film::FilmTab>::default(),
     ]
 }

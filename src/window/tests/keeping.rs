@@ -47,7 +47,7 @@ fn edited_rules_and_an_unsaved_comparison_are_among_the_recent_runs() {
     let setting = window.run().settings.find("mutation_rate").unwrap().0;
     window.act(Proposal { steps: 2, ..Proposal::of(&setting, window.run()).unwrap() });
     window.until(|window| window.tab::<CompareTab>().comparison.as_ref().unwrap().findings().is_some());
-    window.click("Rules tab");
+    window.edit_rules();
     window.slide_to_the_end("Width");
     window.start_again();
 

@@ -7,6 +7,7 @@ mod keeping;
 mod playing;
 mod runs;
 mod stage;
+mod worlds;
 
 use std::{
     any::Any,
@@ -193,6 +194,35 @@ impl TestWindow {
     fn type_in(&mut self, field: &str, text: &str) {
         self.click(&format!("{field} field"));
         self.enter(text);
+    }
+
+    fn edit_rules(&mut self) {
+        self.click("World tab");
+        self.click("More menu");
+        self.click("Edit every rule");
+    }
+
+    /// Presses in the middle of a control and moves, without letting go.
+    fn drag(&mut self, name: &str, by: Vec2) -> Pos2 {
+        let pos = self.area(name).center();
+        self.send(Event::PointerMoved(pos));
+        self.send(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed: true,
+            modifiers: Modifiers::NONE,
+        });
+        self.send(Event::PointerMoved(pos + by));
+        pos + by
+    }
+
+    fn let_go(&mut self, pos: Pos2) {
+        self.send(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed: false,
+            modifiers: Modifiers::NONE,
+        });
     }
 
     fn generation(&mut self) {

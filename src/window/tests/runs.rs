@@ -59,7 +59,7 @@ fn a_typed_number_means_what_its_field_shows_or_is_refused() {
         assert_eq!(window.run().settings.find("mutation_rate").unwrap().1, Value::Number(rate), "{text}");
     }
     window.area("not `0,7`");
-    window.click("Rules tab");
+    window.edit_rules();
     for (text, odds) in [("2.5", 2.5), ("0,5", 2.5), ("1 5", 2.5)] {
         window.type_in("odds of O", text);
         let pieces = &window.tab::<RulesTab>().editor.as_ref().unwrap().draft.book.pieces;

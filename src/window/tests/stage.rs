@@ -90,7 +90,7 @@ fn a_person_takes_over_plays_and_hands_back() {
 #[test]
 fn rules_are_edited_checked_and_trained_on() {
     let mut window = TestWindow::on("four-lines");
-    window.click("Rules tab");
+    window.edit_rules();
     window.slide_to_the_end("Width");
     let far_corner = window.area("piece O").right_bottom() - vec2(5.0, 5.0);
     window.click_at(far_corner);
@@ -100,7 +100,7 @@ fn rules_are_edited_checked_and_trained_on() {
     window.click_at(beside_the_well - vec2(120.0, 0.0));
     assert_eq!(window.game().well.cells(), 1);
     window.click("Train on these");
-    window.area("This starts a new run");
+    window.area("A NEW RUN");
     let champion = window.app.shell.champion().unwrap().saved.player;
     window.click("From copies of your champion");
     window.until(|window| window.record().experiment.rules.width == 16);
@@ -180,7 +180,7 @@ fn every_tab_answers_while_its_player_is_still_thinking() {
     window.act(Pick::Player(slow, Seed(1)));
     window.click("End of the game");
     window.act(Request::LastRace);
-    window.click("Rules tab");
+    window.edit_rules();
     window.click("Play tab");
     window.press(Key::H, Modifiers::NONE);
     window.press(Key::Space, Modifiers::NONE);

@@ -74,6 +74,10 @@ impl Learner for Neat {
         Ok(())
     }
 
+    fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
+        Weights::follows(old, new, settings)
+    }
+
     fn start(_: &Arena) -> Self {
         Self { ranked: Arc::new([]), speciation: Speciation::default() }
     }

@@ -96,6 +96,10 @@ impl Learner for Dqn {
         Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&SAMPLES)))
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         let online = Model::untrained(arena, architecture(arena.rules, arena.settings), 0);
         Self {

@@ -151,6 +151,10 @@ impl Learner for FittedValue {
         Ok(())
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         let untrained = |index| Model::untrained(arena, architecture(arena.rules, arena.settings), index);
         Self { ensemble: (0..arena.get(&ENSEMBLE)).map(untrained).collect(), replay_buffer: ReplayBuffer::default() }

@@ -102,6 +102,10 @@ impl Learner for RiskLearner {
         Ok(bytes_needed(&architecture(rules, settings), 1, settings.get(&MEMORY) + settings.get(&PRACTICE_GAMES)))
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         let model = Model::untrained(arena, architecture(arena.rules, arena.settings), 0);
         Self { model, games: Vec::new(), memory: VecDeque::new() }

@@ -101,6 +101,10 @@ impl Learner for SelfPlay {
         Ok(())
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         Self { model: Model::untrained(arena, architecture(arena.rules, arena.settings), 0) }
     }

@@ -63,7 +63,7 @@ pub fn bytes_needed(architecture: &Architecture, networks: usize, samples: usize
 
 /// Tries the player on fresh games, and describes the step by them.
 pub fn report(arena: &Arena, player: Arc<dyn Player>, fitness: Rewards, practice: Played) -> Result<Snapshot> {
-    let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+    let judging = Judging { world: arena.world, ..Judging::new(Cap::pieces(arena.get(&MAX_PIECES)), fitness) };
     arena.stop.begin("test games", arena.get(&GAMES));
     let games = arena.play(&*player, &judging, arena.seed(Stream::Games), arena.get(&GAMES))?;
     let scores = games.iter().map(|game| game.fitness).collect();

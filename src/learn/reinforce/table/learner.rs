@@ -40,7 +40,7 @@ impl LineTable {
             player.table = saved.table.clone();
         }
         (player.rewards, player.discount) = (rewards(arena.settings), arena.get(&DISCOUNT) as f32);
-        let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let judging = Judging { world: arena.world, ..Judging::new(Cap::pieces(arena.get(&MAX_PIECES)), fitness) };
         let exploration = Exploration::new(arena.settings);
         let greedy_every = arena.get(&GREEDY_EVERY);
 
@@ -120,6 +120,10 @@ impl Learner for LineTable {
         Ok(())
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         let addressing = addressing(arena.rules, arena.settings);
         let rewards = rewards(arena.settings);
@@ -177,6 +181,10 @@ impl Learner for OverflowTable {
         LineTable::accepts_parent(player, step, rules, settings)
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         Self { tabular: LineTable::start(arena), solved: (0, None) }
     }
@@ -191,7 +199,7 @@ impl Learner for OverflowTable {
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         let length = arena.get(&MAX_PIECES).min(arena.rules.length.unwrap_or(u64::MAX));
-        if self.solved.0 != length {
+        if self.solved.0 != length || arena.world.since == arena.step {
             self.solved = (length, least_overflow(arena.rules, length, arena.stop)?);
         }
         let mut snapshot = self.tabular.run_episodes(arena, Rewards { discarded: 1.0, ..Rewards::default() })?;

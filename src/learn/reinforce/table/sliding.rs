@@ -108,6 +108,10 @@ impl Learner for Sliding {
         Ok(())
     }
 
+    fn follows(old: &Rules, new: &Rules, _: &Settings) -> Result<()> {
+        crate::learn::reinforce::follows(old, new)
+    }
+
     fn start(arena: &Arena) -> Self {
         let width = arena.get(&WINDOW) as u8;
         let mirror = arena.rules.has_symmetric_pieces();
@@ -135,7 +139,7 @@ impl Learner for Sliding {
         let player = SlidingTable::new(&self.narrow, arena.get(&VERDICT), self.weights)?;
 
         let fitness = Rewards { lines: 1.0, ..Rewards::default() };
-        let judging = Judging { garbage: None, cap: Cap::pieces(arena.get(&MAX_PIECES)), fitness };
+        let judging = Judging { world: arena.world, ..Judging::new(Cap::pieces(arena.get(&MAX_PIECES)), fitness) };
         let attempt = |weights: Penalties| {
             let variant = SlidingTable { weights, ..player.clone() };
             let seed = arena.seed(Stream::Games).child(1);

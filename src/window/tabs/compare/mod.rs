@@ -1,9 +1,10 @@
-//! The Compare tab: a few values of one setting, trained side by side.
+//! The Compare tab: a few values of one setting, or many replays of one generation, trained side by side.
 
 mod panel;
+mod replays;
 mod side_by_side;
 
-use self::side_by_side::SideBySide;
+use self::{replays::LiveReplays, side_by_side::SideBySide};
 use crate::{
     base::Result,
     lab::study::SIDE_BY_SIDE_SEEDS,
@@ -19,6 +20,8 @@ use crate::{
 #[derive(Default)]
 pub struct CompareTab {
     pub comparison: Option<SideBySide>,
+    /// While there are any, they are shown in place of the comparison.
+    pub replays: Option<LiveReplays>,
 }
 
 /// Makes the first seed of this column the run on view.
@@ -40,11 +43,22 @@ impl Tab for CompareTab {
 
     fn show(&self, mut page: Page) {
         let shell = page.shell;
+        if let Some((replays, record)) = self.replays.as_ref().zip(shell.runs.record()) {
+            return page.card("stage", |ui, actions| replays.show(ui, record.experiment.method.step, actions));
+        }
         settings::card(&mut page);
         page.card("stage", |ui, actions| panel::show(ui, self.comparison.as_ref(), shell, actions));
     }
 
     fn answer(&mut self, request: &Request, shell: &mut Shell) -> Result<()> {
+        match (request, shell.runs.status()) {
+            (&Request::Replay { origin, steps }, Some(run)) => {
+                self.replays = Some(LiveReplays::start(run, origin, steps));
+                shell.show::<Self>(true);
+            }
+            (Request::NewRun | Request::Compare(_), _) => self.replays = None,
+            _ => {}
+        }
         if let (Request::Compare(proposal), Some(run)) = (request, &shell.runs.current) {
             let name = format!("Comparison of {}", proposal.setting.title().to_lowercase());
             let folder = shell.drafts.begin(&shell.disk.places, &name);
@@ -60,6 +74,7 @@ impl Tab for CompareTab {
     }
 
     fn poll(&mut self, _: f64, shell: &mut Shell) -> Result<()> {
+        self.replays.iter_mut().try_for_each(|replays| replays.work.poll()).inspect_err(|_| self.replays = None)?;
         let Some(comparison) = &mut self.comparison else { return Ok(()) };
         let polled = comparison.work.poll();
         let findings = comparison.findings().map(|(findings, _)| &**findings);
@@ -80,7 +95,8 @@ impl Tab for CompareTab {
     }
 
     fn figure(&self, _: &Shell) -> Option<Figure> {
-        self.comparison.as_ref().filter(|comparison| !comparison.columns().is_empty()).map(figure)
+        let comparison = self.comparison.as_ref().filter(|comparison| !comparison.columns().is_empty());
+        self.replays.as_ref().map_or_else(|| comparison.map(figure), LiveReplays::figure)
     }
 
     fn close(&mut self, _: &mut Shell) -> Result<()> {

@@ -30,6 +30,13 @@ pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, shell: &Shell, actions
     let title = comparison.map_or("Compare".into(), |it| format!("{}, side by side", it.proposal.setting.title()));
     widgets::header(ui, &title, |ui| {
         actions.when(button(ui, "Race players", "Two to four players on the same pieces"), Request::LastRace);
+        let origin = shell
+            .past
+            .or(run.map(|run| run.record().progress.step))
+            .filter(|step| *step > 0)
+            .ok_or("Train a run first");
+        let replay = button_for(ui, "Replay history", "Many futures of this generation, each with new luck", origin);
+        actions.maybe(replay.map(|origin| Request::Replay { origin, steps: Proposal::LENGTHS[1] }));
         comparison.zip(run).into_iter().for_each(|(comparison, run)| toolbar(ui, comparison, run, actions));
     });
     let Some(comparison) = comparison else { return invitation(ui, run, actions) };

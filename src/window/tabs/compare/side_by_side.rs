@@ -158,11 +158,13 @@ impl SideBySide {
 
     fn showing(&self, population: &Arc<Population>) -> Showing {
         let size = population.individuals.len();
-        let rules = population.judging.rules(&self.study.base.rules);
+
         let game = |index: usize| {
             let individual = &population.individuals[index].1;
             let seed = individual.games.first().map_or(Seed(population.step), |game| game.seed);
-            let playback = Playback::fresh(&rules, individual.player.clone(), seed).judged_by(population.judging);
+            let judging = population.judging_of(individual);
+            let playback = Playback::fresh(&self.study.base.rules_of(&judging), individual.player.clone(), seed)
+                .judged_by(judging);
             (index, LiveGame::on_queue(Actor::new("", playback), self.queue.clone()))
         };
         let indices =

@@ -61,7 +61,8 @@ impl LandscapeView {
         }
 
         let directions = self.directions;
-        let judging = Judging::of(&run.settings, &record.experiment.rules);
+        let centre = probe(&record, &population.individuals[0].1, &run.settings);
+        let judging = centre.judging;
         let last_step =
             self.map.asked().filter(|(known, judged, _)| (*known, *judged) == (directions, judging)).map(|it| it.2);
         let training = run.status.training();
@@ -70,7 +71,6 @@ impl LandscapeView {
         {
             return Ok(());
         }
-        let centre = probe(&record, &population.individuals[0].1, &run.settings);
         self.map.ask_in_parts((directions, judging, population.step), move |stop, show| {
             let players: Vec<_> = population.individuals.iter().map(|(_, it)| it.player.clone()).collect();
             let plane = Plane::new(centre, &players, directions, mutation.size);

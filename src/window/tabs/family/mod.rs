@@ -229,7 +229,7 @@ impl FamilyTab {
 
 fn duel(run: &TrainerStatus, mutation: &KeyMutation) -> [LiveGame; 2] {
     let judging: Judging = mutation.judging;
-    let rules = judging.rules(&run.record.experiment.rules);
+    let rules = run.record.experiment.rules_of(&judging);
     let sides = [(mutation.parents_place, &mutation.parent), (mutation.place, &mutation.child)];
     [0, 1].map(|side| {
         let (place, player) = sides[side];

@@ -30,6 +30,8 @@ const DISCOVERY: f64 = 8.0;
 const MILESTONE: f64 = 4.5;
 /// Each generation that differs gets this share of the time that the last one had.
 const QUICKENING: f64 = 0.72;
+/// How many times as fast it goes under a tab that is about many generations.
+const HURRY: f64 = 2.5;
 /// For a learner with no population.
 const SINGLE_STEP: f64 = 1.0;
 /// A milestone is announced once this much of its generation has been shown, and for this many seconds.
@@ -121,6 +123,7 @@ impl Tab for GenerationTab {
             (self.time, self.news) = (1.0, None);
         }
         let seen = shell.shows::<Self>();
+        let seconds = if shell.is_hurried && self.pace == Pace::Automatic { HURRY * seconds } else { seconds };
         let shown = self.play(&run.status, if seen && !shell.playing { 0.0 } else { seconds }, seen);
         run.permit(self.permit());
         shell.generation = self.life().filter(|_| seen).map(|life| life.on_view().population.clone());

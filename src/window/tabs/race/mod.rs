@@ -100,10 +100,12 @@ impl Race {
     /// Refuses a player that cannot play these rules. It goes by the run's own measure if it is under the run's rules.
     pub fn new(lineup: Lineup, run: Option<&RunRecord>) -> Result<Self> {
         let Lineup { entrants, rules, seed, finish, start, .. } = &lineup;
-        let judge =
-            run.filter(|run| run.experiment.rules.plays_like(rules)).and_then(|run| run.progress.leaders.all().last());
+        let is_the_runs = |run: &&RunRecord| {
+            run.experiment.islands_at(run.progress.step).iter().any(|it| it.played().plays_like(rules))
+        };
+        let judge = run.filter(is_the_runs).and_then(|run| run.progress.leaders.all().last());
         let fitness = judge.map_or(Measure::Score.fitness(), |leader| leader.judging.fitness);
-        let judging = Judging { cap: Cap::pieces(*finish), fitness, garbage: None };
+        let judging = Judging::new(Cap::pieces(*finish), fitness);
         let mut lanes: Vec<LiveGame> = Vec::new();
         for entrant in entrants {
             let player = entrant.as_ref().map(|named| named.saved.player.clone());

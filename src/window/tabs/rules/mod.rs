@@ -1,9 +1,12 @@
-//! The Rules tab: a form for the rules, and a position to paint.
+//! The World tab's form for every rule, with a position to paint.
 
 mod editor;
 mod panel;
 
+use std::any::TypeId;
+
 use self::editor::{EditorAction, RulesEditor};
+use super::world::WorldTab;
 use crate::{
     base::Result,
     game::Rules,
@@ -51,6 +54,10 @@ impl RulesTab {
 impl Tab for RulesTab {
     fn name(&self) -> &'static str {
         "Rules"
+    }
+
+    fn within(&self) -> Option<TypeId> {
+        Some(TypeId::of::<WorldTab>())
     }
 
     fn show(&self, page: Page) {

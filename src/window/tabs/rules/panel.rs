@@ -4,8 +4,9 @@ use egui::{Button, Label, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 use super::editor::{EditorAction, PieceCells, RulesDraft, RulesEditor};
 use crate::{
-    base::{Error, Result, Seed},
+    base::{Error, Result, Seed, names::capitalised},
     game::{HEIGHTS, MAX_PIECE_SIZE, Randomizer, RuleBook, Rules, WIDTHS},
+    lab::Island,
     scene::{
         Colour, Rect, Scene, Vec2,
         stage::{Placed, Stage},
@@ -14,7 +15,8 @@ use crate::{
     settings::Value,
     window::{
         panels::stage,
-        shell::{Actions, FileAction, LiveRun, NamedPlayer, Pick, Request, RunAction, Shell},
+        shell::{Action, Actions, FileAction, LiveRun, NamedPlayer, Pick, Request, RunAction, Shell},
+        tabs::world::WorldTab,
         toolkit::{
             canvas, controls,
             style::{colour, styled},
@@ -34,7 +36,10 @@ pub fn show(ui: &mut Ui, editor: &RulesEditor, is_kept: bool, shell: &Shell, act
         return stage::point_at(&editor.position, placed.pointed, actions);
     }
     let note = if is_kept { "Your rules are kept under Recent runs, in the File menu" } else { "" };
-    widgets::header(ui, "Rules, and a position to try them on", |ui| _ = quiet(ui, note));
+    widgets::header(ui, "Rules, and a position to try them on", |ui| {
+        actions.when(link(ui, "back to the world", theme::ACCENT).clicked(), Action::show::<WorldTab>());
+        quiet(ui, note);
+    });
     let room = ui.available_rect_before_wrap();
     let (left, right) = room.split_left_right_at_x(room.left() + FORM_WIDTH);
     let form = &mut ui.new_child(UiBuilder::new().id_salt("form").max_rect(left));
@@ -71,9 +76,21 @@ fn uses(ui: &mut Ui, rules: &Rules, shell: &Shell, actions: &mut Actions) {
     actions.when(ui.button("Save…").clicked(), FileAction::SaveRules(rules.clone()));
 }
 
-/// A run cannot change its rules, so the user says what the new one starts from.
+/// The living move there, or a new run starts there.
 fn train(ui: &mut Ui, rules: &Rules, run: &LiveRun, shell: &Shell, actions: &mut Actions) {
-    quiet(ui, "This starts a new run. The one on view stays\nunder Recent runs, in the File menu.");
+    for Island { name, .. } in &run.islands {
+        let text = if name.is_empty() {
+            "Move today's players here".into()
+        } else {
+            format!("Make it the world of {}", capitalised(name))
+        };
+        if entry(ui, text, false) {
+            actions.push(RunAction::MoveTo(name.clone(), rules.clone()));
+            actions.push(Action::show::<WorldTab>());
+        }
+    }
+    section(ui, "A new run");
+    quiet(ui, "The one on view stays under\nRecent runs, in the File menu.");
     let champion = shell.champion().ok_or("This run has no champion yet").and_then(|champion| {
         only_if(
             run.can_start_from(&*champion.saved.player, rules),
@@ -81,12 +98,9 @@ fn train(ui: &mut Ui, rules: &Rules, run: &LiveRun, shell: &Shell, actions: &mut
         )
         .map(|()| champion)
     });
-    let evolved = entry_for(ui, "From copies of your champion", champion).map(RunAction::RestartFrom);
-    let untrained = entry(ui, "From the very beginning", false).then_some(RunAction::Restart(run.record().seed()));
-    if let Some(restart) = evolved.or(untrained) {
-        actions.push(RunAction::SetRules(rules.clone()));
-        actions.push(restart);
-    }
+    let evolved = entry_for(ui, "From copies of your champion", champion).map(Some);
+    let untrained = entry(ui, "From the very beginning", false).then_some(None);
+    actions.maybe(evolved.or(untrained).map(|ancestor| RunAction::RestartIn(rules.clone(), ancestor)));
 }
 
 fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook, actions: &mut Actions) {

@@ -23,7 +23,7 @@ pub fn toolbar(ui: &mut Ui, why: &Why, shell: &Shell, actions: &mut Actions) {
         actions.when(entry(ui, "The game's own", why.asked.is_none()), WhyAction::Ask(None));
         players::entries(ui, shell, actions, |named| WhyAction::Ask(Some(named)));
     });
-    let hint = "Paint its cells in the Rules tab, and see the move change";
+    let hint = "Paint its cells, and see the move change";
     let explained = why.latest.answer().ok_or("There is no position here yet");
     if let Some((_, MoveExplanation { rules, game, .. })) =
         widgets::button_for(ui, "Edit this position", hint, explained)

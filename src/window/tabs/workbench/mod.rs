@@ -85,8 +85,9 @@ impl Tab for WorkbenchTab {
     fn answer(&mut self, request: &Request, shell: &mut Shell) -> Result<()> {
         if let Request::Edit(original, child) = request {
             let (original, child) = (original.clone(), child.clone());
-            let run = shell.run().filter(|run| run.rules.plays_like(&original.saved.rules));
-            let settings = run.map(|run| run.settings.clone());
+            let home =
+                shell.run().and_then(|run| run.islands.iter().find(|it| it.played().plays_like(&original.saved.rules)));
+            let settings = home.map(|island| island.settings.clone());
             shell.next.push(Action::after(move || Ok(Ready(Workbench::new(original, child, settings)?.into()))));
         }
         Ok(())
