@@ -169,7 +169,10 @@ mod tests {
     #[test]
     fn rules_without_garbage_do_not_mention_it_and_bad_garbage_is_refused() {
         assert!(
-            RULES.names().all(|name| to_ron(&rules(name, 0.0)).unwrap().contains("garbage: (") == (name == "rising"))
+            RULES
+                .names()
+                .map(|name| rules(name, 0.0))
+                .all(|it| to_ron(&it).unwrap().contains("garbage: (") == it.garbage.rises())
         );
         for (text, cause) in [
             ("(garbage: (rate: -1))", "rate must be from 0 to 1"),

@@ -109,6 +109,10 @@ impl Arena<'_> {
         stream.of(self.run_seed).child(self.step)
     }
 
+    pub(crate) fn has_new_world(&self) -> bool {
+        self.world.since == self.step
+    }
+
     pub(crate) fn birth(&self, index: usize) -> Id {
         Id { step: self.step, index: self.first_birth + index }
     }

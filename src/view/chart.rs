@@ -259,11 +259,11 @@ impl Chart {
     /// Flags each milestone, with its index as the flag's id.
     pub fn flag<'a>(
         &mut self,
-        history: &History,
+        record: &RunRecord,
         options: ChartOptions,
         milestones: impl ExactSizeIterator<Item = &'a Milestone>,
     ) {
-        let rows = history.rows();
+        let (rows, islands) = (record.history.rows(), record.curves().islands);
         let recent = milestones.len().saturating_sub(MOST_MINOR_FLAGS);
         let mut flagged: Vec<_> = milestones.enumerate().filter(|(id, it)| it.is_major() || *id >= recent).collect();
         // The first get the room for their labels.
@@ -273,7 +273,10 @@ impl Chart {
             let x = if options.axis == Axis::Steps { milestone.step as f64 } else { options.axis.of(row) };
             // What was done to the run has a mark already.
             let label = (milestone.is_major() && !milestone.is_from_outside()).then(|| milestone.label());
-            self.flags.push(Flag { id, at: [x, self.height(headline(row, options))], label });
+            let home = islands.iter().filter(|it| it.id() == milestone.island && options.column.is_none());
+            let value =
+                home.filter_map(|island| row.figure(&island.column("mean"))).next().unwrap_or(headline(row, options));
+            self.flags.push(Flag { id, at: [x, self.height(value)], label });
         }
     }
 

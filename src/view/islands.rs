@@ -184,7 +184,7 @@ impl Census {
         let migrants = self.players.iter().filter(|it| it.came_from.is_some_and(|id| id != 0)).count();
         let mut sentences = vec![counted(self.size as u64, "player") + "."];
         sentences.extend((!self.dead.is_empty()).then(|| "The dead make way as the survivors breed.".into()));
-        sentences.extend((faded > 0).then(|| "The faded do under a third as well as was usual here.".into()));
+        sentences.extend((faded > 0).then(|| "The faded ones are doing badly here.".into()));
         sentences.extend((migrants > 0).then(|| "A ring marks a migrant.".into()));
         sentences.join(" ")
     }

@@ -87,7 +87,7 @@ impl RunRecord {
             (MilestoneKind::Recovery, _) => {
                 format!("A recovery: the mean {what} is {:.1} times what it fell to", milestone.value)
             }
-            (MilestoneKind::Regrown, _) => format!("The survivors' descendants are {whole} again"),
+            (MilestoneKind::Regrown, _) => format!("The population has grown back to {whole}"),
             (MilestoneKind::World | MilestoneKind::Disaster | MilestoneKind::Islands | MilestoneKind::Release, _) => {
                 let mut events = self.experiment.world_events(milestone.step).into_iter();
                 let event = events.find(|event| (event.kind, event.island) == (milestone.kind, milestone.island));

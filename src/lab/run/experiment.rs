@@ -130,12 +130,13 @@ impl Experiment {
             }
         }
         self.chosen_parents.retain(|chosen| chosen.step <= step || chosen.is_founder());
+        self.forget_lost_islands();
     }
 
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
-        self.changes.iter().try_for_each(|change| self.check_island_of(change))?;
+
         let has_ancestor = self.chosen_parents.iter().any(ChosenParent::is_founder);
         require!(
             self.settings.get(&START) != Start::Copies || has_ancestor,

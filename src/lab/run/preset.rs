@@ -173,6 +173,9 @@ impl Experiment {
             usual,
         };
         experiment.give_islands_their_rules().map_err(|error| error.at(&source.name))?;
+        for change in experiment.changes.iter() {
+            experiment.check_island_of(change).map_err(|error| source.blame(&change.setting, 0, error))?;
+        }
         Ok(experiment)
     }
 

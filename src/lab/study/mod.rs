@@ -169,6 +169,10 @@ impl Study {
         for Assignment { value, .. } in varied.extract_if(.., |assignment| is_rules(&assignment.key)) {
             let found = self.plan.rule_sets.iter().find(|(name, _)| *name == value.to_string());
             let rules = found.expect("varied rules are found as the study is read").1.clone();
+            require!(
+                experiment.changes.iter().all(|change| change.rules.is_none()),
+                "this preset has worlds of its own, so a study cannot vary `rules`"
+            );
             // Garbage that the study has set itself holds under all the rules.
             match garbage::changed(&experiment.settings, &experiment.rules) {
                 Some(_) => experiment.rules = rules,

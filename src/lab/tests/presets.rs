@@ -66,11 +66,12 @@ fn a_game_played_again_move_by_move_earns_its_recorded_fitness() {
     for preset in PRESETS.names() {
         let desk = TempDir::new().unwrap();
         let mut run = Run::create(shrunken(preset), desk.path()).unwrap();
-        let (snapshot, rules) = (advance(&mut run, 2), &run.record.experiment.rules);
+        let snapshot = advance(&mut run, 2);
         assert_eq!(snapshot.columns.len(), run.record.experiment.method.columns.len(), "{preset}");
         for individual in
             snapshot.individuals.iter().chain(run.record.progress.champion.iter().map(|champion| &champion.individual))
         {
+            let rules = &run.record.experiment.rules_of(&snapshot.judging_of(individual));
             for record in &individual.games {
                 let mut game = Game::new(rules, record.seed);
                 while !snapshot.judging.cap.ends(&game) {

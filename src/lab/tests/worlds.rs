@@ -1,7 +1,5 @@
 //! Worlds that change, islands, disasters and rivals.
 
-use rayon::prelude::*;
-
 use crate::{
     base::{Stop, files::Source},
     behaviour::Identity,
@@ -46,7 +44,7 @@ fn strangers() -> Vec<SavedPlayer> {
 
 #[test]
 fn every_learner_follows_new_odds_and_everyone_is_watched_in_the_world_that_they_lived_in() {
-    PRESETS.names().collect::<Vec<_>>().into_par_iter().for_each(|preset| {
+    for preset in PRESETS.names() {
         let (mut run, _, _desk) = train(shrunken(preset), "", 1);
         let before = run.record.experiment.islands_at(2)[0].played();
         let after = before.edited(|book| {
@@ -63,7 +61,7 @@ fn every_learner_follows_new_odds_and_everyone_is_watched_in_the_world_that_they
             |step: u64| record.actor(String::new(), record.progress.leaders.nearest(step).unwrap(), 0).playback.rules;
         assert_eq!(watched(2), after, "{preset}");
         assert_ne!(watched(1), after, "{preset}");
-    });
+    }
 }
 
 #[test]
@@ -115,6 +113,10 @@ fn seasons_swap_two_worlds_and_a_size_outlasts_the_rules_given_with_it() {
 
 #[test]
 fn what_is_set_for_a_whole_run_holds_on_its_islands() {
+    let typo = Source::new("typo", "(settings: {\n\"islands\": 2,\n\"eats.width\": 8})");
+    let message = Experiment::parse(&typo).err().unwrap().to_string();
+    assert!(message.contains("did you mean `east`") && message.contains('3'), "{message}");
+
     let mut experiment = shrunken("islands");
     experiment.assign(&assignments("width=7 garbage_rate=0.1 plenty.mutation_rate=0.5"), "".as_ref()).unwrap();
     let seen = experiment.islands_at(1).into_iter().map(|island| {
@@ -142,7 +144,8 @@ fn a_disaster_leaves_a_few_who_double_until_the_population_is_whole() {
         let sizes = [advance(&mut run, 1), advance(&mut run, 1)].map(|it| it.individuals.len());
         assert!(sizes == [4, 8] || preset == "map-elites", "{preset}: {sizes:?}");
         assert!(
-            story(&run).contains("3 A disaster leaves 2 alive") && story(&run).contains("5 The survivors'"),
+            story(&run).contains("3 A disaster leaves 2 alive")
+                && story(&run).contains("5 The population has grown back to 8"),
             "{preset}"
         );
     }

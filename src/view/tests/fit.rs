@@ -114,7 +114,7 @@ impl Faults {
         let actor = record.actor(name.into(), record.progress.champion.as_ref().unwrap(), 0);
         let options = ChartOptions::usual(record.experiment.method);
         let mut chart = Chart::of_run(record.curves(), options);
-        chart.flag(&record.history, options, lineage.tree.milestones.iter());
+        chart.flag(record, options, lineage.tree.milestones.iter());
         self.draw(&format!("chart of {name}"), STRIP, SMALL_PRINT, |scene, room| chart::draw(scene, room, &chart));
         self.draw(&format!("card of {name}"), STAGE, SMALL_PRINT, |scene, room| chart::draw_card(scene, room, &chart));
 

@@ -196,6 +196,9 @@ impl App {
     pub fn adopt(&mut self, run: Run) -> Result<()> {
         match run.record.experiment.method.step_kind {
             _ if self.shell.shows::<FamilyTab>() || self.shell.shows::<WorldTab>() => self.shell.playing = true,
+            _ if run.record.experiment.islands_at(run.record.progress.step + 1).len() > 1 => {
+                self.shell.show::<WorldTab>(true)
+            }
             StepKind::Generation => self.shell.show::<GenerationTab>(true),
             StepKind::Practice => self.shell.show::<WatchTab>(true),
         }

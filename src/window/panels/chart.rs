@@ -63,7 +63,7 @@ pub fn of_run(Shell { runs, screen, story, .. }: &Shell, focus: ChartFocus) -> O
     let zoom = focus.zoom(options).unwrap_or(screen.chart.zoom);
     let revealed = focus.revealed.filter(|_| options.axis == Axis::Steps && runs.is_alone());
     let mut chart = Chart { zoom, revealed, ..Chart::of_run(record.curves(), options) };
-    chart.flag(&record.history, options, lineage.tree.milestones.iter());
+    chart.flag(record, options, lineage.tree.milestones.iter());
     for (relative, colour) in other_branches(runs) {
         chart.overlay(&relative.record.history, options, relative.branch.name.clone(), colour);
     }
@@ -180,7 +180,8 @@ fn show(ui: &mut Ui, shell: &Shell, chart: &Chart, focus: ChartFocus, actions: &
 /// The chart's title, which is also the switch between its subjects.
 fn subjects(ui: &mut Ui, record: &RunRecord, view: ChartView, actions: &mut Actions) {
     let scores = Chart::title_of(record.experiment.method, view.options);
-    let shares = (!record.experiment.rivals().is_empty()).then_some((ChartSubject::Shares, "Shares"));
+    let shares = (view.subject == ChartSubject::Shares || !record.experiment.rivals().is_empty())
+        .then_some((ChartSubject::Shares, "Shares"));
     for (subject, title) in
         [(ChartSubject::Scores, &*scores), (ChartSubject::Habits, "Habits")].into_iter().chain(shares)
     {

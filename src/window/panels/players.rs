@@ -21,23 +21,36 @@ pub fn entries<A: Into<Action>>(
     actions: &mut Actions,
     take: impl FnOnce(NamedPlayer) -> A + Send + 'static,
 ) {
+    let picked = at_hand(ui, shell);
+    widgets::section(ui, "Built-in players");
+    match picked {
+        Some(named) => actions.push(take(named)),
+        None => built_in(ui, actions, take),
+    }
+}
+
+pub fn built_in<A: Into<Action>>(
+    ui: &mut Ui,
+    actions: &mut Actions,
+    take: impl FnOnce(NamedPlayer) -> A + Send + 'static,
+) {
+    actions
+        .maybe(widgets::built_in_players(ui).map(|name| Action::after(move || NamedPlayer::built_in(name).map(take))));
+}
+
+/// The entries of those that are not built in. Returns the one picked.
+pub fn at_hand(ui: &mut Ui, shell: &Shell) -> Option<NamedPlayer> {
     let chosen = shell.chosen.clone().filter(|chosen| !shell.shelf.players().any(|pinned| pinned.is(chosen)));
     let roles = [(chosen, "on the stage"), (shell.champion(), "your champion")];
     let at_hand = roles.into_iter().filter_map(|(named, role)| Some((named?, role)));
     let at_hand = at_hand.chain(shell.shelf.players().map(|named| (named.clone(), "pinned")));
-    let picked = at_hand.fold(None, |picked, (named, role)| {
+    at_hand.fold(None, |picked, (named, role)| {
         let row = ui.horizontal(|ui| {
             face(ui, shell.faces.of(&named), Mood::Calm, 22.0);
             entry(ui, format!("{}, {role}", named.name), false)
         });
         row.inner.then_some(named).or(picked)
-    });
-    widgets::section(ui, "Built-in players");
-    match (picked, widgets::built_in_players(ui)) {
-        (Some(named), _) => actions.push(take(named)),
-        (None, Some(name)) => actions.push(Action::after(move || NamedPlayer::built_in(name).map(take))),
-        (None, None) => {}
-    }
+    })
 }
 
 /// It takes its room even while the face is not known.

@@ -198,7 +198,7 @@ impl Shell {
                         self.playing = true
                     }
                     RunAction::Set(setting, _) => previews.focus = Some(setting),
-                    RunAction::Release(..) => screen.chart.subject = ChartSubject::Shares,
+
                     RunAction::MoveTo(ref island, ref rules) if let Some(run) = &runs.current => {
                         if let Err(refusal) = run.planned_with(vec![run.move_to(island, rules.clone())]) {
                             let rules = rules.clone();
@@ -210,7 +210,11 @@ impl Shell {
                     }
                     _ => {}
                 }
+                let is_a_release = matches!(action, RunAction::Release(..));
                 runs.apply(action, disk)?;
+                if is_a_release {
+                    screen.chart.subject = ChartSubject::Shares;
+                }
             }
             ShellAction::Pace(pace) => self.pace = pace,
             ShellAction::GoTo(step) => (self.past, self.playing) = (step, true),

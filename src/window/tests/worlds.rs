@@ -70,7 +70,7 @@ fn a_learner_that_cannot_follow_says_why_and_offers_a_new_run() {
 #[test]
 fn a_population_is_struck_split_given_a_rival_and_joined() {
     let mut window = on_the_world_of("quickstart");
-    window.click("Disaster: only a few survive");
+    window.click("Cause a disaster");
     window.until_step(4);
     let census = &window.tab::<WorldTab>().census.answer().unwrap().1[0];
     assert_eq!((census.players.len(), census.dead.len()), (3, 5));

@@ -167,7 +167,7 @@ impl Learner for FittedValue {
         }
         let player = self.player(arena);
         player.check(arena.rules)?;
-        let collects = (arena.step - 1).is_multiple_of(arena.get(&FITS));
+        let collects = (arena.step - 1).is_multiple_of(arena.get(&FITS)) || arena.has_new_world();
         let played = if collects { self.collect(arena, &player)? } else { Played::default() };
 
         let samples = self.replay_buffer.samples(arena)?;

@@ -110,6 +110,10 @@ impl ReplayBuffer {
         exploration: Exploration,
         evaluator: impl Fn() -> J + Sync,
     ) -> Result<Played> {
+        // Another world deals other pieces from the same seeds, so older play could not be played again.
+        if arena.has_new_world() {
+            self.0.clear();
+        }
         arena.stop.begin("practice moves", count as u64);
         let play = |index: usize| {
             let seed = arena.seed(Stream::Learning).child(0).child(index as u64);

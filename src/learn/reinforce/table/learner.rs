@@ -199,7 +199,7 @@ impl Learner for OverflowTable {
 
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         let length = arena.get(&MAX_PIECES).min(arena.rules.length.unwrap_or(u64::MAX));
-        if self.solved.0 != length || arena.world.since == arena.step {
+        if self.solved.0 != length || arena.has_new_world() {
             self.solved = (length, least_overflow(arena.rules, length, arena.stop)?);
         }
         let mut snapshot = self.tabular.run_episodes(arena, Rewards { discarded: 1.0, ..Rewards::default() })?;

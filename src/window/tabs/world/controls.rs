@@ -28,9 +28,9 @@ pub fn show(ui: &mut Ui, tab: &WorldTab, run: &LiveRun, shell: &Shell, actions: 
         }
         section(ui, "Luck");
         let origin = shell.past.unwrap_or(run.record().progress.step);
-        let hint = "The same past, with new luck from here on. What happens every time, and what was chance?";
-        let replay =
-            wide(ui, &format!("Replay from here {REPLAYS} times"), hint, only_if(origin > 0, "Train it first"));
+        let hint =
+            "The same past, with new luck from this generation on. What happens every time, and what was chance?";
+        let replay = wide(ui, &format!("Replay {REPLAYS} times"), hint, only_if(origin > 0, "Train it first"));
         actions.maybe(replay.map(|()| Request::Replay { origin, steps: Proposal::LENGTHS[1] }));
         if run.islands.len() > 1 && shell.past.is_none() {
             ui.add_space(8.0);
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, tab: &WorldTab, run: &LiveRun, shell: &Shell, actions: 
 fn events(ui: &mut Ui, tab: &WorldTab, run: &LiveRun, shell: &Shell, actions: &mut Actions) {
     section(ui, "Mass dying");
     let hint = "All but a few die, drawn by chance. The survivors then double with each generation";
-    actions.maybe(wide(ui, "Disaster: only a few survive", hint, disaster(tab, run, key::DISASTER)));
+    actions.maybe(wide(ui, "Cause a disaster", hint, disaster(tab, run, key::DISASTER)));
     if let Some(typed) = number(ui, "Survivors", 2, tab.survivors) {
         actions.attempt(typed.map(WorldAction::Survivors));
     }
@@ -103,8 +103,10 @@ pub fn disaster(tab: &WorldTab, run: &LiveRun, key: &str) -> Available<'static, 
 /// The entries of a menu of players to release on an island, or with no name on all.
 pub fn rivals(ui: &mut Ui, tab: &WorldTab, island: &str, shell: &Shell, actions: &mut Actions) {
     let (copies, island) = (tab.copies, island.to_owned());
-    quiet(ui, "To keep a player for this, click its face, and then Keep");
-    players::entries(ui, shell, actions, move |rival| RunAction::Release(rival, copies, island));
+    quiet(ui, "To list anyone here, click its face and then Keep");
+    let release = move |rival| RunAction::Release(rival, copies, island);
+    actions.maybe(players::at_hand(ui, shell).map(release.clone()));
+    ui.menu_button("Built-in players", |ui| players::built_in(ui, actions, release));
 }
 
 /// The change to just these islands. One alone is a whole population.

@@ -31,7 +31,7 @@ pub fn show(tab: &WorldTab, mut page: Page) {
     if page.roomy_run().is_some() {
         let mut side = page.side();
         if islands.len() > 1 {
-            let height = side.size().y * 0.56;
+            let height = (170.0 + 84.0 * islands.len() as f32).min(side.size().y * 0.62);
             side.cut(Margin::Top, height).card("side", |ui, _| table(ui, tab, &islands, shell.past.is_some()));
         }
         side.card("corner", |ui, actions| story::show(ui, shell, run, None, actions));
