@@ -11,6 +11,8 @@ use crate::{
     settings::Value,
 };
 
+const MOST_TOLD: usize = 8;
+
 #[derive(Args)]
 pub struct BranchCommand {
     /// A run folder, and the last step to keep of it
@@ -42,9 +44,24 @@ impl BranchCommand {
         let step = address.step(&record)?;
         let branch = lab::Branch::new(files::short_name(&self.out), step);
         let lineage = Lineage::read(&record)?;
+        let mut to_come = Vec::new();
         record.branch(&lineage, &branch, &self.out, &interruption()?, |experiment| {
-            experiment.assign_from(step + 1, &self.set)
+            experiment.assign_from(step + 1, &self.set).map(|()| to_come = experiment.captions())
         })?;
+        to_come.retain(|(later, _)| *later > step);
+        let shown: Vec<_> =
+            to_come.iter().take(MOST_TOLD).map(|(step, what)| format!("\n  step {step}: {what}")).collect();
+        if !shown.is_empty() {
+            let more = if to_come.len() > MOST_TOLD {
+                format!("\n  and {} more", to_come.len() - MOST_TOLD)
+            } else {
+                String::new()
+            };
+            tell(format_args!(
+                "with the original's later changes, which --set overrides, it has to come:{}{more}",
+                shown.concat()
+            ));
+        }
         let out = self.out.display();
         let more = if step < record.experiment.steps { "" } else { " --steps N" };
         tell(format_args!("`tetrarium resume {out}{more}` goes on from {} {step}", record.experiment.method.step));

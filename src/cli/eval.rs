@@ -30,7 +30,7 @@ const TICK: Duration = Duration::from_millis(20);
 
 #[derive(Args)]
 pub struct Eval {
-    /// A built-in player, a file, a run folder, FOLDER@STEP:RANK, ahead:PLAYER, or tbp:COMMAND for an outside bot
+    /// A built-in player, a file, a run folder, FOLDER@STEP:RANK, FOLDER@ISLAND, ahead:PLAYER, or tbp:COMMAND for an outside bot
     player: String,
     #[command(flatten)]
     rules: RulesOptions,

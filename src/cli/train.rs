@@ -16,7 +16,7 @@ use crate::{
         Error, Result,
         numbers::{count, counted, measure},
     },
-    lab::{CHAMPION, Experiment, Run, RunRecord, Trainer, unused_folder},
+    lab::{CHAMPION, Experiment, Progress, Run, RunRecord, Trainer, unused_folder},
     require,
 };
 
@@ -65,6 +65,7 @@ pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
         tell(format_args!("the run has had its {}; give --steps or --time for more", counted(first, "step")));
     }
     run.save_experiment()?;
+    run.record.experiment.world_events(first + 1).iter().for_each(|event| tell(&event.sentence));
 
     let mut trainer = Trainer::start(run).unwatched();
     trainer.train_until(goal);
@@ -104,6 +105,13 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
     let progress = &record.progress;
     let method = record.experiment.method;
     let path = record.folder.join(CHAMPION).display().to_string();
+    let experiment = &record.experiment;
+    let island = |(id, own): &(u8, Progress)| {
+        Some((experiment.island_at(progress.step, *id).name, own.champion.as_ref()?.individual.fitness))
+    };
+    let islands: Vec<_> = progress.islands.iter().filter_map(island).collect();
+    let shares: Vec<_> =
+        progress.shares.iter().filter_map(|&(family, share)| Some((&experiment.rival(family)?.name, share))).collect();
     if json {
         return print(json!({
             "steps": progress.step,
@@ -116,11 +124,19 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
             "validation_games": progress.validation_games,
             "validation_pieces": progress.validation_pieces,
             "seed": record.seed(),
+            "islands": Vec::from_iter(islands.iter().map(|(name, result)| json!({ "name": name, "validation": result }))),
+            "rivals": Vec::from_iter(shares.iter().map(|(name, share)| json!({ "name": name, "share": share }))),
         }));
     }
     let Some(champion) = &progress.champion else { return print("no step was completed") };
+    let islands = islands
+        .iter()
+        .map(|(name, result)| format!("\n{}@{name}: {} in the test games", record.folder.display(), measure(*result)));
+    let shares =
+        shares.iter().map(|(name, share)| format!("\nthe line of {name}: {:.0} % of the population", 100.0 * share));
+    let others: String = islands.chain(shares).collect();
     print(format_args!(
-        "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in the test games)",
+        "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in the test games){others}",
         latest(record),
         counted(progress.games, "game"),
         counted(progress.pieces, "piece"),

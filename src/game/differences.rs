@@ -10,6 +10,19 @@ impl Rules {
         own / self.pieces.iter().map(|piece| piece.weight).sum::<f64>()
     }
 
+    /// What is new here, to follow a colon. Rules of another name say that themselves.
+    pub(crate) fn news_since(&self, old: &Self) -> Option<String> {
+        let mut clauses = self.differences_from(old);
+        if self.name != old.name && !self.about.is_empty() && !clauses.is_empty() {
+            let mut letters = self.about.chars();
+            clauses = vec![letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()];
+            let size = (self.width, self.height);
+            clauses.extend((size != (old.width, old.height)).then(|| format!("the well is {} by {}", size.0, size.1)));
+            return Some(clauses.join("; "));
+        }
+        (!clauses.is_empty()).then(|| listed(&clauses, "and"))
+    }
+
     /// Clauses such as "no I piece falls". There are none only if the two play alike.
     pub(crate) fn differences_from(&self, old: &Self) -> Vec<String> {
         let mut clauses = self.piece_differences_from(old);
@@ -40,10 +53,12 @@ impl Rules {
         let mut clauses = Vec::new();
         let gone = those(&|before, now| before > 0.0 && now == 0.0);
         clauses.extend((!gone.is_empty()).then(|| format!("no {} piece falls", listed(&gone, "or"))));
-        let changed = those(&|before, now| now > 0.0 && now != before);
-        if !changed.is_empty() {
-            let share: f64 = changed.iter().map(|letter| self.odds(letter)).sum();
-            clauses.push(format!("{} % of pieces are {}", measure((100.0 * share).round()), listed(&changed, "or")));
+        for changed in [those(&|before, now| now > before), those(&|before, now| now > 0.0 && now < before)] {
+            let share = 100.0 * changed.iter().map(|letter| self.odds(letter)).sum::<f64>();
+            clauses.extend(
+                (!changed.is_empty())
+                    .then(|| format!("{} % of pieces are {}", measure(share.round()), listed(&changed, "or"))),
+            );
         }
         clauses
     }
@@ -81,6 +96,10 @@ mod tests {
         assert_eq!(plenty.differences_from(&rising), ["45 % of pieces are I", "the gap in the floor never moves"]);
         let narrow = rules("classic").resized(Some(6), None).unwrap();
         assert_eq!(narrow.differences_from(&rising), ["the well is 6 wide", "the floor stays still"]);
-        assert!(rising.differences_from(&rising).is_empty());
+        assert_eq!(rising.news_since(&rising), None);
+        assert_eq!(
+            drought.news_since(&narrow).unwrap(),
+            "no long bar ever falls, over a rising floor; the well is 10 by 20"
+        );
     }
 }

@@ -22,7 +22,7 @@ use crate::{
 pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "classic",
     "classic-10",
-    "rising", "drought", "plenty", "flood", "cellar", "zigzag", "bag",
+    "rising", "drought", "plenty", "zigzag", "bricks", "crumbs", "bag",
     "keypress",
     "modern",
     "guideline", "versus",

@@ -19,7 +19,7 @@ pub use openable::{Openable, RunAddress, find_in_run, find_named_player, find_pl
 pub use playback::{Census, GenerationPlayback, Outlook, Phase, PlayedGame, PlayedGeneration, Still};
 pub use run::{
     Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, ISLAND_NAMES, Island,
-    LastStep, METRICS, MOST_ISLANDS, PRESETS, Release, Row, Run, RunRecord, Schedule, SliderMove, Trainer,
+    LastStep, METRICS, MOST_ISLANDS, PRESETS, Progress, Release, Row, Run, RunRecord, Schedule, SliderMove, Trainer,
     TrainerStatus, add_preset, branch_names, branches_of, delete_run, holds_run, is_run_file, key, new_branch_folder,
     original_of, unused_folder,
 };

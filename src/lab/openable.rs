@@ -236,8 +236,7 @@ impl<'a> RunAddress<'a> {
     }
 
     fn island<'r>(&self, record: &'r RunRecord) -> Result<&'r Progress> {
-        let islands = record.experiment.islands_at(record.progress.step);
-        if islands.len() == 1 {
+        if record.experiment.changes.of(key::ISLANDS).next().is_none() {
             self.step(record)?;
         }
         let island = record.experiment.island_named(record.progress.step, self.step)?;
@@ -266,7 +265,7 @@ impl<'a> RunAddress<'a> {
         if self.names_an_island() {
             let champion =
                 self.island(&record)?.champion.as_ref().ok_or_else(|| Error::input("no step has been run"))?;
-            return Ok(record.player(champion, &format!("Champion on {}", names::title(self.step))));
+            return Ok(record.player(champion, "Champion"));
         }
         let step = self.players_step(&record)?;
         // The champion is a leader that is always kept, unless it stood in for one or has been judged anew.

@@ -102,7 +102,7 @@ impl IslandPicture<'_> {
         let (odds, rest) = inner.split_top_bottom_at_y(inner.top() + (inner.height() * 0.2).min(84.0));
         let foot = if self.note.is_empty() { margin } else { (rest.height() * 0.16).min(48.0) };
         let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - foot);
-        scene.paragraph(foot.shrink2(vec2(0.0, 3.0)), Align2::LEFT_CENTER, &self.note, self.note_style());
+        scene.paragraph(foot.with_max_y(foot.bottom() - 6.0), Align2::LEFT_CENTER, &self.note, self.note_style());
 
         let body = body.shrink2(vec2(0.0, (body.height() * 0.04).min(12.0)));
         let well = Grid::fit(self.rules, body.split_left_right_at_fraction(0.46).0, Align2::LEFT_BOTTOM);
@@ -150,7 +150,8 @@ impl IslandPicture<'_> {
             }
             let fitness =
                 self.outlook.and_then(|it| it.fitness.get(index).copied()).unwrap_or(player.shown.individual.fitness);
-            let face = if fitness < census.fading {
+            // Beside the dead, a survivor must look alive.
+            let face = if fitness < census.fading && census.dead.is_empty() {
                 Face { mood: Mood::Worried, light: FADED, looks: player.looks }
             } else {
                 Face::of(player.looks)
@@ -184,7 +185,7 @@ impl Census {
         let migrants = self.players.iter().filter(|it| it.came_from.is_some_and(|id| id != 0)).count();
         let mut sentences = vec![counted(self.size as u64, "player") + "."];
         sentences.extend((!self.dead.is_empty()).then(|| "The dead make way as the survivors breed.".into()));
-        sentences.extend((faded > 0).then(|| "The faded ones are doing badly here.".into()));
+        sentences.extend((faded > 0 && self.dead.is_empty()).then(|| "The faded ones are doing badly here.".into()));
         sentences.extend((migrants > 0).then(|| "A ring marks a migrant.".into()));
         sentences.join(" ")
     }

@@ -14,7 +14,9 @@ pub fn chart(replays: &Replays, trend: Trend, pointed: Option<usize>) -> Chart {
     let (record, origin) = (&replays.record, replays.origin);
     let method = record.experiment.method;
     let shown = origin.saturating_sub(replays.steps / 3)..=origin + replays.steps;
-    let own = record.history.rows().iter().filter(|row| shown.contains(&row.step));
+    // After a later change by hand, the run itself is no longer one of these futures.
+    let parts = record.experiment.first_edit_after(origin + 1).unwrap_or(u64::MAX);
+    let own = record.history.rows().iter().filter(|row| shown.contains(&row.step) && row.step < parts);
     let own: Vec<_> = own.map(|row| [row.step as f64, row.mean]).collect();
     let start = own.iter().find(|[step, _]| *step == origin as f64).copied();
     let mut names = [trend.comparison(), "does not".into()];
@@ -33,14 +35,16 @@ pub fn chart(replays: &Replays, trend: Trend, pointed: Option<usize>) -> Chart {
         })
         .collect();
     series.insert(0, Series { name: "what happened".into(), colour: theme::TEXT, width: 2.2, points: own });
-    Chart {
+    let mut chart = Chart {
         title: format!("Mean {} of each replay", method.measure),
         x_name: method.step.into(),
         series,
-        marks: vec![(origin as f64, "new luck".into())],
+
         zoom: Some((*shown.start() as f64, *shown.end() as f64)),
         ..Chart::default()
-    }
+    };
+    chart.marks = replays.captions.iter().map(|(step, caption)| ((step - 1) as f64, caption.clone())).collect();
+    chart
 }
 
 /// Each face is named by its future's index.

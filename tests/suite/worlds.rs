@@ -22,7 +22,7 @@ fn an_eventful_run_is_the_same_on_any_threads_after_a_kill_and_when_trained_agai
         "--set rules=low.ron --set width=8",
         "--set islands=drought,plenty,mine --set migration=0.2 --set mine.mutation_rate=0.3",
         "--release other --copies 3 --island plenty",
-        "--set drought.disaster=3 --set mine.season_rules=flood --set mine.season_length=2",
+        "--set drought.disaster=3 --set mine.season_rules=zigzag --set mine.season_length=2",
         "--set islands=drought,mine",
     ] {
         desk.run(&format!("resume run --steps 3 {event}"));

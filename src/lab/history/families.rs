@@ -48,9 +48,10 @@ impl Genealogy {
         let mut families: Vec<u32> = newest.nodes.iter().map(|node| node.family).collect();
         let family = *families.select_nth_unstable(newest.nodes.len() / 2).1;
         let is_told = |told: &Milestone| told.kind == MilestoneKind::Spread && told.value == f64::from(family);
-        let is_news = (1..FIRST_RIVAL).contains(&family)
-            && 2 * members(family) > newest.size
-            && !self.milestones.iter().rev().any(is_told);
+        // One of two islands is half of everyone already.
+        let quarters = if newest.islands.is_empty() { 2 } else { 3 };
+        let is_most = 4 * members(family) > quarters * newest.size;
+        let is_news = (1..FIRST_RIVAL).contains(&family) && is_most && !self.milestones.iter().rev().any(is_told);
         let best = newest.nodes.iter().find(|node| node.family == family).filter(|_| is_news)?;
         Some(Milestone::new(MilestoneKind::Spread, Place { step: newest.step, rank: best.rank }, family.into()))
     }

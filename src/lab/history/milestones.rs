@@ -217,7 +217,9 @@ impl MilestoneTracker {
         let typical = Place { step, rank: snapshot.individuals.len() as u32 / 2 };
         if old != new {
             let before = *self.recent_means.last()?;
-            let is_comparable = old.world != new.world && (old.cap, old.fitness) == (new.cap, new.fitness);
+            let is_the_same_island = old.world.island == new.world.island;
+            let is_comparable =
+                is_the_same_island && old.world != new.world && (old.cap, old.fitness) == (new.cap, new.fitness);
             self.setback =
                 (is_comparable && mean > 0.0 && mean < 0.5 * before).then_some(Setback { before, low: mean });
             return self.setback.map(|_| Milestone::new(MilestoneKind::Collapse, typical, mean));

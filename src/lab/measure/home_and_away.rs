@@ -109,7 +109,14 @@ impl HomeAndAway {
         let name = |traveller: &Traveller| capitalised(&traveller.home.name);
         let winners: Vec<String> =
             (0..self.0.len()).filter(|&it| self.wins_at_home(it)).map(|it| name(&self.0[it])).collect();
+        let is_best_everywhere = |one: &&Traveller| {
+            (0..self.0.len())
+                .all(|island| self.0.iter().all(|other| other.mean_lines(island) <= one.mean_lines(island)))
+        };
         let result = match winners.len() {
+            1 if let Some(best) = self.0.iter().find(is_best_everywhere) => {
+                format!("The one from {} does best everywhere.", name(best))
+            }
             0 => "None is clearly better at home than a visitor.".into(),
             count if count == self.0.len() => "Each does better at home than any visitor.".into(),
             _ => format!("Only on {} does the home player clearly beat visitors.", listed(&winners, "and")),

@@ -43,6 +43,11 @@ impl Experiment {
         Some(Edit { step: *step, what, setting: Some(setting.clone()) })
     }
 
+    pub fn first_edit_after(&self, step: u64) -> Option<u64> {
+        let changes = self.changes.iter().filter(|change| change.logged).map(|change| change.step);
+        changes.chain(self.chosen_parents.iter().map(|chosen| chosen.step)).filter(|later| *later > step).min()
+    }
+
     /// What it had cancelled of the plan is planned again.
     pub fn undo(&mut self, Edit { step, setting, .. }: &Edit) -> Result<()> {
         let Some(setting) = setting else {

@@ -37,7 +37,7 @@ impl Island {
         let caption = if is_named { new.name.clone() } else { clauses.first()?.clone() };
         let what = if self.seasons.is_some() { "the season" } else { "the world" };
         let how = if is_named { format!("turns to {}", new.name) } else { "changes".into() };
-        let sentence = format!("{what} {how}: {}", listed(clauses.get(..clauses.len().clamp(1, 3))?, "and"));
+        let sentence = format!("{what} {how}: {}", new.news_since(&old)?);
         Some(self.event(MilestoneKind::World, caption, sentence))
     }
 

@@ -14,7 +14,7 @@ use super::{
     folder::{EXPERIMENT, is_half_copied},
 };
 use crate::{
-    base::{Error, Result, Seed, Stop, files::Source},
+    base::{Error, Result, Seed, Stop, files::Source, names},
     diagram::Diagram,
     game::Rules,
     lab::history::{Leader, Leaders, MilestoneTracker, Place},
@@ -200,7 +200,9 @@ impl RunRecord {
 
     pub fn player(&self, leader: &Leader, role: &str) -> SavedPlayer {
         let Experiment { name, method, .. } = &self.experiment;
-        let about = format!("{role} of {name}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
+        let island = self.experiment.island_of(leader.judging.world).name;
+        let home = if island.is_empty() { island } else { format!(" on {}", names::capitalised(&island)) };
+        let about = format!("{role} of {name}{home}, seed {}, from {} {}", self.seed().0, method.step, leader.step);
         SavedPlayer::new(about, self.experiment.rules_of(&leader.judging), leader.individual.player.clone())
     }
 

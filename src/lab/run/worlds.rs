@@ -223,7 +223,10 @@ impl Experiment {
 
     pub fn island_named(&self, step: u64, name: &str) -> Result<Island> {
         let mut islands = self.islands_at(step);
-        require!(islands.len() > 1, "there is no island `{name:.80}`: this run is not split into islands");
+        require!(
+            islands.len() > 1,
+            "there is no island `{name:.80}`: in step {step} this run is not split into islands"
+        );
         let index = names::position("island", name, islands.iter().map(|island| &*island.name))?;
         Ok(islands.swap_remove(index))
     }

@@ -63,6 +63,8 @@ pub struct Replays {
     pub origin: u64,
     pub steps: u64,
     pub futures: Vec<Replayed>,
+    /// What is changed in all of them, by step.
+    pub captions: Vec<(u64, String)>,
 }
 
 impl Replays {
@@ -90,8 +92,15 @@ impl Replays {
         let family = record.identity(&lineage.tree, place).family;
         let mut futures = Future::several(&record, lineage, origin, REPLAYS, stop)?;
         let blank = |future: &Future| Replayed { seed: future.seed, curve: Vec::new(), looks: None, found: Vec::new() };
-        let replays =
-            Mutex::new(Self { record: record.clone(), origin, steps, futures: futures.iter().map(blank).collect() });
+        let mut captions = futures[0].record.experiment.captions();
+        captions.retain(|(step, _)| *step > origin);
+        let replays = Mutex::new(Self {
+            record: record.clone(),
+            origin,
+            steps,
+            captions,
+            futures: futures.iter().map(blank).collect(),
+        });
         for step in origin + 1..=origin + steps {
             futures.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, future)| {
                 let snapshot = future.step(stop)?;

@@ -173,8 +173,9 @@ impl Blueprint {
 
     /// Refuses a player of any other shape.
     pub fn accepts_parent(&self, player: &dyn Player) -> Result<()> {
-        let theirs = Self::of(player)
-            .ok_or_else(|| Error::Input(format!("a {} player cannot breed with networks", player.typetag_name())))?;
+        let theirs = Self::of(player).ok_or_else(|| {
+            Error::Input(format!("a player of the kind `{}` cannot breed with networks", player.typetag_name()))
+        })?;
         require!(theirs == *self, "the player has {theirs}, but this run breeds {self}");
         Ok(())
     }

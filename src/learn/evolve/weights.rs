@@ -71,7 +71,7 @@ impl Weights {
     pub fn adopt(&self, player: &dyn Player, rules: &Rules) -> Result<Vec<f32>> {
         let linear = player.downcast().or(player.downcast().map(|LastOfEquals(linear)| linear));
         let Linear { inputs, weights } = linear.ok_or_else(|| {
-            Error::Input(format!("a {} player cannot breed with linear players", player.typetag_name()))
+            Error::Input(format!("a player of the kind `{}` cannot breed with linear players", player.typetag_name()))
         })?;
         let labels = inputs.labels(rules.width.into());
         require!(

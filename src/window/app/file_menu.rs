@@ -2,10 +2,9 @@
 
 use egui::Ui;
 
-use super::shortcuts::with_command_key;
 use crate::window::{
     shell::{Action, Actions, FileAction, Shell, ShellAction, Tab, copy_fumen, paste_fumen},
-    toolkit::widgets::{self, entry, entry_for, field, section},
+    toolkit::widgets::{self, entry, entry_for, field, section, with_command_key},
 };
 
 pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {

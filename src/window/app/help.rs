@@ -10,7 +10,7 @@ use crate::{
         shell::{Actions, Dialog, KeyAction, KeyMap},
         toolkit::{
             style::styled,
-            widgets::{quiet, section},
+            widgets::{quiet, section, with_command_key},
         },
     },
 };
@@ -23,7 +23,7 @@ to any generation, and branch from there. The Family tab shows who descends from
 pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {
     dialog::frame(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, actions| {
         quiet(ui, INTRODUCTION);
-        let watching = shortcuts::WATCHING.map(|(key, effect)| (shortcuts::with_command_key(key), effect));
+        let watching = shortcuts::WATCHING.map(|(key, effect)| (with_command_key(key), effect));
         let others = [("H", "Hints"), ("P", "Pause")].map(|(key, effect)| (key.to_owned(), effect));
         let playing = KeyAction::ALL.iter().map(|&action| (keys.keys_of(action), action.label())).chain(others);
         let lists = [("Watching", watching.into()), ("While you play", playing.collect::<Vec<_>>())];

@@ -24,11 +24,6 @@ pub const WATCHING: [(&str, &str); 14] = [
     ("F1", "This help"),
 ];
 
-/// `text`, with this system's name for the key.
-pub fn with_command_key(text: &str) -> String {
-    text.replace("Ctrl+", if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" })
-}
-
 pub fn read(context: &Context, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
     let dialog = &shell.screen.dialog;
     let typing = matches!(dialog, Some(Dialog::FilePicker(_) | Dialog::Recent(..))) || context.wants_keyboard_input();

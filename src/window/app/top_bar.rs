@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, Rect, Ui, UiBuilder, vec2};
 
-use super::{App, file_menu, id_of, presets, shortcuts::with_command_key};
+use super::{App, file_menu, id_of, presets};
 use crate::{
     base::{Error, Seed, names::Choice, numbers::count},
     film::Container,
@@ -16,7 +16,7 @@ use crate::{
         toolkit::{
             controls,
             style::{colour, styled},
-            widgets::{self, entry, entry_for, menu, only_if, primary, section},
+            widgets::{self, entry, entry_for, menu, only_if, primary, section, with_command_key},
         },
     },
 };

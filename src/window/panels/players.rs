@@ -23,19 +23,11 @@ pub fn entries<A: Into<Action>>(
 ) {
     let picked = at_hand(ui, shell);
     widgets::section(ui, "Built-in players");
-    match picked {
-        Some(named) => actions.push(take(named)),
-        None => built_in(ui, actions, take),
+    match (picked, widgets::built_in_players(ui)) {
+        (Some(named), _) => actions.push(take(named)),
+        (None, Some(name)) => actions.push(Action::after(move || NamedPlayer::built_in(name).map(take))),
+        (None, None) => {}
     }
-}
-
-pub fn built_in<A: Into<Action>>(
-    ui: &mut Ui,
-    actions: &mut Actions,
-    take: impl FnOnce(NamedPlayer) -> A + Send + 'static,
-) {
-    actions
-        .maybe(widgets::built_in_players(ui).map(|name| Action::after(move || NamedPlayer::built_in(name).map(take))));
 }
 
 /// The entries of those that are not built in. Returns the one picked.

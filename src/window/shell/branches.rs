@@ -8,7 +8,7 @@ use std::{
 use super::{Action, LiveRun, RunAction, ShellAction, same_folder, unused_name};
 use crate::{
     base::{Error, Result, Seed, numbers::count},
-    lab::{Branch, Change, Experiment, Run, RunRecord, branches_of, new_branch_folder, original_of},
+    lab::{Branch, Experiment, Run, RunRecord, branches_of, new_branch_folder, original_of},
     window::jobs::{Job, JobQueue},
 };
 
@@ -70,10 +70,14 @@ impl Branches {
 
     /// Makes one of the replays of a step a branch, and trains it.
     pub fn replay(&mut self, run: &mut LiveRun, origin: u64, seed: Seed, steps: u64) {
-        let luck = move |experiment: &mut Experiment| experiment.log(vec![Change::of_luck(origin + 1, seed)]);
-        let then =
-            vec![Action::tell("That replay is now a branch, and is being trained."), RunAction::TrainFor(steps).into()];
-        self.make(run, format!("Replay with seed {}", seed.0), origin, luck, then);
+        let luck = move |experiment: &mut Experiment| experiment.replay_from(origin, seed);
+        let then = vec![
+            Action::tell(
+                "That replay is now a branch, which grows again as it did. The others stay in the Compare tab.",
+            ),
+            RunAction::TrainFor(steps).into(),
+        ];
+        self.make(run, format!("Replay {}", seed.0), origin, luck, then);
     }
 
     /// Takes back the last change of a slider or of the world. Generations that were bred under it stay, as the branch that is left.

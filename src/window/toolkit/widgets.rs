@@ -94,6 +94,11 @@ pub fn quiet(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(styled(text, theme::QUIET_TEXT))
 }
 
+/// `text`, with this system's name for the key.
+pub fn with_command_key(text: &str) -> String {
+    text.replace("Ctrl+", if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" })
+}
+
 pub fn section(ui: &mut Ui, name: &str) {
     ui.add_space(8.0);
     ui.label(styled(name.to_uppercase(), theme::CAPTION));

@@ -66,7 +66,7 @@ impl Learner for Neat {
 
     fn accepts_parent(player: &dyn Player, _: u64, _: &Rules, settings: &Settings) -> Result<()> {
         let GrownNetwork { inputs, .. } = player.downcast().ok_or_else(|| {
-            Error::Input(format!("a {} player cannot breed with grown networks", player.typetag_name()))
+            Error::Input(format!("a player of the kind `{}` cannot breed with grown networks", player.typetag_name()))
         })?;
         let theirs = describe(inputs);
         let ours = describe(&chosen_inputs(settings));

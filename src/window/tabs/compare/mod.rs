@@ -56,7 +56,8 @@ impl Tab for CompareTab {
                 self.replays = Some(LiveReplays::start(run, origin, steps));
                 shell.show::<Self>(true);
             }
-            (Request::NewRun | Request::Compare(_), _) => self.replays = None,
+            (Request::NewRun, _) => _ = self.replays.take_if(|replays| !std::mem::take(&mut replays.is_branching)),
+            (Request::Compare(_), _) => self.replays = None,
             _ => {}
         }
         if let (Request::Compare(proposal), Some(run)) = (request, &shell.runs.current) {

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::CompareTab;
 use crate::{
-    base::{Result, names::capitalised},
+    base::{Result, Seed, names::capitalised},
     lab::{
         TrainerStatus,
         study::{REPLAYS, Replays, Trend},
@@ -24,15 +24,23 @@ use crate::{
 
 enum ReplayAction {
     Ask(Trend),
+    /// Makes the one with this seed a branch.
+    Keep(Seed),
     Close,
 }
 
 impl TabAction for ReplayAction {
     type Tab = CompareTab;
 
-    fn apply(self, tab: &mut CompareTab, _: &mut Shell) -> Result<()> {
+    fn apply(self, tab: &mut CompareTab, shell: &mut Shell) -> Result<()> {
         match self {
             Self::Ask(trend) => tab.replays.iter_mut().for_each(|replays| replays.asked = Some(trend)),
+            Self::Keep(seed) => {
+                if let Some(LiveReplays { origin, steps, is_branching, .. }) = &mut tab.replays {
+                    *is_branching = true;
+                    shell.next.push(RunAction::Replay { origin: *origin, seed, steps: *steps });
+                }
+            }
             Self::Close => tab.replays = None,
         }
         Ok(())
@@ -45,6 +53,8 @@ pub struct LiveReplays {
     pub work: Latest<(), Replays>,
     /// Until the user picks one, it is the one that most have found.
     asked: Option<Trend>,
+    /// Whether the next run to come on view is one of these, and so has the same past.
+    pub is_branching: bool,
 }
 
 impl LiveReplays {
@@ -52,7 +62,7 @@ impl LiveReplays {
         let TrainerStatus { record, lineage, .. } = run.clone();
         let mut work = Latest::default();
         work.ask_in_parts((), move |stop, show| Replays::play(record, &lineage, (origin, steps), stop, show));
-        Self { origin, steps, work, asked: None }
+        Self { origin, steps, work, asked: None, is_branching: false }
     }
 
     fn shown(&self) -> Option<(&Replays, Trend)> {
@@ -93,18 +103,19 @@ impl LiveReplays {
         });
         let Some((replays, trend)) = self.shown() else { return };
         ui.label(styled(replays.sentence(trend), theme::BODY.sized(15.0)));
+        let measure = replays.record.experiment.method.measure;
         let done = replays.futures.iter().map(|future| future.curve.len()).min().unwrap_or(0);
         quiet(
             ui,
             format!(
-                "{done} of {steps} {step}s. Each face is one replay's newest leader, with a ring if that replay found the habit."
+                "{done} of {steps} {step}s. Each curve is one replay's mean {measure}, and each face its newest leader, ringed if it found the habit."
             ),
         );
         let clicked = canvas::clickable(ui, ui.available_rect_before_wrap(), 1.0, "replays", |scene, room| {
             view::replays::draw(scene, room, replays, trend)
         });
         if let Some(Name::Face(index)) = clicked {
-            actions.push(RunAction::Replay { origin, seed: replays.futures[index].seed, steps });
+            actions.push(ReplayAction::Keep(replays.futures[index].seed));
         }
     }
 }

@@ -192,7 +192,10 @@ impl Card {
             actions.when(button(ui, "Rename", "Give it a name of your own"), CardAction::StartRenaming);
             if button(ui, "Keep", "Pin it, to watch, race or breed from now or another day") {
                 actions.push(ShelfAction::Pin(NamedPlayer::in_run(run, *place, shown)));
-                actions.push(Action::tell(format!("{} is pinned, in the Watch tab.", description.identity.name)));
+                actions.push(Action::tell(format!(
+                    "{} is kept. Find it in the Watch tab, or release it in the World tab.",
+                    description.identity.name
+                )));
             }
         });
     }

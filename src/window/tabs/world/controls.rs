@@ -11,7 +11,7 @@ use crate::{
     window::{
         panels::{players, setting_row, settings},
         shell::{Actions, LiveRun, NamedPlayer, Proposal, Request, RunAction, Shell},
-        toolkit::widgets::{self, Available, add_for, only_if, quiet, section},
+        toolkit::widgets::{self, Available, add_for, only_if, quiet, section, with_command_key},
     },
 };
 
@@ -23,7 +23,12 @@ pub fn show(ui: &mut Ui, tab: &WorldTab, run: &LiveRun, shell: &Shell, actions: 
         if shell.past.is_some() {
             quiet(ui, "This is the past. To change it, branch from here, beside the chart.");
         } else {
-            quiet(ui, "Drag a bar, or a grip on the well. The players stay, and have to adapt.");
+            quiet(
+                ui,
+                with_command_key(
+                    "Drag a bar, or a grip on the well. The players stay, and have to adapt. Ctrl+Z goes back.",
+                ),
+            );
             events(ui, tab, run, shell, actions);
         }
         section(ui, "Luck");
@@ -55,8 +60,10 @@ fn events(ui: &mut Ui, tab: &WorldTab, run: &LiveRun, shell: &Shell, actions: &m
     let splits = only_if(run.settings.has(&MIGRATION), "Only the genetic and single-parent learners can be split")
         .and(only_if(count < MOST_ISLANDS, "There can be no more islands"));
     let text = if count == 1 { "Split into two islands" } else { "Add an island" };
-    actions
-        .maybe(wide(ui, text, "Each island breeds by itself, in a world of its own", splits).map(|()| one_more(run)));
+    actions.maybe(
+        wide(ui, text, "Each island breeds by itself in a world of its own, and grows to a whole population", splits)
+            .map(|()| one_more(run)),
+    );
     if count > 1 {
         let join = wide(ui, "Join them again", "One population, in the world that it had before", Ok(()));
         actions.maybe(join.map(|()| RunAction::Change(vec![named(std::iter::empty())])));
@@ -102,11 +109,8 @@ pub fn disaster(tab: &WorldTab, run: &LiveRun, key: &str) -> Available<'static, 
 
 /// The entries of a menu of players to release on an island, or with no name on all.
 pub fn rivals(ui: &mut Ui, tab: &WorldTab, island: &str, shell: &Shell, actions: &mut Actions) {
-    let (copies, island) = (tab.copies, island.to_owned());
     quiet(ui, "To list anyone here, click its face and then Keep");
-    let release = move |rival| RunAction::Release(rival, copies, island);
-    actions.maybe(players::at_hand(ui, shell).map(release.clone()));
-    ui.menu_button("Built-in players", |ui| players::built_in(ui, actions, release));
+    actions.maybe(players::at_hand(ui, shell).map(|rival| RunAction::Release(rival, tab.copies, island.into())));
 }
 
 /// The change to just these islands. One alone is a whole population.

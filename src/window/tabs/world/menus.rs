@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The worlds that differ from `rising` in what they ask of a player. The other built-in rules follow them.
-const READY_MADE: [&str; 6] = ["rising", "drought", "plenty", "flood", "cellar", "zigzag"];
+const READY_MADE: [&str; 6] = ["rising", "drought", "plenty", "zigzag", "bricks", "crumbs"];
 const SEASON_LENGTHS: [u64; 4] = [5, 10, 20, 50];
 const SPARE_PIECES: [(&str, &str, &str); 6] = [
     ("D", "#", "a dot"),

@@ -133,19 +133,17 @@ impl WorldTab {
             return capitalised(&format!("{fault}."));
         }
         let Some(census) = self.census_of(island) else { return format!("Its players come with the next {step}.") };
-        let changes = self.rules_of(island).differences_from(&census.island.played());
-        if let Some(change) = changes.first() {
+        if let Some(change) = self.rules_of(island).news_since(&census.island.played()) {
             let forecast = self.foreseen(island).map_or(String::new(), |(_, Outlook { lines: [here, there], .. })| {
                 format!(
-                    " Today's players would clear {} lines a game, not {}.",
+                    "Today's players would clear {} lines a game, not {}. ",
                     measure(there.round()),
                     measure(here.round())
                 )
             });
-            return format!("{}.{forecast}", capitalised(change));
+            return format!("{forecast}{}.", capitalised(&change));
         }
-        let seasons =
-            island.seasons.as_ref().map(|it| format!(" In {step} {} it turns to {}.", it.turns, it.next.name));
+        let seasons = island.seasons.as_ref().map(|it| format!(" The season turns in {step} {}.", it.turns));
         census.key() + &seasons.unwrap_or_default()
     }
 }
