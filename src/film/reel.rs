@@ -43,8 +43,7 @@ impl Reel {
         require_glyphs(&script.title).map_err(|error| error.at("the title"))?;
         for (index, shot) in script.shots.iter().enumerate() {
             // A name that only comes from a file's may go without.
-            let mut texts = shot.labels.iter().chain([&shot.heading, &shot.caption]);
-            texts.try_for_each(|text| require_glyphs(text)).map_err(|error| script.blame(index, error))?;
+            shot.texts().try_for_each(|text| require_glyphs(text)).map_err(|error| script.blame(index, error))?;
         }
         Self::in_any_language(script, stop)
     }

@@ -9,6 +9,7 @@ mod labels;
 mod names;
 mod scale;
 pub mod stage;
+mod target;
 mod text;
 pub mod theme;
 pub mod wall;
@@ -20,6 +21,7 @@ pub use group::Placing;
 pub use labels::{Legend, Paragraph};
 pub use names::Name;
 pub use scale::{Scale, range, round_numbers, widened};
+pub use target::Target;
 pub use text::{Font, Style};
 pub use theme::Colour;
 

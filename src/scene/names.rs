@@ -5,6 +5,8 @@ use crate::game::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Name {
+    /// All that a shot shows, apart from its words.
+    Picture,
     /// By its place among the games that a view was given.
     Well(usize),
     /// By its player's place among those that a view was given.

@@ -2,12 +2,16 @@
 
 mod as_of;
 mod cast;
+mod cues;
 mod fields;
 mod lanes;
 mod moment;
 
+use std::path::PathBuf;
+
 pub use as_of::AsOf;
 pub use cast::{CHAMPION, Cast, champion, of_run};
+pub use cues::{CameraMove, Flow, Pointer, TimedCaption};
 pub use fields::Field;
 pub use lanes::{Lanes, Tempo, USUAL_SECONDS};
 pub use moment::{CAPTION, Moment, Words, dashboard, growth, is_wide, steps_passed};
@@ -104,8 +108,24 @@ pub struct Shot {
     pub heading: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub caption: String,
+    /// Later words, each in place of those before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub captions: Vec<TimedCaption>,
+    /// The line that is spoken over it, which is also its subtitle.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub say: String,
+    /// A sound file of that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub voice: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub camera: Vec<CameraMove>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pointers: Vec<Pointer>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub transition: Entrance,
+    /// In place of a transition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flow: Option<Flow>,
     /// Whether it opens with the sound of a milestone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub chime: bool,
@@ -147,6 +167,12 @@ impl Shot {
         self.of.len() + self.players.len() + self.replays.len()
     }
 
+    /// All that it writes on the screen.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let later = self.captions.iter().flat_map(|timed| [&timed.heading, &timed.caption]);
+        self.labels.iter().chain([&self.heading, &self.caption]).chain(later)
+    }
+
     /// The last piece that it needs, as far as that is known before any play.
     fn furthest_piece(&self) -> u64 {
         let from = self.from.unwrap_or(0);
@@ -183,9 +209,9 @@ impl Shot {
             self.view.has_games() || (until, slow, speed, self.game) == (None, None, None, None),
             "this view shows no game of its own, so it takes no `until`, `slow`, `speed` or `game`"
         );
-        let texts = self.labels.iter().chain([&self.heading, &self.caption]);
+        self.check_cues(seconds.unwrap_or(LONGEST_SECONDS))?;
         require!(
-            texts.into_iter().all(|text| text.chars().count() <= LONGEST_TEXT),
+            self.texts().all(|text| text.chars().count() <= LONGEST_TEXT),
             "a text may have at most {LONGEST_TEXT} characters"
         );
         Ok(())
