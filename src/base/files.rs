@@ -110,6 +110,28 @@ impl Source {
     }
 }
 
+/// Opens a sound, a font or a picture. A pipe or a device is refused, since reading it might never end.
+pub fn open_plain(path: &Path) -> Result<File> {
+    let is_plain = path.metadata().map_err(|cause| Error::unreadable(path, cause))?.is_file();
+    require!(is_plain, "{} is not a file", path.display());
+    File::open(path).map_err(|cause| Error::unreadable(path, cause))
+}
+
+/// All of such a file, which holds a `what`.
+pub fn read_bytes(path: &Path, what: &str, most_mib: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open_plain(path)?
+        .take((most_mib << 20) + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::unreadable(path, cause))?;
+    require!(
+        bytes.len() as u64 <= most_mib << 20,
+        "{} is larger than the limit of {most_mib} MiB for a {what}",
+        path.display()
+    );
+    Ok(bytes)
+}
+
 fn ron_options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 pub mod cbor;
+pub mod command;
 mod error;
 pub mod files;
 mod lock;

@@ -12,7 +12,7 @@ use super::{
     pool::Pool,
 };
 use crate::{
-    base::{Error, Result, Stop, lock, numbers::counted},
+    base::{Error, Result, Stop, command, lock, numbers::counted},
     game::{Game, Move, Rules},
     player::{Candidate, Player, Thinker},
     require,
@@ -48,9 +48,7 @@ impl Outside {
     fn new(time: Option<&str>, command: &str) -> Result<Self> {
         let time = time.map_or(Ok(USUAL_TIME), humantime::parse_duration).ok().filter(|&time| time <= LONGEST_TIME);
         let time = time.ok_or_else(|| Error::input("the time for a move must be from 0s to 60s, such as 50ms"))?;
-        // On Windows a backslash parts folders, and escapes nothing.
-        let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
-        let words = shlex::split(&command).ok_or_else(|| Error::input("the command has an unclosed quote"))?;
+        let words = command::words(command)?;
         require!(!words.is_empty(), "give the bot's command after the colon");
         Ok(Self {
             words,

@@ -7,10 +7,11 @@ use crate::{
     game::RULES,
     lab::{LESSONS, PRESETS, study::STUDIES},
     player::PLAYERS,
+    scene::theme::THEMES,
     view::ViewKind,
 };
 
-pub static CATALOGUES: [&Catalogue; 5] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS];
+pub static CATALOGUES: [&Catalogue; 6] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS, &THEMES];
 
 #[derive(Args)]
 pub struct List {

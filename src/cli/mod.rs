@@ -45,7 +45,7 @@ struct Call {
 enum Command {
     /// Open the window on a preset, run folder, player or replay
     Open(open::Open),
-    /// List the built-in presets, rules, players, studies and lessons
+    /// List the built-in presets, rules, players, studies, lessons and themes
     List(list::List),
     /// Print a built-in as RON, ready to save and edit
     Show(show::Show),

@@ -15,6 +15,9 @@ use crate::{
 pub struct Open {
     /// A preset, run or study folder, player, replay, duel, rules file, lesson, script or tbp:COMMAND [default: quickstart]
     thing: Option<String>,
+    /// night, paper, colour-blind, or a theme's file [default: the one last chosen in the window]
+    #[arg(long)]
+    theme: Option<String>,
     #[command(flatten)]
     start: StartOptions,
     #[command(flatten)]
@@ -25,7 +28,7 @@ pub struct Open {
 
 impl Open {
     pub fn run(self) -> Result<()> {
-        let Self { thing: name, start, training, rules } = self;
+        let Self { thing: name, theme, start, training, rules } = self;
         let thing = Openable::find(name.as_deref().unwrap_or("presets/quickstart"))?;
         let thing = match thing {
             _ if rules == RulesOptions::default() => thing,
@@ -39,6 +42,7 @@ impl Open {
         let limited = training.steps.is_some() || training.time.is_some();
         let for_a_new_run = start.out.is_some() || start.from.is_some();
         let mut app = App::new(Places::of_user()?);
+        theme.iter().try_for_each(|name| app.use_theme(name))?;
         match thing {
             Openable::Preset(experiment) => {
                 let experiment = start.prepare(experiment, &training)?;

@@ -7,10 +7,14 @@ use super::{
     output::{check_target, interruption, print, progress_bar, tell},
 };
 use crate::{
-    base::{Error, Result, Seed, files, names::Choice},
-    film::{Container, Direction, Export, Film, FilmLayout, FrameRate, Reel, Size, sequence},
+    base::{Error, Result, Seed, Stop, files, names::Choice},
+    film::{
+        Asset, Container, Direction, Export, Film, FilmLayout, FrameRate, Poster, Reel, Script, Size, sequence,
+        sound::{Clip, Speaker},
+    },
     game::Rules,
     require,
+    scene::Theme,
     view::shot::LONGEST_SECONDS,
 };
 
@@ -49,13 +53,25 @@ pub struct Record {
     /// The seed of the pieces [default: a new one; a story takes the run's, and a run's wall shows its own games]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// night, paper, colour-blind, or a file with colours, a font and a logo [default: the script's, or night]
+    #[arg(long)]
+    theme: Option<String>,
+    /// WAV, MP3, FLAC or Ogg Vorbis to lay under the film, looped and faded
+    #[arg(long, value_name = "FILE", conflicts_with = "mute")]
+    music: Option<String>,
+    /// A speech program for each shot's line, such as "espeak-ng --stdout". It reads text on standard input and writes WAV to standard output
+    #[arg(long, value_name = "COMMAND", conflicts_with = "mute")]
+    voice: Option<Speaker>,
+    /// Also write a poster of the champion's face, its best moment and the title
+    #[arg(long, value_name = "FILE.png")]
+    thumbnail: Option<PathBuf>,
     /// Leave the sound out
     #[arg(long)]
     mute: bool,
     /// Leave all text out
     #[arg(long)]
     no_text: bool,
-    /// Also write each shot's words as subtitles
+    /// Also write each shot's line, or else its words, as subtitles
     #[arg(long, value_name = "FILE.srt")]
     subtitles: Option<PathBuf>,
     /// Write every frame as NAME-00001.png and so on, with no background
@@ -74,18 +90,22 @@ impl Record {
         let container = self.check()?;
         let stop = interruption()?;
         let fps = self.fps.unwrap_or(container.usual_fps().into());
-        // Started first, since that finds out whether the file can be written.
-        let mut film = if self.transparent {
-            Film::start_numbered(&self.out, self.size)
-        } else {
-            Film::start(&self.out, self.size, fps)
-        }?;
-        let script = self.direction()?.script(&self.things, &stop)?;
+        let mut script = self.script(&stop)?;
         script.notice.iter().for_each(tell);
+        let beside = (script.subtitles && self.subtitles.is_none()).then(|| self.out.with_extension("srt"));
+        beside.iter().try_for_each(|path| check_target(path, self.force))?;
+        let _voices = self.voice.as_ref().map(|speaker| speaker.narrate(&mut script, &stop)).transpose()?;
         let mut reel = if self.no_text { Reel::in_any_language(&script, &stop) } else { Reel::new(&script, &stop) }?;
+        let poster = self.thumbnail.as_ref().map(|_| Poster::of(&script, &stop)).transpose()?;
+        if let Some(asked) =
+            self.seconds.filter(|asked| self.voice.is_some() && reel.seconds() > asked.as_secs_f64() + 0.05)
+        {
+            tell(format_args!("the voice makes the film {:.1} s long, not {}", reel.seconds(), asked.as_secs_f64()));
+        }
         reel.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         let export =
             Export { size: self.size, fps, mute: self.mute, no_text: self.no_text, transparent: self.transparent };
+        let mut film = export.start(&self.out, &reel)?;
         let frames = export.frames(&reel);
         if let Some(Seed(seed)) = script.seed.filter(|_| self.seed.is_none() && script.source.is_none()) {
             tell(format_args!("seed {seed}"));
@@ -102,8 +122,11 @@ impl Record {
         }
         let path = film.finish()?;
         let path = if self.transparent { sequence::numbered(&path, 0) } else { path }.display().to_string();
-        if let Some(subtitles) = self.subtitles.as_ref().filter(|_| !cut_short) {
+        if let Some(subtitles) = self.subtitles.as_ref().or(beside.as_ref()).filter(|_| !cut_short) {
             files::write_text(subtitles, &reel.subtitles())?;
+        }
+        if let Some((poster, path)) = poster.zip(self.thumbnail.as_ref()).filter(|_| !cut_short) {
+            if self.no_text { poster.without_words() } else { poster }.save(path, self.size)?;
         }
 
         let seconds = fps.time_of(frame);
@@ -125,18 +148,13 @@ impl Record {
         if self.transparent {
             sequence::existing(&self.out).iter().try_for_each(|picture| check_target(picture, self.force))?;
         }
-        if let Some(subtitles) = &self.subtitles {
-            let shown = subtitles.display();
-            require!(
-                subtitles.extension().is_some_and(|it| it.eq_ignore_ascii_case("srt")),
-                "{shown} must end in .srt"
-            );
-            require!(
-                std::path::absolute(subtitles).is_ok_and(|it| it.with_file_name("").is_dir()),
-                "cannot write {shown}: there is no such folder"
-            );
-            check_target(subtitles, self.force)?;
+        for (path, extension) in [(&self.subtitles, "srt"), (&self.thumbnail, "png")] {
+            path.iter().try_for_each(|path| self.check_extra(path, extension))?;
         }
+        require!(
+            container == Container::Mp4 || (self.music.is_none() && self.voice.is_none()),
+            "only an MP4 has sound, so --music and --voice need --out to end in .mp4"
+        );
         if let Some(speed) = self.speed {
             require!((0.01..=1_000.0).contains(&speed), "speed must be from 0.01 to 1,000, not {speed}");
         }
@@ -148,7 +166,32 @@ impl Record {
             self.seconds.is_none_or(|seconds| seconds.as_secs_f64() <= LONGEST_SECONDS),
             "seconds must be at most 86,400"
         );
-        Ok(container)
+        Film::check_path(&self.out).map(|()| container)
+    }
+
+    /// For a file that is written besides the film.
+    fn check_extra(&self, path: &Path, extension: &str) -> Result<()> {
+        let shown = path.display();
+        require!(
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)),
+            "{shown} must end in .{extension}"
+        );
+        let folder = |path: &Path| std::path::absolute(path).and_then(|it| it.with_file_name("").canonicalize()).ok();
+        require!(folder(path).is_some(), "cannot write {shown}: there is no such folder");
+        require!(
+            (folder(path), path.file_name()) != (folder(&self.out), self.out.file_name()),
+            "{shown} is the film itself; choose another name"
+        );
+        check_target(path, self.force).and_then(|()| Film::check_path(path))
+    }
+
+    /// The theme and the music are read first, since the director may take a while.
+    fn script(&self, stop: &Stop) -> Result<Script> {
+        let theme = self.theme.as_deref().map(|name| Asset::read(name, Theme::find)).transpose()?;
+        let music = self.music.as_deref().map(|path| Asset::read(path, Clip::music)).transpose()?;
+        let script = self.direction()?.script(&self.things, stop)?;
+        let script = Script { theme: theme.or(script.theme), music: music.or(script.music), ..script };
+        script.theme().and_then(|_| script.music()).map(|_| script)
     }
 
     fn direction(&self) -> Result<Direction> {

@@ -12,11 +12,11 @@ use std::{
 
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
-use super::{FrameRate, sequence::Sequence, sound::Sound};
+use super::{FrameRate, raster, sequence::Sequence, sound::Soundtrack};
 use crate::{
     base::{Error, Result, files, names::Choice},
     choices, require,
-    scene::theme,
+    scene::{Theme, theme},
 };
 
 choices! {
@@ -104,7 +104,7 @@ pub(super) trait Encoder: Send {
     /// The picture stays on view from frame `start` until frame `end`.
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()>;
     /// Only an MP4 can hold any.
-    fn add_sound(&mut self, _cues: &[(f64, Sound)]) -> io::Result<()> {
+    fn add_sound(&mut self, _: &Soundtrack) -> io::Result<()> {
         Ok(())
     }
     /// Writes the whole film, in place of any that `path` has.
@@ -113,6 +113,10 @@ pub(super) trait Encoder: Send {
 
 /// Where encoded frames wait. It is a file with no name, so it is gone however the process ends.
 pub(super) type Spool = BufWriter<File>;
+
+fn spool_for(path: &Path) -> Result<Spool> {
+    spool_beside(path).map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))
+}
 
 /// Beside the film, as the system's folder for temporary files may itself be memory.
 fn spool_beside(path: &Path) -> io::Result<Spool> {
@@ -154,15 +158,18 @@ impl Encoder for PngFile {
 /// Nothing in the folder changes until [`Film::finish`], so dropping a film abandons it.
 pub struct Film {
     pub path: PathBuf,
-    /// Each with its time.
-    pub(super) sound: Option<Vec<(f64, Sound)>>,
-
+    pub sound: Option<Soundtrack>,
     pictures: SyncSender<(u64, Pixmap)>,
     encoding: JoinHandle<io::Result<Box<dyn Encoder>>>,
 }
 
 impl Film {
-    /// A PNG takes one picture. Fails at once if the file cannot be written.
+    /// Fails if the file cannot be written.
+    pub fn check_path(path: &Path) -> Result<()> {
+        spool_for(path).map(drop)
+    }
+
+    /// For pictures in the theme that has been entered. A PNG takes one. Fails at once if the file cannot be written.
     pub fn start(path: &Path, size: Size, fps: impl Into<FrameRate>) -> Result<Self> {
         let (container, fps) = (Container::of(path)?, fps.into());
         Self::with_encoder(path, size, move |spool| {
@@ -185,10 +192,11 @@ impl Film {
         size: Size,
         start: impl FnOnce(Spool) -> io::Result<Box<dyn Encoder>> + Send + 'static,
     ) -> Result<Self> {
-        let spool =
-            spool_beside(path).map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
+        let spool = spool_for(path)?;
+        let theme = Theme::current();
         let (pictures, inbox) = mpsc::sync_channel(2);
         let encoding = thread::spawn(move || {
+            let _theme = theme.enter();
             let mut encoder = start(spool)?;
             encode(&mut *encoder, size, &inbox)?;
             Ok(encoder)
@@ -210,7 +218,7 @@ impl Film {
         drop(self.pictures);
         let encoded = self.encoding.join().map_err(|_| Error::failure("the encoder crashed, which is a bug"))?;
         let encoded = encoded
-            .and_then(|mut encoder| self.sound.map_or(Ok(()), |cues| encoder.add_sound(&cues)).map(|()| encoder));
+            .and_then(|mut encoder| self.sound.map_or(Ok(()), |sound| encoder.add_sound(&sound)).map(|()| encoder));
         let encoder = encoded.map_err(|cause| Error::unwritable(&self.path, cause))?;
         encoder.finish(&self.path)?;
         Ok(self.path)
@@ -237,8 +245,7 @@ fn fitted(picture: Pixmap, size: Size) -> Pixmap {
         return picture;
     }
     let mut canvas = size.pixmap();
-    let [red, green, blue, alpha] = theme::BACKGROUND.0;
-    canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, alpha));
+    canvas.fill(raster::colour(Theme::current().palette.resolve(theme::BACKGROUND)));
     // An odd row or column is cut off: scaling by one pixel would blur all the text.
     let (transform, quality) = if (width & !1, height & !1) == (size.width, size.height) {
         (Transform::identity(), FilterQuality::Nearest)

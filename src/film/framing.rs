@@ -1,6 +1,6 @@
 //! A frame's scale, and the part of a wide, a square or an upright one that a shot may use.
 
-use super::Size;
+use super::{Size, logo};
 use crate::scene::{Align2, Font, Rect, Scene, Style, TSTransform, Vec2, theme, vec2};
 
 /// In units of the scene, so that the window's usual text is a thirtieth of it.
@@ -16,19 +16,27 @@ pub fn scale(size: Size) -> f32 {
     size.width.min(size.height) as f32 / SHORT_SIDE
 }
 
-/// The part of the frame that may be used, under the film's title.
-pub fn safe_room(scene: &mut Scene, size: Size, title: &str) -> Rect {
+/// The part of the frame that is clear of its edges, and of a phone's controls.
+pub(super) fn safe_area(size: Size) -> Rect {
     let whole = Rect::from_min_size(Default::default(), vec2(size.width as f32, size.height as f32) / scale(size));
     let mut room = whole.shrink(MARGIN);
     if whole.aspect_ratio() < 0.9 {
         room.min.y = whole.height() * PHONE_TOP + 2.0;
         room.max.y = whole.height() * (1.0 - PHONE_BOTTOM) - 2.0;
     }
+    room
+}
+
+/// The part of the frame that a shot may use, under the film's title and its logo.
+pub fn safe_room(scene: &mut Scene, size: Size, title: &str) -> Rect {
+    let mut room = safe_area(size);
+    let logo = logo::place(size);
     if !title.is_empty() {
         let style = Style::new(Font::Bold, 13.0, theme::ACCENT);
-        room.min.y = scene.title(room.with_max_y(room.top() + 26.0), Align2::CENTER_TOP, title, style).bottom() + 7.0;
+        let head = room.with_max_y(room.top() + 26.0).shrink2(vec2(logo.map_or(0.0, |logo| logo.width() + 6.0), 0.0));
+        room.min.y = scene.title(head, Align2::CENTER_TOP, title, style).bottom() + 7.0;
     }
-    room
+    room.with_min_y(logo.map_or(room.top(), |logo| room.top().max(logo.bottom() + 4.0)))
 }
 
 /// Enlarged by `factor` about the middle of `room`.

@@ -7,10 +7,11 @@ use tiny_skia::Pixmap;
 use super::{
     FrameRate, Size,
     encoder::{Encoder, Spool, rewound},
+    logo,
 };
 use crate::{
     base::{Result, files},
-    scene::{Colour, theme},
+    scene::{Colour, Theme, theme},
 };
 
 const UNCHANGED: u8 = u8::MAX;
@@ -122,6 +123,7 @@ fn palette() -> Vec<Colour> {
     for ink in theme::PIECES {
         palette.extend(blends(theme::BACKGROUND, ink, 13).chain(blends(ink, theme::TEXT, 4).take(3)));
     }
-    debug_assert!(palette.len() <= UNCHANGED.into());
-    palette
+    let theme = Theme::current();
+    palette.extend(logo::commonest_colours(&theme).take(usize::from(UNCHANGED) - palette.len()));
+    palette.into_iter().map(|colour| theme.palette.resolve(colour)).collect()
 }

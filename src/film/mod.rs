@@ -1,5 +1,6 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
+mod asset;
 pub mod director;
 mod encoder;
 mod export;
@@ -10,25 +11,28 @@ mod gif;
 mod layouts;
 #[cfg(feature = "mp4")]
 mod level;
+mod logo;
 #[cfg(feature = "mp4")]
 mod mp4;
 mod picture;
+mod poster;
 mod raster;
 mod reel;
 mod script;
 pub mod sequence;
-mod sound;
-#[cfg(feature = "mp4")]
-mod synth;
+pub mod sound;
+mod subtitles;
 #[cfg(test)]
 mod tests;
 
+pub use asset::Asset;
 pub use encoder::{Container, Film, Size};
 pub use export::Export;
 pub use frame_rate::FrameRate;
 pub use layouts::{Direction, FilmLayout};
 pub use picture::save_picture;
+pub use poster::Poster;
 pub use raster::Raster;
 pub use reel::Reel;
-pub use script::Script;
+pub use script::{LONGEST_LINE, Script};
 pub use tiny_skia::Pixmap;

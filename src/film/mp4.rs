@@ -23,8 +23,11 @@ use super::{
     FrameRate, Size,
     encoder::{Encoder, Spool, rewound},
     level::level,
-    sound::Sound,
-    synth::{self, BITS_A_SECOND, PACKET, RATE},
+    sound::{
+        Soundtrack,
+        aac::{self, BITS_A_SECOND, PACKET},
+        mix::RATE,
+    },
 };
 use crate::base::{Result, files};
 
@@ -157,8 +160,8 @@ impl Mp4 {
 }
 
 impl Encoder for Mp4 {
-    fn add_sound(&mut self, cues: &[(f64, Sound)]) -> io::Result<()> {
-        synth::encode(cues, (self.samples() as usize).div_ceil(PACKET), |packet| {
+    fn add_sound(&mut self, sound: &Soundtrack) -> io::Result<()> {
+        aac::encode(sound, self.samples() as usize, |packet| {
             self.packets.push(packet.len() as u32);
             self.spool.write_all(packet)
         })
@@ -183,9 +186,9 @@ impl Encoder for Mp4 {
 
 fn describe_sound() -> io::Result<SampleEntry> {
     let config =
-        parse_audio_specific_config(&rusty_aac::audio_specific_config_bytes(RATE, 1)).map_err(io::Error::other)?;
+        parse_audio_specific_config(&rusty_aac::audio_specific_config_bytes(RATE, 2)).map_err(io::Error::other)?;
     let entry =
-        Mp4aSampleEntryConfig { es_id: 2, buffer_size_db: 6_144 / 8, max_bitrate: BITS_A_SECOND, avg_bitrate: 0 };
+        Mp4aSampleEntryConfig { es_id: 2, buffer_size_db: 2 * 6_144 / 8, max_bitrate: BITS_A_SECOND, avg_bitrate: 0 };
     build_mp4a_box(&config, &entry).map(SampleEntry::Mp4a).map_err(io::Error::other)
 }
 

@@ -1,12 +1,14 @@
 //! Paints a scene into pixels.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use ab_glyph::{GlyphId, ScaleFont};
+use ab_glyph::ScaleFont;
 use tiny_skia::{FillRule, LineJoin, Mask, Paint, Path, PathBuilder, Pixmap, Transform};
 
-use super::Size;
-use crate::scene::{Align2, Colour, Font, Placing, Pos2, Rect, Scene, Shape, Stroke, Style, TSTransform, theme};
+use super::{Size, framing, logo::Logo};
+use crate::scene::{
+    Align2, Colour, Font, Glyph, Placing, Pos2, Rect, Scene, Shape, Stroke, Style, TSTransform, Theme, theme,
+};
 
 /// Glyphs are drawn at this many positions within a pixel, so that letters keep their spacing.
 const SUBPIXELS: f32 = 3.0;
@@ -22,7 +24,9 @@ pub struct Raster {
     scale: f32,
     ground: Colour,
     paints_text: bool,
-    glyphs: HashMap<(Font, GlyphId, u32, u8), Coverage>,
+    glyphs: HashMap<(Font, Glyph, u32, u8), Coverage>,
+    theme: Arc<Theme>,
+    logo: Option<Logo>,
 }
 
 /// The picture, and the part of it that the group being painted may touch.
@@ -35,8 +39,15 @@ struct Surface<'a> {
 }
 
 impl Raster {
+    /// It paints in the theme that has been entered, on whichever thread it is used.
     pub fn new(size: Size, scale: f32) -> Self {
-        Self { size, scale, ground: theme::BACKGROUND, paints_text: true, glyphs: HashMap::new() }
+        let theme = Theme::current();
+        Self { size, scale, ground: theme::BACKGROUND, paints_text: true, glyphs: HashMap::new(), theme, logo: None }
+    }
+
+    /// For the frames of a film, which carry the theme's logo.
+    pub fn for_film(size: Size) -> Self {
+        Self { logo: Logo::in_frame(size), ..Self::new(size, framing::scale(size)) }
     }
 
     pub fn on(self, ground: Colour) -> Self {
@@ -52,9 +63,11 @@ impl Raster {
             self.glyphs.clear();
         }
         let mut pixmap = self.size.pixmap();
-        pixmap.fill(colour(self.ground));
+        let _theme = self.theme.enter();
+        pixmap.fill(colour(self.theme.palette.resolve(self.ground)));
         let whole = Placing { transform: TSTransform::from_scaling(self.scale), ..Placing::default() };
         self.paint_group(&mut pixmap, whole, &scene.shapes);
+        self.logo.iter().for_each(|logo| logo.paint(&mut pixmap));
         pixmap
     }
 
@@ -67,6 +80,7 @@ impl Raster {
     fn paint_shape(&mut self, surface: &mut Surface, placing: Placing, shape: &Shape) {
         let Placing { transform, opacity, .. } = placing;
         let scale = transform.scaling;
+        let palette = &self.theme.palette;
         let mut path = PathBuilder::new();
         let (fill, stroke) = match shape {
             Shape::Group { placing: inner, shapes } => {
@@ -98,33 +112,35 @@ impl Raster {
                 (*fill, Stroke::NONE)
             }
             Shape::Tiles(tiles) => {
-                let paint =
-                    |&(rect, fill): &(Rect, Colour)| surface.tile(snapped(transform * rect), fill.faded(opacity));
+                let paint = |&(rect, fill): &(Rect, Colour)| {
+                    surface.tile(snapped(transform * rect), palette.resolve(fill).faded(opacity))
+                };
                 return tiles.iter().for_each(paint);
             }
             Shape::Text { .. } if !self.paints_text => return,
             Shape::Text { at, align, text, style } => {
-                let style = style.sized(style.size * scale).coloured(style.colour.faded(opacity));
+                let style = style.sized(style.size * scale).coloured(palette.resolve(style.colour).faded(opacity));
                 return self.paint_text(surface, transform * *at, *align, text, style);
             }
         };
         if let Some(path) = path.finish() {
-            surface.path(&path, fill.faded(opacity), stroke.placed(placing));
+            let stroke = Stroke::new(stroke.width, palette.resolve(stroke.colour));
+            surface.path(&path, palette.resolve(fill).faded(opacity), stroke.placed(placing));
         }
     }
 
     fn paint_text(&mut self, surface: &mut Surface, at: Pos2, align: Align2, text: &str, style: Style) {
-        let font = style.font.sized(style.size);
         let corner = align.anchor_size(at, style.measure(text)).min;
-        let baseline = (corner.y + font.ascent()).round() as i32;
+        let baseline = (corner.y + style.font.sized(style.size).ascent()).round() as i32;
         for (glyph, start, _) in style.glyphs(text) {
             let x = ((corner.x.round() + start) * SUBPIXELS).round() / SUBPIXELS;
             let phase = ((x - x.floor()) * SUBPIXELS).round();
             let coverage =
                 self.glyphs.entry((style.font, glyph, style.size.to_bits(), phase as u8)).or_insert_with(|| {
+                    let font = self.theme.fonts.typefaces(style.font)[glyph.typeface].sized(style.size);
                     let mut coverage = Vec::new();
                     if let Some(outline) =
-                        font.outline_glyph(glyph.with_scale_and_position(font.scale(), (phase / SUBPIXELS, 0.0)))
+                        font.outline_glyph(glyph.id.with_scale_and_position(font.scale(), (phase / SUBPIXELS, 0.0)))
                     {
                         let origin = outline.px_bounds().min;
                         // Blending in sRGB thins light text on a dark ground; the power makes up for it.
@@ -145,7 +161,8 @@ impl Raster {
     }
 }
 
-fn colour(Colour([red, green, blue, alpha]): Colour) -> tiny_skia::Color {
+pub(super) fn colour(colour: Colour) -> tiny_skia::Color {
+    let [red, green, blue, alpha] = colour.0;
     tiny_skia::Color::from_rgba8(red, green, blue, alpha)
 }
 
@@ -203,7 +220,8 @@ impl<'a> Surface<'a> {
 }
 
 /// The pixel is premultiplied, so its alpha blends as its colours do.
-fn cover(pixel: &mut [u8; 4], Colour([red, green, blue, alpha]): Colour, coverage: u8) {
+fn cover(pixel: &mut [u8; 4], colour: Colour, coverage: u8) {
+    let [red, green, blue, alpha] = colour.0;
     let share = u32::from(coverage) * u32::from(alpha) / 255;
     for (under, over) in pixel.iter_mut().zip([red, green, blue, u8::MAX]) {
         *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;

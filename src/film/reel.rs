@@ -8,13 +8,15 @@ use super::{
     Script, Size,
     footage::Footage,
     framing::{self, SMALLEST_TEXT},
+    sound::{Clip, Narration, Soundtrack},
+    subtitles,
 };
 use crate::{
     base::{Error, Result, Stop},
     play::Event,
     player::Player,
     require,
-    scene::{Font, Placing, SMALL_PRINT, Scene},
+    scene::{Font, Placing, SMALL_PRINT, Scene, Theme},
     view::shot::{Entrance, LONGEST_SECONDS, Moment},
 };
 
@@ -26,6 +28,9 @@ pub struct Reel {
     pub starts: Vec<f64>,
     title: String,
     players: Vec<Arc<dyn Player>>,
+    pub theme: Arc<Theme>,
+    music: Option<Arc<Clip>>,
+    narration: Narration,
     /// The script's mistakes that did not keep it from being filmed, each with its line.
     pub warnings: Vec<String>,
 }
@@ -40,6 +45,7 @@ impl Reel {
     /// Every mistake in the script shows here, before any frame is drawn.
     pub fn new(script: &Script, stop: &Stop) -> Result<Self> {
         script.check()?;
+        let _theme = script.theme()?.enter();
         require_glyphs(&script.title).map_err(|error| error.at("the title"))?;
         for (index, shot) in script.shots.iter().enumerate() {
             // A name that only comes from a file's may go without.
@@ -51,10 +57,13 @@ impl Reel {
     /// For a film whose text is not drawn, so that its words need no glyphs.
     pub fn in_any_language(script: &Script, stop: &Stop) -> Result<Self> {
         script.check()?;
+        let (theme, music, narration) = (script.theme()?, script.music()?, Narration::read(script)?);
+        let _theme = theme.enter();
         let mut cast = script.cast();
-        let mut prepare = |shot| Footage::of(shot, &mut cast, stop);
+        let mut prepare = |index, shot| narration.footage(index, shot, |shot| Footage::of(shot, &mut cast, stop));
         let footage = script.shots.iter().enumerate().map(|(index, shot)| {
-            prepare(shot).map_err(|error| if error == Error::Stopped { error } else { script.blame(index, error) })
+            prepare(index, shot)
+                .map_err(|error| if error == Error::Stopped { error } else { script.blame(index, error) })
         });
         let footage = footage.collect::<Result<Vec<_>>>()?;
         let mut starts = vec![0.0];
@@ -69,6 +78,9 @@ impl Reel {
             footage,
             starts,
             title: script.title.clone(),
+            theme,
+            music,
+            narration,
         })
     }
 
@@ -87,12 +99,18 @@ impl Reel {
         shot.from.or(shot.slow).is_none()
     }
 
+    /// Its music and its voices, to which the effects are added as it is played.
+    pub(super) fn soundtrack(&self) -> Soundtrack {
+        Soundtrack::over(self.music.clone(), self.narration.timed(&self.starts))
+    }
+
     pub fn chimes(&self, shot: usize) -> bool {
         self.footage[shot].shot.chime
     }
 
     /// In units of which [`framing::scale`] pixels make one.
     pub fn frame(&mut self, time: f64, size: Size, stop: &Stop) -> Result<FilmFrame> {
+        let _theme = self.theme.enter();
         self.play(time..time, stop).map(|_| self.draw(time, size))
     }
 
@@ -132,40 +150,19 @@ impl Reel {
         FilmFrame { scene, shot }
     }
 
-    /// Each shot's words, or else what it shows, in SubRip's format.
+    /// In SubRip's format.
     pub fn subtitles(&self) -> String {
-        let clock = |seconds: f64| {
-            let millis = (seconds * 1e3).round() as u64;
-            format!(
-                "{:02}:{:02}:{:02},{:03}",
-                millis / 3_600_000,
-                millis / 60_000 % 60,
-                millis / 1_000 % 60,
-                millis % 1_000
-            )
-        };
-        // The format has no escapes. An invisible joiner keeps text from being read as a tag, a code or a time.
-        let plain = |text: &String| {
-            let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            ["<", "{", "\\", "--"].iter().fold(line, |line, mark| line.replace(mark, &format!("{mark}\u{2060}")))
-        };
-        let cues = self.starts.windows(2).enumerate().filter_map(|(index, span)| {
-            let Footage { shot, summary, .. } = &self.footage[index];
-            let texts = [summary, &shot.heading, &shot.caption];
-            let lines: Vec<String> = texts.map(plain).into_iter().filter(|line| !line.is_empty()).collect();
-            (!lines.is_empty()).then(|| format!("{} --> {}\n{}\n\n", clock(span[0]), clock(span[1]), lines.join("\n")))
-        });
-        cues.zip(1..).map(|(cue, number): (String, u32)| format!("{number}\n{cue}")).collect()
+        subtitles::srt(&self.footage, &self.starts)
     }
 }
 
 fn require_glyphs(text: &str) -> Result<()> {
-    match text
-        .chars()
-        .find(|&letter| !letter.is_whitespace() && ![Font::Regular, Font::Bold].iter().all(|font| font.has(letter)))
-    {
+    let theme = Theme::current();
+    match text.chars().find(|&letter| {
+        !letter.is_whitespace() && ![Font::Regular, Font::Bold].iter().all(|&font| theme.fonts.has(font, letter))
+    }) {
         Some(letter) => Err(Error::Input(format!(
-            "the bundled fonts have no `{letter}` (U+{:04X}). They cover Latin, Greek and Cyrillic; for other text, record with --no-text --subtitles",
+            "the fonts have no `{letter}` (U+{:04X}). The bundled ones cover Latin, Greek and Cyrillic; for other text, give a --theme whose `font` has it, or record with --no-text --subtitles",
             u32::from(letter)
         ))),
         None => Ok(()),

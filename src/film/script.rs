@@ -1,22 +1,26 @@
 //! A film as a file: a list of shots.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use super::{Asset, sound::Clip};
 use crate::{
     base::{
         Error, Result, Seed,
-        files::{Format, Source},
+        files::{Format, Source, looks_like_path},
     },
     choices,
     game::Rules,
     lab::{RunAddress, RunRecord, holds_run},
     require,
+    scene::{Theme, theme::THEMES},
     view::shot::{AsOf, Cast, Shot, some_rules},
 };
 
 const MOST_SHOTS: usize = 1_000;
+/// In characters, which take about a minute to say.
+pub const LONGEST_LINE: usize = 1_000;
 
 choices! {
     #[derive(Default)]
@@ -44,6 +48,14 @@ pub struct Script {
     /// In place of each player's own.
     #[serde(default, deserialize_with = "some_rules", skip_serializing_if = "Option::is_none")]
     pub rules: Option<Rules>,
+    /// A built-in name or a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub theme: Option<Asset<Theme>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub music: Option<Asset<Clip>>,
+    /// Whether a `.srt` file is written beside the film.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub subtitles: bool,
     pub shots: Vec<Shot>,
     /// With none, `@champion` and the views of the run show it as it is when it is filmed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,31 +76,53 @@ impl Script {
         let folder = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?.with_file_name("");
         let names = script.shots.iter_mut().flat_map(|shot| &mut shot.of).chain([&mut script.run]);
         for name in names.filter(|name| !name.is_empty() && !name.starts_with('@')) {
-            if name.contains("tbp:") || name.contains("tbp@") {
-                return Err(source.blame(
-                    name,
-                    0,
-                    Error::input("a script cannot start a program; film a replay of the bot's game"),
-                ));
-            }
+            Self::check_name(name).map_err(|error| source.blame(name, 0, error))?;
             let beside = folder.join(&*name).display().to_string();
             if Path::new(&beside).exists() || RunAddress::parse(&beside).is_some() {
                 *name = beside;
             }
         }
+        let is_file =
+            |name: &str| THEMES.prefixed(name).is_none() && (looks_like_path(name) || folder.join(name).is_file());
+        let theme = script.theme.iter_mut().map(|theme| &mut theme.name).filter(|name| is_file(name));
+        for name in theme.chain(script.music.iter_mut().map(|music| &mut music.name)) {
+            *name = folder.join(&*name).display().to_string();
+        }
+        script.shots.iter_mut().flat_map(|shot| &mut shot.voice).for_each(|voice| *voice = folder.join(&*voice));
         if !script.run.is_empty() && !holds_run(Path::new(&script.run)) {
             return Err(source.blame("run", 0, Error::Input(format!("{} is not a run folder", script.run))));
         }
         script.check().map(|()| script)
     }
 
+    /// For the name of a subject or of the run.
+    pub fn check_name(name: &str) -> Result<()> {
+        require!(
+            !name.contains("tbp:") && !name.contains("tbp@"),
+            "a script cannot start a program; film a replay of the bot's game"
+        );
+        Ok(())
+    }
+
     pub fn check(&self) -> Result<()> {
         let name = self.source.as_ref().map_or("the film", |source| &source.name);
         require!((1..=MOST_SHOTS).contains(&self.shots.len()), "{name} must have from 1 to 1,000 shots");
+        let check = |shot: &Shot| {
+            require!(shot.say.chars().count() <= LONGEST_LINE, "a line to `say` may have at most 1,000 characters");
+            shot.check()
+        };
         self.shots
             .iter()
             .enumerate()
-            .try_for_each(|(index, shot)| shot.check().map_err(|error| self.blame(index, error)))
+            .try_for_each(|(index, shot)| check(shot).map_err(|error| self.blame(index, error)))
+    }
+
+    pub fn theme(&self) -> Result<Arc<Theme>> {
+        self.theme.as_ref().map_or_else(|| Ok(Arc::default()), |theme| theme.get(Theme::find))
+    }
+
+    pub fn music(&self) -> Result<Option<Arc<Clip>>> {
+        self.music.as_ref().map(|music| music.get(Clip::music)).transpose()
     }
 
     /// Makes `record` the script's run, and fixes every `@` name to what it means now.

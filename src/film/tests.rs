@@ -89,9 +89,9 @@ fn sounds_are_those_of_real_events() {
         let mut reel = read(&format!(r#"(kind: "film", run: {run:?}, shots: [{shot}])"#)).unwrap();
         let mut soundtrack = sound::Soundtrack::default();
         for time in (0..(reel.seconds() * 30.0) as u32).map(|frame| f64::from(frame) / 30.0) {
-            soundtrack.listen(time, 0, &reel.play(time - 1.0 / 30.0..time, &Stop::default()).unwrap(), false);
+            soundtrack.listen(time, &reel.play(time - 1.0 / 30.0..time, &Stop::default()).unwrap(), |_| 0.0);
         }
-        soundtrack.cues.into_iter().map(|(_, sound)| sound).collect::<Vec<_>>()
+        soundtrack.cues.into_iter().map(|cue| cue.sound).collect::<Vec<_>>()
     };
     use sound::Sound::*;
     assert_eq!(heard(r#"(view: "tree", to: 4)"#), [Tick; 4]);
@@ -416,7 +416,7 @@ fn an_mp4_is_dated_keeps_a_fractional_rate_and_has_its_sound_among_its_pictures(
     let started = now();
     let mut film = Film::start(&path, Size::new(16, 16).unwrap(), "29.97".parse::<FrameRate>().unwrap()).unwrap();
     assert!((0..59).all(|frame| film.add(frame, Pixmap::new(16, 16).unwrap())));
-    film.sound = Some(Vec::new());
+    film.sound = Some(sound::Soundtrack::default());
     film.finish().unwrap();
 
     let bytes = fs::read(path).unwrap();

@@ -26,7 +26,8 @@ pub fn escape(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
-pub fn hex(Colour([red, green, blue, _]): Colour) -> String {
+pub fn hex(colour: Colour) -> String {
+    let [red, green, blue, _] = colour.0;
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

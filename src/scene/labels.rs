@@ -1,6 +1,6 @@
 //! Text that keeps to its room. It shrinks down to the scene's smallest size, and is left out if that is too large.
 
-use super::{Align2, Colour, Pos2, Rect, Scene, Stroke, Style, Vec2, pos2, vec2};
+use super::{Align2, Colour, Pos2, Rect, Scene, Stroke, Style, Vec2, pos2, text::unwrapped, vec2};
 
 /// Text gives way to a shorter wording before it shrinks below this size.
 const COMFORTABLE: f32 = 9.0;
@@ -104,7 +104,7 @@ impl Paragraph {
         Self::fitting(scene, text, style, room).filter(|it| it.style.size >= least.size).unwrap_or_else(|| {
             let most = ((room.y + 2.0 * least.leading()) / least.line_height()) as usize;
             let mut lines = least.wrap(text, room.x);
-            let rest = lines.split_off(most.saturating_sub(1).min(lines.len())).join(" ");
+            let rest = unwrapped(&lines.split_off(most.saturating_sub(1).min(lines.len())));
             Self {
                 lines: lines
                     .iter()
@@ -120,7 +120,7 @@ impl Paragraph {
 
     /// With lines of about one length, so that no word is left alone on the last.
     pub fn balanced(self) -> Self {
-        let (text, width) = (self.lines.join(" "), self.size().x);
+        let (text, width) = (unwrapped(&self.lines), self.size().x);
         let mut narrower = (6..10).map(|tenths| self.style.wrap(&text, width * tenths as f32 / 10.0));
         Self { lines: narrower.find(|lines| lines.len() == self.lines.len()).unwrap_or(self.lines), ..self }
     }

@@ -4,6 +4,7 @@ pub mod chart;
 mod chart_data;
 pub mod diagrams;
 pub mod face;
+mod fonts;
 mod group;
 mod labels;
 mod names;
@@ -17,13 +18,14 @@ pub mod well;
 
 pub use chart_data::{Chart, Flag, Series};
 pub use emath::{Align2, Pos2, Rect, TSTransform, Vec2, pos2, vec2};
+pub use fonts::{Font, Fonts, Glyph, Typeface};
 pub use group::Placing;
 pub use labels::{Legend, Paragraph};
 pub use names::Name;
 pub use scale::{Scale, range, round_numbers, widened};
 pub use target::Target;
-pub use text::{Font, Style};
-pub use theme::Colour;
+pub use text::Style;
+pub use theme::{Colour, Theme};
 
 /// The smallest text that the window and reports show.
 pub const SMALL_PRINT: f32 = 7.0;

@@ -49,7 +49,9 @@ impl TryFrom<String> for Target {
         let kind = KINDS.iter().find(|(known, _)| *known == word);
         kind.zip(index).map(|((_, name), index)| Self(name(index as usize))).ok_or_else(|| {
             let words = KINDS.map(|(word, _)| word).join(", ");
-            Error::Input(format!("`{text}` is not a shape. Write one of {words}, with a number from 1 if there are several"))
+            Error::Input(format!(
+                "`{text}` is not a shape. Write one of {words}, with a number from 1 if there are several"
+            ))
         })
     }
 }

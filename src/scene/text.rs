@@ -1,44 +1,8 @@
-//! The fonts, and how much room text takes in them.
+//! How much room text takes, in the fonts of the theme that has been entered.
 
-use std::sync::LazyLock;
+use ab_glyph::ScaleFont;
 
-use ab_glyph::{Font as _, FontRef, GlyphId, PxScale, PxScaleFont, ScaleFont};
-
-use super::{Align2, Colour, Pos2, Rect, Vec2, vec2};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Font {
-    Regular,
-    Bold,
-    /// For numbers that change: its digits keep their places.
-    Mono,
-}
-
-impl Font {
-    pub const ALL: [Self; 3] = [Self::Regular, Self::Bold, Self::Mono];
-
-    pub fn bytes(self) -> &'static [u8] {
-        match self {
-            Self::Regular => include_bytes!("../../assets/fonts/Inter-Regular.otf"),
-            Self::Bold => include_bytes!("../../assets/fonts/Inter-SemiBold.otf"),
-            Self::Mono => include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"),
-        }
-    }
-
-    pub fn has(self, letter: char) -> bool {
-        self.sized(1.0).glyph_id(letter).0 != 0
-    }
-
-    /// With an em of `size`, which is how egui and SVG count too.
-    pub fn sized(self, size: f32) -> PxScaleFont<&'static FontRef<'static>> {
-        static FACES: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
-            Font::ALL.map(|font| FontRef::try_from_slice(font.bytes()).expect("the bundled fonts are valid"))
-        });
-        let face = &FACES[self as usize];
-        let em = face.units_per_em().expect("the bundled fonts state their em");
-        face.as_scaled(PxScale::from(size * face.height_unscaled() / em))
-    }
-}
+use super::{Align2, Colour, Font, Glyph, Pos2, Rect, Theme, Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
@@ -61,12 +25,14 @@ impl Style {
     }
 
     /// Each glyph of `text`, with where it starts and where it ends. Painters must put the glyphs just there.
-    pub fn glyphs(self, text: &str) -> impl Iterator<Item = (GlyphId, f32, f32)> {
-        let font = self.font.sized(self.size);
+    pub fn glyphs(self, text: &str) -> impl Iterator<Item = (Glyph, f32, f32)> {
+        let theme = Theme::current();
         text.chars().scan((None, 0.0), move |(previous, x), letter| {
-            let glyph = font.glyph_id(letter);
-            let start = *x + previous.replace(glyph).map_or(0.0, |previous| font.kern(previous, glyph));
-            *x = start + font.h_advance(glyph);
+            let glyph = theme.fonts.glyph(self.font, letter);
+            let font = theme.fonts.typefaces(self.font)[glyph.typeface].sized(self.size);
+            let neighbour = previous.replace(glyph).filter(|previous| previous.typeface == glyph.typeface);
+            let start = *x + neighbour.map_or(0.0, |previous| font.kern(previous.id, glyph.id));
+            *x = start + font.h_advance(glyph.id);
             Some((glyph, start, *x))
         })
     }
@@ -107,14 +73,15 @@ impl Style {
     pub fn wrap(self, text: &str, width: f32) -> Vec<String> {
         let space = self.measure(" ").x;
         let mut lines: Vec<(String, f32)> = Vec::new();
-        for word in text.split_whitespace() {
-            let needed = self.measure(word).x;
+        for (index, part) in text.split_whitespace().flat_map(|word| unbreakable_parts(word).enumerate()) {
+            let needed = self.measure(part).x;
+            let (gap, space) = if index == 0 { (" ", space) } else { ("", 0.0) };
             match lines.last_mut().filter(|(_, taken)| taken + space + needed <= width) {
                 Some((line, taken)) => {
-                    line.extend([" ", word]);
+                    line.extend([gap, part]);
                     *taken += space + needed;
                 }
-                None => lines.push((word.into(), needed)),
+                None => lines.push((part.into(), needed)),
             }
         }
         lines.into_iter().map(|(line, _)| line).collect()
@@ -124,4 +91,28 @@ impl Style {
     pub fn shrunk_to(self, text: &str, width: f32) -> Self {
         self.sized((self.size * width / self.measure(text).x).floor().clamp(6.0_f32.min(self.size), self.size))
     }
+}
+
+/// Chinese and Japanese put no spaces between their words.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
+}
+
+fn meet_unspaced(before: &str, after: &str) -> bool {
+    before.ends_with(is_unspaced) || after.starts_with(is_unspaced)
+}
+
+/// A word is one part, unless it is a run of text with no spaces. That breaks by Unicode's rules.
+fn unbreakable_parts(word: &str) -> impl Iterator<Item = &str> {
+    let breaks = word.contains(is_unspaced).then(|| unicode_linebreak::linebreaks(word)).into_iter().flatten();
+    let inner = breaks.map(|(at, _)| at).filter(|&at| at < word.len() && meet_unspaced(&word[..at], &word[at..]));
+    inner.chain([word.len()]).scan(0, |start, end| Some(&word[std::mem::replace(start, end)..end]))
+}
+
+/// The text that [`Style::wrap`] made these lines of.
+pub(super) fn unwrapped(lines: &[String]) -> String {
+    lines.iter().fold(String::new(), |text, line| {
+        let gap = if text.is_empty() || meet_unspaced(&text, line) { "" } else { " " };
+        text + gap + line
+    })
 }

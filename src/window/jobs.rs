@@ -17,6 +17,7 @@ use std::{
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::base::{Error, Result, Stop, lock, panic_message};
+use crate::scene::Theme;
 
 thread_local! {
     static AWAITED: Cell<bool> = const { Cell::new(false) };
@@ -35,7 +36,7 @@ type Work = Box<dyn FnOnce() + Send>;
 pub struct JobQueue(Arc<OnceLock<Sender<Work>>>);
 
 impl JobQueue {
-    /// Long work should look at its [`Stop`] now and then. A panic becomes an error.
+    /// Long work should look at its [`Stop`] now and then. A panic becomes an error. It draws in the caller's theme.
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce(&Stop) -> Result<T> + Send + 'static) -> Job<T> {
         let (reply, answer) = mpsc::channel();
         let job = Job::answered_by(answer);
@@ -45,7 +46,9 @@ impl JobQueue {
             thread::spawn(move || inbox.into_iter().for_each(|work| work()));
             queue
         });
+        let theme = Theme::current();
         let guarded = move || {
+            let _theme = theme.enter();
             let outcome = catch_unwind(AssertUnwindSafe(|| stop.check().and_then(|()| work(&stop))));
             let crashed = |message: &str| Error::Failure(format!("something crashed, which is a bug: {message}"));
             // Nobody listens to a job that was cancelled.

@@ -6,11 +6,11 @@ use emath::easing::{cubic_out, sin_in_out};
 
 use crate::{
     play::{Event, EventKind, FRAMES_PER_SECOND},
-    scene::{Align2, Colour, Font, Paragraph, Placing, Rect, Scene, Style, TSTransform, Vec2, theme, vec2},
+    scene::{Align2, Font, Paragraph, Placing, Rect, Scene, Style, TSTransform, Vec2, theme, vec2},
 };
 
 const HEADING: Style = Style::new(Font::Bold, 25.0, theme::TEXT);
-pub const CAPTION: Style = Style::new(Font::Regular, 14.0, Colour::hex(0xb4bccb));
+pub const CAPTION: Style = Style::new(Font::Regular, 14.0, theme::SOFT);
 /// Two lines at full size, or three smaller ones.
 const HEADING_HEIGHT: f32 = 57.0;
 const GAP: f32 = 7.0;

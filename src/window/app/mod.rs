@@ -25,7 +25,7 @@ use egui::{CentralPanel, Context, Frame, Rect, Ui};
 use super::{
     jobs::answer_is_awaited,
     live_game::Tick,
-    shell::{Action, Actions, GAP, Margin, Page, Places, Request, SPEEDS, Shell, ShellAction, Tab, create_run},
+    shell::{Action, Actions, GAP, Look, Margin, Page, Places, Request, SPEEDS, Shell, ShellAction, Tab, create_run},
     tabs::{self, family::FamilyTab, generation::GenerationTab, watch::WatchTab},
     toolkit::style,
 };
@@ -75,6 +75,7 @@ impl App {
 
     /// One frame. It asks for another only while something moves or an answer is awaited.
     pub fn update(&mut self, context: &Context) {
+        let _theme = self.shell.look.enter(context);
         let mut actions = Actions::default();
         shortcuts::read(context, &self.shell, self.on_view(), &mut actions);
         self.shell.disk.poll(&mut actions);
@@ -89,7 +90,9 @@ impl App {
         messages::show(context, &self.shell.messages, is_filmed, &mut actions);
         if is_filmed {
             pointer::show(context);
+            self.shell.recorder.listen(self.on_view().audible());
         }
+        self.shell.messages.check(self.shell.look.find_missing_letters(context));
         let changed = !actions.0.is_empty() || context.input(|input| !input.events.is_empty());
         self.apply_all(actions);
 
@@ -229,6 +232,11 @@ impl App {
         self.start_run(experiment, None)?;
         self.shell.runs.current.iter_mut().for_each(|run| run.untouched_since = Some(Instant::now()));
         Ok(())
+    }
+
+    /// For this start only.
+    pub fn use_theme(&mut self, name: &str) -> Result<()> {
+        Look::find(name).map(|look| self.shell.look = look)
     }
 
     pub fn open(&mut self, thing: Openable, path: &Path, seed: Seed) -> Result<()> {

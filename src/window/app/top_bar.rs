@@ -11,7 +11,8 @@ use crate::{
     window::{
         panels::transport,
         shell::{
-            Action, Actions, Dialog, FileAction, LiveRun, Recorder, RecorderAction, RunAction, Shell, ShellAction,
+            Action, Actions, Dialog, FileAction, LiveRun, Look, RecorderAction, RunAction, Shell, ShellAction,
+            theme_entries,
         },
         toolkit::{
             controls,
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
     let mut ui = ui.new_child(UiBuilder::new().id_salt("top").max_rect(bar));
     ui.spacing_mut().interact_size.y = HEIGHT;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        recording(ui, &shell.recorder, actions);
+        recording(ui, shell, actions);
         menu(ui, "File", |ui| file_menu::show(ui, shell, app.on_view(), actions));
         menu(ui, "Lessons", |ui| {
             for name in LESSONS.names() {
@@ -154,13 +155,15 @@ fn tab_buttons(ui: &mut Ui, app: &App, actions: &mut Actions) {
 }
 
 /// From the right.
-fn recording(ui: &mut Ui, recorder: &Recorder, actions: &mut Actions) {
+fn recording(ui: &mut Ui, shell: &Shell, actions: &mut Actions) {
+    let recorder = &shell.recorder;
     let more = widgets::menu_under(ui, "⏷", |ui| {
         actions.when(entry(ui, "Add to film (A)", false), Action::AddToFilm);
         for container in [Container::Mp4, Container::Gif].into_iter().skip(usize::from(!cfg!(feature = "mp4"))) {
             let text = format!("Record as {}", container.name().to_uppercase());
             actions.when(entry(ui, text, recorder.container == container), RecorderAction::Container(container));
         }
+        ui.menu_button("Theme", |ui| theme_entries(ui, &shell.look.name, Look::choose, actions));
         actions.when(entry(ui, "Presentation (F11)", false), ShellAction::Present(true));
         actions.when(entry(ui, "Your keys…", false), Dialog::Keys(None));
         actions.when(entry(ui, "Help (F1)", false), Dialog::Help);

@@ -27,7 +27,7 @@ use crate::{
     base::{Error, Result, lock, panic_message, signals},
     bot,
     film::Pixmap,
-    scene::{Colour, Font, theme},
+    scene::{Colour, Font, Theme, theme},
 };
 
 /// For displays that do not pace the loop themselves.
@@ -162,6 +162,7 @@ async fn main_loop(app: Arc<Mutex<App>>) {
 
 /// Returns whether another is needed.
 fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, font: Option<&quad::Font>) -> bool {
+    let _theme = app.shell.look.theme.enter();
     let mut moving = false;
     quad::clear_background(colour(theme::BACKGROUND));
     egui_macroquad::ui(|context| {
@@ -227,7 +228,8 @@ fn screen() -> Option<Pixmap> {
     Some(picture)
 }
 
-fn colour(Colour([red, green, blue, alpha]): Colour) -> quad::Color {
+fn colour(colour: Colour) -> quad::Color {
+    let [red, green, blue, alpha] = Theme::current().palette.resolve(colour).0;
     quad::Color::from_rgba(red, green, blue, alpha)
 }
 

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    ChartView, Dialog, FileAction, KeyMap, LessonAction, Lineup, Matchup, Pace, Pick, Places, Proposal, RecorderAction,
-    Relative, Request, RunAction, ShelfAction, Shell, Stored, Tab, TabAction, TransportAction,
+    ChartView, Dialog, FileAction, KeyMap, LessonAction, Lineup, Look, Matchup, Pace, Pick, Places, Proposal,
+    RecorderAction, Relative, Request, RunAction, ShelfAction, Shell, Stored, Tab, TabAction, TransportAction,
 };
 use crate::{
     base::{Error, Result, Seed},
@@ -45,6 +45,7 @@ pub enum ShellAction {
     Recorder(RecorderAction),
     Lesson(LessonAction),
     SetKeys(KeyMap),
+    SetLook(Look),
     Shelf(ShelfAction),
 
     Run(RunAction),

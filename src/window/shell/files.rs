@@ -103,6 +103,27 @@ pub fn actions_to_open(thing: Openable, path: &Path, seed: Seed, places: &Places
     })
 }
 
+/// A file that is wanted for some part of the window, such as a film's music.
+#[derive(Clone)]
+pub struct FileUse {
+    title: &'static str,
+    extensions: &'static [&'static str],
+    read: Arc<FileReader>,
+}
+
+type FileReader = dyn Fn(&Path) -> Result<Action> + Send + Sync;
+
+impl FileUse {
+    /// `read` runs away from the drawing thread.
+    pub fn ask(
+        title: &'static str,
+        extensions: &'static [&'static str],
+        read: impl Fn(&Path) -> Result<Action> + Send + Sync + 'static,
+    ) -> FileAction {
+        FileAction::Use(Self { title, extensions, read: Arc::new(read) })
+    }
+}
+
 /// What a picked path is for. What is to be saved is taken when the user asks, not when they
 /// have chosen a place, since training goes on meanwhile.
 #[derive(Clone)]
@@ -110,6 +131,7 @@ pub enum FileAction {
     OpenFile,
     OpenRun,
     OverlayRun,
+    Use(FileUse),
     SaveRun,
     /// From its folder.
     SaveStudy(Draft),
@@ -126,7 +148,7 @@ pub enum FileAction {
 
 impl FileAction {
     pub fn opens(&self) -> bool {
-        matches!(self, Self::OpenFile | Self::OpenRun)
+        matches!(self, Self::OpenFile | Self::OpenRun | Self::Use(_))
     }
 
     fn reads(&self) -> bool {
@@ -141,6 +163,7 @@ impl FileAction {
                 return Ok(vec![ShellAction::Open(Openable::read(path)?, path.into(), Seed::fresh()).into()]);
             }
             Self::OverlayRun => return Ok(vec![ShellAction::AddOverlay(RunRecord::read(path)?).into()]),
+            Self::Use(wanted) => return Ok(vec![(wanted.read)(path)?]),
             Self::SaveRun => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
             Self::SaveStudy(folder) => files::copy_folder(&folder, path)?,
             Self::SaveScript(script) => files::write_ron(path, &script)?,
@@ -178,6 +201,7 @@ impl FilePicker {
             FileAction::OpenFile => ("Open a preset, player, replay, duel, rules, lesson or script", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
+            FileAction::Use(wanted) => (wanted.title, ""),
             FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
             FileAction::SaveStudy(_) => ("Save the comparison to a new folder", "my-study"),
             FileAction::SaveScript(_) => ("Save the script", "film.ron"),
@@ -200,11 +224,17 @@ impl FilePicker {
             .show_devices(false);
         if purpose.reads() {
             let name = "What can be opened";
-            let is_openable = move |file: &Path| !wants_run && may_open(file);
+            let extensions = if let FileAction::Use(wanted) = &purpose { Some(wanted.extensions) } else { None };
+            let is_openable = move |file: &Path| match extensions {
+                Some(known) => {
+                    file.extension().is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
+                }
+                None => !wants_run && may_open(file),
+            };
             dialog = dialog.add_file_filter(name, Arc::new(is_openable)).default_file_filter(name);
         }
         match purpose {
-            FileAction::OpenFile => dialog.pick_file(),
+            FileAction::OpenFile | FileAction::Use(_) => dialog.pick_file(),
             _ if wants_run => dialog.pick_directory(),
             _ => dialog.save_file(),
         }

@@ -1,6 +1,7 @@
 //! What all tabs share: the run, the chosen player, files, jobs and messages. It knows of tabs only by their trait.
 
 mod action;
+mod audible;
 mod branches;
 mod drafts;
 mod faces;
@@ -10,6 +11,7 @@ mod key_map;
 mod lesson;
 mod lineup;
 mod live_run;
+mod look;
 mod messages;
 mod page;
 mod places;
@@ -30,15 +32,17 @@ use std::{any::TypeId, path::PathBuf, sync::Arc};
 
 pub use self::{
     action::{Action, Actions, DiskWork, ShellAction},
+    audible::Audible,
     branches::{Branches, Relative},
     drafts::{Draft, Drafts},
     faces::Faces,
     figure::{Figure, Table},
-    files::{DiskJobs, FileAction, FilePicker, actions_to_open, create_run},
+    files::{DiskJobs, FileAction, FilePicker, FileUse, actions_to_open, create_run},
     key_map::{ALT, CTRL, KeyAction, KeyMap, LONGEST_WAIT, NAMELESS, SHIFT},
     lesson::{LessonAction, LessonPart, LiveLesson},
     lineup::{Lineup, Matchup},
     live_run::LiveRun,
+    look::{Look, theme_entries},
     messages::{Message, Messages},
     page::{GAP, Margin, Page},
     places::{Places, Stored, same_folder, timed, timed_entries, untimed, write_anywhere},
@@ -89,6 +93,7 @@ pub struct Shell {
 
     pub on_view: TypeId,
     pub screen: Screen,
+    pub look: Look,
     pub messages: Messages,
     pub recorder: Recorder,
     pub disk: DiskJobs,
@@ -122,6 +127,7 @@ impl Shell {
             controls: Vec::new(),
             on_view,
             screen: Screen::default(),
+            look: messages.check(Look::last_chosen(&places)).unwrap_or_default(),
             messages,
             recorder: Recorder::new(places),
             disk,
@@ -185,6 +191,11 @@ impl Shell {
             ShellAction::SetKeys(keys) => {
                 self.keys = keys.clone();
                 disk.add(move |places| keys.write(&places.keys()));
+            }
+            ShellAction::SetLook(look) => {
+                let name = look.name.clone();
+                disk.add(move |places| write_anywhere(&places.theme(), &name).map(|()| Vec::new()));
+                self.look = look;
             }
             ShellAction::Shelf(action) => self.shelve(action),
 

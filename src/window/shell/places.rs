@@ -45,6 +45,11 @@ impl Places {
         self.data.join("keys.ron")
     }
 
+    /// Holds the name of the theme that was last chosen.
+    pub fn theme(&self) -> PathBuf {
+        self.data.join("last-theme")
+    }
+
     pub fn runs(&self) -> PathBuf {
         self.data.join("runs")
     }

@@ -2,10 +2,10 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use super::{Messages, Places};
+use super::{Audible, Messages, Places};
 use crate::{
     base::{Result, names::Choice},
-    film::{Container, Film, Pixmap, Size},
+    film::{Container, Film, Pixmap, Size, sound::Soundtrack},
     window::jobs::{Job, JobQueue},
 };
 
@@ -14,6 +14,8 @@ struct Take {
     fps: u32,
     started: Instant,
     next_frame: u64,
+    /// What was on view in the last frame.
+    heard: Audible,
 }
 
 #[derive(Clone, Copy)]
@@ -61,18 +63,24 @@ impl Recorder {
         self.rolling || self.screenshot || self.take.is_some() || !self.finishing.is_empty()
     }
 
+    /// Call in each frame with what is on view, so that the film has its sounds.
+    pub fn listen(&mut self, now: Audible) {
+        let Some(take) = &mut self.take else { return };
+        let time = take.frame_now() as f64 / f64::from(take.fps);
+        let events = now.since(&take.heard);
+        take.film.sound.iter_mut().for_each(|sound| sound.listen(time, &events, |game| now.side(game)));
+        take.heard = now;
+    }
+
     /// Call after each frame is drawn. `screen` is asked only when a picture is wanted.
     pub fn capture(&mut self, messages: &mut Messages, screen: impl Fn() -> Option<Pixmap>) {
         let places = self.places.clone();
         let start = |container: Container, picture: &Pixmap| {
             let size = Size::nearest(picture.width(), picture.height());
             let fps = container.usual_fps();
-            Ok(Take {
-                film: Film::start(&places.new_recording(container.name())?, size, fps)?,
-                fps,
-                started: Instant::now(),
-                next_frame: 0,
-            })
+            let mut film = Film::start(&places.new_recording(container.name())?, size, fps)?;
+            film.sound = Some(Soundtrack::default());
+            Ok(Take { film, fps, started: Instant::now(), next_frame: 0, heard: Audible::default() })
         };
         if std::mem::take(&mut self.screenshot)
             && let Some(picture) = screen()

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use egui::Key;
 
-use super::{Action, Figure, NamedPlayer, Page, Request, RunAction, Shell, shot_of_games};
+use super::{Action, Audible, Figure, NamedPlayer, Page, Request, RunAction, Shell, shot_of_games};
 use crate::{
     base::Result,
     game::Rules,
@@ -60,6 +60,11 @@ pub trait Tab: Any + Send {
 
     fn games_mut(&mut self) -> &mut [LiveGame] {
         &mut []
+    }
+
+    /// What a recording of the window takes its sounds from.
+    fn audible(&self) -> Audible {
+        Audible::of_games(self.games())
     }
 
     /// One frame or one piece, either way.

@@ -11,9 +11,9 @@ use egui::{
 
 use super::{
     controls,
-    style::{colour, font, styled},
+    style::{colour, font, premultiplied, styled},
 };
-use crate::scene::{self, Colour, Name, Placing, Scene, Shape, theme};
+use crate::scene::{self, Colour, Name, Placing, Scene, Shape, Theme, theme};
 
 /// Fills `area` with what `draw` makes of it, and returns the named shape that was clicked, if any.
 pub fn clickable(ui: &mut Ui, area: Rect, scale: f32, name: &str, draw: impl FnOnce(&mut Scene, Rect)) -> Option<Name> {
@@ -78,12 +78,16 @@ fn paint_shape(painter: &Painter, to_screen: TSTransform, shape: Shape) {
             painter.rect(to_screen * rect, radius * scale, colour(fill), pen(stroke), StrokeKind::Inside);
         }
         Shape::Tiles(tiles) => {
+            let palette = Theme::current().palette;
             let mut mesh = Mesh::default();
             let pixels_per_point = painter.pixels_per_point();
             mesh.reserve_vertices(4 * tiles.len());
             mesh.reserve_triangles(2 * tiles.len());
             for (rect, fill) in tiles {
-                mesh.add_colored_rect((to_screen * rect).round_to_pixels(pixels_per_point), colour(fill));
+                mesh.add_colored_rect(
+                    (to_screen * rect).round_to_pixels(pixels_per_point),
+                    premultiplied(palette.resolve(fill)),
+                );
             }
             painter.add(mesh);
         }

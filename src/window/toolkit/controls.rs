@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use egui::{Context, Id, LayerId, Rect, Response, Shape, WidgetInfo, WidgetType};
+use egui::{Context, Id, LayerId, Rect, Response, Shape, WidgetInfo, WidgetType, epaint::TextShape};
 
 use crate::base::{Result, files};
 
@@ -30,17 +30,21 @@ pub fn list(context: &Context, draw: impl FnOnce()) -> NamedAreas {
     draw();
     let mut places =
         context.data_mut(|data| data.remove_temp::<Option<NamedAreas>>(Id::NULL)).flatten().unwrap_or_default();
-    // What is in front comes first.
+    each_text(context, |text| places.push((text.galley.text().into(), text.visual_bounding_rect())));
+    places
+}
+
+/// Goes through the text that this frame has drawn so far. What is in front comes first.
+pub fn each_text(context: &Context, mut visit: impl FnMut(&TextShape)) {
     let mut layers: Vec<LayerId> = context.memory(|memory| memory.layer_ids().collect());
     layers.sort_by_key(|layer| std::cmp::Reverse(layer.order));
     context.graphics(|graphics| {
         for clipped in layers.iter().filter_map(|&layer| graphics.get(layer)).flat_map(|list| list.all_entries()) {
             if let Shape::Text(text) = &clipped.shape {
-                places.push((text.galley.text().into(), text.visual_bounding_rect()));
+                visit(text);
             }
         }
     });
-    places
 }
 
 /// One a line: the pixel in its middle, as x and y, and then its name.

@@ -7,10 +7,16 @@ use egui::{
     Visuals, vec2,
 };
 
-use crate::scene::{Colour, Font, Style, theme};
+use crate::scene::{Colour, Font, Style, Theme, theme};
+
+/// As the theme that has been entered shows it.
+pub fn colour(colour: Colour) -> Color32 {
+    premultiplied(Theme::current().palette.resolve(colour))
+}
 
 /// egui blends premultiplied sRGB, as tiny-skia does.
-pub fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
+pub fn premultiplied(resolved: Colour) -> Color32 {
+    let [red, green, blue, alpha] = resolved.0;
     let [red, green, blue] = [red, green, blue].map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8);
     Color32::from_rgba_premultiplied(red, green, blue, alpha)
 }
@@ -31,17 +37,26 @@ fn family(font: Font) -> FontFamily {
     }
 }
 
+/// Gives egui the fonts and colours of the theme that has been entered.
 pub fn install(context: &Context) {
     // egui's own fonts stay behind ours for the file picker's icons.
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    let theme = Theme::current();
     for font in Font::ALL {
-        let name = format!("{font:?}");
-        fonts.font_data.insert(name.clone(), Arc::new(FontData::from_static(font.bytes())));
-        fonts.families.insert(family(font), [name].into_iter().chain(fallbacks.iter().cloned()).collect());
+        let mut names = Vec::new();
+        for typeface in theme.fonts.typefaces(font) {
+            // Several fonts may share a typeface, of which egui should keep one copy.
+            let name = format!("{:p}", typeface.bytes());
+            let data = || FontData { index: typeface.index, ..FontData::from_owned(typeface.bytes().into()) };
+            fonts.font_data.entry(name.clone()).or_insert_with(|| Arc::new(data()));
+            names.push(name);
+        }
+        fonts.families.insert(family(font), [names, fallbacks.clone()].concat());
     }
     context.set_fonts(fonts);
-    context.set_theme(egui::Theme::Dark);
+    let base = if theme.is_dark() { egui::Theme::Dark } else { egui::Theme::Light };
+    context.set_theme(base);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.style_mut(|style| {
         style.text_styles = [
@@ -67,13 +82,18 @@ pub fn install(context: &Context) {
         };
         style.spacing.icon_width = 17.0;
         style.interaction.selectable_labels = false;
-        style.visuals = visuals();
+        style.visuals = visuals(base.default_visuals());
     });
 }
 
-fn visuals() -> Visuals {
+fn visuals(base: Visuals) -> Visuals {
     let line = Stroke::new(1.0, colour(theme::LINE));
-    let shadow = Shadow { offset: [0, 6], blur: 20, spread: 0, color: Color32::from_black_alpha(120) };
+    let shadow = Shadow {
+        offset: [0, 6],
+        blur: 20,
+        spread: 0,
+        color: Color32::from_black_alpha(if base.dark_mode { 120 } else { 45 }),
+    };
     let mut visuals = Visuals {
         panel_fill: colour(theme::PANEL),
         window_fill: colour(theme::PANEL),
@@ -87,7 +107,7 @@ fn visuals() -> Visuals {
         error_fg_color: colour(theme::ALERT),
         warn_fg_color: colour(theme::NEGATIVE),
         hyperlink_color: colour(theme::ACCENT),
-        ..Visuals::dark()
+        ..base
     };
     visuals.selection.bg_fill = colour(theme::PANEL.towards(theme::ACCENT, 0.22));
     visuals.selection.stroke = Stroke::new(1.0, colour(theme::ACCENT));

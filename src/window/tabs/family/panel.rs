@@ -12,7 +12,7 @@ use crate::{
         TrainerStatus,
         lineage::{Place, WeightHistory},
     },
-    scene::{Align2, Pos2, Rect, Scene, Stroke, pos2, theme},
+    scene::{Align2, Pos2, Rect, Scene, Stroke, Theme, pos2, theme},
     view::tree::{TreeLayout, Viewport, draw_badge},
     window::{
         shell::{Actions, Pick},
@@ -43,7 +43,11 @@ pub fn show(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, past: Option<u
         quiet(ui, format!("The history begins with the next {} that is trained.", run.record.experiment.method.step));
         return;
     }
-    let sheet = Sheet { size: area.size(), pixels_per_point: ui.pixels_per_point() };
+    let sheet = Sheet {
+        size: area.size(),
+        pixels_per_point: ui.pixels_per_point(),
+        palette: Theme::current().palette.fingerprint(),
+    };
     actions.when(family.sheet != Some(sheet), FamilyAction::Resize(sheet));
     let (room, below) = sheet.rooms(family.weights().is_some());
     let layout = TreeLayout { tree: &run.lineage.tree, room, viewport: family.viewport(run), fitness };

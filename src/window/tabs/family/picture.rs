@@ -19,6 +19,8 @@ use crate::{
 pub struct Sheet {
     pub size: Vec2,
     pub pixels_per_point: f32,
+    /// The fingerprint of the theme's colours, so that another theme has the picture painted again.
+    pub palette: u64,
 }
 
 impl Sheet {

@@ -1,18 +1,23 @@
 //! The Film tab: a script, with its preview and its export. A cut that nobody has edited follows the run.
 
+mod cue_form;
 mod export;
+mod fields;
+mod film_form;
 mod panel;
 mod preview;
+mod shot_form;
+mod strip;
 
 use std::{
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use self::{export::LiveExport, preview::FilmPreview};
 use crate::{
     base::{Error, Result, Stop},
-    film::{Container, Direction, Script, Size, director},
+    film::{Container, Direction, Script, Size, director, sound::Speaker},
     lab::RunAddress,
     view::shot::Shot,
     window::{
@@ -39,12 +44,24 @@ pub enum FilmAction {
     Replace(usize, Shot),
     /// The same for each letter that is typed. One Undo takes them all back.
     Reword(usize, Shot),
-    Swap(usize, usize),
+    /// Gives a shot a voice, or takes it away.
+    Voice(usize, Option<PathBuf>),
+    /// Changes what is the whole film's, such as its theme.
+    Change(Box<dyn FnOnce(&mut Script) + Send>),
+    /// Puts a shot at this place in the film.
+    Insert(usize, Shot),
+    Move(usize, usize),
+    Choose(usize),
+    /// Whether the side shows the whole film's settings, in place of the chosen shot's.
+    ShowWhole(bool),
+    /// The command of a speech program. It is never saved, since no file may name a program.
+    Speaker(String),
     Delete(usize),
     Undo,
     Seek(f64),
     Shape(Size),
     Export(Container),
+    Poster,
     Cancel,
 }
 
@@ -70,6 +87,8 @@ pub struct FilmTab {
     /// The shot whose words were the last thing changed.
     rewording: Option<usize>,
     size: Option<Size>,
+    shows_whole: bool,
+    speaker: Option<(String, Speaker)>,
     pub preview: FilmPreview,
     export: Option<LiveExport>,
     directing: Option<Job<(Script, Origin)>>,
@@ -86,16 +105,38 @@ impl TabAction for FilmAction {
             Self::Restore(_) if tab.origin != Origin::Nowhere => {}
             Self::Restore(Some(script)) => tab.replace(script, Origin::File, shell),
             Self::Restore(None) => tab.direct(Direction::STORY_SECONDS, shell)?,
-            Self::Replace(index, shot) => tab.edit(shell, |shots| shots[index] = shot),
+            Self::Replace(index, shot) => {
+                shot.check()?;
+                tab.edit(shell, |shots| shots[index] = shot);
+            }
+            Self::Voice(index, voice) => {
+                tab.edit(shell, |shots| shots.get_mut(index).into_iter().for_each(|shot| shot.voice = voice.clone()))
+            }
+            Self::Change(change) => tab.change(shell, change),
+            Self::Insert(index, shot) => {
+                tab.edit(shell, |shots| shots.insert(index, shot));
+                tab.choose(index, shell);
+            }
+            Self::Choose(index) => tab.choose(index, shell),
+            Self::ShowWhole(whole) => tab.shows_whole = whole,
+            Self::Speaker(command) if command.trim().is_empty() => tab.speaker = None,
+            Self::Speaker(command) => tab.speaker = Some((command.clone(), command.parse()?)),
+            Self::Poster => {
+                let (script, size) = (tab.script.clone(), tab.size());
+                shell.disk.add(move |places| export::poster(&script, size, places));
+            }
             Self::Reword(index, shot) => {
                 let goes_on = tab.rewording == Some(index);
                 tab.edit(shell, |shots| shots[index] = shot);
                 tab.earlier.pop_if(|_| goes_on);
                 tab.rewording = Some(index);
             }
-            Self::Swap(from, to) => {
-                tab.edit(shell, |shots| shots.swap(from, to));
-                tab.preview.chosen = to;
+            Self::Move(from, to) => {
+                tab.edit(shell, |shots| {
+                    let shot = shots.remove(from);
+                    shots.insert(to, shot);
+                });
+                tab.choose(to, shell);
             }
             Self::Delete(index) => tab.edit(shell, |shots| drop(shots.remove(index))),
             Self::Undo => tab.earlier.pop().into_iter().for_each(|(script, origin)| _ = tab.set(script, origin, shell)),
@@ -106,8 +147,9 @@ impl TabAction for FilmAction {
             }
             Self::Shape(size) => tab.size = Some(size),
             Self::Export(container) => {
-                tab.export =
-                    Some(LiveExport::start(tab.script.clone(), tab.size(), container, shell.disk.places.clone()));
+                let speaker = tab.speaker.clone().map(|(_, speaker)| speaker);
+                let places = shell.disk.places.clone();
+                tab.export = Some(LiveExport::start(tab.script.clone(), speaker, tab.size(), container, places));
             }
             Self::Cancel => tab.export = None,
         }
@@ -124,6 +166,18 @@ impl FilmTab {
         self.preview.chosen.min(self.script.shots.len().saturating_sub(1))
     }
 
+    /// The second of the chosen shot that is on view, to a tenth.
+    fn time_in_shot(&self) -> f64 {
+        let span = self.preview.current().and_then(|prepared| prepared.starts.get(self.chosen()..self.chosen() + 2));
+        let span = span.filter(|span| (span[0]..span[1]).contains(&self.preview.time));
+        span.map_or(0.0, |span| ((self.preview.time - span[0]) * 10.0).floor() / 10.0)
+    }
+
+    /// Stops the film on a shot, to edit it.
+    fn choose(&mut self, index: usize, shell: &mut Shell) {
+        (self.preview.chosen, self.shows_whole, shell.playing) = (index, false, false);
+    }
+
     /// Every change of the script comes through here. Returns what was there.
     fn set(&mut self, script: Script, origin: Origin, shell: &mut Shell) -> (Script, Origin) {
         if let Origin::Edited(draft) = &origin {
@@ -135,8 +189,12 @@ impl FilmTab {
     }
 
     fn edit(&mut self, shell: &mut Shell, edit: impl FnOnce(&mut Vec<Shot>)) {
+        self.change(shell, |script| edit(&mut script.shots));
+    }
+
+    fn change(&mut self, shell: &mut Shell, change: impl FnOnce(&mut Script)) {
         let mut script = Script { source: None, ..self.script.clone() };
-        edit(&mut script.shots);
+        change(&mut script);
         let origin = match &self.origin {
             Origin::Edited(_) => self.origin.clone(),
             _ => Origin::Edited(shell.drafts.begin(&shell.disk.places, DRAFT)),
@@ -164,9 +222,12 @@ impl FilmTab {
             Job::answered_by(run.trainer.between_steps(|run| {
                 run.finish(&Stop::default()).and_then(|()| run.save()).map(|()| run.record.clone())
             }));
+        // A new cut keeps the maker's look and sound.
+        let Script { title, theme, music, subtitles, .. } = self.script.clone();
         self.directing = Some(JobQueue::default().run(move |stop| {
             let record = saved.wait()?;
             let script = director::cut(&record, &Direction { seconds: Some(seconds), ..Direction::default() }, stop)?;
+            let script = Script { title, theme, music, subtitles, ..script };
             Ok((script, Origin::Cut { step: record.progress.step, seconds }))
         }));
         Ok(())

@@ -6,7 +6,7 @@ use egui::ColorImage;
 
 use crate::{
     base::{Result, Stop, lock},
-    film::{Raster, Reel, Script, Size, framing},
+    film::{Raster, Reel, Script, Size},
     window::jobs::Latest,
 };
 
@@ -44,6 +44,12 @@ impl FilmPreview {
 
     pub fn seconds(&self) -> f64 {
         self.prepared.answer().and_then(|prepared| prepared.starts.last().copied()).unwrap_or(0.0)
+    }
+
+    /// The seconds that a shot was found to last.
+    pub fn length_of(&self, shot: usize) -> Option<f64> {
+        let starts = &self.prepared.answer()?.starts;
+        Some(starts.get(shot + 1)? - starts[shot])
     }
 
     pub fn go_to(&mut self, time: f64) {
@@ -94,6 +100,7 @@ pub fn shrunk(size: Size, short_side: u32) -> Size {
 }
 
 fn picture(reel: &mut Reel, time: f64, size: Size, stop: &Stop) -> Result<Arc<ColorImage>> {
-    let pixmap = Raster::new(size, framing::scale(size)).paint(&reel.frame(time, size, stop)?.scene);
+    let _theme = reel.theme.enter();
+    let pixmap = Raster::for_film(size).paint(&reel.frame(time, size, stop)?.scene);
     Ok(ColorImage::from_rgba_premultiplied([size.width as usize, size.height as usize], pixmap.data()).into())
 }

@@ -17,7 +17,9 @@ use crate::{
         jobs::{Job, JobQueue},
         live_game::Tick,
         panels::chart::{self, ChartFocus},
-        shell::{Figure, NamedPlayer, Pace, Page, Request, Shell, Tab, TabAction, nothing_to_film, shot_of_run},
+        shell::{
+            Audible, Figure, NamedPlayer, Pace, Page, Request, Shell, Tab, TabAction, nothing_to_film, shot_of_run,
+        },
     },
 };
 
@@ -129,6 +131,10 @@ impl Tab for GenerationTab {
 
     fn is_moving(&self) -> bool {
         (self.step > 0 && self.time < 1.0) || self.news.is_some()
+    }
+
+    fn audible(&self) -> Audible {
+        self.life().map(Audible::Generation).unwrap_or_default()
     }
 
     fn is_moving_unseen(&self) -> bool {

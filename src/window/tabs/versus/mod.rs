@@ -11,7 +11,7 @@ use crate::{
     view::{ViewKind, shot::Shot},
     window::{
         live_game::Tick,
-        shell::{Action, Matchup, Page, Request, SPEEDS, Shell, Tab, TabAction, nothing_to_film},
+        shell::{Action, Audible, Matchup, Page, Request, SPEEDS, Shell, Tab, TabAction, nothing_to_film},
     },
 };
 
@@ -75,6 +75,10 @@ impl Tab for VersusTab {
 
     fn is_moving(&self) -> bool {
         true
+    }
+
+    fn audible(&self) -> Audible {
+        self.live.as_ref().map(|live| Audible::of_duel(&live.duel)).unwrap_or_default()
     }
 
     fn step(&mut self, forwards: bool, piece: bool) {
