@@ -118,11 +118,12 @@ fn palette() -> Vec<Colour> {
     palette.extend(blends(theme::BACKGROUND, theme::TEXT, 20));
     palette.extend(blends(theme::PANEL, theme::QUIET, 10));
     for ink in [theme::ACCENT, theme::POSITIVE, theme::NEGATIVE] {
-        palette.extend(blends(theme::PANEL, ink, 19));
+        palette.extend(blends(theme::PANEL, ink, 17));
     }
     for ink in theme::PIECES {
-        palette.extend(blends(theme::BACKGROUND, ink, 13).chain(blends(ink, theme::TEXT, 4).take(3)));
+        palette.extend(blends(theme::BACKGROUND, ink, 12).chain(blends(ink, theme::FLASH, 4).take(3)));
     }
+    palette.extend((0..=theme::FAMILIES.len() as u32).map(theme::family));
     let theme = Theme::current();
     palette.extend(logo::commonest_colours(&theme).take(usize::from(UNCHANGED) - palette.len()));
     palette.into_iter().map(|colour| theme.palette.resolve(colour)).collect()

@@ -76,7 +76,7 @@ impl Poster {
             Face { mood, ..Face::of(looks) }.draw(&mut scene, face);
         }
         let whole = Grid::size(&playback.rules);
-        let rows = (playback.game().well.top() as usize + HEADROOM).max(FEWEST_ROWS).min(whole.y as usize);
+        let rows = (playback.game().well.top() + HEADROOM).max(FEWEST_ROWS).min(whole.y as usize);
         let cells = emath::vec2(whole.x, rows as f32);
         let cell = (well.size() / (cells + emath::Vec2::splat(0.6))).min_elem();
         let grid = Grid { rect: Rect::from_center_size(well.center(), cells * cell), cell, rows };

@@ -74,13 +74,8 @@ impl Script {
         let source = Source::read(path)?;
         let mut script = Self { source: Some(source.clone()), ..source.parse()? };
         let folder = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?.with_file_name("");
-        let names = script.shots.iter_mut().flat_map(|shot| &mut shot.of).chain([&mut script.run]);
-        for name in names.filter(|name| !name.is_empty() && !name.starts_with('@')) {
-            Self::check_name(name).map_err(|error| source.blame(name, 0, error))?;
-            let beside = folder.join(&*name).display().to_string();
-            if Path::new(&beside).exists() || RunAddress::parse(&beside).is_some() {
-                *name = beside;
-            }
+        for name in script.shots.iter_mut().flat_map(|shot| &mut shot.of).chain([&mut script.run]) {
+            *name = Self::anchored(name, &folder).map_err(|error| source.blame(name, 0, error))?;
         }
         let is_file =
             |name: &str| THEMES.prefixed(name).is_none() && (looks_like_path(name) || folder.join(name).is_file());
@@ -95,13 +90,17 @@ impl Script {
         script.check().map(|()| script)
     }
 
-    /// For the name of a subject or of the run.
-    pub fn check_name(name: &str) -> Result<()> {
+    /// The name of a subject or of the run, with any path in it counted from `folder`.
+    pub fn anchored(name: &str, folder: &Path) -> Result<String> {
+        if name.is_empty() || name.starts_with('@') {
+            return Ok(name.into());
+        }
         require!(
             !name.contains("tbp:") && !name.contains("tbp@"),
             "a script cannot start a program; film a replay of the bot's game"
         );
-        Ok(())
+        let beside = folder.join(name).display().to_string();
+        Ok(if Path::new(&beside).exists() || RunAddress::parse(&beside).is_some() { beside } else { name.into() })
     }
 
     pub fn check(&self) -> Result<()> {

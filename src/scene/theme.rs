@@ -29,6 +29,9 @@ pub const ALERT: Colour = Colour::role(9, 0xf87171);
 /// Marks a level to reach.
 pub const GOAL: Colour = Colour::role(10, 0xfacc15);
 
+/// What a piece turns to as it locks or clears. It is light on any ground.
+pub const FLASH: Colour = Colour::hex(0xe6e9ef);
+
 /// The colours of I, O, T, S, Z, J and L, then three more for other pieces.
 pub const PIECES: [Colour; 10] = Colour::roles(
     11,

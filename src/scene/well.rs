@@ -78,7 +78,7 @@ impl Grid {
             // Rows first flash and shrink away; then those above sink into the gap.
             if gone >> y & 1 == 1 {
                 square = square.shrink(self.cell * 0.5 * (progress * 1.5).min(1.0).powi(2));
-                colour = colour.towards(theme::TEXT, 0.5 + progress);
+                colour = colour.towards(theme::FLASH, 0.5 + progress);
             } else {
                 let sinking = (gone & ((1 << y) - 1)).count_ones() as f32 * (progress * 2.0 - 1.0).max(0.0);
                 square = square.translate(vec2(0.0, sinking * self.cell));
@@ -105,7 +105,7 @@ impl Grid {
     /// A piece glows as it locks, four lines send out a golden ring, and a lost well flashes red.
     fn draw_effects(&self, scene: &mut Scene, rules: &Rules, frame: &WellFrame) {
         if let Some((pose, faded)) = frame.locked.filter(|_| self.cell >= SMALLEST_ROUNDED_CELL / 2.0) {
-            let glow = |square: Rect| (square.shrink(self.cell * 0.06), theme::TEXT.faded(0.55 * (1.0 - faded)));
+            let glow = |square: Rect| (square.shrink(self.cell * 0.06), theme::FLASH.faded(0.55 * (1.0 - faded)));
             scene.shapes.push(Shape::Tiles(self.squares(rules, pose).map(glow).collect()));
         }
         if let Some((rows, gone)) =

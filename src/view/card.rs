@@ -118,7 +118,7 @@ fn draw_habits(scene: &mut Scene, room: Rect, Description { habits, contrast, id
         scene.label(
             key.with_max_x(key.right() - 8.0),
             Align2::LEFT_CENTER,
-            &format!("white mark: {}", other.identity.first_name()),
+            &format!("thin mark: {}", other.identity.first_name()),
             small,
         );
     }

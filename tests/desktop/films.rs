@@ -130,7 +130,7 @@ fn ten_thousand_frames_take_no_more_memory_than_one_thousand() {
 }
 
 /// What ffmpeg prints as it reads a film through these filters.
-fn analysis(desk: &Desk, film: &str, filters: &str) -> String {
+pub fn analysis(desk: &Desk, film: &str, filters: &str) -> String {
     let output = Command::new("ffmpeg")
         .arg("-i")
         .arg(desk.path(film))
@@ -140,7 +140,7 @@ fn analysis(desk: &Desk, film: &str, filters: &str) -> String {
     String::from_utf8(output.unwrap().stderr).unwrap()
 }
 
-fn last_figure(report: &str, label: &str) -> f64 {
+pub fn last_figure(report: &str, label: &str) -> f64 {
     report.rsplit_once(label).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
 }
 

@@ -1,4 +1,4 @@
-//! Tests that need other programs: Xvfb and xdotool for the real window, ffmpeg to decode films,
+//! Tests that need other programs: Xvfb and xdotool for the real window, ffmpeg to decode films, espeak-ng to speak,
 //! and GNU parallel to share out a study.
 //! `cargo test` leaves them out; run them with `cargo test --test desktop`.
 #![cfg(target_os = "linux")]
@@ -11,6 +11,7 @@ mod films;
 mod shards;
 #[path = "../suite/small_study.rs"]
 mod small_study;
+mod sound;
 #[allow(dead_code, reason = "shared with the main suite, which uses the rest")]
 #[path = "../suite/support.rs"]
 mod support;

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tiny_skia::{IntRect, Pixmap};
 
 use crate::{
-    films::{difference, last_frame, probe},
+    films::{analysis, difference, last_figure, last_frame, probe},
     support::{Desk, wait_until},
 };
 
@@ -189,6 +189,24 @@ fn the_window_films_itself_the_right_way_up_through_any_resizing() {
         (30..330).any(|x| shown.pixel(x, y).is_some_and(|pixel| pixel.red().max(pixel.green()).max(pixel.blue()) > 200))
     };
     assert!(bright(755) && !bright(300));
+}
+
+#[test]
+fn a_recording_of_the_window_has_its_theme_and_the_games_sounds() {
+    let mut screen = Screen::new();
+    screen.open("dt10 --seed 1 --theme paper");
+    screen.xdotool("key r");
+    screen.settle();
+    for _ in 0..3 {
+        screen.xdotool("key shift+Right");
+        screen.settle();
+    }
+    screen.xdotool("key r");
+    let film = screen.recording("mp4");
+    screen.close();
+    assert!(last_frame(&screen.desk, &film).pixel(2, 400).unwrap().red() > 230);
+    let report = analysis(&screen.desk, &film, "-af volumedetect");
+    assert!(last_figure(&report, "max_volume:") > -20.0, "{report}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod learning;
 mod limits;
 mod lineage;
 mod look_ahead;
+mod looks;
 mod mutants;
 mod panels;
 mod reach;

@@ -19,6 +19,8 @@ const LONGEST_MUSIC_MINUTES: u64 = 20;
 const LONGEST_VOICE_MINUTES: u64 = 5;
 /// A program that writes WAV to a pipe cannot know its length, and states at least this many bytes instead.
 const UNKNOWN_LENGTH: u64 = 0x7ff0_0000;
+/// In samples. A smaller gap between two packets' times is too short to be heard as a skip.
+const LONGEST_GAP: i64 = 2_048;
 /// The ends of a piece of music that are this many times fainter than its peak count as silence.
 const FAINT: u16 = 50;
 
@@ -81,10 +83,14 @@ impl Clip {
         let is_piped = stated.is_none() && codec.bits_per_sample.is_some();
 
         // Packets tell their lengths, so one that is too long is refused before any is decoded.
-        let (mut packets, mut length) = (Vec::new(), 0);
+        let (mut packets, mut length, mut end) = (Vec::new(), 0, None);
         loop {
             match reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == track.id => {
+                    // The readers pass over what fails its checksum, which leaves a gap in time.
+                    let gap = end.map_or(0, |end| packet.pts.get().saturating_sub(end));
+                    require!(gap < LONGEST_GAP, "it is damaged at second {}", length / u64::from(rate));
+                    end = Some(packet.pts.get().saturating_add_unsigned(packet.dur.get()));
                     length += packet.dur.get();
                     packets.push(packet);
                 }

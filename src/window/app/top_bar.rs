@@ -163,10 +163,11 @@ fn recording(ui: &mut Ui, shell: &Shell, actions: &mut Actions) {
             let text = format!("Record as {}", container.name().to_uppercase());
             actions.when(entry(ui, text, recorder.container == container), RecorderAction::Container(container));
         }
-        ui.menu_button("Theme", |ui| theme_entries(ui, &shell.look.name, Look::choose, actions));
         actions.when(entry(ui, "Presentation (F11)", false), ShellAction::Present(true));
         actions.when(entry(ui, "Your keys…", false), Dialog::Keys(None));
         actions.when(entry(ui, "Help (F1)", false), Dialog::Help);
+        section(ui, "Theme");
+        theme_entries(ui, &shell.look.name, Look::choose, actions);
     });
     more.on_hover_text("More");
     let button = match recorder.elapsed() {

@@ -63,7 +63,7 @@ impl Audible {
     }
 
     pub fn of_duel(duel: &DuelPlayback) -> Self {
-        Self::Games([0, 1].map(|side| Progress::of(&duel.game_at(side, duel.tick), None)).into())
+        Self::Games([0, 1].map(|side| Progress::of(duel.game_at(side, duel.tick), None)).into())
     }
 
     pub fn since(&self, earlier: &Self) -> Vec<Event> {

@@ -6,7 +6,7 @@ use egui::{Context, Ui};
 
 use super::{Action, Actions, FileUse, Places, ShellAction};
 use crate::{
-    base::{Result, files::Source},
+    base::{Result, Stop, files::Source},
     scene::{
         Font, Theme, Typeface,
         theme::{THEMES, ThemeScope},
@@ -79,15 +79,19 @@ impl Look {
         letters.retain(|&letter| {
             !self.theme.fonts.has(Font::Regular, letter) && !context.fonts(|fonts| fonts.has_glyph(&body, letter))
         });
-        self.search = (!letters.is_empty()).then(|| JobQueue::default().run(|_| Ok(system_typefaces(letters))));
+        let is_wanted = !letters.is_empty();
+        let search = |_: &Stop| {
+            let mut system = fontdb::Database::new();
+            system.load_system_fonts();
+            Ok(typefaces_for(letters, &system))
+        };
+        self.search = is_wanted.then(|| JobQueue::default().run(search));
         Ok(())
     }
 }
 
 /// Enough of the system's fonts to draw those of `letters` that any has.
-fn system_typefaces(mut letters: Vec<char>) -> Vec<Typeface> {
-    let mut system = fontdb::Database::new();
-    system.load_system_fonts();
+fn typefaces_for(mut letters: Vec<char>, system: &fontdb::Database) -> Vec<Typeface> {
     let mut faces: Vec<_> = system.faces().collect();
     // Upright and of the usual weight, as ours are.
     faces
@@ -113,4 +117,19 @@ pub fn theme_entries(ui: &mut Ui, current: &str, choose: fn(&str) -> Result<Acti
     }
     let read = move |path: &Path| choose(&path.display().to_string());
     actions.when(widgets::entry(ui, "A theme of your own…", false), FileUse::ask("Choose a theme", &["ron"], read));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_font_that_has_a_missing_letter_is_taken() {
+        let mut system = fontdb::Database::new();
+        Font::ALL.iter().for_each(|font| system.load_font_data(font.bytes().into()));
+        // Of the three, only the monospaced one draws boxes, and none has kanji.
+        let found = typefaces_for(vec!['┼', '語'], &system);
+        assert!(found.iter().map(Typeface::bytes).eq([Font::Mono.bytes()]));
+        assert!(typefaces_for(vec!['語'], &system).is_empty());
+    }
 }

@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::{
+    base::files,
     film::{Container, Script, Size},
-    view::ViewKind,
+    view::{ViewKind, shot::Shot},
     window::{
         shell::{FileAction, Request, same_folder},
         tabs::{
@@ -20,6 +21,117 @@ impl TestWindow {
         self.until(|window| window.tab::<FilmTab>().preview.current().is_some());
         self.tab::<FilmTab>().script.shots.iter().map(|shot| shot.view).collect()
     }
+}
+
+impl TestWindow {
+    /// On a script of a title card, a game and another title card.
+    fn on_a_script() -> Self {
+        let mut window = Self::on("quickstart");
+        let shots = r#"(view: "title", heading: "A", seconds: 4), (view: "well", of: ["dt10"], seconds: 6, speed: 1),
+            (view: "title", heading: "C", seconds: 4)"#;
+        fs::write(window.path("film.ron"), format!(r#"(kind: "film", shots: [{shots}])"#)).unwrap();
+        window.size.y = 2_000.0;
+        window.act(ShellAction::File(FileAction::OpenFile, window.path("film.ron")));
+        window.views();
+        window
+    }
+
+    fn shot(&mut self, index: usize) -> Shot {
+        self.views();
+        self.tab::<FilmTab>().script.shots[index].clone()
+    }
+
+    fn drag(&mut self, name: &str, by: f32) {
+        let start = self.area(name).center();
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.send(Event::PointerMoved(start));
+        self.send(button(start, true));
+        [0.5, 1.0].into_iter().for_each(|share| self.send(Event::PointerMoved(start + vec2(share * by, 0.0))));
+        self.send(button(start + vec2(by, 0.0), false));
+        self.views();
+    }
+}
+
+#[test]
+fn shots_are_reordered_and_trimmed_by_dragging() {
+    let mut window = TestWindow::on_a_script();
+    let second = window.area("shot 2").width() / 6.0;
+    window.drag("end of shot 1", 1.5 * second);
+    assert_eq!(window.shot(0).seconds, Some(5.5));
+    window.drag("start of shot 2", 2.0 * second);
+    assert_eq!((window.shot(1).seconds, window.shot(1).from), (Some(4.0), Some(6)), "two seconds are six pieces");
+    window.drag("shot 1", 9.0 * second);
+    assert_eq!([0, 1, 2].map(|index| window.shot(index).heading), ["", "C", "A"]);
+    window.click("Undo");
+    assert_eq!((window.shot(0).heading, window.shot(1).seconds), ("A".into(), Some(4.0)));
+}
+
+#[test]
+fn what_a_script_can_say_is_set_in_the_forms() {
+    let mut window = TestWindow::on_a_script();
+    window.click("shot 2");
+    for button in ["Add a label", "Add a camera move", "Add a timed caption", "Add a pointer", "chime switch"] {
+        window.click(button);
+    }
+    window.click("flows from the shot before switch");
+    let typed = [
+        ("say", "Watch this"),
+        ("speed", "1.5"),
+        ("slow piece", "4"),
+        ("ends at piece", "30"),
+        ("label 1 text", "Ada"),
+        ("camera move 1 at second", "1"),
+        ("camera move 1 on", "face"),
+        ("timed caption 1 at second", "2"),
+        ("timed caption 1 heading", "Later"),
+        ("pointer 1 at second", "3"),
+        ("flows from", "all"),
+    ];
+    typed.into_iter().for_each(|(field, text)| window.type_in(field, text));
+    let written: String = files::to_ron(&window.shot(1)).unwrap().split_whitespace().collect();
+    let expected = r#"labels:["Ada",],to:30,seconds:6.0,speed:1.5,captions:[(at:2.0,heading:"Later",),],say:"Watchthis",
+        camera:[(at:1.0,on:"face",seconds:1.0,),],pointers:[(at:3.0,on:"well",),],flow:(from:"all",into:"well",),chime:true"#;
+    assert!(written.contains(&expected.split_whitespace().collect::<String>()), "{written}");
+
+    for (field, text, refusal) in
+        [("pointer 1 at second", "7", "lasts from 0 to 6"), ("subject 1 name", "tbp:x", "program")]
+    {
+        window.type_in(field, text);
+        assert!(window.errors().iter().any(|error| error.contains(refusal)), "{:?}", window.errors());
+    }
+    assert_eq!((window.shot(1).pointers[0].at, window.shot(1).of), (3.0, vec!["dt10".into()]));
+
+    window.click("Add a title card");
+    assert_eq!(window.views(), [ViewKind::Title, ViewKind::Well, ViewKind::Title, ViewKind::Title]);
+    for control in ["Whole film", "subtitles switch", "night menu", "paper"] {
+        window.click(control);
+    }
+    window
+        .until(|window| window.tab::<FilmTab>().preview.frame.answer().is_some_and(|frame| frame.pixels[0].r() > 230));
+    window.act(FilmAction::Shape(Size { width: 160, height: 90 }));
+    (1..4).for_each(|_| window.act(FilmAction::Delete(1)));
+    window.act(FilmAction::Export(Container::Gif));
+    window.area("Saved ");
+    let files = window.path("data/recordings").read_dir().unwrap().map(|file| file.unwrap().path());
+    let subtitles = files.filter(|path| path.extension().is_some_and(|it| it == "srt")).flat_map(fs::read_to_string);
+    assert_eq!(subtitles.collect::<String>(), "1\n00:00:00,000 --> 00:00:04,000\nA\n\n");
+}
+
+#[test]
+fn the_window_keeps_the_theme_that_was_chosen() {
+    let mut window = TestWindow::on("quickstart");
+    let is_light = |window: &TestWindow| window.context.style().visuals.panel_fill.r() > 230;
+    assert!(!is_light(&window));
+    window.click("⏷");
+    window.click("paper");
+    window.until(is_light);
+    window.start_again();
+    assert!(is_light(&window));
 }
 
 #[test]

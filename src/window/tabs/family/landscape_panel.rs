@@ -92,8 +92,8 @@ fn draw_key(scene: &mut Scene, room: Rect, map: &Landscape, step: u64, view: &La
         (format!("Up: {up}"), theme::QUIET),
         (format!("Weights change by {:.2} to the edge", map.plane.radius), theme::QUIET),
         (String::new(), theme::QUIET),
-        ("White dots: the population now".into(), theme::TEXT),
-        ("White line: the leaders so far".into(), theme::TEXT),
+        ("Dots: the population now".into(), theme::TEXT),
+        ("Line: the leaders so far".into(), theme::TEXT),
         ("Each is drawn at its nearest point".into(), theme::QUIET),
         ("Orange dot: the leader now".into(), theme::NEGATIVE),
     ];

@@ -71,7 +71,7 @@ fn why_none(family: &FamilyTab) -> &'static str {
             "These players are too large to keep, so their mutations are not tested here. Any of them can still be watched."
         }
         _ if family.line.is_busy() || family.mutations.is_busy() => {
-            "Each parent and child on the white line is playing the same new games…"
+            "Each parent and child on the thick line is playing the same new games…"
         }
         _ => "No birth on the champion's line has yet gained more than chance would give.",
     }

@@ -100,7 +100,7 @@ fn toolbar(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, has_descent: bo
             describe(run, place).replace('\n', " · ")
         }
         None if has_descent => {
-            "a dot is a player, a colour is a family, white leads to the champion · scroll to zoom".into()
+            "a dot is a player, a colour is a family, the thick line leads to the champion · scroll to zoom".into()
         }
         None if has_population(run) => {
             "a dot is a player, as high as its fitness; this learner's players have no parents".into()
@@ -129,7 +129,7 @@ fn describe(run: &TrainerStatus, place: Place) -> String {
 fn draw_marks(scene: &mut Scene, layout: &TreeLayout, below: Rect, family: &FamilyTab, past: Option<u64>) {
     let room = layout.room;
     if family.weights().is_some() {
-        scene.text(pos2(0.0, below.top() - 13.0), Align2::LEFT_CENTER, "Weights along the white line", theme::HEADING);
+        scene.text(pos2(0.0, below.top() - 13.0), Align2::LEFT_CENTER, "Weights along the thick line", theme::HEADING);
         scene.text(
             below.right_top() - vec2(0.0, 13.0),
             Align2::RIGHT_CENTER,

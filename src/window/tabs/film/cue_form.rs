@@ -3,7 +3,7 @@
 use super::fields::Form;
 use crate::{
     scene::{Name, Target},
-    view::shot::{CameraMove, Entrance, Flow, Pointer, Shot, TimedCaption},
+    view::shot::{CameraMove, Entrance, Flow, LONGEST_TEXT, Pointer, Shot, TimedCaption},
     window::toolkit::widgets::section,
 };
 
@@ -26,8 +26,8 @@ pub fn show(form: &mut Form, shot: &mut Shot, at: f64) {
     let words = TimedCaption { at, heading: shot.heading.clone(), caption: shot.caption.clone() };
     form.list("timed caption", &mut shot.captions, Some(words), |form, cue| {
         form.number("At second", &mut cue.at);
-        form.text("Heading", &mut cue.heading);
-        form.text("Caption", &mut cue.caption);
+        form.words("Heading", &mut cue.heading, LONGEST_TEXT);
+        form.words("Caption", &mut cue.caption, LONGEST_TEXT);
     });
     shot.captions.sort_by(|one, other| one.at.total_cmp(&other.at));
 

@@ -5,7 +5,11 @@ use std::{fmt::Display, path::Path, str::FromStr};
 use egui::{TextEdit, Ui};
 
 use crate::{
-    base::{Error, Result, files, names::Choice},
+    base::{
+        Error, Result, files,
+        names::{self, Choice},
+    },
+    film::Script,
     game::{RULES, Rules},
     scene::{Target, theme},
     window::{
@@ -22,21 +26,29 @@ const AUTO: &str = "auto";
 const NONE: &str = "none";
 const SOUND_FILES: &[&str] = &["wav", "mp3", "flac", "ogg", "oga"];
 
+/// What was done to a form in one frame.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    None,
+    /// Typing, which goes on in the next frames.
+    Letters,
+    Value,
+}
+
 /// Rows that change values in place. It remembers whether any did, or why one could not.
 pub struct Form<'a> {
     pub ui: &'a mut Ui,
     /// Goes before the name of each control, to tell apart the entries of a list.
     prefix: String,
-    outcome: Result<bool>,
+    outcome: Result<Change>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(ui: &'a mut Ui) -> Self {
-        Self { ui, prefix: String::new(), outcome: Ok(false) }
+        Self { ui, prefix: String::new(), outcome: Ok(Change::None) }
     }
 
-    /// Whether anything was changed.
-    pub fn finish(self) -> Result<bool> {
+    pub fn finish(self) -> Result<Change> {
         self.outcome
     }
 
@@ -44,15 +56,15 @@ impl<'a> Form<'a> {
         match new {
             Some(Ok(new)) => {
                 *value = new;
-                self.mark_changed();
+                self.note(Change::Value);
             }
             Some(Err(error)) => self.outcome = Err(error),
             None => {}
         }
     }
 
-    fn mark_changed(&mut self) {
-        self.outcome.iter_mut().for_each(|changed| *changed = true);
+    fn note(&mut self, change: Change) {
+        self.outcome.iter_mut().for_each(|greatest| *greatest = change.max(*greatest));
     }
 
     /// Returns the text that was typed in place of `shown`.
@@ -75,6 +87,26 @@ impl<'a> Form<'a> {
     pub fn text(&mut self, label: &str, value: &mut String) {
         let typed = self.typed(label, if value.is_empty() { NONE } else { value });
         self.set(value, typed.map(Ok));
+    }
+
+    /// A box of text. It changes at each letter, so that none is lost with the cursor still in it.
+    pub fn words(&mut self, label: &str, text: &mut String, longest: usize) {
+        let name = format!("{}{} field", self.prefix, label.to_lowercase());
+        quiet(self.ui, label);
+        let field = TextEdit::multiline(text).id(self.ui.id().with(&name)).desired_rows(1).desired_width(f32::INFINITY);
+        let response = controls::name(self.ui.add(field.return_key(None).char_limit(longest)), &name);
+        if self.ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            response.surrender_focus();
+        }
+        if response.changed() {
+            self.note(Change::Letters);
+        }
+    }
+
+    /// A name as on the command line. A path is kept in full, since the script may be saved anywhere.
+    pub fn subject(&mut self, label: &str, name: &mut String) {
+        let typed = self.typed(label, if name.is_empty() { NONE } else { name });
+        self.set(name, typed.map(|typed| Script::anchored(&typed, &std::env::current_dir().unwrap_or_default())));
     }
 
     pub fn target(&mut self, label: &str, value: &mut Target) {
@@ -122,7 +154,7 @@ impl<'a> Form<'a> {
         for (index, entry) in entries.iter_mut().enumerate() {
             let name = format!("{what} {}", index + 1);
             let remove = |ui: &mut Ui| controls::name(ui.small_button("Remove"), &format!("remove {name}")).clicked();
-            if widgets::row(self.ui, remove, |ui| _ = quiet(ui, crate::base::names::capitalised(&name))) {
+            if widgets::row(self.ui, remove, |ui| _ = quiet(ui, names::capitalised(&name))) {
                 removed = Some(index);
             }
             self.prefix = format!("{name} ");
@@ -131,11 +163,11 @@ impl<'a> Form<'a> {
         self.prefix.clear();
         if let Some(index) = removed {
             entries.remove(index);
-            self.mark_changed();
+            self.note(Change::Value);
         }
         if let Some(new) = new.filter(|_| self.ui.button(format!("Add a {what}")).clicked()) {
             entries.push(new);
-            self.mark_changed();
+            self.note(Change::Value);
         }
     }
 }
@@ -145,19 +177,6 @@ fn parse<T: FromStr>(label: &str, text: &str) -> Result<T> {
         let kind = if "0.5".parse::<T>().is_ok() { "a number such as 3.5" } else { "a whole number" };
         Error::Input(format!("{label} takes {kind}, and `{text}` is not one"))
     })
-}
-
-/// A box of text. Returns whether it changed, which it does at each letter, so that none is lost with the cursor still
-/// in it.
-pub fn words(ui: &mut Ui, name: &str, text: &mut String, longest: usize) -> bool {
-    quiet(ui, name);
-    let field = TextEdit::multiline(text).id(ui.id().with(name)).desired_rows(1).desired_width(f32::INFINITY);
-    let response = ui.add(field.return_key(None).char_limit(longest));
-    let response = controls::name(response, &format!("{} field", name.to_lowercase()));
-    if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
-        response.surrender_focus();
-    }
-    response.changed()
 }
 
 /// A menu that asks for a sound file, or takes it away. `read` is given the file away from the drawing thread.

@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::{
     FilmAction, FilmTab,
-    fields::{Form, sound_file},
+    fields::{Change, Form, sound_file},
 };
 use crate::{
     base::{Result, Seed, files, numbers::count},
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
     );
 
     section(form.ui, "Games");
-    form.text("Run", &mut run);
+    form.subject("Run", &mut run);
     form.optional("Seed", &mut seed);
     form.rules(&mut rules);
     if let Some(as_of) = &script.as_of {
@@ -65,8 +65,7 @@ pub fn show(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
         actions.when(follows, change(|script| script.as_of = None));
     }
     let outcome = form.finish();
-    if outcome != Ok(false) {
-        let outcome = outcome.and(Script::check_name(&run));
+    if outcome != Ok(Change::None) {
         let edit = move |script: &mut Script| {
             // The players that were fixed are those of the old run.
             script.as_of.take_if(|_| run != script.run);

@@ -6,11 +6,11 @@ use egui::Ui;
 
 use super::{
     FilmAction, FilmTab, cue_form,
-    fields::{Form, sound_file, words},
+    fields::{Change, Form, sound_file},
 };
 use crate::{
     base::{Seed, names::Choice},
-    film::{LONGEST_LINE, Script, sound::Clip},
+    film::{LONGEST_LINE, sound::Clip},
     view::shot::{CHAMPION, Field, Happening, LONGEST_TEXT, Shot},
     window::{
         shell::Actions,
@@ -36,27 +36,21 @@ pub fn buttons(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
 pub fn show(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
     let index = film.chosen();
     let mut shot = film.script.shots[index].clone();
-    let reworded = [
-        words(ui, "Heading", &mut shot.heading, LONGEST_TEXT),
-        words(ui, "Caption", &mut shot.caption, LONGEST_TEXT),
-        words(ui, "Say", &mut shot.say, LONGEST_LINE),
-    ];
-    if reworded.contains(&true) {
-        actions.push(FilmAction::Reword(index, shot.clone()));
-    }
+    let mut form = Form::new(ui);
+    form.words("Heading", &mut shot.heading, LONGEST_TEXT);
+    form.words("Caption", &mut shot.caption, LONGEST_TEXT);
+    form.words("Say", &mut shot.say, LONGEST_LINE);
     let voice = move |path: Option<&Path>| {
         path.map(Clip::voice).transpose().map(|_| FilmAction::Voice(index, path.map(Into::into)).into())
     };
-    sound_file(ui, "Voice", shot.voice.as_deref(), voice, actions);
-
-    let mut form = Form::new(ui);
+    sound_file(form.ui, "Voice", shot.voice.as_deref(), voice, actions);
     timing(&mut form, &mut shot, film.preview.length_of(index));
     subjects(&mut form, &mut shot);
     cue_form::show(&mut form, &mut shot, film.time_in_shot());
-    let outcome = form.finish();
-    if outcome != Ok(false) {
-        let checked = outcome.and_then(|_| shot.of.iter().try_for_each(|name| Script::check_name(name)));
-        actions.attempt(checked.map(|()| FilmAction::Replace(index, shot)));
+    match form.finish() {
+        Ok(Change::None) => {}
+        Ok(Change::Letters) => actions.push(FilmAction::Reword(index, shot)),
+        outcome => actions.attempt(outcome.map(|_| FilmAction::Replace(index, shot))),
     }
 }
 
@@ -118,7 +112,7 @@ fn subjects(form: &mut Form, shot: &mut Shot) {
         drop_unused(shot);
     }
     if shot.view.uses(Field::Of) {
-        form.list("subject", &mut shot.of, Some(CHAMPION.into()), |form, name| form.text("Name", name));
+        form.list("subject", &mut shot.of, Some(CHAMPION.into()), |form, name| form.subject("Name", name));
     }
     form.list("stored player", &mut shot.players, None, |_, _| {});
     form.list("stored replay", &mut shot.replays, None, |_, _| {});
