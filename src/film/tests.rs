@@ -94,7 +94,7 @@ fn sounds_are_those_of_real_events() {
         soundtrack.cues.into_iter().map(|cue| cue.sound).collect::<Vec<_>>()
     };
     use sound::Sound::*;
-    assert_eq!(heard(r#"(view: "tree", to: 4)"#), [Tick; 4]);
+    assert_eq!(heard(r#"(view: "tree", to: 4)"#), [Birth; 4]);
     assert_eq!(heard(r#"(view: "well", of: ["random"], until: "death")"#).last(), Some(&Death));
     // Fast play is many small clears in a frame, which must not be taken for a large one.
     let fast = heard(r#"(view: "well", of: ["dellacherie"], speed: 100, to: 120, seconds: 2)"#);

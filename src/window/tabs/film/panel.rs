@@ -25,9 +25,15 @@ const SCRUBBER: f32 = 38.0;
 const SIDE: f32 = 300.0;
 
 pub fn show(ui: &mut Ui, film: &FilmTab, shell: &Shell, actions: &mut Actions) {
-    let playing = shell.playing;
     widgets::compact(ui);
-    widgets::header(ui, &title(film, shell), |ui| toolbar(ui, film, shell, actions));
+    // A click on a button also ends the typing in a field, and that edit is of the film as it was before the click.
+    let mut clicked = Actions::default();
+    widgets::header(ui, &title(film, shell), |ui| toolbar(ui, film, shell, &mut clicked));
+    editor(ui, film, shell.playing, actions, &mut clicked);
+    actions.0.append(&mut clicked.0);
+}
+
+fn editor(ui: &mut Ui, film: &FilmTab, playing: bool, actions: &mut Actions, clicked: &mut Actions) {
     if film.directing.is_some() {
         quiet(ui, "The director is watching the run, and choosing its shots…");
         return;
@@ -45,7 +51,7 @@ pub fn show(ui: &mut Ui, film: &FilmTab, shell: &Shell, actions: &mut Actions) {
     let screen = Rect::from_center_size(screen.center(), shape * (screen.size() / shape).min_elem().max(0.0));
     film.preview.frame.answer().into_iter().for_each(|picture| image(ui, picture, screen));
     let mut within = |room: Rect, name: &str| ui.new_child(UiBuilder::new().id_salt(name).max_rect(room));
-    side(&mut within(form.with_max_y(form.bottom() - 8.0), "side"), film, actions);
+    side(&mut within(form.with_max_y(form.bottom() - 8.0), "side"), film, actions, clicked);
     scrub(&mut within(scrubber.shrink2(vec2(0.0, 7.0)), "scrubber"), film, playing, actions);
     strip::show(&mut within(strip, "strip"), film, actions);
 }
@@ -137,7 +143,7 @@ fn scrub(ui: &mut Ui, film: &FilmTab, playing: bool, actions: &mut Actions) {
 }
 
 /// The chosen shot's form, or the whole film's.
-fn side(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
+fn side(ui: &mut Ui, film: &FilmTab, actions: &mut Actions, clicked: &mut Actions) {
     let index = film.chosen();
     ui.horizontal(|ui| {
         let of_shot = format!("Shot {} of {}", index + 1, film.script.shots.len());
@@ -150,7 +156,7 @@ fn side(ui: &mut Ui, film: &FilmTab, actions: &mut Actions) {
         ui.label(styled(warning, theme::QUIET_TEXT.coloured(theme::NEGATIVE)));
     }
     if !film.shows_whole {
-        shot_form::buttons(ui, film, actions);
+        shot_form::buttons(ui, film, clicked);
     }
     ScrollArea::vertical().id_salt(film.shows_whole).auto_shrink(false).show(ui, |ui| match film.shows_whole {
         true => film_form::show(ui, film, actions),
