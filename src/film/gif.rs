@@ -7,10 +7,11 @@ use tiny_skia::Pixmap;
 use super::{
     FrameRate, Size,
     encoder::{Encoder, Spool, rewound},
+    logo,
 };
 use crate::{
     base::{Result, files},
-    scene::{Colour, theme},
+    scene::{Colour, Theme, theme},
 };
 
 const UNCHANGED: u8 = u8::MAX;
@@ -117,11 +118,13 @@ fn palette() -> Vec<Colour> {
     palette.extend(blends(theme::BACKGROUND, theme::TEXT, 20));
     palette.extend(blends(theme::PANEL, theme::QUIET, 10));
     for ink in [theme::ACCENT, theme::POSITIVE, theme::NEGATIVE] {
-        palette.extend(blends(theme::PANEL, ink, 19));
+        palette.extend(blends(theme::PANEL, ink, 17));
     }
     for ink in theme::PIECES {
-        palette.extend(blends(theme::BACKGROUND, ink, 13).chain(blends(ink, theme::TEXT, 4).take(3)));
+        palette.extend(blends(theme::BACKGROUND, ink, 12).chain(blends(ink, theme::FLASH, 4).take(3)));
     }
-    debug_assert!(palette.len() <= UNCHANGED.into());
-    palette
+    palette.extend((0..=theme::FAMILIES.len() as u32).map(theme::family));
+    let theme = Theme::current();
+    palette.extend(logo::commonest_colours(&theme).take(usize::from(UNCHANGED) - palette.len()));
+    palette.into_iter().map(|colour| theme.palette.resolve(colour)).collect()
 }

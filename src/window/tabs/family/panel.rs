@@ -12,7 +12,7 @@ use crate::{
         TrainerStatus,
         lineage::{Place, WeightHistory},
     },
-    scene::{Align2, Pos2, Rect, Scene, Stroke, pos2, theme},
+    scene::{Align2, Pos2, Rect, Scene, Stroke, Theme, pos2, theme},
     view::tree::{TreeLayout, Viewport, draw_badge},
     window::{
         shell::{Actions, Pick},
@@ -43,7 +43,11 @@ pub fn show(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, past: Option<u
         quiet(ui, format!("The history begins with the next {} that is trained.", run.record.experiment.method.step));
         return;
     }
-    let sheet = Sheet { size: area.size(), pixels_per_point: ui.pixels_per_point() };
+    let sheet = Sheet {
+        size: area.size(),
+        pixels_per_point: ui.pixels_per_point(),
+        palette: Theme::current().palette.fingerprint(),
+    };
     actions.when(family.sheet != Some(sheet), FamilyAction::Resize(sheet));
     let (room, below) = sheet.rooms(family.weights().is_some());
     let layout = TreeLayout { tree: &run.lineage.tree, room, viewport: family.viewport(run), fitness };
@@ -96,7 +100,7 @@ fn toolbar(ui: &mut Ui, family: &FamilyTab, run: &TrainerStatus, has_descent: bo
             describe(run, place).replace('\n', " · ")
         }
         None if has_descent => {
-            "a dot is a player, a colour is a family, white leads to the champion · scroll to zoom".into()
+            "a dot is a player, a colour is a family, the thick line leads to the champion · scroll to zoom".into()
         }
         None if has_population(run) => {
             "a dot is a player, as high as its fitness; this learner's players have no parents".into()
@@ -125,7 +129,7 @@ fn describe(run: &TrainerStatus, place: Place) -> String {
 fn draw_marks(scene: &mut Scene, layout: &TreeLayout, below: Rect, family: &FamilyTab, past: Option<u64>) {
     let room = layout.room;
     if family.weights().is_some() {
-        scene.text(pos2(0.0, below.top() - 13.0), Align2::LEFT_CENTER, "Weights along the white line", theme::HEADING);
+        scene.text(pos2(0.0, below.top() - 13.0), Align2::LEFT_CENTER, "Weights along the thick line", theme::HEADING);
         scene.text(
             below.right_top() - vec2(0.0, 13.0),
             Align2::RIGHT_CENTER,
