@@ -169,6 +169,16 @@ pub struct Cloud {
 pub struct Culling(pub Vec<(f64, bool)>);
 
 impl Graph {
+    /// Whether the node of this index is hidden, and has only newly grown edges.
+    pub fn has_grown(&self, node: usize) -> bool {
+        let mut links = self.edges.iter().filter(|edge| edge.to == node || edge.from == node).peekable();
+        self.nodes[node].label.is_empty() && links.peek().is_some() && links.all(|edge| self.is_new(edge))
+    }
+
+    pub fn is_new(&self, edge: &Edge) -> bool {
+        self.growth.iter().any(|(_, genes)| genes.contains(&edge.gene))
+    }
+
     /// This, with the activations of the same network for another move taken away.
     pub fn less(&self, other: &Self) -> Self {
         let mut difference = Self { is_difference: true, ..self.clone() };

@@ -25,7 +25,7 @@ pub struct Record {
     /// well, lab, learner, wall, race, story, chart, why or versus [default: race for several things, story for a run, versus for a duel, else lab]
     #[arg(long, value_name = "NAME", value_parser = FilmLayout::named)]
     layout: Option<FilmLayout>,
-    /// The film's length. A PNG is its last frame [default: 10, or 30 for a story or a duel]
+    /// The film's length. A PNG is its last frame [default: 10, 30 for a duel, or as long as a story needs]
     #[arg(long, value_name = "N", value_parser = duration)]
     seconds: Option<std::time::Duration>,
     /// In pixels, up to 3840x2160. Higher than wide gives an upright layout
@@ -160,6 +160,7 @@ impl Record {
             seconds: self.seconds.map(|seconds| seconds.as_secs_f64()),
             speed: self.speed,
             start: self.start,
+            upright: self.size.height > self.size.width,
         })
     }
 

@@ -34,6 +34,7 @@ impl Footage {
             shot.caption = format!("{} {rules}", shot.caption).trim_start().into();
         }
         let seconds = notes.seconds.or(shot.seconds).unwrap_or(USUAL_SECONDS);
+        shot.check_cues(seconds)?;
         Ok(Self { shot, seconds, view, summary, warnings: notes.warnings })
     }
 }

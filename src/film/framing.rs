@@ -1,7 +1,7 @@
 //! A frame's scale, and the part of a wide, a square or an upright one that a shot may use.
 
 use super::Size;
-use crate::scene::{Align2, Font, Rect, Scene, Style, TSTransform, Vec2, theme, vec2};
+use crate::scene::{Align2, Font, Rect, Scene, Style, TSTransform, Vec2, pos2, theme, vec2};
 
 /// In units of the scene, so that the window's usual text is a thirtieth of it.
 const SHORT_SIDE: f32 = 330.0;
@@ -10,6 +10,10 @@ const MARGIN: f32 = 14.0;
 /// The shares of an upright frame that phone apps cover with their own controls.
 const PHONE_TOP: f32 = 0.12;
 const PHONE_BOTTOM: f32 = 0.2;
+
+/// The room of a wide frame with no title.
+pub(super) const USUAL_ROOM: Rect =
+    Rect { min: pos2(MARGIN, MARGIN), max: pos2(SHORT_SIDE * 16.0 / 9.0 - MARGIN, SHORT_SIDE - MARGIN) };
 
 /// Pixels for each unit of the scene.
 pub fn scale(size: Size) -> f32 {
@@ -29,6 +33,12 @@ pub fn safe_room(scene: &mut Scene, size: Size, title: &str) -> Rect {
         room.min.y = scene.title(room.with_max_y(room.top() + 26.0), Align2::CENTER_TOP, title, style).bottom() + 7.0;
     }
     room
+}
+
+/// What a picture in `stage` may cover when the camera moves it: the margins too, but no words.
+pub(super) fn bleed(stage: Rect) -> Rect {
+    let top = if stage.top() <= MARGIN { 0.0 } else { stage.top() };
+    stage.expand2(vec2(MARGIN + 1.0, 0.0)).with_min_y(top)
 }
 
 /// Enlarged by `factor` about the middle of `room`.

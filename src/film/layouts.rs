@@ -42,6 +42,8 @@ pub struct Direction {
     pub speed: Option<f64>,
     /// Games start with this many pieces placed.
     pub start: Option<u64>,
+    /// Whether the frame is higher than wide, for which a story is a short.
+    pub upright: bool,
 }
 
 impl Direction {
@@ -49,7 +51,7 @@ impl Direction {
     const USUAL_SECONDS: f64 = 10.0;
 
     pub fn script(self, names: &[String], stop: &Stop) -> Result<Script> {
-        let Self { layout, title, rules, seed, seconds, speed, start } = self.clone();
+        let Self { layout, title, rules, seed, seconds, speed, start, .. } = self.clone();
         let first = Path::new(&names[0]);
         let read = |name: &String| {
             Some(Path::new(name)).filter(|path| path.is_file()).and_then(|path| Openable::read(path).ok())

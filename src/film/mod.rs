@@ -1,5 +1,7 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
+mod camera;
+mod composition;
 pub mod director;
 mod encoder;
 mod export;
@@ -12,6 +14,7 @@ mod layouts;
 mod level;
 #[cfg(feature = "mp4")]
 mod mp4;
+mod overlays;
 mod picture;
 mod raster;
 mod reel;

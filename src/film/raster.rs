@@ -116,6 +116,10 @@ impl Raster {
     fn paint_text(&mut self, surface: &mut Surface, at: Pos2, align: Align2, text: &str, style: Style) {
         let font = style.font.sized(style.size);
         let corner = align.anchor_size(at, style.measure(text)).min;
+        // A camera that is close on one thing leaves much large text out of the picture.
+        if !Rect::from_min_size(corner, style.measure(text)).intersects(surface.clip) {
+            return;
+        }
         let baseline = (corner.y + font.ascent()).round() as i32;
         for (glyph, start, _) in style.glyphs(text) {
             let x = ((corner.x.round() + start) * SUBPIXELS).round() / SUBPIXELS;

@@ -2,10 +2,9 @@
 
 use std::{ops::Range, sync::Arc};
 
-use emath::easing::cubic_out;
-
 use super::{
     Script, Size,
+    composition::{Composition, FLOW_SECONDS, warn_of_missing_shapes},
     footage::Footage,
     framing::{self, SMALLEST_TEXT},
 };
@@ -14,11 +13,9 @@ use crate::{
     play::Event,
     player::Player,
     require,
-    scene::{Font, Placing, SMALL_PRINT, Scene},
-    view::shot::{Entrance, LONGEST_SECONDS, Moment},
+    scene::{Font, Scene},
+    view::shot::LONGEST_SECONDS,
 };
-
-const TRANSITION_SECONDS: f64 = 0.25;
 
 pub struct Reel {
     footage: Vec<Footage>,
@@ -56,7 +53,8 @@ impl Reel {
         let footage = script.shots.iter().enumerate().map(|(index, shot)| {
             prepare(shot).map_err(|error| if error == Error::Stopped { error } else { script.blame(index, error) })
         });
-        let footage = footage.collect::<Result<Vec<_>>>()?;
+        let mut footage = footage.collect::<Result<Vec<_>>>()?;
+        warn_of_missing_shapes(&mut footage, stop)?;
         let mut starts = vec![0.0];
         footage.iter().for_each(|shot| starts.push(starts[starts.len() - 1] + shot.seconds));
         require!(starts[footage.len()] <= LONGEST_SECONDS + 1e-3, "a film may last at most 86,400 seconds");
@@ -106,6 +104,10 @@ impl Reel {
     pub(super) fn play(&mut self, times: Range<f64>, stop: &Stop) -> Result<Vec<Event>> {
         let (shot, end) = self.locate(times.end);
         let start = (times.start - self.starts[shot]).max(0.0);
+        if shot > 0 && end < FLOW_SECONDS && self.footage[shot].shot.flow.is_some() {
+            let Footage { view, seconds, .. } = &mut self.footage[shot - 1];
+            view.play(*seconds..*seconds, *seconds, stop)?;
+        }
         let Footage { view, seconds, .. } = &mut self.footage[shot];
         view.play(start..end, *seconds, stop)
     }
@@ -113,22 +115,9 @@ impl Reel {
     /// `time` is that to which it has been played.
     pub(super) fn draw(&self, time: f64, size: Size) -> FilmFrame {
         let (shot, time) = self.locate(time);
-        let eased = |seconds: f64| cubic_out((seconds / TRANSITION_SECONDS).clamp(0.0, 1.0) as f32);
-        let entrance = self.footage[shot].shot.transition;
-        let fades_out = self.footage.get(shot + 1).is_some_and(|next| next.shot.transition == Entrance::Fade);
-        let fade_in = if entrance == Entrance::Cut { 1.0 } else { eased(time + 0.02) };
-        let opacity = fade_in * if fades_out { eased(self.footage[shot].seconds - time) } else { 1.0 };
-
         let mut scene = Scene::with_smallest_text(SMALLEST_TEXT);
         let room = framing::safe_room(&mut scene, size, &self.title);
-        let zoom = if entrance == Entrance::Zoom { 1.12 - 0.12 * eased(time / 2.0) } else { 1.0 };
-        let placing = Placing { transform: framing::zoomed(room, zoom), opacity, ..Placing::default() };
-        let Footage { shot: written, seconds, view, .. } = &self.footage[shot];
-        if written.view.about().small_print {
-            scene.smallest_text = SMALL_PRINT;
-        }
-        let moment = Moment { time, seconds: *seconds, heading: &written.heading, caption: &written.caption };
-        scene.group(placing, |scene| view.draw(scene, room, &moment));
+        Composition::new(&self.footage, room).draw(&mut scene, shot, time);
         FilmFrame { scene, shot }
     }
 

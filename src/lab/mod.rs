@@ -30,6 +30,8 @@ pub mod lineage {
     pub use super::history::HUES;
     pub use super::{
         history::{Genealogy, Generation, Lineage, Milestone, MilestoneKind, Place, Population, TreeNode},
-        measure::{Ancestor, AncestorGames, Descent, KeyMutation, WeightHistory, gene_changes},
+        measure::{
+            Ancestor, AncestorGames, Descent, KeyMutation, TurningPoint, WeightHistory, gene_changes, turning_points,
+        },
     };
 }

@@ -99,7 +99,7 @@ fn feats(game: &Game) -> Diagram {
     Diagram::Note(format!("So far: {spins} and {}, in {}.", counted(tally.fours, "four"), counted(tally.lines, "line")))
 }
 
-fn keypad(candidates: &[Candidate], choice: Move) -> Diagram {
+pub fn keypad(candidates: &[Candidate], choice: Move) -> Diagram {
     let value = |&key: &Key| candidates.iter().find(|it| it.choice == Move::Press(key)).map(|found| found.value);
     let keys = Key::ALL.iter().map(|key| (key.name(), value(key), choice == Move::Press(*key)));
     Diagram::Keypad(Keypad(keys.collect()))

@@ -79,7 +79,7 @@ impl Face {
         let unit = square.width();
         let Traits { gappy, tall, rough, eager, waiting, gaze } = self.traits();
         let light = self.light * if self.mood == Mood::Lost { 0.45 } else { 1.0 };
-        let mut pen = Pen { tiles: Vec::new(), is_rounded: unit >= SMALLEST_ROUNDED, light, scene };
+        let mut pen = Pen { tiles: Vec::new(), is_rounded: unit * scene.zoom >= SMALLEST_ROUNDED, light, scene };
         let skin = theme::family(self.looks.family);
 
         let hop = if self.mood == Mood::Glad { 0.05 * unit } else { 0.0 };

@@ -45,7 +45,8 @@ impl Scene {
     pub fn group<T>(&mut self, placing: Placing, draw: impl FnOnce(&mut Self) -> T) -> T {
         let pointer = self.pointer.filter(|&pointer| placing.is_visible() && placing.clip.contains(pointer));
         let pointer = pointer.map(|pointer| placing.transform.inverse() * pointer);
-        let mut inner = Self { pointer, progress: self.progress, ..Self::with_smallest_text(self.smallest_text) };
+        let mut inner =
+            Self { pointer, progress: self.progress, zoom: self.zoom, ..Self::with_smallest_text(self.smallest_text) };
         let drawn = draw(&mut inner);
         self.tip = inner.tip.or(self.tip.take());
         self.pointed = inner.pointed.or(self.pointed);

@@ -9,6 +9,7 @@ mod labels;
 mod names;
 mod scale;
 pub mod stage;
+mod still;
 mod target;
 mod text;
 pub mod theme;
@@ -21,6 +22,7 @@ pub use group::Placing;
 pub use labels::{Legend, Paragraph};
 pub use names::Name;
 pub use scale::{Scale, range, round_numbers, widened};
+pub use still::StillWell;
 pub use target::Target;
 pub use text::{Font, Style};
 pub use theme::Colour;
@@ -104,6 +106,8 @@ pub struct Scene {
     pub progress: f32,
     /// Text that would have to be smaller than this is left out.
     pub smallest_text: f32,
+    /// How many times a camera enlarges it, so that small things can be drawn in full detail.
+    pub zoom: f32,
     names: Vec<(Name, Rect)>,
     pointed: Option<Name>,
     /// The areas that text has taken.
@@ -119,7 +123,17 @@ impl Default for Scene {
 impl Scene {
     pub fn with_smallest_text(smallest_text: f32) -> Self {
         let (shapes, names, written) = Default::default();
-        Self { shapes, pointer: None, tip: None, progress: 0.0, smallest_text, names, pointed: None, written }
+        Self {
+            shapes,
+            pointer: None,
+            tip: None,
+            progress: 0.0,
+            smallest_text,
+            zoom: 1.0,
+            names,
+            pointed: None,
+            written,
+        }
     }
 
     pub fn pointed_at(pointer: Option<Pos2>) -> Self {

@@ -9,6 +9,10 @@ pub enum Name {
     Picture,
     /// By its place among the games that a view was given.
     Well(usize),
+    /// The lower half of a lone well, with its player's face.
+    Stack,
+    /// Where the champion's line has got to, in a tree that grows.
+    Tip,
     /// By its player's place among those that a view was given.
     Face(usize),
     /// A player's or a learner's workings.

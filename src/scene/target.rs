@@ -10,9 +10,11 @@ use crate::base::{Error, Result};
 /// The word for each kind of shape, and its name by an index from 0.
 type Kind = (&'static str, fn(usize) -> Name);
 
-const KINDS: [Kind; 8] = [
+const KINDS: [Kind; 10] = [
     ("all", |_| Name::Picture),
     ("well", Name::Well),
+    ("stack", |_| Name::Stack),
+    ("tip", |_| Name::Tip),
     ("face", Name::Face),
     ("network", |_| Name::Diagram),
     ("node", Name::Node),
@@ -49,7 +51,9 @@ impl TryFrom<String> for Target {
         let kind = KINDS.iter().find(|(known, _)| *known == word);
         kind.zip(index).map(|((_, name), index)| Self(name(index as usize))).ok_or_else(|| {
             let words = KINDS.map(|(word, _)| word).join(", ");
-            Error::Input(format!("`{text}` is not a shape. Write one of {words}, with a number from 1 if there are several"))
+            Error::Input(format!(
+                "`{text}` is not a shape. Write one of {words}, with a number from 1 if there are several"
+            ))
         })
     }
 }

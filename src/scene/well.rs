@@ -54,7 +54,7 @@ impl Grid {
 
     pub fn draw(&self, scene: &mut Scene, rules: &Rules, frame: &WellFrame, border: Colour) {
         scene.framed(self.frame(), (self.cell * 0.3).min(7.0), theme::BACKGROUND, Stroke::new(1.0, border));
-        let detailed = self.cell >= SMALLEST_ROUNDED_CELL;
+        let detailed = self.cell * scene.zoom >= SMALLEST_ROUNDED_CELL;
         if detailed {
             let dot = |x: usize, y: usize| {
                 (Rect::from_center_size(self.square(x as f32, y as f32).center(), Vec2::splat(2.0)), theme::LINE)

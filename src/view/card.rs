@@ -6,16 +6,16 @@ use crate::{
     game::Rules,
     lab::{Contrast, Description, Relation},
     scene::{
-        Align2, Font, Name, Rect, Scene, Shape, Stroke, Style, Vec2,
+        Align2, Font, Name, Rect, Scene, StillWell, Stroke, Style, Vec2,
         face::{Face, Mood},
         pos2, split, theme, vec2,
-        well::Grid,
     },
 };
 
 const ROW: f32 = 16.0;
 const HABITS_HEIGHT: f32 = (HABITS.len() + 1) as f32 * ROW;
 const NEWS_HEIGHT: f32 = 34.0;
+const LARGEST_CELL: f32 = 20.0;
 const EXAMPLE_HEIGHT: f32 = 104.0;
 
 /// In one column. Returns the room that is left under it.
@@ -157,22 +157,12 @@ fn draw_example(
     Example { well, poses, lit }: &Example,
     names: [&str; 2],
 ) {
-    let highest = poses.iter().flat_map(|&pose| rules.cells(pose)).map(|(_, y)| y + 1).fold(well.top(), usize::max);
-    let size = vec2(well.width() as f32, highest as f32 + 1.0);
+    let still = StillWell::new(rules, well, *poses);
     for (who, place) in split(room, true, 10.0, &[1.0; 2]).into_iter().enumerate() {
-        let area = place.with_max_y(place.bottom() - ROW).shrink(2.0);
-        let cell = (area.size() / size).min_elem().clamp(0.0, 20.0);
-        let grid = Grid { rect: Align2::CENTER_TOP.align_size_within_rect(size * cell, area), cell, rows: highest + 1 };
-        scene.framed(grid.rect.expand(2.0), 3.0, theme::BACKGROUND, Stroke::new(1.0, theme::LINE));
-        let square = |(x, y): (usize, usize)| grid.square(x as f32, y as f32).shrink(0.5);
-        let stack =
-            (0..well.top()).flat_map(|y| (0..well.width()).map(move |x| (x, y))).filter(|&(x, y)| well.filled(x, y));
-        let mut tiles: Vec<_> = stack.map(|cell| (square(cell), theme::LINE.towards(theme::QUIET, 0.35))).collect();
-        tiles.extend(rules.cells(poses[who]).map(|cell| (square(cell), theme::piece(rules, poses[who].piece))));
-        scene.shapes.push(Shape::Tiles(tiles));
-        for &cell in lit[who].iter().filter(|(_, y)| *y < grid.rows) {
-            scene.framed(square(cell), 1.5, theme::TEXT.faded(0.12), Stroke::new(1.2, theme::TEXT));
-        }
+        let height = (place.height() - ROW).min(LARGEST_CELL * still.size().y);
+        let grid = still.fit(place.with_max_y(place.top() + height), Align2::CENTER_TOP);
+        still.draw(scene, &grid, poses[who], 1.0);
+        grid.light(scene, &lit[who], theme::TEXT);
         let caption = Rect::from_center_size(
             grid.rect.center_bottom() + vec2(0.0, 3.0 + ROW / 2.0),
             Vec2::new(place.width(), ROW - 2.0),

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     About, View,
-    shot::{Cast, Field, Moment, Notes, Shot},
+    shot::{Cast, Field, Moment, Notes, Shot, too_fast},
 };
 use crate::{
     base::{
@@ -80,6 +80,24 @@ impl View for GenerationView {
         // Only the leader is heard to play, or sixty wells would be noise.
         events.retain(|event| event.game == 0 || matches!(event.kind, EventKind::Loss | EventKind::Birth));
         Ok(events)
+    }
+
+    fn hurry(&self, _: f64, seconds: f64) -> Option<f64> {
+        // Stills are whole pieces apart, so the pace is taken over many frames.
+        const FRAMES: f64 = 10.0;
+        let (own, generation) = (&self.own, &self.own.generation);
+        let mark = |frame: f64| {
+            let then = GenerationPlayback { generation: generation.clone(), parents: None, frame };
+            generation.marks[then.mark().0]
+        };
+        let play = Some(own.frames_of(Phase::Play)).filter(|play| play.contains(&own.frame))?;
+        let share = if self.children.is_some() { 1.0 - BIRTHS_SHARE } else { 1.0 };
+        let taken = FRAMES / (GenerationPlayback::FRAMES - play.start) * seconds * share;
+        let passed = mark(own.frame + FRAMES).saturating_sub(mark(own.frame));
+        match &generation.rules.versus {
+            Some(versus) if generation.is_tournament() => Some(versus.seconds(passed) / taken).filter(|it| *it >= 1.5),
+            _ => too_fast(passed as f64 / taken),
+        }
     }
 
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {

@@ -43,6 +43,10 @@ impl View for LabView {
         self.lanes.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.lanes.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         self.draw_with(scene, room, moment, None);
     }

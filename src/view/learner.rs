@@ -46,6 +46,10 @@ impl View for LearnerView {
         self.lab.lanes.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.lab.lanes.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         self.lab.draw_with(scene, room, moment, Some(&self.diagram));
     }

@@ -18,6 +18,7 @@ pub mod previews;
 pub mod race;
 pub mod shot;
 pub mod sliders;
+pub mod teach;
 #[cfg(test)]
 mod tests;
 pub mod title;
@@ -53,6 +54,11 @@ pub trait View: Send {
     /// that lasts `seconds`. The same time gives the same picture, whichever was shown before.
     fn play(&mut self, _times: Range<f64>, _seconds: f64, _stop: &Stop) -> Result<Vec<Event>> {
         Ok(Vec::new())
+    }
+
+    /// How many times faster than normal its games pass at `time`, if that is too fast to follow.
+    fn hurry(&self, _time: f64, _seconds: f64) -> Option<f64> {
+        None
     }
 
     /// Lays itself and the shot's words out in `room`, with no text below the scene's smallest size.
@@ -102,6 +108,16 @@ views! {
     Network = "network" in network::NetworkView,
     Race = "race" in race::RaceView,
     Mutation = "mutation" in mutation::MutationView,
+    Landings = "landings" in teach::LandingsView,
+    Senses = "senses" in teach::SensesView,
+    Scores = "scores" in teach::ScoresView,
+    Birth = "birth" in teach::BirthView,
+    Moves = "moves" in teach::MovesView,
+    Ancestors = "ancestors" in teach::AncestorsView,
+    Population = "population" in teach::PopulationView,
+    Growth = "growth" in teach::GrowthView,
+    Keys = "keys" in teach::KeysView,
+    Table = "table" in teach::TableView,
     Wall = "wall" in wall::WallView,
     Generation = "generation" in generation::GenerationView,
     Tree = "tree" in tree::TreeView,

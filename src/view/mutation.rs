@@ -55,6 +55,10 @@ impl View for MutationView {
         self.lanes.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.lanes.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         race::draw_with_words(scene, room, &self.lanes, |scene, room| {
             let mut words = moment.words(scene, room);

@@ -35,6 +35,10 @@ impl View for NetworkView {
         self.0.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.0.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let playback = self.0.first();
         let (is_wide, is_upright) = (is_wide(room), room.aspect_ratio() < 0.9);

@@ -53,6 +53,10 @@ impl View for RaceView {
         self.0.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.0.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         draw_with_words(scene, room, &self.0, |scene, room| moment.words(scene, room));
     }
@@ -133,7 +137,9 @@ fn draw_in(scene: &mut Scene, places: &[Rect], lanes: &[Lane]) {
             draw_standing(scene, below, around, playback, if leads { theme::ACCENT } else { theme::TEXT });
         } else {
             let is_out = playback.is_over() && playback.game().tally.pieces < longest;
-            scene.fill(grid.rect, 0.0, theme::BACKGROUND.faded(if is_out { 0.55 } else { 0.0 }));
+            if is_out {
+                grid.banner(scene, ending(playback));
+            }
             let (figure, unit) = well::headline(playback);
             let style = Style::new(Font::Mono, 16.0, if is_out { theme::QUIET } else { well::ink(playback) });
             scene.label_any(below, Align2::CENTER_TOP, [format!("{figure} {unit}"), figure], style);

@@ -16,7 +16,7 @@ use crate::{
     play::{Event, EventKind},
     require,
     scene::face::Face,
-    scene::{Align2, Colour, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, pos2, theme, vec2},
+    scene::{Align2, Colour, Name, Placing, Pos2, Rect, Scene, Shape, Stroke, TSTransform, Vec2, pos2, theme, vec2},
 };
 
 /// With more births than this on view, or generations closer than this, families are drawn as stacked shares.
@@ -69,6 +69,14 @@ impl View for TreeView {
         };
         scene.group(placing, |scene| layout.draw_until(scene, self.champion, reached.ceil() as u64));
         TreeLayout { room: area.shrink(3.0), ..layout }.draw_discoverers(scene, &self.record, reached as u64);
+        // The line jumps about from one generation to the next, so a camera follows its mean over a few.
+        let line = self.champion.into_iter().flat_map(|end| self.tree.ancestry(end));
+        let near = line.map(|place| (place, (1.0 - (place.step as f64 - reached).abs() / 5.0) as f32));
+        let near =
+            near.filter(|(_, weight)| *weight > 0.0).filter_map(|(it, weight)| Some((layout.position(it)?.y, weight)));
+        let start = (layout.room.center().y * 0.1, 0.1);
+        let (sum, weights) = near.fold(start, |(sum, all), (y, weight)| (sum + y * weight, all + weight));
+        scene.name(Name::Tip, Rect::from_center_size(pos2(edge, sum / weights * FILM_SCALE), Vec2::splat(4.0 * FACE)));
         let text = format!("generation {}", count(reached as u64));
         let style = scene.legible(theme::FIGURE.sized(12.0));
         let half = style.measure(&text).x / 2.0;

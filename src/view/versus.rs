@@ -6,7 +6,7 @@ use emath::easing::cubic_in_out;
 
 use super::{
     About, View,
-    shot::{CAPTION, Cast, Field, Happening, Moment, Notes, Shot, Tempo},
+    shot::{Cast, Field, Happening, Moment, Notes, Shot, Tempo},
 };
 use crate::{
     base::{
@@ -71,14 +71,14 @@ impl View for VersusView {
         self.duel.events(start..end, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        let speed = self.tempo.rate_at(time) * self.duel.versus().seconds(1);
+        (speed >= 1.5 && self.duel.result_at(self.duel.tick).is_none()).then_some(speed)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
-        let Self { duel, looks, tempo } = self;
         let room = moment.below_words(scene, room);
-        DuelScene { looks: *looks, ..DuelScene::of(duel) }.draw(scene, room);
-        let speed = (tempo.position(moment.time + 0.01) - duel.tick) * duel.versus().seconds(1) / 0.01;
-        if speed >= 1.5 && duel.result_at(duel.tick).is_none() {
-            scene.annotate(room, room.right_top(), Align2::RIGHT_TOP, &format!("{speed:.0}×"), CAPTION.sized(12.0));
-        }
+        DuelScene { looks: self.looks, ..DuelScene::of(&self.duel) }.draw(scene, room);
     }
 }
 

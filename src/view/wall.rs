@@ -83,6 +83,10 @@ impl View for WallView {
         self.lanes.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.lanes.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let room = moment.below_words(scene, room);
         let count = self.labels.len();

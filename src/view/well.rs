@@ -39,11 +39,18 @@ impl View for WellView {
         self.0.play(times, stop)
     }
 
+    fn hurry(&self, time: f64, _: f64) -> Option<f64> {
+        self.0.hurry(time)
+    }
+
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let playback = self.0.first();
         let (figure, unit) = headline(playback);
         let queue = if playback.rules.hold || playback.rules.previews > 0 { QUEUE } else { 0.0 };
         let counter = Style::new(Font::Mono, 34.0, ink(playback));
+        if moment.heading.is_empty() && moment.caption.is_empty() {
+            return self.0.actors().for_each(|actor| draw_centred(scene, room, actor));
+        }
         let grid = if is_wide(room) {
             let rooms = split(room.shrink2(vec2(room.width() * 0.03, 0.0)), true, 16.0, &[0.52, 0.48]);
             let mut words = moment.words(scene, rooms[0].size());
@@ -69,12 +76,37 @@ impl View for WellView {
         if let Some(actor) = self.0.actors().next().filter(|_| room.contains_rect(beside) && scene.is_clear(beside)) {
             draw_face(scene, beside, actor, 0);
         }
+        scene.name(Name::Stack, grid.frame().with_min_y(grid.frame().center().y).union(beside));
         if queue > 0.0 {
             let size = vec2(queue - 6.0, grid.rect.height() - 60.0);
             let column = Rect::from_min_size(grid.frame().right_top() + vec2(6.0, 0.0), size);
             draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
         }
     }
+}
+
+/// For a shot whose words are elsewhere: the well in the middle, its player on the left and its figure on the right.
+fn draw_centred(scene: &mut Scene, room: Rect, actor: &Actor) {
+    let playback = &actor.playback;
+    let grid = draw(scene, room.shrink2(vec2(COUNTER - 8.0, 0.0)), playback, Align2::CENTER_CENTER);
+    let frame = grid.frame();
+    let side = (frame.left() - room.left() - 8.0).min(COUNTER);
+    let left = frame.with_min_x(frame.left() - 8.0 - side).with_max_x(frame.left() - 8.0);
+    let (above, name) = left.split_top_bottom_at_y(left.bottom() - 15.0);
+    draw_face(scene, above.with_min_y(above.bottom() - side).shrink(4.0), actor, 0);
+    let first_name = actor.title.split(' ').next().unwrap_or_default();
+    scene.label_any(name, Align2::CENTER_BOTTOM, [&actor.title, first_name], theme::HEADING.sized(12.0));
+
+    let right = frame.with_min_x(frame.right() + 8.0).with_max_x(frame.right() + 8.0 + side);
+    let (figure, unit) = headline(playback);
+    scene.label(right, Align2::LEFT_BOTTOM, unit, CAPTION);
+    let counter = Style::new(Font::Mono, 30.0, ink(playback));
+    scene.label(right.with_max_y(right.bottom() - 18.0), Align2::LEFT_BOTTOM, &figure, counter);
+    if playback.rules.hold || playback.rules.previews > 0 {
+        let column = Rect::from_min_size(right.min, vec2(QUEUE - 6.0, right.height() - 56.0));
+        draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
+    }
+    scene.name(Name::Stack, left.union(right).with_min_y(frame.center().y));
 }
 
 /// The figure that a viewer can read off the well, and its unit.

@@ -1,76 +1,88 @@
 //! The director: it writes a run's story as a script.
+//!
+//! A [`Storyteller`] gathers every beat that the run offers, from one file for each part of the story. `fitting` then
+//! keeps those that there is time for.
 
-mod beats;
+mod beat;
+mod breeding;
+mod discoveries;
 mod effort;
+mod events;
+mod fitting;
+mod frame;
 mod samples;
+mod specialities;
+mod teller;
+#[cfg(test)]
+mod tests;
+mod workings;
 
-use beats::{Beat, Storyteller};
-use samples::Sampler;
+use beat::Rank;
+use teller::Storyteller;
 
 use super::{Direction, Script};
 use crate::{
     base::{Result, Stop},
-    lab::{RunRecord, lineage::Lineage},
-    view::shot::Shot,
+    lab::RunRecord,
+    require,
+    view::shot::{Field, Shot},
 };
 
-/// Shots may be shortened to this share of their usual length, to let one more in.
-const TIGHTEST: f64 = 0.85;
-/// In seconds. A film too short for its essential shots to have this much each leaves out the early ones.
-const SHORTEST_SHOT: f64 = 1.0;
+/// In seconds: the longest film that the director makes unasked, and the longest upright one that has only one idea.
+const LONGEST_STORY: f64 = 120.0;
+const LONGEST_SHORT: f64 = 45.0;
 
 pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Script> {
-    let seconds = direction.seconds.unwrap_or(Direction::STORY_SECONDS);
-    let seed = direction.seed.unwrap_or(record.seed());
-    let sampler = Sampler::new(record, direction.rules.clone(), seed, stop)?;
-    let lineage = Lineage::read(record);
-    let notice = lineage.as_ref().err().map(|damage| format!("{damage}. The film shows only its leaders."));
-    let lineage = lineage.unwrap_or_default();
-    let teller = Storyteller {
-        record,
-        lineage,
-        sampler,
-        own_games: direction.rules.is_none(),
-        seconds,
-        stop,
-        beats: Vec::new(),
-    };
-    let mut shots = fitted(teller.gather()?, seconds);
-    for shot in shots.iter_mut().filter(|shot| shot.view.has_games()) {
+    let is_short = direction.upright && direction.seconds.is_none_or(|seconds| seconds <= LONGEST_SHORT);
+    let limit = direction.seconds.unwrap_or(if is_short { LONGEST_SHORT } else { LONGEST_STORY });
+    let mut teller = Storyteller::new(record, direction, stop)?;
+    teller.is_short = is_short;
+    teller.workings()?;
+    teller.speciality()?;
+    teller.frame()?;
+    if !is_short {
+        teller.changes(limit)?;
+    }
+    // The run's past was played under its own rules.
+    if teller.own_games {
+        teller.discoveries()?;
+        teller.breeding()?;
+        teller.milestones()?;
+    }
+    let beats = std::mem::take(&mut teller.beats);
+    let beats = if is_short { fitting::one_idea(beats) } else { beats };
+    let mut shots = fitting::fitted(beats, limit, direction.seconds.is_some());
+    for shot in shots.iter_mut().filter(|shot| shot.view.uses(Field::Pace)) {
         shot.speed = direction.speed.or(shot.speed);
         if let Some(start @ 1..) = direction.start {
             *shot = shot.clone().starting_at(start);
         }
     }
-    let title = direction.title.clone().unwrap_or_default();
-    let mut script =
-        Script { notice, seed: Some(seed), title, rules: direction.rules.clone(), shots, ..Script::default() };
-    script.fix_to(record).map(|()| script)
+    script(teller, direction, shots)
 }
 
-/// The beats that there is time for, in order, and stretched to last exactly `seconds`.
-fn fitted(mut beats: Vec<Beat>, seconds: f64) -> Vec<Shot> {
-    let length = |shots: &[Shot]| shots.iter().filter_map(|shot| shot.seconds).sum::<f64>();
-    beats.sort_by_key(|beat| beat.rank);
-    let mut total = 0.0;
-    beats.retain(|beat| {
-        let fits = beat.rank == 0 || (total + length(&beat.shots)) * TIGHTEST <= seconds;
-        total += if fits { length(&beat.shots) } else { 0.0 };
-        fits
-    });
-    beats.sort_by(|a, b| a.step.total_cmp(&b.step));
-    let mut shots: Vec<Shot> = beats.into_iter().flat_map(|beat| beat.shots).collect();
-    shots.drain(..shots.len().saturating_sub(((seconds / SHORTEST_SHOT) as usize).max(1)));
+/// Only the shots that teach how the run's players work and change, for the window's help.
+pub fn explain(record: &RunRecord, stop: &Stop) -> Result<Script> {
+    let direction = Direction::default();
+    let mut teller = Storyteller::new(record, &direction, stop)?;
+    teller.workings()?;
+    teller.speciality()?;
+    teller.discoveries()?;
+    teller.breeding()?;
+    let mut beats = std::mem::take(&mut teller.beats);
+    beats.retain(|beat| beat.rank <= Rank::Ancestors);
+    require!(!beats.is_empty(), "There is nothing to show of this run yet. Train it a little longer.");
+    script(teller, &direction, fitting::in_order(beats))
+}
 
-    let stretch = seconds / length(&shots);
-    let mut left = seconds;
-    let last = shots.len() - 1;
-    for (index, shot) in shots.iter_mut().enumerate() {
-        let hundredths = |seconds: f64| (seconds * 100.0).round() / 100.0;
-        let own =
-            if index < last { hundredths(stretch * shot.seconds.unwrap_or(0.0)) } else { (left * 1e6).round() / 1e6 };
-        shot.seconds = Some(own.max(1e-6));
-        left -= own;
-    }
-    shots
+fn script(teller: Storyteller, direction: &Direction, shots: Vec<Shot>) -> Result<Script> {
+    let mut script = Script {
+        notice: teller.notice,
+        seed: Some(direction.seed.unwrap_or(teller.record.seed())),
+        title: direction.title.clone().unwrap_or_default(),
+        rules: direction.rules.clone(),
+        shots,
+        ..Script::default()
+    };
+    script.fix_to(teller.record).map(|()| script)
 }

@@ -12,6 +12,7 @@ mod probe;
 pub mod splitting;
 pub mod statistics;
 mod story;
+mod turning_points;
 
 pub use comparison::{Comparison, Measure};
 pub use descent::{Ancestor, AncestorGames, Descent, KeyMutation, WeightHistory, gene_changes};
@@ -23,3 +24,4 @@ pub use probe::{Probe, ProbeScore};
 
 pub use description::{Contrast, Description, Relation};
 pub use story::StoryLine;
+pub use turning_points::{TurningPoint, turning_points};

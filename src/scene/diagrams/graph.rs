@@ -43,12 +43,7 @@ pub fn draw(scene: &mut Scene, room: Rect, graph: &Graph) {
         }
         let rim = Stroke::new(1.3, if light > 0.0 { theme::ACCENT } else { theme::LINE });
         scene.circle(centre, radius, theme::BACKGROUND.towards(theme::ACCENT, light * 0.88), rim);
-        let mut links = graph.edges.iter().filter(|edge| edge.to == index || edge.from == index).peekable();
-        if node.label.is_empty()
-            && graph.growth.is_some()
-            && links.peek().is_some()
-            && links.all(|edge| is_new(graph, edge))
-        {
+        if graph.has_grown(index) {
             scene.circle(centre, radius + 3.0, theme::Colour::CLEAR, Stroke::new(2.5, theme::GOAL));
         }
         if node.off {
@@ -111,10 +106,6 @@ fn draw_legend(scene: &mut Scene, room: Rect, graph: &Graph) -> f32 {
     legend.height()
 }
 
-fn is_new(graph: &Graph, edge: &Edge) -> bool {
-    graph.growth.iter().any(|(_, genes)| genes.contains(&edge.gene))
-}
-
 /// An edge is as strong as its weight times its input. The strongest are drawn last.
 fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize, radius: f32) {
     let signal = |edge: &Edge| edge.weight * graph.nodes[edge.from].activation;
@@ -133,7 +124,7 @@ fn draw_edges(scene: &mut Scene, graph: &Graph, centres: &[Pos2], layers: usize,
         let points = [from, from + bend, to - bend, to];
         let strength = (signal(edge).abs() / strongest[graph.nodes[edge.to].layer]).clamp(0.0, 1.0).max(0.0).sqrt();
         let width = 0.7 + strength * (radius * 0.19).max(1.2);
-        let halo = if is_new(graph, edge) { Some(theme::GOAL) } else { edge.changed.then_some(theme::TEXT) };
+        let halo = if graph.is_new(edge) { Some(theme::GOAL) } else { edge.changed.then_some(theme::TEXT) };
         if let Some(halo) = halo {
             scene.shapes.push(Shape::Curve { points, stroke: Stroke::new(width + 3.0, halo.faded(0.85)) });
         }

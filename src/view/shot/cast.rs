@@ -105,7 +105,7 @@ impl<'a> Cast<'a> {
     }
 
     /// Where the player of this name is in its run, if it is of one.
-    fn place(&mut self, name: &str) -> Option<(Arc<RunRecord>, Place)> {
+    pub fn place(&mut self, name: &str) -> Option<(Arc<RunRecord>, Place)> {
         let (record, step) = self.run(name).ok()?;
         let place = match step {
             Some(step) => Place { step, rank: RunAddress::parse(&self.in_full(name))?.index()? },
@@ -256,6 +256,11 @@ impl<'a> Cast<'a> {
 fn whose_rules(title: &str, rules: &Rules) -> String {
     let name = if rules.name.is_empty() { String::new() } else { format!("{} ", rules.name) };
     format!("Played by the {name}rules of {title}.")
+}
+
+/// What a shot calls the player at `place` in the script's run.
+pub fn name_of(Place { step, rank }: Place) -> String {
+    if rank == 0 { format!("@{step}") } else { format!("@{step}:{}", rank + 1) }
 }
 
 /// The name on the command line of `who`, which is `@STEP`, `@STEP:RANK` or [`CHAMPION`].

@@ -102,6 +102,23 @@ impl Shot {
         Ok(())
     }
 
+    /// Each of its headings and captions in turn, with the second at which they come.
+    pub fn wordings(&self) -> impl Iterator<Item = (f64, &str, &str)> {
+        let later = self.captions.iter().map(|timed| (timed.at, &*timed.heading, &*timed.caption));
+        std::iter::once((0.0, &*self.heading, &*self.caption)).chain(later)
+    }
+
+    /// Those of its [`Self::wordings`] that are on view.
+    pub fn words_at(&self, time: f64) -> (f64, &str, &str) {
+        self.wordings().take_while(|(at, ..)| *at <= time).last().unwrap_or_default()
+    }
+
+    /// The shapes of its own picture that it names.
+    pub fn targets(&self) -> impl Iterator<Item = Target> {
+        let pointed = self.pointers.iter().map(|pointer| pointer.on);
+        self.camera.iter().map(|cue| cue.on).chain(pointed).chain(self.flow.map(|flow| flow.into))
+    }
+
     /// Gives it another length, and keeps each cue at the same share of it.
     pub fn set_seconds(&mut self, seconds: f64) {
         let stretch = self.seconds.replace(seconds).map_or(1.0, |old| seconds / old);

@@ -82,6 +82,12 @@ impl Tempo {
         }
     }
 
+    /// How many of its units pass in a second.
+    pub fn rate_at(&self, time: f64) -> f64 {
+        const INSTANT: f64 = 0.01;
+        (self.position(time + INSTANT) - self.position(time)) / INSTANT
+    }
+
     fn time_of(&self, position: f64, latest: f64) -> f64 {
         let halve = |(early, late): (f64, f64), _| match (early + late) / 2.0 {
             middle if self.position(middle) < position => (middle, late),
@@ -89,6 +95,11 @@ impl Tempo {
         };
         (0..40).fold((0.0, latest), halve).1
     }
+}
+
+/// The speed of so many pieces a second, if that is more than a viewer can follow.
+pub fn too_fast(pieces_a_second: f64) -> Option<f64> {
+    Some(pieces_a_second / super::NORMAL_PACE).filter(|speed| *speed > super::USUAL_SPEED + 0.01)
 }
 
 /// The pieces that have been placed once `event` has happened.
@@ -143,6 +154,11 @@ impl Lanes {
 
     pub fn first(&self) -> &Playback {
         &self.lanes[0].actor.playback
+    }
+
+    /// As [`crate::view::View::hurry`].
+    pub fn hurry(&self, time: f64) -> Option<f64> {
+        too_fast(self.tempo.rate_at(time)).filter(|_| self.actors().any(|actor| !actor.playback.is_over()))
     }
 
     /// As [`crate::view::View::play`].

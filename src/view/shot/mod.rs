@@ -10,10 +10,10 @@ mod moment;
 use std::path::PathBuf;
 
 pub use as_of::AsOf;
-pub use cast::{CHAMPION, Cast, champion, of_run};
-pub use cues::{CameraMove, Flow, Pointer, TimedCaption};
+pub use cast::{CHAMPION, Cast, champion, name_of, of_run};
+pub use cues::{CameraMove, Flow, Mark, Pointer, TimedCaption};
 pub use fields::Field;
-pub use lanes::{Lanes, Tempo, USUAL_SECONDS};
+pub use lanes::{Lanes, Tempo, USUAL_SECONDS, too_fast};
 pub use moment::{CAPTION, Moment, Words, dashboard, growth, is_wide, steps_passed};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -28,6 +28,9 @@ use crate::{
 
 pub const LONGEST_SECONDS: f64 = 86_400.0;
 pub const LONGEST_TEXT: usize = 240;
+/// In pieces a second. A shot's `speed` multiplies it.
+pub const NORMAL_PACE: f64 = 3.0;
+const USUAL_SPEED: f64 = 2.0;
 const MOST_SUBJECTS: usize = 64;
 /// A game has to be played up to the piece that a shot shows.
 const FURTHEST_PIECE: u64 = 10_000_000;
@@ -158,9 +161,7 @@ impl Shot {
     }
 
     pub fn pieces_a_second(&self) -> f64 {
-        const NORMAL: f64 = 3.0;
-        const USUAL_SPEED: f64 = 2.0;
-        NORMAL * self.speed.unwrap_or(USUAL_SPEED)
+        NORMAL_PACE * self.speed.unwrap_or(USUAL_SPEED)
     }
 
     pub fn subject_count(&self) -> usize {

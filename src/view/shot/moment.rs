@@ -72,7 +72,7 @@ impl Words {
     }
 
     /// With a gap after each paragraph.
-    fn height(&self) -> f32 {
+    pub fn height(&self) -> f32 {
         self.paragraphs.iter().map(|paragraph| paragraph.size().y + GAP).sum()
     }
 

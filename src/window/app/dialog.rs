@@ -2,7 +2,7 @@
 
 use egui::{Context, Frame, Id, Modal, Ui};
 
-use super::{help, keys, limits, recent, study};
+use super::{explainer, help, keys, limits, recent, study};
 use crate::{
     scene::Colour,
     window::{
@@ -12,8 +12,10 @@ use crate::{
 };
 
 pub fn show_open_one(context: &Context, shell: &mut Shell, actions: &mut Actions) {
-    if let Some(Dialog::FilePicker(picker)) = &mut shell.screen.dialog {
-        picker.show(context, actions);
+    match &mut shell.screen.dialog {
+        Some(Dialog::FilePicker(picker)) => picker.show(context, actions),
+        Some(Dialog::Explainer(state)) => explainer::show(context, state, actions),
+        _ => {}
     }
     match &shell.screen.dialog {
         Some(Dialog::Help) => help::show(context, &shell.keys, actions),
@@ -21,7 +23,7 @@ pub fn show_open_one(context: &Context, shell: &mut Shell, actions: &mut Actions
         Some(Dialog::Limits) => shell.run().into_iter().for_each(|run| limits::show(context, run, actions)),
         Some(Dialog::Study(findings)) => study::show(context, findings, actions),
         Some(Dialog::Recent(list, doomed)) => recent::show(context, list, doomed.as_deref(), shell, actions),
-        Some(Dialog::FilePicker(_)) | None => {}
+        Some(Dialog::FilePicker(_) | Dialog::Explainer(_)) | None => {}
     }
 }
 

@@ -7,10 +7,10 @@ use crate::{
     base::names::Choice,
     scene::theme,
     window::{
-        shell::{Actions, Dialog, KeyAction, KeyMap},
+        shell::{Actions, Dialog, KeyAction, KeyMap, ShellAction},
         toolkit::{
             style::styled,
-            widgets::{quiet, section},
+            widgets::{primary, quiet, section},
         },
     },
 };
@@ -23,6 +23,7 @@ to any generation, and branch from there. The Family tab shows who descends from
 pub fn show(context: &Context, keys: &KeyMap, actions: &mut Actions) {
     dialog::frame(context, "Tetrarium", 520.0, theme::PANEL, actions, |ui, actions| {
         quiet(ui, INTRODUCTION);
+        actions.when(ui.add(primary("Show me how it works")).clicked(), ShellAction::Explain);
         let watching = shortcuts::WATCHING.map(|(key, effect)| (shortcuts::with_command_key(key), effect));
         let others = [("H", "Hints"), ("P", "Pause")].map(|(key, effect)| (key.to_owned(), effect));
         let playing = KeyAction::ALL.iter().map(|&action| (keys.keys_of(action), action.label())).chain(others);

@@ -1,6 +1,7 @@
 //! One frame of the window: the shell, the tab on view, and the bar and dialogs around it.
 
 mod dialog;
+mod explainer;
 mod file_menu;
 mod help;
 mod keys;

@@ -37,6 +37,8 @@ pub type DiskWork = Box<dyn FnOnce(&Places) -> Result<Vec<Action>> + Send>;
 pub enum ShellAction {
     Present(bool),
     ShowDialog(Dialog),
+    /// Shows how the run on view works.
+    Explain,
     CloseDialog,
     Chart(ChartView),
     /// The setting to preview.

@@ -3,6 +3,7 @@
 mod action;
 mod branches;
 mod drafts;
+mod explainer;
 mod faces;
 mod figure;
 mod files;
@@ -32,6 +33,7 @@ pub use self::{
     action::{Action, Actions, DiskWork, ShellAction},
     branches::{Branches, Relative},
     drafts::{Draft, Drafts},
+    explainer::Explainer,
     faces::Faces,
     figure::{Figure, Table},
     files::{DiskJobs, FileAction, FilePicker, actions_to_open, create_run},
@@ -176,6 +178,9 @@ impl Shell {
         match action {
             ShellAction::Present(on) => screen.presenting = on,
             ShellAction::ShowDialog(dialog) => screen.dialog = Some(dialog),
+            ShellAction::Explain => {
+                screen.dialog = Some(Dialog::Explainer(Explainer::start(runs.current.as_ref())?.into()));
+            }
             ShellAction::CloseDialog => screen.dialog = None,
             ShellAction::Chart(view) => screen.chart = view,
             ShellAction::Focus(setting) => previews.focus = Some(setting),

@@ -22,6 +22,7 @@ pub struct Screen {
 /// Shown over the rest of the window.
 pub enum Dialog {
     Help,
+    Explainer(Box<super::Explainer>),
     Limits,
     /// With what the next key that is pressed will do.
     Keys(Option<KeyAction>),
