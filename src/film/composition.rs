@@ -160,3 +160,99 @@ pub(super) fn warn_of_missing_shapes(footage: &mut [Footage], stop: &Stop) -> Re
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        base::Stop,
+        film::{
+            Reel,
+            tests::{WIDE, read},
+        },
+        scene::{Name, Rect, Scene, Shape, theme},
+    };
+
+    fn film(shots: &str) -> Reel {
+        read(&format!(r#"(kind: "film", seed: 1, shots: [{shots}])"#)).unwrap()
+    }
+
+    fn frame(reel: &mut Reel, time: f64) -> Scene {
+        reel.frame(time, WIDE, &Stop::default()).unwrap().scene
+    }
+
+    fn place_of(scene: &Scene, text: &str) -> Option<Rect> {
+        scene.texts().into_iter().find(|written| written.text == text).map(|written| written.area)
+    }
+
+    #[test]
+    fn the_camera_moves_to_a_shape_and_leaves_the_words_where_they_are() {
+        let camera = r#"[(at: 1, on: "face 2", zoom: 4), (at: 3, on: "all")]"#;
+        let mut reel = film(&format!(r#"(view: "race", of: ["dt10", "dt20"], heading: "Look", camera: {camera})"#));
+        let [before, moving, close, after] = [0.9, 1.5, 2.5, 4.5].map(|time| frame(&mut reel, time));
+        let [small, middling, large, again] =
+            [&before, &moving, &close, &after].map(|it| it.find(Name::Face(1)).unwrap());
+        assert!(
+            (large.width() / small.width() - 4.0).abs() < 0.01 && (middling.width() / small.width() - 2.0).abs() < 0.01
+        );
+        assert!((large.center().x - 330.0 * 8.0 / 9.0).abs() < 0.1 && again == small, "{large:?}");
+        assert_eq!(place_of(&before, "Look").unwrap(), place_of(&close, "Look").unwrap());
+    }
+
+    #[test]
+    fn the_camera_follows_a_shape_that_moves() {
+        // The first well shrinks into its place among the landings.
+        let mut reel = film(r#"(view: "landings", of: ["dt10"], camera: [(on: "well", seconds: 0, zoom: 1)])"#);
+        let [large, small] = [0.5, 4.0].map(|time| frame(&mut reel, time).find(Name::Well(0)).unwrap());
+        assert!(small.width() < large.width() / 2.0 && small.center().distance(large.center()) < 0.1);
+    }
+
+    #[test]
+    fn a_flow_starts_where_the_shot_before_left_its_shape() {
+        let race = r#"(view: "race", of: ["dt10", "dt20"], seconds: 2)"#;
+        let mut reel = film(&format!(r#"{race}, (view: "well", of: ["dt20"], flow: (from: "face 2", into: "face"))"#));
+        let old = frame(&mut reel, 1.99).find(Name::Face(1)).unwrap();
+        let [leaving, arriving] = [2.01, 2.79].map(|time| frame(&mut reel, time).find(Name::Face(1)).unwrap());
+        let new = frame(&mut reel, 3.0).find(Name::Face(0)).unwrap();
+        let is_near = |one: Rect, other: Rect| one.min.distance(other.min) + one.max.distance(other.max) < 1.0;
+        assert!(is_near(leaving, old) && is_near(arriving, new) && !is_near(old, new), "{arriving:?} {new:?}");
+    }
+
+    #[test]
+    fn words_and_pointers_keep_their_times() {
+        fn rings(shapes: &[Shape]) -> Vec<Rect> {
+            let found = |shape: &Shape| match shape {
+                Shape::Group { shapes, .. } => rings(shapes),
+                Shape::Box { rect, stroke, .. } if stroke.colour == theme::GOAL && stroke.width == 2.5 => vec![*rect],
+                _ => Vec::new(),
+            };
+            shapes.iter().flat_map(found).collect()
+        }
+        let cues = r#"captions: [(at: 2, heading: "Two")], pointers: [(at: 1, until: 3, on: "face")]"#;
+        let mut reel = film(&format!(r#"(view: "well", of: ["dt10"], heading: "One", {cues})"#));
+        for (time, heading, gone, ringed) in [(0.5, "One", "Two", 0), (2.5, "Two", "One", 1), (3.5, "Two", "One", 0)] {
+            let scene = frame(&mut reel, time);
+            assert!(place_of(&scene, heading).is_some() && place_of(&scene, gone).is_none());
+            let face = scene.find(Name::Face(0)).unwrap();
+            assert_eq!(rings(&scene.shapes).iter().filter(|ring| ring.contains_rect(face)).count(), ringed);
+        }
+    }
+
+    #[test]
+    fn a_shape_that_is_not_there_is_warned_of_and_a_cue_past_the_end_is_refused() {
+        let warnings = film(r#"(view: "well", of: ["dt10"], camera: [(on: "face 3"), (on: "well")])"#).warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains("line 1") && only.contains("no shape `face 3`")));
+        for (cue, cause) in [(r#"(at: 6, on: "well")"#, "lasts from 0 to 5"), (r#"(on: "nose")"#, "not a shape")] {
+            let script = format!(r#"(kind: "film", shots: [(view: "well", of: ["dt10"], camera: [{cue}])])"#);
+            assert!(read(&script).err().unwrap().to_string().contains(cause), "{cause}");
+        }
+    }
+
+    #[test]
+    fn only_play_that_is_too_fast_to_follow_carries_its_speed() {
+        for (view, speed, is_told) in [("well", 2, false), ("well", 40, true), ("network", 3, true), ("wall", 5, true)]
+        {
+            let scene = frame(&mut film(&format!(r#"(view: "{view}", of: ["dt10"], speed: {speed})"#)), 0.5);
+            assert_eq!(place_of(&scene, &format!("{speed}× speed")).is_some(), is_told, "{view} at {speed}");
+        }
+    }
+}

@@ -4,14 +4,15 @@ use emath::easing::cubic_out;
 
 use super::framing::SMALLEST_TEXT;
 use crate::{
-    base::numbers::count,
+    base::numbers::brief,
     scene::{Align2, Colour, Font, Rect, Scene, Stroke, Style, Vec2, theme, vec2},
     view::shot::{CAPTION, Mark, Pointer, Shot, Words},
 };
 
 const HEADING: Style = Style::new(Font::Bold, 21.0, theme::TEXT);
 /// One line of heading and one of caption, so that most shots have a stage of one size.
-const LOWEST_BAND: f32 = 50.0;
+const LOWEST_BAND: f32 = 49.0;
+const GAP: f32 = 11.0;
 const ARROW: f32 = 34.0;
 
 /// The lower part of a phone's screen is near its buttons, so there the words go on top.
@@ -29,13 +30,13 @@ fn words(room: Rect, heading: &str, caption: &str, age: f64) -> Words {
 /// What is left of `room` beside a band that can hold any of the shot's words.
 pub(super) fn beside_words(room: Rect, shot: &Shot) -> Rect {
     let heights = shot.wordings().map(|(_, heading, caption)| words(room, heading, caption, 0.0).height());
-    let band = heights.fold(LOWEST_BAND, f32::max) + 4.0;
+    let band = heights.fold(LOWEST_BAND, f32::max) + GAP - 4.0;
     if is_upright(room) { room.with_min_y(room.top() + band) } else { room.with_max_y(room.bottom() - band) }
 }
 
 pub(super) fn draw_words(scene: &mut Scene, room: Rect, shot: &Shot, time: f64) {
     let (since, heading, caption) = shot.words_at(time);
-    let band = if is_upright(room) { room } else { room.with_min_y(beside_words(room, shot).bottom() + 6.0) };
+    let band = if is_upright(room) { room } else { room.with_min_y(beside_words(room, shot).bottom() + GAP) };
     words(room, heading, caption, time - since).draw(scene, band, Align2::CENTER_TOP);
 }
 
@@ -54,12 +55,11 @@ pub(super) fn draw_pointer(scene: &mut Scene, stage: Rect, pointer: &Pointer, sh
             scene.framed(ring, (ring.size().min_elem() / 2.0).min(20.0), Colour::CLEAR, stroke);
         }
         Mark::Arrow => {
-            // It comes from the side that has more room.
-            let (tip, back) = match shape.center().x > stage.center().x {
-                true => (shape.left_center(), vec2(-0.94, -0.34)),
-                false => (shape.right_center(), vec2(0.94, -0.34)),
-            };
-            let tip = tip + back * gap;
+            // It comes from the side that has more room, and from above if there is room there too.
+            let side = if shape.center().x > stage.center().x { -1.0 } else { 1.0 };
+            let way = vec2(side, if shape.top() - stage.top() > ARROW { -1.0 } else { 0.0 });
+            let back = way.normalized();
+            let tip = shape.center() + way * shape.size() / 2.0 + back * gap;
             let barb = |side: f32| tip + (back + back.rot90() * 0.6 * side) * 10.0;
             scene.line([tip + back * ARROW, tip], stroke);
             scene.line([barb(-1.0), tip, barb(1.0)], stroke);
@@ -69,7 +69,7 @@ pub(super) fn draw_pointer(scene: &mut Scene, stage: Rect, pointer: &Pointer, sh
 
 /// In the first corner of the stage that has no text.
 pub(super) fn draw_speed(scene: &mut Scene, stage: Rect, speed: f64) {
-    let text = format!("{}× speed", count(speed.round() as u64));
+    let text = format!("{}× speed", brief(speed));
     let style = Style::new(Font::Bold, 13.0, theme::GOAL);
     let size = style.measure(&text) + Vec2::new(10.0, 2.0);
     let corners =

@@ -5,34 +5,34 @@ use tempfile::TempDir;
 use super::*;
 use crate::{
     base::{Error, Seed, Stop, files},
-    lab::{Experiment, PRESETS, Run, RunRecord, find_player, lineage::Lineage},
+    lab::{Experiment, PRESETS, Run, RunRecord, lineage::Lineage},
     play::EventKind,
     scene::{Rect, vec2},
     testing::{shrunken, stored},
     view::{ViewKind, shot::Shot},
 };
 
-const WIDE: Size = Size { width: 1_280, height: 720 };
+pub(super) const WIDE: Size = Size { width: 1_280, height: 720 };
 
-fn trained(experiment: Experiment, steps: u64, folder: &Path) -> String {
+pub(super) fn trained(experiment: Experiment, steps: u64, folder: &Path) -> String {
     let mut run = Run::create(experiment, folder).unwrap();
     (0..steps).for_each(|_| drop(run.step(&Stop::default()).unwrap()));
     run.save().unwrap();
     folder.display().to_string()
 }
 
-fn story(run: &str, seconds: f64) -> Script {
+pub(super) fn story(run: &str, seconds: f64) -> Script {
     Direction { seconds: Some(seconds), ..Direction::default() }.script(&[run.into()], &Stop::default()).unwrap()
 }
 
-fn quickstart(changes: &[(u64, &str)]) -> Experiment {
+pub(super) fn quickstart(changes: &[(u64, &str)]) -> Experiment {
     let mut experiment = Experiment { seed: Some(Seed(1)), ..Experiment::find("presets/quickstart").unwrap() };
     changes.iter().for_each(|(step, change)| experiment.assign_from(*step, &[change.parse().unwrap()]).unwrap());
     experiment
 }
 
 /// Each text of a frame with its place and its size, in pixels.
-fn texts(reel: &mut Reel, time: f64, size: Size) -> Vec<(String, Rect, f32)> {
+pub(super) fn texts(reel: &mut Reel, time: f64, size: Size) -> Vec<(String, Rect, f32)> {
     let scale = framing::scale(size);
     let texts = reel.frame(time, size, &Stop::default()).unwrap().scene.texts();
     texts.into_iter().map(|written| (written.text, written.area * scale, written.size * scale)).collect()
@@ -53,12 +53,13 @@ fn the_story_of_every_preset_has_large_text_within_the_safe_part_of_the_frame() 
         let desk = TempDir::new().unwrap();
         let script = story(&trained(shrunken(preset), 3, desk.path()), 30.0);
         let script = Script { title: "A title far too long for any frame. ".repeat(9), ..script };
+        // What the camera is close on runs off the frame, so it is taken at the end of its moves.
         let mut reel = Reel::new(&script, &Stop::default()).unwrap();
         for (width, height, top, bottom) in [(1_280, 720, 0.0, 1.0), (720, 720, 0.0, 1.0), (720, 1_280, 0.12, 0.8)] {
             let frame = Rect::from_min_size(Default::default(), vec2(width as f32, height as f32));
             let safe = Rect::from_min_max(frame.lerp_inside(vec2(0.0, top)), frame.lerp_inside(vec2(1.0, bottom)));
-            for start in reel.starts.clone().into_iter().rev().skip(1) {
-                let texts = texts(&mut reel, start + 0.6, Size { width, height });
+            for end in reel.starts.clone().into_iter().skip(1) {
+                let texts = texts(&mut reel, end - 0.05, Size { width, height });
                 let misfit =
                     texts.iter().find(|(_, place, size)| !safe.contains_rect(*place) || *size < 720.0 / 30.0 - 0.01);
                 assert!(texts.len() > 2 && misfit.is_none(), "{preset}, {width}x{height}: {misfit:?}");
@@ -101,57 +102,7 @@ fn sounds_are_those_of_real_events() {
     assert!(fast.iter().any(|sound| matches!(sound, Clear(_))) && !fast.contains(&Clear(4)), "{fast:?}");
 }
 
-#[test]
-fn the_story_fills_its_time_names_every_change_and_draws_any_frame_alone() {
-    let desk = TempDir::new().unwrap();
-    let run = trained(quickstart(&[(14, "mutation_rate=0.05"), (17, "population=30")]), 24, desk.path());
-    for seconds in [0.5, 15.0, 45.0, 300.0] {
-        let script = story(&run, seconds);
-        let mut reel = Reel::new(&script, &Stop::default()).unwrap();
-        assert!((reel.seconds() - seconds).abs() < 1e-3 && script.seed == Some(Seed(1)));
-        assert_eq!(script.shots.last().unwrap().labels, ["Before", "After"]);
-        if seconds == 15.0 || seconds == 45.0 {
-            let times: Vec<f64> = (0..60).map(|moment| seconds * f64::from(moment) / 60.0).collect();
-            let shown: Vec<_> =
-                times.iter().flat_map(|&time| texts(&mut reel, time, WIDE)).map(|(text, ..)| text).collect();
-            assert!(
-                ["1.5 % → 5 %", "60 → 30", "Generation 1"].iter().all(|text| shown.iter().any(|it| it == text)),
-                "{shown:?}"
-            );
-
-            let mut scene = |time: &f64| reel.frame(*time, WIDE, &Stop::default()).unwrap().scene;
-            let forwards: Vec<_> = times.iter().map(&mut scene).collect();
-            assert!(times.iter().rev().map(scene).eq(forwards.into_iter().rev()));
-        }
-    }
-    let views: Vec<ViewKind> = story(&run, 60.0).shots.iter().map(|shot| shot.view).collect();
-    assert!(
-        [ViewKind::Generation, ViewKind::Mutation, ViewKind::Tree, ViewKind::Chart]
-            .iter()
-            .all(|view| views.contains(view)),
-        "{views:?}"
-    );
-}
-
-#[test]
-fn even_a_short_story_shows_a_generation_at_play() {
-    let desk = TempDir::new().unwrap();
-    let script = story(&trained(quickstart(&[]), 4, desk.path()), 15.0);
-    assert_eq!(
-        script.shots.iter().map(|shot| shot.view).collect::<Vec<_>>(),
-        [ViewKind::Well, ViewKind::Generation, ViewKind::Race]
-    );
-}
-
-#[test]
-fn a_run_that_learned_nothing_says_so() {
-    let desk = TempDir::new().unwrap();
-    let script = story(&trained(quickstart(&[(1, "mutation_rate=0")]), 8, desk.path()), 30.0);
-    assert_eq!(script.shots[0].heading, "Can it learn Tetris?");
-    assert!(script.shots.last().unwrap().caption.starts_with("No clear gain"));
-}
-
-fn train_on(run: &str, changes: &[&str], steps: u64) {
+pub(super) fn train_on(run: &str, changes: &[&str], steps: u64) {
     let mut run = Run::open(Path::new(run)).unwrap();
     let next = run.record.progress.step + 1;
     changes.iter().for_each(|change| run.record.experiment.assign_from(next, &[change.parse().unwrap()]).unwrap());
@@ -207,50 +158,6 @@ fn a_script_refuses_another_run_in_its_runs_folder() {
     fs::remove_dir_all(&folder).unwrap();
     trained(Experiment { seed: Some(Seed(9)), ..shrunken("genetic") }, 3, &folder);
     assert!(Reel::new(&script, &Stop::default()).err().unwrap().to_string().contains("has seed 9"));
-}
-
-#[test]
-fn the_luck_of_a_first_generation_is_not_told_as_learning() {
-    let desk = TempDir::new().unwrap();
-    let neat = Experiment { seed: Some(Seed(5)), ..Experiment::find("presets/neat").unwrap() };
-    let run = trained(neat, 1, desk.path());
-    let words = |script: &Script| {
-        script.shots.iter().map(|shot| format!("{} {}\n", shot.heading, shot.caption)).collect::<String>()
-    };
-    let first = words(&story(&run, 30.0));
-    assert!(first.starts_with("Can it learn Tetris?") && first.contains("no gain to show"), "{first}");
-    assert!(["→", "drawn", "children"].iter().all(|claim| !first.contains(claim)), "{first}");
-
-    train_on(&run, &[], 1);
-    let second = words(&story(&run, 30.0));
-    assert!(second.contains("Before is the best of generation 1.") && !second.contains("drawn"), "{second}");
-}
-
-#[test]
-fn a_script_does_not_depend_on_how_long_training_took() {
-    let desk = TempDir::new().unwrap();
-    let run = trained(quickstart(&[]), 14, desk.path());
-    let mut record = RunRecord::read(Path::new(&run)).unwrap();
-    let [quick, slow] = [0.001, 1e6].map(|seconds| {
-        record.progress.seconds = seconds;
-        files::to_ron(&director::cut(&record, &Direction::default(), &Stop::default()).unwrap()).unwrap()
-    });
-    assert_eq!(quick, slow);
-}
-
-#[test]
-fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
-    let desk = TempDir::new().unwrap();
-    let run = trained(quickstart(&[(13, "garbage_rate=0.2")]), 20, desk.path());
-    let script = story(&run, 90.0);
-    let rules = find_player(&run).unwrap().rules;
-    let with_figures: Vec<_> = script.shots.iter().filter(|shot| shot.caption.contains("new games")).collect();
-    assert!(with_figures.len() >= 4 && with_figures.iter().any(|shot| shot.rules.is_some()));
-    for shot in with_figures {
-        assert!(shot.caption.contains("in 200 new games"), "{}", shot.caption);
-        let (actors, _) = script.cast().actors(shot, &Stop::default()).unwrap();
-        assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
-    }
 }
 
 /// The reel of one shot of `run`, and all the text in its first second.
@@ -330,7 +237,7 @@ fn a_shot_with_no_words_has_a_subtitle_of_what_it_shows() {
     assert!(subtitles.contains("\ndt10 against random\n") && subtitles.contains("\nA, B\n"), "{subtitles}");
 }
 
-fn read(text: &str) -> crate::base::Result<Reel> {
+pub(super) fn read(text: &str) -> crate::base::Result<Reel> {
     let desk = TempDir::new().unwrap();
     files::write_text(&desk.path().join("mine.ron"), text)?;
     Reel::new(&Script::read(&desk.path().join("mine.ron"))?, &Stop::default())

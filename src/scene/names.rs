@@ -9,7 +9,7 @@ pub enum Name {
     Picture,
     /// By its place among the games that a view was given.
     Well(usize),
-    /// The lower half of a lone well, with its player's face.
+    /// The lower half of a lone well, and in a wide frame what stands beside it.
     Stack,
     /// Where the champion's line has got to, in a tree that grows.
     Tip,

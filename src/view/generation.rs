@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     About, View,
-    shot::{Cast, Field, Moment, Notes, Shot, too_fast},
+    shot::{Cast, Field, Moment, Notes, Shot, is_wide, too_fast},
 };
 use crate::{
     base::{
@@ -82,9 +82,36 @@ impl View for GenerationView {
         Ok(events)
     }
 
-    fn hurry(&self, _: f64, seconds: f64) -> Option<f64> {
+    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
+        let room = moment.below_words(scene, room);
+        let shown = self.children.as_ref().filter(|children| children.frame > 0.0).unwrap_or(&self.own);
+        let (wells, foot) = room.split_top_bottom_at_y(room.bottom() - if is_wide(room) { 20.0 } else { 34.0 });
+        shown.draw_crowd(scene, wells);
+        let (headline, _) = shown.captions();
+        let numbers = match (shown.phase().0, shown.generation.is_tournament()) {
+            (Phase::Play, false) => " Numbers are lines.",
+            (Phase::Play, true) => " Numbers are rows of attack.",
+            (Phase::Rank, false) => " Numbers are fitness.",
+            (Phase::Rank, true) => " Numbers are % of duels won.",
+            (Phase::Select, _) => " Numbers are children.",
+            (Phase::Breed, _) => "",
+        };
+        let speed = self.speed(moment.seconds).map_or(String::new(), |speed| format!(", at {speed:.0}× speed"));
+        let style = Style::new(Font::Bold, 14.0, theme::ACCENT);
+        scene.paragraph(
+            foot.with_min_y(foot.top() + 4.0),
+            Align2::CENTER_BOTTOM,
+            &format!("{headline}{speed}.{numbers}"),
+            style,
+        );
+    }
+}
+
+impl GenerationView {
+    /// How many times faster than normal its games pass in a shot of `seconds`, if that is too fast to follow.
+    fn speed(&self, seconds: f64) -> Option<f64> {
         // Stills are whole pieces apart, so the pace is taken over many frames.
-        const FRAMES: f64 = 10.0;
+        const FRAMES: f64 = 20.0;
         let (own, generation) = (&self.own, &self.own.generation);
         let mark = |frame: f64| {
             let then = GenerationPlayback { generation: generation.clone(), parents: None, frame };
@@ -98,18 +125,6 @@ impl View for GenerationView {
             Some(versus) if generation.is_tournament() => Some(versus.seconds(passed) / taken).filter(|it| *it >= 1.5),
             _ => too_fast(passed as f64 / taken),
         }
-    }
-
-    fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
-        let room = moment.below_words(scene, room);
-        let shown = self.children.as_ref().filter(|children| children.frame > 0.0).unwrap_or(&self.own);
-        let (wells, foot) = room.split_top_bottom_at_y(room.bottom() - 20.0);
-        shown.draw_crowd(scene, wells);
-        let (headline, _) = shown.captions();
-        let unit = if shown.generation.is_tournament() { "attack" } else { "lines" };
-        let longer = (shown.phase().0 == Phase::Play).then(|| format!("{headline}. Numbers are {unit}."));
-        let style = Style::new(Font::Bold, 15.0, theme::ACCENT);
-        scene.label_any(foot, Align2::CENTER_BOTTOM, longer.into_iter().chain([headline]), style);
     }
 }
 

@@ -106,7 +106,8 @@ fn draw_centred(scene: &mut Scene, room: Rect, actor: &Actor) {
         let column = Rect::from_min_size(right.min, vec2(QUEUE - 6.0, right.height() - 56.0));
         draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
     }
-    scene.name(Name::Stack, left.union(right).with_min_y(frame.center().y));
+    // In a narrow frame, a close-up has room for the well alone.
+    scene.name(Name::Stack, if is_wide(room) { left.union(right) } else { frame }.with_min_y(frame.center().y));
 }
 
 /// The figure that a viewer can read off the well, and its unit.

@@ -8,6 +8,7 @@ mod compare;
 mod compatibility;
 mod describe;
 mod design;
+mod director;
 mod docs;
 mod duels;
 mod evolution;

@@ -97,7 +97,7 @@ fn the_printed_script_films_as_the_run_does_from_any_folder() {
     desk.run("record elsewhere/film.ron --out script.gif --size 160x90 --fps 4 --subtitles words.srt");
     assert!(std::fs::read(desk.path("run.gif")).unwrap() == std::fs::read(desk.path("script.gif")).unwrap());
     assert!(
-        desk.read("words.srt").contains("Every weight is zero.") && desk.read("words.srt").contains("--> 00:00:20,000")
+        desk.read("words.srt").contains("The best is played.") && desk.read("words.srt").contains("--> 00:00:20,000")
     );
     desk.refuses("record elsewhere/film.ron --out other.gif --seconds 3", &["--seconds"]);
     desk.refuses("record run --out other.gif --subtitles words.srt", &["--force"]);

@@ -6,10 +6,7 @@ use super::{
 };
 use crate::{
     base::{Result, numbers::count},
-    lab::{
-        lineage::{Milestone, Place},
-        statistics::interval_of_share,
-    },
+    lab::{lineage::Place, statistics::interval_of_share},
     scene::{Name, Target},
     view::{
         ViewKind,
@@ -72,7 +69,7 @@ impl Storyteller<'_> {
             let Some(size) = self.population(step) else { continue };
             let sample = if size as usize > MOST_WELLS { format!("{MOST_WELLS} of ") } else { String::new() };
             let who = format!("{}: {sample}{} players.", self.record.step_title(step), count(size.into()));
-            let life = shot(ViewKind::Generation, &[&format!("@{step}")], 9.0);
+            let life = shot(ViewKind::Generation, &[&format!("@{step}")], 8.0);
             if step != first {
                 self.add(
                     Part::Step(step, Order::Aftermath),
@@ -96,21 +93,18 @@ impl Storyteller<'_> {
         }
     }
 
-    /// That of the first discoverer in the film if its discovery came with it, or else an early one on the champion's line.
+    /// That of the film's first discoverer, or else an early one on the champion's line.
     fn birth(&mut self, weights: usize) {
         let tree = &self.lineage.tree;
-        let discoverer =
-            self.discoverers().first().filter(|it| it.discovery.is_some_and(|it| it.at_birth)).map(Milestone::place);
-        let mut line: Vec<Place> =
-            self.record.champions_place().into_iter().flat_map(|end| tree.ancestry(end)).collect();
-        line.reverse();
+        let line = self.champions_line();
         let second = tree.generation(2).into_iter().flat_map(|it| it.places());
         let birth = |place: Place| {
             let node = tree.node(place).filter(|node| !node.survivor && node.changed > 0)?;
             let parent = tree.parent(place).filter(|parent| parent.step > 0)?;
             Some((self.role(parent)?, self.role(place)?, *node))
         };
-        let Some((parent, child, node)) = discoverer.into_iter().chain(line).chain(second).find_map(birth) else {
+        let Some((parent, child, node)) = self.first_discoverer.into_iter().chain(line).chain(second).find_map(birth)
+        else {
             return;
         };
         let heading = match node.other_parent {
@@ -118,7 +112,7 @@ impl Storyteller<'_> {
             _ if 4 * node.changed as usize <= weights => "A child is a copy, with a few random changes.",
             _ => "A child is a copy, changed at random.",
         };
-        let birth = self.pair(ViewKind::Birth, [&parent, &child], 7.0);
+        let birth = self.pair(ViewKind::Birth, [&parent, &child], 6.5);
         self.add(
             Part::Breeding,
             Rank::Birth,

@@ -66,7 +66,8 @@ impl Storyteller<'_> {
                 Some(Shot { to: Some((milestone.step + SETTLING).min(self.last())), ..shot(view, &[], 5.0) })
             }
             (Staging::Crowd, role, _) => Some(self.crowd(&role.unwrap_or_else(|| self.typical(milestone.step)), 5.5)?),
-            (Staging::Moment, Some(role), Some(game)) if self.sampler.take_seed(game) => {
+            // A feat in the first step is luck.
+            (Staging::Moment, Some(role), Some(game)) if milestone.step > 1 && self.sampler.take_seed(game) => {
                 let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
                 let moment = shot(ViewKind::Well, &[&role.name], 4.5);
                 Some(Shot { game: Some(game), slow: Some(piece), speed: Some(FOLLOWABLE), chime: true, ..moment })
@@ -109,7 +110,7 @@ impl Storyteller<'_> {
             let next = groups.get(index + 1).map_or(self.last(), |next| next[0] - 1);
             let [before, after] = [first.max(2) - 1, (last + SETTLING).min(next)].map(|step| self.typical(step));
             let mut contest = None;
-            if before.step < first && after.step >= last {
+            if before.place.step < first && after.place.step >= last {
                 let samples = [self.sampler.of(&before.name, self.stop)?, self.sampler.of(&after.name, self.stop)?];
                 contest = self.contest([&before, &after])?;
                 if contest.is_none() && !self.sampler.differ(&samples[0], &samples[1]) {
@@ -121,7 +122,7 @@ impl Storyteller<'_> {
             let part = Part::Step(first, Order::Change);
             self.add(part, if is_by_hand { Rank::Essential } else { Rank::Aside }, sliders);
             if let Some(contest) = contest {
-                let [from, to] = [&before, &after].map(|role| self.record.step_title(role.step).to_lowercase());
+                let [from, to] = [&before, &after].map(|role| self.record.step_title(role.place.step).to_lowercase());
                 let ways = [
                     format!("Before and after: {from} against {to}."),
                     format!("A player of {from} meets one of {to}."),

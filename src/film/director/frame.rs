@@ -102,13 +102,13 @@ impl Storyteller<'_> {
         let Some(highlight) = self.sampler.take_highlight(&sample, self.stop)? else {
             return self.add_play(Part::Hook, Rank::Essential, hook);
         };
-        let lead_in = if self.is_short { 1 } else { 3 };
+        let (lead_in, close_until) = if self.is_short { (1, 2.4) } else { (3, 3.4) };
         let hook = Shot {
             game: Some(highlight.game.seed()),
             from: Some(highlight.piece.saturating_sub(lead_in)),
             slow: Some(highlight.piece),
             speed: Some(FOLLOWABLE),
-            camera: if highlight.is_low { pull_back(Name::Stack, None, 3.4) } else { Vec::new() },
+            camera: if highlight.is_low { pull_back(Name::Stack, None, close_until) } else { Vec::new() },
             ..hook
         };
         let good_until = Some(SampleGames::worth_watching(&highlight.game));

@@ -53,13 +53,13 @@ impl Storyteller<'_> {
         let earlier: Vec<u64> = leaders
             .iter()
             .map(|it| it.step)
-            .filter(|step| step.is_power_of_two() && *step < self.champion.step)
+            .filter(|step| step.is_power_of_two() && *step < self.champion.place.step)
             .collect();
         let mut roles: Vec<_> =
             spread(earlier.len(), TABLES_SHOWN - 1).map(|index| self.leader(earlier[index])).collect();
         roles.push(self.champion.clone());
         let names: Vec<&str> = roles.iter().map(|role| role.name.as_str()).collect();
-        let labels = roles.iter().map(|role| self.record.step_title(role.step)).collect();
+        let labels = roles.iter().map(|role| self.record.step_title(role.place.step)).collect();
         let table = Shot { labels, ..shot(ViewKind::Table, &names, 8.0) };
         let table = table
             .saying("As it plays, it fills in a table.", "Each square holds what one shape of stack has been worth.");
@@ -68,9 +68,7 @@ impl Storyteller<'_> {
 
     fn growth(&mut self) -> Result<()> {
         let tree = &self.lineage.tree;
-        let mut line: Vec<Place> =
-            self.record.champions_place().into_iter().flat_map(|end| tree.ancestry(end)).collect();
-        line.reverse();
+        let line = self.champions_line();
         let others = (2..=GENERATIONS_SEARCHED).filter_map(|step| tree.generation(step)).flat_map(|it| it.places());
         let rules = &self.record.experiment.rules;
         let grows = |place: Place| {
@@ -91,7 +89,7 @@ impl Storyteller<'_> {
         };
         let growth =
             growth.saying("These networks can grow.", "Senses come in on the left. A score comes out on the right.");
-        let born = format!("{} is born in {}.", child.title, self.record.step_title(child.step).to_lowercase());
+        let born = format!("{} is born in {}.", child.title, self.record.step_title(child.place.step).to_lowercase());
         let growth = growth.then(0.36, "A random change adds a node.", born);
         self.add(Part::Breeding, Rank::Speciality, growth.spoken("These networks grow. A random change adds a node."));
         Ok(())

@@ -37,13 +37,15 @@ pub(super) struct Role {
     pub name: String,
     /// What the film calls it.
     pub title: String,
-    pub step: u64,
+    pub place: Place,
 }
 
 pub(super) struct Storyteller<'a> {
     pub record: &'a RunRecord,
     pub lineage: Lineage,
     pub champion: Role,
+    /// The one whose discovery the film tells before any other.
+    pub first_discoverer: Option<Place>,
     pub sampler: Sampler,
     /// Whether the film is under the run's own rules, so that its recorded games can be shown.
     pub own_games: bool,
@@ -63,12 +65,13 @@ impl<'a> Storyteller<'a> {
         let lineage = Lineage::read(record);
         let notice = lineage.as_ref().err().map(|damage| format!("{damage}. The film shows only its leaders."));
         let lineage = lineage.unwrap_or_default();
-        let step = champion(record)?.step;
-        let title = record.identity(&lineage.tree, record.champions_place().unwrap_or(Place { step, rank: 0 })).name;
+        let place = record.champions_place().unwrap_or(Place { step: champion(record)?.step, rank: 0 });
+        let title = record.identity(&lineage.tree, place).name;
         Ok(Self {
             record,
             lineage,
-            champion: Role { name: CHAMPION.into(), title, step },
+            champion: Role { name: CHAMPION.into(), title, place },
+            first_discoverer: None,
             sampler,
             own_games: direction.rules.is_none(),
             is_short: false,
@@ -91,6 +94,13 @@ impl<'a> Storyteller<'a> {
         self.record.experiment.method.step_kind == StepKind::Generation
     }
 
+    /// The champion's place in each generation of its descent, oldest first.
+    pub fn champions_line(&self) -> Vec<Place> {
+        let mut line: Vec<Place> = self.lineage.tree.ancestry(self.champion.place).collect();
+        line.reverse();
+        line
+    }
+
     /// The next of several ways to say one thing. `None` once all are worn out.
     pub fn wording<T, const N: usize>(&mut self, topic: &'static str, ways: [T; N]) -> Option<T> {
         let uses = self.uses.entry(topic).or_default();
@@ -110,7 +120,7 @@ impl<'a> Storyteller<'a> {
     }
 
     fn role_at(&self, place: Place) -> Role {
-        Role { name: name_of(place), title: self.record.identity(&self.lineage.tree, place).name, step: place.step }
+        Role { name: name_of(place), title: self.record.identity(&self.lineage.tree, place).name, place }
     }
 
     /// The player at `place`, if a script can name it and it can be had without long work. A contender has no rank.
@@ -131,7 +141,8 @@ impl<'a> Storyteller<'a> {
 
     /// A shot of two players. Where one player practises all along, they are told apart by their steps.
     pub fn pair(&self, view: ViewKind, roles: [&Role; 2], seconds: f64) -> Shot {
-        let label = |role: &Role| if self.evolves() { role.title.clone() } else { self.record.step_title(role.step) };
+        let label =
+            |role: &Role| if self.evolves() { role.title.clone() } else { self.record.step_title(role.place.step) };
         Shot { labels: roles.map(label).into(), ..shot(view, &roles.map(|role| role.name.as_str()), seconds) }
     }
 
@@ -165,8 +176,11 @@ impl<'a> Storyteller<'a> {
 
     /// A player under its own rules, among its generation if it has one. A short game is shown to its end.
     pub fn crowd(&mut self, role: &Role, seconds: f64) -> Result<Shot> {
-        let view =
-            if self.own_games && self.population(role.step).is_some() { ViewKind::Population } else { ViewKind::Well };
+        let view = if self.own_games && self.population(role.place.step).is_some() {
+            ViewKind::Population
+        } else {
+            ViewKind::Well
+        };
         let game = self.sampler.new_game(&role.name, self.stop)?;
         let to = (game.status == Status::Lost).then_some(game.tally.pieces);
         Ok(Shot { game: Some(game.seed()), to, ..shot(view, &[&role.name], seconds) })
@@ -206,8 +220,15 @@ impl<'a> Storyteller<'a> {
             (race, winner, ways.map(|way| format!("{way}{rules}.")))
         };
         let [won, lost] = [winner, 1 - winner].map(|side| &shot.labels[side]);
-        let headings =
-            [format!("{won} beats {lost}."), format!("{won} outplays {lost}."), format!("{won} wins this time.")];
+        let headings = match (self.evolves(), winner) {
+            (true, _) => {
+                [format!("{won} beats {lost}."), format!("{won} outplays {lost}."), format!("{won} wins this time.")]
+            }
+            (false, 1) => {
+                ["It beats its earlier self.", "Practice pays off.", "More practice, better play."].map(String::from)
+            }
+            (false, _) => ["Its earlier self wins.", "It was better before.", "It has lost ground."].map(String::from),
+        };
         let words = self.wording("contest", headings).zip(self.wording("figures", figures));
         Ok(words.map(|(heading, caption)| self.under_shared_rules(shot.saying(heading, caption), &[&before, &after])))
     }

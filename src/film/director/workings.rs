@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result, names::Choice},
+    behaviour::HABITS,
     diagram::Diagram,
     features::KeyInput,
     game::{Game, Movement},
@@ -15,7 +16,7 @@ use crate::{
     view::{
         ViewKind,
         shot::{CHAMPION, CameraMove, Shot},
-        teach::{Position, has_table, senses},
+        teach::{Position, Sense, has_table, senses},
     },
 };
 
@@ -32,7 +33,10 @@ impl Storyteller<'_> {
     /// What the champion senses, in a sentence, if that can be put in words.
     pub fn what_it_senses(&self) -> Option<String> {
         let player = &self.sampler.champion.player;
-        let features: Vec<String> = player.features().iter().map(|feature| feature.label()).collect();
+        // Those that habits are made of are the easiest to picture.
+        let mut features = player.features().to_vec();
+        features.sort_by_key(|feature| HABITS.iter().position(|habit| habit.feature == *feature).unwrap_or(usize::MAX));
+        let features: Vec<String> = features.iter().map(|feature| feature.label()).collect();
         if player.downcast::<KeyNetwork>().is_some_and(|it| it.senses.contains(&KeyInput::Landing)) {
             Some("It senses where each key would land the piece.".into())
         } else if player.downcast::<CellNetwork>().is_some() {
@@ -50,7 +54,7 @@ impl Storyteller<'_> {
         } else {
             "plays the best landing"
         };
-        self.what_it_senses().map(|senses| format!("{} Then it {choice}.", senses))
+        self.what_it_senses().map(|senses| format!("{senses} Then it {choice}."))
     }
 
     pub fn workings(&mut self) -> Result<()> {
@@ -66,13 +70,13 @@ impl Storyteller<'_> {
 
         let landings = of_it(ViewKind::Landings, 4.5).saying("For each piece, a player tries every landing.", "");
         self.add(Part::Workings, Rank::Landings, landings.spoken("A player tries every landing."));
-        let labels: Vec<String> = senses(&position).into_iter().map(|sense| sense.label).collect();
-        if let Some(first) = labels.first() {
-            let heading = match labels.len() {
+        let senses = senses(&position);
+        if let Some(Sense { label: first, .. }) = senses.iter().find(|it| !it.cells.is_empty()).or(senses.first()) {
+            let heading = match senses.len() {
                 1 => format!("It senses one thing: {first}."),
                 count => format!("It senses {count} things, such as {first}."),
             };
-            let sensing = of_it(ViewKind::Senses, 8.0).saying(heading, "Each is a number, measured for every landing.");
+            let sensing = of_it(ViewKind::Senses, 7.5).saying(heading, "Each is a number, measured for every landing.");
             self.add(Part::Workings, Rank::Senses, sensing);
         }
         let start = Game::new(&rules, game);
@@ -101,7 +105,7 @@ impl Storyteller<'_> {
                 inside.saying("That is all there is inside the champion.", "The same few sums pick every move.");
             self.add_play(Part::Review, Rank::Interlude, inside)?;
         }
-        if !labels.is_empty() && position.candidates.len() > 1 {
+        if !senses.is_empty() && position.candidates.len() > 1 {
             let why = Shot { game: Some(self.sampler.new_seed()), ..shot(ViewKind::Why, &[CHAMPION], 8.0) };
             let why = why.saying(
                 "Why this move, and not that one?",

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Character, PLAYERS, events_at, phase, pulse};
+use super::{Character, PLAYERS, events_at, phase, pulse, scoring};
 use crate::{
     base::{Error, Result, Seed, Stop, numbers::counted},
-    diagram::{Diagram, Graph},
+    diagram::Graph,
     game::{Game, Rules},
     play::{Event, EventKind},
     player::{GrownNetwork, Player},
-    scene::{Align2, Name, Rect, Scene, diagrams, face::Mood, split, theme},
+    scene::{Align2, Name, Rect, Scene, Stroke, diagrams, face::Mood, split, theme},
     view::{
         About, View,
         shot::{Cast, Moment, Notes, Shot, is_wide},
@@ -88,11 +88,11 @@ impl View for GrowthView {
         let reached = phase(moment.share() - BIRTH * who as f64, 0.0..0.2) * layers;
         graph.nodes.iter_mut().filter(|node| node.layer as f32 > reached).for_each(|node| node.activation = 0.0);
         scene.name(Name::Diagram, parts[1]);
-        diagrams::draw(scene, parts[1], &Diagram::Graph(graph));
+        diagrams::draw(scene, parts[1], &scoring(graph));
         for node in (0..self.networks[who].nodes.len()).filter(|node| self.networks[who].has_grown(*node)) {
             if let Some(place) = scene.find(Name::Node(node)) {
                 let glow = theme::GOAL.faded(pulse(moment.time) - 0.55);
-                scene.circle(place.center(), place.width(), glow, crate::scene::Stroke::NONE);
+                scene.circle(place.center(), place.width(), glow, Stroke::NONE);
             }
         }
     }

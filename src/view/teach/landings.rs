@@ -86,7 +86,7 @@ fn departure(index: usize, count: usize) -> f64 {
 pub(super) fn places(room: Rect, shape: Vec2, count: usize) -> Vec<Rect> {
     let table = |columns: usize| vec2(columns as f32, count.div_ceil(columns) as f32);
     let scale = |columns: usize| (room.size() / (table(columns) * shape)).min_elem();
-    let columns = (1..=count).max_by(|a, b| scale(*a).total_cmp(&scale(*b))).unwrap_or(1);
+    let columns = (1..=count).rev().max_by(|a, b| scale(*a).total_cmp(&scale(*b))).unwrap_or(1);
     let pitch = shape * scale(columns);
     let corner = room.center() - table(columns) * pitch / 2.0;
     let place = |index: usize| corner + vec2((index % columns) as f32, (index / columns) as f32) * pitch;

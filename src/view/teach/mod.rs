@@ -20,22 +20,23 @@ use emath::easing::cubic_in_out;
 pub use growth::{GrowthView, grown_node};
 pub use keys::KeysView;
 pub use landings::LandingsView;
-pub use moves::{MovesView, telling_change};
+pub use moves::{MovesView, credited_habit, telling_change};
 pub use population::PopulationView;
 pub use position::Position;
 pub use scores::ScoresView;
-pub use senses::{SensesView, senses};
+pub use senses::{Sense, SensesView, senses};
 pub use table::{TableView, has_table};
 
 use super::shot::{Cast, Field, Notes, Shot};
 use crate::{
     base::{Error, Result, Stop},
     behaviour::Looks,
+    diagram::{Diagram, Graph},
     game::Rules,
     play::{Actor, Event, EventKind, FRAMES_PER_SECOND},
     player::Player,
     scene::{
-        Align2, Name, Rect, Scene, Vec2,
+        Align2, Colour, Name, Rect, Scene, Vec2,
         face::{Face, Mood},
         theme,
     },
@@ -54,6 +55,18 @@ fn phase(share: f64, part: Range<f64>) -> f32 {
 /// From 0.6 to 1 and back, for a mark that should draw the eye.
 fn pulse(time: f64) -> f32 {
     0.8 + 0.2 * (5.0 * time).sin() as f32
+}
+
+/// The colour that marks cells beside this piece, and is not its own.
+fn alert(rules: &Rules, piece: u8) -> Colour {
+    if theme::piece(rules, piece) == theme::ALERT { theme::GOAL } else { theme::ALERT }
+}
+
+/// A network with its output called what the film calls it.
+fn scoring(mut graph: Graph) -> Diagram {
+    let last = graph.nodes.iter().map(|node| node.layer).max();
+    graph.nodes.iter_mut().filter(|node| Some(node.layer) == last).for_each(|node| node.label = "score".into());
+    Diagram::Graph(graph)
 }
 
 /// An event for each of `shares` of a shot that lies within `times`.

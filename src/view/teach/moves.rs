@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Character, LINE, PLAYERS, events_at, phase, pulse};
+use super::{Character, LINE, PLAYERS, alert, events_at, phase, pulse};
 use crate::{
     base::{Error, Result, Stop, names::Choice, numbers::measure},
     behaviour::{Example, HabitChange, Habits},
     features::{Afterstate, Feature},
-    lab::lineage::Lineage,
+    lab::lineage::{Genealogy, Lineage, Place},
     play::{Event, EventKind},
     scene::{Align2, Name, Rect, Scene, StillWell, face::Mood, split, theme, vec2},
     view::{
@@ -26,6 +26,11 @@ pub fn telling_change(later: &Habits, earlier: &Habits, credited: Option<Feature
     let mut changes = later.changes_from(earlier);
     changes.sort_by_key(|change| (Some(change.feature) != credited, !change.is_learned()));
     changes.into_iter().find_map(|change| Some((change, later.example(earlier, change)?)))
+}
+
+/// The habit that the player at `place` discovered, if it did.
+pub fn credited_habit(tree: &Genealogy, place: Place) -> Option<Feature> {
+    tree.milestones.iter().filter(|it| it.place() == place).find_map(|it| Some(it.discovery?.change.feature))
 }
 
 pub struct MovesView {
@@ -50,10 +55,8 @@ impl View for MovesView {
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
         let pair = Character::pair(shot, cast, notes, stop)?;
-        let credited = shot.of.get(1).and_then(|name| cast.place(name)).and_then(|(record, place)| {
-            let milestones = Lineage::read(&record).ok()?.tree.milestones;
-            milestones.iter().filter(|it| it.place() == place).find_map(|it| Some(it.discovery?.change.feature))
-        });
+        let place = shot.of.get(1).and_then(|name| cast.place(name));
+        let credited = place.and_then(|(record, place)| credited_habit(&Lineage::read(&record).ok()?.tree, place));
         let [earlier, later] = pair.each_ref().map(|it| Habits::of(&it.player, &it.rules, stop));
         let (change, example) = telling_change(&*later?, &*earlier?, credited)
             .ok_or_else(|| Error::input("no habit of these two clearly differs, so no position shows one"))?;
@@ -86,7 +89,7 @@ impl View for MovesView {
             still.draw(scene, &grid, poses[who], fallen.max(0.001));
             scene.name(Name::Well(who), grid.frame());
             if has_landed {
-                let ink = [theme::ALERT, theme::ACCENT][who];
+                let ink = [alert(rules, poses[0].piece), theme::ACCENT][who];
                 grid.light(scene, &lit[who], ink.faded(pulse(moment.time)));
                 let value = Afterstate::new(rules, well, poses[who]).value(self.feature, 0);
                 let text = format!("{}: {}", self.feature.label(), measure(value.into()));

@@ -9,7 +9,7 @@ use crate::{
         numbers::{count, spread},
     },
     behaviour::{Habits, Looks},
-    lab::lineage::Place,
+    lab::lineage::{Lineage, Place},
     learn::Individual,
     play::{Actor, Event, Playback},
     require,
@@ -39,7 +39,7 @@ impl View for PopulationView {
         let found = cast.names(shot)?.first().filter(|_| actors.len() == 1).and_then(|name| cast.place(name));
         let (record, place) =
             found.ok_or_else(|| Error::input("this view is of one player of a run, such as `@6:2`"))?;
-        let lineage = crate::lab::lineage::Lineage::read(&record)?;
+        let lineage = Lineage::read(&record)?;
         let everyone = lineage.population(&record, place.step, stop)?;
         require!(everyone.size > 1, "this run has no population");
         let others: Vec<_> = everyone.individuals.iter().filter(|(rank, _)| *rank != place.rank).collect();

@@ -69,7 +69,7 @@ impl Position {
             CLEAR_ROWS.contains(&stack.top()),
             has_a_winner,
             CLEAR_LANDINGS.contains(&self.landings().len()),
-            stack.top() > 4,
+            (4..=5).contains(&stack.top()),
         ]
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{LINE, Position, events_at, phase, pulse};
+use super::{LINE, Position, events_at, phase, pulse, scoring};
 use crate::{
     base::{Result, Stop, numbers::measure},
     diagram::Diagram,
@@ -124,10 +124,8 @@ impl View for ScoresView {
             still.draw(scene, &grid, self.position.pose(candidate.choice), 1.0);
         } else if share >= RETURNS.start {
             let at = output.unwrap_or(*network).center().lerp(figure.center(), phase(share, RETURNS));
-            let text = measure(candidate.value.into());
-            let plate = room.shrink2(SCORE.measure(&text) / 2.0 + Vec2::splat(4.0)).clamp(at);
-            scene.fill(Rect::from_center_size(plate, SCORE.measure(&text) + vec2(8.0, 2.0)), 6.0, theme::ACCENT);
-            scene.annotate(room, plate, Align2::CENTER_CENTER, &text, SCORE.coloured(theme::BACKGROUND));
+            scene.circle(at, 9.0, theme::ACCENT.faded(0.25), Stroke::NONE);
+            scene.circle(at, 5.0, theme::ACCENT, Stroke::NONE);
         }
     }
 }
@@ -135,9 +133,7 @@ impl View for ScoresView {
 /// The part of a player's view that is simple enough to follow here: its network, or a bar for each term.
 fn workings(mut view: Diagram) -> Diagram {
     if let Some(graph) = view.graph_mut() {
-        let last = graph.nodes.iter().map(|node| node.layer).max();
-        graph.nodes.iter_mut().filter(|node| Some(node.layer) == last).for_each(|node| node.label = "score".into());
-        return Diagram::Graph(graph.clone());
+        return scoring(graph.clone());
     }
     if matches!(view, Diagram::Bars(_)) { view } else { Diagram::Nothing }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Position, events_at, phase, pulse};
+use super::{Position, alert, events_at, phase, pulse};
 use crate::{
     base::{Result, Stop, names::capitalised, numbers::measure},
     features::Afterstate,
     play::{Event, EventKind},
+    player::Reason,
     require,
     scene::{Align2, Colour, Font, Name, Pos2, Rect, Scene, Stroke, Style, Vec2, split, theme, vec2, well::Grid},
     view::{
@@ -26,7 +27,7 @@ pub struct Sense {
     pub label: String,
     about: &'static str,
     value: f32,
-    cells: Vec<(usize, usize)>,
+    pub cells: Vec<(usize, usize)>,
 }
 
 /// Each number that the player is given about the position's example. Empty if it has no such senses.
@@ -34,7 +35,7 @@ pub fn senses(position: &Position) -> Vec<Sense> {
     let Position { rules, player, game, example, .. } = position;
     let pose = position.pose(example.choice);
     let afterstate = Afterstate::new(rules, &game.well, pose);
-    let sense = |reason: crate::player::Reason| {
+    let sense = |reason: Reason| {
         let ((feature, column), [value, _]) = reason.feature.zip(reason.values)?;
         let cells = feature.cells(column, rules, pose, &afterstate);
         Some(Sense { label: reason.label, about: reason.about, value, cells })
@@ -47,12 +48,6 @@ pub struct SensesView {
     senses: Vec<Sense>,
     /// The senses that have cells to light, which are those worth a turn.
     lit: Vec<usize>,
-}
-
-impl SensesView {
-    fn turns(&self, seconds: f64) -> usize {
-        ((seconds / SHORTEST_TURN) as usize).min(self.lit.len()).max(1)
-    }
 }
 
 impl View for SensesView {
@@ -94,7 +89,7 @@ impl View for SensesView {
         let still = self.position.still();
         let grid = still.fit(well, Align2::CENTER_CENTER);
         still.draw(scene, &grid, self.position.pose(self.position.example.choice), 1.0);
-        grid.light(scene, cells, theme::ALERT.faded(phase(share, 0.0..0.12) * pulse(moment.time)));
+        grid.light(scene, cells, self.ink().faded(phase(share, 0.0..0.12) * pulse(moment.time)));
         scene.name(Name::Well(0), grid.frame());
         let explanation = format!("{}: {}", capitalised(label), about.to_lowercase());
         scene.paragraph(foot.with_min_y(foot.top() + 5.0), Align2::CENTER_TOP, &explanation, CAPTION.sized(12.0));
@@ -106,12 +101,20 @@ impl View for SensesView {
         if !has_arrived && share > 0.1 {
             let at = middle(&grid, cells).lerp(nodes[current].center(), phase(share, FLIGHT));
             let disc = Rect::from_center_size(at, nodes[current].size().max(Vec2::splat(26.0)));
-            draw_node(scene, disc, Some(*value).filter(|_| scene.is_clear(disc)), theme::ALERT, theme::BACKGROUND);
+            draw_node(scene, disc, Some(*value).filter(|_| scene.is_clear(disc)), self.ink(), theme::BACKGROUND);
         }
     }
 }
 
 impl SensesView {
+    fn turns(&self, seconds: f64) -> usize {
+        ((seconds / SHORTEST_TURN) as usize).min(self.lit.len()).max(1)
+    }
+
+    fn ink(&self) -> Colour {
+        alert(&self.position.rules, self.position.pose(self.position.example.choice).piece)
+    }
+
     /// Returns where the nodes are.
     fn draw_list(
         &self,
@@ -133,7 +136,7 @@ impl SensesView {
             let place = Align2::LEFT_CENTER.align_size_within_rect(node, row);
             let value = is_known(index).then_some(sense.value);
             let is_lit = index == current && value.is_some();
-            let (fill, ink) = if is_lit { (theme::ALERT, theme::BACKGROUND) } else { (theme::LINE, theme::TEXT) };
+            let (fill, ink) = if is_lit { (self.ink(), theme::BACKGROUND) } else { (theme::LINE, theme::TEXT) };
             draw_node(scene, place, value, fill, ink);
             scene.name(Name::Node(index), place);
             let style =

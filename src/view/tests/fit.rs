@@ -156,7 +156,9 @@ fn all_text_fits() {
             let folder = desk.path().display().to_string();
             let of: &[&str] = match view {
                 ViewKind::Versus if !run.record.experiment.method.fights => continue,
-                ViewKind::Wall | ViewKind::Race | ViewKind::Mutation | ViewKind::Versus => &["@2", "@champion"],
+                ViewKind::Wall | ViewKind::Race | ViewKind::Mutation | ViewKind::Birth | ViewKind::Versus => {
+                    &["@2", "@champion"]
+                }
                 _ => &[],
             };
             faults.film(&folder, preset, Shot { labels: vec!["The best so far".into(); of.len()], ..shot(view, of) });
@@ -180,6 +182,12 @@ fn all_text_fits() {
     faults.cards("dt20", &alone.against(Relation::LastDiscoverer, other, &careless.player, &Stop::default()).unwrap());
     let study = stored("study").display().to_string();
     faults.film(&run_with_a_change().path().display().to_string(), "a change", shot(ViewKind::Sliders, &[]));
+    faults.film("", "built-ins", shot(ViewKind::Moves, &["random", "dt20"]));
+    let (mut grown, _, desk) = train(shrunken("neat"), "new_node_chance=1", 2);
+    grown.save().unwrap();
+    for rank in 1..=8 {
+        faults.film(&desk.path().display().to_string(), "neat", shot(ViewKind::Growth, &["@1", &format!("@2:{rank}")]));
+    }
     faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
     faults.film("", "forty games", shot(ViewKind::Wall, &["dt10"]));
     faults.film("", "five", shot(ViewKind::Race, &["dellacherie"; 5]));

@@ -1,5 +1,6 @@
 mod fit;
 mod snapshots;
+mod teach;
 
 use tempfile::TempDir;
 

@@ -1,4 +1,4 @@
-//! A dozen key pictures, held in `tests/data/snapshots`. After a change that is meant, renew them with
+//! Key pictures, held in `tests/data/snapshots`. After a change that is meant, renew them with
 //! `WRITE_SNAPSHOTS=1 cargo test snapshots`, and look at them.
 
 use std::{env, fs};
@@ -32,6 +32,8 @@ fn key_pictures_are_as_they_were() {
         (Comparison, &[&study], WIDE),
         (Lab, &["dellacherie"], WIDE),
         (Why, &["dellacherie"], UPRIGHT),
+        (Senses, &["dellacherie"], UPRIGHT),
+        (Scores, &["dellacherie"], WIDE),
         (Versus, &[&duel], WIDE),
     ] {
         let shot = Shot { seconds: Some(5.0), ..shot(view, of).saying("A heading", "And its caption.") };

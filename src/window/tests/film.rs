@@ -130,3 +130,14 @@ fn what_is_on_view_is_added_and_the_film_is_exported_or_cancelled() {
     window.app.close().unwrap();
     assert_eq!(window.path("data/recordings").read_dir().unwrap().count(), 2, "closing finishes an export");
 }
+
+#[test]
+fn the_help_steps_through_how_the_runs_own_players_work() {
+    let mut window = TestWindow::evolved(12);
+    window.press(Key::F1, Modifiers::NONE);
+    window.click("Show me how it works");
+    window.area("Step 1 of");
+    window.click("Next");
+    window.area("Step 2 of");
+    assert!(window.errors().is_empty());
+}
