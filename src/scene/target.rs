@@ -10,7 +10,7 @@ use crate::base::{Error, Result};
 /// The word for each kind of shape, and its name by an index from 0.
 type Kind = (&'static str, fn(usize) -> Name);
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 9] = [
     ("all", |_| Name::Picture),
     ("well", Name::Well),
     ("stack", |_| Name::Stack),
@@ -20,7 +20,6 @@ const KINDS: [Kind; 10] = [
     ("node", Name::Node),
     ("weight", |gene| Name::Edge { gene }),
     ("chart", |_| Name::Chart),
-    ("flag", Name::Flag),
 ];
 
 /// Scripts count from 1, and may leave out a 1.
@@ -34,7 +33,7 @@ impl Target {
     /// Its word and its index, if a script can name it.
     pub fn parts(self) -> Option<(&'static str, usize)> {
         let index = match self.0 {
-            Name::Well(index) | Name::Face(index) | Name::Node(index) | Name::Flag(index) => index,
+            Name::Well(index) | Name::Face(index) | Name::Node(index) => index,
             Name::Edge { gene } => gene,
             _ => 0,
         };

@@ -76,7 +76,7 @@ impl Storyteller<'_> {
         })
     }
 
-    /// Every change that the user made is named. Those that the preset had planned are told if there is time.
+    /// Every change that the user made is named. If there are none, those that the preset planned are told as an aside.
     pub fn changes(&mut self, seconds: f64) -> Result<()> {
         self.picked_players()?;
         let changes = self.record.experiment.changes.iter().filter(|change| change.step <= self.last());

@@ -25,7 +25,7 @@ use crate::{
     base::{Result, Stop},
     lab::RunRecord,
     require,
-    view::shot::{Field, Shot},
+    view::shot::{Entrance, Field, Shot},
 };
 
 /// In seconds: the longest film that the director makes unasked, and the longest upright one that has only one idea.
@@ -65,6 +65,7 @@ pub fn cut(record: &RunRecord, direction: &Direction, stop: &Stop) -> Result<Scr
 pub fn explain(record: &RunRecord, stop: &Stop) -> Result<Script> {
     let direction = Direction::default();
     let mut teller = Storyteller::new(record, &direction, stop)?;
+    teller.is_short = true;
     teller.workings()?;
     teller.speciality()?;
     teller.discoveries()?;
@@ -72,7 +73,9 @@ pub fn explain(record: &RunRecord, stop: &Stop) -> Result<Script> {
     let mut beats = std::mem::take(&mut teller.beats);
     beats.retain(|beat| beat.rank <= Rank::Ancestors);
     require!(!beats.is_empty(), "There is nothing to show of this run yet. Train it a little longer.");
-    script(teller, &direction, fitting::in_order(beats))
+    // Each is held on its last picture, which a fade would leave blank.
+    let shots = fitting::in_order(beats).into_iter().map(|shot| Shot { transition: Entrance::Cut, ..shot });
+    script(teller, &direction, shots.collect())
 }
 
 fn script(teller: Storyteller, direction: &Direction, shots: Vec<Shot>) -> Result<Script> {

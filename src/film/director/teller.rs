@@ -49,7 +49,7 @@ pub(super) struct Storyteller<'a> {
     pub sampler: Sampler,
     /// Whether the film is under the run's own rules, so that its recorded games can be shown.
     pub own_games: bool,
-    /// Whether the film is an upright short.
+    /// Whether only the chief ideas are wanted, as for an upright short.
     pub is_short: bool,
     pub stop: &'a Stop,
     pub beats: Vec<Beat>,
