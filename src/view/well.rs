@@ -107,7 +107,8 @@ fn draw_centred(scene: &mut Scene, room: Rect, actor: &Actor) {
         draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
     }
     // In a narrow frame, a close-up has room for the well alone.
-    scene.name(Name::Stack, if is_wide(room) { left.union(right) } else { frame }.with_min_y(frame.center().y));
+    let alone = frame.shrink2(vec2(0.05 * frame.width(), 0.0)).split_top_bottom_at_fraction(0.58).1;
+    scene.name(Name::Stack, if is_wide(room) { left.union(right).with_min_y(frame.center().y) } else { alone });
 }
 
 /// The figure that a viewer can read off the well, and its unit.

@@ -65,7 +65,7 @@ impl View for AncestorsView {
         notes.heading = "The champion's ancestors".into();
         // A label stands under a name here, and not in its place.
         let mut labels = std::mem::take(&mut shot.labels).into_iter();
-        let characters = Character::all(&shot, cast, notes, stop)?;
+        let characters = Character::all(&shot, cast, stop)?;
         let ancestor = |(index, character)| {
             let place = shot.of.get(index).and_then(|name: &String| cast.place(name));
             let when = place.map(|(record, place)| record.step_title(place.step).to_lowercase());

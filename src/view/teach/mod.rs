@@ -84,9 +84,8 @@ struct Character {
 }
 
 impl Character {
-    fn all(shot: &Shot, cast: &Cast, notes: &mut Notes, stop: &Stop) -> Result<Vec<Self>> {
-        let actors;
-        (actors, notes.rules) = cast.actors(shot, stop)?;
+    fn all(shot: &Shot, cast: &Cast, stop: &Stop) -> Result<Vec<Self>> {
+        let (actors, _) = cast.actors(shot, stop)?;
         let character = |Actor { title, playback, looks }| {
             let player =
                 playback.player().ok_or_else(|| Error::input("this view is of players, and not of replays"))?;
@@ -95,14 +94,14 @@ impl Character {
         actors.into_iter().map(character).collect()
     }
 
-    fn pair(shot: &Shot, cast: &Cast, notes: &mut Notes, stop: &Stop) -> Result<[Self; 2]> {
+    fn pair(shot: &Shot, cast: &Cast, stop: &Stop) -> Result<[Self; 2]> {
         let wrong = |_| Error::input("this view is of two players: the parent, then the child");
-        Self::all(shot, cast, notes, stop)?.try_into().map_err(wrong)
+        Self::all(shot, cast, stop)?.try_into().map_err(wrong)
     }
 
     /// The same, for a view that tells of a birth.
     fn parent_and_child(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<[Self; 2]> {
-        let pair = Self::pair(shot, cast, notes, stop)?;
+        let pair = Self::pair(shot, cast, stop)?;
         if !cast.are_parent_and_child(shot) {
             notes.warnings.push("no run's history has these two as parent and child".into());
         }

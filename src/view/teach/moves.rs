@@ -54,7 +54,7 @@ impl View for MovesView {
     }
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
-        let pair = Character::pair(shot, cast, notes, stop)?;
+        let pair = Character::pair(shot, cast, stop)?;
         let place = shot.of.get(1).and_then(|name| cast.place(name));
         let credited = place.and_then(|(record, place)| credited_habit(&Lineage::read(&record).ok()?.tree, place));
         let [earlier, later] = pair.each_ref().map(|it| Habits::of(&it.player, &it.rules, stop));

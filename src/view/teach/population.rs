@@ -36,6 +36,8 @@ impl View for PopulationView {
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
         let (mut actors, _) = cast.actors(shot, stop)?;
+        // `place` passes over a fault in the run, which should be the error.
+        cast.names(shot)?.iter().filter(|name| name.starts_with('@')).try_for_each(|name| cast.run(name).map(drop))?;
         let found = cast.names(shot)?.first().filter(|_| actors.len() == 1).and_then(|name| cast.place(name));
         let (record, place) =
             found.ok_or_else(|| Error::input("this view is of one player of a run, such as `@6:2`"))?;

@@ -64,7 +64,7 @@ impl View for TableView {
     }
 
     fn prepare(shot: &Shot, cast: &mut Cast, notes: &mut Notes, stop: &Stop) -> Result<Self> {
-        let stages: Option<_> = Character::all(shot, cast, notes, stop)?.into_iter().map(stage).collect();
+        let stages: Option<_> = Character::all(shot, cast, stop)?.into_iter().map(stage).collect();
         notes.heading = "Its table".into();
         stages
             .map(Self)
