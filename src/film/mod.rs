@@ -1,6 +1,8 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
 mod asset;
+mod camera;
+mod composition;
 pub mod director;
 mod encoder;
 mod export;
@@ -14,6 +16,7 @@ mod level;
 mod logo;
 #[cfg(feature = "mp4")]
 mod mp4;
+mod overlays;
 mod picture;
 mod poster;
 mod raster;

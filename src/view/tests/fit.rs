@@ -158,7 +158,9 @@ fn all_text_fits() {
             let folder = desk.path().display().to_string();
             let of: &[&str] = match view {
                 ViewKind::Versus if !run.record.experiment.method.fights => continue,
-                ViewKind::Wall | ViewKind::Race | ViewKind::Mutation | ViewKind::Versus => &["@2", "@champion"],
+                ViewKind::Wall | ViewKind::Race | ViewKind::Mutation | ViewKind::Birth | ViewKind::Versus => {
+                    &["@2", "@champion"]
+                }
                 _ => &[],
             };
             faults.film(&folder, preset, Shot { labels: vec!["The best so far".into(); of.len()], ..shot(view, of) });
@@ -195,6 +197,12 @@ fn all_text_fits() {
         for view in [ViewKind::Islands, ViewKind::Shares, ViewKind::Tree, ViewKind::Chart, ViewKind::Generation] {
             faults.film(&desk.path().display().to_string(), islands, shot(view, &[]));
         }
+    }
+    faults.film("", "built-ins", shot(ViewKind::Moves, &["random", "dt20"]));
+    let (mut grown, _, desk) = train(shrunken("neat"), "new_node_chance=1", 2);
+    grown.save().unwrap();
+    for rank in 1..=8 {
+        faults.film(&desk.path().display().to_string(), "neat", shot(ViewKind::Growth, &["@1", &format!("@2:{rank}")]));
     }
     faults.film("", "a study", shot(ViewKind::Comparison, &[&study]));
     faults.film("", "forty games", shot(ViewKind::Wall, &["dt10"]));

@@ -4,6 +4,7 @@ mod action;
 mod audible;
 mod branches;
 mod drafts;
+mod explainer;
 mod faces;
 mod figure;
 mod files;
@@ -42,6 +43,7 @@ pub use self::{
     audible::Audible,
     branches::{Branches, Relative},
     drafts::{Draft, Drafts},
+    explainer::Explainer,
     faces::Faces,
     figure::{Figure, Table},
     files::{DiskJobs, FileAction, FilePicker, FileUse, actions_to_open, create_run},
@@ -186,6 +188,9 @@ impl Shell {
         match action {
             ShellAction::Present(on) => screen.presenting = on,
             ShellAction::ShowDialog(dialog) => screen.dialog = Some(dialog),
+            ShellAction::Explain => {
+                screen.dialog = Some(Dialog::Explainer(Explainer::start(runs.current.as_ref())?.into()));
+            }
             ShellAction::CloseDialog => screen.dialog = None,
             ShellAction::Chart(view) => screen.chart = view,
             ShellAction::Focus(setting) => previews.focus = Some(setting),
