@@ -9,7 +9,7 @@ use super::{
     shot::{CAPTION, Cast, Field, Moment, Notes, Shot, Words},
 };
 use crate::{
-    base::{Result, Stop},
+    base::{Result, Stop, names::capitalised},
     lab::{RunRecord, SliderMove},
     play::{Event, EventKind, FRAMES_PER_SECOND},
     require,
@@ -55,11 +55,11 @@ impl View for SlidersView {
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let room = moment.below_words(scene, room);
         let turn = (moment.share() * self.0.len() as f64).min(self.0.len() as f64 - 1e-3);
-        let (when, SliderMove { setting, old, new, .. }) = &self.0[turn as usize];
+        let (when, moved @ SliderMove { setting, old, new, .. }) = &self.0[turn as usize];
         let width = room.width().min(400.0);
         let mut words = Words::at(moment.time);
         words.add(scene, when, CAPTION, vec2(width, 14.0));
-        words.add(scene, &setting.title(), Style::new(Font::Bold, 22.0, theme::TEXT), vec2(width, 30.0));
+        words.add(scene, &capitalised(&moved.subject()), Style::new(Font::Bold, 22.0, theme::TEXT), vec2(width, 30.0));
         let values = format!("{} → {}", setting.label(old), setting.label(new));
         words.add(scene, &values, Style::new(Font::Mono, 30.0, theme::ACCENT), vec2(width, 40.0));
         let (above, below) = room.split_top_bottom_at_fraction(0.62);

@@ -130,7 +130,7 @@ impl Storyteller<'_> {
         let tree = Shot { from: Some(from), to: Some(to), camera, ..shot(ViewKind::Tree, &[], 7.0) };
         let tree = tree.saying(
             "Families rise, and families die out.",
-            "A colour is a family. The white line leads to the champion.",
+            "A colour is a family. The thick line leads to the champion.",
         );
         self.add(Part::Step(to, Order::Aftermath), Rank::Tree, tree);
     }

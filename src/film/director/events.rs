@@ -5,7 +5,10 @@ use super::{
     teller::Storyteller,
 };
 use crate::{
-    base::{Result, names::Choice},
+    base::{
+        Result,
+        names::{Choice, capitalised},
+    },
     lab::lineage::{Milestone, MilestoneKind},
     view::{ViewKind, shot::Shot, sliders::slider_moves},
 };
@@ -24,21 +27,27 @@ enum Staging {
     Moment,
     /// Its player among its generation, under the rules of that step.
     Crowd,
+    /// The worlds of its step, and all who live in them.
+    Worlds,
     /// A view of the whole run, up to a little after it.
     Run(ViewKind),
 }
 
-/// How each kind of milestone is told, if it is. A kind with no line of its own is an event among the crowd.
+/// How each kind of milestone is told, if it is.
 fn staging(kind: MilestoneKind) -> Option<(Rank, Staging)> {
     use MilestoneKind::*;
     match kind {
         // `discoveries` tells these, through what the player does differently.
         Habit | Champion | FirstLine => None,
+        World | Disaster | Islands | Release => Some((Rank::Essential, Staging::Worlds)),
+        Recovery => Some((Rank::Selection, Staging::Run(ViewKind::Chart))),
+        LineLost | LineWon => Some((Rank::Selection, Staging::Run(ViewKind::Shares))),
+        Regrown => Some((Rank::Aside, Staging::Worlds)),
         FirstFour => Some((Rank::Aside, Staging::Moment)),
         Record => Some((Rank::Deeper, Staging::Moment)),
         Spread | Takeover => Some((Rank::Deeper, Staging::Crowd)),
         Stall => Some((Rank::Deeper, Staging::Run(ViewKind::Chart))),
-        _ => Some((Rank::Event, Staging::Crowd)),
+        Collapse => Some((Rank::Event, Staging::Crowd)),
     }
 }
 
@@ -52,9 +61,39 @@ impl Storyteller<'_> {
             let sentence = self.record.tell(&self.lineage.tree, milestone) + ".";
             let Some(sentence) = self.wording(milestone.kind.name(), [sentence]) else { continue };
             if let Some(shot) = self.staged(milestone, staging)? {
-                let shot = shot.saying(sentence, self.record.step_title(milestone.step));
-                self.add(Part::Step(milestone.step, Order::Aftermath), rank, shot);
+                let when = self.record.step_title(milestone.step);
+                // What follows a colon is too long for a heading.
+                let shot = match sentence.split_once(": ").filter(|_| milestone.kind == MilestoneKind::World) {
+                    Some((what, how)) => shot.saying(format!("{what}."), format!("{when}. {}", capitalised(how))),
+                    None => shot.saying(sentence, when),
+                };
+                let order = if milestone.is_from_outside() { Order::Change } else { Order::Aftermath };
+                self.add(Part::Step(milestone.step, order), rank, shot);
             }
+        }
+        if self.is_short { Ok(()) } else { self.adaptation() }
+    }
+
+    /// What the last world has made of its players: islands side by side, or else a race with one from before it.
+    fn adaptation(&mut self) -> Result<()> {
+        let islands = self.record.experiment.islands_at(self.last());
+        if islands.len() > 1 && self.population(self.last()).is_some() {
+            let table = shot(ViewKind::Islands, &[&format!("@{}", self.last())], 8.0);
+            let table = table.saying(
+                "Each island's best, at home and away.",
+                "The table gives the lines that each clears in a game.",
+            );
+            self.add(Part::Review, Rank::Speciality, table);
+        } else if let since @ 2.. = islands[0].world.since
+            && since < self.last()
+            && let Some(contest) = self.contest([&self.leader(since - 1), &self.champion.clone()])?
+        {
+            let labels = vec!["Before".into(), "After".into()];
+            self.add(
+                Part::Review,
+                Rank::Selection,
+                Shot { heading: "Before and after, in the new world.".into(), labels, ..contest },
+            );
         }
         Ok(())
     }
@@ -65,7 +104,12 @@ impl Storyteller<'_> {
             (Staging::Run(view), ..) => {
                 Some(Shot { to: Some((milestone.step + SETTLING).min(self.last())), ..shot(view, &[], 5.0) })
             }
-            (Staging::Crowd, role, _) => Some(self.crowd(&role.unwrap_or_else(|| self.typical(milestone.step)), 5.5)?),
+            (Staging::Worlds, ..) if self.population(milestone.step).is_some() => {
+                Some(shot(ViewKind::Islands, &[&format!("@{}", milestone.step)], 5.5))
+            }
+            (Staging::Crowd | Staging::Worlds, role, _) => {
+                Some(self.crowd(&role.unwrap_or_else(|| self.typical(milestone.step)), 5.5)?)
+            }
             // A feat in the first step is luck.
             (Staging::Moment, Some(role), Some(game)) if milestone.step > 1 && self.sampler.take_seed(game) => {
                 let (_, piece) = self.record.moment(&self.lineage, milestone, self.stop)?;
@@ -79,7 +123,9 @@ impl Storyteller<'_> {
     /// Every change that the user made is named. If there are none, those that the preset planned are told as an aside.
     pub fn changes(&mut self, seconds: f64) -> Result<()> {
         self.picked_players()?;
-        let changes = self.record.experiment.changes.iter().filter(|change| change.step <= self.last());
+        let mut changes = self.record.experiment.slider_moves();
+        changes.retain(|change| change.step <= self.last());
+        let changes = changes.iter();
         let is_by_hand = changes.clone().any(|change| change.logged);
         let mut steps: Vec<u64> = changes.filter(|change| change.logged == is_by_hand).map(|it| it.step).collect();
         steps.dedup();
@@ -89,11 +135,7 @@ impl Storyteller<'_> {
             let (first, last) = (group[0], group[group.len() - 1]);
             let moves = slider_moves(self.record, first..=last);
             let [moved, others @ ..] = &moves[..] else { continue };
-            let what = if others.is_empty() {
-                format!("the {}", moved.setting.title().to_lowercase())
-            } else {
-                "some settings".into()
-            };
+            let what = if others.is_empty() { format!("the {}", moved.subject()) } else { "some settings".into() };
             let heading = match is_by_hand {
                 true => self.wording(
                     "change",
@@ -137,7 +179,12 @@ impl Storyteller<'_> {
 
     /// Parents that the user picked, and players that they put into the run.
     fn picked_players(&mut self) -> Result<()> {
-        let chosen = self.record.experiment.chosen_parents.iter().filter(|it| (2..=self.last()).contains(&it.step));
+        let chosen = self
+            .record
+            .experiment
+            .chosen_parents
+            .iter()
+            .filter(|it| (2..=self.last()).contains(&it.step) && it.rival.is_none());
         let mut turns: Vec<(u64, bool)> = chosen.map(|it| (it.step, it.joins)).collect();
         turns.dedup();
         for (step, joins) in turns {

@@ -161,7 +161,8 @@ impl Storyteller<'_> {
     /// The champion, alive: what it does, and then what that is worth.
     fn ending(&mut self, Verdict { has_learned, heading, caption }: Verdict) -> Result<()> {
         let sample = self.sampler.of(CHAMPION, self.stop)?;
-        let mut habits = Habits::of(&sample.player, &sample.rules, self.stop)?.profile().says();
+        let rules = if self.own_games { &self.record.experiment.rules } else { &sample.rules };
+        let mut habits = Habits::of(&sample.player, rules, self.stop)?.profile().says();
         habits.truncate(2);
         let (name, method) = (self.champion.title.clone(), self.record.experiment.method);
         let effort = match self.evolves() {

@@ -183,3 +183,24 @@ fn all_figures_come_from_the_same_two_hundred_games_under_the_same_rules() {
         assert!(actors.iter().all(|actor| actor.playback.rules == rules), "{}", shot.caption);
     }
 }
+
+#[test]
+fn what_was_done_to_the_world_is_told_in_order_even_in_a_short_film() {
+    let desk = TempDir::new().unwrap();
+    let events =
+        [(6, "rules=drought"), (9, "disaster=4"), (13, "islands=east,plenty"), (15, "east.mutation_rate=0.05")];
+    let script = directed(
+        &trained(quickstart(&events), 18, desk.path()),
+        Direction { seconds: Some(60.0), ..Direction::default() },
+    );
+    assert_eq!(Reel::new(&script, &Stop::default()).unwrap().warnings, [""; 0]);
+    let words = words(&script);
+    let told = [
+        "The world turns to drought. Generation 6. No long bar ever falls",
+        "A disaster leaves 4 alive",
+        "split between the islands East and Plenty",
+        "we changed the mutation rate on East",
+        "at home and away",
+    ];
+    assert!(told.map(|it| words.find(it).unwrap_or_else(|| panic!("no `{it}` in {words}"))).is_sorted(), "{words}");
+}

@@ -112,15 +112,15 @@ impl Experiment {
     }
 
     /// For the changes that make no [`WorldEvent`].
-    fn caption_of(&self, Change { step, setting, value, rules, .. }: &Change) -> Option<String> {
+    fn caption_of(&self, Change { step, setting, rules, .. }: &Change) -> Option<String> {
         let (island, name) = split_key(setting);
-        let caption = match self.settings.find(name) {
-            Ok((declared, _)) => format!("{} → {}", declared.title().to_lowercase(), declared.label(value)),
-            _ if name == key::SEED => "new luck".into(),
-            _ if name == key::SEASON_RULES => if rules.is_some() { "seasons begin" } else { "seasons end" }.into(),
+        let caption = match name {
+            key::SEED => "new luck",
+            key::SEASON_RULES if rules.is_some() => "seasons begin",
+            key::SEASON_RULES => "seasons end",
             _ => return None,
         };
-        (*step > 1).then(|| island.map_or(caption.clone(), |island| format!("{island}: {caption}")))
+        (*step > 1).then(|| island.map_or(caption.into(), |island| format!("{island}: {caption}")))
     }
 }
 

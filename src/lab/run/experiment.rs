@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cancelled, Change, Rival, Schedule, key};
 use crate::{
-    base::{Result, Seed},
+    base::{Result, Seed, names::capitalised},
     game::Rules,
     lab::history::Place,
     learn::{Method, Mutation, START, Start, garbage},
@@ -46,16 +46,20 @@ pub struct SliderMove {
     pub setting: Declaration,
     pub old: Value,
     pub new: Value,
+    pub logged: bool,
+    /// With no name, it is for everyone.
+    pub island: String,
 }
 
 impl SliderMove {
+    /// "mutation rate", or "mutation rate on East".
+    pub fn subject(&self) -> String {
+        let place = if self.island.is_empty() { String::new() } else { format!(" on {}", capitalised(&self.island)) };
+        self.setting.title().to_lowercase() + &place
+    }
+
     pub fn caption(&self) -> String {
-        format!(
-            "{} {} → {}",
-            self.setting.title().to_lowercase(),
-            self.setting.label(&self.old),
-            self.setting.label(&self.new)
-        )
+        format!("{} {} → {}", self.subject(), self.setting.label(&self.old), self.setting.label(&self.new))
     }
 }
 
@@ -158,16 +162,29 @@ impl Experiment {
         player.check(&self.rules)
     }
 
-    /// The changes of the whole run's settings, each with the value that it replaced.
+    /// The changes of its settings, each with the value that it replaced.
     pub fn slider_moves(&self) -> Vec<SliderMove> {
         let mut settings = self.settings.clone();
-        let moved = |Change { step, setting, value, rules, .. }: &Change| {
+        let moved = |Change { step, setting, value, rules, logged }: &Change| {
+            let moved = |(setting, old): (Declaration, Value), island: &str| SliderMove {
+                step: *step,
+                setting,
+                old,
+                new: value.clone(),
+                logged: *logged,
+                island: island.into(),
+            };
+            if let Some((island, name)) = setting.split_once('.')
+                && let Ok(before) = self.island_named(step - 1, island)
+            {
+                return Some(moved(before.settings.find(name).ok()?.clone(), island));
+            }
             if let Some(rules) = rules.as_ref().filter(|_| setting == key::RULES) {
                 garbage::adopt(&mut settings, rules).ok()?;
             }
             let (setting, old) = settings.iter().find(|(declared, _)| declared.name == setting)?.clone();
             settings.set(setting.name, value).ok()?;
-            Some(SliderMove { step: *step, setting, old, new: value.clone() })
+            Some(moved((setting, old), ""))
         };
         self.changes.iter().filter_map(moved).collect()
     }

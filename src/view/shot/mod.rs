@@ -9,22 +9,23 @@ mod moment;
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::ViewKind;
+use crate::{
+    base::{Result, Seed, is_default, numbers::count},
+    choices,
+    game::{DuelReplay, Replay, Rules, name_or_rules},
+    player::SavedPlayer,
+    require,
+};
+
 pub use as_of::AsOf;
 pub use cast::{CHAMPION, Cast, champion, name_of, of_run};
 pub use cues::{CameraMove, Flow, Mark, Pointer, TimedCaption};
 pub use fields::Field;
 pub use lanes::{Lanes, Tempo, USUAL_SECONDS, too_fast};
 pub use moment::{CAPTION, Moment, Words, dashboard, growth, is_wide, steps_passed};
-use serde::{Deserialize, Deserializer, Serialize};
-
-use super::ViewKind;
-use crate::{
-    base::{Result, Seed, numbers::count},
-    choices,
-    game::{DuelReplay, Replay, Rules, name_or_rules},
-    player::SavedPlayer,
-    require,
-};
 
 pub const LONGEST_SECONDS: f64 = 86_400.0;
 pub const LONGEST_TEXT: usize = 240;
@@ -71,10 +72,6 @@ pub struct Notes {
 
 pub fn some_rules<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {
     name_or_rules(from).map(Some)
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

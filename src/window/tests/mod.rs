@@ -203,7 +203,7 @@ impl TestWindow {
     }
 
     /// Presses in the middle of a control and moves, without letting go.
-    fn drag(&mut self, name: &str, by: Vec2) -> Pos2 {
+    fn hold_and_move(&mut self, name: &str, by: Vec2) -> Pos2 {
         let pos = self.area(name).center();
         self.send(Event::PointerMoved(pos));
         self.send(Event::PointerButton {

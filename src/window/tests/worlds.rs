@@ -30,7 +30,7 @@ impl TestWindow {
 #[test]
 fn a_dragged_world_is_previewed_then_played_and_can_be_undone() {
     let mut window = on_the_world_of("quickstart");
-    let pos = window.drag("odds of I", vec2(0.0, 80.0));
+    let pos = window.hold_and_move("odds of I", vec2(0.0, 80.0));
     window.area("Today's players would clear");
     assert!(window.record().experiment.changes.is_empty(), "nothing changes until the bar is let go");
     window.let_go(pos);
@@ -40,7 +40,7 @@ fn a_dragged_world_is_previewed_then_played_and_can_be_undone() {
 
     for (grip, by) in [("wall", vec2(-32.0, 0.0)), ("ceiling", vec2(0.0, 48.0)), ("floor", vec2(0.0, -50.0))] {
         let before = window.next_islands();
-        let pos = window.drag(grip, by);
+        let pos = window.hold_and_move(grip, by);
         window.let_go(pos);
         window.until(|window| window.next_islands() != before);
     }
@@ -59,7 +59,7 @@ fn a_dragged_world_is_previewed_then_played_and_can_be_undone() {
 fn a_learner_that_cannot_follow_says_why_and_offers_a_new_run() {
     let mut window = on_the_world_of("melax");
     let width = window.record().experiment.rules.width;
-    let pos = window.drag("wall", vec2(-16.0, 0.0));
+    let pos = window.hold_and_move("wall", vec2(-16.0, 0.0));
     window.let_go(pos);
     window.area("what it has learned is about a well of");
     assert!(window.record().experiment.changes.iter().all(|change| !change.logged));
