@@ -47,7 +47,7 @@ pub struct Direction {
 }
 
 impl Direction {
-    pub const STORY_SECONDS: f64 = 30.0;
+    const DUEL_SECONDS: f64 = 30.0;
     const USUAL_SECONDS: f64 = 10.0;
 
     pub fn script(self, names: &[String], stop: &Stop) -> Result<Script> {
@@ -117,7 +117,7 @@ impl Direction {
         let shot = match view {
             ViewKind::Versus => Shot {
                 until: speed.is_none().then_some(Happening::Death),
-                seconds: seconds.or(Some(Self::STORY_SECONDS)),
+                seconds: seconds.or(Some(Self::DUEL_SECONDS)),
                 ..shot
             },
             _ => shot,

@@ -196,7 +196,7 @@ fn a_caption_is_kept_with_the_cursor_still_in_it_and_through_a_new_cut() {
         window.press(Key::A, Modifiers::COMMAND);
         ["My ", "words"].into_iter().for_each(|typed| window.send(Event::Text(typed.into())));
         if recut {
-            window.act(FilmAction::Direct(15.0));
+            window.act(FilmAction::Direct(Some(15.0)));
             window.area("Undo brings it back");
             window.click("Undo");
         }

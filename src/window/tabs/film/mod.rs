@@ -37,8 +37,8 @@ const DRAFT: &str = "Your film.ron";
 
 #[allow(clippy::large_enum_variant, reason = "there are only a few in a frame")]
 pub enum FilmAction {
-    /// Has the director cut the run on view to this many seconds.
-    Direct(f64),
+    /// Has the director cut the run on view to this many seconds, or else to the length of its story.
+    Direct(Option<f64>),
     /// The user's last film of the run on view has been looked for.
     Restore(Option<Script>),
     Replace(usize, Shot),
@@ -73,7 +73,7 @@ enum Origin {
     /// The director's cut of the run as it stood at `step`.
     Cut {
         step: u64,
-        seconds: f64,
+        seconds: Option<f64>,
     },
     File,
     Edited(Draft),
@@ -104,7 +104,7 @@ impl TabAction for FilmAction {
             Self::Direct(seconds) => tab.direct(seconds, shell)?,
             Self::Restore(_) if tab.origin != Origin::Nowhere => {}
             Self::Restore(Some(script)) => tab.replace(script, Origin::File, shell),
-            Self::Restore(None) => tab.direct(Direction::STORY_SECONDS, shell)?,
+            Self::Restore(None) => tab.direct(None, shell)?,
             Self::Replace(index, shot) => {
                 shot.check()?;
                 tab.edit(shell, |shots| shots[index] = shot);
@@ -145,7 +145,16 @@ impl TabAction for FilmAction {
                 shell.playing = false;
                 tab.preview.go_to(time);
             }
-            Self::Shape(size) => tab.size = Some(size),
+            Self::Shape(size) => {
+                let was_upright = tab.is_upright();
+                tab.size = Some(size);
+                // An upright frame gets a short, unless the cut has been edited.
+                if let Origin::Cut { seconds, .. } = tab.origin
+                    && tab.is_upright() != was_upright
+                {
+                    tab.direct(seconds, shell)?;
+                }
+            }
             Self::Export(container) => {
                 let speaker = tab.speaker.clone().map(|(_, speaker)| speaker);
                 let places = shell.disk.places.clone();
@@ -160,6 +169,10 @@ impl TabAction for FilmAction {
 impl FilmTab {
     fn size(&self) -> Size {
         self.size.unwrap_or(SHAPES[0].1)
+    }
+
+    fn is_upright(&self) -> bool {
+        self.size().height > self.size().width
     }
 
     fn chosen(&self) -> usize {
@@ -213,7 +226,7 @@ impl FilmTab {
         self.earlier.extend(matches!(before.1, Origin::Edited(_) | Origin::File).then_some(before));
     }
 
-    fn direct(&mut self, seconds: f64, shell: &mut Shell) -> Result<()> {
+    fn direct(&mut self, seconds: Option<f64>, shell: &mut Shell) -> Result<()> {
         shell.runs.keep();
         let run = shell.run().ok_or_else(|| Error::input("The director needs a run: choose a preset, or open one."))?;
         // Its captions are of the run as it stands.
@@ -222,11 +235,12 @@ impl FilmTab {
             Job::answered_by(run.trainer.between_steps(|run| {
                 run.finish(&Stop::default()).and_then(|()| run.save()).map(|()| run.record.clone())
             }));
+        let upright = self.is_upright();
         // A new cut keeps the maker's look and sound.
         let Script { title, theme, music, subtitles, .. } = self.script.clone();
         self.directing = Some(JobQueue::default().run(move |stop| {
             let record = saved.wait()?;
-            let script = director::cut(&record, &Direction { seconds: Some(seconds), ..Direction::default() }, stop)?;
+            let script = director::cut(&record, &Direction { seconds, upright, ..Direction::default() }, stop)?;
             let script = Script { title, theme, music, subtitles, ..script };
             Ok((script, Origin::Cut { step: record.progress.step, seconds }))
         }));

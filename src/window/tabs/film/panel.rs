@@ -51,9 +51,17 @@ fn editor(ui: &mut Ui, film: &FilmTab, playing: bool, actions: &mut Actions, cli
     let screen = Rect::from_center_size(screen.center(), shape * (screen.size() / shape).min_elem().max(0.0));
     film.preview.frame.answer().into_iter().for_each(|picture| image(ui, picture, screen));
     let mut within = |room: Rect, name: &str| ui.new_child(UiBuilder::new().id_salt(name).max_rect(room));
+    warnings(&mut within(screen.shrink(8.0), "warnings"), film);
     side(&mut within(form.with_max_y(form.bottom() - 8.0), "side"), film, actions, clicked);
     scrub(&mut within(scrubber.shrink2(vec2(0.0, 7.0)), "scrubber"), film, playing, actions);
     strip::show(&mut within(strip, "strip"), film, actions);
+}
+
+/// They come a moment after an edit, so they lie over the picture, where they move no control from under the pointer.
+fn warnings(ui: &mut Ui, film: &FilmTab) {
+    for warning in film.preview.current().iter().flat_map(|prepared| &prepared.warnings).take(MOST_WARNINGS) {
+        ui.label(styled(warning, theme::QUIET_TEXT.coloured(theme::NEGATIVE)).background_color(colour(theme::PANEL)));
+    }
 }
 
 fn title(film: &FilmTab, shell: &Shell) -> String {
@@ -112,8 +120,9 @@ fn toolbar(ui: &mut Ui, film: &FilmTab, shell: &Shell, actions: &mut Actions) {
     });
     menu(ui, "Director's cut", |ui| {
         let run = shell.run().ok_or("The director needs a run: choose a preset, or open one");
-        for seconds in [15.0, 30.0, 45.0, 60.0, 120.0, 300.0] {
-            actions.maybe(entry_for(ui, &format!("{seconds} seconds"), run).map(|_| FilmAction::Direct(seconds)));
+        actions.maybe(entry_for(ui, "As long as the story needs", run).map(|_| FilmAction::Direct(None)));
+        for seconds in [15.0, 30.0, 45.0, 60.0, 90.0, 120.0, 300.0] {
+            actions.maybe(entry_for(ui, &format!("{seconds} seconds"), run).map(|_| FilmAction::Direct(Some(seconds))));
         }
     });
     let card = Shot { seconds: Some(3.0), ..Shot::of(ViewKind::Title, []) }.saying("Your title", "");
@@ -152,9 +161,6 @@ fn side(ui: &mut Ui, film: &FilmTab, actions: &mut Actions, clicked: &mut Action
             actions.when(ui.add(button).clicked(), FilmAction::ShowWhole(whole));
         }
     });
-    for warning in film.preview.current().iter().flat_map(|prepared| &prepared.warnings).take(MOST_WARNINGS) {
-        ui.label(styled(warning, theme::QUIET_TEXT.coloured(theme::NEGATIVE)));
-    }
     if !film.shows_whole {
         shot_form::buttons(ui, film, clicked);
     }

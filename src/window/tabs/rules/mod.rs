@@ -65,14 +65,6 @@ impl Tab for RulesTab {
         page.card("stage", |ui, actions| panel::show(ui, editor, self.draft.is_some(), shell, actions));
     }
 
-    fn enter(&mut self, shell: &mut Shell) -> Result<()> {
-        match &mut self.editor {
-            Some(editor) => editor.consult(shell.advisers().next()),
-            None => _ = self.edit(&shell.usual_rules()?, shell.advisers().next()),
-        }
-        Ok(())
-    }
-
     fn answer(&mut self, request: &Request, shell: &mut Shell) -> Result<()> {
         match request {
             Request::EditRules(rules) => _ = self.edit(rules, shell.advisers().next()),

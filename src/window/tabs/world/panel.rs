@@ -13,8 +13,7 @@ use crate::{
     },
     window::{
         panels::{chart, stage, story},
-        shell::{Action, Actions, GAP, LiveRun, Margin, Page, Request, Shell},
-        tabs::rules::RulesTab,
+        shell::{Actions, GAP, LiveRun, Margin, Page, Request, Shell},
         toolkit::{canvas, controls::name, style::styled, widgets},
     },
 };
@@ -24,7 +23,9 @@ pub fn show(tab: &WorldTab, mut page: Page) {
     let Some(run) = shell.run() else {
         return page.card("stage", |ui, actions| {
             widgets::quiet(ui, "Choose a preset, to change the world of its players.");
-            actions.when(ui.button("Write rules of your own").clicked(), Action::show::<RulesTab>());
+            if ui.button("Write rules of your own").clicked() {
+                actions.attempt(shell.usual_rules().map(Request::EditRules));
+            }
         });
     };
     let islands = islands_on_view(run, shell.past);
