@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The share of its phase in which a face moves to its new place, and the same as play begins.
-const MOVING_SHARE: f32 = 0.6;
+pub(super) const MOVING_SHARE: f32 = 0.6;
 const SEATING_SHARE: f32 = 0.07;
 /// The brightness of a well that has lost, and of a face that has no children.
 const DEAD: f32 = 0.3;

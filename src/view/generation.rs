@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     About, View,
+    crowd::MOVING_SHARE,
     shot::{Cast, Field, Moment, Notes, Shot, is_wide, too_fast},
 };
 use crate::{
@@ -91,6 +92,8 @@ impl View for GenerationView {
         let numbers = match (shown.phase().0, shown.generation.is_tournament()) {
             (Phase::Play, false) => " Numbers are lines.",
             (Phase::Play, true) => " Numbers are rows of attack.",
+            // The wells fade with their lines, and the new numbers come once the faces have moved.
+            (Phase::Rank, _) if shown.phase().1 < MOVING_SHARE => "",
             (Phase::Rank, false) => " Numbers are fitness.",
             (Phase::Rank, true) => " Numbers are % of duels won.",
             (Phase::Select, _) => " Numbers are children.",

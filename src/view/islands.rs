@@ -214,6 +214,8 @@ impl View for IslandsView {
         let (leaders, all): (Vec<_>, Vec<_>) = led.unzip();
         let table =
             (leaders.len() > 1).then(|| HomeAndAway::of(&record, &lineage.tree, step, &leaders, stop)).transpose()?;
+        // Before anyone can clear a line, it would only hold zeros.
+        let table = table.filter(|table| table.0.iter().enumerate().any(|(home, it)| it.mean_lines(home) >= 1.0));
         let games = leaders.iter().map(|leader| record.actor(String::new(), leader, 0).playback);
         Ok(Self { islands: all.into_iter().zip(games).collect(), table })
     }

@@ -54,7 +54,7 @@ impl Storyteller<'_> {
             Some("The next are drawn at random, near the best.")
         } else {
             let is_clear = interval_of_share(of_the_better_half as u64, parents.len() as u64).0 > 0.5;
-            is_clear.then_some("The better they do, the more children they have.")
+            is_clear.then_some("The fitter tend to have more children, with some luck.")
         }
     }
 

@@ -55,6 +55,21 @@ impl Storyteller<'_> {
         Ok(())
     }
 
+    /// How the champion plays differently from the last leader before the world of step `since`.
+    pub fn adapted_habit(&mut self, since: u64) -> Result<()> {
+        let (before, after) = (self.leader(since - 1), self.champion.clone());
+        let [earlier, later] = [self.sampler.player(&before.name)?, self.sampler.player(&after.name)?];
+        let [old, new] = [&earlier, &later].map(|it| Habits::of(&it.player, &later.rules, self.stop));
+        let shown = telling_change(&*new?, &*old?, credited_habit(&self.lineage.tree, after.place));
+        if let Some((change, _)) = shown.filter(|_| before.place.step < since && since <= after.place.step) {
+            let heading = format!("In the new world, {} {}.", after.title, change.comparison());
+            let caption = format!("{} was the best of the old one. The same piece, and two choices.", before.title);
+            let moves = self.pair(ViewKind::Moves, [&before, &after], 5.5).saying(heading, caption);
+            self.add(Part::Review, Rank::FirstDiscovery, moves);
+        }
+        Ok(())
+    }
+
     /// One for each thing that was learned. Where several learned it, a discoverer from whom the champion descends
     /// comes first, then the ancestor in whom it first showed, and then any other discoverer.
     fn lessons(&mut self, points: &[TurningPoint]) -> Result<Vec<Lesson>> {

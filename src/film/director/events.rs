@@ -74,7 +74,7 @@ impl Storyteller<'_> {
         if self.is_short { Ok(()) } else { self.adaptation() }
     }
 
-    /// What the last world has made of its players: islands side by side, or else a race with one from before it.
+    /// What the last world has made of its players: islands side by side, or else a new habit and a race.
     fn adaptation(&mut self) -> Result<()> {
         let islands = self.record.experiment.islands_at(self.last());
         if islands.len() > 1 && self.population(self.last()).is_some() {
@@ -84,10 +84,13 @@ impl Storyteller<'_> {
                 "The table gives the lines that each clears in a game.",
             );
             self.add(Part::Review, Rank::Speciality, table);
-        } else if let since @ 2.. = islands[0].world.since
-            && since < self.last()
-            && let Some(contest) = self.contest([&self.leader(since - 1), &self.champion.clone()])?
-        {
+        } else if let since @ 2.. = islands[0].world.since {
+            self.adapted_habit(since)?;
+            let before = self.leader(since - 1);
+            let Some(contest) = self.contest([&before, &self.champion.clone()])?.filter(|_| before.place.step < since)
+            else {
+                return Ok(());
+            };
             let labels = vec!["Before".into(), "After".into()];
             self.add(
                 Part::Review,

@@ -93,7 +93,8 @@ impl Storyteller<'_> {
         } else {
             "Nobody taught it this."
         };
-        let floor = if sample.rules.garbage.rises() { "The grey floor keeps rising." } else { "" };
+        let floor =
+            if sample.rules.garbage.rises() { "In this game, grey rows rise from below as time goes on." } else { "" };
         let mut hook = shot(ViewKind::Well, &[CHAMPION], 5.0).saying(heading, floor);
         // A short has no time to show how a move is picked, so it says it.
         if let Some(how) = self.how_it_plays().filter(|_| self.is_short) {

@@ -71,7 +71,7 @@ pub fn explain(record: &RunRecord, stop: &Stop) -> Result<Script> {
     teller.discoveries()?;
     teller.breeding()?;
     let mut beats = std::mem::take(&mut teller.beats);
-    beats.retain(|beat| beat.rank <= Rank::Ancestors);
+    beats.retain(|beat| beat.rank <= Rank::Selection);
     require!(!beats.is_empty(), "There is nothing to show of this run yet. Train it a little longer.");
     // Each is held on its last picture, which a fade would leave blank.
     let shots = fitting::in_order(beats).into_iter().map(|shot| Shot { transition: Entrance::Cut, ..shot });

@@ -213,7 +213,7 @@ impl<'a> Storyteller<'a> {
             let rules = if before.has_own_rules && after.has_own_rules || !self.own_games {
                 ""
             } else {
-                ", by the champion's rules"
+                ", in the champion's world"
             };
             let race =
                 Shot { game: Some(game), to: Some(to), speed: Some(1.5), ..self.pair(ViewKind::Race, roles, 6.0) };
