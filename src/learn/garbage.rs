@@ -48,7 +48,12 @@ pub fn changed(settings: &Settings, rules: &Rules) -> Option<Garbage> {
 
 /// The rules, with the garbage of the settings.
 pub fn applied(settings: &Settings, rules: &Rules) -> Rules {
-    let edited = changed(settings, rules).and_then(|garbage| rules.edited(|book| book.garbage = garbage).ok());
+    overridden(rules, changed(settings, rules))
+}
+
+/// The rules, with this garbage if there is any.
+pub(super) fn overridden(rules: &Rules, garbage: Option<Garbage>) -> Rules {
+    let edited = garbage.and_then(|garbage| rules.edited(|book| book.garbage = garbage).ok());
     edited.unwrap_or_else(|| rules.clone())
 }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Individual;
+use super::{Individual, garbage};
 use crate::{
     base::{is_default, numbers::measure},
     game::{Cap, Garbage, Rules},
@@ -46,8 +46,7 @@ impl Judging {
 
     /// The rules that its games are played by.
     pub fn rules(&self, of_its_world: &Rules) -> Rules {
-        let changed = self.garbage.and_then(|garbage| of_its_world.edited(|book| book.garbage = garbage).ok());
-        changed.unwrap_or_else(|| of_its_world.clone())
+        garbage::overridden(of_its_world, self.garbage)
     }
 
     /// One line on what a player is paid for. `rules` are those of [`Self::rules`].

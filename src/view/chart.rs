@@ -263,7 +263,7 @@ impl Chart {
         options: ChartOptions,
         milestones: impl ExactSizeIterator<Item = &'a Milestone>,
     ) {
-        let (rows, islands) = (record.history.rows(), record.curves().islands);
+        let (rows, islands) = (record.history.rows(), record.islands_so_far());
         let recent = milestones.len().saturating_sub(MOST_MINOR_FLAGS);
         let mut flagged: Vec<_> = milestones.enumerate().filter(|(id, it)| it.is_major() || *id >= recent).collect();
         // The first get the room for their labels.

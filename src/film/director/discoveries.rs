@@ -58,16 +58,23 @@ impl Storyteller<'_> {
     /// How the champion plays differently from the last leader before the world of step `since`.
     pub fn adapted_habit(&mut self, since: u64) -> Result<()> {
         let (before, after) = (self.leader(since - 1), self.champion.clone());
-        let [earlier, later] = [self.sampler.player(&before.name)?, self.sampler.player(&after.name)?];
-        let [old, new] = [&earlier, &later].map(|it| Habits::of(&it.player, &later.rules, self.stop));
-        let shown = telling_change(&*new?, &*old?, credited_habit(&self.lineage.tree, after.place));
-        if let Some((change, _)) = shown.filter(|_| before.place.step < since && since <= after.place.step) {
+        if let Some(change) =
+            self.shown_change(&before, &after)?.filter(|_| before.place.step < since && since <= after.place.step)
+        {
             let heading = format!("In the new world, {} {}.", after.title, change.comparison());
             let caption = format!("{} was the best of the old one. The same piece, and two choices.", before.title);
             let moves = self.pair(ViewKind::Moves, [&before, &after], 5.5).saying(heading, caption);
             self.add(Part::Review, Rank::FirstDiscovery, moves);
         }
         Ok(())
+    }
+
+    /// The habit that a `moves` shot of these two will show.
+    fn shown_change(&mut self, before: &Role, after: &Role) -> Result<Option<HabitChange>> {
+        let [earlier, later] = [self.sampler.player(&before.name)?, self.sampler.player(&after.name)?];
+        let [old, new] = [&earlier, &later].map(|it| Habits::of(&it.player, &later.rules, self.stop));
+        let shown = telling_change(&*new?, &*old?, credited_habit(&self.lineage.tree, after.place));
+        Ok(shown.map(|(change, _)| change))
     }
 
     /// One for each thing that was learned. Where several learned it, a discoverer from whom the champion descends
@@ -95,10 +102,8 @@ impl Storyteller<'_> {
                 continue;
             }
             // The claim stands only if it is what the shot will show.
-            let [earlier, later] = [self.sampler.player(&before.name)?, self.sampler.player(&after.name)?];
-            let [old, new] = [&earlier, &later].map(|it| Habits::of(&it.player, &later.rules, self.stop));
-            let shown = telling_change(&*new?, &*old?, credited_habit(&self.lineage.tree, after.place));
-            if let Some((change, _)) = shown.filter(|(shown, _)| shown.phrase() == claimed.phrase()) {
+            if let Some(change) = self.shown_change(&before, &after)?.filter(|shown| shown.phrase() == claimed.phrase())
+            {
                 lessons.push(Lesson { before, after, change });
             }
         }

@@ -5,7 +5,10 @@ use super::{
     teller::Storyteller,
 };
 use crate::{
-    base::{Error, Result, names::Choice},
+    base::{
+        Error, Result,
+        names::{self, Choice},
+    },
     behaviour::HABITS,
     diagram::Diagram,
     features::KeyInput,
@@ -24,8 +27,7 @@ use crate::{
 fn listed(names: &[String]) -> String {
     match names {
         [first, second, _, _, ..] => format!("{first}, {second} and {} more things", names.len() - 2),
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => names.concat(),
+        _ => names::listed(names, "and"),
     }
 }
 

@@ -81,7 +81,7 @@ pub struct Discovery {
 
 impl Discovery {
     /// A smaller change is real too, but would fill the story with hair-splitting.
-    const SMALLEST_CHANGE: f32 = 0.2;
+    pub const SMALLEST_CHANGE: f32 = 0.2;
 
     /// `born` is the champion as it played in its step, with its parents.
     pub fn of(born: &Individual, earlier: &Arc<dyn Player>, rules: &Rules, stop: &Stop) -> Result<Option<Self>> {

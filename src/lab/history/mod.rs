@@ -1,5 +1,6 @@
 //! What a run remembers of its past: every birth, its families, its leaders and its milestones.
 
+mod birth_log;
 mod births;
 mod families;
 mod genealogy;
@@ -9,7 +10,8 @@ mod milestones;
 mod phylogeny;
 mod population;
 
-pub use births::{BirthLog, Lineage, fingerprint};
+pub use birth_log::{BirthLog, is_same_player};
+pub use births::{Lineage, fingerprint};
 pub use families::{FIRST_RIVAL, HUES};
 pub use genealogy::{Genealogy, Generation, Place, TreeNode};
 pub use journal::Journal;

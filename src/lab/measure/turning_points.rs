@@ -7,7 +7,7 @@ use crate::{
     base::{Result, Stop, numbers::spread},
     behaviour::{HabitChange, Habits},
     lab::{
-        history::{Lineage, Place},
+        history::{Discovery, Lineage, Place},
         run::RunRecord,
     },
     player::Player,
@@ -18,8 +18,6 @@ const MOST_CHANGES: usize = 4;
 const MOST_LOOKED_AT: usize = 128;
 const MOST_HEAVY_LOOKED_AT: usize = 10;
 const LIGHT_GENES: usize = 200;
-/// A smaller change is told only if it makes a new way of playing.
-const SMALLEST_CHANGE: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct TurningPoint {
@@ -53,7 +51,7 @@ pub fn turning_points(record: &RunRecord, lineage: &Lineage, stop: &Stop) -> Res
         let is_news = |change: &HabitChange| {
             let rise = |it: &HabitChange| (it.feature, it.after > it.before);
             change.is_learned()
-                && (change.is_a_new_way() || own.distance_from(&last, change.feature) >= SMALLEST_CHANGE)
+                && (change.is_a_new_way() || own.distance_from(&last, change.feature) >= Discovery::SMALLEST_CHANGE)
                 && kept.iter().any(|it| rise(it) == rise(change))
                 && points.iter().filter_map(|it| it.change).all(|told| told.feature != change.feature)
         };

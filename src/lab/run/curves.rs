@@ -28,7 +28,7 @@ impl RunRecord {
         }
     }
 
-    fn islands_so_far(&self) -> Vec<Island> {
+    pub fn islands_so_far(&self) -> Vec<Island> {
         let splits = self.experiment.changes.of(key::ISLANDS).filter(|split| split.step <= self.progress.step);
         let mut islands: Vec<Island> = Vec::new();
         for island in splits.flat_map(|split| self.experiment.islands_at(split.step)).filter(|it| it.id() != 0) {

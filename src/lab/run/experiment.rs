@@ -140,7 +140,6 @@ impl Experiment {
     /// Refuses, at once, what could not run.
     pub fn check(&self) -> Result<()> {
         self.check_from(0)?;
-
         let has_ancestor = self.chosen_parents.iter().any(ChosenParent::is_founder);
         require!(
             self.settings.get(&START) != Start::Copies || has_ancestor,

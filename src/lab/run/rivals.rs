@@ -6,7 +6,7 @@ use super::{ChosenParent, Experiment, Island};
 use crate::{
     base::Result,
     behaviour::Identity,
-    lab::history::{FIRST_RIVAL, HUES},
+    lab::history::{FIRST_RIVAL, HUES, is_same_player},
     learn::{Id, Individual, POPULATION, Snapshot},
     player::SavedPlayer,
     require,
@@ -86,9 +86,8 @@ impl Experiment {
             let room = home.clone().regrowing(step).settings.get(&POPULATION);
             require!(joining <= room, "{joining} players cannot join a population of {room}");
         }
-        let is_the_same = |chosen: &&ChosenParent| {
-            serde_json::to_vec(&chosen.player).ok() == serde_json::to_vec(&saved.player).ok() && chosen.rival.is_some()
-        };
+        let is_the_same =
+            |chosen: &&ChosenParent| chosen.rival.is_some() && is_same_player(&*chosen.player, &*saved.player);
         let line = match self.chosen_parents.iter().find(is_the_same).and_then(|chosen| chosen.rival.clone()) {
             Some(line) => line,
             None => self.new_line(saved, &living)?,

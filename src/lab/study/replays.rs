@@ -8,7 +8,7 @@ use crate::{
     base::{Result, Seed, Stop, lock, numbers::count},
     behaviour::{HABITS, HabitChange, Habits, Looks, infinitive},
     lab::{
-        history::{Lineage, Place},
+        history::{Discovery, Lineage, Place},
         run::{Future, RunRecord},
     },
     learn::MEMORY_LIMIT,
@@ -16,8 +16,6 @@ use crate::{
 };
 
 pub const REPLAYS: u64 = 20;
-/// As for a discovery in a run's story.
-const SMALLEST_CHANGE: f32 = 0.2;
 
 /// One direction of one of [`HABITS`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +107,7 @@ impl Replays {
                 let is_shown = |trend: &Trend| {
                     let feature = HABITS[trend.habit].feature;
                     habits.change_from(&before, feature).is_some_and(|it| (it.after > it.before) == trend.rises)
-                        && habits.distance_from(&before, feature) >= SMALLEST_CHANGE
+                        && habits.distance_from(&before, feature) >= Discovery::SMALLEST_CHANGE
                 };
                 let shown: Vec<Trend> = Trend::all().filter(is_shown).collect();
 

@@ -266,7 +266,7 @@ fn legend(
     for (name, series) in spread {
         ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));
     }
-    for island in record.curves().islands.iter().filter(|_| has_room) {
+    for island in record.islands_so_far().iter().filter(|_| has_room) {
         ui.label(styled(names::capitalised(&island.name), theme::QUIET_TEXT.coloured(theme::island(island.id()))));
     }
     let width = ui.available_width() / others as f32 - 26.0;
