@@ -9,12 +9,13 @@ use std::{
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-pub use super::catalogue::Catalogue;
 use super::{
     Error, Result, names,
-    tokens::{self, TokenKind},
+    tokens::{self, Token, TokenKind},
 };
 use crate::require;
+
+pub use super::catalogue::Catalogue;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 /// Starts the name of a file that is still being written. No file of a user's is named so.
@@ -98,6 +99,22 @@ impl Source {
 
     pub fn blame_line(&self, line: usize, error: Error) -> Error {
         error.at(format_args!("{}, line {line}", self.name))
+    }
+
+    /// Puts an error on the line that has `name` in one item of the outermost field `list`, or else on the item's first.
+    /// If there is no such item, it is as [`Self::blame`].
+    pub fn blame_item(&self, list: &str, index: usize, name: &str, error: Error) -> Error {
+        let is = |token: &Token, name: &str| names::same(token.text.trim_matches('"'), name);
+        let mut inside = tokens::tokens(&self.text)
+            .skip_while(|token| !(token.depth == 1 && token.kind == TokenKind::Word && is(token, list)));
+        let mut depth = 0;
+        let mut opens_an_item = |token: &Token| std::mem::replace(&mut depth, token.depth) < 3 && token.depth >= 3;
+        let Some(first) = inside.by_ref().filter(|token| opens_an_item(token)).nth(index) else {
+            return self.blame(name, 0, error);
+        };
+        let found =
+            std::iter::once(first).chain(inside.take_while(|token| token.depth >= 3)).find(|token| is(token, name));
+        self.blame_line(tokens::line_at(&self.text, found.unwrap_or(first).start), error)
     }
 
     /// Puts an error on the line that has `name`, after skipping `earlier` mentions of it.

@@ -52,19 +52,17 @@ impl StyleMeter {
         cap: Cap,
         stop: &Stop,
     ) -> Result<Game> {
-        let half = usize::from(rules.width / 2);
         let mut game = Game::new(rules, seed);
         while !cap.ends(&game) {
             let pieces = cap.pieces.min(game.tally.pieces + GLANCE_EVERY);
             thinker.play(rules, &mut game, Cap { pieces, ..cap }, stop);
             stop.check()?;
-            let total = |columns: &[u8]| columns.iter().copied().map(f32::from).sum::<f32>();
-            let columns = game.well.heights();
+            let [left, right] = game.well.halves();
             self.glances += 1.0;
             self.height += game.well.top() as f32;
             self.holes += game.well.holes() as f32;
-            self.left += total(&columns[..half]);
-            self.right += total(&columns[columns.len() - half..]);
+            self.left += left as f32;
+            self.right += right as f32;
         }
         self.lines += game.tally.lines;
         self.fours += game.tally.fours;

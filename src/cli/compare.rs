@@ -19,6 +19,9 @@ use crate::{
     },
 };
 
+/// With more players than this, the table alone says who beats whom.
+const MOST_TOLD_IN_PAIRS: usize = 4;
+
 #[derive(Args)]
 pub struct Compare {
     /// Built-in players, files, run folders, FOLDER@STEP:RANK or tbp:COMMAND. Give --rules if they were trained under different ones
@@ -72,6 +75,26 @@ struct Compared<'a> {
 }
 
 impl Compared<'_> {
+    /// The players, best first.
+    fn ranking(&self) -> Vec<usize> {
+        let merit =
+            |player: &usize| self.result.mean(*player).mean * if self.measure.lower_is_better() { -1.0 } else { 1.0 };
+        let mut ranking: Vec<usize> = (0..self.names.len()).collect();
+        ranking.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        ranking
+    }
+
+    /// The ranks after `place` whose players it really beats, as "3, 5-9".
+    fn beaten_by(&self, ranking: &[usize], place: usize) -> String {
+        let is_beaten = |other: &usize| self.result.difference(ranking[place], ranking[*other]).is_real(self.pairs);
+        let beaten: Vec<usize> = (place + 1..ranking.len()).filter(is_beaten).collect();
+        let span = |run: &[usize]| match run {
+            [first, .., last] => format!("{}-{}", first + 1, last + 1),
+            _ => (run[0] + 1).to_string(),
+        };
+        beaten.chunk_by(|one, next| one + 1 == *next).map(span).collect::<Vec<_>>().join(", ")
+    }
+
     /// Each pair's names, the one ahead first, and its result less the other's.
     fn differences(&self) -> impl Iterator<Item = (&str, &str, Estimate)> {
         pairs(self.names.len()).map(|(one, other)| {
@@ -83,10 +106,10 @@ impl Compared<'_> {
     }
 
     fn json(&self, rules: &Rules, seed: Seed) -> serde_json::Value {
+        let ranking = self.ranking();
         let players = self.names.iter().zip(&self.result.players).enumerate().map(|(index, (name, totals))| {
             let mean = self.result.mean(index);
-            let mut object = json!({
-                "name": name, "mean": mean.mean, "ci95": mean.interval(1), "lost": totals.lost,
+            let mut object = json!({ "name": name, "rank": ranking.iter().position(|it| *it == index).map(|place| place + 1), "mean": mean.mean, "ci95": mean.interval(1), "lost": totals.lost,
                 "pieces": totals.pieces, "lines": totals.lines, "score": totals.score,
             });
             add_lines_per_loss(&mut object, totals.lines_per_loss(rules));
@@ -107,14 +130,21 @@ impl Compared<'_> {
     fn text(&self, rules: &Rules, cap: Cap) -> String {
         let games = self.result.games();
         let measure = names::spoken(self.measure.name());
-        let heading = vec!["player".into(), format!("mean {measure} (95%)"), "games lost".into()];
-        let rows = self.names.iter().zip(&self.result.players).enumerate();
-        let rows = rows.map(|(index, (name, it))| vec![name.clone(), self.result.mean(index).show(1), count(it.lost)]);
+        let heading = ["rank", "player", &format!("mean {measure} (95%)"), "games lost", "really beats ranks"]
+            .map(String::from)
+            .into();
+        let ranking = self.ranking();
+        let rows = ranking.iter().enumerate().map(|(place, &index)| {
+            let (mean, lost) = (self.result.mean(index).show(1), count(self.result.players[index].lost));
+            vec![(place + 1).to_string(), self.names[index].clone(), mean, lost, self.beaten_by(&ranking, place)]
+        });
         let title =
             format!("{}, {}x{}; games on the same pieces: {}", rules.name, rules.width, rules.height, count(games));
         let mut lines = vec![title, table(std::iter::once(heading).chain(rows)), String::new()];
 
-        lines.extend(self.differences().map(|(ahead, behind, difference)| {
+        let is_few = self.names.len() <= MOST_TOLD_IN_PAIRS;
+        lines.extend((!is_few).then(|| "Any other gap could be chance. --json has every pair.".into()));
+        lines.extend(self.differences().filter(|_| is_few).map(|(ahead, behind, difference)| {
             let gap = format!("{} {measure} a game", difference.show(self.pairs));
             if games < Estimate::FEWEST_TO_JUDGE {
                 format!("{ahead} against {behind}: {gap}. Too few games to tell whether that is real.")

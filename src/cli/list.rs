@@ -5,13 +5,13 @@ use super::output::print;
 use crate::{
     base::{Result, files::Catalogue, names::Choice},
     game::RULES,
-    lab::{LESSONS, PRESETS, study::STUDIES},
+    lab::{CHALLENGES, LESSONS, PRESETS, study::STUDIES},
     player::PLAYERS,
     scene::theme::THEMES,
     view::ViewKind,
 };
 
-pub static CATALOGUES: [&Catalogue; 6] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS, &THEMES];
+pub static CATALOGUES: [&Catalogue; 7] = [&PRESETS, &RULES, &PLAYERS, &STUDIES, &LESSONS, &CHALLENGES, &THEMES];
 
 #[derive(Args)]
 pub struct List {

@@ -7,6 +7,7 @@ mod completions;
 mod describe;
 mod duel;
 mod eval;
+mod judge;
 mod lineage;
 mod list;
 mod moves;
@@ -43,13 +44,13 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Open the window on a preset, run folder, player or replay
+    /// Open the window on a preset, challenge, lesson, run folder, player or replay
     Open(open::Open),
-    /// List the built-in presets, rules, players, studies, lessons and themes
+    /// List the built-in presets, rules, players, studies, lessons, challenges and themes
     List(list::List),
     /// Print a built-in as RON, ready to save and edit
     Show(show::Show),
-    /// Train a preset into a new run folder
+    /// Train a preset or a challenge into a new run folder
     Train(train::Train),
     /// Go on with a run
     Resume(resume::Resume),
@@ -77,7 +78,9 @@ enum Command {
     Script(script::ScriptCommand),
     /// Train a preset with varied settings and many seeds, to learn which is better
     Study(study::StudyOptions),
-    /// Write up studies or runs as HTML, CSV or SVG
+    /// Rank the runs of a challenge on fresh games, and give their stars
+    Judge(judge::Judge),
+    /// Write up studies, runs or a whole class as HTML, CSV or SVG
     Report(report::Report),
     /// Speak the Tetris Bot Protocol for a player, on standard input and output
     Bot(bot::Bot),
@@ -120,6 +123,7 @@ fn execute(call: Call) -> Result<()> {
         Command::Record(command) => command.run(),
         Command::Script(command) => command.run(),
         Command::Study(command) => command.run(),
+        Command::Judge(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Bot(command) => command.run(),
         Command::Completions(command) => command.run(),

@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Args, Default)]
 pub struct Open {
-    /// A preset, run or study folder, player, replay, duel, rules file, lesson, script or tbp:COMMAND [default: quickstart]
+    /// A preset, run or study folder, player, replay, duel, rules file, lesson, challenge, script or tbp:COMMAND [default: quickstart]
     thing: Option<String>,
     /// night, paper, colour-blind, or a theme's file [default: the one last chosen in the window]
     #[arg(long)]
@@ -62,6 +62,11 @@ impl Open {
                 let mut run = Run::open(&folder)?;
                 training.change(&mut run)?;
                 app.adopt(run)?;
+            }
+            Openable::Lesson(mut lesson) if !limited && start.from.is_empty() => {
+                lesson.experiment = start.prepare(lesson.experiment, &training)?;
+                window::require_display()?;
+                app.start_lesson(*lesson, start.out)?;
             }
             other => {
                 require!(

@@ -13,10 +13,10 @@ use super::{
 };
 use crate::{
     base::{
-        Error, Result,
+        Error, Result, Stop,
         numbers::{count, counted, measure},
     },
-    lab::{CHAMPION, Experiment, Progress, Run, RunRecord, Trainer, unused_folder},
+    lab::{CHAMPION, Exam, Progress, Run, RunRecord, Trainer, find_experiment, unused_folder},
     require,
 };
 
@@ -25,7 +25,7 @@ const BAR_STEPS: u64 = 1_000;
 
 #[derive(Args)]
 pub struct Train {
-    /// A built-in preset, or a file such as a run's experiment.ron
+    /// A built-in preset, challenges/NAME, lessons/NAME, or a file such as a run's experiment.ron
     preset: String,
     #[command(flatten)]
     start: StartOptions,
@@ -43,7 +43,7 @@ impl Train {
             "{} is a run folder: `resume` goes on with it, and `train` on its experiment.ron repeats it",
             self.preset
         );
-        let experiment = self.start.prepare(Experiment::find(&self.preset)?, &self.training)?;
+        let experiment = self.start.prepare(find_experiment(&self.preset)?, &self.training)?;
         let folder = self.start.out.unwrap_or_else(|| unused_folder(Path::new("runs"), &experiment.run_name()));
         train(Run::create(experiment, &folder)?, &self.training, self.json)
     }
@@ -58,10 +58,16 @@ pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
     let goal = match (options.steps, options.time) {
         (Some(steps), _) => first.saturating_add(steps),
         (None, Some(_)) => u64::MAX,
+        (None, None) if run.record.experiment.challenge.is_some() => u64::MAX,
         (None, None) => run.record.experiment.steps,
     };
 
-    if goal <= first {
+    if let Some(challenge) = run.record.experiment.challenge.as_ref().filter(|_| run.record.is_spent()) {
+        let spent = challenge.budget_in_words(run.record.games_spent());
+        tell(format_args!(
+            "the budget has no room for another generation: with any branches, the run has spent {spent}"
+        ));
+    } else if goal <= first {
         tell(format_args!("the run has had its {}; give --steps or --time for more", counted(first, "step")));
     }
     run.save_experiment()?;
@@ -77,6 +83,8 @@ pub fn train(run: Run, options: &TrainingOptions, json: bool) -> Result<()> {
             break;
         }
         let by_steps = (status.record.progress.step - first) as f64 / (goal - first) as f64;
+        let budget = status.record.experiment.challenge.as_ref().map_or(f64::INFINITY, |it| it.goal.games as f64);
+        let by_steps = by_steps.max(status.record.games_spent() as f64 / budget);
         bar.set_message(latest(&status.record));
         bar.set_position((by_steps.max(by_time) * BAR_STEPS as f64) as u64);
         thread::sleep(POLL);
@@ -112,21 +120,28 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
     let islands: Vec<_> = progress.islands.iter().filter_map(island).collect();
     let shares: Vec<_> =
         progress.shares.iter().filter_map(|&(family, share)| Some((&experiment.rival(family)?.name, share))).collect();
+    let rated = experiment.challenge.as_ref().zip(progress.champion.as_ref());
+    let rated = rated
+        .map(|(terms, champion)| {
+            Ok((terms, terms.rate(&*champion.individual.player, Exam::VERDICT, &Stop::default())?))
+        })
+        .transpose()?;
     if json {
         return print(json!({
-            "steps": progress.step,
-            "games": progress.games,
-            "pieces": progress.pieces,
-            "seconds": progress.seconds,
-            "champion": progress.champion.as_ref().map(|_| path),
-            "champion_step": progress.champion.as_ref().map(|champion| champion.step),
-            "validation": progress.champion.as_ref().map(|champion| champion.individual.fitness),
-            "validation_games": progress.validation_games,
-            "validation_pieces": progress.validation_pieces,
-            "seed": record.seed(),
-            "islands": Vec::from_iter(islands.iter().map(|(name, result)| json!({ "name": name, "validation": result }))),
-            "rivals": Vec::from_iter(shares.iter().map(|(name, share)| json!({ "name": name, "share": share }))),
-        }));
+        "challenge": rated.map(|(terms, rating)| json!({ "name": terms.name, "result": rating.result, "stars": rating.stars, "budget": terms.goal.games, "spent": record.games_spent() })),
+                "steps": progress.step,
+                "games": progress.games,
+                "pieces": progress.pieces,
+                "seconds": progress.seconds,
+                "champion": progress.champion.as_ref().map(|_| path),
+                "champion_step": progress.champion.as_ref().map(|champion| champion.step),
+                "validation": progress.champion.as_ref().map(|champion| champion.individual.fitness),
+                "validation_games": progress.validation_games,
+                "validation_pieces": progress.validation_pieces,
+                "seed": record.seed(),
+                "islands": Vec::from_iter(islands.iter().map(|(name, result)| json!({ "name": name, "validation": result }))),
+                "rivals": Vec::from_iter(shares.iter().map(|(name, share)| json!({ "name": name, "share": share }))),
+            }));
     }
     let Some(champion) = &progress.champion else { return print("no step was completed") };
     let islands = islands
@@ -134,7 +149,9 @@ fn report(record: &RunRecord, json: bool) -> Result<()> {
         .map(|(name, result)| format!("\n{}@{name}: {} in the test games", record.folder.display(), measure(*result)));
     let shares =
         shares.iter().map(|(name, share)| format!("\nthe line of {name}: {:.0} % of the population", 100.0 * share));
-    let others: String = islands.chain(shares).collect();
+    let verdict =
+        rated.map(|(terms, rating)| format!("\n{}: {}", terms.about, terms.verdict_in_words(&rating, Exam::VERDICT)));
+    let others: String = islands.chain(shares).chain(verdict).collect();
     print(format_args!(
         "{}\n{} and {} in {:.1} s\nchampion: {path} ({} {}, {} {} in the test games){others}",
         latest(record),

@@ -9,8 +9,8 @@ use fearless_simd::{f32x16, i16x16, i32x16, prelude::*, u8x32};
 use super::{
     Feature,
     tallies::{
-        Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, Overhangs, RowCounter, RowMasks, RowsWithHoles, Runs,
-        Sparse, Steps, WellDepths,
+        Bits, Cliffs, Covered, DeepWells, Holes, OpenIsNot, OpenOnlyAt, Overhangs, RowCounter, RowMasks, RowsWithHoles,
+        Runs, Sparse, Steps, WellDepths,
     },
     touchdown::{Touchdown, look_up, ones},
 };
@@ -195,6 +195,12 @@ impl<S: Simd> AfterstateBatch<S> {
             Feature::TotalHeight => self.down(Covered::new(self.empty_row)).total,
             Feature::Heights => self.down(Covered::new(self.all(1 << column))).total,
             Feature::RightHeight => self.down(Covered::new(self.all(1 << (self.width - 1)))).total,
+            Feature::LeftHeight => self.down(Covered::new(self.all(1))).total,
+            Feature::LeftHalf => self.down(Covered::new(self.all((1 << (self.width / 2)) - 1))).total,
+            Feature::Four => four(self.lines),
+            Feature::SmallClear => small_clear(self.lines),
+            Feature::StackBumpiness => self.down(Cliffs::new(self.empty_row >> 2)).total,
+            Feature::ReadyRows => self.down(OpenOnlyAt::new(self.all(1 << (self.width - 1)))).total.min(4),
             Feature::DeepWells => self.down(DeepWells { above: self.all(0), total: self.all(0) }).total,
             Feature::Bumpiness => self.down(Cliffs::new(self.empty_row >> 1)).total,
             Feature::HeightSteps => self.down(Cliffs::new(self.all(1 << column))).total,
@@ -290,4 +296,14 @@ pub fn floats<S: Simd>(counts: Bits<S>) -> f32x16<S> {
 pub fn widened<S: Simd>(bits: Bits<S>) -> i32x16<S> {
     let (low, high) = bits.bitcast::<i16x16<S>>().widen();
     low.combine(high)
+}
+
+#[inline(always)]
+pub(super) fn four<S: Simd>(lines: Bits<S>) -> Bits<S> {
+    lines.min(4) >> 2
+}
+
+#[inline(always)]
+pub(super) fn small_clear<S: Simd>(lines: Bits<S>) -> Bits<S> {
+    lines.min(4) & 3
 }

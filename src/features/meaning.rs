@@ -1,6 +1,6 @@
 //! What each feature is, in words and in cells.
 
-use super::{Afterstate, Feature};
+use super::{Afterstate, Feature, scalar::is_ready};
 use crate::game::{Pose, Rules};
 
 impl Feature {
@@ -27,6 +27,12 @@ impl Feature {
             Self::HeightSteps => "The step from this column to the next.",
             Self::DeepWells => "The rows by which columns lie more than one below both their neighbours.",
             Self::RightHeight => "The height of the rightmost column.",
+            Self::LeftHeight => "The height of the leftmost column.",
+            Self::LeftHalf => "The heights of the columns in the left half, added up.",
+            Self::Four => "1 if the piece clears four rows at once, and otherwise 0.",
+            Self::SmallClear => "The rows that the piece clears, if they are fewer than four.",
+            Self::StackBumpiness => "The steps between neighbouring columns, leaving out the rightmost column.",
+            Self::ReadyRows => "Up to four rows that a long bar would complete in the rightmost column.",
         }
     }
 
@@ -49,7 +55,7 @@ impl Feature {
         let in_step = |x: usize, y: usize, other: usize| other < width && (height(x)..height(other)).contains(&y);
         let lowest = (0..width).min_by_key(|&x| height(x)).unwrap_or(0);
         let counts = |x: usize, y: usize| match self {
-            Self::Lines | Self::LandingHeight | Self::ErodedCells => false,
+            Self::Lines | Self::Four | Self::SmallClear | Self::LandingHeight | Self::ErodedCells => false,
             Self::RowTransitions => empty(x, y) && (solid(x.wrapping_sub(1), y) || solid(x + 1, y)),
             Self::ColumnTransitions => empty(x, y) && (y == 0 || well.filled(x, y - 1) || well.filled(x, y + 1)),
             Self::Holes => hole(x, y),
@@ -69,9 +75,18 @@ impl Feature {
                     && [x.wrapping_sub(1), x + 1].iter().all(|&other| other >= width || y + 1 < height(other))
             }
             Self::RightHeight => y < height(x) && x + 1 == width,
+            Self::LeftHeight => y < height(x) && x == 0,
+            Self::LeftHalf => y < height(x) && x < width / 2,
+            Self::StackBumpiness => {
+                x + 1 < width && (in_step(x, y, x.wrapping_sub(1)) || (x + 2 < width && in_step(x, y, x + 1)))
+            }
+            Self::ReadyRows => x + 1 == width && is_ready(well, y),
         };
         match self {
-            Self::Lines => (0..64).filter(|&y| is_cleared(y)).flat_map(|y| (0..width).map(move |x| (x, y))).collect(),
+            Self::Four | Self::SmallClear if afterstate.value(self, 0) == 0.0 => Vec::new(),
+            Self::Lines | Self::Four | Self::SmallClear => {
+                (0..64).filter(|&y| is_cleared(y)).flat_map(|y| (0..width).map(move |x| (x, y))).collect()
+            }
             Self::LandingHeight => rules.cells(pose).collect(),
             Self::ErodedCells => rules.cells(pose).filter(|&(_, y)| is_cleared(y)).collect(),
             _ => {

@@ -24,7 +24,7 @@ pub use scalar::Afterstate;
 pub use touchdown::Touchdown;
 
 crate::choices! {
-    /// A number that describes a placement. All but the first three are taken after lines clear.
+    /// A number that describes a placement. Those of the well are taken after lines clear.
     /// `docs/rules.md` defines each.
     #[non_exhaustive]
     pub enum Feature as "feature" {
@@ -47,6 +47,12 @@ crate::choices! {
         HeightSteps = "height_steps",
         DeepWells = "deep_wells",
         RightHeight = "right_height",
+        LeftHeight = "left_height",
+        LeftHalf = "left_half",
+        Four = "four" as "four at once",
+        SmallClear = "small_clear",
+        StackBumpiness = "stack_bumpiness",
+        ReadyRows = "ready_rows",
     }
 }
 
@@ -72,7 +78,9 @@ impl Feature {
     /// A bound on its value with pieces of tetromino size, for scaling to 0..1.
     fn bound(self, width: usize, height: usize) -> usize {
         match self {
-            Self::Lines => 4,
+            Self::Four => 1,
+            Self::SmallClear => 3,
+            Self::Lines | Self::ReadyRows => 4,
             Self::ErodedCells => 16,
             Self::Diversity => 5,
             Self::LandingHeight
@@ -80,10 +88,17 @@ impl Feature {
             | Self::MaxHeight
             | Self::MinHeight
             | Self::RightHeight
+            | Self::LeftHeight
             | Self::Heights
             | Self::HeightSteps => height,
             Self::RowTransitions | Self::ColumnTransitions => (width + 1) * (height + 1),
-            Self::Holes | Self::HoleDepth | Self::TotalHeight | Self::Bumpiness | Self::Overhangs => width * height,
+            Self::Holes
+            | Self::HoleDepth
+            | Self::TotalHeight
+            | Self::Bumpiness
+            | Self::StackBumpiness
+            | Self::Overhangs => width * height,
+            Self::LeftHalf => width / 2 * height,
             Self::DeepWells => width.div_ceil(2) * height,
             Self::CumulativeWells => width.div_ceil(2) * height * (height + 1) / 2,
         }

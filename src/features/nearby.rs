@@ -7,6 +7,7 @@ use fearless_simd::{prelude::*, u8x32};
 
 use super::{
     Feature,
+    lanes::{four, small_clear},
     reader::Slot,
     skyline::{Skyline, column_height, deep_wells},
     tallies::{Bits, Sparse},
@@ -82,7 +83,9 @@ impl<S: Simd> RowSums<S> {
 }
 
 const OF_ROWS: &[Feature] = &[Feature::RowTransitions, Feature::CumulativeWells];
-const OF_SKYLINE: &[Feature] = &[Feature::MinHeight, Feature::Bumpiness];
+const OF_SKYLINE: &[Feature] = &[Feature::MinHeight, Feature::Bumpiness, Feature::StackBumpiness];
+const OF_CLEARS: &[Feature] = &[Feature::Four, Feature::SmallClear];
+const OF_LEFT: &[Feature] = &[Feature::LeftHeight, Feature::LeftHalf];
 
 /// A bit for each feature that is asked for. The others are not worth their time.
 #[derive(Clone, Copy)]
@@ -123,7 +126,7 @@ impl<S: Simd> Survey<S> {
         use Feature::*;
         let needed = Needed::of(features);
         let mut shapes = (0..rules.pieces.len() as u8).flat_map(|piece| &rules.piece(piece).shapes);
-        let declines = needed.any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps])
+        let declines = needed.any(&[HoleDepth, RowsWithHoles, Diversity, Heights, HeightSteps, ReadyRows])
             || needed.any(OF_ROWS) && shapes.any(|shape| shape.width == 1 && shape.height < DEEPEST_WELL);
         let zero = Bits::splat(simd, 0);
         let blank = RowTable::new(zero);
@@ -213,6 +216,11 @@ impl<S: Simd> Survey<S> {
             let (lowest, bumpiness) = self.skyline.lowest_and_bumpiness(batch, landed.row);
             counts.set(Feature::MinHeight, lowest - lines);
             counts.set(Feature::Bumpiness, bumpiness);
+            if self.needed.any(&[Feature::StackBumpiness]) {
+                let last = column_height(well, well.width() - 1, batch, landed.row);
+                let beside = column_height(well, well.width() - 2, batch, landed.row);
+                counts.set(Feature::StackBumpiness, bumpiness + last.min(beside) - last.max(beside));
+            }
         }
         if self.needed.any(&[Feature::TotalHeight]) {
             let cells = load(lines.simd, &batch.size) + well.cells() as u16 - lines * self.width;
@@ -220,6 +228,18 @@ impl<S: Simd> Survey<S> {
         }
         if self.needed.any(&[Feature::RightHeight]) {
             counts.set(Feature::RightHeight, column_height(well, well.width() - 1, batch, landed.row) - lines);
+        }
+        if self.needed.any(OF_CLEARS) {
+            counts.set(Feature::Four, four(lines));
+            counts.set(Feature::SmallClear, small_clear(lines));
+        }
+        if self.needed.any(OF_LEFT) {
+            let mut sum = column_height(well, 0, batch, landed.row) - lines;
+            counts.set(Feature::LeftHeight, sum);
+            for x in 1..well.width() / 2 {
+                sum += column_height(well, x, batch, landed.row) - lines;
+            }
+            counts.set(Feature::LeftHalf, sum);
         }
         if self.needed.any(&[Feature::DeepWells]) {
             counts.set(Feature::DeepWells, deep_wells(well, batch, landed.row));

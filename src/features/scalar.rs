@@ -69,7 +69,24 @@ impl Afterstate {
                 (0..width).map(|x| beside(x.wrapping_sub(1)).min(beside(x + 1)).saturating_sub(height(x) + 1)).sum()
             }
             Feature::RightHeight => height(width - 1),
+            Feature::LeftHeight => height(0),
+            Feature::LeftHalf => (0..width / 2).map(height).sum(),
+            Feature::Four => usize::from(self.landing.lines >= 4),
+            Feature::SmallClear => {
+                if self.landing.lines < 4 {
+                    self.landing.lines.into()
+                } else {
+                    0
+                }
+            }
+            Feature::StackBumpiness => (0..width - 2).map(step).sum(),
+            Feature::ReadyRows => (0..top).filter(|&y| is_ready(well, y)).count().min(4),
         };
         count as f32
     }
+}
+
+/// Whether a row lacks only its rightmost cell, and a long bar could fall into that.
+pub(super) fn is_ready(well: &Well, y: usize) -> bool {
+    well.row(y) == well.full_row() >> 1 && y >= well.heights()[well.width() - 1].into()
 }

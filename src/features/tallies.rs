@@ -197,6 +197,8 @@ sums! {
     RowsWithHoles = |row, _| (row.gaps ^ row.open).min(1);
     /// Rows in which other columns than these are open.
     OpenIsNot = |row, columns| (row.open ^ columns).min(1);
+    /// Rows whose only gaps are these columns, with nothing over them.
+    OpenOnlyAt = |row, columns| !((row.gaps ^ columns) | (row.open ^ columns)).min(1) & 1;
     /// How many of these columns reach each row.
     Covered = |row, columns| (columns & !row.open).count_ones();
     /// How many of these columns differ from their right neighbour in reaching each row.

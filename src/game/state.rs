@@ -40,6 +40,8 @@ pub struct Tally {
     /// The well's total height and its holes after each piece, summed.
     pub height_sum: u64,
     pub hole_sum: u64,
+    /// Likewise, the total height of its right half less that of its left.
+    pub lean_sum: i64,
 }
 
 /// Where a game is cut off.
@@ -301,6 +303,8 @@ impl Game {
         tally.discarded += u64::from(landing.discarded);
         tally.height_sum += u64::from(self.well.total_height());
         tally.hole_sum += u64::from(self.well.holes());
+        let [left, right] = self.well.halves();
+        tally.lean_sum += i64::from(right) - i64::from(left);
         landing
     }
 

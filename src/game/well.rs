@@ -295,6 +295,21 @@ impl Well {
     }
 }
 
+impl Well {
+    /// The summed heights of the left half's columns, and of the right's. A middle column is in neither.
+    #[inline(always)]
+    pub(crate) fn halves(&self) -> [u32; 2] {
+        // Every lock counts this, so the bytes are added within one number.
+        const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
+        let half = u32::from(self.width / 2);
+        let sum = |first: u32| {
+            let bytes = (u128::from_le_bytes(self.heights) >> (8 * first)) as u64 & u64::MAX >> (64 - 8 * half);
+            (((bytes & EVEN) + (bytes >> 8 & EVEN)).wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32
+        };
+        [sum(0), sum(u32::from(self.width) - half)]
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::{super::Drawing, *};

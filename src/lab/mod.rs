@@ -1,7 +1,8 @@
 //! Runs, their history, measurements and studies. Each folder uses only those before it: `history`, `run`, `measure`,
-//! `study`, `playback`.
+//! `study`, `lesson`, `playback`.
 
 mod history;
+pub mod lesson;
 mod measure;
 mod openable;
 mod playback;
@@ -11,19 +12,23 @@ pub mod study;
 mod tests;
 
 pub use history::Leader;
+pub use lesson::{CHALLENGES, LESSONS, Lesson};
 pub use measure::{
-    Comparison, Contrast, Description, Evaluation, Fate, HomeAndAway, League, LinesPerLoss, Measure, MutantBatch,
-    Probe, Relation, ShownMutant, StoryLine, genes_like, landscape, splitting, statistics,
+    Class, Comparison, Contrast, Description, Entry, Evaluation, Exam, Fate, HomeAndAway, League, LinesPerLoss,
+    Measure, MutantBatch, Probe, Rating, Relation, ShownMutant, StoryLine, genes_like, landscape, splitting,
+    statistics,
 };
-pub use openable::{Openable, RunAddress, find_in_run, find_named_player, find_player, takes_others_rules};
+pub use openable::{
+    Openable, RunAddress, find_experiment, find_in_run, find_named_player, find_player, takes_others_rules,
+};
 pub use playback::{Census, GenerationPlayback, Outlook, Phase, PlayedGame, PlayedGeneration, Still};
 pub use run::{
-    Assignment, Branch, CHAMPION, CHECKPOINT, Change, ChosenParent, Curves, Experiment, History, ISLAND_NAMES, Island,
-    LastStep, METRICS, MOST_ISLANDS, PRESETS, Progress, Release, Row, Run, RunRecord, Schedule, SliderMove, Trainer,
-    TrainerStatus, add_preset, branch_names, branches_of, delete_run, holds_run, is_run_file, key, new_branch_folder,
-    original_of, unused_folder,
+    Assignment, Branch, CHAMPION, CHECKPOINT, Challenge, Change, ChosenParent, Curves, Experiment, History,
+    ISLAND_NAMES, Island, LastStep, METRICS, MOST_ISLANDS, PRESETS, Progress, Release, Row, Run, RunRecord, Schedule,
+    SliderMove, Trainer, TrainerStatus, add_preset, branch_names, branches_of, delete_run, holds_run, is_run_file, key,
+    new_branch_folder, original_of, unused_folder,
 };
-pub use study::{LESSONS, Lesson, distinct_names};
+pub use study::distinct_names;
 
 /// A run's family tree, and what is measured along it.
 pub mod lineage {

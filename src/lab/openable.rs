@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord, holds_run,
+    CHALLENGES, CHAMPION, CHECKPOINT, Experiment, LESSONS, Lesson, PRESETS, RunRecord, holds_run,
+    lesson::Notebook,
     lineage::{Lineage, Place},
     run::{EXPERIMENT, Progress, key},
     study::{STUDY, holds_study},
@@ -25,6 +26,7 @@ use crate::{
     require,
 };
 
+#[allow(clippy::large_enum_variant, reason = "one is opened at a time")]
 pub enum Openable {
     Preset(Experiment),
     Run(PathBuf),
@@ -35,6 +37,7 @@ pub enum Openable {
     Duel(DuelReplay),
     Rules(Rules),
     Lesson(Box<Lesson>),
+    Notebook(Notebook),
     /// The file of a film's script.
     Film(PathBuf),
 }
@@ -49,8 +52,8 @@ impl Openable {
         if let Some(source) = RULES.prefixed(name) {
             return source.parse().map(Self::Rules);
         }
-        if let Some(source) = LESSONS.prefixed(name) {
-            return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
+        if let Some(lesson) = Lesson::built_in(name) {
+            return Ok(Self::Lesson(lesson?.into()));
         }
         let has_fields = || path.is_file() && Source::read(path).is_ok_and(|source| !source.fields().is_empty());
         if PLAYERS.prefixed(name).is_none() && (holds_run(path) || holds_study(path) || has_fields()) {
@@ -89,7 +92,9 @@ impl Openable {
         let source = Source::read(path)?;
         let fields = source.fields();
         let has = |name: &str| fields.iter().any(|field| field == name);
-        if has("question") || (has("kind") && has("preset")) {
+        if has("pages") {
+            return source.parse().map(Self::Notebook);
+        } else if Lesson::is_in(&source) {
             return Ok(Self::Lesson(Lesson::parse(&source)?.into()));
         } else if has("shots") || has("kind") {
             return Ok(Self::Film(path.into()));
@@ -111,6 +116,19 @@ impl Openable {
             Experiment::parse(&source).map(Self::Preset).or_else(|error| source.parse().map(Self::Rules).or(Err(error)))
         }
     }
+}
+
+/// What `train` takes: a preset, or the run that a lesson or a challenge leads to.
+pub fn find_experiment(name: &str) -> Result<Experiment> {
+    if let Some(lesson) = Lesson::built_in(name) {
+        return Ok(lesson?.planned);
+    }
+    let catalogue = [&LESSONS, &CHALLENGES].into_iter().find(|it| name.starts_with(&format!("{}/", it.prefix())));
+    if let Some(catalogue) = catalogue.filter(|_| !name.contains('.') && !Path::new(name).exists()) {
+        catalogue.built_in(&name[catalogue.prefix().len() + 1..])?;
+    }
+    let source = PRESETS.find(name)?;
+    if Lesson::is_in(&source) { Ok(Lesson::parse(&source)?.planned) } else { Experiment::parse(&source) }
 }
 
 /// A file, a run folder for its champion, an [`RunAddress`] for an individual, or a built-in player.

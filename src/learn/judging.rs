@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Individual, garbage};
 use crate::{
-    base::{is_default, numbers::measure},
+    base::{is_default, names::listed, numbers::measure},
     game::{Cap, Garbage, Rules},
     player::{Rewards, rewards},
 };
@@ -49,27 +49,51 @@ impl Judging {
         garbage::overridden(of_its_world, self.garbage)
     }
 
+    /// Each reward that counts, with what it is for: in brief, and as it follows "for".
+    fn terms(&self) -> impl Iterator<Item = (f64, &'static str, &'static str)> {
+        let Rewards { pieces, lines, fours, score, ticks, balance, height_sum, hole_sum, lean_sum, .. } = self.fitness;
+        let side = match lean_sum < 0.0 {
+            true => (-lean_sum, "for the left side", "each cell by which the left side outgrows the right"),
+            false => (lean_sum, "for the right side", "each cell by which the right side outgrows the left"),
+        };
+        let terms = [
+            (pieces, "a piece", "each piece"),
+            (lines, "a line", "each line"),
+            (fours, "for four at once", "clearing four at once"),
+            (score, "a point", "each point"),
+            (ticks, "a tick", "each tick alive"),
+            (balance, "for full rows", "full rows at the end"),
+            (height_sum, "for height", "each cell of its stack"),
+            (hole_sum, "a hole", "each hole"),
+            side,
+        ];
+        terms.into_iter().filter(|(worth, ..)| *worth != 0.0)
+    }
+
+    /// The rewards, read back in full.
+    pub fn sentence(&self) -> String {
+        let clause = |verb: &str, sign: f64| {
+            let paid = self.terms().filter(|(worth, ..)| worth * sign > 0.0);
+            let paid: Vec<_> = paid.map(|(worth, _, what)| format!("{} for {what}", measure(worth.abs()))).collect();
+            (!paid.is_empty()).then(|| format!("{verb} {}", listed(&paid, "and")))
+        };
+        let clauses: Vec<String> = clause("earns", 1.0).into_iter().chain(clause("loses", -1.0)).collect();
+        let Rewards { height_sum, hole_sum, lean_sum, .. } = self.fitness;
+        let when =
+            if [height_sum, hole_sum, lean_sum] == [0.0; 3] { "" } else { " The well is counted after every piece." };
+        match clauses.is_empty() {
+            true => "Nothing is rewarded, so all players are equally fit.".into(),
+            false => format!("A player {}.{when}", clauses.join(", and ")),
+        }
+    }
+
     /// One line on what a player is paid for. `rules` are those of [`Self::rules`].
     pub fn goal(&self, rules: &Rules) -> String {
         if rules.versus.is_some() && self.fitness == Self::seconds(rules) {
             return "Goal: win duels".into();
         }
-        let Rewards { pieces, lines, fours, score, ticks, balance, height_sum, hole_sum, .. } = self.fitness;
-        let terms = [
-            (pieces, "a piece"),
-            (lines, "a line"),
-            (fours, "for four at once"),
-            (score, "a point"),
-            (ticks, "a tick"),
-            (balance, "for full rows"),
-            (height_sum, "for height"),
-            (hole_sum, "a hole"),
-        ];
-        let terms: Vec<_> = terms
-            .iter()
-            .filter(|(worth, _)| *worth != 0.0)
-            .map(|(worth, what)| format!("{} {what}", measure(*worth)))
-            .collect();
+        let Rewards { pieces, lines, fours, score, ticks, .. } = self.fitness;
+        let terms: Vec<_> = self.terms().map(|(worth, short, _)| format!("{} {short}", measure(worth))).collect();
         let pays_for_lasting = [pieces, lines, fours, score, ticks].iter().all(|worth| *worth >= 0.0)
             && pieces + lines + score + ticks > 0.0;
         match (pays_for_lasting, rules.garbage.rises()) {

@@ -22,6 +22,7 @@ pub use arena::{Arena, Stream};
 pub use cut_offs::CutOffs;
 pub use evolve::{
     Mutation, Tournament,
+    design::{Design, Part},
     population::{GAMES, POPULATION, SHARED_GAMES, START, Start},
 };
 pub use games::Games;
@@ -117,6 +118,12 @@ pub trait Learner: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// For each of a generation with this `fitness`, best first, how many children it can expect.
     #[doc(hidden)]
     fn expected_children(_settings: &Settings, _fitness: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// The most games that one step can play, if that is known beforehand. A challenge's budget needs it.
+    #[doc(hidden)]
+    fn most_games(_settings: &Settings) -> Option<u64> {
         None
     }
 

@@ -3,6 +3,7 @@
 pub mod deep;
 pub mod packed;
 mod perceptron;
+mod reshape;
 pub mod sparse;
 pub mod topology;
 

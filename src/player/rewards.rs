@@ -33,6 +33,7 @@ pub struct Rewards {
     pub discarded: f64,
     pub height_sum: f64,
     pub hole_sum: f64,
+    pub lean_sum: f64,
     /// For the well as it stands: see `balance`.
     pub balance: f64,
     /// For each hole, and each row of the stack's height.
@@ -59,7 +60,9 @@ impl Rewards {
             (self.height_sum, tally.height_sum),
             (self.hole_sum, tally.hole_sum),
         ];
-        terms.iter().map(|&(worth, count)| worth * count as f64).sum::<f64>() + self.balance * balance(&game.well)
+        terms.iter().map(|&(worth, count)| worth * count as f64).sum::<f64>()
+            + self.balance * balance(&game.well)
+            + self.lean_sum * tally.lean_sum as f64
     }
 
     /// A move's reward to a value network. It is single precision, as the network is.
@@ -139,7 +142,7 @@ macro_rules! stored_form {
 
 stored_form!(as_fitness: Fitness {
     score: f64 = score, ticks: f64 = ticks, pieces: f64 = pieces, lines: f64 = lines, fours: f64 = fours,
-    discarded: f64 = discarded, height_sum: f64 = height_sum, hole_sum: f64 = hole_sum, balance: f64 = balance,
+    discarded: f64 = discarded, height_sum: f64 = height_sum, hole_sum: f64 = hole_sum, lean_sum: f64 = lean_sum, balance: f64 = balance,
 });
 stored_form!(as_payoff: Payoff {
     score: f64 = score, single: u32 = single, lines: f64 = lines, fours: f64 = fours, spins: f64 = spins,

@@ -1,5 +1,7 @@
 //! Findings as a page, a table or a picture.
 
+mod class;
+mod hand_in;
 mod page;
 mod svg;
 
@@ -7,13 +9,17 @@ use std::path::Path;
 
 use crate::{
     base::{Error, Result},
-    lab::study::Findings,
+    lab::{Class, study::Findings},
     scene::{Align2, Pos2, Rect, Scene, pos2, theme, vec2},
+    view,
     view::comparison,
 };
 
+pub use hand_in::hand_in;
+
 const WIDTH: f32 = 1_080.0;
 const MARGIN: f32 = 12.0;
+const MOST_CASES_OF_A_CLASS: usize = 10;
 
 #[derive(Clone, Copy, Debug)]
 pub enum ReportKind {
@@ -32,19 +38,27 @@ impl ReportKind {
         }
     }
 
-    pub fn write(self, all: &[Findings]) -> Result<String> {
+    /// With a class, a picture leaves out findings of more cases than it could tell apart.
+    pub fn write(self, class: Option<&Class>, all: &[Findings]) -> Result<String> {
+        let is_legible = |findings: &&Findings| class.is_none() || findings.cases.len() <= MOST_CASES_OF_A_CLASS;
+        let drawn: Vec<Findings> = all.iter().filter(is_legible).cloned().collect();
         match self {
-            Self::Html => page::of(all),
+            Self::Html => page::of(class, &drawn),
             Self::Csv => csv(all).map_err(Error::failure),
-            Self::Svg => Ok(sheet(all)),
+            Self::Svg => Ok(sheet(class, &drawn)),
         }
     }
 }
 
 /// Each study's main picture under its title.
-fn sheet(all: &[Findings]) -> String {
+fn sheet(class: Option<&Class>, all: &[Findings]) -> String {
     let mut scene = Scene::default();
     let mut top = MARGIN;
+    if let Some(class) = class {
+        let room = Rect::from_min_size(pos2(MARGIN, top), vec2(WIDTH - 2.0 * MARGIN, view::class::height(class)));
+        view::class::draw(&mut scene, room, class);
+        top = room.bottom() + MARGIN;
+    }
     for findings in all {
         let style = theme::HEADING.sized(16.0);
         let width = WIDTH - 2.0 * MARGIN;
@@ -59,19 +73,20 @@ fn sheet(all: &[Findings]) -> String {
                 + MARGIN;
         }
     }
-    svg::picture(&scene, vec2(WIDTH, top.ceil()), &title(all))
+    svg::picture(&scene, vec2(WIDTH, top.ceil()), &title(class, all))
 }
 
 /// One picture of a page.
-fn figure(findings: &Findings, title: &str, draw: impl Fn(&mut Scene, Rect)) -> String {
+fn figure(height: f32, title: &str, draw: impl Fn(&mut Scene, Rect)) -> String {
     let mut scene = Scene::default();
-    let size = vec2(WIDTH, comparison::height(findings));
+    let size = vec2(WIDTH, height);
     draw(&mut scene, Rect::from_min_size(Pos2::ZERO, size));
     svg::picture(&scene, size, title)
 }
 
-fn title(all: &[Findings]) -> String {
-    all.iter().map(|findings| findings.title.as_str()).collect::<Vec<_>>().join(", ")
+fn title(class: Option<&Class>, all: &[Findings]) -> String {
+    let titles = all.iter().map(|findings| findings.title.as_str());
+    class.map(|class| &*class.terms.about).into_iter().chain(titles).collect::<Vec<_>>().join(", ")
 }
 
 /// A row for each run.

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     base::{Result, names},
-    lab::study::{Findings, Metric},
+    lab::{
+        Class,
+        study::{Findings, Metric},
+    },
     scene::theme,
     view::comparison,
 };
@@ -15,13 +18,18 @@ use crate::{
 const KEY: &str = "Bands and intervals are 95%, over seeds. A case is set against the best seed by seed, \
     and that interval is widened for the number of pairs of cases. A case is called worse only if it leaves out zero.";
 
-pub fn of(all: &[Findings]) -> Result<String> {
-    let sections = all.iter().map(section).collect::<Result<String>>()?;
+pub fn of(class: Option<&Class>, all: &[Findings]) -> Result<String> {
+    let sections = class.map(super::class::section).into_iter().map(Ok).chain(all.iter().map(section));
+    Ok(document(&title(class, all), &sections.collect::<Result<String>>()?, if all.is_empty() { "" } else { KEY }))
+}
+
+/// `sections` and `key` are HTML.
+pub fn document(title: &str, sections: &str, key: &str) -> String {
     let colours = [theme::BACKGROUND, theme::PANEL, theme::LINE, theme::TEXT, theme::QUIET, theme::NEGATIVE];
     let [background, panel, line, text, quiet, warning] = colours.map(hex);
-    let title = escape(&title(all));
+    let title = escape(title);
     let version = env!("CARGO_PKG_VERSION");
-    Ok(format!(
+    format!(
         r#"<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -41,14 +49,19 @@ table {{ width: 100%; border-collapse: collapse; font-size: 14px; font-variant-n
 th, td {{ padding: 6px 20px 6px 0; text-align: left }}
 th {{ font-weight: 500 }}
 td {{ border-top: 1px solid {line} }}
+td svg {{ width: 34px; margin: 0 }}
+h2 {{ margin: 22px 0 2px; font-size: 13px; text-transform: uppercase; color: {quiet} }}
+.said {{ color: {text} }}
+blockquote {{ margin: 6px 0; padding: 8px 16px; border-radius: 10px; background: {panel}; white-space: pre-wrap }}
+td.long {{ white-space: normal }}
 details, footer {{ margin-top: 16px }}
 summary {{ cursor: pointer }}
 pre, footer {{ font-size: 13px }}
 </style>
-{sections}<footer>{KEY}<br>Tetrarium {version}</footer>
+{sections}<footer>{key}<br>Tetrarium {version}</footer>
 </html>
 "#
-    ))
+    )
 }
 
 fn section(findings: &Findings) -> Result<String> {
@@ -63,9 +76,13 @@ fn section(findings: &Findings) -> Result<String> {
     );
     let [champion, training] = &findings.metrics;
     let alone = findings.cases.len() == 1;
-    html += &figure(findings, &champion.name, |scene, room| comparison::draw(scene, room, findings, alone));
+    html += &figure(comparison::height(findings), &champion.name, |scene, room| {
+        comparison::draw(scene, room, findings, alone)
+    });
     html += &table(findings, champion);
-    html += &figure(findings, &training.name, |scene, room| comparison::draw_more(scene, room, findings));
+    html += &figure(comparison::height(findings), &training.name, |scene, room| {
+        comparison::draw_more(scene, room, findings)
+    });
     html += &table(findings, training);
     for (name, experiment) in &findings.experiments {
         let name = escape(name);
@@ -77,11 +94,25 @@ fn section(findings: &Findings) -> Result<String> {
 
 fn table(findings: &Findings, metric: &Metric) -> String {
     let rows = findings.table(metric);
-    let heading: String = rows[0].iter().map(|cell| format!("<th>{}</th>", escape(&names::title(cell)))).collect();
+    let heading: Vec<String> = rows[0].iter().map(|cell| names::title(cell)).collect();
     let row = |(case, cells): (usize, &Vec<String>)| {
-        let rest: String = cells[1..].iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect();
-        format!("<tr><td style=\"color: {}\">{}</td>{rest}</tr>\n", hex(theme::case(case)), escape(&cells[0]))
+        format!(
+            "<td style=\"color: {}\">{}</td>{}",
+            hex(theme::case(case)),
+            escape(&cells[0]),
+            plain_cells(&cells[1..])
+        )
     };
-    let body: String = rows[1..].iter().enumerate().map(row).collect();
+    grid(&heading, rows[1..].iter().enumerate().map(row))
+}
+
+pub fn plain_cells(texts: &[String]) -> String {
+    texts.iter().map(|text| format!("<td>{}</td>", escape(text))).collect()
+}
+
+/// Each row is its cells, as HTML.
+pub fn grid(heading: &[impl AsRef<str>], rows: impl Iterator<Item = String>) -> String {
+    let heading: String = heading.iter().map(|cell| format!("<th>{}</th>", escape(cell.as_ref()))).collect();
+    let body: String = rows.map(|cells| format!("<tr>{cells}</tr>\n")).collect();
     format!("<div class=\"table\"><table>\n<tr>{heading}</tr>\n{body}</table></div>\n")
 }

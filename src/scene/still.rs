@@ -20,6 +20,11 @@ impl<'a> StillWell<'a> {
         Self { rules, well, rows: cells.map(|(_, y)| y + 1).fold(well.top(), usize::max) + 1 }
     }
 
+    /// With at least this many rows.
+    pub fn with_rows(self, rows: usize) -> Self {
+        Self { rows: self.rows.max(rows), ..self }
+    }
+
     /// In cells.
     pub fn size(&self) -> Vec2 {
         vec2(self.well.width() as f32, self.rows as f32)

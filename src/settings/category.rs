@@ -12,6 +12,8 @@ pub enum Category {
     Rewards,
     Games,
     Garbage,
+    /// Shown in the Design tab.
+    Design,
     /// Shown in the World tab, beside the islands.
     Islands,
     Species,
@@ -37,6 +39,7 @@ impl Category {
             Self::Rewards => "Rewards",
             Self::Games => "The games",
             Self::Garbage => "The rising floor",
+            Self::Design => "Senses and brain",
             Self::Islands => "Islands",
             Self::Species => "Species",
             Self::Styles => "Styles",

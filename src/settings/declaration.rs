@@ -67,6 +67,8 @@ pub struct Declaration {
     pub(crate) live: bool,
     pub(crate) kind: Kind,
     pub(super) condition: Condition,
+    /// If there is one, `live` follows it.
+    pub(super) live_if: Option<Condition>,
     title: Option<&'static str>,
     /// One for each option of a choice.
     option_labels: &'static [&'static str],
@@ -204,6 +206,7 @@ impl<T> Setting<T> {
             live: false,
             kind,
             condition: Condition(|_| true),
+            live_if: None,
             title: None,
             option_labels: &[],
         };
@@ -229,6 +232,12 @@ impl<T> Setting<T> {
     pub(crate) const fn live_in(mut self, category: Category) -> Self {
         self.0.live = true;
         self.listed_in(category)
+    }
+
+    /// Lets it change mid-run while `condition` holds, as it must for the defaults.
+    pub(crate) const fn live_if(mut self, condition: fn(&Settings) -> bool) -> Self {
+        (self.0.live, self.0.live_if) = (true, Some(Condition(condition)));
+        self
     }
 
     pub(crate) const fn listed_in(mut self, category: Category) -> Self {

@@ -44,6 +44,11 @@ impl Settings {
         let index = self.position(name)?;
         let (declared, slot) = &mut self.0[index];
         *slot = declared.check(value)?;
+        for index in 0..self.0.len() {
+            if let Some(condition) = self.0[index].0.live_if {
+                self.0[index].0.live = (condition.0)(self);
+            }
+        }
         Ok(())
     }
 

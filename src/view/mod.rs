@@ -5,6 +5,7 @@
 
 pub mod card;
 pub mod chart;
+pub mod class;
 pub mod columns;
 pub mod comparison;
 pub mod crowd;

@@ -86,3 +86,16 @@ fn both_paths_play_the_same_game_with_tucks_holds_and_discarded_rows() {
         }
     }
 }
+
+#[test]
+fn the_senses_of_style_have_known_answers() {
+    use Feature::*;
+    let rules = rules("classic");
+    let well = well(&rules, &["##........", "#########.", "#########.", "#########.", "#########.", "#########."]);
+    let senses = [LeftHeight, LeftHalf, Four, SmallClear, StackBumpiness, ReadyRows];
+    let sensed = |pose| senses.map(|sense| Afterstate::new(&rules, &well, pose).value(sense, 0));
+    let bar = |column, row| Pose { piece: 0, rotation: 1, column, row };
+    assert_eq!(sensed(bar(9, 0)), [2.0, 7.0, 1.0, 0.0, 1.0, 1.0]);
+    assert_eq!(sensed(bar(9, 2)), [3.0, 12.0, 0.0, 3.0, 1.0, 0.0]);
+    assert_eq!(sensed(bar(0, 6)), [10.0, 31.0, 0.0, 0.0, 5.0, 4.0]);
+}

@@ -40,6 +40,8 @@ fn staging(kind: MilestoneKind) -> Option<(Rank, Staging)> {
         // `discoveries` tells these, through what the player does differently.
         Habit | Champion | FirstLine => None,
         World | Disaster | Islands | Release => Some((Rank::Essential, Staging::Worlds)),
+        Design => Some((Rank::Essential, Staging::Crowd)),
+        NewUse => Some((Rank::Event, Staging::Crowd)),
         Recovery => Some((Rank::Selection, Staging::Run(ViewKind::Chart))),
         LineLost | LineWon => Some((Rank::Selection, Staging::Run(ViewKind::Shares))),
         Regrown => Some((Rank::Aside, Staging::Worlds)),

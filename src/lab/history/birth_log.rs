@@ -87,13 +87,15 @@ impl BirthLog {
         Ok(found)
     }
 
-    /// The log with one more generation. If the write fails, `self` is still valid, and the next write replaces it.
+    /// The log with one more generation, which `is_refitted` if some in it may have another design than their parents.
+    /// If the write fails, `self` is still valid, and the next write replaces it.
     pub fn with(
         &self,
         step: u64,
         snapshot: &Snapshot,
         picked: &[PickedParent],
         milestones: Vec<Milestone>,
+        is_refitted: bool,
     ) -> Result<Self> {
         let mut log = Self { lineage: self.lineage.clone(), ranks: HashMap::new(), budget: self.budget };
         if !self.is_on() {
@@ -112,10 +114,11 @@ impl BirthLog {
                 &HashMap::new(),
                 &[],
                 Vec::new(),
+                true,
             )?;
-            log.ranks = log.append(step, snapshot, &ranks, &[], milestones)?;
+            log.ranks = log.append(step, snapshot, &ranks, &[], milestones, is_refitted)?;
         } else {
-            log.ranks = log.append(step, snapshot, &self.ranks, picked, milestones)?;
+            log.ranks = log.append(step, snapshot, &self.ranks, picked, milestones, is_refitted)?;
         }
         Ok(log)
     }
@@ -127,6 +130,7 @@ impl BirthLog {
         ranks: &HashMap<Id, u32>,
         picked: &[PickedParent],
         mut milestones: Vec<Milestone>,
+        in_full: bool,
     ) -> Result<HashMap<Id, u32>> {
         let tree = &mut self.lineage.tree;
         let mut generation = next_generation(tree, step, snapshot, ranks, picked);
@@ -140,7 +144,11 @@ impl BirthLog {
         let entry = |(individual, node): (&Individual, &TreeNode)| {
             let genome = match individual.parents.first() {
                 _ if !keeps_genes => Genome::NotStored,
-                _ if node.parent.is_none() || step.is_multiple_of(FULL_EVERY) || !snapshot.species.is_empty() => {
+                _ if in_full
+                    || node.parent.is_none()
+                    || step.is_multiple_of(FULL_EVERY)
+                    || !snapshot.species.is_empty() =>
+                {
                     Genome::Player(individual.player.clone())
                 }
                 Some(parent) if !node.survivor => {

@@ -10,7 +10,7 @@ use crate::{
     behaviour::{HabitChange, Habits, Profile},
     choices,
     game::Rules,
-    learn::{GameRecord, Individual, Judging, Method, Snapshot},
+    learn::{GameRecord, Individual, Judging, Method, Part, Snapshot},
     player::Player,
 };
 
@@ -46,6 +46,8 @@ Takeover = "takeover",
         LineWon = "line_won",
         Recovery = "recovery",
         Regrown = "regrown",
+Design = "design",
+NewUse = "new_use",
     }
 }
 
@@ -64,6 +66,9 @@ pub struct Milestone {
     /// For a habit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub discovery: Option<Discovery>,
+    /// For a new use. Its value is then the share of moves that depend on the part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<Part>,
     /// Where it happened. 0 if that is the whole population.
     #[serde(default, skip_serializing_if = "is_default")]
     pub island: u8,
@@ -107,7 +112,7 @@ impl Discovery {
 
 impl Milestone {
     pub fn new(kind: MilestoneKind, Place { step, rank }: Place, value: f64) -> Self {
-        Self { step, kind, value, rank, game: None, discovery: None, island: 0 }
+        Self { step, kind, value, rank, game: None, discovery: None, part: None, island: 0 }
     }
 
     pub fn place(&self) -> Place {
@@ -134,13 +139,15 @@ impl Milestone {
             MilestoneKind::LineWon => "a line takes over".into(),
             MilestoneKind::Recovery => "recovery".into(),
             MilestoneKind::Regrown => "grown back".into(),
+            MilestoneKind::Design => "a new design".into(),
+            MilestoneKind::NewUse => self.part.map_or("a new use".into(), |part| format!("uses its {}", part.words())),
         }
     }
 
     /// Whether it was done to the run, and did not come of it.
     pub fn is_from_outside(&self) -> bool {
-        use MilestoneKind::{Disaster, Islands, Release, World};
-        matches!(self.kind, World | Disaster | Islands | Release)
+        use MilestoneKind::{Design, Disaster, Islands, Release, World};
+        matches!(self.kind, World | Disaster | Islands | Release | Design)
     }
 
     /// Whether the screen should slow down for it. New champions come too often for that, and the spread of a

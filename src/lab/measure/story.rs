@@ -10,7 +10,7 @@ use crate::{
         history::{Discovery, Genealogy, Milestone, MilestoneKind, Place},
         run::RunRecord,
     },
-    learn::{Method, StepKind},
+    learn::{Method, Part, StepKind},
 };
 
 /// One line of the story so far.
@@ -88,7 +88,19 @@ impl RunRecord {
                 format!("A recovery: the mean {what} is {:.1} times what it fell to", milestone.value)
             }
             (MilestoneKind::Regrown, _) => format!("The population has grown back to {whole}"),
-            (MilestoneKind::World | MilestoneKind::Disaster | MilestoneKind::Islands | MilestoneKind::Release, _) => {
+            (MilestoneKind::NewUse, _) => format!(
+                "{name} is the first champion to use its {}, in 1 move of {:.0}",
+                milestone.part.map_or("new part".into(), Part::words),
+                1.0 / milestone.value
+            ),
+            (
+                MilestoneKind::World
+                | MilestoneKind::Disaster
+                | MilestoneKind::Islands
+                | MilestoneKind::Release
+                | MilestoneKind::Design,
+                _,
+            ) => {
                 let mut events = self.experiment.world_events(milestone.step).into_iter();
                 let event = events.find(|event| (event.kind, event.island) == (milestone.kind, milestone.island));
                 event.map_or_else(|| names::capitalised(&milestone.label()), |event| event.sentence)

@@ -79,9 +79,7 @@ impl Experiment {
         settings.iter().try_for_each(|Assignment { key, value }| self.settings.set(key, value))?;
         let mut changes = Vec::new();
         for Assignment { key, value } in of_the_world {
-            let mut change = Change::new(1, key, value.clone());
-            change.standardise(&self.settings, beside)?;
-            changes.push(change);
+            changes.push(self.change_for(1, key, value, beside)?);
         }
         self.changes = self.changes.iter().chain(&changes).cloned().collect();
         self.give_islands_their_rules()?;
@@ -121,11 +119,18 @@ impl Experiment {
         self.log(changes.map(|Assignment { key, value }| Change::new(step, key, value.clone())).collect())
     }
 
+    /// The change that an assignment would be in `step`. A rules file is looked for in `beside`.
+    pub fn change_for(&self, step: u64, key: &str, value: &Value, beside: &Path) -> Result<Change> {
+        let mut change = Change::new(step, key, value.clone());
+        change.standardise(&self.settings, beside).map(|()| change)
+    }
+
     /// Logs changes that are made by hand in one step, in place of later changes of the same things. If one is
     /// refused, none is made.
     pub fn log(&mut self, mut changes: Vec<Change>) -> Result<()> {
         let Some(step) = changes.first().map(|change| change.step) else { return Ok(()) };
         changes.iter_mut().try_for_each(|change| change.standardise(&self.settings, Path::new("")))?;
+        changes.iter_mut().for_each(|change| self.keep_order_of_senses(change));
         changes.sort_by_key(Change::precedence);
         let mut changed = self.clone();
         for change in changes {

@@ -16,6 +16,7 @@ use crate::{
     base::{
         Error, Result, Stop,
         files::{self, Format, Source},
+        is_default,
     },
     lab::history::Lineage,
     require,
@@ -34,11 +35,16 @@ pub struct Branch {
     /// The last step that it shares with the run that it came from. 0 for the original.
     #[serde(default)]
     pub step: u64,
+    /// In a challenge: the games of those steps, and the relatives that are kept elsewhere, as paths from its folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) games: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) relatives: Vec<PathBuf>,
 }
 
 impl Branch {
     pub fn new(name: impl Into<String>, step: u64) -> Self {
-        Self { format: Format, name: name.into(), step }
+        Self { format: Format, name: name.into(), step, games: 0, relatives: Vec::new() }
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
@@ -129,8 +135,14 @@ impl RunRecord {
         record.progress.unlogged = self.progress.unlogged.min(step);
         record.progress.has_births = step > 0 && lineage.tree.generation(step).is_some();
         record.hold_play_off(stop)?;
+        let mut branch = branch.clone();
+        if let Some(challenge) = &mut record.experiment.challenge {
+            branch.games = record.progress.games;
+            challenge.spent_elsewhere = self.games_spent() - branch.games;
+        }
         Folder::fill(path, |folder| {
             Run::write_copy(&record, lineage, &*learner, folder).and_then(|()| branch.write(path))
-        })
+        })?;
+        self.share_budget_with(path)
     }
 }

@@ -50,6 +50,7 @@ impl Progress {
             self.champion.clone_from(&best.champion);
             self.discoverer.clone_from(&best.discoverer);
             self.milestones.clone_from(&best.milestones);
+            self.unused.clone_from(&best.unused);
         }
         self.islands = islands;
     }

@@ -29,8 +29,9 @@ impl Experiment {
         if let Some((step, rival)) = release.filter(|(step, _)| change.is_none_or(|change| change.step <= *step)) {
             return Some(Edit { step, what: format!("the release of {}", rival.name), setting: None });
         }
-        let Change { step, setting, value, .. } = change?;
+        let change @ Change { step, setting, value, .. } = change?;
         let what = match split_key(setting).1 {
+            _ if change.is_of_design() => "the change of design".into(),
             name if let Ok((declared, _)) = self.settings.find(name) => {
                 format!("{} {}", declared.title().to_lowercase(), declared.show(value))
             }

@@ -25,7 +25,7 @@ impl Island {
         if self.name.is_empty() { capitalised(sentence) } else { format!("On {}, {sentence}", capitalised(&self.name)) }
     }
 
-    fn event(&self, kind: MilestoneKind, caption: String, sentence: String) -> WorldEvent {
+    pub(super) fn event(&self, kind: MilestoneKind, caption: String, sentence: String) -> WorldEvent {
         let caption = if self.name.is_empty() { caption } else { format!("{}: {caption}", self.name) };
         WorldEvent { kind, island: self.id(), caption, sentence: self.here(&sentence) }
     }
@@ -50,7 +50,7 @@ impl Island {
 }
 
 impl Experiment {
-    /// What happens to the world, the islands and the rivals in `step`.
+    /// What happens to the world, the islands, the design and the rivals in `step`.
     pub fn world_events(&self, step: u64) -> Vec<WorldEvent> {
         let (before, now) = (self.islands_at(step.saturating_sub(1)), self.islands_at(step));
         let mut events = Vec::from_iter(regrouping(step, &before, &now));
@@ -58,6 +58,8 @@ impl Experiment {
             let earlier =
                 before.iter().find(|it| it.name == island.name).filter(|it| step > 1 && it.world != island.world);
             events.extend(earlier.and_then(|earlier| island.change_of_world(earlier)));
+            let same = before.iter().find(|it| it.name == island.name).filter(|_| step > 1);
+            events.extend(same.and_then(|earlier| island.change_of_design(earlier)));
             events.extend(island.disaster_in(step));
         }
         events.extend(self.release_in(step));
@@ -93,7 +95,11 @@ impl Experiment {
     /// Each step in which something was done by hand or by plan, with a caption such as "mutation rate 5 % → 10 %".
     pub fn captions(&self) -> Vec<(u64, String)> {
         let mut captions: Vec<_> = self.slider_moves().iter().map(|moved| (moved.step, moved.caption())).collect();
-        let of_the_world = || self.changes.iter().filter(|change| is_about_the_world(&change.setting, &self.settings));
+        let of_the_world = || {
+            self.changes
+                .iter()
+                .filter(|change| change.is_of_design() || is_about_the_world(&change.setting, &self.settings))
+        };
         captions.extend(of_the_world().filter_map(|change| Some((change.step, self.caption_of(change)?))));
         let (released, picked): (Vec<_>, Vec<_>) =
             self.chosen_parents.iter().filter(|chosen| chosen.step > 1).partition(|chosen| chosen.rival.is_some());

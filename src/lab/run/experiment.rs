@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cancelled, Change, Rival, Schedule, key};
+use super::{Cancelled, Challenge, Change, Rival, Schedule, challenge::NO_GUESTS, key};
 use crate::{
     base::{Result, Seed, names::capitalised},
     game::Rules,
@@ -85,6 +85,8 @@ pub struct Experiment {
     pub sliders: Vec<&'static str>,
     /// The preset's settings, whatever this run started with.
     pub usual: Settings,
+    /// The terms that it is run under, if it is an attempt at a challenge.
+    pub challenge: Option<Challenge>,
 }
 
 impl Experiment {
@@ -102,6 +104,7 @@ impl Experiment {
             cancelled: Vec::new(),
             names: Vec::new(),
             usual: self.settings.clone(),
+            challenge: self.challenge.as_ref().map(Challenge::bare),
             ..self.clone()
         }
     }
@@ -145,14 +148,17 @@ impl Experiment {
             self.settings.get(&START) != Start::Copies || has_ancestor,
             "start=copies needs a player to copy: give --from PLAYER"
         );
-        self.chosen_parents.iter().try_for_each(|chosen| self.check_chosen_parent(chosen))
+        Ok(())
     }
 
-    fn check_chosen_parent(&self, chosen: &ChosenParent) -> Result<()> {
+    pub(super) fn check_chosen_parent(&self, chosen: &ChosenParent) -> Result<()> {
         let ChosenParent { step, player, joins, rival, .. } = chosen;
         rival.iter().try_for_each(Rival::check)?;
         require!(*step >= 1, "steps count from 1");
-        (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings)?;
+        require!(self.challenge.is_none(), "{NO_GUESTS}");
+        // It may have been picked just before the design was changed.
+        let fits = |at: u64| (self.method.accepts_parent)(&**player, *step, &self.rules, &self.settings_at(at));
+        fits(*step).or_else(|refusal| if *step > 1 { fits(step - 1).or(Err(refusal)) } else { Err(refusal) })?;
         require!(
             !joins || self.settings.has(&START),
             "the {} learner draws its players itself, so one cannot be put among them",
@@ -185,6 +191,6 @@ impl Experiment {
             settings.set(setting.name, value).ok()?;
             Some(moved((setting, old), ""))
         };
-        self.changes.iter().filter_map(moved).collect()
+        self.changes.iter().filter(|change| !change.is_of_design()).filter_map(moved).collect()
     }
 }

@@ -2,6 +2,8 @@
 
 mod assignment;
 mod branch;
+mod budget;
+mod challenge;
 mod champion;
 mod checkpoint;
 mod curves;
@@ -17,6 +19,7 @@ mod past;
 mod preset;
 mod recall;
 mod record;
+mod redesign;
 mod rewind;
 mod rivals;
 mod rows;
@@ -28,6 +31,7 @@ mod worlds;
 
 pub use assignment::Assignment;
 pub use branch::{Branch, branch_names, branches_of, new_branch_folder, original_of};
+pub use challenge::{Challenge, Goal, Skill};
 pub use curves::Curves;
 pub use experiment::{ChosenParent, Experiment, SliderMove};
 pub use folder::{

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cancelled, Change, ChosenParent, Experiment, keys::is_about_the_world};
+use super::{Cancelled, Challenge, Change, ChosenParent, Experiment, keys::is_about_the_world};
 use crate::{
     base::{
         Error, Result, Seed,
@@ -90,6 +90,8 @@ struct PresetFile {
     chosen_parents: Vec<ChosenParent>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     names: Vec<(Place, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    challenge: Option<Challenge>,
 }
 
 impl Default for PresetFile {
@@ -109,6 +111,7 @@ impl Default for PresetFile {
             rules: Rules::find("rules/classic").expect("the classic rules are built in"),
             chosen_parents: Vec::new(),
             names: Vec::new(),
+            challenge: None,
         }
     }
 }
@@ -153,7 +156,19 @@ impl Experiment {
             checked(&change.setting.clone(), change.standardise(&settings, beside))?;
         }
 
-        let PresetFile { mut name, about, seed, steps, changes, cancelled, rules, chosen_parents, names, .. } = file;
+        let PresetFile {
+            mut name,
+            about,
+            seed,
+            steps,
+            changes,
+            cancelled,
+            rules,
+            chosen_parents,
+            names,
+            challenge,
+            ..
+        } = file;
         if name.is_empty() {
             name = files::short_name(Path::new(&source.name));
         }
@@ -171,6 +186,7 @@ impl Experiment {
             names,
             sliders,
             usual,
+            challenge,
         };
         experiment.give_islands_their_rules().map_err(|error| error.at(&source.name))?;
         for change in experiment.changes.iter() {
@@ -195,6 +211,7 @@ impl Experiment {
             names,
             sliders,
             usual,
+            challenge,
         } = self.clone();
         let preset_had = usual.iter().zip(settings.iter()).filter(|(usual, now)| usual != now);
         let preset_had = preset_had.map(|((declared, value), _)| (declared.name.into(), value.clone())).collect();
@@ -215,6 +232,7 @@ impl Experiment {
             rules,
             chosen_parents,
             names,
+            challenge,
         })
     }
 

@@ -18,7 +18,7 @@ use crate::{
     diagram::Diagram,
     game::Rules,
     lab::history::{Leader, Leaders, MilestoneTracker, Place},
-    learn::{Arena, CutOffs, Snapshot, Stepper},
+    learn::{Arena, CutOffs, Part, Snapshot, Stepper},
     player::{Player, SavedPlayer},
     require,
     settings::Settings,
@@ -67,6 +67,9 @@ pub struct Progress {
     /// By its family, the share of the last generation that descends from each rival.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shares: Vec<(u32, f64)>,
+    /// What was given to the population, and no champion has used yet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unused: Vec<Part>,
 }
 
 impl Progress {

@@ -1,5 +1,7 @@
 //! Players that are released into a population, whose descendants are then counted.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{ChosenParent, Experiment, Island};
@@ -7,9 +9,10 @@ use crate::{
     base::Result,
     behaviour::Identity,
     lab::history::{FIRST_RIVAL, HUES, is_same_player},
-    learn::{Id, Individual, POPULATION, Snapshot},
-    player::SavedPlayer,
+    learn::{Id, Individual, POPULATION, START, Snapshot},
+    player::{Player, SavedPlayer},
     require,
+    settings::Value,
 };
 
 /// Each line has a colour of its own.
@@ -95,6 +98,13 @@ impl Experiment {
         let island = if island.is_empty() { island } else { islands[0].name.clone() };
         let rival = Some(Rival { copies, ..line });
         self.invite(ChosenParent { joins: true, rival, island, ..ChosenParent::new(step, saved.player.clone()) })
+    }
+
+    /// Has the run start from these players, best first. Copies of the first fill any places that are left.
+    pub fn start_from(&mut self, players: Vec<Arc<dyn Player>>) -> Result<()> {
+        let founders = players[..1].iter().chain(&players);
+        self.chosen_parents = founders.map(|player| ChosenParent::new(1, player.clone())).collect();
+        self.settings.set(START.declared().name, &Value::Name("copies".into()))
     }
 
     /// It keeps the player's colour, unless that is taken.

@@ -10,7 +10,7 @@ use crate::{
     game::Rules,
     lab::history::{Discovery, Leader, Leaders, Milestone, MilestoneKind, Place},
     learn::{
-        Arena, Id, Individual, Judging, Migration, POPULATION, Snapshot, Stepper, VALIDATION_EVERY, merged,
+        Arena, Design, Id, Individual, Judging, Migration, POPULATION, Snapshot, Stepper, VALIDATION_EVERY, merged,
         step_islands,
     },
 };
@@ -142,18 +142,27 @@ impl Progress {
         let id = Id { step, index: snapshot.individuals.len() };
         let stand_in = |player| alone(step, &Individual::newborn(id, player, Vec::new()), snapshot.judging, 0);
         self.contender = snapshot.contender.clone().map(stand_in);
+        let [before, now] = [step - 1, step].map(|step| experiment.island_at(step, arena.world.island).settings);
+        if before != now
+            && step > 1
+            && let Some((before, now)) = Design::of(&before).zip(Design::of(&now))
+        {
+            self.follow_design(&before, &now);
+            // The champion is the best that the present design allows.
+            self.champion.take_if(|champion| now.outgrown_by(&*champion.individual.player));
+        }
         self.challenge(record, arena, self.contender.clone().unwrap_or_else(|| best.clone()), is_due)?;
         self.leaders.push(best);
         self.games += snapshot.games;
         self.pieces += snapshot.pieces;
 
-        let [before, now] = [step - 1, step].map(|step| experiment.island_at(step, arena.world.island).settings);
         let champion = self.champion.as_ref();
         let mut milestones = champion.map_or(Vec::new(), |champion| {
             self.milestones.observe(experiment.method, step, before != now, snapshot, champion)
         });
         // Habits are always measured in the run's first world, so that they can be compared across worlds.
         milestones.extend(self.discovery(snapshot, &experiment.rules, arena.stop)?);
+        milestones.extend(self.new_uses(&experiment.rules, arena.stop)?);
         Ok(milestones)
     }
 
@@ -190,7 +199,12 @@ impl Progress {
 
     /// What has been seen in the run is no news there, but its champion is one of its own.
     fn for_a_new_island(&self) -> Self {
-        Self { discoverer: self.discoverer.clone(), milestones: self.milestones.clone(), ..Self::default() }
+        Self {
+            discoverer: self.discoverer.clone(),
+            milestones: self.milestones.clone(),
+            unused: self.unused.clone(),
+            ..Self::default()
+        }
     }
 
     /// Only a champion that was born in this step is looked at. That keeps training quick, and a name is then settled

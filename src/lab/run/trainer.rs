@@ -249,7 +249,12 @@ impl Worker {
             &self.stop,
             |progress| progress.step >= next,
             |run, snapshot| publish(&self.status, run, snapshot),
-        )
+        )?;
+        if self.run.record.is_spent() {
+            let mut status = lock(&self.status);
+            (status.goal, status.record) = (0, Arc::new(self.run.record.clone()));
+        }
+        Ok(())
     }
 }
 

@@ -48,6 +48,7 @@ impl Run {
     pub fn create(mut experiment: Experiment, path: &Path) -> Result<Self> {
         experiment.check()?;
         experiment.seed.get_or_insert_with(Seed::fresh);
+        experiment.challenge.iter_mut().for_each(|challenge| challenge.spent_elsewhere = 0);
         let folder = Folder::create(path)?;
         let record =
             RunRecord { folder: path.into(), experiment, progress: Progress::default(), history: History::default() };
@@ -63,6 +64,7 @@ impl Run {
         let folder = Folder::lock(path)?;
         let (mut record, learner) = RunRecord::read_with_learner(path)?;
         record.experiment.check()?;
+        record.count_relatives();
         let lineage = Lineage::read(&record);
         let is_damaged = lineage.is_err() && folder.file(BIRTHS).is_file();
         let notice = is_damaged.then(|| set_births_aside(&folder)).transpose()?;
@@ -146,7 +148,8 @@ impl Run {
         Self { save_interval: interval, next_save: Instant::now() + interval, ..self }
     }
 
-    /// The training loop. Takes steps until `is_done`, shows each to `each`, and writes checkpoints as they fall due.
+    /// The training loop. Takes steps until `is_done` or a challenge's budget is spent,
+    /// shows each to `each`, and writes checkpoints as they fall due.
     pub fn train(
         &mut self,
         stop: &Stop,
@@ -154,6 +157,10 @@ impl Run {
         mut each: impl FnMut(&Self, Snapshot),
     ) -> Result<()> {
         while !is_done(&self.record.progress) {
+            self.record.count_relatives();
+            if self.record.is_spent() {
+                break;
+            }
             let snapshot = catch_crash(|| self.step(stop))?;
             each(self, snapshot);
             self.save_if_due()?;
@@ -167,7 +174,8 @@ impl Run {
         let Stepped { learner, snapshot, mut progress, milestones } = self.record.stepped(&*self.learner, stop)?;
         let picked = self.record.chosen_parents(progress.step);
         let picked = self.births.locate(picked, &self.learner.population(), &self.record.progress.leaders, stop)?;
-        let births = self.births.with(progress.step, &snapshot, &picked, milestones)?;
+        let is_refitted = self.record.experiment.refits_in(progress.step);
+        let births = self.births.with(progress.step, &snapshot, &picked, milestones, is_refitted)?;
         progress.has_births = births.is_on();
         let row = self.row(&progress, &snapshot);
         self.metrics.append(&row, self.record.experiment.method, self.record.progress.logged())?;

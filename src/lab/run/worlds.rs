@@ -278,7 +278,7 @@ impl Experiment {
         }
     }
 
-    /// Checks the worlds and settings of `step`, and of every later step in which they change.
+    /// Checks the worlds, the settings and the chosen players of `step`, and of every later step in which they change.
     pub(super) fn check_from(&self, step: u64) -> Result<()> {
         let later = &self.changes[self.changes.partition_point(|change| change.step <= step)..];
         let steps = later.chunk_by(|a, b| a.step == b.step).map(|changes| changes[0].step);
@@ -287,6 +287,7 @@ impl Experiment {
             self.method.check_all(islands.iter().map(|island| (&island.rules, &island.settings)))?;
             for island in &islands {
                 self.check_follows(&island.rules, &island.settings)?;
+                self.check_design(step, island)?;
                 if let Some(Seasons { next, .. }) = &island.seasons {
                     let mut settings = island.settings.clone();
                     garbage::adopt(&mut settings, next)?;
@@ -294,7 +295,8 @@ impl Experiment {
                 }
             }
         }
-        Ok(())
+        self.chosen_parents.iter().filter(|it| it.step >= step).try_for_each(|it| self.check_chosen_parent(it))?;
+        self.check_terms()
     }
 
     fn check_follows(&self, rules: &Rules, settings: &Settings) -> Result<()> {

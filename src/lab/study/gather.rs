@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
+
 use super::{
     Case, Findings, Metric, Study, distinct_names,
     findings::{RunFigure, RunResult},
@@ -13,7 +15,7 @@ use super::{
 };
 use crate::{
     base::{
-        Error, Result,
+        Error, Result, files,
         names::{self, Choice},
         numbers::count,
     },
@@ -155,6 +157,28 @@ impl Findings {
             damaged: Vec::new(),
         })
     }
+}
+
+/// Each of `paths` once, with a name that tells it from the others. A folder of runs stands for those runs.
+pub fn read_runs(paths: &[PathBuf]) -> Vec<(String, PathBuf, Result<RunRecord>)> {
+    let folders =
+        grouped(paths.iter().flat_map(|path| runs_in(path, 2)), |it| it.canonicalize().unwrap_or_else(|_| it.clone()));
+    let names = distinct_names(folders.iter().map(|mentions| &*mentions[0]));
+    names
+        .into_par_iter()
+        .zip(folders)
+        .map(|(name, mentions)| (name, mentions[0].clone(), RunRecord::read(&mentions[0])))
+        .collect()
+}
+
+/// Students hand in a run, or a folder with one in it. What holds no run is given back, to be refused by name.
+fn runs_in(path: &Path, depth: usize) -> Vec<PathBuf> {
+    let entries = (depth > 0 && !holds_run(path)).then(|| path.read_dir().ok()).flatten();
+    let inner = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let inner = inner.filter(|it| it.is_dir() && !files::short_name(it).starts_with(['.', '_']));
+    let mut found: Vec<PathBuf> = inner.flat_map(|folder| runs_in(&folder, depth - 1)).collect();
+    found.sort();
+    if found.iter().any(|folder| holds_run(folder)) { found } else { vec![path.into()] }
 }
 
 /// A run of no study has had no final games, so its result is its champion's in validation.

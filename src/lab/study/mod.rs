@@ -6,7 +6,7 @@ mod criterion;
 mod findings;
 mod gather;
 mod labels;
-mod lesson;
+
 mod plan;
 mod replays;
 mod result;
@@ -17,8 +17,9 @@ use std::{fs, path::Path};
 
 pub use criterion::Criterion;
 pub use findings::{Case, Findings, Metric, Standing, Tracked};
+pub use gather::read_runs;
 pub use labels::distinct_names;
-pub use lesson::{LESSONS, Lesson};
+
 pub use plan::{Budget, MOST_SEEDS};
 pub use replays::{REPLAYS, Replays, Trend};
 pub use side_by_side::{Column, SIDE_BY_SIDE_SEEDS};

@@ -51,7 +51,7 @@ impl Study {
         plan.evaluation.games = 20;
         plan.evaluation.max_pieces = 5_000;
         plan.check()?;
-        let study = Self { plan, base: Experiment { seed: None, ..base } };
+        let study = Self { plan, base: Experiment { seed: None, challenge: None, ..base } };
         let case_plans = study.case_plans()?;
         let bytes =
             case_plans.iter().map(|it| it.experiment.method.memory(&it.experiment.rules, &it.experiment.settings));

@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::design::Design;
 use crate::{
     base::{Error, Result, Rng, names::Choice},
     choices,
@@ -14,7 +15,7 @@ use crate::{
     net::{Activation, Perceptron, Sigmoid, sparse},
     player::{CellNetwork, FeatureNetwork, KeyNetwork, Player, require_keys, require_placements},
     require,
-    settings::{Declaration, Setting, Settings},
+    settings::{Category, Declaration, Setting, Settings},
 };
 
 choices! {
@@ -28,17 +29,18 @@ choices! {
 const NETWORK: Setting<NetworkKind> = Setting::choice("network", "placements").titled("Kind of network").help(
     "What is bred: a network that values placements, one that values each key, or one from the well's cells to seven keys",
 );
-const HIDDEN: Setting<Vec<usize>> = Setting::sizes("hidden_layers", &[4], 1_024)
-    .titled("Hidden nodes")
-    .help("The nodes between the inputs and the output. Give one number for each layer of them, such as 8, 4");
-const ACTIVATION: Setting<Activation> = Setting::choice("activation", "relu")
+pub(super) const HIDDEN: Setting<Vec<usize>> =
+    Setting::sizes("hidden_layers", &[4], 1_024).titled("Hidden nodes").listed_in(Category::Design).help(
+        "The brain: the nodes between the senses and the output. Give one number for each layer of them, such as 8, 4",
+    );
+pub(super) const ACTIVATION: Setting<Activation> = Setting::choice("activation", "relu")
     .titled("Node response")
     .only_if(|settings| settings.get(&NETWORK) != NetworkKind::Cells && !settings.get(&HIDDEN).is_empty())
     .help("The activation function: how a hidden node turns the sum of its inputs into its output");
-const INPUTS: Setting<Vec<Feature>> = inputs(&["holes", "min_height", "max_height", "bumpiness", "lines"])
-    .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Placements);
+pub(super) const INPUTS: Setting<Vec<Feature>> =
+    inputs(&["holes", "min_height", "max_height", "bumpiness", "lines"]).only_if(values_placements);
 pub const SCALE_INPUTS: Setting<bool> = Setting::flag("scale_inputs", false)
-    .only_if(|settings| settings.get(&NETWORK) == NetworkKind::Placements)
+    .only_if(values_placements)
     .help("Whether each input is scaled to lie between 0 and 1");
 const KEY_INPUTS: Setting<Vec<KeyInput>> =
     Setting::choices("key_inputs", &["key", "landing", "side", "last_key", "frames"])
@@ -55,7 +57,14 @@ const CONNECTIVITY: Setting<f64> = Setting::share("connectivity", 1.0)
     );
 
 pub const fn inputs(default: &'static [&'static str]) -> Setting<Vec<Feature>> {
-    Setting::choices("inputs", default).help("The features that describe a placement to the player")
+    Setting::choices("inputs", default)
+        .titled("Senses")
+        .listed_in(Category::Design)
+        .help("The senses: the features that describe a placement to the player")
+}
+
+fn values_placements(settings: &Settings) -> bool {
+    settings.get(&NETWORK) == NetworkKind::Placements
 }
 
 /// The features that a run's players see.
@@ -108,6 +117,12 @@ impl Blueprint {
         STEEPNESS.declared(),
         CONNECTIVITY.declared(),
     ];
+
+    /// For a learner that breeds all its players anew in each step, and so can give them another design.
+    pub fn live_settings() -> [Declaration; 8] {
+        let live = [HIDDEN.live_if(values_placements).declared(), INPUTS.live_if(values_placements).declared()];
+        Self::SETTINGS.map(|fixed| *live.iter().find(|live| live.name == fixed.name).unwrap_or(&fixed))
+    }
 
     pub fn new(rules: &Rules, settings: &Settings) -> Result<Self> {
         let kind = settings.get(&NETWORK);
@@ -169,6 +184,14 @@ impl Blueprint {
         let (ours, needed) = (Self::new(old, settings)?, Self::new(new, settings)?);
         require!(ours == needed, "its players have {ours}, and there they would need {needed}");
         Ok(())
+    }
+
+    /// Also takes a network that lacks some senses or nodes, since it can be given those.
+    pub fn accepts_relative(player: &dyn Player, rules: &Rules, settings: &Settings) -> Result<()> {
+        match Design::of(settings).is_some_and(|design| design.extends(player)) {
+            true => Ok(()),
+            false => Self::new(rules, settings)?.accepts_parent(player),
+        }
     }
 
     /// Refuses a player of any other shape.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     blueprint::Blueprint,
     genetic::{self, Genetic},
-    population::{self, GAMES, best_first, diversity, founders},
+    population::{self, GAMES, POPULATION, best_first, diversity, founders},
     tournament::Tournament,
 };
 use crate::{
@@ -79,6 +79,12 @@ impl Learner for Coevolution {
 
     fn expected_children(settings: &Settings, fitness: &[f64]) -> Option<Vec<f64>> {
         Genetic::expected_children(settings, fitness)
+    }
+
+    fn most_games(settings: &Settings) -> Option<u64> {
+        let (players, rating) = (settings.get(&POPULATION) as u64, settings.get(&RATING_GAMES));
+        let each = players.div_ceil(2) * settings.get(&GAMES) + players * settings.get(&HALL_GAMES) as u64;
+        Some(each + rating * FIXED_OPPONENTS.len() as u64 + rating.div_ceil(2) * HALL as u64)
     }
 
     fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {

@@ -47,7 +47,7 @@ impl Learner for Genetic {
     }
 
     fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        Blueprint::new(rules, settings)?.accepts_parent(player)
+        Blueprint::accepts_relative(player, rules, settings)
     }
 
     fn expected_children(settings: &Settings, fitness: &[f64]) -> Option<Vec<f64>> {
@@ -55,6 +55,10 @@ impl Learner for Genetic {
         let births = settings.get(&POPULATION).saturating_sub(elite(settings));
         let draws = births * Crossover::new(settings, Vec::new()).parent_count();
         Some((0..fitness.len()).map(|rank| draws as f64 * selection.chance(rank)).collect())
+    }
+
+    fn most_games(settings: &Settings) -> Option<u64> {
+        Some(population::games_of_all(settings))
     }
 
     fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
@@ -99,7 +103,7 @@ pub(super) fn settings_with(judging: &[Declaration]) -> Vec<Declaration> {
         selection_numbers,
         &[switch_chance],
         &[START.declared()],
-        &Blueprint::SETTINGS,
+        &Blueprint::live_settings(),
     ]
     .concat()
 }

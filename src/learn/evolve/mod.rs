@@ -5,6 +5,7 @@ mod cma;
 mod coevolution;
 mod cross_entropy;
 mod crossover;
+pub mod design;
 mod differential;
 mod genetic;
 mod map_elites;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::design;
 use crate::{
     base::{Result, Rng, Seed},
     choices,
@@ -82,9 +83,15 @@ const REWARD_BALANCE: Setting<f64> = reward(
 .titled("Reward for full rows");
 const PENALTY_HEIGHT: Setting<f64> =
     reward("penalty_height", 0.0, 0.1, "Fitness lost after each piece for each unit of the columns' total height")
+        .slider(-0.1, 0.1)
         .titled("Penalty for height");
-const PENALTY_HOLES: Setting<f64> =
-    reward("penalty_holes", 0.0, 1.0, "Fitness lost after each piece for each hole").titled("Penalty for holes");
+const PENALTY_HOLES: Setting<f64> = reward("penalty_holes", 0.0, 1.0, "Fitness lost after each piece for each hole")
+    .slider(-1.0, 1.0)
+    .titled("Penalty for holes");
+const REWARD_SIDE: Setting<f64> = reward(
+    "reward_side", 0.0, 1.0,
+    "Fitness after each piece for each unit of height that the right half has over the left. Below 0, it pays for the left",
+).slider(-1.0, 1.0).titled("Reward for the right side");
 
 /// The settings that [`trial`] and [`rank`] read, with what a point and a tick are worth at first.
 pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
@@ -97,6 +104,7 @@ pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {
         REWARD_BALANCE,
         PENALTY_HEIGHT,
         PENALTY_HOLES,
+        REWARD_SIDE,
     ];
     let games = [
         GAMES.declared(),
@@ -128,6 +136,7 @@ impl Judging {
                 balance: settings.get(&REWARD_BALANCE),
                 height_sum: -settings.get(&PENALTY_HEIGHT),
                 hole_sum: -settings.get(&PENALTY_HOLES),
+                lean_sum: settings.get(&REWARD_SIDE),
                 ..Rewards::default()
             },
         }
@@ -140,7 +149,8 @@ pub fn judging_of(arena: &Arena) -> Judging {
 
 /// The first generation: any players that were picked by hand, and then as `start` says. `found` draws one at random.
 pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Sync) -> Result<Vec<Individual>> {
-    let mut chosen = arena.chosen_parents.iter().cloned();
+    let refit = design::refitter(arena);
+    let mut chosen = arena.chosen_parents.iter().map(&refit);
     let ancestor = match arena.get(&START) {
         Start::Random => None,
         Start::Blank => {
@@ -159,12 +169,13 @@ pub fn founders(arena: &Arena, found: impl Fn(&mut Rng) -> Arc<dyn Player> + Syn
 
 /// Who may breed in this step: those picked by hand if there are any, or else `individuals`.
 pub fn parents(arena: &Arena, individuals: &[Individual]) -> Vec<Parent> {
+    let refit = design::refitter(arena);
     if arena.chosen_parents.is_empty() {
-        individuals.iter().map(Individual::as_parent).collect()
+        individuals.iter().map(|it| Parent { player: refit(&it.player), ..it.as_parent() }).collect()
     } else {
         let picked = |player: &Arc<dyn Player>| {
             let living = individuals.iter().find(|it| it.rival != 0 && it.player.genes() == player.genes());
-            Parent { id: None, player: player.clone(), rival: living.map_or(0, |it| it.rival) }
+            Parent { id: None, player: refit(player), rival: living.map_or(0, |it| it.rival) }
         };
         arena.chosen_parents.iter().map(picked).collect()
     }
@@ -227,7 +238,10 @@ pub fn fill(
     };
     let others = (individuals.len()..size).into_par_iter().map(member).collect::<Result<Vec<_>>>()?;
     individuals.extend(others);
-    individuals.iter_mut().for_each(|individual| individual.island = arena.world.island);
+    let refit = design::refitter(arena);
+    for individual in &mut individuals {
+        (individual.island, individual.player) = (arena.world.island, refit(&individual.player));
+    }
     Ok(individuals)
 }
 
@@ -253,6 +267,10 @@ pub fn judge(arena: &Arena, judging: &Judging, individuals: &mut [Individual]) -
         individual.fitness = GameRecord::mean_fitness(&individual.games);
         Ok(())
     })
+}
+
+pub fn games_of_all(settings: &Settings) -> u64 {
+    settings.get(&POPULATION) as u64 * settings.get(&GAMES)
 }
 
 /// The seed of the games of the individual at `index`.

@@ -47,8 +47,14 @@ impl Learner for SingleParent {
 
     fn settings() -> Vec<Declaration> {
         let breeding = [POPULATION.declared(), REPRIEVE.declared(), MIGRATION.declared(), START.declared()];
-        [&Mutation::SETTINGS[..], &breeding, &Crossover::settings("none"), &judging(1.0, 0.0), &Blueprint::SETTINGS]
-            .concat()
+        [
+            &Mutation::SETTINGS[..],
+            &breeding,
+            &Crossover::settings("none"),
+            &judging(1.0, 0.0),
+            &Blueprint::live_settings(),
+        ]
+        .concat()
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
@@ -57,7 +63,7 @@ impl Learner for SingleParent {
     }
 
     fn accepts_parent(player: &dyn Player, _: u64, rules: &Rules, settings: &Settings) -> Result<()> {
-        Blueprint::new(rules, settings)?.accepts_parent(player)
+        Blueprint::accepts_relative(player, rules, settings)
     }
 
     /// A survivor has one child. The weakest of the better half are the likeliest to lose their place to a reprieve.
@@ -68,6 +74,10 @@ impl Learner for SingleParent {
         let survives = |rank: usize| if rank < half { reprieves.cdf((half - 1 - rank) as u64) } else { chance };
         let each = (settings.get(&POPULATION) / 2) as f64 / half as f64;
         Some((0..fitness.len()).map(|rank| each * survives(rank)).collect())
+    }
+
+    fn most_games(settings: &Settings) -> Option<u64> {
+        Some(population::games_of_all(settings))
     }
 
     fn follows(old: &Rules, new: &Rules, settings: &Settings) -> Result<()> {
@@ -118,10 +128,10 @@ impl Learner for SingleParent {
 
 impl SingleParent {
     fn with_children(&self, arena: &Arena) -> Result<Vec<Individual>> {
-        let crossover = Crossover::new(arena.settings, self.survivors[0].player.gene_blocks());
         let mutation = Mutation::new(arena.settings);
         let survivors = &self.survivors[..self.survivors.len().min(arena.get(&POPULATION).div_ceil(2))];
         let mut parents: Vec<Parent> = parents(arena, survivors);
+        let crossover = Crossover::new(arena.settings, parents[0].player.gene_blocks());
         let matchmaking = arena.seed(Stream::Learning).child(MATCHMAKING);
         parents.shuffle(&mut matchmaking.rng());
         fill(arena, survivors.into(), |index, rng| {

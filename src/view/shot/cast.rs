@@ -279,7 +279,7 @@ fn subject(name: &str) -> Result<Openable> {
             .or_else(|_| refusal(format!("`{name}` is a preset: train it, then film its run folder"))),
         Openable::Duel(_) => refusal(format!("{name} is a duel; film it alone, with `--layout versus`")),
         Openable::Study(_) => refusal(format!("{name} is a study; film one of its runs, or `report` on it")),
-        Openable::Lesson(_) => refusal(format!("{name} is a lesson; `open` it")),
+        Openable::Lesson(_) | Openable::Notebook(_) => refusal(format!("{name} is a lesson; `open` it")),
         Openable::Film(_) => refusal(format!("{name} is a script, so it must be filmed alone")),
         Openable::Rules(_) => refusal(format!("{name} holds rules; film a player with `--rules {name}`")),
     }

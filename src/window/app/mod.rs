@@ -3,9 +3,11 @@
 mod dialog;
 mod explainer;
 mod file_menu;
+mod goal;
 mod help;
 mod keys;
 mod lesson;
+mod lessons_menu;
 mod limits;
 mod messages;
 mod pointer;
@@ -26,13 +28,16 @@ use egui::{CentralPanel, Context, Frame, Rect, Ui};
 use super::{
     jobs::answer_is_awaited,
     live_game::Tick,
-    shell::{Action, Actions, GAP, Look, Margin, Page, Places, Request, SPEEDS, Shell, ShellAction, Tab, create_run},
-    tabs::{self, family::FamilyTab, generation::GenerationTab, watch::WatchTab},
+    shell::{
+        Action, Actions, GAP, Look, Margin, Page, Places, Request, SPEEDS, Shell, ShellAction, Tab, actions_to_begin,
+        create_run,
+    },
+    tabs::{self, design::DesignTab, family::FamilyTab, generation::GenerationTab, watch::WatchTab},
     toolkit::style,
 };
 use crate::{
     base::{Result, Seed, files},
-    lab::{Experiment, Openable, Run},
+    lab::{Experiment, Lesson, Openable, Run},
     learn::StepKind,
     play::FRAMES_PER_SECOND,
     window::{shell::ChartSubject, tabs::world::WorldTab},
@@ -118,8 +123,8 @@ impl App {
         }
         let mut page = Page::new(ui, body, &self.shell, actions);
         if let Some(live) = &self.shell.lesson {
-            let strip = page.cut(Margin::Top, lesson::height(&live.lesson, body.width()));
-            strip.card("lesson", |ui, actions| lesson::show(ui, live, self.shell.run(), actions));
+            let strip = page.cut(Margin::Top, lesson::height(live, body.width()));
+            strip.card("lesson", |ui, actions| lesson::show(ui, live, &self.shell, actions));
         }
         self.on_view().show(page);
     }
@@ -157,6 +162,8 @@ impl App {
             shell.messages.check(shell.previews.advance(run));
             shell.messages.check(shell.story.advance(&run.status, shell.screen.chart.subject == ChartSubject::Habits));
         }
+        let guided = shell.advance_lesson();
+        shell.messages.check(guided);
         let next = std::mem::take(&mut shell.next);
         self.apply_all(next);
     }
@@ -199,7 +206,12 @@ impl App {
     /// Makes `run` the one on view, paused.
     pub fn adopt(&mut self, run: Run) -> Result<()> {
         match run.record.experiment.method.step_kind {
-            _ if self.shell.shows::<FamilyTab>() || self.shell.shows::<WorldTab>() => self.shell.playing = true,
+            _ if self.shell.shows::<DesignTab>()
+                || self.shell.shows::<FamilyTab>()
+                || self.shell.shows::<WorldTab>() =>
+            {
+                self.shell.playing = true
+            }
             _ if run.record.experiment.islands_at(run.record.progress.step + 1).len() > 1 => {
                 self.shell.show::<WorldTab>(true)
             }
@@ -223,8 +235,9 @@ impl App {
 impl App {
     /// Trains in `folder`, or in a new one among the user's data.
     pub fn start_run(&mut self, experiment: Experiment, folder: Option<PathBuf>) -> Result<()> {
+        let steps = experiment.challenge.as_ref().map(|_| 0);
         self.adopt(create_run(experiment, folder, &self.shell.disk.places)?)?;
-        self.train_for(None, None);
+        self.train_for(steps, None);
         Ok(())
     }
 
@@ -237,6 +250,10 @@ impl App {
         self.start_run(experiment, None)?;
         self.shell.runs.current.iter_mut().for_each(|run| run.untouched_since = Some(Instant::now()));
         Ok(())
+    }
+
+    pub fn start_lesson(&mut self, lesson: Lesson, folder: Option<PathBuf>) -> Result<()> {
+        self.apply_and_wait(ShellAction::Job(Box::new(|places| actions_to_begin(lesson, folder, places))).into())
     }
 
     /// For this start only.

@@ -2,18 +2,14 @@
 
 use egui::{Align, Button, Label, Layout, Rect, Ui, UiBuilder, vec2};
 
-use super::{App, file_menu, id_of, presets};
+use super::{App, file_menu, id_of, lessons_menu, presets};
 use crate::{
     base::{Error, Seed, names::Choice, numbers::count},
     film::Container,
-    lab::LESSONS,
     scene::{Colour, Font, Style, theme},
     window::{
         panels::transport,
-        shell::{
-            Action, Actions, Dialog, FileAction, LiveRun, Look, RecorderAction, RunAction, Shell, ShellAction,
-            theme_entries,
-        },
+        shell::{Action, Actions, Dialog, LiveRun, Look, RecorderAction, RunAction, Shell, ShellAction, theme_entries},
         toolkit::{
             controls,
             style::{colour, styled},
@@ -35,18 +31,11 @@ pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         recording(ui, shell, actions);
         menu(ui, "File", |ui| file_menu::show(ui, shell, app.on_view(), actions));
-        menu(ui, "Lessons", |ui| {
-            for name in LESSONS.names() {
-                actions.when(
-                    entry(ui, widgets::about(ui, &LESSONS, name), false),
-                    Action::open_named(format!("lessons/{name}")),
-                );
-            }
-            actions.when(entry(ui, "Open a lesson of your own…", false), FileAction::OpenFile);
-        });
+        menu(ui, "Lessons", |ui| lessons_menu::lessons(ui, shell, actions));
+        menu(ui, "Challenges", |ui| lessons_menu::challenges(ui, shell, actions));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
-            if rect.width() >= 1_340.0 {
+            if rect.width() >= 1_500.0 {
                 ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
                 ui.add_space(12.0);
             }

@@ -8,14 +8,16 @@ use crate::{
     scene::theme,
     settings::{Category, Declaration},
     window::{
-        shell::{Actions, LiveLesson, LiveRun, Margin, Page, RunAction, Shell, ShellAction},
+        shell::{Actions, LiveLesson, LiveRun, Margin, Page, Request, RunAction, Shell, ShellAction},
         toolkit::{
             controls,
             style::{colour, styled},
-            widgets::{self, primary, quiet},
+            widgets::{self, link, primary, quiet},
         },
     },
 };
+
+const DESIGN: &str = "Design the senses and the brain";
 
 /// Cuts its card from the left of the page.
 pub fn card(page: &mut Page) {
@@ -69,7 +71,8 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
     let listed = || run.applying().filter(|declared| Some(declared.name) != pointed);
     let others = || {
         listed().filter(|declared| {
-            !sliders.contains(&declared.name) && ![Category::Limits, Category::Islands].contains(&declared.category)
+            !sliders.contains(&declared.name)
+                && ![Category::Limits, Category::Islands, Category::Design].contains(&declared.category)
         })
     };
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
@@ -80,10 +83,14 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
         if !search.trim().is_empty() {
             let found =
                 others().filter(|declared| matches(declared, search)).map(|declared| row(ui, declared, actions));
-            (found.count() == 0).then(|| quiet(ui, "No other setting of this run has those words."));
+            let is_design = listed().any(|it| it.category == Category::Design && matches(it, search));
+            (found.count() == 0 && !is_design).then(|| quiet(ui, "No other setting of this run has those words."));
+            actions.when(is_design && link(ui, DESIGN, theme::ACCENT).clicked(), Request::Design);
             return;
         }
 
+        let has_design = listed().any(|declared| declared.category == Category::Design);
+        actions.when(has_design && link(ui, DESIGN, theme::ACCENT).clicked(), Request::Design);
         let mut categories = Vec::new();
         for category in
             others().map(|declared| declared.category).filter(|it| *it != Category::Setup).chain([Category::Setup])

@@ -9,16 +9,17 @@ use egui::{Align2, Context, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    Action, Actions, Dialog, Draft, LessonAction, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction,
-    ShellAction, Table,
+    Action, Actions, Dialog, Draft, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction, ShellAction, Table,
+    actions_to_begin, actions_to_resume,
 };
 use crate::{
     base::{Result, Seed, Stop, files},
     film::{Reel, Script, save_picture},
     game::{DuelReplay, Replay, Rules},
-    lab::{CHECKPOINT, Experiment, Openable, Run, RunRecord, is_run_file, study::Findings},
+    lab::{CHECKPOINT, Experiment, Openable, Run, RunRecord, is_run_file, lesson::Notebook, study::Findings},
     play::{Actor, Playback},
     player::SavedPlayer,
+    report::hand_in,
     require,
     scene::{Chart, chart::draw_card},
     window::jobs::{Job, JobQueue},
@@ -70,13 +71,17 @@ pub fn create_run(mut experiment: Experiment, folder: Option<PathBuf>, places: &
     Run::create(experiment, &folder)
 }
 
+/// A challenge's run waits, since its games count.
+pub fn actions_to_start(experiment: Experiment, places: &Places) -> Result<Vec<Action>> {
+    let training = experiment.challenge.is_none().then(|| RunAction::ToggleTraining.into());
+    Ok(std::iter::once(Action::Adopt(create_run(experiment, None, places)?)).chain(training).collect())
+}
+
 /// Reads what is left to read of `thing`, and returns the actions that show it.
 pub fn actions_to_open(thing: Openable, path: &Path, seed: Seed, places: &Places) -> Result<Vec<Action>> {
     let name = files::short_name(path);
     Ok(match thing {
-        Openable::Preset(experiment) => {
-            vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()]
-        }
+        Openable::Preset(experiment) => actions_to_start(experiment, places)?,
         Openable::Run(folder) => vec![Action::Adopt(Run::open(&folder)?)],
         Openable::Study(folder) => {
             let studies = Findings::gather(&[folder])?.into_iter();
@@ -90,10 +95,8 @@ pub fn actions_to_open(thing: Openable, path: &Path, seed: Seed, places: &Places
             vec![Pick::Replay(Actor::new(name, Playback::of_replay(replay))).into()]
         }
         Openable::Duel(replay) => vec![Request::DuelReplay(replay).into()],
-        Openable::Lesson(lesson) => {
-            let run = create_run(lesson.experiment.clone(), None, places)?;
-            vec![Action::Adopt(run), LessonAction::Begin(lesson).into(), RunAction::ToggleTraining.into()]
-        }
+        Openable::Lesson(lesson) => actions_to_begin(*lesson, None, places)?,
+        Openable::Notebook(notebook) => actions_to_resume(notebook, places)?,
         Openable::Film(path) => {
             let script = Script::read(&path)?;
             Reel::new(&script, &Stop::default())?;
@@ -127,6 +130,7 @@ impl FileUse {
 /// What a picked path is for. What is to be saved is taken when the user asks, not when they
 /// have chosen a place, since training goes on meanwhile.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "one is asked for at a time")]
 pub enum FileAction {
     OpenFile,
     OpenRun,
@@ -144,6 +148,7 @@ pub enum FileAction {
     SaveDuel(DuelReplay),
     SaveTable(Table),
     SaveChart(Chart),
+    HandIn(Notebook, Option<Arc<RunRecord>>),
 }
 
 impl FileAction {
@@ -174,6 +179,7 @@ impl FileAction {
             Self::SaveRules(rules) => files::write_ron(path, &rules.edited(|book| book.name = name)?)?,
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
             Self::SaveDuel(replay) => files::write_ron(path, &replay)?,
+            Self::HandIn(notebook, run) => files::write_text(path, &hand_in(&notebook, run.as_deref()))?,
             Self::SaveTable(table) => table.save(path)?,
             Self::SaveChart(chart) => {
                 save_picture(path, vec2(900.0, 450.0), |scene, room| draw_card(scene, room, &chart))?
@@ -210,6 +216,7 @@ impl FilePicker {
             FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),
             FileAction::SaveReplay(_) => ("Save the game as a replay", "replay.ron"),
             FileAction::SaveDuel(_) => ("Save the duel as a replay", "duel.ron"),
+            FileAction::HandIn(..) => ("Save the page to hand in", "answers.html"),
             FileAction::SaveTable(_) => ("Export every step as CSV", "chart.csv"),
             FileAction::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
         };

@@ -14,7 +14,7 @@ use crate::{
     lab::{Change, ChosenParent, Experiment, Island, Release, Run, RunRecord, Trainer, TrainerStatus, key},
     learn::{START, Start},
     player::Player,
-    settings::{Declaration, Settings, Value},
+    settings::{Category, Declaration, Settings, Value},
     window::jobs::{Job, Latest},
 };
 
@@ -95,6 +95,7 @@ impl LiveRun {
     }
 
     pub fn train_for(&mut self, steps: Option<u64>, time: Option<Duration>) {
+        self.send_change();
         self.trainer.train_until(steps.map_or(u64::MAX, |steps| self.record().progress.step.saturating_add(steps)));
         self.pause_at = time.and_then(|time| Instant::now().checked_add(time));
     }
@@ -206,8 +207,10 @@ impl LiveRun {
     }
 
     pub fn accepts_parent(&self, player: &dyn Player) -> bool {
-        let Experiment { method, rules, settings, .. } = &self.record().experiment;
-        (method.accepts_parent)(player, self.record().progress.step + 1, rules, settings).is_ok()
+        let Experiment { method, rules, challenge, .. } = &self.record().experiment;
+        challenge.is_none()
+            && (method.accepts_parent)(player, self.record().progress.step + 1, rules, &self.record().settings())
+                .is_ok()
     }
 
     pub fn accepts_newcomer(&self, player: &dyn Player) -> bool {
@@ -217,17 +220,23 @@ impl LiveRun {
     /// Whether a restart under `rules` could begin from copies of the player.
     pub fn can_start_from(&self, player: &dyn Player, rules: &Rules) -> bool {
         let fits = (self.record().experiment.method.accepts_parent)(player, 1, rules, &self.settings);
-        self.settings.has(&START) && player.check(rules).and(fits).is_ok()
+        self.settings.has(&START)
+            && self.record().experiment.challenge.is_none()
+            && player.check(rules).and(fits).is_ok()
     }
 
-    /// The settings that make a difference, as the others now stand.
+    /// The settings that make a difference, as the others now stand, and that no challenge has fixed.
     pub fn applying(&self) -> impl Iterator<Item = &Declaration> {
-        self.settings.iter().map(|(declared, _)| declared).filter(|declared| self.settings.applies(declared))
+        self.settings
+            .iter()
+            .map(|(declared, _)| declared)
+            .filter(|it| self.settings.applies(it) && self.record().experiment.leaves_free(it))
     }
 
     /// Those that the preset names, or else the first few that are live.
     pub fn sliders(&self) -> Vec<&'static str> {
-        let live = self.applying().filter(|declared| declared.live).map(|declared| declared.name);
+        let live =
+            self.applying().filter(|it| it.live && it.category != Category::Design).map(|declared| declared.name);
         Some(self.record().experiment.sliders.clone())
             .filter(|named| !named.is_empty())
             .unwrap_or_else(|| live.take(4).collect())

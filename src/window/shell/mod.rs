@@ -1,6 +1,7 @@
 //! What all tabs share: the run, the chosen player, files, jobs and messages. It knows of tabs only by their trait.
 
 mod action;
+mod attempt;
 mod audible;
 mod branches;
 mod drafts;
@@ -10,6 +11,7 @@ mod figure;
 mod files;
 mod key_map;
 mod lesson;
+mod library;
 mod lineup;
 mod live_run;
 mod look;
@@ -40,15 +42,17 @@ use crate::{
 
 pub use self::{
     action::{Action, Actions, DiskWork, ShellAction},
+    attempt::Attempt,
     audible::Audible,
     branches::{Branches, Relative},
     drafts::{Draft, Drafts},
     explainer::Explainer,
     faces::Faces,
     figure::{Figure, Table},
-    files::{DiskJobs, FileAction, FilePicker, FileUse, actions_to_open, create_run},
+    files::{DiskJobs, FileAction, FilePicker, FileUse, actions_to_open, actions_to_start, create_run},
     key_map::{ALT, CTRL, KeyAction, KeyMap, LONGEST_WAIT, NAMELESS, SHIFT},
-    lesson::{LessonAction, LessonPart, LiveLesson},
+    lesson::{LessonAction, LiveLesson, actions_to_begin, actions_to_resume},
+    library::Library,
     lineup::{Lineup, Matchup},
     live_run::LiveRun,
     look::{Look, theme_entries},
@@ -85,6 +89,7 @@ pub struct Shell {
     pub story: Story,
     pub previews: Previews,
     pub lesson: Option<LiveLesson>,
+    pub library: Library,
 
     /// Whether the games on view are running.
     pub playing: bool,
@@ -114,6 +119,7 @@ impl Shell {
         mistakes.into_iter().for_each(|mistake| messages.fail(mistake));
         let mut disk = DiskJobs::new(places.clone());
         disk.add(|places| Ok(Shelf::read(places)));
+        disk.add(Library::read);
         Self {
             runs: OpenRuns::default(),
             pace: Pace::default(),
@@ -126,6 +132,7 @@ impl Shell {
             story: Story::default(),
             previews: Previews::default(),
             lesson: None,
+            library: Library::default(),
             playing: true,
             speed: USUAL_SPEED,
             gravity: 2.0,
@@ -174,13 +181,14 @@ impl Shell {
     /// Makes `run` the one on view, paused.
     pub fn adopt(&mut self, run: Run) {
         run.notice.iter().for_each(|notice| self.messages.announce(notice.clone()));
-        self.lesson.take_if(|live| live.lesson.experiment.name != run.record.experiment.name);
+
         self.previews = Previews::default();
         self.story = Story::default();
         self.past = None;
         self.generation = None;
         self.screen.chart = ChartView::of(&run.record);
         self.runs.adopt(run, &mut self.disk);
+        self.follow_new_run();
     }
 
     pub fn apply(&mut self, action: ShellAction) -> Result<()> {
@@ -196,7 +204,7 @@ impl Shell {
             ShellAction::Focus(setting) => previews.focus = Some(setting),
             ShellAction::SearchSettings(text) => screen.search = text,
             ShellAction::Recorder(action) => self.recorder.apply(action),
-            ShellAction::Lesson(action) => self.guide(action),
+            ShellAction::Lesson(action) => self.guide(action)?,
             ShellAction::SetKeys(keys) => {
                 self.keys = keys.clone();
                 disk.add(move |places| keys.write(&places.keys()));
@@ -260,6 +268,12 @@ impl Shell {
                 if let Openable::Run(folder) = &thing {
                     runs.release(folder);
                 }
+                if let Openable::Notebook(notebook) = &thing
+                    && runs.record().is_some_and(|it| same_folder(&it.folder, &notebook.run))
+                {
+                    drafts.save(disk);
+                    runs.close(disk);
+                }
                 disk.add(move |places| actions_to_open(thing, &path, seed, places));
             }
             ShellAction::AskForPath(purpose) => {
@@ -283,6 +297,7 @@ impl Shell {
 
     /// Saves everything, and waits for that. Returns the folder of the run on view, if it is kept.
     pub fn close(&mut self) -> Result<Option<PathBuf>> {
+        self.keep_notebook();
         self.drafts.save(&mut self.disk);
         let kept = self.runs.close(&mut self.disk);
         let recorded = self.recorder.close();

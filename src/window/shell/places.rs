@@ -54,6 +54,15 @@ impl Places {
         self.data.join("runs")
     }
 
+    /// Whatever lessons are in this folder are in the menu.
+    pub fn lessons(&self) -> PathBuf {
+        self.data.join("lessons")
+    }
+
+    pub fn library(&self) -> PathBuf {
+        self.data.join("stars-and-lessons.ron")
+    }
+
     pub fn pins(&self) -> PathBuf {
         self.data.join("pins")
     }

@@ -3,7 +3,7 @@
 use super::LiveRun;
 use crate::{
     base::Result,
-    lab::{ChosenParent, Experiment, Schedule, lineage::Population, study::Criterion},
+    lab::{Experiment, Schedule, lineage::Population, study::Criterion},
     learn::START,
     require,
     settings::{Declaration, Value},
@@ -51,16 +51,14 @@ impl Proposal {
         let Some(population) = self.present_generation(run).filter(|_| self.from_now) else {
             return self.base.as_deref().cloned().map_or_else(|| run.as_experiment(seed), Ok);
         };
-        // The leader comes first once more, as the ancestor of any places that are left.
-        let founders = population.individuals[..1].iter().chain(&population.individuals);
         let mut base = Experiment {
             settings: run.record().settings(),
             changes: Schedule::default(),
             names: Vec::new(),
-            chosen_parents: founders.map(|(_, it)| ChosenParent::new(1, it.player.clone())).collect(),
+
             ..run.record().experiment.clone()
         };
         base.start_on(&run.record().experiment.islands_at(population.step + 1), &run.record().settings())?;
-        base.settings.set(START.declared().name, &Value::Name("copies".into())).map(|()| base)
+        base.start_from(population.individuals.iter().map(|(_, it)| it.player.clone()).collect()).map(|()| base)
     }
 }

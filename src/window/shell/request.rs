@@ -22,6 +22,8 @@ pub enum Request {
     NewRun,
     /// The generation that the shell stands at.
     Generation,
+    World,
+    Design,
     /// The card of a player of the run.
     Card(Place),
     Watch(Pick),

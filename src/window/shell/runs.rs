@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Action, Branches, DiskJobs, LiveRun, Messages, NamedPlayer, create_run, same_folder};
+use super::{Branches, DiskJobs, LiveRun, Messages, NamedPlayer, actions_to_start, same_folder};
 use crate::{
     base::{Result, Seed},
     game::Rules,
@@ -97,11 +97,7 @@ impl OpenRuns {
     pub fn apply(&mut self, action: RunAction, disk: &mut DiskJobs) -> Result<()> {
         self.keep();
         let Some(run) = &mut self.current else { return Ok(()) };
-        let mut restart = |experiment| {
-            disk.add(|places| {
-                Ok(vec![Action::Adopt(create_run(experiment, None, places)?), RunAction::ToggleTraining.into()])
-            });
-        };
+        let mut restart = |experiment| disk.add(|places| actions_to_start(experiment, places));
         match action {
             RunAction::ToggleTraining if run.trainer.status().training() => run.trainer.pause(),
             RunAction::ToggleTraining => run.train_for(None, None),
@@ -121,7 +117,7 @@ impl OpenRuns {
             RunAction::RestartFrom(ancestor) => restart(copies_of(ancestor, run.as_experiment(Some(Seed::fresh()))?)?),
             RunAction::RestartIn(rules, ancestor) => {
                 let seed = if ancestor.is_some() { Seed::fresh() } else { run.record().seed() };
-                let mut experiment = run.as_experiment(Some(seed))?;
+                let mut experiment = Experiment { challenge: None, ..run.as_experiment(Some(seed))? };
                 let world = Island::whole(rules, run.settings.clone())?;
                 experiment.start_on(&[world], &run.settings)?;
                 restart(ancestor.map_or(Ok(experiment.clone()), |ancestor| copies_of(ancestor, experiment))?);
@@ -141,7 +137,9 @@ impl OpenRuns {
             RunAction::RenameBranch(name) => {
                 let folder = run.record().folder.clone();
                 disk.add(move |_| {
-                    Branch::new(name.trim(), Branch::read(&folder)?.step).write(&folder)?;
+                    let mut branch = Branch::read(&folder)?;
+                    branch.name = name.trim().into();
+                    branch.write(&folder)?;
                     Ok(Branches::read(&folder))
                 });
             }

@@ -1,6 +1,7 @@
 //! One folder a tab, with its state, its actions and its panel.
 
 pub mod compare;
+pub mod design;
 pub mod family;
 pub mod film;
 pub mod generation;
@@ -18,6 +19,7 @@ use super::shell::Tab;
 pub fn all() -> Vec<Box<dyn Tab>> {
     vec![
         Box::<generation::GenerationTab>::default(),
+        Box::<design::DesignTab>::default(),
         Box::<family::FamilyTab>::default(),
         Box::<watch::WatchTab>::default(),
         Box::<workbench::WorkbenchTab>::default(),

@@ -11,6 +11,7 @@ use crate::{
     scene::{Chart, Series, theme},
     view::{ViewKind, shot::Shot},
     window::{
+        jobs::Latest,
         live_game::Tick,
         panels::settings,
         shell::{Figure, Page, Proposal, Request, Shell, Tab, TabAction, Table, nothing_to_film, shot_of},
@@ -76,10 +77,18 @@ impl Tab for CompareTab {
 
     fn poll(&mut self, _: f64, shell: &mut Shell) -> Result<()> {
         self.replays.iter_mut().try_for_each(|replays| replays.work.poll()).inspect_err(|_| self.replays = None)?;
+        let replays = self.replays.as_ref().map(|replays| &replays.work);
+        shell
+            .lesson
+            .iter_mut()
+            .for_each(|it| it.follow_replays(replays.and_then(Latest::answer), replays.is_some_and(Latest::is_busy)));
         let Some(comparison) = &mut self.comparison else { return Ok(()) };
         let polled = comparison.work.poll();
-        let findings = comparison.findings().map(|(findings, _)| &**findings);
-        shell.lesson.iter_mut().for_each(|it| it.follow(&comparison.proposal, comparison.work.is_busy(), findings));
+        let findings = comparison.findings().map(|(findings, _)| findings);
+        shell
+            .lesson
+            .iter_mut()
+            .for_each(|it| it.follow_comparison(&comparison.proposal, comparison.work.is_busy(), findings));
         polled
     }
 

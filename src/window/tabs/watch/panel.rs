@@ -10,7 +10,7 @@ use crate::{
     },
     diagram::Diagram,
     game::Move,
-    lab::lineage::Place,
+    lab::{genes_like, lineage::Place},
     learn::Individual,
     player::Player,
     scene::{Align2, Chart, Name, Rect, Scene, chart::draw_card, diagrams, face::Mood, stage::Stage, theme, vec2},
@@ -151,7 +151,11 @@ fn parents(
         for (nth, (parent, place)) in individual.parents.iter().zip(places).enumerate() {
             let name = place.map_or("A player from elsewhere".into(), |place| run.record.identity(tree, place).name);
             let elder = named.relative(name, format!("A parent of {}", named.name), parent.player.clone());
-            let shared = parent.player.genes().iter().zip(genes).filter(|(theirs, ours)| theirs == ours).count();
+            let shared = genes_like(&*individual.player, &*parent.player, &run.record.experiment.rules)
+                .iter()
+                .zip(genes)
+                .filter(|(theirs, ours)| theirs == ours)
+                .count();
             if entry(
                 ui,
                 format!(

@@ -92,7 +92,10 @@ impl Tab for WorldTab {
         panel::show(self, page);
     }
 
-    fn answer(&mut self, request: &Request, _: &mut Shell) -> Result<()> {
+    fn answer(&mut self, request: &Request, shell: &mut Shell) -> Result<()> {
+        if let Request::World = request {
+            shell.show::<Self>(true);
+        }
         if let Request::NewRun = request {
             *self = Self { survivors: self.survivors, copies: self.copies, ..Self::default() };
         }
