@@ -27,6 +27,8 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "random",
     "survivor",
     "four-liner",
+    "plenty-bred",
+    "drought-bred",
 );
 
 /// A player file: a player, and the rules that it was made for.

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bots;
+mod challenges;
 mod commands;
 mod common;
 mod compare;

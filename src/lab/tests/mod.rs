@@ -1,4 +1,5 @@
 mod compatibility;
+mod design;
 mod discoveries;
 mod docs;
 mod edits;

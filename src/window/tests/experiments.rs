@@ -224,6 +224,7 @@ fn a_lesson_asks_for_a_guess_points_at_its_slider_and_ends_on_the_users_result()
     window.search("garbage");
     window.click("Lessons menu");
     window.click("Too little and too much");
+    window.click("Next");
     window.click("guess 3");
     assert_eq!(window.app.shell.pace, Pace::Automatic);
     window.click("More settings");
@@ -237,7 +238,7 @@ fn a_lesson_asks_for_a_guess_points_at_its_slider_and_ends_on_the_users_result()
     assert_eq!(window.area("mutation_rate slider"), ringed);
     window.slide_to_the_end("mutation_rate");
     window.click("Now run the experiment");
-    window.area("You guessed 100 %. In your runs it was 2 %.");
+    window.area("You guessed “100 %”. In your runs it was 2 %.");
     let table = window.save("The chart, as CSV", "Export every step", "chart.csv");
     let last = window.tab::<CompareTab>().comparison.as_ref().unwrap().columns().last().unwrap().curve.clone();
     let [mean, low, high] = last[last.len() - 1];

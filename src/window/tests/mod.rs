@@ -4,6 +4,7 @@ mod evolution;
 mod experiments;
 mod film;
 mod keeping;
+mod lessons;
 mod playing;
 mod runs;
 mod stage;
