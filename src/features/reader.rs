@@ -245,7 +245,7 @@ mod tests {
             let rules = rules.unwrap();
             let served = |feature: &Feature| dispatch!(Level::baseline(), simd => Survey::new(simd, &[*feature], &rules).is_some());
             let features: Vec<Feature> = Feature::ALL.iter().copied().filter(served).collect();
-            assert_eq!(features.len(), 14);
+            assert_eq!(features.len(), 19);
             let mut rng = Seed(1).rng();
             let mut game = Game::new(&rules, Seed(0));
             let mut totals = [0, 0];

@@ -17,7 +17,7 @@ pub fn chart(replays: &Replays, trend: Trend, pointed: Option<usize>) -> Chart {
     // After a later change by hand, the run itself is no longer one of these futures.
     let parts = record.experiment.first_edit_after(origin + 1).unwrap_or(u64::MAX);
     let own = record.history.rows().iter().filter(|row| shown.contains(&row.step) && row.step < parts);
-    let own: Vec<_> = own.map(|row| [row.step as f64, row.mean]).collect();
+    let own: Vec<_> = own.filter_map(|row| Some([row.step as f64, replays.quantity_in(row)?])).collect();
     let start = own.iter().find(|[step, _]| *step == origin as f64).copied();
     let mut names = [trend.comparison(), "does not".into()];
     let mut series: Vec<_> = (replays.futures.iter().enumerate())
@@ -36,7 +36,7 @@ pub fn chart(replays: &Replays, trend: Trend, pointed: Option<usize>) -> Chart {
         .collect();
     series.insert(0, Series { name: "what happened".into(), colour: theme::TEXT, width: 2.2, points: own });
     let mut chart = Chart {
-        title: format!("Mean {} of each replay", method.measure),
+        title: replays.title(),
         x_name: method.step.into(),
         series,
 
@@ -50,7 +50,6 @@ pub fn chart(replays: &Replays, trend: Trend, pointed: Option<usize>) -> Chart {
 /// Each face is named by its future's index.
 pub fn draw(scene: &mut Scene, room: Rect, replays: &Replays, trend: Trend) {
     let (curves, faces) = room.split_top_bottom_at_y(room.bottom() - (room.height() * 0.3).min(190.0));
-    let method = replays.record.experiment.method;
     for ((index, future), place) in
         replays.futures.iter().enumerate().zip(huddle(faces.shrink(4.0), replays.futures.len(), 92.0))
     {
@@ -63,7 +62,7 @@ pub fn draw(scene: &mut Scene, room: Rect, replays: &Replays, trend: Trend) {
             scene.label_any(below, Align2::CENTER_CENTER, words, theme::FIGURE.coloured(theme::GOAL));
         }
         if scene.name(Name::Face(index), place) {
-            let heading = format!("Seed {}: mean {} {}", future.seed.0, method.measure, measure(*mean));
+            let heading = format!("Seed {}: {} {}", future.seed.0, replays.quantity(), measure(*mean));
             let lines = [heading].into_iter().chain(looks.profile.says()).chain(["Click to make it a branch.".into()]);
             scene.tip = Some(lines.collect::<Vec<_>>().join("\n"));
         }

@@ -112,7 +112,7 @@ fn moves_gives_every_feature_and_the_players_value() {
     assert_eq!(moves.as_array().unwrap().len(), 5);
     let last = &moves[4];
     assert_eq!((&last["rotation"], &last["column"], &last["lines"]), (&json!(1), &json!(3), &json!(2)));
-    assert_eq!(last["features"].as_object().unwrap().len(), 19);
+    assert_eq!(last["features"].as_object().unwrap().len(), 25);
     assert_eq!(last["features"]["heights"], json!([0, 0, 0, 2]));
     assert_eq!(last["value"], -1.5 + 4.0 - 12.0 - 4.0);
 }

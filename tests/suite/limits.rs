@@ -16,7 +16,7 @@ fn every_limit_is_refused_within_a_gigabyte() {
     desk.write("long.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(30_000_000)));
     desk.write("list.ron", format!(r#"(settings: {{"elite": [{}]}})"#, "1,".repeat(300)));
     desk.write("shots.ron", format!(r#"(kind: "film", shots: [{}])"#, r#"(view: "title"),"#.repeat(1_001)));
-    desk.write("lesson.ron", desk.run("show lessons/drift").replace("steps: ", "steps: 1000"));
+    desk.write("lesson.ron", desk.run("show lessons/drift").replace("steps: 25", "steps: 1025"));
     desk.write(
         "duel.ron",
         format!(r#"(rules: "versus", seed: 1, names: ["a", "b"], sides: [["{}"], []])"#, "1:0.0.0.0 ".repeat(50_001)),

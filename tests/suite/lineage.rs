@@ -74,7 +74,7 @@ fn a_branch_inherits_later_changes_except_to_the_keys_given() {
 
     desk.refuses("branch run@2 --out other", &["already holds a run"]);
     desk.refuses("branch run@7 --out late", &["steps 1 to 6"]);
-    desk.refuses("branch run@2 --out late --set hidden_layers=3", &["hidden_layers"]);
+    desk.refuses("branch run@2 --out late --set activation=softsign", &["activation"]);
     assert!(!desk.path("late").exists());
 }
 

@@ -50,7 +50,7 @@ fn a_run_changed_on_resume_is_repeated_by_its_experiment_file() {
     assert_eq!(desk.results("plain").1[..4], desk.results("tuned").1[..4]);
     assert_ne!(desk.results("plain").1[4], desk.results("tuned").1[4]);
     assert!(desk.read("tuned/metrics.csv").starts_with("step,games,pieces,seconds,best,mean,worst,"));
-    desk.refuses("resume tuned --steps 1 --set hidden_layers=8", &["hidden_layers", "middle of a run"]);
+    desk.refuses("resume tuned --steps 1 --set activation=softsign", &["activation", "middle of a run"]);
 }
 
 #[test]

@@ -86,7 +86,8 @@ fn loose_runs_are_grouped_by_their_settings() {
     desk.refuses("report a --out r.html", &["--force"]);
     desk.refuses("report a --out a/metrics.csv --force", &["belongs to a run"]);
     desk.refuses("report a --out r.pdf", &[".html"]);
-    desk.refuses("report . --out s.html", &["not the folder of a run"]);
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    desk.refuses("report empty --out s.html", &["not the folder of a run"]);
 }
 
 #[test]

@@ -14,13 +14,15 @@ use crate::{
         files::{self, Format, Source},
         names, require,
     },
+    features::Feature,
     game::RULES,
     lab::{
         run::{Assignment, Challenge, Experiment, Goal, PRESETS, Release, RunRecord, holds_run},
         study::{Criterion, SIDE_BY_SIDE_SEEDS},
     },
+    learn::Design,
     player::{PLAYERS, Player, SavedPlayer},
-    settings::Value,
+    settings::{FromValue, Value},
 };
 
 const MOST_STEPS: usize = 40;
@@ -214,6 +216,14 @@ fn population(folder: &Path) -> Result<Vec<Arc<dyn Player>>> {
     Ok(players.unwrap_or_default())
 }
 
+fn without_senses(start: &Experiment, forbidden: &[Feature]) -> Result<Experiment> {
+    let mut start = start.clone();
+    let mut senses = start.settings.find(Design::SENSES)?.1.items().to_vec();
+    senses.retain(|sense| !forbidden.contains(&Feature::from_value(sense)));
+    start.settings.set(Design::SENSES, &Value::List(senses))?;
+    Ok(Experiment { usual: start.settings.clone(), ..start })
+}
+
 /// A guess with no options of its own is among the values that are compared next.
 fn offer_values(steps: &mut [Step]) -> Checked<()> {
     let compared =
@@ -309,10 +319,11 @@ impl StepReader<'_> {
             StepFile { goal: Some(goal), .. } => {
                 goal.check(&self.start).map_err(|(field, error)| at(field)(error))?;
                 goal.against.iter().try_for_each(|name| PLAYERS.built_in(name).map(drop).map_err(at(name)))?;
-                let mut challenge = Challenge::new(&self.start, 1, goal.clone());
+                let start = without_senses(&self.start, &goal.without).map_err(at("without"))?;
+                let mut challenge = Challenge::new(&start, 1, goal.clone());
                 (challenge.name, challenge.task) = (self.id.clone(), text.into());
                 let challenge = Some(challenge);
-                (self.plan, self.generation) = (Experiment { challenge, ..self.start.clone() }, 0);
+                (self.plan, self.generation) = (Experiment { challenge, ..start }, 0);
                 self.plan.check().map_err(at("goal"))?;
                 Task::Goal(self.plan.clone().into())
             }

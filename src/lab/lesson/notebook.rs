@@ -8,7 +8,7 @@ use super::{Lesson, Step};
 use crate::{
     base::files::Format,
     lab::{
-        run::{Row, RunRecord},
+        run::{Row, RunRecord, folder_name},
         study::{Findings, Replays, Tracked},
     },
 };
@@ -80,6 +80,11 @@ impl Notebook {
         before.filter(|page| page.verb == "guess").map(|page| &*page.answer).find(|answer| !answer.is_empty())
     }
 
+    /// For what is handed in, so that a class's files do not replace each other.
+    pub fn file_name(&self) -> String {
+        if self.student.trim().is_empty() { "no-name".into() } else { folder_name(self.student.trim()) }
+    }
+
     /// Whether it holds anything that the student made.
     pub fn is_begun(&self) -> bool {
         !self.student.is_empty() || self.pages.iter().any(|page| !page.answer.is_empty())
@@ -119,11 +124,7 @@ impl Plot {
             |curve: &[f64]| curve.iter().zip(replays.origin + 1..).map(|(mean, step)| [step as f64, *mean]).collect();
         let series =
             replays.futures.iter().zip(1..).map(|(future, number)| (format!("replay {number}"), points(&future.curve)));
-        Self {
-            title: format!("Mean {} of each replay", method.measure),
-            x_name: method.step.into(),
-            series: series.collect(),
-        }
+        Self { title: replays.title(), x_name: method.step.into(), series: series.collect() }
     }
 
     pub(super) fn of_findings(findings: &Findings, labels: Vec<String>) -> Self {

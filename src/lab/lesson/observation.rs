@@ -10,13 +10,14 @@ use crate::{
         Error, Result, Stop, choices,
         names::{capitalised, listed},
         numbers::{count, measure},
+        require,
     },
     game::Rules,
     lab::{
         history::Lineage,
         measure::{HomeAndAway, statistics::Estimate},
         run::RunRecord,
-        study::{Findings, REPLAYS, Replays},
+        study::{Findings, Replays, Trend},
     },
     player::Player,
 };
@@ -142,21 +143,15 @@ impl Reading {
                 );
                 (better as f64 / (better + worse).max(1) as f64, sentence, Plot::of_run(record))
             }
-            Observation::ReplaysAlike => {
-                let (replays, trend) = replays().map(|replays| (replays, replays.commonest()))?;
+            Observation::ReplaysAlike | Observation::ReplaysWon => {
+                let replays = replays()?;
+                let trend =
+                    if self.observation == Observation::ReplaysWon { Trend::Takeover } else { replays.commonest() };
+                require!(
+                    replays.trends().any(|it| it == trend),
+                    "One line had already taken over where the replays began."
+                );
                 (replays.finds(trend).len() as f64, replays.sentence(trend), Plot::of_replays(replays))
-            }
-            Observation::ReplaysWon => {
-                let (replays, rivals) = (replays()?, record.experiment.rivals());
-                let led = |family: u32| {
-                    replays.futures.iter().filter(|it| it.looks.is_some_and(|it| it.family == family)).count()
-                };
-                let named: Vec<_> = rivals
-                    .iter()
-                    .map(|(_, it)| format!("{} in {}", record.family_name(it.family), led(it.family)))
-                    .collect();
-                let sentence = format!("Your {REPLAYS} replays end with a leader from {}.", listed(&named, "and"));
-                (led(rivals.first().ok_or_else(not_yet)?.1.family) as f64, sentence, Plot::of_replays(replays))
             }
         };
         let is_usual = self.usually.as_ref().is_none_or(|usual| usual.contains(&value));

@@ -1,4 +1,4 @@
-use std::{fs, path::Path, sync::Arc};
+use std::{fs, sync::Arc};
 
 use tempfile::TempDir;
 
@@ -46,8 +46,7 @@ fn outcomes(lesson: &Lesson, seed: u64) -> Vec<Outcome> {
 
 #[track_caller]
 fn holds_on_nine_seeds_of_ten(name: &str) {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(LESSONS.folder).join(format!("{name}.ron"));
-    let lesson = Lesson::parse(&Source::read(&file).unwrap()).unwrap();
+    let lesson = Lesson::built_in(&format!("lessons/{name}")).unwrap().unwrap();
     let states_its_point = |step: &Step| match &step.activity {
         Activity::See(reading) => reading.as_ref().is_some_and(|it| it.usually.is_some() || it.comparison.is_some()),
         _ => true,
@@ -56,8 +55,7 @@ fn holds_on_nine_seeds_of_ten(name: &str) {
     let all: Vec<_> = (1..=10).map(|seed| outcomes(&lesson, seed)).collect();
     let said: Vec<_> = all.iter().flatten().map(|outcome| &outcome.sentence).collect();
     let held = all.iter().filter(|outcomes| !outcomes.is_empty() && outcomes.iter().all(|it| it.is_usual)).count();
-    println!("{name} holds on {held} seeds: {said:#?}");
-    assert!(held >= 9, "{name}");
+    assert!(held >= 9, "{name}: {said:#?}");
 }
 
 #[test]
@@ -67,8 +65,7 @@ fn each_lesson_on_a_slider_holds_on_nine_seeds_of_ten() {
 
 #[test]
 fn each_lesson_on_evolution_holds_on_nine_seeds_of_ten() {
-    let only = std::env::var("ONLY").unwrap_or_default();
-    LESSONS.names().skip(6).filter(|name| name.contains(&only)).for_each(holds_on_nine_seeds_of_ten);
+    LESSONS.names().skip(6).for_each(holds_on_nine_seeds_of_ten);
 }
 
 fn parse(text: &str) -> Result<Lesson> {
@@ -119,8 +116,8 @@ fn a_mistake_gets_its_line_and_its_cause() {
         (r#"(do: "", goal: (measure: "share_of_fours", stars: [50], games: 5000))"#.into(), "0.5 for 50 %"),
         (r#"(do: "", goal: (measure: "lines", stars: [5], games: 10))"#.into(), "one generation"),
         (
-            r#"(do: "", goal: (measure: "lines", stars: [5], games: 5000, without: ["holes"]))"#.into(),
-            "forbids the sense holes",
+            r#"(do: "", goal: (measure: "lines", stars: [5], games: 5000, fixes: ["poplation"]))"#.into(),
+            "did you mean `population`",
         ),
         (r#"(see: "", measure: "first_share")"#.into(), "needs rivals"),
         (r#"(see: "", measure: "lines", usually: [3])"#.into(), "the least and the most"),
@@ -158,4 +155,13 @@ fn a_notebook_keeps_its_answers_when_the_teacher_adds_a_step() {
     notebook.pages[0].answer = "Because.".into();
     let later = Notebook::new(&lesson(r#"(read: "First this."), (write: "Why?")"#), notebook);
     assert_eq!(Vec::from_iter(later.pages.iter().map(|page| &*page.answer)), ["", "Because."]);
+}
+
+#[test]
+fn a_goal_takes_its_forbidden_senses_from_the_start() {
+    let goal = r#"(measure: "lines", stars: [5], games: 5000, without: ["holes", "lines"])"#;
+    let lesson =
+        parse(&format!(r#"(kind: "lesson", about: "", preset: "quickstart", steps: [(do: "", goal: {goal})])"#));
+    let senses = lesson.unwrap().experiment.settings.find("inputs").unwrap().1.to_string();
+    assert_eq!(senses, "bumpiness, landing_height, deep_wells, max_height, right_height");
 }

@@ -83,7 +83,7 @@ impl Class {
                 terms.rate(&*champion.player, exam, stop)
             });
             Entry {
-                student: record.experiment.challenge.as_ref().map_or(String::new(), |own| own.student.clone()),
+                student: record.experiment.student.clone(),
                 champion: champion.map(|saved| (saved.name.clone(), Looks::of(&saved, stop).ok().flatten())),
                 games: record.games_spent(),
                 curve: curve(&record, rival.as_ref().map(|rival| rival.column())),

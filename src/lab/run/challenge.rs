@@ -145,8 +145,7 @@ pub struct Challenge {
     fixed: Vec<(String, Value)>,
     /// What happens in every run of it.
     plan: Vec<Change>,
-    #[serde(default)]
-    pub student: String,
+
     /// The games of the run's branches, and of the run that it branched from, as last counted.
     #[serde(default)]
     pub spent_elsewhere: u64,
@@ -170,14 +169,14 @@ impl Challenge {
             fixed: fixed.map(|(declared, value)| (declared.name.into(), value.clone())).collect(),
             plan: fixed_changes(start, &goal).cloned().collect(),
             goal,
-            student: String::new(),
+
             spent_elsewhere: 0,
         }
     }
 
     /// As all its runs have it.
     pub fn bare(&self) -> Self {
-        Self { student: String::new(), spent_elsewhere: 0, ..self.clone() }
+        Self { spent_elsewhere: 0, ..self.clone() }
     }
 
     /// Says how a run's log breaks the terms, if it does.

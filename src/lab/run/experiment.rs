@@ -87,6 +87,8 @@ pub struct Experiment {
     pub usual: Settings,
     /// The terms that it is run under, if it is an attempt at a challenge.
     pub challenge: Option<Challenge>,
+    /// Who hands the run in.
+    pub student: String,
 }
 
 impl Experiment {
@@ -100,6 +102,7 @@ impl Experiment {
         Self {
             name: String::new(),
             about: String::new(),
+            student: String::new(),
             sliders: Vec::new(),
             cancelled: Vec::new(),
             names: Vec::new(),

@@ -70,6 +70,8 @@ struct PresetFile {
     format: Format,
     name: String,
     about: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    student: String,
     learner: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<Seed>,
@@ -112,6 +114,7 @@ impl Default for PresetFile {
             chosen_parents: Vec::new(),
             names: Vec::new(),
             challenge: None,
+            student: String::new(),
         }
     }
 }
@@ -167,6 +170,7 @@ impl Experiment {
             chosen_parents,
             names,
             challenge,
+            student,
             ..
         } = file;
         if name.is_empty() {
@@ -187,6 +191,7 @@ impl Experiment {
             sliders,
             usual,
             challenge,
+            student,
         };
         experiment.give_islands_their_rules().map_err(|error| error.at(&source.name))?;
         for change in experiment.changes.iter() {
@@ -212,6 +217,7 @@ impl Experiment {
             sliders,
             usual,
             challenge,
+            student,
         } = self.clone();
         let preset_had = usual.iter().zip(settings.iter()).filter(|(usual, now)| usual != now);
         let preset_had = preset_had.map(|((declared, value), _)| (declared.name.into(), value.clone())).collect();
@@ -233,6 +239,7 @@ impl Experiment {
             chosen_parents,
             names,
             challenge,
+            student,
         })
     }
 

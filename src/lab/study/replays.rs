@@ -1,15 +1,19 @@
 //! Replaying history: many futures of one generation, to tell what had to happen from what was luck.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    cmp::Reverse,
+    sync::{Arc, Mutex},
+};
 
 use rayon::prelude::*;
 
 use crate::{
-    base::{Result, Seed, Stop, lock, numbers::count},
+    base::{Result, Seed, Stop, lock, names::capitalised, numbers::count},
     behaviour::{HABITS, HabitChange, Habits, Looks, infinitive},
+    features::Feature,
     lab::{
         history::{Discovery, Lineage, Place},
-        run::{Future, RunRecord},
+        run::{Future, Rival, Row, RunRecord},
     },
     learn::MEMORY_LIMIT,
     require,
@@ -17,22 +21,24 @@ use crate::{
 
 pub const REPLAYS: u64 = 20;
 
-/// One direction of one of [`HABITS`].
+/// What may come about in a future.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trend {
-    pub habit: usize,
-    pub rises: bool,
+pub enum Trend {
+    /// One direction of one of [`HABITS`].
+    Habit { feature: Feature, rises: bool },
+    /// Everyone comes to descend from [`Replays::rival`].
+    Takeover,
 }
 
 impl Trend {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..HABITS.len()).flat_map(|habit| [false, true].map(|rises| Self { habit, rises }))
+    fn of_habits() -> impl Iterator<Item = Self> {
+        HABITS.iter().flat_map(|habit| [false, true].map(|rises| Self::Habit { feature: habit.feature, rises }))
     }
 
     /// "makes fewer holes".
     pub fn comparison(self) -> String {
-        HabitChange { feature: HABITS[self.habit].feature, before: 0.0, after: if self.rises { 1.0 } else { -1.0 } }
-            .comparison()
+        let Self::Habit { feature, rises } = self else { return "takes over".into() };
+        HabitChange { feature, before: 0.0, after: if rises { 1.0 } else { -1.0 } }.comparison()
     }
 }
 
@@ -40,7 +46,7 @@ impl Trend {
 #[derive(Clone)]
 pub struct Replayed {
     pub seed: Seed,
-    /// The mean score of each step after the origin.
+    /// For each step after the origin: the percentage that descends from [`Replays::rival`], or else the mean score.
     pub curve: Vec<f64>,
     /// Those of its newest leader.
     pub looks: Option<Looks>,
@@ -63,6 +69,8 @@ pub struct Replays {
     pub futures: Vec<Replayed>,
     /// What is changed in all of them, by step.
     pub captions: Vec<(u64, String)>,
+    /// The first rival whose fate is still open at the origin. The replays are then about that.
+    pub rival: Option<Rival>,
 }
 
 impl Replays {
@@ -92,7 +100,10 @@ impl Replays {
         let blank = |future: &Future| Replayed { seed: future.seed, curve: Vec::new(), looks: None, found: Vec::new() };
         let mut captions = futures[0].record.experiment.captions();
         captions.retain(|(step, _)| *step > origin);
+        let open = futures[0].record.progress.shares.iter().find(|(_, share)| share.fract() != 0.0);
+        let rival = open.and_then(|&(family, _)| experiment.rival(family));
         let replays = Mutex::new(Self {
+            rival: rival.cloned(),
             record: record.clone(),
             origin,
             steps,
@@ -104,18 +115,22 @@ impl Replays {
                 let snapshot = future.step(stop)?;
                 let leader = &snapshot.individuals[0];
                 let habits = Habits::of(&leader.player, &experiment.rules, stop)?;
-                let is_shown = |trend: &Trend| {
-                    let feature = HABITS[trend.habit].feature;
-                    habits.change_from(&before, feature).is_some_and(|it| (it.after > it.before) == trend.rises)
-                        && habits.distance_from(&before, feature) >= Discovery::SMALLEST_CHANGE
+                let descendants =
+                    |rival: &Rival| snapshot.individuals.iter().filter(|it| it.rival == rival.family).count();
+                let share = rival.map(|rival| descendants(rival) as f64 / snapshot.individuals.len() as f64);
+                let is_shown = |trend: &Trend| match *trend {
+                    Trend::Takeover => share == Some(1.0),
+                    Trend::Habit { feature, rises } => {
+                        habits.change_from(&before, feature).is_some_and(|it| (it.after > it.before) == rises)
+                            && habits.distance_from(&before, feature) >= Discovery::SMALLEST_CHANGE
+                    }
                 };
-                let shown: Vec<Trend> = Trend::all().filter(is_shown).collect();
-
+                let shown: Vec<Trend> = Trend::of_habits().chain([Trend::Takeover]).filter(is_shown).collect();
                 let mut replays = lock(&replays);
                 let own = &mut replays.futures[index];
                 let new: Vec<_> = shown.into_iter().filter(|trend| own.first(*trend).is_none()).collect();
                 own.found.extend(new.into_iter().map(|trend| (trend, step)));
-                own.curve.push(snapshot.mean());
+                own.curve.push(share.map_or(snapshot.mean(), |share| 100.0 * share));
                 own.looks = Some(Looks {
                     profile: habits.profile(),
                     family: if leader.rival == 0 { family } else { leader.rival },
@@ -134,20 +149,47 @@ impl Replays {
         steps
     }
 
-    /// The trend that most futures found.
+    pub fn trends(&self) -> impl Iterator<Item = Trend> {
+        self.rival.iter().map(|_| Trend::Takeover).chain(Trend::of_habits())
+    }
+
+    /// The fate of the rival if there is one, and otherwise the habit that most futures found.
     pub fn commonest(&self) -> Trend {
-        let all: Vec<Trend> = Trend::all().collect();
-        *all.iter().rev().max_by_key(|trend| self.finds(**trend).len()).unwrap_or(&all[0])
+        let habit = Trend::of_habits().min_by_key(|trend| Reverse(self.finds(*trend).len()));
+        habit.filter(|_| self.rival.is_none()).unwrap_or(Trend::Takeover)
+    }
+
+    /// What the curves are of.
+    pub fn quantity(&self) -> String {
+        let mean = || format!("mean {}", self.record.experiment.method.measure);
+        self.rival.as_ref().map_or_else(mean, |rival| format!("percentage from {}", rival.name))
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} in each replay", capitalised(&self.quantity()))
+    }
+
+    /// The same of the run itself.
+    pub fn quantity_in(&self, row: &Row) -> Option<f64> {
+        let Some(column) = self.rival.as_ref().map(Rival::column) else { return Some(row.mean) };
+        row.named.iter().find(|(name, _)| *name == column).map(|(_, share)| 100.0 * share)
     }
 
     pub fn sentence(&self, trend: Trend) -> String {
         let step = self.record.experiment.method.step;
-        let what = format!("{} than the leader of {step} {}", infinitive(&trend.comparison()), count(self.origin));
+        let what = match self.rival.as_ref().filter(|_| trend == Trend::Takeover) {
+            Some(rival) => format!("the line of {} took over", rival.name),
+            None => format!(
+                "a leader came to {} than the leader of {step} {}",
+                infinitive(&trend.comparison()),
+                count(self.origin)
+            ),
+        };
         match &self.finds(trend)[..] {
-            [] => format!("In none of the {REPLAYS} has a leader come to {what}."),
-            [only] => format!("In 1 of {REPLAYS} a leader came to {what}, in {step} {only}."),
+            [] => format!("In 0 of {REPLAYS} {what}."),
+            [only] => format!("In 1 of {REPLAYS} {what}, in {step} {only}."),
             all @ [first, .., last] => format!(
-                "In {} of {REPLAYS} a leader came to {what}: first in {step} {first}, half of them by {}, and last in {last}.",
+                "In {} of {REPLAYS} {what}: first in {step} {first}, half of them by {}, and last in {last}.",
                 all.len(),
                 all[(all.len() - 1) / 2]
             ),

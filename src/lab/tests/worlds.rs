@@ -78,7 +78,7 @@ fn a_world_that_cannot_be_played_or_followed_is_refused_and_changes_nothing() {
         ("quickstart", "east.rules=drought", "not split into islands"),
         ("quickstart", "disaster=1", "from 2 to"),
         ("islands", "plenti.width=8", "did you mean `plenty`"),
-        ("islands", "plenty.hidden_layers=3", "cannot change in the middle of a run"),
+        ("islands", "plenty.activation=softsign", "cannot change in the middle of a run"),
         ("melax", "width=7", "cannot follow into that world: what it has learned is about a well of 6 by"),
         ("single-parent-1", "width=8", "over 10x20 cells"),
         ("neat", "islands=2", "can be split into islands"),

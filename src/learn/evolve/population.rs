@@ -63,8 +63,8 @@ const REWARD_PIECES: Setting<f64> =
     reward("reward_pieces", 0.0, 20.0, "Fitness for each piece survived").titled("Reward for a piece");
 const REWARD_LINES: Setting<f64> =
     reward("reward_lines", 0.0, 100.0, "Fitness for each line cleared").titled("Reward for a line");
-const REWARD_FOURS: Setting<f64> = reward("reward_fours", 0.0, 2_000.0, "Fitness for each clear of four lines at once")
-    .titled("Reward for four lines");
+const REWARD_FOURS: Setting<f64> =
+    reward("reward_fours", 0.0, 2_000.0, "Fitness for each clear of four lines at once").titled("Reward for fours");
 const REWARD_SCORE: Setting<f64> =
     reward("reward_score", 0.0, 10.0, "Fitness for each point that the rules pay").titled("Reward for a point");
 const REWARD_TICKS: Setting<f64> = reward(
@@ -91,7 +91,7 @@ const PENALTY_HOLES: Setting<f64> = reward("penalty_holes", 0.0, 1.0, "Fitness l
 const REWARD_SIDE: Setting<f64> = reward(
     "reward_side", 0.0, 1.0,
     "Fitness after each piece for each unit of height that the right half has over the left. Below 0, it pays for the left",
-).slider(-1.0, 1.0).titled("Reward for the right side");
+).slider(-1.0, 1.0).titled("Lean to the right");
 
 /// The settings that [`trial`] and [`rank`] read, with what a point and a tick are worth at first.
 pub fn judging(score: f64, ticks: f64) -> Vec<Declaration> {

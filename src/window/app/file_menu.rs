@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
     if let Some(run) = entry_for(ui, "The settings, as a preset…", run) {
         actions.attempt(run.as_experiment(None).map(FileAction::SavePreset));
     }
-    actions.maybe(entry_for(ui, "A copy of the run…", run).map(|_| FileAction::SaveRun));
+    actions.maybe(entry_for(ui, "A copy of the run…", run).map(|_| FileAction::SaveRun("my-run".into())));
     let figure = tab.figure(shell);
     let figure = figure.as_ref().ok_or("This tab has no chart on view");
     actions

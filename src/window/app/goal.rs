@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, live: &LiveLesson, shell: &Shell, actions: &mut Actions
     };
     widgets::row(ui, budget, |ui| say(ui, &stars(challenge), theme::SOFT));
     let rating = live.attempt.rating();
-    let has_won = rating.is_some_and(|(rating, is_verdict)| is_verdict && rating.stars > 0);
+    let earned = rating.filter(|(_, is_verdict)| *is_verdict).map_or(0, |(rating, _)| rating.stars);
     let standing = |ui: &mut Ui| match rating {
         Some((rating, true)) => say(ui, &challenge.verdict_in_words(&rating, Exam::VERDICT), theme::GOAL),
         Some((rating, false)) => {
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, live: &LiveLesson, shell: &Shell, actions: &mut Actions
         }
         None => say(ui, "Measuring the champion…", theme::QUIET),
     };
-    widgets::row(ui, |ui| buttons(ui, run, shell, has_won, actions), standing);
+    widgets::row(ui, |ui| buttons(ui, run, shell, (earned, challenge.goal.stars.len()), actions), standing);
 }
 
 /// "★ 40   ★★ 90   ★★★ 130 lines a game".
@@ -71,10 +71,11 @@ fn stars(challenge: &Challenge) -> String {
 }
 
 /// From the right.
-fn buttons(ui: &mut Ui, run: &LiveRun, shell: &Shell, has_won: bool, actions: &mut Actions) {
+fn buttons(ui: &mut Ui, run: &LiveRun, shell: &Shell, (earned, most): (usize, usize), actions: &mut Actions) {
     let record = run.record();
     if record.progress.step > 0 {
-        let again = if record.is_spent() { ui.add(primary("Try again")) } else { ui.button("Try again") };
+        let again =
+            if record.is_spent() && earned < most { ui.add(primary("Try again")) } else { ui.button("Try again") };
         let again = again.on_hover_text(
             "A new run with your design, new luck and the whole budget. This one stays under Recent runs",
         );
@@ -89,7 +90,7 @@ fn buttons(ui: &mut Ui, run: &LiveRun, shell: &Shell, has_won: bool, actions: &m
         let text = if record.progress.step == 0 { "Start evolving" } else { "Go on" };
         actions.when(ui.add(primary(text)).clicked(), RunAction::ToggleTraining);
     }
-    if let Some(place) = record.champions_place().filter(|_| has_won) {
+    if let Some(place) = record.champions_place().filter(|_| earned > 0) {
         actions.when(ui.button("Its film").clicked(), Action::show::<FilmTab>());
         actions.when(ui.button("Its card").clicked(), Request::Card(place));
     }

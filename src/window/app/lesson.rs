@@ -138,6 +138,12 @@ fn work(ui: &mut Ui, task: &Task, page: &Page, live: &LiveLesson, shell: &Shell,
                 ShellAction::Pace(Pace::FlatOut),
             );
         }
+        // The lesson's count of generations starts from the first.
+        (Task::Train { .. } | Task::Replay { .. }, _)
+            if run.record().progress.step == 0 && run.trainer.status().goal > 0 =>
+        {
+            return;
+        }
         (Task::Replay { .. }, _) if live.is_working => {
             return drop(quiet(ui, "Each replay now evolves with luck of its own."));
         }
@@ -169,7 +175,7 @@ fn hand_in(ui: &mut Ui, live: &LiveLesson, shell: &Shell, actions: &mut Actions)
         if ui.add(primary("Save the page…")).clicked() {
             actions.push(FileAction::HandIn(live.notebook.clone(), shell.runs.status().map(|run| run.record.clone())));
         }
-        actions.when(ui.button("Save the run…").clicked(), FileAction::SaveRun);
+        actions.when(ui.button("Save the run…").clicked(), FileAction::SaveRun(live.notebook.file_name()));
     });
 }
 

@@ -20,6 +20,10 @@ use crate::{
 
 const HEIGHT: f32 = 28.0;
 const TAB_PADDING: f32 = 36.0;
+/// With less room beside each tab's name, the tabs go into a menu.
+const LEAST_TAB_PADDING: f32 = 7.0;
+/// A narrower bar has tighter buttons.
+const ROOMY: f32 = 1_450.0;
 /// Kept for the run's progress, so that the tabs stay put as its numbers grow.
 const PROGRESS_WIDTH: f32 = 100.0;
 
@@ -28,6 +32,9 @@ pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
     let bar = Rect::from_center_size(rect.center(), vec2(rect.width(), HEIGHT));
     let mut ui = ui.new_child(UiBuilder::new().id_salt("top").max_rect(bar));
     ui.spacing_mut().interact_size.y = HEIGHT;
+    if rect.width() < ROOMY {
+        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (6.0, 4.0);
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         recording(ui, shell, actions);
         menu(ui, "File", |ui| file_menu::show(ui, shell, app.on_view(), actions));
@@ -35,7 +42,7 @@ pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
         menu(ui, "Challenges", |ui| lessons_menu::challenges(ui, shell, actions));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(6.0);
-            if rect.width() >= 1_500.0 {
+            if rect.width() >= ROOMY + 100.0 {
                 ui.label(styled("Tetrarium", Style::new(Font::Bold, 18.0, theme::TEXT)));
                 ui.add_space(12.0);
             }
@@ -51,7 +58,7 @@ pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
 
 fn training(ui: &mut Ui, run: &LiveRun, shell: &Shell, actions: &mut Actions) {
     let step = run.record().experiment.method.step;
-    let toggle = ui.add_sized(vec2(72.0, HEIGHT), primary(if run.status.training() { "Pause" } else { "Train" }));
+    let toggle = ui.add_sized(vec2(60.0, HEIGHT), primary(if run.status.training() { "Pause" } else { "Train" }));
     actions.when(toggle.on_hover_text("Train, or pause training (T)").clicked(), RunAction::ToggleTraining);
     let once = format!("One {step}");
     actions.when(controls::name(ui.button("+1"), &once).on_hover_text(once).clicked(), RunAction::StepOnce);
@@ -129,6 +136,12 @@ fn tab_buttons(ui: &mut Ui, app: &App, actions: &mut Actions) {
     let count = listed().count() as f32;
     let names: f32 = listed().map(|(_, name)| theme::BODY.measure(name).x).sum();
     let padding = ((ui.available_width() - names) / count).clamp(0.0, TAB_PADDING);
+    if padding < LEAST_TAB_PADDING {
+        let current = listed().find(|(tab, _)| *tab == open).map_or("", |(_, name)| name);
+        return menu(ui, current, |ui| {
+            listed().for_each(|(tab, name)| actions.when(entry(ui, name, tab == open), Action::ShowTab(tab)))
+        });
+    }
     ui.spacing_mut().item_spacing.x = 0.0;
     ui.spacing_mut().button_padding.x = 0.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = colour(Colour::CLEAR);
@@ -167,6 +180,6 @@ fn recording(ui: &mut Ui, shell: &Shell, actions: &mut Actions) {
             .fill(colour(theme::ALERT)),
         None => Button::new(styled("● Record", theme::BODY.coloured(theme::ALERT))),
     };
-    let record = ui.add_sized(vec2(88.0, HEIGHT), button).on_hover_text("Film the window as you use it (R)");
+    let record = ui.add_sized(vec2(76.0, HEIGHT), button).on_hover_text("Film the window as you use it (R)");
     actions.when(record.clicked(), RecorderAction::Toggle);
 }

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, shell: &Shell, run: &LiveRun, revealed: Option<f64>, ac
                     Request::Watch(Pick::Milestone(*milestone))
                 });
             }
-            if milestone.kind == MilestoneKind::Stall {
+            if milestone.kind == MilestoneKind::Stall && shell.lesson.is_none() {
                 things_to_try(ui, run, actions);
             }
         }

@@ -17,8 +17,6 @@ pub struct Attempt {
     rating: Latest<(Id, u64, Exam), (Exam, Rating)>,
     /// Whether the last verdict has been handed on.
     is_recorded: bool,
-    /// The student's name, as it was last given to the run.
-    signed: String,
 }
 
 impl Attempt {
@@ -29,19 +27,9 @@ impl Attempt {
         Some((rating, exam == Exam::VERDICT && is_current))
     }
 
-    pub(super) fn advance(&mut self, run: &mut LiveRun, student: &str) -> Result<()> {
-        let record = run.status.record.clone();
+    pub(super) fn advance(&mut self, run: &LiveRun) -> Result<()> {
+        let record = &run.status.record;
         let Some(challenge) = &record.experiment.challenge else { return Ok(()) };
-        if self.signed != student && !student.is_empty() {
-            let name = student.to_owned();
-            self.signed.clone_from(&name);
-            run.edit(|experiment, _| {
-                if let Some(challenge) = &mut experiment.challenge {
-                    challenge.student = name;
-                }
-                Ok(())
-            });
-        }
         self.rating.poll()?;
         let Some(champion) = &record.progress.champion else { return Ok(()) };
         let is_training = run.status.training() || run.status.stepping;

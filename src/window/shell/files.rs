@@ -136,7 +136,8 @@ pub enum FileAction {
     OpenRun,
     OverlayRun,
     Use(FileUse),
-    SaveRun,
+    /// With the name to offer.
+    SaveRun(String),
     /// From its folder.
     SaveStudy(Draft),
     SaveScript(Script),
@@ -169,12 +170,13 @@ impl FileAction {
             }
             Self::OverlayRun => return Ok(vec![ShellAction::AddOverlay(RunRecord::read(path)?).into()]),
             Self::Use(wanted) => return Ok(vec![(wanted.read)(path)?]),
-            Self::SaveRun => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
+            Self::SaveRun(_) => return Ok(vec![RunAction::CopyTo(path.into()).into()]),
             Self::SaveStudy(folder) => files::copy_folder(&folder, path)?,
             Self::SaveScript(script) => files::write_ron(path, &script)?,
             Self::SavePlayer(player) => files::write_ron(path, &player)?,
             Self::SavePreset(experiment) => {
-                Experiment { name, usual: experiment.settings.clone(), ..experiment }.write(path)?
+                Experiment { name, student: String::new(), usual: experiment.settings.clone(), ..experiment }
+                    .write(path)?
             }
             Self::SaveRules(rules) => files::write_ron(path, &rules.edited(|book| book.name = name)?)?,
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
@@ -203,12 +205,13 @@ pub struct FilePicker {
 
 impl FilePicker {
     pub fn new(purpose: FileAction, last_folder: Option<PathBuf>, places: &Places) -> Self {
+        let page;
         let (title, name) = match &purpose {
             FileAction::OpenFile => ("Open a preset, player, replay, duel, rules, lesson or script", ""),
             FileAction::OpenRun => ("Open a run folder", ""),
             FileAction::OverlayRun => ("Add a run folder to the chart", ""),
             FileAction::Use(wanted) => (wanted.title, ""),
-            FileAction::SaveRun => ("Copy the run to a new folder", "my-run"),
+            FileAction::SaveRun(name) => ("Copy the run to a new folder", &**name),
             FileAction::SaveStudy(_) => ("Save the comparison to a new folder", "my-study"),
             FileAction::SaveScript(_) => ("Save the script", "film.ron"),
             FileAction::SavePlayer(_) => ("Save the player", "player.ron"),
@@ -216,7 +219,10 @@ impl FilePicker {
             FileAction::SaveRules(_) => ("Save the rules", "rules.ron"),
             FileAction::SaveReplay(_) => ("Save the game as a replay", "replay.ron"),
             FileAction::SaveDuel(_) => ("Save the duel as a replay", "duel.ron"),
-            FileAction::HandIn(..) => ("Save the page to hand in", "answers.html"),
+            FileAction::HandIn(notebook, _) => {
+                page = notebook.file_name() + ".html";
+                ("Save the page to hand in", &*page)
+            }
             FileAction::SaveTable(_) => ("Export every step as CSV", "chart.csv"),
             FileAction::SaveChart(_) => ("Export the chart as PNG", "chart.png"),
         };

@@ -52,6 +52,8 @@ pub struct LiveLesson {
     replays: Option<Arc<Replays>>,
     draft: Option<Draft>,
     saved: Notebook,
+    /// The student's name, as it was last given to the run on view.
+    signed: String,
 }
 
 /// Starts its run in `folder`, or in a new one among the user's data.
@@ -186,12 +188,10 @@ impl Shell {
         self.runs.overlays.clear();
         Library::remember(Path::new(&lesson.source), &mut self.disk);
         let mut notebook = Notebook::new(&lesson, earlier);
-        if let Some(challenge) =
-            self.runs.record().and_then(|it| it.experiment.challenge.as_ref()).filter(|_| notebook.student.is_empty())
-        {
-            notebook.student.clone_from(&challenge.student);
+        if let Some(record) = self.runs.record().filter(|_| notebook.student.is_empty()) {
+            notebook.student.clone_from(&record.experiment.student);
         }
-        let (attempt, outcome, findings, replays, draft) = Default::default();
+        let (attempt, outcome, findings, replays, draft, signed) = Default::default();
         let saved = notebook.clone();
         self.lesson = Some(LiveLesson {
             lesson,
@@ -204,6 +204,7 @@ impl Shell {
             replays,
             draft,
             saved,
+            signed,
         });
         self.enter_step();
     }
@@ -218,7 +219,7 @@ impl Shell {
         match &mut self.lesson {
             Some(live) => {
                 live.go_to(live.notebook.at);
-                live.attempt = Attempt::default();
+                (live.attempt, live.signed) = Default::default();
                 self.enter_step();
             }
             None => {
@@ -282,7 +283,15 @@ impl Shell {
             run.trainer.pause();
             live.follow_work(true, !run.status.stepping);
         }
-        let rated = live.attempt.advance(run, &live.notebook.student);
+        if live.signed != live.notebook.student {
+            live.signed.clone_from(&live.notebook.student);
+            let student = live.signed.trim().to_owned();
+            run.edit(|experiment, _| {
+                experiment.student = student;
+                Ok(())
+            });
+        }
+        let rated = live.attempt.advance(run);
         if let Some((challenge, stars, outcome)) = live.attempt.take_verdict(run) {
             self.library.award(&challenge, stars, &mut self.disk);
             let goal = live.lesson.steps.iter().position(|step| matches!(step.task(), Some(Task::Goal(_))));

@@ -224,6 +224,7 @@ fn a_lesson_asks_for_a_guess_points_at_its_slider_and_ends_on_the_users_result()
     window.search("garbage");
     window.click("Lessons menu");
     window.click("Too little and too much");
+    window.area("Read: step 1 of 5");
     window.click("Next");
     window.click("guess 3");
     assert_eq!(window.app.shell.pace, Pace::Automatic);

@@ -74,7 +74,7 @@ fn a_lesson_changes_the_world_outlives_a_restart_and_ends_in_a_page_to_hand_in()
             (guess: "Who wins?", options: ["<old>", "new"]),
             (do: "Dry it.", set: {"rules": "drought"}, release: ["drought-bred"], copies: 4, train: 4),
             (see: "So it goes.", measure: "first_share", usually: [1, 1]),
-            (do: "Again.", replay: (from: 2, steps: 2)),
+            (do: "Again.", replay: (from: 2, steps: 4)),
             (see: "And again.", measure: "replays_won"),
             (write: "Why?"),
         ])"#;
@@ -84,22 +84,23 @@ fn a_lesson_changes_the_world_outlives_a_restart_and_ends_in_a_page_to_hand_in()
     window.act(ShellAction::Pace(Pace::FlatOut));
     window.area("You guessed “<old>”. In generation 5 the line of drought-bred has 100 %");
     ["Next", "do the step"].into_iter().for_each(|name| window.click(name));
-    window.area("Your 20 replays end with a leader from the line of drought-bred in");
+    window.area("of 20 the line of drought-bred took over");
     window.click("Next");
     window.write("answer", "<script>alert(1)</script> & so on");
 
     window.start_again();
     window.open_file(Places::within(&window.path("data")).drafts().pop().unwrap());
     window.click("Hand in");
-    window.write("name", "Zoë </title>");
+    window.write("name", "Zoë</title>");
+    window.until(|window| window.record().experiment.student == "Zoë</title>");
     window.app.shell.screen.last_folder = Some(window.path(""));
     window.click("Save the page");
     window.area("Save the page to hand in");
     window.press(Key::Enter, Modifiers::NONE);
-    window.until(|window| window.path("answers.html").exists());
-    let page = fs::read_to_string(window.path("answers.html")).unwrap();
+    window.until(|window| window.path("Zoë--title-.html").exists());
+    let page = fs::read_to_string(window.path("Zoë--title-.html")).unwrap();
     for part in [
-        "Zoë &#60;/title&#62;",
+        "Zoë&#60;/title&#62;",
         "&#60;old&#62;",
         "&#60;script&#62;alert(1)",
         "has 100 %",

@@ -212,13 +212,13 @@ fn a_large_run_is_announced_with_its_folder() {
 
 #[test]
 fn a_list_of_choices_stays_open_as_they_are_ticked() {
-    let mut window = TestWindow::on("quickstart");
+    let mut window = TestWindow::on("keypress-pro");
     window.search("inputs");
-    assert!(window.find("Key inputs").is_none(), "a setting that does not apply is not listed");
+    assert!(window.find("Scale inputs").is_none(), "a setting that does not apply is not listed");
     window.click(" chosen menu");
-    window.click("hole depth");
+    window.click("frames");
     window.area("Restart to apply");
-    window.click("hole depth");
+    window.click("frames");
     window.until(|window| !window.run().awaits_restart());
 }
 

@@ -71,7 +71,8 @@ impl LiveReplays {
 
     pub fn figure(&self) -> Option<Figure> {
         let (replays, trend) = self.shown()?;
-        let mut rows = vec![["seed", "step", "mean"].map(String::from).into()];
+        let mut rows =
+            vec![["seed", "step", if replays.rival.is_some() { "percent" } else { "mean" }].map(String::from).into()];
         for future in &replays.futures {
             let row = |(mean, step): (&f64, u64)| vec![future.seed.0.to_string(), step.to_string(), mean.to_string()];
             rows.extend(future.curve.iter().zip(self.origin + 1..).map(row));
@@ -93,8 +94,8 @@ impl LiveReplays {
                 }
             });
             let Some((replays, shown)) = self.shown() else { return };
-            menu(ui, &format!("Habit: {}", shown.comparison()), |ui| {
-                for trend in Trend::all() {
+            menu(ui, &format!("Ringed: {}", shown.comparison()), |ui| {
+                for trend in replays.trends() {
                     let text =
                         format!("{}: {} of {REPLAYS}", capitalised(&trend.comparison()), replays.finds(trend).len());
                     actions.when(entry(ui, text, trend == shown), ReplayAction::Ask(trend));
@@ -103,12 +104,12 @@ impl LiveReplays {
         });
         let Some((replays, trend)) = self.shown() else { return };
         ui.label(styled(replays.sentence(trend), theme::BODY.sized(15.0)));
-        let measure = replays.record.experiment.method.measure;
+        let measure = replays.quantity();
         let done = replays.futures.iter().map(|future| future.curve.len()).min().unwrap_or(0);
         quiet(
             ui,
             format!(
-                "{done} of {steps} {step}s. Each curve is one replay's mean {measure}, and each face its newest leader, ringed if it found the habit."
+                "{done} of {steps} {step}s. Each curve is one replay's {measure}, and each face its newest leader, ringed if that came about."
             ),
         );
         let clicked = canvas::clickable(ui, ui.available_rect_before_wrap(), 1.0, "replays", |scene, room| {

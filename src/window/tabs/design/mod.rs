@@ -77,9 +77,10 @@ impl Tab for DesignTab {
             }
             left.card("well", |ui, _| senses::show_well(ui, sample, self.pointed));
         }
-        let width = page.width(0.29, 250.0, 520.0);
+        let width = page.width(0.3, 250.0, 520.0);
         let mut side = page.cut(Margin::Right, width);
-        let height = (side.size().y * 0.5).min(300.0);
+        let needed: f32 = if run.record().experiment.challenge.is_some() { 330.0 } else { 240.0 };
+        let height = needed.min(side.size().y * 0.56);
         side.cut(Margin::Bottom, height).card("rewards", |ui, actions| rewards::show(ui, run, actions));
         side.card("brain", |ui, actions| brain::show(ui, run, sample, actions));
         page.card("senses", |ui, actions| senses::show_cards(ui, run, sample, self.pointed, actions));

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Before anyone has played, a good player stands in, and misplaces one piece in so many to leave something to sense.
-const SLIP_EVERY: u64 = 4;
+const SLIP_EVERY: u64 = 7;
 const OPENING: u64 = 11;
 
 pub struct Sample {
@@ -60,7 +60,8 @@ impl Sample {
             };
             let going = |mut game: Game, choice: Move| {
                 game.play(&rules, choice);
-                (game.status == Status::Playing).then_some(game)
+                let is_a_mess = step == 0 && 2 * game.well.top() > rules.height.into();
+                (game.status == Status::Playing && !is_a_mess).then_some(game)
             };
             let game = last.and_then(|(game, choice)| going(game, choice)).unwrap_or_else(|| {
                 (0..OPENING).fold(Game::new(&rules, Seed(turn)), |game, _| match game.status {
