@@ -14,11 +14,11 @@ jobs:
       matrix:
         include:
           # The oldest Ubuntu on offer, so that the binary runs on older C libraries too.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, binary: tetrarium }
-          - { os: macos-latest, target: aarch64-apple-darwin, binary: tetrarium }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, binary: tetrarium }
+          - { os: macos-latest, target: universal-apple-darwin, binary: tetrarium }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, binary: tetrarium.exe }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -29,16 +29,26 @@ jobs:
       # Otherwise Windows users need the Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo install --locked --features cli cargo-about
-      - run: cargo build --locked --release --target "$TARGET"
+      - if: runner.os == 'Linux'
+        run: cargo build --locked --release --target "$TARGET"
+      - if: runner.os == 'Windows'
+        run: cargo build --locked --release --target "$TARGET" --features windows-app
+      - name: Build one binary for both kinds of Mac
+        if: runner.os == 'macOS'
+        run: |
+          rustup target add aarch64-apple-darwin x86_64-apple-darwin
+          cargo build --locked --release --target aarch64-apple-darwin --target x86_64-apple-darwin
+          mkdir -p "$(dirname "$BINARY")"
+          lipo -create -output "$BINARY" target/{aarch64,x86_64}-apple-darwin/release/tetrarium
       - name: Try the binary
         run: |
           "$BINARY" train quickstart --steps 3 --out "$RUNNER_TEMP/run"
           "$BINARY" record "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/film.mp4" --seconds 3 --size 320x180
       - run: packaging/archive "$BINARY" "$TARGET" dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -50,7 +60,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Make a draft release
