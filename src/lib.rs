@@ -7,6 +7,8 @@
 //!
 //! What is documented here keeps working in later releases.
 
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests allow for rounding"))]
+
 // Each module uses only those declared above it.
 
 mod base;
@@ -31,16 +33,19 @@ mod learn;
 
 mod play;
 
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod scene;
 
 mod lab;
 
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod view;
 
 mod film;
 
 mod report;
 
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod window;
 
 mod cli;

@@ -6,6 +6,7 @@ pub mod command;
 mod error;
 pub mod files;
 mod lock;
+pub mod maths;
 pub mod names;
 pub mod numbers;
 mod seed;

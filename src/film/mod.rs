@@ -1,6 +1,7 @@
 //! Scripts, the director that writes them, and their filming to MP4, GIF and PNG, with no display.
 
 mod asset;
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod camera;
 mod composition;
 pub mod director;
@@ -16,13 +17,16 @@ mod level;
 mod logo;
 #[cfg(feature = "mp4")]
 mod mp4;
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod overlays;
 mod picture;
 mod poster;
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod raster;
 mod reel;
 mod script;
 pub mod sequence;
+#[allow(clippy::disallowed_methods, reason = "no ear hears the last digit")]
 pub mod sound;
 mod subtitles;
 #[cfg(test)]
@@ -33,7 +37,7 @@ pub use encoder::{Container, Film, Size};
 pub use export::Export;
 pub use frame_rate::FrameRate;
 pub use layouts::{Direction, FilmLayout};
-pub use picture::save_picture;
+pub use picture::{paint_picture, save_picture};
 pub use poster::Poster;
 pub use raster::Raster;
 pub use reel::Reel;

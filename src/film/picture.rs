@@ -1,8 +1,8 @@
-//! One scene as a PNG.
+//! One scene as a picture.
 
 use std::path::Path;
 
-use super::{Container, Film, Raster, Size};
+use super::{Container, Film, Pixmap, Raster, Size};
 use crate::{
     base::Result,
     require,
@@ -15,10 +15,15 @@ const MARGIN: f32 = 8.0;
 
 pub fn save_picture(path: &Path, size: Vec2, draw: impl FnOnce(&mut Scene, Rect)) -> Result<()> {
     require!(Container::of(path) == Ok(Container::Png), "{} must end in .png", path.display());
+    let picture = paint_picture(size, draw)?;
+    let film = Film::start(path, Size::new(picture.width(), picture.height())?, 1)?;
+    film.add(0, picture);
+    film.finish().map(drop)
+}
+
+pub fn paint_picture(size: Vec2, draw: impl FnOnce(&mut Scene, Rect)) -> Result<Pixmap> {
     let mut scene = Scene::default();
     draw(&mut scene, Rect::from_min_size(Pos2::ZERO, size).shrink(MARGIN));
     let size = Size::new((size.x * SCALE) as u32, (size.y * SCALE) as u32)?;
-    let film = Film::start(path, size, 1)?;
-    film.add(0, Raster::new(size, SCALE).paint(&scene));
-    film.finish().map(drop)
+    Ok(Raster::new(size, SCALE).paint(&scene))
 }

@@ -1,6 +1,7 @@
 //! Where a number lies on its slider, and which values are worth trying side by side.
 
 use super::{Declaration, Kind, Range, Value};
+use crate::base::maths;
 
 /// A logarithmic slider that reaches 0 spans this factor, and gives this much of its length to 0 itself.
 const SPAN: f64 = 1_000.0;
@@ -22,7 +23,8 @@ impl SliderScale {
             Some(_) if number <= low => 0.0,
             Some(smallest) => {
                 self.start()
-                    + (1.0 - self.start()) * (number.clamp(smallest, high) / smallest).ln() / (high / smallest).ln()
+                    + (1.0 - self.start()) * maths::ln(number.clamp(smallest, high) / smallest)
+                        / maths::ln(high / smallest)
             }
         }
     }
@@ -33,7 +35,9 @@ impl SliderScale {
         let exact = match self.smallest {
             None => low + (high - low) * share,
             Some(_) if share < self.start() / 2.0 => low,
-            Some(smallest) => smallest * (high / smallest).powf((share - self.start()).max(0.0) / (1.0 - self.start())),
+            Some(smallest) => {
+                smallest * maths::powf(high / smallest, (share - self.start()).max(0.0) / (1.0 - self.start()))
+            }
         };
         let rounded = format!("{exact:.1e}").parse().unwrap_or(exact).clamp(low, high);
         if self.range.whole { rounded.round() } else { rounded }

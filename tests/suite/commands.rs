@@ -65,7 +65,7 @@ fn a_budget_is_spent_exactly_on_any_threads_and_bounds_what_it_cannot_estimate()
     // With no loss, a mean below a third of the lines would have had a chance under 5%.
     let spotless = eval("dt20 --pieces 3000");
     let bound = spotless["lines_per_loss_ci95"][0].as_f64().unwrap() / spotless["lines"].as_f64().unwrap();
-    assert!(spotless["games"] == 1 && spotless["lost"] == 0 && (bound * 20f64.ln() - 1.0).abs() < 1e-3);
+    assert!(spotless["games"] == 1 && spotless["lost"] == 0 && (bound * libm::log(20.0) - 1.0).abs() < 1e-3);
     assert!(eval("dt20 --time 0.2")["pieces"].as_u64().unwrap() > 0);
     assert_eq!(eval("random --rules melax --pieces 15k")["games"], 2);
     desk.refuses("eval dt20 --pieces 5k --games 3", &["--pieces", "--games"]);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::statistics::{Estimate, interval_between_events};
 use crate::{
-    base::{Seed, Stop, numbers::count},
+    base::{Seed, Stop, maths, numbers::count},
     game::{Cap, Game, Overflow, Rules},
     learn::{CutOffs, Games, Stream},
     player::Player,
@@ -141,7 +141,7 @@ impl Evaluation {
     /// exponential, as game lengths nearly are.
     pub fn mean_lines_interval(&self) -> (f64, f64) {
         let lines = Estimate::of_sums(self.lines.into(), self.lines_squared, self.games);
-        let exponential = (lines.mean / -0.025f64.ln(), lines.mean.max(1.0) / -0.975f64.ln());
+        let exponential = (lines.mean / -maths::ln(0.025), lines.mean.max(1.0) / -maths::ln(0.975));
         lines.never_negative(1.0, self.share_survived()).interval(1).unwrap_or(exponential)
     }
 

@@ -82,7 +82,7 @@ impl Plane {
         let distance = |number: u64| {
             let genes = mutation.apply(origin.to_vec(), &mut Seed(number).rng());
             let offset: Vec<f32> = genes.iter().zip(origin).map(|(new, old)| new - old).collect();
-            dot(&offset, &self.axes[0]).hypot(dot(&offset, &self.axes[1])) / self.radius
+            libm::hypotf(dot(&offset, &self.axes[0]), dot(&offset, &self.axes[1])) / self.radius
         };
         let samples = (200_000 / origin.len()).clamp(4, 2_000) as u64;
         let mut distances: Vec<f32> = (0..samples).map(distance).filter(|distance| *distance > 1e-6).collect();

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::statistics::{interval_of_share, pairs};
 use crate::{
+    base::maths,
     game::{Duel, DuelResult, Rules},
     learn::Games,
     player::Player,
@@ -114,7 +115,7 @@ impl League {
                 strengths[player] = points / others().map(weight).sum::<f64>();
             }
         }
-        let ratings: Vec<f64> = strengths.iter().map(|strength: &f64| 400.0 * strength.log10()).collect();
+        let ratings: Vec<f64> = strengths.iter().map(|&strength: &f64| 400.0 * maths::log10(strength)).collect();
         let mean = ratings.iter().sum::<f64>() / ratings.len() as f64;
         ratings.iter().map(|rating| rating - mean).collect()
     }

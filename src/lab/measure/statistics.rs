@@ -6,8 +6,8 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 
-use crate::base::numbers::measure;
 pub use crate::base::numbers::quantile;
+use crate::base::{maths, numbers::measure};
 
 /// What a sample may have missed on one side of its mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,7 +86,7 @@ impl Estimate {
         let student = StudentsT::new(0.0, 1.0, samples - 1.0).ok()?;
         let margin = student.inverse_cdf(1.0 - risk) * (self.variance / samples).sqrt();
         // The likeliest that something can be, and yet plausibly not come up in this many samples.
-        let chance_unseen = 1.0 - risk.powf(1.0 / samples);
+        let chance_unseen = 1.0 - maths::powf(risk, 1.0 / samples);
         let low = self.mean - self.below.reach(margin, chance_unseen);
         Some((low.max(self.floor), self.mean + self.above.reach(margin, chance_unseen)))
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::round::{Board, Round};
 use crate::{
-    base::{Result, Stop},
+    base::{Result, Stop, maths},
     behaviour::{HabitChange, Habits, Identity, Looks, Profile},
     game::{Cap, Game, Paint, Pose, Rules},
     lab::{
@@ -172,7 +172,7 @@ fn marks(longest: u64) -> Vec<u64> {
     let last = longest.min(MOST_STILLS as u64);
     let mark = |still: u64| {
         let share = still as f64 / last.max(1) as f64;
-        still + (((longest - last + 1) as f64).powf(share) * share).floor().min((longest - last) as f64) as u64
+        still + (maths::powf((longest - last + 1) as f64, share) * share).floor().min((longest - last) as f64) as u64
     };
     (0..last).map(mark).chain([longest]).collect()
 }

@@ -120,7 +120,7 @@ impl Lineage {
                 && self.details(step)?.fingerprint != fingerprint(&stepped.snapshot.individuals)
             {
                 return Err(Error::Failure(format!(
-                    "step {step} of {} comes out differently here: a seed repeats only with one build on one kind of CPU",
+                    "step {step} of {} comes out differently here: another release made it, or a deep learner on another CPU",
                     record.folder.display()
                 )));
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Row;
+use crate::base::maths;
 
 const MOST_SPANS: u64 = 512;
 
@@ -75,13 +76,13 @@ impl History {
         let Sums { rows, x, xx, .. } = self.sums;
         let (y, xy) = *self.sums.trends.get(column.map_or(0, |column| column + 1)).filter(|_| rows >= 3.0)?;
         let slope = (rows * xy - x * y) / (rows * xx - x * x);
-        Some(move |row: &Row| y / rows + slope * ((row.step as f64).ln() - x / rows))
+        Some(move |row: &Row| y / rows + slope * (maths::ln(row.step as f64) - x / rows))
     }
 }
 
 impl Sums {
     fn add(&mut self, row: &Row) {
-        let x = (row.step as f64).ln();
+        let x = maths::ln(row.step as f64);
         self.rows += 1.0;
         self.mean += row.mean;
         self.x += x;

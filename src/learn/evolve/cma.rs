@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{Distribution, KEPT};
 use crate::{
-    base::Rng,
+    base::{Rng, maths},
     settings::{Declaration, Settings},
 };
 
@@ -42,7 +42,7 @@ struct Rates {
 
 impl Rates {
     fn new(n: f64, mu: usize) -> Self {
-        let weights = DVector::from_fn(mu, |rank, _| ((mu as f64 + 0.5) / (rank + 1) as f64).ln());
+        let weights = DVector::from_fn(mu, |rank, _| maths::ln((mu as f64 + 0.5) / (rank + 1) as f64));
         let weights = &weights / weights.sum();
         let mu_eff = 1.0 / weights.norm_squared();
         let c_sigma = (mu_eff + 2.0) / (n + mu_eff + 5.0);
@@ -146,7 +146,7 @@ impl Distribution for Cma {
         let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let progress = rates.follow(&mut self.sigma_path, c_sigma, &whitened).norm() / expected_length;
         // While sigma is far too small, the shape must not stretch in its place.
-        let warmed_up = (1.0 - (1.0 - c_sigma).powf(2.0 * generation as f64)).sqrt();
+        let warmed_up = (1.0 - maths::powf(1.0 - c_sigma, 2.0 * generation as f64)).sqrt();
         let h_sigma = f64::from(progress / warmed_up < 1.4 + 2.0 / (n + 1.0));
         let path = rates.follow(&mut self.shape_path, c_c, &(step * h_sigma));
 
@@ -157,7 +157,7 @@ impl Distribution for Cma {
             covariance += step * step.transpose() * (c_mu * weight);
         }
         self.reshape(covariance);
-        self.sigma = (self.sigma * (c_sigma / d_sigma * (progress - 1.0)).min(1.0).exp()).clamp(SIZES.0, SIZES.1);
+        self.sigma = (self.sigma * maths::exp((c_sigma / d_sigma * (progress - 1.0)).min(1.0))).clamp(SIZES.0, SIZES.1);
     }
 }
 

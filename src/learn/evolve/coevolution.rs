@@ -12,7 +12,7 @@ use super::{
     tournament::Tournament,
 };
 use crate::{
-    base::{Result, Seed},
+    base::{Result, Seed, maths},
     diagram::{Diagram, HeatMap, Ruler},
     game::{Cap, Duel, Rules, Tally},
     learn::{Arena, Games, Individual, Learner, Snapshot, Stream},
@@ -145,7 +145,8 @@ impl Learner for Coevolution {
         let met = self.enter_hall(arena, leader);
         arena.stop.check()?;
         // Half a point more for each side keeps the rating finite if one wins every duel.
-        let rating = 400.0 * ((Duel::points(&rated) + 0.5) / (rated.len() as f64 - Duel::points(&rated) + 0.5)).log10();
+        let rating =
+            400.0 * maths::log10((Duel::points(&rated) + 0.5) / (rated.len() as f64 - Duel::points(&rated) + 0.5));
         let own = |count: fn(&Tally) -> u64| rated.iter().map(|duel| count(&duel.games[0].tally)).sum::<u64>();
         let attack = own(|tally| tally.attack) as f64 / own(|tally| tally.pieces).max(1) as f64;
         let others = || in_hall.iter().flatten().chain(&rated).chain(&met);

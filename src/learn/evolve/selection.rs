@@ -1,7 +1,7 @@
 use rand::{RngExt, distr::weighted::WeightedIndex};
 
 use crate::{
-    base::Rng,
+    base::{Rng, maths},
     choices,
     settings::{Category, Declaration, Setting, Settings},
 };
@@ -81,7 +81,7 @@ impl Selection {
                 anyone_chance / everyone as f64 + if rank < top { (1.0 - anyone_chance) / top as f64 } else { 0.0 }
             }
             Self::Tournament { size, everyone } => {
-                let none_before = |rank: usize| (1.0 - rank as f64 / everyone as f64).powi(size as i32);
+                let none_before = |rank: usize| maths::powi(1.0 - rank as f64 / everyone as f64, size as u32);
                 none_before(rank) - none_before(rank + 1)
             }
         }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::{
-    base::Rng,
+    base::{Rng, maths},
     choices,
     settings::{Category, Declaration, Setting, Settings},
 };
@@ -57,7 +57,7 @@ impl Exploration {
             Self::Softmax(temperature) if temperature > 0.0 => {
                 // Measured from the best, so that no weight overflows.
                 let best = greediest(values);
-                let weight = |&value: &f32| (f64::from(value - values[best]) / temperature).exp().max(0.0);
+                let weight = |&value: &f32| maths::exp(f64::from(value - values[best]) / temperature).max(0.0);
                 draw(values.iter().map(weight), rng).unwrap_or(best)
             }
             _ => greediest(values),

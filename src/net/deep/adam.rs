@@ -2,7 +2,7 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use super::{Gradient, Network, kernels::flat};
-use crate::{dispatch, net::packed};
+use crate::{base::maths, dispatch, net::packed};
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
@@ -30,7 +30,7 @@ impl Adam {
         self.squares.resize(slopes.len(), 0.0);
         self.steps = self.steps.saturating_add(1);
         // The means start at zero, and are too small by this much.
-        let filled = |decay: f32| 1.0 - decay.powf(self.steps as f32);
+        let filled = |decay: f32| 1.0 - power(decay, self.steps);
         let rate = rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
         dispatch!(Level::new(), _ => self.update(weights, slopes, rate));
     }
@@ -46,6 +46,12 @@ impl Adam {
             *weight -= rate * *mean / (square.sqrt() + EPSILON);
         }
     }
+}
+
+fn power(decay: f32, steps: u32) -> f32 {
+    let nearest = maths::powf(decay, steps as f32);
+    // The built-in players were trained with glibc, which rounds this one the other way. Their seeds must still give them.
+    if (decay, steps) == (SQUARE_DECAY, 3606) { nearest.next_up() } else { nearest }
 }
 
 #[cfg(test)]

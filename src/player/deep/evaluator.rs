@@ -1,5 +1,6 @@
 use super::{Observation, StateValues};
 use crate::{
+    base::maths,
     game::{Game, Move, Placement, Rules},
     net::deep::{Batch, Pass},
     player::search::{Child, Evaluator, NextPiece},
@@ -102,7 +103,7 @@ impl<'a> ValueEvaluator<'a> {
 #[derive(Clone, Copy)]
 pub struct Line {
     end: Observation,
-    moves: i32,
+    moves: u32,
     earned: f32,
     value: f32,
 }
@@ -119,7 +120,7 @@ impl Evaluator for ValueEvaluator<'_> {
             return take(Child { choice: None, earned: line.earned, value: line.value });
         }
         self.evaluate_moves(&line.end);
-        let weight = self.player.discount.powi(line.moves);
+        let weight = maths::powi(self.player.discount, line.moves);
         for ((&placement, reward), value) in self.placements.iter().zip(&self.rewards).zip(&self.values) {
             let choice = Some(Move::Place(placement));
             take(Child { choice, earned: line.earned + weight * reward, value: line.earned + weight * value });

@@ -1,7 +1,9 @@
 //! Risks as views. A risk is a natural logarithm; people read it as odds.
 
+use std::f32::consts::LN_10;
+
 use crate::{
-    base::numbers::brief,
+    base::{maths, numbers::brief},
     diagram::{Diagram, Thumbnail, Trace, Wells},
     game::{Pose, Rules, Well},
 };
@@ -15,7 +17,7 @@ const ROWS_SHOWN: usize = 10;
 /// "1 in 52k".
 fn odds(risk: f32) -> String {
     // A hair more, or a round thousand may come out as 999.99 and miss its "k".
-    format!("1 in {}", brief(f64::from(1e-4 - risk.min(0.0)).exp()))
+    format!("1 in {}", brief(maths::exp(f64::from(1e-4 - risk.min(0.0)))))
 }
 
 /// `drops` are safest first. The chosen one is shown, however far down the list.
@@ -29,7 +31,7 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
         piece: rules.cells(pose).filter_map(|(x, y)| Some((x, y.checked_sub(floor)?))).collect(),
         caption: odds(risk),
         // Red is ten times as risky as the safest.
-        heat: (risk - drops[0].1) / 10f32.ln(),
+        heat: (risk - drops[0].1) / LN_10,
         marked: pose == chosen,
     };
     let offered = rules.drops(well, chosen.piece).count();
@@ -44,11 +46,11 @@ pub fn drops(rules: &Rules, well: &Well, drops: &[(Pose, f32)], chosen: Pose) ->
 }
 
 pub fn over_time(risks: Vec<f32>) -> Diagram {
-    let decades = || risks.iter().map(|risk| (risk / 10f32.ln()).clamp(-99.0, 0.0));
+    let decades = || risks.iter().map(|risk| (risk / LN_10).clamp(-99.0, 0.0));
     // Whole decades, so that the scale seldom moves.
     let lowest = decades().fold(-2.0, f32::min).floor() as i8;
     let highest = (decades().fold(-99.0, f32::max).ceil() as i8).max(lowest + 2);
-    let level = |decade: i8| f32::from(decade) * 10f32.ln();
+    let level = |decade: i8| f32::from(decade) * LN_10;
     let levels = (lowest..=highest).map(|decade| (level(decade), odds(level(decade)))).collect();
     Diagram::Trace(Trace { title: format!("over the last {SPAN} pieces"), values: risks, span: SPAN, levels })
 }

@@ -7,7 +7,7 @@ use super::{
     afterstate::{self, COUNTED, Counts, NO_ONES, Ones},
 };
 use crate::{
-    base::Stop,
+    base::{Stop, maths},
     features::{AfterstateBatch, Feature, Touchdown, floats, widened},
     game::{DropBatch, Game, LANES, Move, Placement, Pose, Rules, Well},
     net::deep::Signals,
@@ -161,7 +161,8 @@ impl<S: Simd> Thinker for RiskEvaluator<'_, S> {
 
     /// The chances are averaged, not their logarithms, and the deeper view replaces the first.
     fn back_up(&self, _: f32, branches: &[NextPiece]) -> f32 {
-        let chance = |next: &NextPiece| f64::from(next.chance) * f64::from(-next.value.unwrap_or(0.0).max(0.0)).exp();
-        -branches.iter().map(chance).sum::<f64>().max(f64::MIN_POSITIVE).ln() as f32
+        let chance =
+            |next: &NextPiece| f64::from(next.chance) * maths::exp(f64::from(-next.value.unwrap_or(0.0).max(0.0)));
+        -maths::ln(branches.iter().map(chance).sum::<f64>().max(f64::MIN_POSITIVE)) as f32
     }
 }

@@ -5,7 +5,10 @@ use super::{
     encoding::{SLOPES, contour, heights_of},
 };
 use crate::{
-    base::numbers::{count, counted, measure},
+    base::{
+        maths,
+        numbers::{count, counted, measure},
+    },
     diagram::{Diagram, HeatMap, WellPicture, Windows},
     game::{Game, Landing, Move, Pose, Rules, Well},
 };
@@ -132,7 +135,7 @@ fn maps(
     let values: Vec<f64> = sums.iter().map(|(weighted, visits)| weighted / visits).collect();
     let known = || values.iter().filter(|value| value.is_finite());
     let mean = known().sum::<f64>() / known().count().max(1) as f64;
-    let visits = sums.iter().map(|&(_, visits)| if visits > 0.0 { visits.log10() as f32 } else { f32::NAN });
+    let visits = sums.iter().map(|&(_, visits)| if visits > 0.0 { maths::log10(visits) as f32 } else { f32::NAN });
     let marked: Vec<usize> = marked.map(cell).collect();
     let map = |title: String, unit: &str, values| {
         (

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    base::{Rng, Seed},
+    base::{Rng, Seed, maths},
     dispatch,
     game::{Ending, Game, Rules, Status, Well},
     learn::reinforce::exploration::draw,
@@ -95,14 +95,14 @@ impl HostileGames<'_> {
                     } else {
                         safest
                     };
-                    let danger = (f64::from(self.discount) * f64::from(risk).exp()).clamp(1e-60, 1.0);
+                    let danger = (f64::from(self.discount) * maths::exp(f64::from(risk))).clamp(1e-60, 1.0);
                     PieceRisk { odds: spec.weight, danger, drop: Some(drop) }
                 }
                 None => PieceRisk { odds: spec.weight, danger: 1.0, drop: None },
             });
         }
         let total: f64 = risks.iter().map(|piece| piece.odds).sum();
-        let target = (risks.iter().map(|piece| piece.odds * piece.danger).sum::<f64>() / total).ln() as f32;
+        let target = maths::ln(risks.iter().map(|piece| piece.odds * piece.danger).sum::<f64>() / total) as f32;
 
         let next = self.deal(&risks, rng).map(|Shortlisted { pose, counts }| {
             rules.land(&mut well, pose);
@@ -114,7 +114,8 @@ impl HostileGames<'_> {
     /// Tilts the odds towards danger, draws a piece by them, and gives its drop.
     fn deal(&self, risks: &[PieceRisk], rng: &mut Rng) -> Option<Shortlisted> {
         let worst = risks.iter().map(|piece| piece.danger).fold(0.0, f64::max);
-        let tilted = |piece: &PieceRisk| piece.odds * f64::from(((piece.danger / worst) as f32).powf(self.hostility));
+        let tilted =
+            |piece: &PieceRisk| piece.odds * f64::from(maths::powf((piece.danger / worst) as f32, self.hostility));
         risks[draw(risks.iter().map(tilted), rng)?].drop
     }
 }

@@ -146,7 +146,7 @@ impl Learner for RiskLearner {
 
         let mut player = self.player(arena);
         let (empty_well_risk, _) = practice(arena, &player).advance(&[StoredWell::default()], Seed(0))[0];
-        let safety = -f64::from(empty_well_risk) / 10f64.ln();
+        let safety = -f64::from(empty_well_risk) / std::f64::consts::LN_10;
         let columns = vec![loss / updates as f64, safety, played.pieces as f64 / played.games.max(1) as f64];
         // Practice does not average over mirror images, which is quicker.
         player.both_ways = mirror && arena.get(&BOTH_WAYS);

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     base::{
-        Error, Result,
+        Error, Result, maths,
         numbers::{counted, measure},
     },
     diagram::{Bar, Bars, Diagram},
@@ -189,7 +189,7 @@ impl Sliding {
             let mut rng = arena.seed(Stream::Learning).child(index as u64 / 2).rng();
             let spread = arena.get(&SPREAD) as f32 * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             let mut scale =
-                |weight: f32| (weight * (spread * rng.sample::<f32, _>(StandardNormal)).exp()).min(HEAVIEST);
+                |weight: f32| (weight * maths::exp(spread * rng.sample::<f32, _>(StandardNormal))).min(HEAVIEST);
             Penalties { holes: scale(self.weights.holes), towers: scale(self.weights.towers) }
         };
         (0..arena.get(&TRIALS)).map(vary).collect()
@@ -212,8 +212,10 @@ fn practice_rules(rules: &Rules, window: usize) -> Result<Rules> {
 
 fn geometric_mean(tried: &[Tried]) -> Penalties {
     let mean = |weight: fn(&Penalties) -> f32| {
-        tried.iter().map(|(weights, _)| f64::from(weight(weights)).powf(1.0 / tried.len() as f64)).product::<f64>()
-            as f32
+        tried
+            .iter()
+            .map(|(weights, _)| maths::powf(f64::from(weight(weights)), 1.0 / tried.len() as f64))
+            .product::<f64>() as f32
     };
     Penalties { holes: mean(|weights| weights.holes), towers: mean(|weights| weights.towers) }
 }

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    base::maths,
     choices,
     diagram::{Correction, Diagram},
     player::table::{Address, Addressing, Table, TableEntry, picture_of_state},
@@ -164,7 +165,7 @@ impl Updater {
         let before = *entry;
         entry.value += self.rate.after(entry.visits) * error;
         if self.count(error) {
-            let weight = self.discount.powi(self.recent.len() as i32 + 1);
+            let weight = maths::powi(self.discount, self.recent.len() as u32 + 1);
             self.keep(address, [before, *entry], Transition { reward: target - weight * last.value, ..last }, weight);
         }
     }
