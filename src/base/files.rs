@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::{self, BufWriter, Read, Write},
     path::Path,
+    time::Duration,
 };
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
@@ -163,13 +164,27 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
         write(&mut writer)?;
         writer.flush()?;
         file.sync_all()?;
-        // Unlike `persist`, this can replace a file that a reader has open on Windows.
-        std::fs::rename(&unfinished, path)?;
+        rename(&unfinished, path)?;
         unfinished.disable_cleanup(true);
         // The new name is on the disk once the folder is. Only Unix can ask for that.
         if cfg!(unix) { File::open(&folder)?.sync_all() } else { Ok(()) }
     };
     attempt().map_err(|cause| Error::unwritable(path, cause))
+}
+
+/// Unlike tempfile's `persist`, this can replace a file that a reader has open on Windows. Some readers forbid even
+/// that, as a virus scanner does for a moment, so they are given two seconds.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const DENIED_OR_IN_USE: [Option<i32>; 2] = [Some(5), Some(32)];
+    for _ in 0..100 {
+        match std::fs::rename(from, to) {
+            Err(cause) if cfg!(windows) && DENIED_OR_IN_USE.contains(&cause.raw_os_error()) => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            outcome => return outcome,
+        }
+    }
+    std::fs::rename(from, to)
 }
 
 /// Copies all of `from` into a folder that must be new or empty.

@@ -14,7 +14,6 @@ use crate::{
     lab::{Description, Relation, find_in_run, find_named_player},
     player::SavedPlayer,
     require,
-    scene::vec2,
     view::card,
 };
 
@@ -55,7 +54,7 @@ impl Describe {
         let style = PlayingStyle::measure(&*saved.player, &saved.rules, pieces, &stop)?;
         check_bots(&[&*saved.player])?;
         if let Some(out) = &self.out {
-            film::save_picture(out, vec2(640.0, 360.0), |scene, room| card::draw_alone(scene, room, &description))?;
+            film::save_picture(out, card::SIZE, |scene, room| card::draw_alone(scene, room, &description))?;
         }
         if self.json { print(self.as_json(&description, style)) } else { print(as_text(&description, style)) }
     }

@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// Of a card that is a picture of its own.
+pub const SIZE: Vec2 = vec2(640.0, 360.0);
+
 const ROW: f32 = 16.0;
 const HABITS_HEIGHT: f32 = (HABITS.len() + 1) as f32 * ROW;
 const NEWS_HEIGHT: f32 = 34.0;

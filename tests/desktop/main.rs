@@ -1,5 +1,5 @@
 //! Tests that need other programs: Xvfb and xdotool for the real window, ffmpeg to decode films, espeak-ng to speak,
-//! and GNU parallel to share out a study.
+//! xclip to copy and paste, and GNU parallel to share out a study.
 //! `cargo test` leaves them out; run them with `cargo test --test desktop`.
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
@@ -8,6 +8,8 @@
 #[path = "../suite/common.rs"]
 mod common;
 mod films;
+mod neighbours;
+mod next_start;
 mod shards;
 #[path = "../suite/small_study.rs"]
 mod small_study;
@@ -16,3 +18,4 @@ mod sound;
 #[path = "../suite/support.rs"]
 mod support;
 mod window;
+mod x11;

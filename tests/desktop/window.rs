@@ -13,12 +13,13 @@ use tiny_skia::{IntRect, Pixmap};
 use crate::{
     films::{analysis, difference, last_figure, last_frame, probe},
     support::{Desk, wait_until},
+    x11,
 };
 
-const SMALL: &str = "quickstart --seed 0 --set population=20 --set max_pieces=60 --set validation_games=2";
+pub const SMALL: &str = "quickstart --seed 0 --set population=20 --set max_pieces=60 --set validation_games=2";
 
 /// Killed when dropped, so that a failed test leaves nothing running.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -27,15 +28,15 @@ impl Drop for Process {
     }
 }
 
-struct Screen {
-    window: Option<Process>,
+pub struct Screen {
+    pub window: Option<Process>,
     _server: Process,
-    display: String,
-    desk: Desk,
+    pub display: String,
+    pub desk: Desk,
 }
 
 impl Screen {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut xvfb = Command::new("Xvfb");
         let mut server = xvfb
             .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x800x24".split(' '))
@@ -48,7 +49,7 @@ impl Screen {
         Self { window: None, _server: Process(server), display: format!(":{}", number.trim()), desk: Desk::new() }
     }
 
-    fn open(&mut self, line: &str) {
+    pub fn open(&mut self, line: &str) {
         self.launch(self.desk.command(&format!("open {line}")));
     }
 
@@ -56,11 +57,29 @@ impl Screen {
         command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).env_remove("XDG_CONFIG_HOME");
         command.env("TETRARIUM_CONTROLS", self.desk.path("controls.txt"));
         self.window = Some(Process(command.spawn().unwrap()));
-        wait_until(|| self.try_xdotool("search --name Tetrarium windowmove 0 0 windowfocus"));
+        wait_until(|| self.try_xdotool("search --onlyvisible --name Tetrarium windowmove 0 0 windowfocus"));
         self.settle();
     }
 
-    fn close(&mut self) {
+    /// As its close button does.
+    pub fn close(&mut self) {
+        x11::ask_to_close(&self.display, self.id());
+        assert_eq!(self.exit_code(), Some(0));
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        let mut window = self.window.take().unwrap();
+        wait_until(|| window.0.try_wait().unwrap().is_some());
+        window.0.wait().unwrap().code()
+    }
+
+    pub fn id(&self) -> u32 {
+        let mut search = Command::new("xdotool");
+        search.args(["search", "--onlyvisible", "--name", "Tetrarium"]).env("DISPLAY", &self.display);
+        String::from_utf8(search.output().unwrap().stdout).unwrap().trim().parse().unwrap()
+    }
+
+    fn end_by_signal(&mut self) {
         let mut window = self.window.take().unwrap();
         kill_process(Pid::from_child(&window.0), Signal::TERM).unwrap();
         assert_eq!(window.0.wait().unwrap().code(), Some(143), "a signal is not a success");
@@ -70,13 +89,13 @@ impl Screen {
         Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output().unwrap().status.success()
     }
 
-    fn xdotool(&self, line: &str) {
+    pub fn xdotool(&self, line: &str) {
         assert!(self.try_xdotool(line), "{line}");
         sleep(Duration::from_millis(100));
     }
 
     /// Waits until the window has drawn all that came before, by having it take a screenshot.
-    fn settle(&self) -> Pixmap {
+    pub fn settle(&self) -> Pixmap {
         self.xdotool("key F12");
         let name = self.recording("png");
         let picture = Pixmap::load_png(self.desk.path(&name)).unwrap();
@@ -96,7 +115,7 @@ impl Screen {
     }
 
     /// The middle of the control or text of that name, as "X Y". The window lists them with each screenshot.
-    fn find(&self, name: &str) -> String {
+    pub fn find(&self, name: &str) -> String {
         let mut place = None;
         wait_until(|| {
             self.settle();
@@ -108,7 +127,7 @@ impl Screen {
         place.unwrap()
     }
 
-    fn click(&self, name: &str) {
+    pub fn click(&self, name: &str) {
         // egui finds what is under the pointer from the frame before.
         for action in [format!("mousemove {}", self.find(name)), "click 1".into()] {
             self.xdotool(&action);
@@ -124,7 +143,7 @@ impl Screen {
         wait_until(|| self.desk.path(name).exists());
     }
 
-    fn wait_for_step(&self, step: usize) {
+    pub fn wait_for_step(&self, step: usize) {
         wait_until(|| {
             self.desk.path("run/metrics.csv").exists() && self.desk.read("run/metrics.csv").lines().count() > step
         });
@@ -168,7 +187,7 @@ fn the_window_films_itself_the_right_way_up_through_any_resizing() {
     screen.xdotool("key shift+Right shift+Right shift+Right F11 r");
     screen.settle();
     for size in ["1 1", "701 333", "1280 800"] {
-        screen.xdotool(&format!("search --name Tetrarium windowsize {size}"));
+        screen.xdotool(&format!("search --onlyvisible --name Tetrarium windowsize {size}"));
         screen.settle();
     }
     let shown = screen.settle();
@@ -234,7 +253,7 @@ fn the_example_learner_trains_in_the_window_and_repeats_without_it() {
     screen.click("neighbours slider");
     screen.click("One generation");
     screen.wait_for_step(2);
-    screen.close();
+    screen.end_by_signal();
     assert!(screen.desk.read("run/experiment.ron").contains("setting: \"neighbours\""));
     assert!(call(&screen.desk, "train run/experiment.ron --out again --steps 2").output().unwrap().status.success());
     assert_eq!(screen.desk.results("again"), screen.desk.results("run"));
@@ -310,17 +329,17 @@ fn an_outside_bot_is_told_to_quit_when_a_signal_ends_the_window() {
     command.arg("tbp:sh bot.sh");
     screen.launch(command);
     screen.find("BEST MOVES");
-    screen.close();
+    screen.end_by_signal();
     assert!(screen.desk.read("heard").contains("quit"));
 }
 
 /// Headless, weston has no seat, and miniquad needs one. So weston gets an X server, which the window is not told of.
 #[test]
-fn the_window_runs_on_wayland() {
+fn the_window_runs_on_wayland_filling_a_screen_smaller_than_itself() {
     let screen = Screen::new();
     let desk = &screen.desk;
     let mut weston = Command::new("weston");
-    weston.args(["--backend=x11-backend.so", "--use-pixman", "--width=1280", "--height=800"]);
+    weston.args(["--backend=x11-backend.so", "--use-pixman", "--width=1024", "--height=600"]);
     weston.args(["--socket=wayland-test", "--no-config", "--shell=kiosk-shell.so"]).env("DISPLAY", &screen.display);
     let _server = Process(weston.env("XDG_RUNTIME_DIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap());
     wait_until(|| desk.path("wayland-test").exists());

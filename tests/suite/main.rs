@@ -20,6 +20,7 @@ mod look_ahead;
 mod looks;
 mod mutants;
 mod panels;
+mod platforms;
 mod reach;
 mod recordings;
 mod risk;

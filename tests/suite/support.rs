@@ -44,7 +44,9 @@ impl Desk {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        self.prepare(Command::new(env!("CARGO_BIN_EXE_tetrarium")), line)
+        // `.ci/cross` names the Windows build here, for the tests of the window.
+        let program = std::env::var_os("TETRARIUM_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_tetrarium").into());
+        self.prepare(Command::new(program), line)
     }
 
     /// The same under a shell's `ulimit`. Writing past a limit on files is then an error, not a signal.
@@ -57,7 +59,7 @@ impl Desk {
 
     pub fn prepare(&self, mut command: Command, line: &str) -> Command {
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_DATA_HOME", self.path("data"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("TETRARIUM_DATA", self.path("data/tetrarium"));
         command
     }
 

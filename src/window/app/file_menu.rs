@@ -2,9 +2,12 @@
 
 use egui::Ui;
 
-use crate::window::{
-    shell::{Action, Actions, FileAction, Shell, ShellAction, Tab, copy_fumen, paste_fumen},
-    toolkit::widgets::{self, entry, entry_for, field, section, with_command_key},
+use crate::{
+    bot::Outside,
+    window::{
+        shell::{Action, Actions, FileAction, Shell, ShellAction, Tab, copy_card, copy_chart, copy_fumen, paste_fumen},
+        toolkit::widgets::{self, entry, entry_for, field, section, with_command_key},
+    },
 };
 
 pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
@@ -38,11 +41,21 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
         ui.close_menu();
     }
 
+    let player = tab.player(shell).ok_or("Click a player to put it on the stage of the Watch tab");
+    let figure = tab.figure(shell);
+    let figure = figure.as_ref().ok_or("This tab has no chart on view");
+    section(ui, "Share as a picture");
+    let with_card = player.clone().and_then(|named| match named.saved.player.downcast::<Outside>() {
+        Some(_) => Err("An outside bot would take too long to describe"),
+        None => Ok(named.saved),
+    });
+    actions.maybe(entry_for(ui, "Copy the player's card", with_card).map(|it| copy_card(it, tab.card().cloned())));
+    actions.maybe(entry_for(ui, "Copy the chart", figure).map(|figure| copy_chart(figure.chart.clone())));
+
     section(ui, "Save");
     if let Some(game) = entry_for(ui, "The game so far, as a replay…", game) {
         actions.attempt(game.playback().replay().map(FileAction::SaveReplay));
     }
-    let player = tab.player(shell).ok_or("Click a player to put it on the stage of the Watch tab");
     let champion = shell.champion().ok_or("No run has a champion yet");
     for (text, player) in [("The player on the stage…", player), ("The champion…", champion)] {
         actions.maybe(entry_for(ui, text, player).map(|named| FileAction::SavePlayer(named.saved)));
@@ -51,8 +64,6 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
         actions.attempt(run.as_experiment(None).map(FileAction::SavePreset));
     }
     actions.maybe(entry_for(ui, "A copy of the run…", run).map(|_| FileAction::SaveRun));
-    let figure = tab.figure(shell);
-    let figure = figure.as_ref().ok_or("This tab has no chart on view");
     actions
         .maybe(entry_for(ui, "The chart, as CSV…", figure).map(|figure| FileAction::SaveTable(figure.table.clone())));
     actions

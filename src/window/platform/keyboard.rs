@@ -5,13 +5,15 @@
 //! for a zoom. It also passes on no function keys.
 
 use egui::{Context, Event, InputState, Key, Modifiers, RawInput};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, window};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods};
 
 use crate::window::shell::{ALT, CTRL, NAMELESS, SHIFT};
 
 #[derive(Default)]
 pub struct Keyboard {
     pub modifiers: Modifiers,
+    /// Set by Ctrl+V. The text comes later, by [`Self::paste`].
+    pub wants_paste: bool,
     events: Vec<Event>,
     last_frame: InputState,
     /// The key in the place of the letter that was last typed, if that was not a Latin one, and those that are down.
@@ -52,6 +54,10 @@ impl Keyboard {
         context.input_mut(|input| input.clone_from(&self.last_frame));
     }
 
+    pub fn paste(&mut self, text: String) {
+        self.events.push(Event::Paste(text));
+    }
+
     fn key(&mut self, code: KeyCode, mut held: KeyMods, pressed: bool) {
         match code {
             KeyCode::LeftShift | KeyCode::RightShift => held.shift = pressed,
@@ -78,9 +84,9 @@ impl Keyboard {
             _ if !(pressed && modifiers.command) => None,
             Key::C => Some(Event::Copy),
             Key::X => Some(Event::Cut),
-            Key::V => window::clipboard_get().map(Event::Paste),
             _ => None,
         });
+        self.wants_paste |= pressed && modifiers.command && key == Key::V;
     }
 }
 

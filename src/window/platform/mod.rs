@@ -1,19 +1,27 @@
 //! The macroquad loop, and every remedy for a snag of macroquad with egui.
 
+mod clipboard;
+mod crash;
+mod drops;
 mod icon;
 mod keyboard;
+mod size;
+#[cfg(target_os = "linux")]
+mod wayland;
 
 use std::{
     io::{self, Write},
+    panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
     time::{Duration, Instant},
 };
 
-use egui::{Context, Key, OutputCommand, Vec2, vec2};
+use egui::{Key, Modifiers, Vec2, vec2};
 use macroquad::{
     conf::{Conf, UpdateTrigger},
     input::utils::{register_input_subscriber, repeat_all_miniquad_input},
@@ -21,7 +29,7 @@ use macroquad::{
     prelude as quad,
 };
 
-use self::keyboard::Keyboard;
+use self::{clipboard::Clipboard, crash::CrashReport, drops::Drops, keyboard::Keyboard, size::WindowSize};
 use super::{app::App, toolkit::controls};
 use crate::{
     base::{Error, Result, lock, panic_message, signals},
@@ -37,7 +45,10 @@ const SHORTEST_FRAME: Duration = Duration::from_micros(16_000);
 /// the loop stays awake for this long after it was woken or was last needed.
 const WAKEFUL: Duration = Duration::from_millis(300);
 
-const OPENING_SIZE: (u16, u16) = (1280, 800);
+/// macOS ends the process as the window closes, so there the loop must hear of that first and save. The request
+/// wakes no loop that sleeps, so an idle one only slows down, to frames of [`IDLE_FRAME`].
+const MUST_HEAR_QUIT: bool = cfg!(target_os = "macos");
+const IDLE_FRAME: Duration = Duration::from_millis(80);
 
 static OPENED: AtomicBool = AtomicBool::new(false);
 
@@ -59,59 +70,97 @@ fn no_display(cause: &str) -> Error {
     ))
 }
 
+/// X11 comes first, even through XWayland, since miniquad does more there.
+fn is_wayland() -> bool {
+    cfg!(target_os = "linux") && !is_set("DISPLAY")
+}
+
+/// The app, which a signal or a crash may have to close from outside the loop.
+struct Running {
+    app: App,
+    size: WindowSize,
+    has_crashed: bool,
+    /// Where the run was saved.
+    closed: Option<Result<Option<PathBuf>>>,
+}
+
+impl Running {
+    /// It calls nothing of miniquad's, which may be what has crashed.
+    fn close(&mut self) -> Result<Option<PathBuf>> {
+        let Self { app, size, closed, .. } = self;
+        let close = || {
+            // Bots go first: saving may take a while, and a second signal cuts it short.
+            bot::quit_all();
+            size.remember(&app.shell.disk.places);
+            app.close()
+        };
+        closed.get_or_insert_with(close).clone()
+    }
+}
+
 /// Runs until the window is closed or the process is asked to end. Returns where the run was saved.
-pub fn run(app: App) -> Result<Option<PathBuf>> {
-    let app = Arc::new(Mutex::new(app));
+pub fn run(mut app: App) -> Result<Option<PathBuf>> {
+    let report = CrashReport::among(&app.shell.disk.places);
+    report.news().into_iter().for_each(|news| app.shell.messages.announce(news));
+    let size = WindowSize::at_opening(&app.shell.disk.places);
+    let running = Arc::new(Mutex::new(Running { app, size, has_crashed: false, closed: None }));
     // An idle loop sleeps until the next input, so a signal cannot wait for it.
-    let interrupted = app.clone();
+    let interrupted = running.clone();
     signals::on_interrupt(move || {
-        let mut app = lock(&interrupted);
-        if let Err(error) = close(&mut app) {
+        let mut running = lock(&interrupted);
+        if let Err(error) = running.close() {
             // Standard error may have gone with the terminal.
             let _ = writeln!(io::stderr(), "error: {error}");
         }
         // The usual exit would tear GL down under the drawing thread.
         signal_hook::low_level::exit(signals::exit_code().into());
     })?;
+    handle_panics(running.clone(), report.clone());
 
-    // A display that is named but cannot be used shows itself only as a panic before the first frame.
-    let looping = app.clone();
-    let usual_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if OPENED.load(Ordering::Relaxed) {
-            usual_hook(panic);
-        }
-    }));
-    let outcome = std::panic::catch_unwind(|| macroquad::Window::from_config(configuration(), main_loop(looping)));
-    let saved = close(&mut lock(&app));
+    let looping = running.clone();
+    let outcome = catch_unwind(|| macroquad::Window::from_config(configuration(size), main_loop(looping)));
+    let mut running = lock(&running);
+    let saved = running.close();
     match outcome {
-        Ok(()) => saved,
-        Err(_) if OPENED.load(Ordering::Relaxed) => {
-            saved.and(Err(Error::failure("the window crashed, which is a bug; the run is saved")))
-        }
-        Err(panic) => Err(no_display(panic_message(&*panic))),
+        Ok(()) if !running.has_crashed => saved,
+        // A display that is named but cannot be used shows itself only as a panic before the first frame.
+        Err(panic) if !OPENED.load(Ordering::Relaxed) => Err(no_display(panic_message(&*panic))),
+        _ => saved.and(Err(Error::Failure(format!(
+            "the window crashed, which is a bug; the run is saved, and there is a report in {}",
+            report.path.display()
+        )))),
     }
 }
 
-/// Bots go first: saving may take a while, and a second signal cuts it short.
-fn close(app: &mut App) -> Result<Option<PathBuf>> {
-    bot::quit_all();
-    app.close()
+fn handle_panics(running: Arc<Mutex<Running>>, report: CrashReport) {
+    let (usual_hook, drawing_thread) = (std::panic::take_hook(), thread::current().id());
+    std::panic::set_hook(Box::new(move |panic| {
+        if !OPENED.load(Ordering::Relaxed) {
+            return;
+        }
+        usual_hook(panic);
+        report.add(panic);
+        // Between frames the panic is miniquad's. In a call from the system it will abort, so this is the last chance.
+        if thread::current().id() == drawing_thread
+            && let Ok(mut running) = running.try_lock()
+        {
+            // `run` gives the outcome, if it is reached.
+            let _ = running.close();
+        }
+    }));
 }
 
-fn configuration() -> Conf {
+fn configuration(size: WindowSize) -> Conf {
     let mut miniquad_conf = miniquad::conf::Conf {
         window_title: "Tetrarium".into(),
-        window_width: OPENING_SIZE.0.into(),
-        window_height: OPENING_SIZE.1.into(),
+        window_width: size.width.into(),
+        window_height: size.height.into(),
         high_dpi: true,
         icon: Some(miniquad::conf::Icon { small: icon::pixels(), medium: icon::pixels(), big: icon::pixels() }),
         ..Default::default()
     };
     miniquad_conf.platform.linux_wm_class = "tetrarium";
-    // X11 comes first, even through XWayland, since miniquad does more there.
-    miniquad_conf.platform.linux_backend =
-        if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly };
+    miniquad_conf.platform.linux_backend = if is_wayland() { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
     // With libdecor 0.1 no window opens, and the frame that miniquad draws crashes a full screen.
     miniquad_conf.platform.wayland_decorations = miniquad::conf::WaylandDecorations::ServerOnly;
     // Otherwise an idle window spins a core.
@@ -128,12 +177,23 @@ fn configuration() -> Conf {
     Conf { miniquad_conf, update_on: Some(any_input), ..Default::default() }
 }
 
-async fn main_loop(app: Arc<Mutex<App>>) {
+/// What comes in from the rest of the desktop.
+#[derive(Default)]
+struct Input {
+    keyboard: Keyboard,
+    clipboard: Clipboard,
+    drops: Drops,
+}
+
+async fn main_loop(running: Arc<Mutex<Running>>) {
     OPENED.store(true, Ordering::Relaxed);
-    // On X11 the size asked for is in pixels, whatever the display's scale.
-    if cfg!(target_os = "linux") && quad::screen_dpi_scale() > 1.0 {
-        quad::request_new_screen_size(OPENING_SIZE.0.into(), OPENING_SIZE.1.into());
+    lock(&running).size.suit_display();
+    if MUST_HEAR_QUIT {
+        quad::prevent_quit();
     }
+    // Subscribers are numbered in order, and egui-macroquad becomes one at its first use.
+    let subscriber = register_input_subscriber();
+    let eguis_subscriber = subscriber + 1;
     egui_macroquad::cfg(|context| {
         App::prepare(context);
         // egui-macroquad divides the wheel by 90, which is right only where a notch is 120.
@@ -142,26 +202,50 @@ async fn main_loop(app: Arc<Mutex<App>>) {
         }
     });
     let font = quad::load_ttf_font_from_bytes(Font::Mono.bytes()).ok();
-    let mut copied = None;
     let mut last_needed = None;
-    let mut keyboard = Keyboard::default();
-    let subscriber = register_input_subscriber();
+    let mut input = Input::default();
     loop {
         let started = Instant::now();
-        repeat_all_miniquad_input(&mut keyboard, subscriber);
-        if frame(&mut lock(&app), &mut keyboard, &mut copied, font.as_ref()) || last_needed.is_none() {
+        repeat_all_miniquad_input(&mut input.keyboard, subscriber);
+        if std::mem::take(&mut input.keyboard.wants_paste) {
+            input.clipboard.ask_for_text();
+            // If egui-macroquad saw the key, it would wait on this thread for the clipboard's owner.
+            repeat_all_miniquad_input(&mut Keyboard::default(), eguis_subscriber);
+        }
+        let Some(moving) = guarded_frame(&mut lock(&running), &mut input, font.as_ref()) else { return };
+        if moving || last_needed.is_none() {
             last_needed = Some(Instant::now());
         }
-        if last_needed.take_if(|time| time.elapsed() > WAKEFUL).is_none() {
+        let is_idle = last_needed.is_some_and(|time| time.elapsed() > WAKEFUL);
+        if is_idle && !MUST_HEAR_QUIT {
+            last_needed = None;
+        } else {
             window::schedule_update();
         }
-        std::thread::sleep(SHORTEST_FRAME.saturating_sub(started.elapsed()));
+        let length = if is_idle && MUST_HEAR_QUIT { IDLE_FRAME } else { SHORTEST_FRAME };
+        thread::sleep(length.saturating_sub(started.elapsed()));
         quad::next_frame().await;
     }
 }
 
+/// Returns whether another frame is needed, or `None` if it has closed the app.
+fn guarded_frame(running: &mut Running, input: &mut Input, font: Option<&quad::Font>) -> Option<bool> {
+    running.size.follow();
+    // The system may be the caller, and a panic cannot unwind through that.
+    let outcome = catch_unwind(AssertUnwindSafe(|| frame(&mut running.app, input, font)));
+    running.has_crashed = outcome.is_err();
+    let moving = outcome.ok().filter(|_| !quad::is_quit_requested());
+    if moving.is_none() {
+        // `run` gives the outcome, if it is reached.
+        let _ = running.close();
+    }
+    moving
+}
+
 /// Returns whether another is needed.
-fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, font: Option<&quad::Font>) -> bool {
+fn frame(app: &mut App, Input { keyboard, clipboard, drops }: &mut Input, font: Option<&quad::Font>) -> bool {
+    app.shell.next.maybe(drops.take());
+    clipboard.poll(&mut app.shell.messages).into_iter().for_each(|text| keyboard.paste(text));
     let _theme = app.shell.look.theme.enter();
     let mut moving = false;
     quad::clear_background(colour(theme::BACKGROUND));
@@ -172,12 +256,14 @@ fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, fo
         keyboard.correct(context);
         match std::env::var_os("TETRARIUM_CONTROLS").filter(|_| context.input(|input| input.key_pressed(Key::F12))) {
             Some(file) => {
+                let is_doomed = context.input_mut(|input| input.consume_key(Modifiers::SHIFT, Key::F12));
+                assert!(!is_doomed, "a test asked for a crash");
                 let list = controls::list(context, || app.update(context));
                 app.shell.messages.check(controls::write(file.as_ref(), &list, context.pixels_per_point()));
             }
             None => app.update(context),
         }
-        keep_clipboard(context, copied);
+        clipboard.serve(context, app.shell.screen.copied.take());
         moving = context.has_requested_repaint();
     });
     egui_macroquad::draw();
@@ -194,24 +280,6 @@ fn frame(app: &mut App, keyboard: &mut Keyboard, copied: &mut Option<String>, fo
         );
     }
     moving
-}
-
-/// macroquad's own widgets empty the clipboard for as long as Ctrl+C is held.
-fn keep_clipboard(context: &Context, copied: &mut Option<String>) {
-    context.output(|output| {
-        for command in &output.commands {
-            if let OutputCommand::CopyText(text) = command {
-                *copied = Some(text.clone());
-            }
-        }
-    });
-    if let Some(text) = copied {
-        window::clipboard_set(text);
-        context.request_repaint();
-    }
-    if !context.input(|input| input.modifiers.ctrl || input.modifiers.command) {
-        *copied = None;
-    }
 }
 
 /// What is on view. `None` while the window has no size.

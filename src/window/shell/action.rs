@@ -48,6 +48,7 @@ pub enum ShellAction {
     Lesson(LessonAction),
     SetKeys(KeyMap),
     SetLook(Look),
+    CopyPicture(egui::ColorImage),
     Shelf(ShelfAction),
 
     Run(RunAction),

@@ -9,12 +9,17 @@ use crate::{
     base::{Result, files},
     lab::METRICS,
     report::inert,
-    scene::Chart,
+    scene::{Chart, Vec2, vec2},
 };
 
 pub struct Figure {
     pub chart: Chart,
     pub table: Table,
+}
+
+impl Figure {
+    /// Of the chart as a picture.
+    pub const SIZE: Vec2 = vec2(900.0, 450.0);
 }
 
 /// The numbers behind a chart.

@@ -9,7 +9,7 @@ use egui::{Align2, Context, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    Action, Actions, Dialog, Draft, LessonAction, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction,
+    Action, Actions, Dialog, Draft, Figure, LessonAction, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction,
     ShellAction, Table,
 };
 use crate::{
@@ -175,9 +175,7 @@ impl FileAction {
             Self::SaveReplay(replay) => files::write_ron(path, &replay)?,
             Self::SaveDuel(replay) => files::write_ron(path, &replay)?,
             Self::SaveTable(table) => table.save(path)?,
-            Self::SaveChart(chart) => {
-                save_picture(path, vec2(900.0, 450.0), |scene, room| draw_card(scene, room, &chart))?
-            }
+            Self::SaveChart(chart) => save_picture(path, Figure::SIZE, |scene, room| draw_card(scene, room, &chart))?,
         }
         Ok(vec![Action::tell(format!("Saved {}", path.display()))])
     }

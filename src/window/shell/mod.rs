@@ -61,7 +61,7 @@ pub use self::{
     request::{Pick, Request},
     runs::{MOST_OVERLAYS, OpenRuns, RunAction},
     screen::{ChartSubject, ChartView, Dialog, Screen},
-    sharing::{copy_fumen, paste_fumen},
+    sharing::{copy_card, copy_chart, copy_fumen, paste_fumen},
     shelf::{NamedPlayer, Shelf, ShelfAction, unused_name},
     shot::{nothing_to_film, shot_of, shot_of_games, shot_of_run},
     story::Story,
@@ -206,6 +206,7 @@ impl Shell {
                 disk.add(move |places| write_anywhere(&places.theme(), &name).map(|()| Vec::new()));
                 self.look = look;
             }
+            ShellAction::CopyPicture(picture) => screen.copied = Some(picture),
             ShellAction::Shelf(action) => self.shelve(action),
 
             ShellAction::Run(action) => {

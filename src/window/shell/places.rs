@@ -26,6 +26,9 @@ pub struct Places {
 
 impl Places {
     pub fn of_user() -> Result<Self> {
+        if let Some(folder) = std::env::var_os("TETRARIUM_DATA").filter(|folder| !folder.is_empty()) {
+            return Ok(Self::within(&std::path::absolute(folder).map_err(Error::failure)?));
+        }
         let project = ProjectDirs::from("", "", "Tetrarium")
             .ok_or_else(|| Error::failure("cannot find a home folder to keep runs in"))?;
         let places = Self::within(project.data_dir());
@@ -48,6 +51,15 @@ impl Places {
     /// Holds the name of the theme that was last chosen.
     pub fn theme(&self) -> PathBuf {
         self.data.join("last-theme")
+    }
+
+    /// Holds the size that the window last had.
+    pub fn size(&self) -> PathBuf {
+        self.data.join("last-size")
+    }
+
+    pub fn crash_report(&self) -> PathBuf {
+        self.data.join("crash-report.txt")
     }
 
     pub fn runs(&self) -> PathBuf {

@@ -17,6 +17,8 @@ pub struct Screen {
     pub dialog: Option<Dialog>,
     /// Where the file picker opens.
     pub last_folder: Option<PathBuf>,
+    /// On its way to the clipboard.
+    pub copied: Option<egui::ColorImage>,
 }
 
 /// Shown over the rest of the window.

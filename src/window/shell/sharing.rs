@@ -1,12 +1,17 @@
-//! Fumens to and from the clipboard.
+//! Fumens to and from the clipboard, and pictures to it.
 
-use egui::Context;
+use egui::{ColorImage, Context};
 
-use super::{Action, Actions, Pick, Request, Tab};
+use super::{Action, Actions, Figure, Pick, Request, ShellAction, Tab};
 use crate::{
-    base::{Error, Result},
+    base::{Error, Result, Stop},
+    film::{Pixmap, paint_picture},
     game::{Rules, fumen},
+    lab::Description,
     play::{Actor, Playback},
+    player::SavedPlayer,
+    scene::{Chart, chart::draw_card},
+    view::card,
 };
 
 /// The format's own editor, which shows whatever follows it.
@@ -21,6 +26,23 @@ pub fn copy_fumen(context: &Context, tab: &dyn Tab, whole_game: bool, actions: &
         context.copy_text(format!("{LINK}{text}"));
         Action::tell(format!("Copied the {} as a fumen link.", if whole_game { "game" } else { "position" }))
     }));
+}
+
+pub fn copy_chart(chart: Chart) -> Action {
+    Action::after(move || paint_picture(Figure::SIZE, |scene, room| draw_card(scene, room, &chart)).map(copy))
+}
+
+/// The card that is `shown`, which may set the player beside its parent, or else one of the player alone.
+pub fn copy_card(player: SavedPlayer, shown: Option<Description>) -> Action {
+    Action::after(move || {
+        let description = shown.map_or_else(|| Description::of(&player, &Stop::default()), Ok)?;
+        paint_picture(card::SIZE, |scene, room| card::draw_alone(scene, room, &description)).map(copy)
+    })
+}
+
+fn copy(picture: Pixmap) -> ShellAction {
+    let size = [picture.width(), picture.height()].map(|side| side as usize);
+    ShellAction::CopyPicture(ColorImage::from_rgba_premultiplied(size, picture.data()))
 }
 
 pub fn paste_fumen(text: String, tab: &dyn Tab) -> Action {

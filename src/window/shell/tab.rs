@@ -8,6 +8,7 @@ use super::{Action, Audible, Figure, NamedPlayer, Page, Request, RunAction, Shel
 use crate::{
     base::Result,
     game::Rules,
+    lab::Description,
     view::shot::Shot,
     window::live_game::{LiveGame, Tick},
 };
@@ -98,6 +99,11 @@ pub trait Tab: Any + Send {
 
     /// The one player on view, for the File menu.
     fn player(&self, _: &Shell) -> Option<NamedPlayer> {
+        None
+    }
+
+    /// That player's card, if the tab shows one.
+    fn card(&self) -> Option<&Description> {
         None
     }
 

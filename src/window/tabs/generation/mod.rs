@@ -9,7 +9,7 @@ use self::side::Card;
 use crate::{
     base::Result,
     lab::{
-        GenerationPlayback, Phase, PlayedGeneration, TrainerStatus,
+        Description, GenerationPlayback, Phase, PlayedGeneration, TrainerStatus,
         lineage::{Milestone, Place},
     },
     view::{ViewKind, shot::Shot},
@@ -152,6 +152,10 @@ impl Tab for GenerationTab {
     fn player(&self, shell: &Shell) -> Option<NamedPlayer> {
         let (place, shown, _) = self.card.shown.answer()?;
         Some(NamedPlayer::in_run(shell.runs.status()?, *place, shown))
+    }
+
+    fn card(&self) -> Option<&Description> {
+        self.card.shown.answer().map(|(.., description)| description)
     }
 
     fn figure(&self, shell: &Shell) -> Option<Figure> {

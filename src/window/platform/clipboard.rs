@@ -1,0 +1,131 @@
+//! The system's clipboard. On X11, miniquad's own offers nothing that a browser will paste, and waits for ever for an
+//! owner that hangs. It is used only on Wayland, where the clipboard belongs to the window's own connection.
+
+use std::sync::{Arc, Mutex};
+
+use arboard::ImageData;
+use egui::{ColorImage, Context, OutputCommand};
+use macroquad::{
+    input::{KeyCode, is_key_down, is_key_pressed},
+    miniquad::window,
+};
+
+use super::is_wayland;
+use crate::{
+    base::{Error, Result, lock},
+    window::{
+        jobs::{Job, JobQueue},
+        shell::Messages,
+    },
+};
+
+enum Request {
+    CopyText(String),
+    CopyPicture(ColorImage),
+    Paste,
+}
+
+enum Answer {
+    Nothing,
+    CopiedPicture,
+    Text(String),
+}
+
+#[derive(Default)]
+pub struct Clipboard {
+    /// Opened at its first use. On X11, what was copied lasts only as long as this does.
+    system: Arc<Mutex<Option<arboard::Clipboard>>>,
+    queue: JobQueue,
+    /// At most one of each kind, so that a key which repeats while an owner hangs does not pile them up.
+    waiting: Vec<Request>,
+    job: Option<Job<Answer>>,
+}
+
+impl Clipboard {
+    pub fn ask_for_text(&mut self) {
+        self.add(Request::Paste);
+    }
+
+    /// Returns the text that was asked for, once it has come.
+    pub fn poll(&mut self, messages: &mut Messages) -> Option<String> {
+        match messages.check(Job::take(&mut self.job)?)? {
+            Answer::Text(text) => return Some(text),
+            Answer::CopiedPicture => messages.tell("Copied the picture."),
+            Answer::Nothing => {}
+        }
+        None
+    }
+
+    /// Call as a frame ends. It takes what the frame has copied, before egui-macroquad can.
+    pub fn serve(&mut self, context: &Context, picture: Option<ColorImage>) {
+        context.output_mut(|output| {
+            for command in std::mem::take(&mut output.commands) {
+                match command {
+                    OutputCommand::CopyText(text) => self.add(Request::CopyText(text)),
+                    other => output.commands.push(other),
+                }
+            }
+        });
+        picture.into_iter().for_each(|picture| self.add(Request::CopyPicture(picture)));
+        if self.job.is_none() && !self.waiting.is_empty() && !is_being_emptied() {
+            let request = self.waiting.remove(0);
+            self.job = Some(self.begin(request));
+        }
+        if self.job.is_some() || !self.waiting.is_empty() {
+            context.request_repaint();
+        }
+    }
+
+    fn add(&mut self, request: Request) {
+        self.waiting.retain(|older| std::mem::discriminant(older) != std::mem::discriminant(&request));
+        self.waiting.push(request);
+    }
+
+    fn begin(&self, request: Request) -> Job<Answer> {
+        if is_wayland() {
+            let answer = through_the_window(request);
+            return self.queue.run(|_| answer);
+        }
+        let system = self.system.clone();
+        self.queue.run(move |_| {
+            through_the_system(request, &mut lock(&system))
+                .map_err(|cause| Error::Failure(format!("The clipboard cannot be used: {cause}")))
+        })
+    }
+}
+
+/// macroquad's own widgets empty the clipboard in every frame in which Ctrl+C or Ctrl+X is held.
+fn is_being_emptied() -> bool {
+    [KeyCode::LeftControl, KeyCode::RightControl].into_iter().any(is_key_down)
+        && [KeyCode::C, KeyCode::X].into_iter().any(|key| is_key_down(key) || is_key_pressed(key))
+}
+
+fn through_the_system(request: Request, kept: &mut Option<arboard::Clipboard>) -> Result<Answer, arboard::Error> {
+    let system = match kept {
+        Some(system) => system,
+        None => kept.insert(arboard::Clipboard::new()?),
+    };
+    match request {
+        Request::CopyText(text) => system.set_text(text).map(|()| Answer::Nothing),
+        Request::CopyPicture(picture) => {
+            let bytes = picture.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
+            let image = ImageData { width: picture.width(), height: picture.height(), bytes };
+            system.set_image(image).map(|()| Answer::CopiedPicture)
+        }
+        Request::Paste => match system.get_text() {
+            Err(arboard::Error::ContentNotAvailable) => Ok(Answer::Nothing),
+            text => text.map(Answer::Text),
+        },
+    }
+}
+
+fn through_the_window(request: Request) -> Result<Answer> {
+    match request {
+        Request::CopyText(text) => {
+            window::clipboard_set(&text);
+            Ok(Answer::Nothing)
+        }
+        Request::CopyPicture(_) => Err(Error::failure("On Wayland, a picture can be copied only through XWayland.")),
+        Request::Paste => Ok(window::clipboard_get().map_or(Answer::Nothing, Answer::Text)),
+    }
+}
