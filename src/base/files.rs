@@ -172,19 +172,30 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     attempt().map_err(|cause| Error::unwritable(path, cause))
 }
 
-/// Unlike tempfile's `persist`, this can replace a file that a reader has open on Windows. Some readers forbid even
-/// that, as a virus scanner does for a moment, so they are given two seconds.
+/// Unlike tempfile's `persist`, this can replace a file that is open on Windows. A reader that forbids all moves, as a
+/// virus scanner does for a moment, is given two seconds.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const DENIED_OR_IN_USE: [Option<i32>; 2] = [Some(5), Some(32)];
-    for _ in 0..100 {
-        match std::fs::rename(from, to) {
-            Err(cause) if cfg!(windows) && DENIED_OR_IN_USE.contains(&cause.raw_os_error()) => {
-                std::thread::sleep(Duration::from_millis(20));
-            }
-            outcome => return outcome,
+    let mut outcome = std::fs::rename(from, to);
+    for attempt in 0..100 {
+        if !(cfg!(windows) && outcome.as_ref().is_err_and(|cause| DENIED_OR_IN_USE.contains(&cause.raw_os_error()))) {
+            break;
         }
+        std::thread::sleep(Duration::from_millis(20));
+        outcome = if attempt < 5 || !to.is_file() { std::fs::rename(from, to) } else { rename_in_two_moves(from, to) };
     }
-    std::fs::rename(from, to)
+    outcome
+}
+
+/// Some of Windows' file systems, and Wine, can move an open file but not replace it. This is the last resort, since
+/// a kill between the two moves leaves no file of that name.
+fn rename_in_two_moves(from: &Path, to: &Path) -> io::Result<()> {
+    let aside = from.with_added_extension("old");
+    std::fs::rename(to, &aside)?;
+    let outcome = std::fs::rename(from, to);
+    // The old file goes when its last reader closes it. One that stays is only litter.
+    let _ = if outcome.is_ok() { std::fs::remove_file(&aside) } else { std::fs::rename(&aside, to) };
+    outcome
 }
 
 /// Copies all of `from` into a folder that must be new or empty.

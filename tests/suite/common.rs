@@ -8,6 +8,7 @@ use std::{
 
 /// Fails if it has not come true in a minute.
 #[track_caller]
+#[cfg_attr(not(unix), allow(dead_code, reason = "of the unit tests, only those of bots wait"))]
 pub fn wait_until(mut done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !done() {

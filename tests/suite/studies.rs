@@ -63,10 +63,12 @@ fn shards_and_restarts_give_the_report_of_a_straight_run() {
 fn names_stay_text_in_every_format() {
     let desk = desk_with(&ROWS.replace("seeds: 5", r#"seeds: 1, name: "=1+<b>\u{1}&", about: "</p><script>""#));
     desk.run("study rows.ron --out s --steps 1");
-    desk.run("train q-table --steps 1 --seed 1 --out <i>run");
-    let [html, csv, svg] = reports(&desk, "s <i>run");
+    // Windows allows no angle brackets in a folder's name.
+    let (run, escaped) = if cfg!(windows) { ("&lt;run", "&#38;lt;run") } else { ("<i>run", "&#60;i&#62;run") };
+    desk.run(&format!("train q-table --steps 1 --seed 1 --out {run}"));
+    let [html, csv, svg] = reports(&desk, &format!("s {run}"));
     for text in [&html, &svg] {
-        assert!(text.contains("=1+&#60;b&#62;\u{fffd}&#38;") && text.contains("&#60;i&#62;run"));
+        assert!(text.contains("=1+&#60;b&#62;\u{fffd}&#38;") && text.contains(escaped));
         assert!(["<b>", "<i>", "<script", "\u{1}", "NaN", "src=", "href="].iter().all(|markup| !text.contains(markup)));
     }
     assert!(csv.lines().nth(1).unwrap().starts_with("'=1+<b>"), "{csv}");
@@ -239,7 +241,8 @@ fn different_runs_get_different_labels() {
     }
     let sections = &desk.json("report low/seed-1 high/seed-1 short/seed-1 --out r.html")["sections"];
     let cases = &sections[0]["champion"]["cases"];
-    assert!(cases[0]["case"] == "low/seed-1" && cases[1]["case"] == "high/seed-1", "{cases}");
+    let [low, high] = ["low", "high"].map(|folder| format!("{folder}{}seed-1", std::path::MAIN_SEPARATOR));
+    assert!(cases[0]["case"] == low && cases[1]["case"] == high, "{cases}");
     assert_ne!(sections[0]["name"], sections[1]["name"]);
 }
 
