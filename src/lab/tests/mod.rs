@@ -3,6 +3,7 @@ mod design;
 mod discoveries;
 mod docs;
 mod edits;
+mod everywhere;
 mod fuzz;
 mod presets;
 mod worlds;

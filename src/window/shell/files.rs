@@ -9,8 +9,8 @@ use egui::{Align2, Context, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    Action, Actions, Dialog, Draft, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction, ShellAction, Table,
-    actions_to_begin, actions_to_resume,
+    Action, Actions, Dialog, Draft, Figure, NamedPlayer, Pick, Places, Request, RunAction, ShelfAction, ShellAction,
+    Table, actions_to_begin, actions_to_resume,
 };
 use crate::{
     base::{Result, Seed, Stop, files},
@@ -183,9 +183,7 @@ impl FileAction {
             Self::SaveDuel(replay) => files::write_ron(path, &replay)?,
             Self::HandIn(notebook, run) => files::write_text(path, &hand_in(&notebook, run.as_deref()))?,
             Self::SaveTable(table) => table.save(path)?,
-            Self::SaveChart(chart) => {
-                save_picture(path, vec2(900.0, 450.0), |scene, room| draw_card(scene, room, &chart))?
-            }
+            Self::SaveChart(chart) => save_picture(path, Figure::SIZE, |scene, room| draw_card(scene, room, &chart))?,
         }
         Ok(vec![Action::tell(format!("Saved {}", path.display()))])
     }
