@@ -102,6 +102,10 @@ fn branches_spend_the_budget_wherever_they_are_kept() {
     assert_eq!(games("resume r"), [1_200, 1_920]);
     assert_eq!(games("resume elsewhere/b"), [720, 1_920]);
     fs::remove_dir_all(desk.path("elsewhere")).unwrap();
+    let branch = "r/branches/c/experiment.ron";
+    desk.write(branch, desk.read(branch).replacen("learner:", "student: \"Ann\", learner:", 1));
+    let entry = &desk.json("judge r")["entries"][0];
+    assert!(entry["student"] == "Ann" && entry["games"] == 1_920 && entry["reason"].is_null(), "{entry}");
     assert_eq!(games("resume r --steps 5"), [1_200, 1_920]);
 }
 

@@ -85,9 +85,9 @@ impl Notebook {
         if self.student.trim().is_empty() { "no-name".into() } else { folder_name(self.student.trim()) }
     }
 
-    /// Whether it holds anything that the student made.
+    /// Whether it holds an answer. The name alone is kept with the run.
     pub fn is_begun(&self) -> bool {
-        !self.student.is_empty() || self.pages.iter().any(|page| !page.answer.is_empty())
+        self.pages.iter().any(|page| !page.answer.is_empty())
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
         names::{self, Choice},
         numbers::count,
     },
-    lab::run::{Experiment, History, METRICS, Row, RunRecord, holds_run, read_rows},
+    lab::run::{Experiment, History, METRICS, Row, RunRecord, branches_of, holds_run, read_rows},
     learn::{CutOffs, Method},
     require,
 };
@@ -167,8 +167,18 @@ pub fn read_runs(paths: &[PathBuf]) -> Vec<(String, PathBuf, Result<RunRecord>)>
     names
         .into_par_iter()
         .zip(folders)
-        .map(|(name, mentions)| (name, mentions[0].clone(), RunRecord::read(&mentions[0])))
+        .map(|(name, mentions)| {
+            let folder = signed_branch(&mentions[0]);
+            let record = RunRecord::read(&folder);
+            (name, folder, record)
+        })
         .collect()
+}
+
+/// A run is handed in with its branches, and the newest that has the student's name is the one that they were on.
+fn signed_branch(run: &Path) -> PathBuf {
+    let is_signed = |branch: &PathBuf| RunRecord::read(branch).is_ok_and(|it| !it.experiment.student.is_empty());
+    branches_of(run).into_iter().rfind(is_signed).unwrap_or(run.into())
 }
 
 /// Students hand in a run, or a folder with one in it. What holds no run is given back, to be refused by name.

@@ -97,7 +97,7 @@ impl Study {
         plan.check().map_err(|error| error.at(&source.name))?;
         let preset = PRESETS.find_beside(&plan.preset, beside).map_err(|error| source.blame(&plan.preset, 0, error))?;
         let mut base = Experiment::parse(&preset)?;
-        base.seed = None;
+        (base.seed, base.challenge) = (None, None);
         plan.preset = PRESET.into();
         plan.budget.get_or_insert(Budget::Steps(base.steps));
         if plan.name.is_empty() {
