@@ -88,7 +88,7 @@ fn a_dropped_run_player_lesson_or_script_is_opened() {
     copy_folder(&stored(""), &screen.desk.path("stored"));
     screen.open("rules/classic");
     for (file, shown) in [
-        ("linear.ron", "BEST MOVES"),
+        ("linear.ron", "Take over"),
         ("runs/quickstart/metrics.csv", "One generation"),
         ("script.ron", "Add a title card"),
         ("lesson.ron", "End the lesson"),

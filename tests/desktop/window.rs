@@ -39,7 +39,7 @@ impl Screen {
     pub fn new() -> Self {
         let mut xvfb = Command::new("Xvfb");
         let mut server = xvfb
-            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x800x24".split(' '))
+            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1400x900x24".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -57,6 +57,8 @@ impl Screen {
         command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).env_remove("XDG_CONFIG_HOME");
         command.env("TETRARIUM_CONTROLS", self.desk.path("controls.txt"));
         self.window = Some(Process(command.spawn().unwrap()));
+        // Wine may lose a key that comes before the first frame.
+        wait_until(|| x11::is_anything_drawn(&self.display));
         wait_until(|| self.try_xdotool("search --onlyvisible --name Tetrarium windowmove 0 0 windowfocus"));
         self.settle();
     }

@@ -1,4 +1,6 @@
-//! What a window manager and a file manager say to a window, which xdotool cannot.
+//! What a window manager and a file manager say to a window, and what else xdotool cannot do.
+
+use std::collections::BTreeSet;
 
 use x11rb::{
     CURRENT_TIME,
@@ -6,8 +8,8 @@ use x11rb::{
     protocol::{
         Event,
         xproto::{
-            ClientMessageEvent, ConnectionExt, EventMask, PropMode, SELECTION_NOTIFY_EVENT, SelectionNotifyEvent,
-            WindowClass,
+            ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, PropMode, SELECTION_NOTIFY_EVENT,
+            SelectionNotifyEvent, WindowClass,
         },
     },
     rust_connection::RustConnection,
@@ -31,6 +33,13 @@ impl Client {
         let message = ClientMessageEvent::new(32, window, self.atom(kind), data);
         self.0.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
     }
+}
+
+/// Whether the top of the screen has the many shades of text.
+pub fn is_anything_drawn(display: &str) -> bool {
+    let Client(x) = Client::on(display);
+    let image = x.get_image(ImageFormat::Z_PIXMAP, x.setup().roots[0].root, 0, 0, 600, 100, u32::MAX).unwrap();
+    image.reply().unwrap().data.into_iter().collect::<BTreeSet<u8>>().len() > 50
 }
 
 pub fn ask_to_close(display: &str, window: u32) {
