@@ -56,6 +56,8 @@ impl Screen {
     fn launch(&mut self, mut command: Command) {
         command.env("DISPLAY", &self.display).env("HOME", self.desk.path("")).env_remove("XDG_CONFIG_HOME");
         command.env("TETRARIUM_CONTROLS", self.desk.path("controls.txt"));
+        // Windows places a click by the pointer's last move, so it must not be on its target already.
+        self.xdotool("mousemove 1399 899");
         self.window = Some(Process(command.spawn().unwrap()));
         // Wine may lose a key that comes before the first frame.
         wait_until(|| x11::is_anything_drawn(&self.display));
