@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Branch, METRICS, RunRecord, branches_of, original_of};
-use crate::base::{Error, Result};
+use super::{Branch, EXPERIMENT, Experiment, METRICS, RunRecord, branches_of, original_of};
+use crate::base::{Error, Result, files::Source};
 
 impl RunRecord {
     /// With those of its relatives, as last counted.
@@ -29,7 +29,9 @@ impl RunRecord {
         let family = family(&self.folder);
         let Some((own, others)) = family.split_first() else { return };
         let spent: u64 = others.iter().map(|(folder, branch)| logged_games(folder).saturating_sub(branch.games)).sum();
-        challenge.spent_elsewhere = challenge.spent_elsewhere.max(spent.saturating_sub(own.1.games));
+        let known = others.iter().filter_map(|(folder, _)| known_total(folder)).max().unwrap_or(0);
+        let elsewhere = spent.saturating_sub(own.1.games).max(known.saturating_sub(self.progress.games));
+        challenge.spent_elsewhere = challenge.spent_elsewhere.max(elsewhere);
     }
 
     /// Lets this run and its new branch in `folder` find each other, wherever that is.
@@ -68,6 +70,12 @@ fn family(folder: &Path) -> Vec<(PathBuf, Branch)> {
         next += 1;
     }
     found
+}
+
+/// What a relative has counted, which may include runs that are gone.
+fn known_total(folder: &Path) -> Option<u64> {
+    let experiment = Experiment::parse(&Source::read(&folder.join(EXPERIMENT)).ok()?).ok()?;
+    Some(logged_games(folder).saturating_add(experiment.challenge?.spent_elsewhere))
 }
 
 /// The rows are written with every step, and the checkpoint only now and then.

@@ -84,6 +84,7 @@ fn a_lesson_changes_the_world_outlives_a_restart_and_ends_in_a_page_to_hand_in()
     window.act(ShellAction::Pace(Pace::FlatOut));
     window.area("You guessed “<old>”. In generation 5 the line of drought-bred has 100 %");
     ["Next", "do the step"].into_iter().for_each(|name| window.click(name));
+    window.area("And again.");
     window.area("of 20 the line of drought-bred took over");
     window.click("Next");
     window.write("answer", "<script>alert(1)</script> & so on");

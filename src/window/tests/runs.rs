@@ -216,9 +216,9 @@ fn a_list_of_choices_stays_open_as_they_are_ticked() {
     window.search("inputs");
     assert!(window.find("Scale inputs").is_none(), "a setting that does not apply is not listed");
     window.click(" chosen menu");
-    window.click("frames");
+    window.click("ground");
     window.area("Restart to apply");
-    window.click("frames");
+    window.click("ground");
     window.until(|window| !window.run().awaits_restart());
 }
 
