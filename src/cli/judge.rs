@@ -86,15 +86,14 @@ fn as_text(class: &Class) -> String {
     let plain = |text: &str| text.replace(char::is_control, " ");
     let row = |(entry, rank): (&Entry, u64)| {
         let rating = entry.rating.as_ref().ok();
-        let result: Vec<_> =
-            rating.map(|it| terms.result_in_words(it)).into_iter().chain(class.reason(entry)).collect();
+
         let rank = rating.map_or(String::new(), |_| count(rank));
         vec![
             rank,
             plain(&entry.name),
             plain(&entry.student),
             terms.stars_in_signs(entry.stars()),
-            plain(&result.join(": ")),
+            plain(&class.result_in_words(entry)),
         ]
     };
     let rows = class.entries.iter().zip(1..).map(row);

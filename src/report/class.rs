@@ -21,7 +21,7 @@ pub fn section(class: &Class) -> String {
     let row = |(entry, rank): (&Entry, u64)| {
         let rating = entry.rating.as_ref().ok();
         let (champion, looks) = entry.champion.clone().unwrap_or_default();
-        let result = rating.map(|rating| terms.result_in_words(rating)).into_iter().chain(class.reason(entry));
+
         let name =
             if entry.student.is_empty() { entry.name.clone() } else { format!("{} ({})", entry.student, entry.name) };
         format!(
@@ -29,7 +29,7 @@ pub fn section(class: &Class) -> String {
             plain_cells(&[rating.map_or(String::new(), |_| count(rank)), name]),
             looks.map(|looks| face(looks, &champion)).unwrap_or_default(),
             plain_cells(&[champion, count(entry.games), terms.stars_in_signs(entry.stars())]),
-            escape(&result.collect::<Vec<_>>().join(": ")),
+            escape(&class.result_in_words(entry)),
         )
     };
     let stars = if terms.goal.stars.is_empty() { "" } else { "Stars" };

@@ -94,9 +94,7 @@ impl Notebook {
 impl Plot {
     fn of_rows(record: &RunRecord, title: String, columns: Vec<(String, String)>, scale: f64) -> Self {
         let series = |(name, column): (String, String)| {
-            let value = |row: &Row| {
-                row.named.iter().find(|it| it.0 == column).map(|it| it.1).or(column.is_empty().then_some(row.mean))
-            };
+            let value = |row: &Row| row.figure(&column).or(column.is_empty().then_some(row.mean));
             (
                 name,
                 record.history.rows().iter().filter_map(|row| Some([row.step as f64, scale * value(row)?])).collect(),

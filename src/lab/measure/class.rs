@@ -104,6 +104,12 @@ impl Class {
         entry.rating.as_ref().map_or_else(|refusal| Some(refusal.to_string()), |rating| self.terms.shortfall(rating))
     }
 
+    /// Its result, and any reason why that earns no stars.
+    pub fn result_in_words(&self, entry: &Entry) -> String {
+        let result = entry.rating.iter().map(|rating| self.terms.result_in_words(rating));
+        result.chain(self.reason(entry)).collect::<Vec<_>>().join(": ")
+    }
+
     pub fn rated(&self) -> impl Iterator<Item = (&Entry, &Rating)> {
         self.entries.iter().filter_map(|entry| Some((entry, entry.rating.as_ref().ok()?)))
     }
@@ -136,9 +142,7 @@ impl Challenge {
 fn curve(record: &RunRecord, column: Option<String>) -> Vec<[f64; 2]> {
     let rows = record.history.rows().iter();
     if let Some(column) = column {
-        return rows
-            .filter_map(|row| Some([row.step as f64, 100.0 * row.named.iter().find(|it| it.0 == column)?.1]))
-            .collect();
+        return rows.filter_map(|row| Some([row.step as f64, 100.0 * row.figure(&column)?])).collect();
     }
     let mut before = (0, 0);
     let point = |row: &Arc<Row>| {

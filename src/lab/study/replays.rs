@@ -172,7 +172,7 @@ impl Replays {
     /// The same of the run itself.
     pub fn quantity_in(&self, row: &Row) -> Option<f64> {
         let Some(column) = self.rival.as_ref().map(Rival::column) else { return Some(row.mean) };
-        row.named.iter().find(|(name, _)| *name == column).map(|(_, share)| 100.0 * share)
+        row.figure(&column).map(|share| 100.0 * share)
     }
 
     pub fn sentence(&self, trend: Trend) -> String {

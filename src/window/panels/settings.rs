@@ -34,9 +34,7 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
     widgets::header(ui, "Settings", |ui| {
         widgets::compact(ui);
         if run.awaits_restart() {
-            let hint = "Start again with untrained players. This run stays under Recent runs, in the File menu";
-            let restart = ui.add(primary("Restart to apply")).on_hover_text(hint);
-            actions.when(restart.clicked(), RunAction::Restart(record.seed()));
+            restart(ui, run, actions);
         } else if run.islands.len() > 1 {
             scope(ui, run, actions);
         } else {
@@ -106,6 +104,13 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
             }
         });
     });
+}
+
+/// The button that applies settings which cannot change in the middle of a run.
+pub fn restart(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
+    let hint = "Start again with untrained players. This run stays under Recent runs, in the File menu";
+    let button = ui.add(primary("Restart to apply")).on_hover_text(hint);
+    actions.when(button.clicked(), RunAction::Restart(run.record().seed()));
 }
 
 /// The menu of the island that the sliders are for.

@@ -15,7 +15,7 @@ use crate::{
         jobs::Latest,
         live_game::Tick,
         panels::story,
-        shell::{Actions, LiveRun, Margin, Page, Request, RunAction, Shell, Tab, TabAction},
+        shell::{Margin, Page, Request, RunAction, Shell, Tab, TabAction},
         toolkit::widgets,
     },
 };
@@ -109,11 +109,4 @@ impl Tab for DesignTab {
     fn is_moving(&self) -> bool {
         self.turns > 0
     }
-}
-
-/// Where a change needs a restart, the button for that.
-fn offer_restart(ui: &mut egui::Ui, run: &LiveRun, actions: &mut Actions) -> bool {
-    let restart = run.awaits_restart().then(|| ui.add(widgets::primary("Restart to apply")));
-    actions.when(restart.as_ref().is_some_and(egui::Response::clicked), RunAction::Restart(run.record().seed()));
-    restart.is_some()
 }

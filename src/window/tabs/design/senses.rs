@@ -2,7 +2,7 @@
 
 use egui::{CursorIcon, Sense, Ui};
 
-use super::{DesignAction, Sample, offer_restart};
+use super::{DesignAction, Sample};
 use crate::{
     base::{
         names::{Choice, capitalised},
@@ -53,7 +53,9 @@ pub fn show_cards(
     let chosen = chosen(run).unwrap_or_default();
     widgets::header(ui, &format!("Senses: {} of {}", chosen.len(), CARDS.len()), |ui| {
         widgets::compact(ui);
-        if !offer_restart(ui, run, actions) && run.islands.len() > 1 {
+        if run.awaits_restart() {
+            settings::restart(ui, run, actions);
+        } else if run.islands.len() > 1 {
             settings::scope(ui, run, actions);
         }
         widgets::quiet(ui, "Click a card to give that sense, or to take it away");
