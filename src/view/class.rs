@@ -11,12 +11,21 @@ const ROW: f32 = 22.0;
 const COLOURED: usize = 3;
 
 pub fn height(class: &Class) -> f32 {
-    (100.0 + ROW * class.rated().count() as f32).max(380.0)
+    let rows = if class.rival.is_some() { 0 } else { class.rated().count() };
+    (100.0 + ROW * rows as f32).max(380.0)
 }
 
 pub fn draw(scene: &mut Scene, room: Rect, class: &Class) {
-    let halves = split(room, true, 10.0, &[0.46, 0.54]);
     let curves = curves(class);
+    // A champion is a run's best ever, so a ranking of champions would hide which rival took over.
+    if class.rival.is_some() {
+        let ended =
+            |share: f64| class.rated().filter(|(it, _)| it.curve.last().is_some_and(|end| end[1] == share)).count();
+        let note = format!("took over in {}, died out in {} · by {}", ended(100.0), ended(0.0), curves.x_name);
+        let inside = scene.card(room, &curves.title, &note);
+        return chart::draw(scene, inside, &curves);
+    }
+    let halves = split(room, true, 10.0, &[0.46, 0.54]);
     let inside = scene.card(halves[0], &curves.title, &format!("by {}", curves.x_name));
     chart::draw(scene, inside, &curves);
     let median = class.median().map(|median| format!("median {}", class.terms.figure(median)));
@@ -30,7 +39,8 @@ fn ink(rank: usize) -> Colour {
 
 fn curves(class: &Class) -> Chart {
     let series = |(rank, (entry, _)): (usize, (&Entry, _))| {
-        let (colour, width) = if rank < COLOURED { (ink(rank), 2.0) } else { (ink(rank).faded(0.45), 1.2) };
+        let (colour, width) =
+            if rank < COLOURED && class.rival.is_none() { (ink(rank), 2.0) } else { (theme::QUIET.faded(0.45), 1.2) };
         Series { name: entry.label().into(), colour, width, points: entry.curve.clone() }
     };
     let mut series: Vec<Series> = class.rated().enumerate().map(series).collect();

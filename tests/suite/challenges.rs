@@ -161,3 +161,19 @@ fn many_players_are_compared_in_a_ranked_table() {
     assert!(means.is_sorted_by(|a, b| a >= b) && rows[5][..2] == ["6", "random"], "{text}");
     assert!(text.lines().count() <= 11 && rows[0].last().unwrap().ends_with('6'), "{text}");
 }
+
+#[test]
+fn a_pooled_lesson_on_drift_counts_who_took_over() {
+    let desk = Desk::new();
+    let share = |seed| {
+        desk.json(&format!("train lessons/no-selection --seed {seed} --out class/{seed}"))["rivals"][0]["share"]
+            .as_f64()
+            .unwrap()
+    };
+    let shares: Vec<f64> = (1..=8).map(share).collect();
+    let [won, lost] = [1.0, 0.0].map(|end| shares.iter().filter(|share| **share == end).count());
+    desk.run("report class --out class.svg");
+    let picture = desk.read("class.svg");
+    assert!(won > 0 && lost > 0 && picture.contains(&format!("took over in {won}, died out in {lost}")), "{shares:?}");
+    assert!(!picture.contains("Champions:"));
+}
