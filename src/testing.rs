@@ -86,7 +86,7 @@ fn any_piece() -> impl Strategy<Value = PieceSpec> {
         (1..=5usize, 1..=5usize).prop_flat_map(|(width, height)| vec(vec(select(&['#', '#', '.'][..]), width), height));
     picture.prop_filter_map("not a piece", |rows| {
         let text = rows.iter().map(String::from_iter).collect::<Vec<_>>().join("/");
-        Some(PieceSpec { letter: "X".into(), shape: text.try_into().ok()?, weight: 1.0, orientations: Vec::new() })
+        Some(PieceSpec::new("X".into(), text.try_into().ok()?))
     })
 }
 

@@ -40,7 +40,7 @@ pub fn randomizer(rules: &Rules) -> &'static str {
     match rules.randomizer {
         Randomizer::Bag => "seven_bag",
         Randomizer::Weighted if rules.pieces.iter().all(|piece| piece.weight == rules.pieces[0].weight) => "uniform",
-        Randomizer::Weighted | Randomizer::Sequence => "unknown",
+        Randomizer::Weighted | Randomizer::Sequence | Randomizer::Chain => "unknown",
     }
 }
 

@@ -141,7 +141,7 @@ pub fn add_lines_per_loss(object: &mut serde_json::Value, LinesPerLoss { estimat
 impl Measured {
     fn json(self) -> serde_json::Value {
         let Self { result, rules, seed, look_ahead, speed, board, .. } = self;
-        let mean = result.mean_lines();
+        let (mean, score) = (result.mean_lines(), result.mean_score());
         let mut object = json!({
             "rules": rules.name,
             "width": rules.width,
@@ -161,8 +161,13 @@ impl Measured {
             "mean_lines": mean,
             // A fixed sequence of pieces involves no chance, so its interval has no width.
             "ci95": if board.is_some() { (mean, mean) } else { result.mean_lines_interval() },
+            "mean_score": score,
+            "score_ci95": if board.is_some() { (score, score) } else { result.mean_score_interval(&rules) },
             "pieces_per_second": speed,
         });
+        if rules.counts_frames() {
+            object["share_230_lines"] = json!(result.reached_kill_screen as f64 / result.games.max(1) as f64);
+        }
         add_lines_per_loss(&mut object, result.lines_per_loss(&rules));
         if let Some(board) = board {
             object["board"] = json!(board);
@@ -191,10 +196,23 @@ impl Measured {
         );
         if board.is_none() && !ragged {
             let (low, high) = result.mean_lines_interval();
-            let cut_off = result.lost < result.games && rules.length.is_none();
+            let cut_off = result.lost < result.games
+                && rules.length.is_none()
+                && rules.timing.last_line.is_none_or(|_| result.cut_offs.cut_off > 0);
             let caveat = if cut_off { ", held down by --max-pieces" } else { "" };
             let mean = measure(result.mean_lines());
             line("mean lines", format!("{mean} (95%: {} to {}){caveat}", measure(low), measure(high)));
+            if rules.counts_frames() {
+                let (low, high) = result.mean_score_interval(&rules);
+                let [mean, low, high] = [result.mean_score(), low, high].map(|points| count(points.round() as u64));
+                line("mean score", format!("{mean} (95%: {low} to {high})"));
+                let percent = |part: u64, whole: u64| measure(100.0 * part as f64 / whole.max(1) as f64);
+                line("lines cleared", format!("{}% in fours", percent(4 * result.fours, result.lines)));
+                line(
+                    "230 lines",
+                    format!("reached in {}% of the games", percent(result.reached_kill_screen, result.games)),
+                );
+            }
         }
         if rules.movement == Movement::Reach {
             let share = |lines: u64| measure(100.0 * lines as f64 / result.lines.max(1) as f64);
@@ -206,7 +224,7 @@ impl Measured {
         }
         if rules.overflow == Overflow::Discard {
             line("overflow rows", format!("{} a game", measure(result.discarded as f64 / result.games.max(1) as f64)));
-        } else if board.is_none() && (ragged || result.lost < result.games) {
+        } else if board.is_none() && !rules.counts_frames() && (ragged || result.lost < result.games) {
             let LinesPerLoss { estimate, low, high } = result.lines_per_loss(&rules);
             let text = match estimate {
                 Ok(lines) => {

@@ -240,7 +240,7 @@ mod tests {
             let rules = rules("classic").edited(|book| {
                 (book.width, book.height, book.overflow) = (width, height, overflow);
                 let shape = "#.#/###".to_string().try_into().unwrap();
-                book.pieces.push(PieceSpec { letter: "U".into(), shape, weight: 0.3, orientations: Vec::new() });
+                book.pieces.push(PieceSpec { weight: 0.3, ..PieceSpec::new("U".into(), shape) });
             });
             let rules = rules.unwrap();
             let served = |feature: &Feature| dispatch!(Level::baseline(), simd => Survey::new(simd, &[*feature], &rules).is_some());

@@ -8,11 +8,12 @@ pub(super) struct Dealer {
     dealt: u64,
     /// One bit for each piece still in the bag.
     pub bag: u64,
+    last: Option<u8>,
 }
 
 impl Dealer {
     pub fn new(seed: Seed) -> Self {
-        Self { seed, dealt: 0, bag: 0 }
+        Self { seed, dealt: 0, bag: 0, last: None }
     }
 
     /// `None` when a fixed sequence has run out.
@@ -22,6 +23,12 @@ impl Dealer {
         self.dealt += 1;
         match rules.randomizer {
             Randomizer::Weighted => Some(rules.weighted_piece((draw.0 >> 32) as u32)),
+            Randomizer::Chain => {
+                let draw = (draw.0 >> 32) as u32;
+                self.last =
+                    Some(self.last.map_or_else(|| rules.weighted_piece(draw), |last| rules.piece_after(last, draw)));
+                self.last
+            }
             Randomizer::Sequence => rules.sequence_piece(self.dealt - 1),
             Randomizer::Bag => {
                 if self.bag == 0 {

@@ -32,6 +32,12 @@ impl Rules {
         if self.height != old.height {
             clauses.push(format!("the well is {} high", self.height));
         }
+        if self.counts_frames() && self.hands != old.hands {
+            clauses.push(format!("hands manage {}", self.hands.words()));
+        }
+        if self.counts_frames() && self.timing.level != old.timing.level {
+            clauses.push(format!("games start at level {}", self.timing.level));
+        }
         clauses.extend(floor_difference(old.garbage, self.garbage).map(String::from));
         clauses.extend(gap_difference(old.garbage, self.garbage).map(String::from));
         if clauses.is_empty() && !self.plays_like(old) {

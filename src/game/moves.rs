@@ -1,4 +1,8 @@
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    str::FromStr,
+};
 
 use super::Spin;
 use crate::{
@@ -15,20 +19,44 @@ pub struct Pose {
     pub row: u8,
 }
 
-/// Where a piece is to come to rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// How a piece gets to its place, under rules that count frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Travel {
+    #[default]
+    Direct,
+    /// By way of a premove, which is made before the next piece is taken into account.
+    Via(u8),
+    /// A person took so many frames, and pushed it down the last so many rows.
+    ByHand { frames: u16, pushed: u8 },
+}
+
+/// Where a piece is to come to rest. Two are equal however the piece travels.
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct Placement {
     pub pose: Pose,
     /// Whether the current piece goes to the hold, and `pose` is of the one that comes out.
     pub hold: bool,
     pub spin: Spin,
+    pub travel: Travel,
+}
+
+impl PartialEq for Placement {
+    fn eq(&self, other: &Self) -> bool {
+        (self.pose, self.hold, self.spin) == (other.pose, other.hold, other.spin)
+    }
+}
+
+impl Hash for Placement {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.pose, self.hold, self.spin).hash(hasher);
+    }
 }
 
 impl Placement {
     /// A placement with no spin.
     #[inline]
     pub fn new(pose: Pose, hold: bool) -> Self {
-        Self { pose, hold, spin: Spin::None }
+        Self { pose, hold, spin: Spin::None, travel: Travel::Direct }
     }
 }
 
@@ -55,15 +83,20 @@ pub enum Move {
 }
 
 /// As replays store it: a key's name, or `piece.rotation.column.row` with `h` in front after a hold,
-/// and `s` behind for a spin or `m` for a mini spin.
+/// and `s` behind for a spin or `m` for a mini spin. `:premove` or `:frames:pushed` may follow.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Press(key) => f.write_str(key.name()),
-            Self::Place(Placement { pose, hold, spin }) => {
+            Self::Place(Placement { pose, hold, spin, travel }) => {
                 let Pose { piece, rotation, column, row } = pose;
                 let spin = ["", "m", "s"][*spin as usize];
-                write!(f, "{}{piece}.{rotation}.{column}.{row}{spin}", if *hold { "h" } else { "" })
+                write!(f, "{}{piece}.{rotation}.{column}.{row}{spin}", if *hold { "h" } else { "" })?;
+                match travel {
+                    Travel::Direct => Ok(()),
+                    Travel::Via(premove) => write!(f, ":{premove}"),
+                    Travel::ByHand { frames, pushed } => write!(f, ":{frames}:{pushed}"),
+                }
             }
         }
     }
@@ -78,14 +111,22 @@ impl FromStr for Move {
         }
         let after_hold = text.strip_prefix(['h', 'H']);
         let hold = after_hold.is_some();
-        let place = after_hold.unwrap_or(text);
+        let mut parts = after_hold.unwrap_or(text).splitn(3, ':');
+        let place = parts.next().unwrap_or_default();
+        let travel = match (parts.next(), parts.next()) {
+            (None, _) => Ok(Travel::Direct),
+            (Some(premove), None) => premove.parse().map(Travel::Via),
+            (Some(frames), Some(pushed)) => {
+                frames.parse().and_then(|frames| Ok(Travel::ByHand { frames, pushed: pushed.parse()? }))
+            }
+        };
         let marked = |marks: [char; 2], spin| place.strip_suffix(marks).map(|place| (place, spin));
         let (place, spin) =
             marked(['s', 'S'], Spin::Full).or(marked(['m', 'M'], Spin::Mini)).unwrap_or((place, Spin::None));
         let numbers: Result<Vec<u8>, _> = place.splitn(5, '.').map(str::parse::<u8>).collect();
-        match numbers.as_deref() {
-            Ok(&[piece, rotation, column, row]) => {
-                Ok(Self::Place(Placement { pose: Pose { piece, rotation, column, row }, hold, spin }))
+        match (numbers.as_deref(), travel) {
+            (Ok(&[piece, rotation, column, row]), Ok(travel)) => {
+                Ok(Self::Place(Placement { pose: Pose { piece, rotation, column, row }, hold, spin, travel }))
             }
             _ => Err(Error::Input(format!("`{text:.40}` is not a move: write piece.rotation.column.row"))),
         }

@@ -2,8 +2,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, DropBatch, Kicks, PieceShape, kicks::Tries, shape::lower_left};
-use crate::{base::Result, require};
+use super::{
+    Drawing, DropBatch, Kicks, Movement, PieceShape, RuleBook, frames::Stencil, kicks::Tries, shape::lower_left,
+};
+use crate::{
+    base::{Error, Result},
+    require,
+};
 
 /// A piece as a rules file gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +25,41 @@ pub struct PieceSpec {
     /// side of one must stay inside the well too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub orientations: Vec<Drawing>,
+    /// Under "frames" movement: its clockwise turns from the spawn on, each drawn in the square that it turns in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<Drawing>,
+    /// Under the "chain" randomizer: the odds of each piece after this one, which their weights multiply.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub next: Vec<f64>,
+}
+
+impl PieceSpec {
+    pub fn new(letter: String, shape: Drawing) -> Self {
+        Self { letter, shape, weight: 1.0, orientations: Vec::new(), states: Vec::new(), next: Vec::new() }
+    }
+
+    /// Its `states` as shapes and turns, and the side of their square.
+    fn drawn_turns(&self) -> Result<(Vec<PieceShape>, Vec<QuarterTurn>, u8)> {
+        let letter = &self.letter;
+        require!(matches!(self.states.len(), 1 | 2 | 4), "piece {letter} must have 1, 2 or 4 states");
+        let shapes: Vec<PieceShape> = self.states.iter().map(Drawing::shape).collect();
+        require!(shapes[0] == self.shape.shape(), "the first state of piece {letter} must be its shape");
+        let side = self.states[0].square().map_or(0, |(side, _)| side);
+        let mut turns = Vec::new();
+        for (state, rotation) in self.states.iter().zip(0..) {
+            let square = state.square().filter(|&(own, _)| own == side);
+            let Some((_, offset)) = square else {
+                return Err(Error::Input(format!("the states of piece {letter} must be drawn in squares of one size")));
+            };
+            require!(offset.0 <= 3, "a state of piece {letter} has more than 3 empty columns at its left");
+            require!(
+                !shapes[..rotation].contains(&shapes[rotation]),
+                "two states of piece {letter} have the same shape"
+            );
+            turns.push(QuarterTurn { rotation: rotation as u8, offset, ..QuarterTurn::default() });
+        }
+        Ok((shapes, turns, side))
+    }
 }
 
 fn one() -> f64 {
@@ -57,21 +97,21 @@ pub struct Piece {
     pub(super) side: u8,
     /// Every drop.
     pub batches: Vec<DropBatch>,
+    /// Only under "frames" movement.
+    pub(super) stencil: Stencil,
 }
 
 impl Piece {
-    pub(super) fn new(spec: &PieceSpec, well_width: u8, kicks: Kicks) -> Result<Self> {
+    pub(super) fn new(spec: &PieceSpec, book: &RuleBook) -> Result<Self> {
+        let (well_width, counts_frames) = (book.width, book.movement == Movement::Frames);
         let Ok(letter) = spec.letter.parse::<char>() else {
-            return Err(crate::base::Error::Input(format!(
-                "a piece's letter must be one character, not `{}`",
-                spec.letter
-            )));
+            return Err(Error::Input(format!("a piece's letter must be one character, not `{}`", spec.letter)));
         };
         require!(!is_separator(letter), "`{letter}` parts the pieces of a sequence, so it cannot be a letter");
         require!((0.0..=1e6).contains(&spec.weight), "the weight of piece {letter} must be from 0 to 1,000,000");
         require!(spec.orientations.len() <= 4, "piece {letter} lists more than 4 orientations");
 
-        let (shapes, mut turns) = if spec.orientations.is_empty() {
+        let (mut shapes, mut turns) = if spec.orientations.is_empty() {
             quarter_turns(spec.shape.shape())
         } else {
             let listed = spec.orientations.iter().zip(0..);
@@ -79,8 +119,15 @@ impl Piece {
                 .map(|(drawing, rotation)| (drawing.shape(), QuarterTurn { rotation, ..QuarterTurn::default() }))
                 .unzip()
         };
-        let side = shapes.iter().map(|shape| shape.width.max(shape.height)).max().unwrap_or(0);
-        link(&mut turns, &shapes, side, kicks);
+        let mut side = shapes.iter().map(|shape| shape.width.max(shape.height)).max().unwrap_or(0);
+        if !spec.states.is_empty() {
+            (shapes, turns, side) = spec.drawn_turns()?;
+        }
+        if counts_frames {
+            // A shape has one place in its square, as on the cartridge.
+            turns.truncate(shapes.len());
+        }
+        link(&mut turns, &shapes, side, book.kicks);
         let columns = shapes.iter().enumerate().map(|(rotation, shape)| {
             let (left, right) = spec.orientations.get(rotation).map_or((0, 0), Drawing::margins);
             left..(well_width + 1).saturating_sub(shape.width + right)
@@ -88,7 +135,9 @@ impl Piece {
         let columns: Vec<_> = columns.collect();
         let batches = DropBatch::pack(&shapes, &columns, well_width);
         require!(!batches.is_empty(), "piece {letter} does not fit a well {well_width} wide");
-        Ok(Self { letter, shapes, columns, turns, side, batches })
+        let piece = Self { letter, shapes, columns, turns, side, batches, stencil: Stencil::default() };
+        let fits_lanes = counts_frames && well_width <= super::frames::WIDEST;
+        Ok(if fits_lanes { Self { stencil: Stencil::new(&piece), ..piece } } else { piece })
     }
 
     pub(super) fn answers_to(&self, letter: char) -> bool {

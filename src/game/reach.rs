@@ -226,7 +226,7 @@ impl<'a, S: Simd, const N: usize> Reach<'a, S, N> {
                         }
                         _ => Spin::None,
                     };
-                    placements.push(Placement { pose, hold, spin });
+                    placements.push(Placement { spin, ..Placement::new(pose, hold) });
                     rows &= rows - 1;
                 }
             }

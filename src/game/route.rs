@@ -58,7 +58,7 @@ impl Game {
     pub(crate) fn route(&self, rules: &Rules, chosen: Move) -> Vec<Pose> {
         let Move::Place(placement) = chosen else { return vec![self.falling.pose] };
         match rules.movement {
-            Movement::Reach => self.reach_route(rules, placement),
+            Movement::Reach | Movement::Frames => self.reach_route(rules, placement),
             _ => self.drop_route(rules, placement),
         }
     }
@@ -119,7 +119,7 @@ impl Game {
     /// The placement that a piece steered by hand makes if it locks where it is, with the spin that it
     /// earned on its way. `None` if that is not on offer.
     pub(crate) fn placement_of(&self, rules: &Rules, falling: Falling, hold: bool) -> Option<Placement> {
-        let placement = Placement { pose: falling.pose, hold, spin: falling.spin(rules, &self.well) };
+        let placement = Placement { spin: falling.spin(rules, &self.well), ..Placement::new(falling.pose, hold) };
         self.allows(rules, Move::Place(placement)).then_some(placement)
     }
 

@@ -4,9 +4,9 @@ use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Bonuses, Garbage, Kicks, PieceSpec};
+use super::{Bonuses, Garbage, Hands, Kicks, PieceSpec, Timing};
 use crate::{
-    base::{Result, files::Format},
+    base::{Result, files::Format, is_default},
     choices, require,
 };
 
@@ -24,6 +24,8 @@ choices! {
         Bag = "bag",
         /// The rules' own `sequence`, once through.
         Sequence = "sequence",
+        /// Draws whose odds depend on the piece before.
+        Chain = "chain",
     }
 }
 
@@ -35,6 +37,8 @@ choices! {
         Keys = "keys",
         /// Any resting place that shifts, turns and soft drops lead to from the spawn.
         Reach = "reach",
+        /// Any resting place that the rules' hands can reach before gravity locks the piece.
+        Frames = "frames",
     }
 }
 
@@ -103,7 +107,7 @@ pub struct RuleBook {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spawn: Option<Spawn>,
     /// A new piece that has no room tries up to this many rows higher.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub spawn_lift: u8,
     /// The game is over, and not lost, after this many pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,6 +115,11 @@ pub struct RuleBook {
     /// The rules for duels. With these, it is a game for two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub versus: Option<super::Versus>,
+    /// Under "frames" movement: the levels and delays, and what a player's hands can do.
+    #[serde(skip_serializing_if = "Timing::is_default")]
+    pub timing: Timing,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hands: Hands,
 }
 
 impl Default for RuleBook {
@@ -124,11 +133,8 @@ impl Default for RuleBook {
             ("J", "#../###"),
             ("L", "..#/###"),
         ];
-        let piece = |(letter, shape): (&str, &str)| PieceSpec {
-            letter: letter.into(),
-            shape: String::from(shape).try_into().expect("a tetromino is a valid drawing"),
-            weight: 1.0,
-            orientations: Vec::new(),
+        let piece = |(letter, shape): (&str, &str)| {
+            PieceSpec::new(letter.into(), String::from(shape).try_into().expect("a tetromino is a valid drawing"))
         };
         Self {
             format: Format,
@@ -153,12 +159,25 @@ impl Default for RuleBook {
             spawn_lift: 0,
             length: None,
             versus: None,
+            timing: Timing::default(),
+            hands: Hands::default(),
         }
     }
 }
 
-fn is_zero(number: &u8) -> bool {
-    *number == 0
+impl RuleBook {
+    /// After any piece, it is as likely as that piece's followers are on average.
+    pub fn add_piece(&mut self, piece: PieceSpec) {
+        for next in self.pieces.iter_mut().map(|other| &mut other.next).filter(|next| !next.is_empty()) {
+            next.push(next.iter().sum::<f64>() / next.len() as f64);
+        }
+        self.pieces.push(piece);
+    }
+
+    pub fn remove_piece(&mut self, index: usize) {
+        self.pieces.remove(index);
+        self.pieces.iter_mut().filter(|other| index < other.next.len()).for_each(|other| _ = other.next.remove(index));
+    }
 }
 
 pub(super) fn within(name: &str, value: i64, range: RangeInclusive<i64>) -> Result<u8> {

@@ -8,8 +8,8 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{
-    Kicks, Landing, Piece, PieceShape, Pose, SpinRule, Well, bonuses::SPINNER, piece::is_separator, rule_book::*,
-    state::MAX_PREVIEWS,
+    Kicks, Landing, Piece, PieceShape, Pose, SpinRule, Well, bonuses::SPINNER, frames, piece::is_separator,
+    rule_book::*, state::MAX_PREVIEWS,
 };
 use crate::{
     base::{
@@ -29,7 +29,7 @@ pub static RULES: Catalogue = catalogue!("rule set" in "assets/rules":
     "odd-pieces",
     "narrow",
     "melax",
-    "contour",
+    "contour", "nes", "nes-30hz", "nes-30hz-18", "nes-12hz",
 );
 
 /// The rules of a game, checked and with their pieces worked out. Cheap to clone.
@@ -45,6 +45,8 @@ struct Checked {
     thresholds: Vec<u64>,
     /// By the highest byte of a draw, the first piece that it can be.
     first_pieces: [u8; 256],
+    /// For each piece, the chance of each piece after it.
+    followers: Vec<Vec<f32>>,
     sequence: Vec<u8>,
     spawns: Vec<Pose>,
 }
@@ -80,8 +82,8 @@ impl TryFrom<RuleBook> for Rules {
             "a sequence needs randomizer: \"sequence\""
         );
 
-        let pieces =
-            book.pieces.iter().map(|spec| Piece::new(spec, book.width, book.kicks)).collect::<Result<Vec<_>>>()?;
+        let pieces = book.pieces.iter().map(|spec| Piece::new(spec, &book)).collect::<Result<Vec<_>>>()?;
+        frames::check(&book, &pieces)?;
         for (index, piece) in pieces.iter().enumerate() {
             let letter = piece.letter;
             require!(
@@ -106,14 +108,40 @@ impl TryFrom<RuleBook> for Rules {
         let sequence = letters(&pieces, &book.sequence)?;
         require!(book.randomizer != Randomizer::Sequence || !sequence.is_empty(), "the sequence holds no pieces");
 
-        let spawns = (0..).zip(&pieces).map(|(index, piece)| spawn_pose(&book, index, &piece.shapes[0])).collect();
-        let rules = Self(Arc::new(Checked { thresholds, first_pieces, book, pieces, sequence, spawns }));
+        let spawns = (0..).zip(&pieces).map(|(index, piece)| spawn_pose(&book, index, piece)).collect();
+        let followers = book.pieces.iter().map(|piece| followers(&book, piece)).collect::<Result<_>>()?;
+        let rules = Self(Arc::new(Checked { thresholds, first_pieces, followers, book, pieces, sequence, spawns }));
         rules.check_reach()?;
         rules.check_spawns().map(|()| rules)
     }
 }
 
-fn spawn_pose(book: &RuleBook, piece: u8, shape: &PieceShape) -> Pose {
+fn followers(book: &RuleBook, piece: &super::PieceSpec) -> Result<Vec<f32>> {
+    let (letter, count) = (&piece.letter, book.pieces.len());
+    require!(
+        piece.next.is_empty() || matches!(book.randomizer, Randomizer::Chain | Randomizer::Sequence),
+        "the odds after piece {letter} need randomizer: \"chain\""
+    );
+    require!(
+        piece.next.is_empty() || piece.next.len() == count,
+        "next of piece {letter} needs {count} odds, one for each piece, not {}",
+        piece.next.len()
+    );
+    require!(
+        piece.next.iter().all(|odds| (0.0..=1e6).contains(odds)),
+        "the odds after piece {letter} must be from 0 to 1,000,000"
+    );
+    let odds = |index: usize| book.pieces[index].weight * piece.next.get(index).unwrap_or(&1.0);
+    let total: f64 = (0..count).map(odds).sum();
+    require!(total > 0.0, "no piece can follow piece {letter}");
+    Ok((0..count).map(|index| (odds(index) / total) as f32).collect())
+}
+
+fn spawn_pose(book: &RuleBook, piece: u8, turning: &Piece) -> Pose {
+    if book.movement == Movement::Frames {
+        return frames::spawn_pose(book, piece, turning);
+    }
+    let shape = &turning.shapes[0];
     let centred = Spawn { column: book.width.saturating_sub(shape.width) / 2, below_top: 0 };
     let Spawn { column, below_top } = book.spawn.unwrap_or(centred);
     let row = (book.height + book.hidden_rows).saturating_sub(below_top).saturating_sub(shape.height);
@@ -274,6 +302,22 @@ impl Rules {
         piece
     }
 
+    /// The chance of each piece after this one, leaving aside what a bag or a sequence holds.
+    #[inline]
+    pub(crate) fn chances_after(&self, piece: u8) -> &[f32] {
+        &self.0.followers[usize::from(piece)]
+    }
+
+    pub(super) fn piece_after(&self, last: u8, draw: u32) -> u8 {
+        let mut left = f64::from(draw) / 2f64.powi(32);
+        let mut drawn = 0;
+        for (piece, &chance) in (0..).zip(self.chances_after(last)).filter(|(_, chance)| **chance > 0.0) {
+            drawn = if left >= 0.0 { piece } else { drawn };
+            left -= f64::from(chance);
+        }
+        drawn
+    }
+
     pub(super) fn sequence_piece(&self, index: u64) -> Option<u8> {
         self.0.sequence.get(index as usize).copied()
     }
@@ -281,7 +325,7 @@ impl Rules {
     /// Whether a new piece must have room where it appears.
     #[inline]
     pub(super) fn needs_spawn_room(&self) -> bool {
-        self.ending != Ending::NoMove || self.movement != Movement::Drop
+        self.ending != Ending::NoMove || matches!(self.movement, Movement::Keys | Movement::Reach)
     }
 
     /// What counts as a spin for this piece.

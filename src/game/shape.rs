@@ -46,6 +46,12 @@ impl Drawing {
         )
     }
 
+    /// The side of the drawing if it is a square, and the empty columns and rows at its lower left.
+    pub(super) fn square(&self) -> Option<(u8, (i8, i8))> {
+        let below = self.rows.iter().rev().take_while(|&&row| row == 0).count();
+        (self.rows.len() == self.width).then_some((self.width as u8, (self.margins().0 as i8, below as i8)))
+    }
+
     /// The empty columns drawn to the left and to the right of the cells.
     pub(super) fn margins(&self) -> (u8, u8) {
         let columns = self.rows.iter().fold(0, |all, row| all | row);

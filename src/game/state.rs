@@ -24,7 +24,7 @@ pub struct Tally {
     pub pieces: u64,
     pub lines: u64,
     pub score: u64,
-    /// Rows fallen plus one, summed over pieces. Under versus rules, the clock.
+    /// Rows fallen plus one, summed over pieces. Under versus rules, and those that count frames, the clock.
     pub ticks: u64,
     /// Clears of four lines or more.
     pub fours: u64,
@@ -79,7 +79,7 @@ impl Cap {
 pub struct Game {
     /// The settled cells, without the current piece.
     pub well: Well,
-    /// The current piece. Under drop and reach rules it waits where it appeared.
+    /// The current piece. Except under key rules, it waits where it appeared.
     pub(crate) falling: Falling,
     pub(crate) held: Option<u8>,
     pub(crate) tally: Tally,
@@ -88,6 +88,10 @@ pub struct Game {
     pub(crate) streak: Streak,
     /// Kept only under versus rules.
     pub(crate) incoming: super::Incoming,
+    /// Kept only under rules that count frames: whether a held shift is still repeating, and the pieces placed
+    /// since the last long bar.
+    pub(crate) charged: bool,
+    pub(super) drought: u16,
     dealer: Dealer,
     /// The column of the hole in the newest row of garbage.
     hole: u8,
@@ -98,7 +102,7 @@ impl Game {
     pub fn moves(&self, rules: &Rules) -> Vec<Move> {
         match rules.movement {
             _ if self.status != Status::Playing => Vec::new(),
-            Movement::Drop | Movement::Reach => self.placements(rules).map(Move::Place).collect(),
+            Movement::Drop | Movement::Reach | Movement::Frames => self.placements(rules).map(Move::Place).collect(),
             Movement::Keys => Key::ALL.iter().copied().map(Move::Press).collect(),
         }
     }
@@ -128,6 +132,8 @@ impl Game {
             status: Status::Playing,
             streak: Streak::default(),
             incoming: super::Incoming::default(),
+            charged: false,
+            drought: 0,
             dealer: Dealer::new(Seed(0)),
             hole: 0,
         };
@@ -137,6 +143,15 @@ impl Game {
             game.status = Status::Lost;
         }
         game
+    }
+
+    /// The same position, later in a game. Under rules that count frames, the lines give its level.
+    pub(crate) fn after_lines(mut self, rules: &Rules, lines: u64) -> Self {
+        if rules.counts_frames() {
+            self.tally.lines = lines;
+            self.replace_well(rules, self.well);
+        }
+        self
     }
 
     /// The same position, with other pieces to come. The bag keeps what it holds.
@@ -202,7 +217,7 @@ impl Game {
 
     /// Every placement on offer: the current piece's, then those after a hold.
     pub(crate) fn placements<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Placement> + 'a {
-        if rules.movement == Movement::Reach {
+        if matches!(rules.movement, Movement::Reach | Movement::Frames) {
             return Either::Left(self.listed_placements(rules).into_vec().into_iter());
         }
         let drops = move |(piece, hold)| rules.drops(&self.well, piece).map(move |pose| Placement::new(pose, hold));
@@ -212,7 +227,7 @@ impl Game {
     /// As [`Self::placements`], but it seldom allocates.
     #[inline]
     pub(crate) fn for_each_placement(&self, rules: &Rules, mut take: impl FnMut(Placement)) {
-        if rules.movement == Movement::Reach {
+        if matches!(rules.movement, Movement::Reach | Movement::Frames) {
             return self.listed_placements(rules).iter().copied().for_each(take);
         }
         for (piece, hold) in self.pieces_to_place(rules) {
@@ -222,7 +237,11 @@ impl Game {
 
     fn listed_placements(&self, rules: &Rules) -> Placements {
         let mut placements = Placements::new();
-        self.pieces_to_place(rules).for_each(|(piece, hold)| rules.reach(&self.well, piece, hold, &mut placements));
+        if rules.counts_frames() {
+            self.list_timed(rules, &mut placements);
+        } else {
+            self.pieces_to_place(rules).for_each(|(piece, hold)| rules.reach(&self.well, piece, hold, &mut placements));
+        }
         placements
     }
 
@@ -233,6 +252,9 @@ impl Game {
 
     /// Whether a move is on offer, or is one on offer with less of a spin, as a person may make it.
     pub(crate) fn allows(&self, rules: &Rules, chosen: Move) -> bool {
+        if let (true, Move::Place(placement)) = (rules.counts_frames(), chosen) {
+            return self.allows_timed(rules, placement);
+        }
         self.moves(rules).into_iter().any(|offered| match (offered, chosen) {
             (Move::Place(best), Move::Place(made)) => {
                 made.spin <= best.spin && Placement { spin: best.spin, ..made } == best
@@ -260,7 +282,7 @@ impl Game {
     fn advance(&mut self, rules: &Rules, chosen: Move, garbage_rises: bool) -> Option<(Pose, Landing)> {
         self.tally.moves += 1;
         let (pose, spin) = match chosen {
-            Move::Place(Placement { pose, hold, spin }) => {
+            Move::Place(Placement { pose, hold, spin, .. }) => {
                 if hold {
                     self.hold(rules);
                 }
@@ -268,7 +290,10 @@ impl Game {
             }
             Move::Press(key) => (self.press(rules, key)?, Spin::None),
         };
-        let mut landing = self.lock(rules, pose);
+        let mut landing = match chosen {
+            Move::Place(placement) if rules.counts_frames() => self.lock_timed(rules, placement)?,
+            _ => self.lock(rules, pose),
+        };
         if rules.movement == Movement::Reach {
             self.settle(rules, pose, spin, landing.lines);
         }
@@ -276,7 +301,9 @@ impl Game {
             landing.raised = self.raise_garbage(rules);
         }
         match self.dealer.deal(rules) {
-            Some(piece) if rules.length != Some(self.tally.pieces) => self.spawn(rules, piece),
+            Some(piece) if rules.length != Some(self.tally.pieces) && self.status != Status::Finished => {
+                self.spawn(rules, piece)
+            }
             _ if self.status == Status::Playing => self.status = Status::Finished,
             _ => {}
         }
@@ -292,7 +319,7 @@ impl Game {
     }
 
     #[inline(always)]
-    fn lock(&mut self, rules: &Rules, pose: Pose) -> Landing {
+    pub(super) fn lock(&mut self, rules: &Rules, pose: Pose) -> Landing {
         let landing = rules.land(&mut self.well, pose);
         let tally = &mut self.tally;
         tally.pieces += 1;
@@ -379,6 +406,7 @@ impl Game {
                 Movement::Drop => rules.overflow != Overflow::Discard && self.placements(rules).next().is_none(),
                 Movement::Keys => self.well.top() > self.well.height(),
                 Movement::Reach => false,
+                Movement::Frames => self.placements(rules).next().is_none(),
             }
     }
 }

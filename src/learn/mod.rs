@@ -58,6 +58,7 @@ pub static METHODS: &[Method] = &[
     Method::of::<reinforce::deep::Dqn>(),
     Method::of::<reinforce::deep::RiskLearner>(),
     Method::of::<reinforce::deep::SelfPlay>(),
+    Method::of::<reinforce::deep::PointsLearner>(),
 ];
 
 /// A learning method, stepped from outside. The value is its whole state, and goes into checkpoints.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     diagram::Diagram,
-    game::{Game, Move, Rules},
+    game::{Game, Move, Pose, Rules},
     player::{Candidate, Player, sort_best_first},
 };
 
@@ -14,6 +14,8 @@ pub struct Analysis {
     pub game: Option<Game>,
     /// Best first.
     pub candidates: Vec<Candidate>,
+    /// The places that the hands are too slow for.
+    pub out_of_reach: Vec<Pose>,
     pub view: Diagram,
     /// Of the game up to this move, if the player has such a diagram.
     pub history: Option<Diagram>,
@@ -43,7 +45,13 @@ impl Decision {
         let known = earlier.filter(|earlier| earlier.game == Some(*game)).map(|earlier| earlier.candidates.clone());
         let mut candidates = known.unwrap_or_else(|| player.explain(rules, game));
         sort_best_first(&mut candidates);
-        Analysis { game: Some(*game), candidates, view, history: player.history(rules, &|most| self.recent(most)) }
+        Analysis {
+            game: Some(*game),
+            candidates,
+            out_of_reach: game.out_of_reach(rules),
+            view,
+            history: player.history(rules, &|most| self.recent(most)),
+        }
     }
 
     /// Up to `most` moves that end with this one, each with the game before it.

@@ -146,8 +146,16 @@ impl DuelPlayback {
             let route = game.route(&self.rules, choice);
             let frames = self.frames((locks - game.tally.ticks) as f64);
             let pace = (route.len() - 1) as f64 / frames.max(f64::EPSILON);
-            let motion =
-                Motion { choice, route, pace, target: placement.pose, landed: None, locks: frames, ends: frames };
+            let motion = Motion {
+                choice,
+                route,
+                keys: Vec::new(),
+                pace,
+                target: placement.pose,
+                landed: None,
+                locks: frames,
+                ends: frames,
+            };
             self.moves[side].push(DuelMove { game, placement, locks, outcome: None, paint: paint.clone(), motion });
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     diagram::Diagram,
-    game::{Game, Move, Rules},
+    game::{Game, Move, Pose, Rules},
     player::{Candidate, Player, Reason, sort_best_first},
 };
 
@@ -19,6 +19,8 @@ pub struct MoveExplanation {
     pub reasons: Vec<Reason>,
     /// The player's network, if it has a small one, with the difference in place of each value.
     pub difference: Diagram,
+    /// Where it would rather put the piece, if its hands are too slow for that.
+    pub missed: Option<Pose>,
 }
 
 impl MoveExplanation {
@@ -54,6 +56,7 @@ impl MoveExplanation {
             pair,
             reasons,
             difference: difference.unwrap_or_default(),
+            missed: missed(player, rules, game),
         }
     }
 
@@ -61,4 +64,13 @@ impl MoveExplanation {
     pub fn has_rival(&self) -> bool {
         self.candidates.len() > 1
     }
+}
+
+fn missed(player: &dyn Player, rules: &Rules, game: &Game) -> Option<Pose> {
+    let too_far = Some(game.out_of_reach(rules)).filter(|poses| !poses.is_empty())?;
+    let mut wishes = player.explain(&rules.unhurried(), game);
+    // Of equals, one that can be reached comes first.
+    wishes.sort_by_key(|wish| too_far.contains(&wish.choice.pose(game)));
+    sort_best_first(&mut wishes);
+    Some(wishes.first()?.choice.pose(game)).filter(|best| too_far.contains(best))
 }

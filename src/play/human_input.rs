@@ -1,6 +1,6 @@
 //! A person at the controls. Their keys end as the same moves that any player makes.
 
-use super::{FRAMES_PER_SECOND, Playback, WellFrame};
+use super::{FRAMES_PER_SECOND, Playback, WellFrame, controller::Controller};
 use crate::game::{Falling, Game, Key, Move, Movement, Rules, Status};
 
 /// How long a piece may rest on the stack before it locks, in seconds.
@@ -74,13 +74,16 @@ pub struct HumanInput {
     landed: bool,
     /// Whether the piece was dropped where it does not fit, and has not been moved since.
     refused: bool,
+    /// Under rules that count frames, this takes the keys, and the rules say how they repeat.
+    controller: Option<Controller>,
 }
 
 impl HumanInput {
     pub fn new(rules: &Rules, game: &Game) -> Self {
         let hold = game.must_hold(rules);
         let falling = fresh_piece(rules, game, hold);
-        Self { falling, hold, since_fall: 0.0, down: Vec::new(), landed: false, refused: false }
+        let controller = rules.counts_frames().then(|| Controller::new(rules, game));
+        Self { falling, hold, since_fall: 0.0, down: Vec::new(), landed: false, refused: false, controller }
     }
 
     /// Takes over from where the current move began.
@@ -91,6 +94,11 @@ impl HumanInput {
 
     /// Lets `seconds` pass.
     pub fn update(&mut self, steered: &mut impl Steered, controls: &[Control], seconds: f64, handling: Handling) {
+        if let Some(controller) = &mut self.controller {
+            controller.update(steered, controls, seconds);
+            (self.falling, self.landed) = (controller.descent.falling, controller.descent.locked);
+            return;
+        }
         self.finish_landing(steered, seconds);
         self.repeat(steered, seconds, handling);
         for &control in controls {
@@ -142,9 +150,16 @@ impl HumanInput {
     /// `frame`, with the piece that is being steered. `None` while there is no such piece.
     pub fn frame_over<'a>(&self, rules: &Rules, game: &Game, frame: WellFrame<'a>) -> Option<WellFrame<'a>> {
         let pose = self.falling.pose;
-        let ghost = Some(self.falling.dropped(rules, &game.well).pose);
-        let steered =
-            WellFrame { piece: Some((pose, pose, 0.0)), ghost, after_hold: self.hold, refused: self.refused, ..frame };
+        let buttons = self.controller.as_ref().map(|controller| controller.buttons);
+        let ghost = buttons.is_none().then(|| self.falling.dropped(rules, &game.well).pose);
+        let steered = WellFrame {
+            piece: Some((pose, pose, 0.0)),
+            ghost,
+            after_hold: self.hold,
+            refused: self.refused,
+            buttons,
+            ..frame
+        };
         (!self.landed && game.status == Status::Playing).then_some(steered)
     }
 

@@ -2,6 +2,7 @@
 
 mod actor;
 mod analysis;
+mod controller;
 mod duel;
 mod explanation;
 mod forecast;

@@ -22,8 +22,6 @@ use crate::{
     require,
 };
 
-/// How long rows take to vanish.
-const CLEARING_FRAMES: f64 = 8.0;
 const MOST_KEYFRAMES: usize = 256;
 
 /// The game between two moves.
@@ -274,13 +272,7 @@ impl Playback {
     }
 
     fn plan(&self, choice: Move) -> Motion {
-        let landed = { *self.game() }.play(&self.rules, choice);
-        let route = self.game().route(&self.rules, choice);
-        let dropped = || self.game().falling.dropped(&self.rules, &self.game().well).pose;
-        let clears = landed.is_some_and(|(pose, landing)| landing.rows_removed(pose) != 0);
-        let locks = route.len() as f64;
-        let ends = locks + if clears { CLEARING_FRAMES } else { 0.0 };
-        Motion { choice, route, pace: 1.0, target: landed.map_or_else(dropped, |(pose, _)| pose), landed, locks, ends }
+        Motion::plan(&self.rules, self.game(), choice)
     }
 
     fn known_move(&self) -> Option<Move> {

@@ -26,15 +26,19 @@ pub struct Review {
 /// The strongest built-in player for these rules, with its name.
 pub fn reviewer(rules: &Rules) -> Result<(&'static str, Arc<dyn Player>)> {
     type Kept = (&'static str, OnceLock<Result<Arc<dyn Player>>>);
-    static READ: [Kept; 3] =
-        [("duelist", OnceLock::new()), ("fitted-value-pro", OnceLock::new()), ("dt20", OnceLock::new())];
-    let suits = [rules.versus.is_some(), rules.bonuses.spins != SpinRule::None];
+    static READ: [Kept; 4] = [
+        ("maxout", OnceLock::new()),
+        ("duelist", OnceLock::new()),
+        ("fitted-value-pro", OnceLock::new()),
+        ("dt20", OnceLock::new()),
+    ];
+    let suits = [rules.counts_frames(), rules.versus.is_some(), rules.bonuses.spins != SpinRule::None];
     let read = |(name, player): &Kept| {
         let player = player.get_or_init(|| Ok(SavedPlayer::parse(&PLAYERS.built_in(name)?)?.player)).clone()?;
         player.check(rules).map(|()| (*name, player))
     };
-    let mut suitable = READ[..2].iter().zip(suits).filter(|(_, suits)| *suits);
-    suitable.find_map(|(entry, _)| read(entry).ok()).map_or_else(|| read(&READ[2]), Ok)
+    let mut suitable = READ[..3].iter().zip(suits).filter(|(_, suits)| *suits);
+    suitable.find_map(|(entry, _)| read(entry).ok()).map_or_else(|| read(&READ[3]), Ok)
 }
 
 impl Review {

@@ -324,3 +324,46 @@ fn every_long_seek_can_be_stopped() {
     assert_eq!(endless.frame_of_piece(1e15, &stop), Err(Error::Stopped));
     assert!(!endless.is_over(), "a stop is not taken for giving up");
 }
+
+#[test]
+fn under_frames_the_clock_is_the_games_own_and_the_keys_shown_move_the_piece() {
+    let rules = rules("nes-12hz");
+    let mut playback = watch("dt20", &rules, 30);
+    let (mut frames, mut shifts) = (0, 0);
+    while !playback.is_over() {
+        let (before, pieces) = (playback.frame().piece.unwrap().0, playback.game().tally.pieces);
+        playback.next_frame();
+        frames += 1;
+        let frame = playback.frame();
+        if let Some((pose, ..)) =
+            frame.piece.filter(|(pose, ..)| playback.game().tally.pieces == pieces && pose.rotation == before.rotation)
+        {
+            let keys = [Key::Left, Key::Right].map(|key| frame.buttons.unwrap().has(key));
+            assert_eq!(keys, [pose.column < before.column, pose.column > before.column]);
+            shifts += u32::from(keys != [false; 2]);
+        }
+    }
+    assert!(frames == playback.game().tally.ticks && shifts > 30);
+}
+
+#[test]
+fn a_person_plays_by_the_frame_and_keeps_a_shift_charged_between_pieces() {
+    let rules = rules("nes").edited(|book| (book.timing.level, book.timing.first_piece_hangs) = (19, 0)).unwrap();
+    let mut playback = Playback::new(rules.clone(), None, Game::new(&rules, Seed(4)));
+    let mut person = HumanInput::take_over(&mut playback);
+    let mut pass = |playback: &mut Playback, controls: &[Control], frames: u64| {
+        person.update(playback, controls, (frames as f64 + 1e-6) / 60.0, falling_at(1.0));
+        person.frame(playback).map(|frame| frame.piece.unwrap().0.column)
+    };
+    let start = playback.game().falling.pose.column;
+    let taps = [Control::Press(Key::Left), Control::Release(Key::Left)].repeat(2);
+    assert_eq!(pass(&mut playback, &taps, 4), Some(start - 2), "taps that come together are all read");
+    pass(&mut playback, &[Control::Press(Key::Left)], 1);
+    let mut frames = 5;
+    while playback.game().tally.pieces == 0 {
+        pass(&mut playback, &[], 1);
+        frames += 1;
+    }
+    assert_eq!(frames, playback.game().tally.ticks);
+    assert_eq!(pass(&mut playback, &[], 1), Some(playback.game().falling.pose.column - 1));
+}

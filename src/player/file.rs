@@ -20,6 +20,7 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "risk10",
     "risk20",
     "duelist",
+    "maxout",
     "fitted-value-pro",
     "dqn",
     "fitted-value",

@@ -62,6 +62,10 @@ impl Evaluator for Expectation<'_> {
     type State = Deal;
 
     fn root(&mut self, game: &Game) -> Deal {
+        // Hands that take time to react cannot go by a preview from the first frame on.
+        if self.rules.hands.reaction > 0 {
+            return Deal { game: *game, previews_used: 0, bag: 0 };
+        }
         self.previews = game.previews(self.rules).collect();
         let bag = game.bag_after_previews(self.rules).fold(0, |bag, piece| bag | 1 << piece);
         Deal { game: *game, previews_used: 0, bag }
@@ -86,7 +90,7 @@ impl Evaluator for Expectation<'_> {
         let used = deal.previews_used + usize::from(deal.game.held.is_none() && after.held.is_some());
         let dealt = |piece: u8, bag: u64| {
             // A posed game has none of the real one's pieces, so the player cannot peek. Nor can it by an empty hold.
-            let mut game = Game::posed(rules, after.well, piece);
+            let mut game = Game::posed(rules, after.well, piece).after_lines(rules, after.tally.lines);
             game.held = rules.hold.then(|| after.held.unwrap_or(piece));
             game.streak = after.streak;
             let locked_out = rules.ending == Ending::LockOut
@@ -99,10 +103,13 @@ impl Evaluator for Expectation<'_> {
             return successors.push((1.0, dealt(piece, deal.bag)));
         }
         let bag = if deal.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { deal.bag };
-        let odds = || (0u8..).zip(&rules.pieces).filter(|(piece, spec)| bag >> piece & 1 == 1 && spec.weight > 0.0);
-        let total: f64 = odds().map(|(_, spec)| spec.weight).sum();
+        let follows =
+            |piece: u8| rules.pieces[usize::from(deal.game.piece())].next.get(usize::from(piece)).unwrap_or(&1.0);
+        let all = || (0u8..).zip(&rules.pieces).map(|(piece, spec)| (piece, spec.weight * follows(piece)));
+        let odds = || all().filter(|&(piece, odds)| bag >> piece & 1 == 1 && odds > 0.0);
+        let total: f64 = odds().map(|(_, odds)| odds).sum();
         let left = |piece: u8| if rules.randomizer == Randomizer::Bag { bag ^ 1 << piece } else { 0 };
-        successors.extend(odds().map(|(piece, spec)| ((spec.weight / total) as f32, dealt(piece, left(piece)))));
+        successors.extend(odds().map(|(piece, odds)| ((odds / total) as f32, dealt(piece, left(piece)))));
     }
 
     fn back_up(&self, value: f32, branches: &[NextPiece]) -> f32 {

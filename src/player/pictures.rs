@@ -93,10 +93,10 @@ pub fn plan(rules: &Rules, game: &Game, line: &[Placement]) -> Diagram {
 }
 
 /// The hard clears of the game so far.
-fn feats(game: &Game) -> Diagram {
+fn feats(rules: &Rules, game: &Game) -> Diagram {
     let tally = game.tally;
-    let spins = counted(tally.spins, "T-spin");
-    Diagram::Note(format!("So far: {spins} and {}, in {}.", counted(tally.fours, "four"), counted(tally.lines, "line")))
+    let spins = if rules.counts_frames() { String::new() } else { format!("{} and ", counted(tally.spins, "T-spin")) };
+    Diagram::Note(format!("So far: {spins}{}, in {}.", counted(tally.fours, "four"), counted(tally.lines, "line")))
 }
 
 pub fn keypad(candidates: &[Candidate], choice: Move) -> Diagram {
@@ -128,10 +128,16 @@ pub fn shaft(well: &Well) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// What a value network makes of a move. `sum` is the reward now, and the value of what follows.
-pub fn of_values(game: &Game, [inputs, worth, plan]: [Diagram; 3], [reward, value]: [f32; 2], unit: &str) -> Diagram {
+pub fn of_values(
+    rules: &Rules,
+    game: &Game,
+    [inputs, worth, plan]: [Diagram; 3],
+    [reward, value]: [f32; 2],
+    unit: &str,
+) -> Diagram {
     let labels = ["reward", "value", "sum"].map(String::from);
     let sum = Diagram::labelled_bars(&format!("Move alone, in {unit}"), &labels, &[reward, value, reward + value]);
-    Diagram::Tiled(vec![inputs, worth, plan, Diagram::Down(vec![(1.6, sum), (1.0, feats(game))])])
+    Diagram::Tiled(vec![inputs, worth, plan, Diagram::Down(vec![(1.6, sum), (1.0, feats(rules, game))])])
 }
 
 /// A number on some cells.

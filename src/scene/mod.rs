@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod chart_data;
+mod dashboard;
 pub mod diagrams;
 pub mod face;
 mod fonts;

@@ -1,7 +1,7 @@
 //! One game in full: the well, its figures, the best moves, and the player's inner workings.
 
 use super::{
-    Align2, Font, Name, Rect, Scene, Style, diagrams, pos2, theme, vec2,
+    Align2, Font, Name, Rect, Scene, Style, dashboard, diagrams, pos2, theme, vec2,
     well::{Grid, draw_piece},
 };
 use crate::{
@@ -18,6 +18,7 @@ use crate::{
 
 const FIGURES_WIDTH: f32 = 124.0;
 const QUEUE_WIDTH: f32 = 58.0;
+const DASHBOARD_WIDTH: f32 = 78.0;
 const GAP: f32 = 18.0;
 const LISTED_MOVES: usize = 7;
 const OUTLINED_MOVES: usize = 3;
@@ -59,7 +60,8 @@ impl<'a> Stage<'a> {
         let workings = self.workings && playback.player().is_some();
         let upright = workings && room.height() > room.width() * 0.95;
         let top = if upright { room.with_max_y(room.top() + room.height() * 0.6) } else { room };
-        let queue = if rules.hold || rules.previews > 0 { QUEUE_WIDTH + GAP } else { 0.0 };
+        let queue_width = if rules.counts_frames() { DASHBOARD_WIDTH } else { QUEUE_WIDTH };
+        let queue = if has_queue(rules) { queue_width + GAP } else { 0.0 };
         let beside = queue + GAP + FIGURES_WIDTH;
         let widest = if workings && !upright {
             (top.width() - beside) * if rules.width >= rules.height { 0.32 } else { 0.45 }
@@ -78,7 +80,7 @@ impl<'a> Stage<'a> {
         grid.draw(scene, rules, frame, theme::LINE);
         scene.name(Name::Well(0), grid.frame());
         if queue > 0.0 {
-            draw_queue(scene, column(grid.frame().right() + GAP, QUEUE_WIDTH), rules, playback.game(), frame);
+            draw_queue(scene, column(grid.frame().right() + GAP, queue_width), rules, playback.game(), frame);
         }
         let list = figures.with_min_y(self.draw_figures(scene, figures) + 10.0);
         let playing = frame.piece.is_some();
@@ -175,6 +177,7 @@ impl<'a> Stage<'a> {
             }
         }
         if let Some(grid) = grid {
+            grid.mark_out_of_reach(scene, rules, &self.analysis().out_of_reach);
             let shown =
                 hovered.filter(|_| on_list.is_some()).map_or(outlined, |candidate| outlines(rules, grid, &[candidate]));
             for Outline { candidate, label, .. } in shown {
@@ -286,7 +289,12 @@ fn describe(rules: &Rules, game: &Game, Candidate { choice, value }: Candidate, 
     lines.join("\n")
 }
 
-/// The held piece and the previews, down a narrow column.
+/// Whether [`draw_queue`] has anything to draw.
+pub fn has_queue(rules: &Rules) -> bool {
+    rules.hold || rules.previews > 0 || rules.counts_frames()
+}
+
+/// The held piece, the previews and any dashboard, down a narrow column.
 pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, frame: &WellFrame) {
     let game = if frame.after_hold { game.after_hold(rules) } else { *game };
     // A short column shows fewer previews, so that each can still be made out.
@@ -309,6 +317,9 @@ pub fn draw_queue(scene: &mut Scene, room: Rect, rules: &Rules, game: &Game, fra
     }
     if rules.previews > 0 {
         section("NEXT", game.previews(rules).take(slots as usize - 1).map(Some).collect());
+    }
+    if rules.counts_frames() {
+        dashboard::draw(scene, room.with_min_y(at.y), rules, &game, frame.buttons);
     }
 }
 

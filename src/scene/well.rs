@@ -1,5 +1,7 @@
 //! The well: its cells, the piece in play, and rows as they vanish.
 
+use std::collections::BTreeSet;
+
 use super::{Align2, Colour, Pos2, Rect, Scene, Shape, Stroke, Vec2, pos2, theme, vec2};
 use crate::{
     game::{Overflow, Pose, Rules},
@@ -138,6 +140,17 @@ impl Grid {
                 colour.faded(0.13),
                 Stroke::new(1.2, colour.faded(0.9)),
             );
+        }
+    }
+
+    /// Faintly, and each cell once however many of the places share it.
+    pub fn mark_out_of_reach(&self, scene: &mut Scene, rules: &Rules, poses: &[Pose]) {
+        let cells: BTreeSet<_> =
+            poses.iter().flat_map(|&pose| rules.cells(pose)).filter(|&(_, y)| y < self.rows).collect();
+        for square in cells.into_iter().map(|(x, y)| self.square(x as f32, y as f32)) {
+            let edge = Stroke::new(1.0, theme::ALERT.faded(0.3));
+            scene.framed(square.shrink(self.cell * 0.14), self.cell * 0.15, theme::ALERT.faded(0.06), edge);
+            scene.tip(square, || "A place that the hands cannot reach in time".into());
         }
     }
 

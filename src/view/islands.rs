@@ -1,6 +1,6 @@
 //! Each island's world: the odds of its pieces, its best player at play, and the faces of all who live there.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use emath::easing::cubic_in_out;
 
@@ -16,13 +16,13 @@ use crate::{
         names::capitalised,
         numbers::{counted, measure},
     },
-    game::{PieceSpec, Rules},
+    game::{Hands, PieceSpec, Rules},
     lab::{Census, HomeAndAway, Island, Outlook},
     play::{Event, FRAMES_PER_SECOND, Playback, Timeline},
     scene::{
         Align2, Colour, Name, Rect, Scene, Stroke, Style,
         face::{Face, Mood},
-        split, theme, vec2,
+        pos2, split, theme, vec2,
         well::{Grid, draw_piece},
     },
 };
@@ -31,6 +31,8 @@ use crate::{
 pub const HEAD: f32 = 34.0;
 /// The weight that fills a bar, unless a piece has more.
 const FULL_BAR: f64 = 5.0;
+/// The frames between taps, from the slider's left end to its right.
+pub const TAPS: RangeInclusive<f32> = 12.0..=Hands::QUICKEST_TAP as f32;
 const LARGEST_FACE: f32 = 58.0;
 const FADED: f32 = 0.3;
 /// Migrants take this many seconds to cross.
@@ -54,6 +56,8 @@ pub struct IslandPicture<'a> {
 pub struct IslandLayout {
     /// For each piece, the room of a full bar.
     pub bars: Vec<Rect>,
+    /// The track of the slider for the speed of the hands, under rules that have them.
+    pub hands: Option<Rect>,
     pub well: Grid,
     crowd: Rect,
 }
@@ -112,7 +116,31 @@ impl IslandPicture<'_> {
         }
         scene.name(Name::Well(index), well.frame());
         let crowd = body.with_min_x(well.frame().right() + 1.4 * margin);
-        IslandLayout { bars: self.draw_odds(scene, odds), well, crowd }
+        let (bars, hands) = odds.split_left_right_at_fraction(if self.rules.counts_frames() { 0.64 } else { 1.0 });
+        let hands = self.rules.counts_frames().then(|| self.draw_hands(scene, hands.with_min_x(hands.left() + margin)));
+        IslandLayout { bars: self.draw_odds(scene, bars), hands, well, crowd }
+    }
+
+    /// Returns the slider's track.
+    fn draw_hands(&self, scene: &mut Scene, room: Rect) -> Rect {
+        let Hands { tap, .. } = self.rules.hands;
+        let (words, below) = room.with_max_x(room.right().min(room.left() + 240.0)).split_top_bottom_at_fraction(0.45);
+        let wordings = match tap.map(Hands::rate) {
+            Some(rate) => {
+                [format!("Hands: {rate} taps a second"), format!("{rate} taps a second"), format!("{rate}/s")]
+            }
+            None => ["Hands: held keys", "Held keys", "Held"].map(String::from),
+        };
+        scene.label_any(words, Align2::LEFT_BOTTOM, wordings, theme::BODY);
+        let knob = (below.height() * 0.4).min(14.0);
+        let track =
+            Rect::from_center_size(below.center_top() + vec2(0.0, knob), vec2(below.width() - knob, knob * 0.3));
+        let interval = f32::from(self.rules.hands.interval(&self.rules.timing));
+        let x = emath::remap_clamp(interval, TAPS, track.x_range());
+        scene.fill(track, 2.0, theme::LINE);
+        scene.fill(track.with_max_x(x), 2.0, theme::ACCENT);
+        scene.fill(Rect::from_center_size(pos2(x, track.center().y), vec2(knob, knob)), knob / 2.0, theme::TEXT);
+        track
     }
 
     fn note_style(&self) -> Style {

@@ -7,11 +7,19 @@ use super::{
     shot::{CAPTION, Cast, Field, Lanes, Moment, Notes, Shot, is_wide},
 };
 use crate::{
-    base::{Result, Stop, numbers::count},
+    base::{
+        Result, Stop,
+        numbers::{brief, count},
+    },
     game::{Overflow, Status},
     play::Actor,
     play::{Event, Playback},
-    scene::{Align2, Colour, Font, Name, Rect, Scene, Style, split, stage::draw_queue, theme, vec2, well::Grid},
+    scene::{
+        Align2, Colour, Font, Name, Rect, Scene, Style, split,
+        stage::{draw_queue, has_queue},
+        theme, vec2,
+        well::Grid,
+    },
     scene::{
         Vec2,
         face::{Face, Mood},
@@ -46,7 +54,7 @@ impl View for WellView {
     fn draw(&self, scene: &mut Scene, room: Rect, moment: &Moment) {
         let playback = self.0.first();
         let (figure, unit) = headline(playback);
-        let queue = if playback.rules.hold || playback.rules.previews > 0 { QUEUE } else { 0.0 };
+        let queue = if has_queue(&playback.rules) { QUEUE } else { 0.0 };
         let counter = Style::new(Font::Mono, 34.0, ink(playback));
         if moment.heading.is_empty() && moment.caption.is_empty() {
             return self.0.actors().for_each(|actor| draw_centred(scene, room, actor));
@@ -102,7 +110,7 @@ fn draw_centred(scene: &mut Scene, room: Rect, actor: &Actor) {
     scene.label(right, Align2::LEFT_BOTTOM, unit, CAPTION);
     let counter = Style::new(Font::Mono, 30.0, ink(playback));
     scene.label(right.with_max_y(right.bottom() - 18.0), Align2::LEFT_BOTTOM, &figure, counter);
-    if playback.rules.hold || playback.rules.previews > 0 {
+    if has_queue(&playback.rules) {
         let column = Rect::from_min_size(right.min, vec2(QUEUE - 6.0, right.height() - 56.0));
         draw_queue(scene, column, &playback.rules, playback.game(), &playback.frame());
     }
@@ -116,6 +124,7 @@ pub(super) fn headline(playback: &Playback) -> (String, &'static str) {
     let tally = playback.game().tally;
     match playback.rules.overflow {
         Overflow::Discard => (count(tally.discarded), if tally.discarded == 1 { "row lost" } else { "rows lost" }),
+        _ if playback.rules.counts_frames() => (brief(tally.score as f64), "points"),
         _ => (count(tally.lines), if tally.lines == 1 { "line" } else { "lines" }),
     }
 }

@@ -86,6 +86,22 @@ pub fn draw(scene: &mut Scene, room: Rect, why: &MoveExplanation, with_list: boo
     let list_width = if with_list { (room.width() * 0.27).clamp(190.0, 340.0) } else { 0.0 };
     let (list, rest) = room.split_left_right_at_x(room.left() + list_width);
     let rest = rest.with_min_x(rest.left() + if with_list { 14.0 } else { 0.0 });
+    let rest = match why.missed {
+        Some(pose) => {
+            let words = format!(
+                "Its best move was out of reach: its hands cannot get the piece to column {} in time",
+                pose.column
+            );
+            scene.label_any(
+                rest,
+                Align2::LEFT_TOP,
+                [&words, "Its best was out of reach"],
+                theme::HEADING.coloured(theme::GOAL),
+            );
+            rest.with_min_y(rest.top() + ROW + 4.0)
+        }
+        None => rest,
+    };
     let is_wide = rest.aspect_ratio() > if with_list { 1.0 } else { 1.5 };
     let parts = split(rest, is_wide, 14.0, &[0.44, 0.56]);
     let has_network = with_list && why.difference != Diagram::Nothing;
@@ -127,6 +143,9 @@ fn draw_move(scene: &mut Scene, room: Rect, why: &MoveExplanation, side: usize, 
     let highest = pair.iter().map(|it| usize::from(it.choice.pose(game).row) + 4).fold(0, usize::max);
     let rows = pictures::rows_to_show(rules, &game.well).max(highest.min(game.well.height() + 4));
     let mut picture = pictures::well("", &game.well, rows).with_piece(rules, pose.piece, "", rules.cells(pose));
+    if let Some(missed) = why.missed.filter(|_| side == 0) {
+        picture = picture.with("out of reach", rules.cells(missed));
+    }
     if let Some((feature, column)) = pointed.and_then(|reason| reason.feature) {
         picture = picture.with("", feature.cells(column, rules, pose, &Afterstate::new(rules, &game.well, pose)));
     }

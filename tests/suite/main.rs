@@ -20,6 +20,7 @@ mod lineage;
 mod look_ahead;
 mod looks;
 mod mutants;
+mod nes;
 mod panels;
 mod platforms;
 mod reach;

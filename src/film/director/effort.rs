@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Movement, Rules},
-    player::{Beam, LookAhead, Player, deep::StateValues, duelist::Duelist, table::TablePlayer},
+    player::{Beam, LookAhead, Player, deep::StateValues, duelist::Duelist, maxout::Maxout, table::TablePlayer},
 };
 
 /// Roughly the work of placing one piece, where that of a small network with no search is 1.
@@ -16,7 +16,7 @@ pub(super) fn effort(player: &dyn Player, rules: &Rules) -> u64 {
     }
     let beam =
         player.downcast::<Duelist>().map(|it| it.search).or(player.downcast::<StateValues>().map(|it| it.search));
-    let Beam { depth, width } = beam.unwrap_or(Beam::NONE);
+    let Beam { depth, width } = beam.or(player.downcast::<Maxout>().map(|it| it.search)).unwrap_or(Beam::NONE);
     let positions = 1 + u64::from(depth.saturating_sub(1)) * width as u64;
     // A table is looked up, however large it is.
     let bytes = if player.downcast::<TablePlayer>().is_some() { 0 } else { player.bytes() as u64 };

@@ -1,3 +1,4 @@
+mod frames;
 mod fumen;
 mod play;
 mod reach;

@@ -81,7 +81,7 @@ fn a_person_gets_a_spin_only_by_turning_last() {
     assert_eq!(spin(&[left, left, left, Key::HardDrop, Key::Clockwise, Key::HardDrop]), Some((pose, Spin::Mini)));
     assert_eq!(spin(&[Key::Clockwise, left, left, left, left, Key::HardDrop]), Some((pose, Spin::None)));
     assert_eq!(spin(&[left]), None);
-    assert!(!game.allows(&guideline, Move::Place(Placement { pose, hold: false, spin: Spin::Full })));
+    assert!(!game.allows(&guideline, Move::Place(Placement { spin: Spin::Full, ..Placement::new(pose, false) })));
     for text in ["2.1.0.0", "2.1.0.0m", "h2.1.0.0s"] {
         assert_eq!(text.parse::<Move>().unwrap().to_string(), text);
     }

@@ -33,7 +33,10 @@ pub struct Evaluation {
     pub spin_lines: u64,
     pub discarded: u64,
     pub cut_offs: CutOffs,
+    /// Games that got to [`Self::KILL_SCREEN`] lines.
+    pub reached_kill_screen: u64,
     lines_squared: i128,
+    score_squared: i128,
     /// Games that could have been lost, and were not.
     survived: u64,
     /// The pieces placed in the openings of the games that were not lost.
@@ -58,6 +61,9 @@ pub enum NoEstimate {
 }
 
 impl Evaluation {
+    /// From level 18 of the NES game, pieces fall a row every frame after this many lines.
+    pub const KILL_SCREEN: u64 = 230;
+
     /// No training run ever plays these games, whatever its seed.
     pub fn games<'a>(rules: &'a Rules, cap: Cap, seed: Seed, stop: &'a Stop) -> Games<'a> {
         Games { rules, cap, seed: Stream::Evaluation.of(seed), stop }
@@ -105,7 +111,9 @@ impl Evaluation {
             spin_lines: tally.spin_lines,
             discarded: tally.discarded,
             cut_offs: CutOffs::of(game, games.cap),
+            reached_kill_screen: (tally.lines >= Self::KILL_SCREEN).into(),
             lines_squared: i128::from(tally.lines).pow(2),
+            score_squared: i128::from(tally.score).pow(2),
             survived: (!lost && games.rules.overflow != Overflow::Discard).into(),
             opening_pieces: if lost { 0 } else { tally.pieces.min(opening(games.rules)) },
         }
@@ -123,7 +131,9 @@ impl Evaluation {
             spin_lines: self.spin_lines + other.spin_lines,
             discarded: self.discarded + other.discarded,
             cut_offs: self.cut_offs + other.cut_offs,
+            reached_kill_screen: self.reached_kill_screen + other.reached_kill_screen,
             lines_squared: self.lines_squared + other.lines_squared,
+            score_squared: self.score_squared + other.score_squared,
             survived: self.survived + other.survived,
             opening_pieces: self.opening_pieces + other.opening_pieces,
         }
@@ -137,12 +147,25 @@ impl Evaluation {
         self.lines as f64 / self.games.max(1) as f64
     }
 
-    /// The 95% interval of [`Self::mean_lines`]. One game shows no spread, so it is taken to be
-    /// exponential, as game lengths nearly are.
+    pub fn mean_score(&self) -> f64 {
+        self.score as f64 / self.games.max(1) as f64
+    }
+
+    /// The 95% interval of [`Self::mean_lines`].
     pub fn mean_lines_interval(&self) -> (f64, f64) {
-        let lines = Estimate::of_sums(self.lines.into(), self.lines_squared, self.games);
-        let exponential = (lines.mean / -maths::ln(0.025), lines.mean.max(1.0) / -maths::ln(0.975));
-        lines.never_negative(1.0, self.share_survived()).interval(1).unwrap_or(exponential)
+        self.interval(self.lines, self.lines_squared, 1.0)
+    }
+
+    /// The 95% interval of [`Self::mean_score`].
+    pub fn mean_score_interval(&self, rules: &Rules) -> (f64, f64) {
+        self.interval(self.score, self.score_squared, rules.points_for(1).max(1).into())
+    }
+
+    /// One game shows no spread, so it is taken to be exponential, as game lengths nearly are.
+    fn interval(&self, sum: u64, squares: i128, unit: f64) -> (f64, f64) {
+        let results = Estimate::of_sums(sum.into(), squares, self.games);
+        let exponential = (results.mean / -maths::ln(0.025), results.mean.max(unit) / -maths::ln(0.975));
+        results.never_negative(unit, self.share_survived()).interval(1).unwrap_or(exponential)
     }
 
     /// Once past its opening, a game is as likely to be lost at one time as at another. Lines over losses is

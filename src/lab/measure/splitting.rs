@@ -61,6 +61,7 @@ impl<'a> Splitting<'a> {
                 rules.movement == Movement::Keys,
                 "danger is judged by the value of a placement, and here keys are pressed",
             ),
+            (rules.counts_frames(), "pieces fall ever faster, so losses do not come at a steady rate"),
             (rules.overflow == Overflow::Discard, "this game cannot be lost"),
             (rules.length.is_some() || rules.randomizer == Randomizer::Sequence, "this game has an end of its own"),
             (rules.garbage.rises() || rules.versus.is_some(), "garbage makes losses common enough to count"),

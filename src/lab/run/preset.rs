@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
-    "quickstart", "islands", "four-lines",
+    "quickstart", "islands", "four-lines", "nes",
     "genetic",
     "single-parent-1",
     "single-parent-2",
@@ -49,6 +49,7 @@ pub static PRESETS: Catalogue = catalogue!("preset" in "presets":
     "risk-10",
     "risk-20",
     "duelist",
+    "maxout",
 );
 
 /// Adds a preset to the built-in ones, under the `name` that its text gives. Call it after

@@ -11,7 +11,7 @@ use crate::{
     testing::{shrunken, train},
 };
 
-const DEEP_LEARNERS: [&str; 4] = ["dqn", "fitted-value", "risk", "self-play"];
+const DEEP_LEARNERS: [&str; 5] = ["dqn", "fitted-value", "points-to-come", "risk", "self-play"];
 
 fn hash(text: &str) -> String {
     format!("{:016x}", text.bytes().map(u64::from).fold(Seed(0), Seed::child).0)

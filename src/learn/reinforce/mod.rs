@@ -10,8 +10,9 @@ use crate::{base::Result, game::Rules, require};
 fn follows(old: &Rules, new: &Rules) -> Result<()> {
     let size = |rules: &Rules| (rules.width, rules.height, rules.hidden_rows);
     require!(size(old) == size(new), "what it has learned is about a well of {} by {}", old.width, old.height);
-    let shapes =
-        |rules: &Rules| Vec::from_iter(rules.pieces.iter().map(|it| (it.shape.clone(), it.orientations.clone())));
+    let shapes = |rules: &Rules| {
+        Vec::from_iter(rules.pieces.iter().map(|it| (it.shape.clone(), it.orientations.clone(), it.states.clone())))
+    };
     require!(shapes(old) == shapes(new), "what it has learned is about its {} pieces", old.pieces.len());
     let moves = |rules: &Rules| (rules.movement, rules.hold, rules.previews, rules.overflow, rules.versus.is_some());
     require!(moves(old) == moves(new), "what it has learned is about other moves");

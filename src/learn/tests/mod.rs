@@ -1,4 +1,5 @@
 mod evolution;
+mod maxout;
 mod risk;
 mod tables;
 mod value_networks;

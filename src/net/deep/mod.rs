@@ -16,4 +16,4 @@ pub use architecture::{Architecture, Convolution};
 pub use batch::Batch;
 pub use gradient::{Gradient, Target};
 pub use network::{Network, Pass};
-pub use quantised::{Quantised, Signals};
+pub use quantised::{OUTPUTS, Quantised, Signals};

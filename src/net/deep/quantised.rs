@@ -1,8 +1,8 @@
-//! A dense network with one output, rounded to 16-bit whole numbers, as chess engines run theirs.
+//! A dense network with up to eight outputs, rounded to 16-bit whole numbers, as chess engines run theirs.
 //! A vector holds twice as many of those as of floats, and the sums are the same on every CPU.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, i16x16, i32x8, i32x16, prelude::*};
+use fearless_simd::{Level, f32x8, i16x16, i32x8, i32x16, prelude::*};
 
 use super::{
     Network,
@@ -20,6 +20,7 @@ const WEIGHT_BITS: u32 = 11;
 const LINES: usize = 4;
 /// The units in a line, and those of a later layer that are summed at a time.
 const UNITS: usize = 32;
+pub const OUTPUTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -43,16 +44,17 @@ pub struct Quantised {
     first: Vec<[CacheLine; LINES]>,
     inputs: usize,
     later: Vec<Layer>,
-    output: Vec<CacheLine>,
+    /// For each pair of the last signals, the two weights of each output side by side.
+    output: Vec<[[i16; 2]; OUTPUTS]>,
     output_unit: f32,
-    output_bias: f32,
+    output_biases: [f32; OUTPUTS],
 }
 
 /// Each hidden layer's signals. Keep one and reuse it.
 pub struct Signals(Vec<Vec<CacheLine>>);
 
 impl Quantised {
-    /// The network has a hidden layer and one output. Its first `counted` inputs are whole multiples
+    /// The network has a hidden layer. Its first `counted` inputs are whole multiples
     /// of `unit`, and the others are 0 or 1.
     pub fn new(network: &Network, counted: usize, unit: f32) -> Self {
         dispatch!(Level::new(), simd => Self::round(simd, network, counted, unit))
@@ -84,12 +86,14 @@ impl Quantised {
             (lines, bits) = (layer.bias.columns.div_ceil(UNITS), LATER_BITS + WEIGHT_BITS);
         }
         let last = &dense[dense.len() - 1];
-        let mut output = vec![CacheLine::zeroed(); lines];
-        for (slot, row) in bytemuck::cast_slice_mut(&mut output).iter_mut().zip(&weights[last.links[0].1.range()]) {
-            *slot = rounded(simd, row, one(WEIGHT_BITS))[0];
+        let mut output = vec![[[0; 2]; OUTPUTS]; lines * UNITS / 2];
+        for (signal, row) in weights[last.links[0].1.range()].iter().enumerate() {
+            for (slot, weight) in output[signal / 2].iter_mut().zip(rounded(simd, row, one(WEIGHT_BITS)).to_array()) {
+                slot[signal % 2] = weight;
+            }
         }
-        let output_bias = weights[last.bias.range()][0].0[0];
-        Self { first, inputs: matrix.rows, later, output, output_unit: 1.0 / one(bits), output_bias }
+        let output_biases = std::array::from_fn(|output| weights[last.bias.range()][0].0[output]);
+        Self { first, inputs: matrix.rows, later, output, output_unit: 1.0 / one(bits), output_biases }
     }
 
     pub fn signals(&self) -> Signals {
@@ -100,7 +104,13 @@ impl Quantised {
 
     /// `counts` are the first inputs, in units. `ones` lists the others that are 1.
     #[inline(always)]
-    pub fn value<S: Simd>(&self, simd: S, counts: &[i16], ones: &[u16], Signals(signals): &mut Signals) -> f32 {
+    pub fn values<S: Simd>(
+        &self,
+        simd: S,
+        counts: &[i16],
+        ones: &[u16],
+        Signals(signals): &mut Signals,
+    ) -> [f32; OUTPUTS] {
         let zero = i16x16::splat(simd, 0);
         for (rows, out) in self.first.chunks_exact(self.inputs + 1).zip(signals[0].as_chunks_mut::<LINES>().0) {
             let mut sums = [zero; 2 * LINES];
@@ -126,12 +136,13 @@ impl Quantised {
             let (earlier, later) = signals.split_at_mut(index + 1);
             layer.forward(simd, &earlier[index], &mut later[0]);
         }
-        let last = &signals[self.later.len()];
-        let mut sum = i32x8::splat(simd, 0);
-        for index in 0..2 * self.output.len() {
-            sum += half(simd, last, index).pairwise_dot_product(half(simd, &self.output, index));
+        let pairs: &[i32] = bytemuck::cast_slice(&signals[self.later.len()]);
+        let mut sums = i32x8::splat(simd, 0);
+        for (&pair, weights) in pairs.iter().zip(&self.output) {
+            let weights = i16x16::load_array_ref(simd, bytemuck::cast_ref(weights));
+            sums += i32x8::splat(simd, pair).bitcast::<i16x16<S>>().pairwise_dot_product(weights);
         }
-        sum.reduce_sum() as f32 * self.output_unit + self.output_bias
+        (sums.to_float::<f32x8<S>>() * self.output_unit + f32x8::load_array_ref(simd, &self.output_biases)).to_array()
     }
 }
 
@@ -223,7 +234,7 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_network_that_it_copies_on_every_instruction_set() {
-        for layers in [vec![5, 1], vec![256, 32, 1], vec![131, 70, 9, 1]] {
+        for layers in [vec![5, 1], vec![256, 32, 7], vec![131, 70, 9, 1]] {
             let architecture = Architecture { width: 1, height: 1, convolutions: Vec::new(), inputs: 40, layers };
             let mut rng = Seed(0).rng();
             let mut network = Network::new(architecture, &mut rng);
@@ -244,10 +255,11 @@ mod tests {
                 ones.iter().for_each(|&input| batch.add(input.into(), 1.0));
                 network.forward(&batch, &mut pass);
                 let [best, plainest] = [Level::new(), Level::baseline()]
-                    .map(|level| dispatch!(level, simd => quantised.value(simd, &counts, &ones, &mut signals)));
-                let exact = network.outputs(&pass, 0)[0];
-                assert!(best == plainest && (best - exact).abs() < 0.04, "{best} and {plainest} against {exact}");
-                largest = largest.max(exact.abs());
+                    .map(|level| dispatch!(level, simd => quantised.values(simd, &counts, &ones, &mut signals)));
+                for ((best, plainest), exact) in best.iter().zip(&plainest).zip(network.outputs(&pass, 0)) {
+                    assert!(best == plainest && (best - exact).abs() < 0.04, "{best} and {plainest} against {exact}");
+                    largest = largest.max(exact.abs());
+                }
             }
             assert!(largest > 0.5);
         }

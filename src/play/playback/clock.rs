@@ -1,4 +1,5 @@
-//! A solo game on the timeline. Each move lasts a frame for each pose of its route, and more if it clears rows.
+//! A solo game on the timeline. Unless the rules count frames themselves, each move lasts a frame
+//! for each pose of its route, and more if it clears rows.
 
 use std::{cell::OnceCell, ops::Range};
 

@@ -40,6 +40,10 @@ impl StateValues {
     pub fn require_rules(rules: &Rules) -> Result<()> {
         require_placements(rules)?;
         require!(
+            rules.hands.reaction == 0,
+            "this player goes by the next piece at once, so its hands can have no reaction time"
+        );
+        require!(
             rules.previews > u8::from(rules.hold),
             "this player values a position with its next piece, so it needs a preview, or two if there is a hold; the rules `{}` have {}",
             rules.name,
@@ -98,7 +102,7 @@ impl Inspectable for StateValues {
             inputs = inputs.with("I gap", pictures::shaft(&well)).with("T slot", slot_cells(&well));
         }
         let plan = pictures::plan(rules, game, &self.searcher(rules).plan(game, choice));
-        let view = pictures::of_values(game, [Diagram::Well(inputs), worth, plan], sum, "points");
+        let view = pictures::of_values(rules, game, [Diagram::Well(inputs), worth, plan], sum, "points");
         let filters = diagrams::convolutions(&self.networks[0], &well.rows()[..well.top().min(rules.height.into())]);
         if filters.is_empty() { view } else { Diagram::Down(vec![(2.2, view), (1.0, Diagram::Across(filters))]) }
     }

@@ -2,15 +2,15 @@
 
 use fearless_simd::Level;
 
-use super::{
-    Duelist,
-    inputs::{DuelInputs, Sensed},
-};
+use super::{Duelist, inputs::DuelInputs};
 use crate::{
     dispatch,
     game::{Ending, Game, Move, Placement, Placements, Rules, Spin, Status, Versus},
     net::deep::Signals,
-    player::search::{Child, Evaluator, NextPiece},
+    player::{
+        patterns::Sensed,
+        search::{Child, Evaluator, NextPiece},
+    },
 };
 
 /// What a move earns and leads to. `None` if it loses.
@@ -34,7 +34,7 @@ impl<'a> DuelEvaluator<'a> {
     }
 
     #[inline(always)]
-    pub fn after(&self, from: &DuelInputs, Placement { pose, hold, spin }: Placement) -> MoveOutcome {
+    pub fn after(&self, from: &DuelInputs, Placement { pose, hold, spin, .. }: Placement) -> MoveOutcome {
         let rules = self.rules;
         let mut position = *from;
         let lines = rules.land(&mut position.well, pose).lines;
@@ -70,7 +70,7 @@ impl<'a> DuelEvaluator<'a> {
     ) -> f32 {
         let Some(position) = position else { return -self.player.loss_cost };
         position.sense(self.rules, sensed);
-        Duelist::UNIT * self.player.quantised().value(simd, &sensed.counts, sensed.ones(), &mut self.signals)
+        Duelist::UNIT * self.player.quantised().values(simd, &sensed.counts, sensed.ones(), &mut self.signals)[0]
     }
 }
 

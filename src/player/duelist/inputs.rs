@@ -1,22 +1,19 @@
 //! What the duelist's network sees: small patterns of cells, each with an input of its own.
 
 use crate::{
-    game::{Game, MAX_WIDTH, Rules, Streak, Well},
+    game::{Game, Rules, Streak, Well},
     net::deep::{Architecture, Batch},
-    player::{deep::bits, reasons::InputRun},
+    player::{
+        patterns::{COUNTS, Sensed, gaps, holes, shaft, walled},
+        reasons::InputRun,
+    },
 };
 
 /// The pieces to come that the network is told of.
 pub const QUEUE: usize = 4;
-/// Inputs that are counts, and the size of one.
-pub const COUNTS: usize = 4;
-pub const UNIT: f32 = 0.125;
 /// Steps between neighbouring columns are told apart up to this many rows.
 const STEEPEST: i32 = 3;
 const STEPS: usize = 2 * STEEPEST as usize + 1;
-/// Holes and rows are described one by one from the top, up to this many.
-const HOLES_SEEN: usize = 6;
-const ROWS_SEEN: usize = 6;
 /// Columns are told apart up to this many rows over the visible ones.
 const OVERHEAD: usize = 3;
 /// Six lengths of combo, with and without a back-to-back.
@@ -31,35 +28,6 @@ pub struct DuelInputs {
     pub queue: [u8; 8],
     pub known: u8,
     pub well: Well,
-}
-
-/// The inputs that are not zero.
-pub struct Sensed {
-    pub counts: [i16; COUNTS],
-    ones: [u16; 3 * MAX_WIDTH + 2 * HOLES_SEEN + ROWS_SEEN + QUEUE + 8],
-    length: usize,
-    /// The first input of the next field.
-    field: usize,
-}
-
-impl Sensed {
-    pub const NOTHING: Self = Self { counts: [0; _], ones: [0; _], length: 0, field: 0 };
-
-    pub fn ones(&self) -> &[u16] {
-        &self.ones[..self.length]
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, input: usize) {
-        self.ones[self.length] = (self.field + input) as u16;
-        self.length += 1;
-    }
-
-    #[inline(always)]
-    fn one_hot(&mut self, input: usize, size: usize) {
-        self.mark(input.min(size - 1));
-        self.field += size;
-    }
 }
 
 impl DuelInputs {
@@ -87,7 +55,8 @@ impl DuelInputs {
     /// Its inputs in runs, in order.
     pub fn runs(rules: &Rules) -> Vec<InputRun> {
         let well = rules.empty_well();
-        let mut sensed = Sensed { field: COUNTS, ..Sensed::NOTHING };
+        let mut sensed = Sensed::NOTHING;
+        sensed.begin();
         let mut after = |sense: &dyn Fn(&mut Sensed)| {
             sense(&mut sensed);
             sensed.field
@@ -124,15 +93,12 @@ impl DuelInputs {
     pub fn write(&self, rules: &Rules, batch: &mut Batch) {
         let mut sensed = Sensed::NOTHING;
         self.sense(rules, &mut sensed);
-        batch.begin(&[]);
-        sensed.counts.iter().enumerate().for_each(|(input, &count)| batch.add(input, f32::from(count) * UNIT));
-        sensed.ones().iter().for_each(|&input| batch.add(input.into(), 1.0));
+        sensed.write(batch);
     }
 
     #[inline(always)]
     pub fn sense(&self, rules: &Rules, sensed: &mut Sensed) {
-        sensed.length = 0;
-        sensed.field = COUNTS;
+        sensed.begin();
         let levels = usize::from(rules.height) + OVERHEAD;
         skyline(&self.well, levels, sensed);
         notches(&self.well, sensed);
@@ -148,17 +114,6 @@ impl DuelInputs {
             sensed.field += kinds;
         }
     }
-}
-
-/// A row between its walls, so that the three cells around column `x` start at bit `x`.
-#[inline(always)]
-fn walled(well: &Well, y: usize) -> u32 {
-    (u32::from(well.row(y)) | 1 << well.width()) << 1 | 1
-}
-
-#[inline(always)]
-fn gaps(well: &Well, y: usize) -> usize {
-    well.width() - well.row(y).count_ones() as usize
 }
 
 /// Each height, and each three steps in a row as one pattern. Mirror images of a place share their inputs.
@@ -196,57 +151,4 @@ fn notches(well: &Well, sensed: &mut Sensed) {
         }
     }
     sensed.field += 2 * 16 * 24;
-}
-
-/// The highest holes by their neighbours and by the cells that cover them, and the highest rows by their gaps.
-#[inline(always)]
-fn holes(well: &Well, sensed: &mut Sensed) {
-    const BY_NEIGHBOURS: usize = 3 * 256;
-    const BY_COVER: usize = 4 * 8 * 2;
-    const BY_ROW: usize = 3 * 8;
-    let mut covered = 0;
-    let mut above = 0;
-    let mut seen = 0;
-    let mut rows_with_holes = 0;
-    let mut overhangs = 0;
-    let mut transitions = 0;
-    for (depth, (y, &row)) in well.rows().iter().enumerate().rev().enumerate() {
-        let holes = covered & !row;
-        // Under a roof, a shaft is one hole to dig out, however deep. Only its mouth is described.
-        let mouths = holes & (above | if gaps(well, y) > 1 { u16::MAX } else { 0 });
-        for x in bits(mouths).take(HOLES_SEEN - seen) {
-            let below = if y == 0 { 7 } else { walled(well, y - 1) >> x & 7 };
-            let level = walled(well, y) >> x;
-            let around = (walled(well, y + 1) >> x & 7) << 5 | below << 2 | level >> 1 & 2 | level & 1;
-            sensed.mark((gaps(well, y) - 1).min(2) * 256 + around as usize);
-            let cover = (usize::from(well.heights()[x]) - y - 2).min(7);
-            let sky = !(covered | row) & well.full_row();
-            let is_open = (sky << 1 | sky >> 1) >> x & 1;
-            sensed.mark(BY_NEIGHBOURS + (rows_with_holes.min(3) * 8 + cover) * 2 + usize::from(is_open));
-            seen += 1;
-        }
-        if depth < ROWS_SEEN {
-            let pattern = (holes.count_ones() as usize).min(2) * 8 + (gaps(well, y) - 1).min(7);
-            sensed.mark(BY_NEIGHBOURS + BY_COVER + depth * BY_ROW + pattern);
-        }
-        rows_with_holes += usize::from(mouths != 0);
-        overhangs += (above & !row).count_ones();
-        transitions += ((walled(well, y) ^ walled(well, y) >> 1).count_ones() - 3) / 2;
-        covered |= row;
-        above = row;
-    }
-    sensed.field += BY_NEIGHBOURS + BY_COVER + ROWS_SEEN * BY_ROW;
-    sensed.counts = [well.holes(), overhangs, transitions, rows_with_holes as u32].map(|count| count as i16);
-}
-
-/// The rows that wait for an upright I, and in a low well the cells, which say whether it could be emptied.
-#[inline(always)]
-fn shaft(well: &Well, sensed: &mut Sensed) {
-    let floor = well.heights().iter().copied().min().map_or(0, usize::from);
-    let ready = (floor..well.top()).take_while(|&y| gaps(well, y) == 1).count().min(8);
-    let missing = (floor..floor + 4).map(|y| gaps(well, y)).sum::<usize>() - 4;
-    sensed.one_hot(ready, 9);
-    sensed.one_hot(missing, 16);
-    let cells = well.cells() as usize;
-    sensed.one_hot(if well.top() <= 4 { cells } else { usize::MAX }, 4 * well.width() + 1);
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use evaluator::{DuelEvaluator, MoveOutcome};
 pub use inputs::{DuelInputs, QUEUE};
 
-use super::{Beam, Candidate, Inspectable, Player, Thinker, search::Searcher};
+use super::{Beam, Candidate, Inspectable, Player, Thinker, patterns, search::Searcher};
 use crate::{
     base::{Result, Stop},
     game::{Game, Rules},
@@ -51,7 +51,7 @@ impl Duelist {
 
     #[inline]
     fn quantised(&self) -> &Quantised {
-        self.quantised.get_or_init(|| Quantised::new(&self.network, inputs::COUNTS, inputs::UNIT))
+        self.quantised.get_or_init(|| Quantised::new(&self.network, patterns::COUNTS, patterns::UNIT))
     }
 
     fn searcher<'a>(&'a self, rules: &'a Rules) -> Searcher<DuelEvaluator<'a>> {

@@ -23,7 +23,7 @@ impl Inspectable for Duelist {
             .with("I gap", pictures::shaft(&after.well))
             .with("T slot", slot_cells(&after.well));
         let plan = pictures::plan(rules, game, &self.searcher(rules).plan(game, choice));
-        pictures::of_values(game, [Diagram::Well(inputs), worth, plan], sum, "rows")
+        pictures::of_values(rules, game, [Diagram::Well(inputs), worth, plan], sum, "rows")
     }
 
     fn reasons(&self, rules: &Rules, game: &Game, pair: [Candidate; 2]) -> Vec<Reason> {

@@ -122,7 +122,7 @@ impl<'a, S: Simd> RiskEvaluator<'a, S> {
                 after = after.mirrored();
             }
             let ones = afterstate::ones(&after, &mut self.ones);
-            sum += self.player.quantised().value(self.simd, &counts.0, ones, &mut self.signals);
+            sum += self.player.quantised().values(self.simd, &counts.0, ones, &mut self.signals)[0];
         }
         sum / f32::from(sides)
     }

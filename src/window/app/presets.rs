@@ -46,11 +46,11 @@ const FEATURED: [Featured; 6] = featured! {
 
 /// Each with how the names of its presets begin. Any that a program has added go under the last.
 const HEADINGS: [(&str, &[&str]); 6] = [
-    ("Evolving networks", &["islands", "genetic", "single-parent", "keypress"]),
+    ("Evolving networks", &["islands", "nes", "genetic", "single-parent", "keypress"]),
     ("Tuning a few weights", &["differential", "cross-entropy", "cma-es"]),
     ("Tables that learn by practice", &["melax", "contour", "q-table"]),
     ("Networks that learn by practice", &["fitted-value", "dqn"]),
-    ("Record holders", &["risk", "duelist"]),
+    ("Record holders", &["risk", "duelist", "maxout"]),
     ("Others", &[]),
 ];
 

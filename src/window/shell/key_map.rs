@@ -208,7 +208,8 @@ impl KeyMap {
         ]
         .map(first);
         let hold = if rules.hold { format!(" · {hold} hold") } else { String::new() };
-        format!("{left} {right} shift · {turn} {back} turn · {down} down · {drop} drop{hold} · P pause")
+        let drop = if rules.counts_frames() { String::new() } else { format!(" · {drop} drop") };
+        format!("{left} {right} shift · {turn} {back} turn · {down} down{drop}{hold} · P pause")
     }
 
     /// `None` if the key is not one of the game's.

@@ -240,3 +240,18 @@ fn versus_opens_on_the_users_champion() {
         window.record().progress.champion.as_ref().unwrap().individual.player.genes()
     );
 }
+
+#[test]
+fn a_person_plays_by_the_frame_from_any_level_and_is_reviewed_by_maxout() {
+    let mut window = TestWindow::on("nes");
+    window.act(crate::window::shell::Request::Play(crate::testing::rules("nes")));
+    window.click("From level 0 menu");
+    window.click("A new game at level 29");
+    assert!(window.find("Space drop").is_none());
+    window.press(Key::ArrowLeft, Modifiers::NONE);
+    window.until(|window| window.game().status == Status::Lost);
+    window.until(|window| window.app.on_view().games()[0].blunders().is_some_and(|it| !it.blunders.is_empty()));
+    window.click("Review: ");
+    window.click("Next blunder");
+    window.area("What maxout makes of this move");
+}

@@ -128,3 +128,17 @@ fn a_replay_that_is_kept_goes_as_it_was_shown() {
     let means: Vec<f64> = window.record().history.rows()[2..].iter().map(|row| row.mean).collect();
     assert!(means.iter().zip(&futures[7].curve).all(|(a, b)| (a - b).abs() < 1e-9), "{means:?}");
 }
+
+#[test]
+fn slowing_the_hands_changes_the_world() {
+    let mut window = on_the_world_of("nes");
+    window.area("30 taps a second");
+    let pos = window.hold_and_move("tap speed", vec2(-400.0, 0.0));
+    window.area("ands manage 5 taps a second");
+    window.let_go(pos);
+    window.until(|window| window.next_islands()[0].rules.hands.tap == Some(12));
+    window.generation();
+    window.click("Watch tab");
+    window.area("WAIT FOR I");
+    assert_eq!(window.errors(), [""; 0]);
+}

@@ -1,8 +1,10 @@
 //! Methods that fit a network's values by gradient descent.
 
+mod baseline;
 mod dqn;
 mod fitted_value;
 mod hostile;
+mod points;
 mod practice;
 mod replay_buffer;
 mod returns;
@@ -13,5 +15,6 @@ mod training;
 
 pub use dqn::Dqn;
 pub use fitted_value::FittedValue;
+pub use points::PointsLearner;
 pub use risk::RiskLearner;
 pub use self_play::SelfPlay;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     hostile::{HostileGames, RiskTarget, StoredWell},
     replay_buffer::Played,
-    settings::{BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES},
-    training::{Model, bytes_needed, report},
+    settings::{BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SCHEDULE},
+    training::{Model, bytes_needed, report, scheduled_rate},
 };
 use crate::{
     base::{Result, Seed},
@@ -40,10 +40,6 @@ const SHORTLIST: Setting<f64> = Setting::number("shortlist_margin", 20.0, 0.0, 1
     .slider(0.0, 100.0)
     .live_in(Category::Exploring)
     .help("The network weighs the drops that a linear scout puts within this much of its best. A hole costs about 15");
-const SCHEDULE: Setting<u64> = Setting::count("schedule_steps", 1_000, 1, 1_000_000_000)
-    .slider(10.0, 10_000.0)
-    .live_in(Category::Learning)
-    .help("Steps over which the learning rate falls to a hundredth");
 const UPDATES: Setting<u64> = Setting::count("updates", 50, 1, 1_000_000)
     .slider(10.0, 1_000.0)
     .live_in(Category::Learning)
@@ -114,8 +110,7 @@ impl Learner for RiskLearner {
     fn step(&mut self, arena: &Arena) -> Result<Snapshot> {
         self.player(arena).check(arena.rules)?;
         self.games.resize(arena.get(&PRACTICE_GAMES), StoredWell::default());
-        let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
-        let rate = arena.get(&LEARNING_RATE) * left.max(0.01);
+        let rate = scheduled_rate(arena);
         let updates = arena.get(&UPDATES);
         let mirror = arena.get(&MIRROR) && arena.rules.has_symmetric_pieces();
         let mut loss = 0.0;

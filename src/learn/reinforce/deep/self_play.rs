@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     replay_buffer::Played,
-    settings::{BATCH_SIZE, DISCOUNT, GAMES, HIDDEN, LEARNING_RATE, MAX_PIECES, SAMPLES},
+    settings::{BATCH_SIZE, DEPTH, DISCOUNT, GAMES, HIDDEN, LAMBDA, LEARNING_RATE, MAX_PIECES, SAMPLES, WIDTH},
     training::{Model, bytes_needed, histogram, mean, report},
 };
 use crate::{
@@ -27,9 +27,6 @@ use crate::{
 /// The moves that one thread makes at a time, and so also the longest duel in training.
 const ROLLOUT: usize = 1_000;
 
-const LAMBDA: Setting<f64> = Setting::share("lambda", 0.7)
-    .live_in(Category::Learning)
-    .help("λ: how far a target trusts what really happened next, in place of the network's own guess");
 const EPOCHS: Setting<u64> = Setting::count("epochs", 2, 1, 1_000)
     .slider(1.0, 10.0)
     .live_in(Category::Learning)
@@ -45,14 +42,6 @@ const SPIN_BONUS: Setting<f64> = Setting::number("spin_bonus", 0.0, 0.0, 100.0)
     .slider(0.0, 5.0)
     .live_in(Category::Rewards)
     .help("Further rows that each line of a T-spin is worth. T-spins are too rare to be learned without it at first");
-const DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 7)
-    .live_in(Category::Search)
-    .help("Pieces that the player looks ahead, as far as the previews go");
-const WIDTH: Setting<usize> = Setting::size("beam_width", 4, 1, Beam::MAX_WIDTH)
-    .slider(1.0, 200.0)
-    .live_in(Category::Search)
-    .only_if(|settings| settings.get(&DEPTH) > 1)
-    .help("Lines of play that the search keeps from one piece to the next");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SelfPlay {

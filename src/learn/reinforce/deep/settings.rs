@@ -3,7 +3,7 @@
 use crate::{
     game::Rules,
     net::deep::Architecture,
-    player::Rewards,
+    player::{Beam, Rewards},
     settings::{Category, Declaration, Setting, Settings},
 };
 
@@ -16,6 +16,21 @@ pub const DISCOUNT: Setting<f64> = Setting::number("discount", 0.95, 0.0, 1.0)
     .slider(0.5, 1.0)
     .live_in(Category::Learning)
     .help("γ: the weight of the future against the present, for each piece");
+pub const LAMBDA: Setting<f64> = Setting::share("lambda", 0.7)
+    .live_in(Category::Learning)
+    .help("λ: how far a target trusts what really happened next, in place of the network's own guess");
+pub const SCHEDULE: Setting<u64> = Setting::count("schedule_steps", 1_000, 1, 1_000_000_000)
+    .slider(10.0, 10_000.0)
+    .live_in(Category::Learning)
+    .help("Steps over which the learning rate falls to a hundredth");
+pub const DEPTH: Setting<u64> = Setting::count("search_depth", 1, 1, 7)
+    .live_in(Category::Search)
+    .help("Pieces that the player looks ahead, as far as the previews go");
+pub const WIDTH: Setting<usize> = Setting::size("beam_width", 4, 1, Beam::MAX_WIDTH)
+    .slider(1.0, 200.0)
+    .live_in(Category::Search)
+    .only_if(|settings| settings.get(&DEPTH) > 1)
+    .help("Lines of play that the search keeps from one piece to the next");
 pub const BATCH_SIZE: Setting<usize> = Setting::size("batch_size", 512, 1, 4_096)
     .slider(16.0, 1_024.0)
     .live_in(Category::Learning)

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     replay_buffer::{Played, Sample},
-    settings::{GAMES, LEARNING_RATE, MAX_PIECES},
+    settings::{GAMES, LEARNING_RATE, MAX_PIECES, SCHEDULE},
 };
 use crate::{
     base::{Error, Result, numbers::brief},
@@ -52,6 +52,12 @@ impl Model {
         self.adam.descend(Arc::make_mut(&mut self.network), gradient, rate as f32);
         Ok(gradient.loss)
     }
+}
+
+/// The learning rate, falling evenly to a hundredth.
+pub fn scheduled_rate(arena: &Arena) -> f64 {
+    let left = 1.0 - (arena.step - 1) as f64 / arena.get(&SCHEDULE) as f64;
+    arena.get(&LEARNING_RATE) * left.max(0.01)
 }
 
 /// The bytes that `networks` of this architecture and a memory of `samples` take.

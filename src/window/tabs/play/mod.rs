@@ -8,7 +8,7 @@ use crate::{
     base::{Result, Seed},
     game::{Game, Rules},
     learn::Stream,
-    play::Playback,
+    play::{Playback, reviewer},
     window::{
         live_game::{LiveGame, Tick},
         shell::{Action, Page, Request, Shell, Tab, TabAction},
@@ -55,7 +55,10 @@ impl PlayTab {
 
 fn new_game(rules: &Rules, shell: &Shell) -> LiveGame {
     let rules = shell.keys.for_person(rules);
-    let adviser = shell.advisers().map(|named| named.saved.player).find(|player| player.check(&rules).is_ok());
+    // One that has never played for points against the clock would give poor hints where that counts.
+    let suited = shell.advisers().filter(|named| named.saved.rules.counts_frames() || !rules.counts_frames());
+    let adviser = suited.map(|named| named.saved.player).find(|player| player.check(&rules).is_ok());
+    let adviser = adviser.or_else(|| Some(reviewer(&rules).ok()?.1));
     let game = Game::new(&rules, Stream::Watching.of(Seed::fresh()));
     LiveGame::for_person(Playback::new(rules, adviser, game))
 }

@@ -18,6 +18,8 @@ use crate::{
 /// Rows a second.
 const GRAVITIES: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 
+const LEVELS: [u8; 10] = [0, 3, 5, 7, 9, 12, 15, 18, 19, 29];
+
 pub fn show(ui: &mut Ui, play: &PlayTab, game: &LiveGame, shell: &Shell, actions: &mut Actions) {
     let title = if play.is_handed_back() { "The player has your game" } else { "Your game" };
     let picture = stage::frame(ui, shell, title, |ui| toolbar(ui, play, game, shell.gravity, actions));
@@ -39,12 +41,22 @@ fn toolbar(ui: &mut Ui, play: &PlayTab, game: &LiveGame, current: f64, actions: 
         actions.attempt(picked.map(Request::Play));
     }
     actions.when(ui.button("New game").clicked(), Request::Play(rules.clone()));
-    menu(ui, &format!("Gravity {current}"), |ui| {
-        for gravity in GRAVITIES {
-            let text = format!("{gravity} {} a second", if gravity == 1.0 { "row" } else { "rows" });
-            actions.when(entry(ui, text, gravity == current), PlayAction::Gravity(gravity));
-        }
-    });
+    if rules.counts_frames() {
+        menu(ui, &format!("From level {}", rules.timing.level), |ui| {
+            for level in LEVELS {
+                if entry(ui, format!("A new game at level {level}"), level == rules.timing.level) {
+                    actions.attempt(rules.edited(|book| book.timing.level = level).map(Request::Play));
+                }
+            }
+        });
+    } else {
+        menu(ui, &format!("Gravity {current}"), |ui| {
+            for gravity in GRAVITIES {
+                let text = format!("{gravity} {} a second", if gravity == 1.0 { "row" } else { "rows" });
+                actions.when(entry(ui, text, gravity == current), PlayAction::Gravity(gravity));
+            }
+        });
+    }
     let adviser = game.playback().player().ok_or("No player at hand can play these rules");
     let hints = Button::new("Hints").selected(play.hints);
     actions.maybe(

@@ -2,7 +2,7 @@
 
 use crate::{
     base::{Error, Result},
-    game::{Bonuses, Drawing, Game, Kicks, MAX_PIECE_SIZE, Movement, PieceSpec, RuleBook, Rules, Well},
+    game::{Bonuses, Drawing, Game, Kicks, MAX_PIECE_SIZE, Movement, PieceSpec, Randomizer, RuleBook, Rules, Well},
     play::{Actor, Playback},
     window::{live_game::LiveGame, shell::NamedPlayer},
 };
@@ -51,13 +51,13 @@ impl RulesDraft {
         let Some(letter) = ('A'..='Z').chain('0'..='9').find(|letter| !taken(letter)) else { return };
         let mut cells = PieceCells::default();
         cells[2][2] = true;
-        let spec = PieceSpec { letter: letter.into(), orientations: Vec::new(), ..self.book.pieces[0].clone() };
-        self.book.pieces.push(spec);
+        let first = &self.book.pieces[0];
+        self.book.add_piece(PieceSpec { weight: first.weight, ..PieceSpec::new(letter.into(), first.shape.clone()) });
         self.cells.push(cells);
     }
 
     pub fn remove_piece(&mut self, index: usize) {
-        self.book.pieces.remove(index);
+        self.book.remove_piece(index);
         self.cells.remove(index);
     }
 
@@ -69,16 +69,26 @@ impl RulesDraft {
             if drawing.shape() != piece.shape.shape() {
                 piece.shape = drawing;
                 piece.orientations.clear();
+                piece.states.clear();
             }
         }
         self.book.name = "custom".into();
         self.book.about.clear();
-        let book = self.book.clone();
-        match book.movement {
-            Movement::Reach => book.try_into(),
-            // The form has no way to clear these. The draft keeps them, for a return to "reach".
-            _ => RuleBook { kicks: Kicks::None, bonuses: Bonuses::default(), spawn_lift: 0, ..book }.try_into(),
+        // The form has no way to clear these. The draft keeps them, for a return to the choice that needs them.
+        let mut book = self.book.clone();
+        if book.movement != Movement::Reach {
+            (book.kicks, book.bonuses, book.spawn_lift) = (Kicks::None, Bonuses::default(), 0);
         }
+        if book.movement == Movement::Frames {
+            book.hidden_rows = book.hidden_rows.max(MAX_PIECE_SIZE as u8 / 2);
+        } else {
+            (book.timing, book.hands) = Default::default();
+            book.pieces.iter_mut().for_each(|piece| piece.states.clear());
+        }
+        if book.randomizer != Randomizer::Chain {
+            book.pieces.iter_mut().for_each(|piece| piece.next.clear());
+        }
+        book.try_into()
     }
 }
 

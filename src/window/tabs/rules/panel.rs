@@ -5,7 +5,7 @@ use egui::{Button, Label, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 use super::editor::{EditorAction, PieceCells, RulesDraft, RulesEditor};
 use crate::{
     base::{Error, Result, Seed, names::capitalised},
-    game::{HEIGHTS, MAX_PIECE_SIZE, Randomizer, RuleBook, Rules, WIDTHS},
+    game::{HEIGHTS, Hands, MAX_PIECE_SIZE, Movement, Randomizer, RuleBook, Rules, WIDTHS},
     lab::Island,
     scene::{
         Colour, Rect, Scene, Vec2,
@@ -103,21 +103,37 @@ fn train(ui: &mut Ui, rules: &Rules, run: &LiveRun, shell: &Shell, actions: &mut
     actions.maybe(evolved.or(untrained).map(|ancestor| RunAction::RestartIn(rules.clone(), ancestor)));
 }
 
+fn slider(ui: &mut Ui, name: &str, value: &mut u8, range: std::ops::RangeInclusive<i64>) {
+    let range = *range.start() as f32..=*range.end() as f32;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().interact_size.y = 20.0;
+        let text = styled(format!("{name:<9}{value:>3}"), theme::FIGURE.sized(13.0).coloured(theme::TEXT));
+        ui.add_sized(vec2(96.0, 20.0), Label::new(text));
+        if let Some(share) = widgets::slider(ui, name, emath::remap(f32::from(*value), range.clone(), 0.0..=1.0)) {
+            *value = emath::lerp(range, share).round() as u8;
+        }
+    });
+}
+
+fn level_and_hands(ui: &mut Ui, book: &mut RuleBook) {
+    slider(ui, "Level", &mut book.timing.level, 0..=29);
+    section(ui, "A player's hands, in frames");
+    let Hands { tap, reaction } = &mut book.hands;
+    if labelled(ui, "Taps, in place of held keys", |ui| widgets::switch(ui, "taps", tap.is_some())) {
+        *tap = tap.xor(Some(Hands::QUICKEST_TAP));
+    }
+    if let Some(tap) = tap {
+        slider(ui, "Tap every", tap, Hands::QUICKEST_TAP.into()..=20);
+    }
+    slider(ui, "Reaction", reaction, 0..=60);
+}
+
 fn numbers_and_choices(ui: &mut Ui, book: &mut RuleBook, actions: &mut Actions) {
-    for (name, value, range) in [
-        ("Width", &mut book.width, WIDTHS),
-        ("Height", &mut book.height, HEIGHTS),
-        ("Previews", &mut book.previews, 0..=6),
-    ] {
-        let range = *range.start() as f32..=*range.end() as f32;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().interact_size.y = 20.0;
-            let text = styled(format!("{name:<9}{value:>3}"), theme::FIGURE.sized(13.0).coloured(theme::TEXT));
-            ui.add_sized(vec2(96.0, 20.0), Label::new(text));
-            if let Some(share) = widgets::slider(ui, name, emath::remap(f32::from(*value), range.clone(), 0.0..=1.0)) {
-                *value = emath::lerp(range, share).round() as u8;
-            }
-        });
+    slider(ui, "Width", &mut book.width, WIDTHS);
+    slider(ui, "Height", &mut book.height, HEIGHTS);
+    slider(ui, "Previews", &mut book.previews, 0..=6);
+    if book.movement == Movement::Frames {
+        level_and_hands(ui, book);
     }
     section(ui, "Garbage that rises from the floor");
     let garbage = &mut book.garbage;

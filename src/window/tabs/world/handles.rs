@@ -7,7 +7,7 @@ use crate::{
     game::{HEIGHTS, Randomizer, RuleBook, Rules, WIDTHS},
     lab::Island,
     scene::{Rect, TSTransform, Vec2, theme, vec2},
-    view::islands::{IslandLayout, full_bar},
+    view::islands::{IslandLayout, TAPS, full_bar},
     window::{
         shell::{Actions, RunAction},
         toolkit::{controls, style::colour},
@@ -20,8 +20,8 @@ const POINTS_FOR_A_CELL: f32 = 16.0;
 const TYPICAL_PIECE: f64 = 250.0;
 const POINTS_FOR_A_ROW_A_PIECE: f64 = 500.0;
 
-/// Changes the rules by how far the pointer has been dragged, or by how high it is in its handle, from 0 to 1.
-type Edit<'a> = &'a dyn Fn(&mut RuleBook, Vec2, f32);
+/// Changes the rules by how far the pointer has been dragged, or by how far right and up it is in its handle, from 0 to 1.
+type Edit<'a> = &'a dyn Fn(&mut RuleBook, Vec2, Vec2);
 
 /// A world that a user has changed is no longer the one of that name.
 pub fn edited(rules: &Rules, edit: impl FnOnce(&mut RuleBook)) -> Result<Rules> {
@@ -56,8 +56,9 @@ pub fn show(
             .for_each(|origin| ui.data_mut(|data| data.insert_temp(id, origin)));
         if let Some(pointer) = response.interact_pointer_pos() {
             let origin = ui.data(|data| data.get_temp(id)).unwrap_or(pointer);
-            let height = emath::remap_clamp(pointer.y, area.bottom()..=area.top(), 0.0..=1.0);
-            let world = edited(&rules, |book| edit(book, pointer - origin, height));
+            let share = ((pointer - area.left_bottom()) / vec2(area.width(), -area.height()))
+                .clamp(Vec2::ZERO, Vec2::splat(1.0));
+            let world = edited(&rules, |book| edit(book, pointer - origin, share));
             if !response.drag_stopped() && !response.clicked() {
                 dragged = Some(world);
             } else if world.as_ref() != Ok(&rules) {
@@ -68,10 +69,16 @@ pub fn show(
     };
 
     for (index, (bar, piece)) in layout.bars.iter().zip(&rules.pieces).enumerate() {
-        let weigh = |book: &mut RuleBook, _: Vec2, height: f32| {
-            book.pieces[index].weight = (4.0 * f64::from(height) * full_bar(&rules)).round() / 4.0
+        let weigh = |book: &mut RuleBook, _: Vec2, share: Vec2| {
+            book.pieces[index].weight = (4.0 * f64::from(share.y) * full_bar(&rules)).round() / 4.0
         };
         handle(format!("odds of {}", piece.letter), to_screen * *bar, CursorIcon::ResizeVertical, &weigh);
+    }
+    if let Some(track) = layout.hands {
+        let hurry =
+            |book: &mut RuleBook, _: Vec2, share: Vec2| book.hands.tap = Some(emath::lerp(TAPS, share.x).round() as u8);
+        handle("tap speed".into(), (to_screen * track).expand2(vec2(6.0, 10.0)), CursorIcon::ResizeHorizontal, &hurry)
+            .on_hover_text("Drag to slow the hands. Slow hands cannot get a piece over a high stack in time");
     }
     let cells = |size: u8, points: f32, range: std::ops::RangeInclusive<i64>| {
         (i64::from(size) + (points / POINTS_FOR_A_CELL).round() as i64).clamp(*range.start(), *range.end()) as u8

@@ -53,16 +53,13 @@ pub fn show(
             let classic = Rules::find("rules/classic").map(|classic| classic.pieces.clone()).unwrap_or_default();
             let spare = SPARE_PIECES.iter().filter_map(|(letter, shape, name)| {
                 let shape = String::from(*shape).try_into().ok()?;
-                Some((
-                    name.to_string(),
-                    PieceSpec { letter: letter.to_string(), shape, weight: 1.0, orientations: Vec::new() },
-                ))
+                Some((name.to_string(), PieceSpec::new(letter.to_string(), shape)))
             });
             let all = classic.into_iter().map(|piece| (format!("the {}", piece.letter), piece)).chain(spare);
             for (name, piece) in
                 all.filter(|(_, new)| rules.pieces.iter().all(|it| !it.letter.eq_ignore_ascii_case(&new.letter)))
             {
-                offer(ui, &capitalised(&name), &|| edited(&rules, |book| book.pieces.push(piece.clone())), actions);
+                offer(ui, &capitalised(&name), &|| edited(&rules, |book| book.add_piece(piece.clone())), actions);
             }
         });
         ui.menu_button("Remove a piece", |ui| {
@@ -70,7 +67,7 @@ pub fn show(
                 offer(
                     ui,
                     &format!("The {}", piece.letter),
-                    &|| edited(&rules, |book| _ = book.pieces.remove(index)),
+                    &|| edited(&rules, |book| book.remove_piece(index)),
                     actions,
                 );
             }
