@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Event, EventKind, FRAMES_PER_SECOND, Timeline, WellFrame, frame::Motion};
+use super::{Event, EventKind, FRAMES_PER_SECOND, Playback, Timeline, WellFrame, frame::Motion};
 use crate::{
     base::{Result, Seed, Stop, names},
     game::{
@@ -76,6 +76,20 @@ impl DuelPlayback {
     pub fn replay(&self) -> DuelReplay {
         let sides = self.moves.each_ref().map(|moves| moves.iter().map(|it| (it.locks, it.placement)).collect());
         DuelReplay { rules: self.rules.clone(), seed: self.seed, names: self.names.clone(), sides }
+    }
+
+    /// One side's game by itself, with the garbage that it really got, standing at the move on view.
+    pub fn side(&self, side: usize) -> Playback {
+        let made = &self.moves[side];
+        let mut end = self.duel.games[side];
+        if let Some(under_way) = made.last().filter(|last| last.outcome.is_none()) {
+            end.imagine(&self.rules, Move::Place(under_way.placement));
+        }
+        let moves = made.iter().map(|it| Move::Place(it.placement)).collect();
+        let mut playback =
+            Playback::of_positions(self.rules.clone(), moves, made.iter().map(|it| it.game).chain([end]).collect());
+        playback.seek_piece(self.moves(side, self.tick).len().saturating_sub(1) as u64, None);
+        playback
     }
 
     pub fn versus(&self) -> &Versus {

@@ -16,7 +16,7 @@ use std::{
 use super::{Analysis, Forecast, analysis::Decision, frame::Motion};
 use crate::{
     base::{Error, Result, Seed, Stop},
-    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status, Well},
+    game::{Cap, Game, Move, Paint, Pose, Replay, Rules, Status},
     learn::{GameRecord, Judging},
     player::{Player, Rewards},
     require,
@@ -54,8 +54,8 @@ pub struct Playback {
     length: Option<u64>,
     /// The first moves of the game, so that going back asks nothing of the player.
     moves: Vec<Move>,
-    /// The well before each move, for a game in which that does not follow from the moves.
-    wells: Arc<[Well]>,
+    /// The game before each move, where that does not follow from the moves: in a fumen, or on one side of a duel.
+    positions: Arc<[Game]>,
     /// The position every `stride` moves. The stride doubles whenever they grow too many.
     keyframes: Vec<Keyframe>,
     stride: u64,
@@ -87,7 +87,7 @@ impl Playback {
             judging: None,
             length: None,
             moves: Vec::new(),
-            wells: Arc::default(),
+            positions: Arc::default(),
             keyframes: vec![now.clone()],
             stride: 16,
             now,
@@ -120,6 +120,12 @@ impl Playback {
             end.play(&rules, choice);
         }
         Self { moves, length: Some(end.tally.pieces), ..Self::new(rules, None, start) }
+    }
+
+    /// There is a position before each move, and one after the last.
+    pub(super) fn of_positions(rules: Rules, moves: Vec<Move>, positions: Vec<Game>) -> Self {
+        let (start, length) = (positions[0], Some(moves.len() as u64));
+        Self { moves, length, positions: positions.into(), ..Self::new(rules, None, start) }
     }
 
     pub fn judged_by(self, judging: Judging) -> Self {
@@ -241,7 +247,7 @@ impl Playback {
         let start = Self::new(self.rules.clone(), None, self.keyframes[0].game);
         Self {
             moves: self.moves.clone(),
-            wells: self.wells.clone(),
+            positions: self.positions.clone(),
             gave_up: self.gave_up.clone(),
             length: Some(self.furthest()).filter(|&end| end == self.furthest),
             ..start
@@ -258,8 +264,8 @@ impl Playback {
         require!(self.moves.len() < Replay::MAX_MOVES, "a replay holds fewer than {} moves", Replay::MAX_MOVES);
         let seed = self.game().seed();
         require!(
-            self.keyframes[0].game == Game::new(&self.rules, seed) && self.wells.is_empty(),
-            "a game from a fumen or a painted position cannot be saved as a replay"
+            self.keyframes[0].game == Game::new(&self.rules, seed) && self.positions.is_empty(),
+            "a game from a fumen, a duel or a painted position cannot be saved as a replay"
         );
         Ok(Replay { rules: self.rules.clone(), seed, moves: self.moves.clone() })
     }
@@ -332,7 +338,8 @@ impl Playback {
         let garbage = game.tally.garbage;
         *locked = None;
         *last = Some((*game, choice));
-        let landed = game.play(&self.rules, choice);
+        let given = self.positions.get(game.tally.moves as usize + 1);
+        let landed = if given.is_some() { game.imagine(&self.rules, choice) } else { game.play(&self.rules, choice) };
         *clock = clock.zip(self.turn.take().flatten()).map(|(clock, motion)| {
             let next_move = clock.next_move + motion.ends;
             Clock { piece: if landed.is_some() { next_move } else { clock.piece }, next_move }
@@ -341,10 +348,15 @@ impl Playback {
             paint.follow(&self.rules, pose, landing, &game.well);
             *locked = (landing.rows_removed(pose) == 0 && game.tally.garbage == garbage).then_some(pose);
         }
-        if let Some(well) = self.wells.get(game.tally.moves as usize).filter(|well| well.rows() != game.well.rows()) {
-            game.replace_well(&self.rules, *well);
-            *paint = Paint::of(well);
-            *locked = None;
+        if let Some(given) = given {
+            if given.well.rows() != game.well.rows() {
+                match given.tally.garbage - game.tally.garbage {
+                    0 => *paint = Paint::of(&given.well),
+                    rows => paint.raise(rows as u8, &given.well),
+                }
+                *locked = None;
+            }
+            *game = *given;
         }
         let tally = game.tally;
         self.furthest = self.furthest.max(tally.pieces);

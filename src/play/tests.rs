@@ -367,3 +367,19 @@ fn a_person_plays_by_the_frame_and_keeps_a_shift_charged_between_pieces() {
     assert_eq!(frames, playback.game().tally.ticks);
     assert_eq!(pass(&mut playback, &[], 1), Some(playback.game().falling.pose.column - 1));
 }
+
+#[test]
+fn one_side_of_a_duel_plays_by_itself_with_the_garbage_that_it_got() {
+    let (rules, stop) = (rules("versus"), Stop::default());
+    let duel = DuelPlayback::new(rules, Seed(2), ["a", "b"].map(String::from)).unwrap();
+    let mut duel = duel.fought([&*player("fitted-value-pro"), &*player("dt20")], &stop).unwrap();
+    duel.tick = duel.moves(1, f64::MAX)[9].locks as f64 - 1.0;
+    let mut side = duel.side(1);
+    assert_eq!(side.game().tally.pieces, 9);
+    for made in &duel.moves(1, f64::MAX)[9..] {
+        assert_eq!(side.decision(), Some((&made.game, Move::Place(made.placement))));
+        assert_eq!(side.frame().paint, duel.frame(1, made.game.tally.ticks as f64).paint);
+        side.finish_move(f64::INFINITY);
+    }
+    assert!(side.is_over() && *side.game() == duel.duel().games[1] && side.game().tally.garbage > 0);
+}

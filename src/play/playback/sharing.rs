@@ -1,7 +1,5 @@
 //! Games to and from fumens.
 
-use std::sync::Arc;
-
 use super::Playback;
 use crate::{
     base::{Result, Seed},
@@ -51,16 +49,16 @@ impl Playback {
             book.randomizer = Randomizer::Sequence;
             book.sequence = pages.iter().filter_map(|(page, _)| page.letter()).collect();
         })?;
-        let mut wells = Vec::new();
-        let mut moves = Vec::new();
+        let (mut game, mut positions, mut moves) = (Game::new(&rules, Seed(0)), Vec::new(), Vec::new());
         for (page, number) in pages {
             let pose = page.pose(&rules).map_err(|error| error.at(format_args!("page {number} of the fumen")))?;
-            wells.push(page.well(&rules)?);
-            moves.extend(pose.map(|pose| Move::Place(Placement::new(pose, false))));
+            let Some(choice) = pose.map(|pose| Move::Place(Placement::new(pose, false))) else { continue };
+            game.replace_well(&rules, page.well(&rules)?);
+            positions.push(game);
+            moves.push(choice);
+            game.play(&rules, choice);
         }
-        let mut start = Game::new(&rules, Seed(0));
-        start.replace_well(&rules, wells[0]);
-        let length = Some(moves.len() as u64);
-        Ok(Some(Self { moves, length, wells: Arc::from(wells), ..Self::new(rules, None, start) }))
+        positions.push(game);
+        Ok(Some(Self::of_positions(rules, moves, positions)))
     }
 }

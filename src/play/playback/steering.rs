@@ -41,7 +41,7 @@ impl Playback {
         self.overruled = true;
         let done = self.game().tally.moves;
         self.moves.truncate(done as usize);
-        self.wells = self.wells.iter().take(done as usize + 1).copied().collect();
+        self.positions = self.positions.iter().take(done as usize + 1).copied().collect();
         self.keyframes.truncate((done / self.stride) as usize + 1);
         self.judging = self.judging.map(|judging| Judging { cap: Cap::NONE, ..judging });
         self.length = None;

@@ -27,6 +27,8 @@ pub enum Request {
     /// The card of a player of the run.
     Card(Place),
     Watch(Pick),
+    /// Why this move?, of a game where it stands. With no player, a strong one answers.
+    Why(Actor, Option<NamedPlayer>),
     /// A player's weights, or with a child, the mutation between the two.
     Edit(NamedPlayer, Option<Arc<dyn Player>>),
     Compare(Proposal),

@@ -255,3 +255,18 @@ fn a_person_plays_by_the_frame_from_any_level_and_is_reviewed_by_maxout() {
     window.click("Next blunder");
     window.area("What maxout makes of this move");
 }
+
+#[test]
+fn a_duels_move_is_explained_by_its_player_and_its_game_is_reviewed() {
+    let mut window = TestWindow::on("quickstart");
+    window.act(Matchup::first(None).unwrap());
+    window.until(|window| window.tab::<VersusTab>().live.as_ref().unwrap().duel.tick > 60.0);
+    window.click("Why this move? menu");
+    window.click("Explain the move on the right");
+    window.area("What dt20 makes of this move");
+    window.area("A: played");
+    window.click("Versus tab");
+    window.click("Why this move? menu");
+    window.click("Review the right side's game");
+    window.until(|window| window.app.on_view().games()[0].blunders().is_some_and(|it| it.reviewer == "duelist"));
+}

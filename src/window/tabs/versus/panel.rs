@@ -6,11 +6,12 @@ use super::{VersusAction, live_match::LiveMatch};
 use crate::{
     base::Seed,
     lab::find_player,
+    play::Actor,
     scene::{Rect, Scene, theme},
     view::versus::DuelScene,
     window::{
         panels::{players, stage, transport},
-        shell::{Action, Actions, FileAction, Matchup, NamedPlayer, Shell, Tab},
+        shell::{Action, Actions, FileAction, Matchup, NamedPlayer, Pick, Request, Shell, Tab, TransportAction},
         toolkit::widgets::{self, button, button_for, entry, entry_for, menu, only_if},
     },
 };
@@ -47,8 +48,28 @@ fn toolbar(ui: &mut Ui, live: &LiveMatch, shell: &Shell, actions: &mut Actions) 
     } else if ui.button("Choose players").clicked() {
         actions.attempt(Matchup::first(shell.champion()));
     }
+    if !live.person_is_playing() {
+        menu(ui, "Why this move?", |ui| questions(ui, live, actions));
+    }
     if button(ui, "Save…", "This game, as a replay") {
         actions.push(FileAction::SaveDuel(live.duel.replay()));
+    }
+}
+
+/// Each opens one side's game in the Watch tab.
+fn questions(ui: &mut Ui, live: &LiveMatch, actions: &mut Actions) {
+    let duel = &live.duel;
+    for (side, place) in ["left", "right"].into_iter().enumerate() {
+        widgets::section(ui, &theme::BODY.fit(&duel.names[side], 200.0));
+        let has_moved = || only_if(!duel.moves(side, duel.tick).is_empty(), "It has not moved yet");
+        let actor = || Actor::new(format!("{} against {}", duel.names[side], duel.names[1 - side]), duel.side(side));
+        if entry_for(ui, &format!("Explain the move on the {place}"), has_moved()).is_some() {
+            actions.push(Request::Why(actor(), live.matchup.as_ref().and_then(|matchup| matchup.sides[side].clone())));
+        }
+        if entry_for(ui, &format!("Review the {place} side's game"), has_moved()).is_some() {
+            actions.push(Pick::Replay(actor()));
+            actions.push(TransportAction::Seek { piece: 0 });
+        }
     }
 }
 

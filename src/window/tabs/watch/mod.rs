@@ -119,6 +119,11 @@ impl Tab for WatchTab {
                 self.why = Why::default();
                 shell.show::<Self>(true);
             }
+            Request::Why(actor, asked) => {
+                self.pick(Pick::Replay(actor.clone()), shell.runs.status())?;
+                self.why = Why::asking(asked.clone());
+                shell.show::<Self>(false);
+            }
             _ => return Ok(()),
         }
         shell.chosen = self.player.clone();

@@ -45,6 +45,10 @@ impl TabAction for WhyAction {
 }
 
 impl Why {
+    pub fn asking(asked: Option<NamedPlayer>) -> Self {
+        Self { is_open: true, asked, ..Self::default() }
+    }
+
     fn apply(&mut self, action: WhyAction) {
         match action {
             WhyAction::Open(is_open) => *self = Self { is_open, ..Self::default() },
@@ -59,7 +63,7 @@ impl Why {
                     self.picked = Some((*game, picks));
                 }
             }
-            WhyAction::Ask(asked) => *self = Self { is_open: true, asked, ..Self::default() },
+            WhyAction::Ask(asked) => *self = Self::asking(asked),
         }
     }
 
