@@ -98,6 +98,9 @@ impl Judging {
             && pieces + lines + score + ticks > 0.0;
         match (pays_for_lasting, rules.garbage.rises()) {
             _ if terms.is_empty() => "No goal: nothing counts as fitness".into(),
+            (true, false) if rules.counts_frames() && score > 0.0 => {
+                format!("Goal: score points. Fitness: {}", terms.join(", "))
+            }
             (true, true) => format!("Goal: outlast the rising floor. Fitness: {}", terms.join(", ")),
             (true, false) => format!("Goal: clear lines and last. Fitness: {}", terms.join(", ")),
             (false, _) => format!("Goal: earn {}", terms.join(", ")),

@@ -165,6 +165,9 @@ impl HumanInput {
 
     /// What is to be seen, where that is not what the playback shows by itself.
     pub fn frame<'a>(&self, playback: &'a Playback) -> Option<WellFrame<'a>> {
+        if let Some(controller) = self.controller.as_ref().filter(|_| self.landed) {
+            return Some(WellFrame { buttons: Some(controller.buttons), ghost: None, ..playback.frame() });
+        }
         self.frame_over(&playback.rules, playback.game(), playback.still_frame(self.falling.pose, None)?)
     }
 
