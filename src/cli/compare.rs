@@ -31,7 +31,7 @@ pub struct Compare {
     rules: RulesOptions,
     #[command(flatten)]
     games: GamesOptions,
-    /// lines, score, pieces or overflow_rows [default: lines, or overflow_rows where rows are thrown away]
+    /// lines, score, pieces or overflow_rows [default: lines, score under NES rules, or overflow_rows where rows are thrown away]
     #[arg(long, value_name = "MEASURE", value_parser = Measure::named)]
     by: Option<Measure>,
     /// Print one JSON object
@@ -145,7 +145,8 @@ impl Compared<'_> {
         let is_few = self.names.len() <= MOST_TOLD_IN_PAIRS;
         lines.extend((!is_few).then(|| "Any other gap could be chance. --json has every pair.".into()));
         lines.extend(self.differences().filter(|_| is_few).map(|(ahead, behind, difference)| {
-            let gap = format!("{} {measure} a game", difference.show(self.pairs));
+            let unit = if self.measure == Measure::Score { "points" } else { &measure };
+            let gap = format!("{} {unit} a game", difference.show(self.pairs));
             if games < Estimate::FEWEST_TO_JUDGE {
                 format!("{ahead} against {behind}: {gap}. Too few games to tell whether that is real.")
             } else if difference.is_real(self.pairs) {
@@ -156,8 +157,7 @@ impl Compared<'_> {
                 format!("{ahead} against {behind}: {gap}. That could be chance.")
             }
         }));
-        let survived = self.result.players.iter().any(|totals| totals.lost < games);
-        if survived && cap != Cap::NONE && rules.length.is_none_or(|length| length > cap.pieces) {
+        if self.result.players.iter().any(|totals| totals.cut_offs.cut_off > 0) {
             let pieces = count(cap.pieces);
             lines.push(format!("Some games were cut off, so this speaks only of the first {pieces} pieces of a game."));
         }

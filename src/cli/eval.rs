@@ -196,9 +196,7 @@ impl Measured {
         );
         if board.is_none() && !ragged {
             let (low, high) = result.mean_lines_interval();
-            let cut_off = result.lost < result.games
-                && rules.length.is_none()
-                && rules.timing.last_line.is_none_or(|_| result.cut_offs.cut_off > 0);
+            let cut_off = result.cut_offs.cut_off > 0;
             let caveat = if cut_off { ", held down by --max-pieces" } else { "" };
             let mean = measure(result.mean_lines());
             line("mean lines", format!("{mean} (95%: {} to {}){caveat}", measure(low), measure(high)));

@@ -32,7 +32,7 @@ pub use drops::{DropBatch, LANES, NOWHERE};
 pub use duel::{Duel, DuelEvent, DuelResult, Turn};
 pub use duel_replay::DuelReplay;
 pub use falling::Falling;
-pub use frames::{Buttons, Descent, Field, Hands, Landings, Spot, Timing};
+pub use frames::{Buttons, Descent, Field, Hands, Landings, Spot, Timing, WIDEST};
 pub use garbage::Garbage;
 pub use kicks::Kicks;
 pub use moves::{Key, Move, Placement, Pose, Travel};

@@ -51,6 +51,11 @@ impl PieceSpec {
             let Some((_, offset)) = square else {
                 return Err(Error::Input(format!("the states of piece {letter} must be drawn in squares of one size")));
             };
+            require!(
+                shapes[rotation].size == shapes[0].size,
+                "the states of piece {letter} must all have {} cells",
+                shapes[0].size
+            );
             require!(offset.0 <= 3, "a state of piece {letter} has more than 3 empty columns at its left");
             require!(
                 !shapes[..rotation].contains(&shapes[rotation]),

@@ -143,13 +143,16 @@ impl Grid {
         }
     }
 
-    /// Faintly, and each cell once however many of the places share it.
+    /// With faint crosses, and each cell once however many of the places share it.
     pub fn mark_out_of_reach(&self, scene: &mut Scene, rules: &Rules, poses: &[Pose]) {
         let cells: BTreeSet<_> =
             poses.iter().flat_map(|&pose| rules.cells(pose)).filter(|&(_, y)| y < self.rows).collect();
         for square in cells.into_iter().map(|(x, y)| self.square(x as f32, y as f32)) {
-            let edge = Stroke::new(1.0, theme::ALERT.faded(0.3));
-            scene.framed(square.shrink(self.cell * 0.14), self.cell * 0.15, theme::ALERT.faded(0.06), edge);
+            let cross = square.shrink(self.cell * 0.32);
+            scene.fill(square.shrink(self.cell * 0.06), self.cell * 0.15, theme::QUIET.faded(0.08));
+            for ends in [[cross.left_top(), cross.right_bottom()], [cross.left_bottom(), cross.right_top()]] {
+                scene.line(ends, Stroke::new(1.0, theme::ALERT.faded(0.45)));
+            }
             scene.tip(square, || "A place that the hands cannot reach in time".into());
         }
     }

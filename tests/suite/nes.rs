@@ -16,6 +16,12 @@ fn eval_gives_the_mean_score_with_its_interval_and_the_share_that_reach_230_line
 }
 
 #[test]
+fn players_are_compared_by_score_and_a_game_that_runs_to_its_last_line_is_not_cut_off() {
+    let text = Desk::new().run("compare dt20 dellacherie --rules nes-30hz --games 12 --seed 1");
+    assert!(text.contains("points a game") && !text.contains("cut off"), "{text}");
+}
+
+#[test]
 fn blank_networks_evolve_to_score() {
     let desk = Desk::new();
     for seed in 1..=3 {

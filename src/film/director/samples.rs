@@ -81,6 +81,10 @@ impl SampleGames {
         Estimate::of(&self.results).mean
     }
 
+    pub fn mean_lines(&self) -> f64 {
+        self.games.iter().map(|game| game.tally.lines).sum::<u64>() as f64 / self.games.len() as f64
+    }
+
     /// The piece up to which a finished game is good play, which is well before a loss.
     pub fn worth_watching(game: &Game) -> u64 {
         if game.status == Status::Playing { game.tally.pieces } else { game.tally.pieces * 3 / 4 }
@@ -217,7 +221,11 @@ impl Sampler {
         let rounded =
             |mean: f64| if mean < 10.0 { measure((mean * 10.0).round() / 10.0) } else { count(mean.round() as u64) };
         let means: Vec<String> = players.iter().map(|player| rounded(player.mean())).collect();
-        let unit = if self.measure.lower_is_better() { "rows lost" } else { "lines" };
+        let unit = match self.measure {
+            Measure::OverflowRows => "rows lost",
+            Measure::Score => "points",
+            _ => "lines",
+        };
         let was_cut = players.iter().flat_map(|player| &player.games).any(|game| game.status == Status::Playing);
         let cap = if was_cut { format!(" of at most {} pieces", count(self.cap)) } else { String::new() };
         (format!("{} {unit}", means.join(" → ")), format!("{} new games{cap}", self.games))

@@ -149,7 +149,7 @@ impl<'a> Storyteller<'a> {
     pub fn plays_well(&self, sample: &SampleGames) -> bool {
         self.sampler.measure.lower_is_better()
             || sample.rules.versus.is_some()
-            || sample.mean() >= FEWEST_LINES_OF_A_PLAYER
+            || sample.mean_lines() >= FEWEST_LINES_OF_A_PLAYER
     }
 
     /// Has `shot` played under the rules of the figures, where those are not its players' own.

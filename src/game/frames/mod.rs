@@ -8,8 +8,9 @@ mod timing;
 
 pub use descent::{Buttons, Descent};
 pub use hands::Hands;
+pub(super) use landings::Stencil;
+pub use landings::WIDEST;
 pub use landings::{Field, Landings, Spot};
-pub(super) use landings::{Stencil, WIDEST};
 pub use timing::{Pace, Timing};
 
 use super::{
@@ -39,7 +40,10 @@ pub(super) fn check(book: &RuleBook, pieces: &[Piece]) -> Result<()> {
             spec.orientations.is_empty(),
             "under \"frames\" movement, list piece {letter}'s states, not orientations"
         );
-        require!(book.hidden_rows >= above, "piece {letter} turns into {above} hidden_rows above the well");
+        require!(
+            book.hidden_rows >= above,
+            "piece {letter} turns above the well, so hidden_rows must be at least {above}"
+        );
         require!(
             piece.side <= book.width && piece.side <= book.height,
             "piece {letter} has no room to turn in this well"

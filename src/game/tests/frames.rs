@@ -230,6 +230,7 @@ fn a_bad_table_or_speed_is_refused_with_its_cause() {
         ("\"chain\"", "\"bag\"", "need randomizer"),
         ("\"frames\"", "\"drop\"", "needs movement"),
         (".../##./##.", "##./##.", "squares"),
+        ("..#./..#./..#./..#.", "..#./..#./..#./....", "must all have 4 cells"),
         ("hidden_rows: 2", "hidden_rows: 1", "hidden_rows"),
         ("width: 10", "width: 13", "at most 12"),
     ] {

@@ -22,7 +22,13 @@ choices! {
 
 impl Measure {
     pub fn usual(rules: &Rules) -> Self {
-        if rules.overflow == Overflow::Discard { Self::OverflowRows } else { Self::Lines }
+        if rules.overflow == Overflow::Discard {
+            Self::OverflowRows
+        } else if rules.counts_frames() {
+            Self::Score
+        } else {
+            Self::Lines
+        }
     }
 
     pub fn lower_is_better(self) -> bool {

@@ -158,7 +158,8 @@ impl Evaluation {
 
     /// The 95% interval of [`Self::mean_score`].
     pub fn mean_score_interval(&self, rules: &Rules) -> (f64, f64) {
-        self.interval(self.score, self.score_squared, rules.points_for(1).max(1).into())
+        let (low, high) = self.interval(self.score, self.score_squared, rules.points_for(1).max(1).into());
+        (low, high.min(rules.timing.most_points.map_or(f64::INFINITY, |most| most as f64)))
     }
 
     /// One game shows no spread, so it is taken to be exponential, as game lengths nearly are.

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Sense, Ui};
 
 use crate::{
     base::{Result, names::capitalised},
-    game::{HEIGHTS, Randomizer, RuleBook, Rules, WIDTHS},
+    game::{HEIGHTS, Randomizer, RuleBook, Rules, WIDEST, WIDTHS},
     lab::Island,
     scene::{Rect, TSTransform, Vec2, theme, vec2},
     view::islands::{IslandLayout, TAPS, full_bar},
@@ -83,13 +83,14 @@ pub fn show(
     let cells = |size: u8, points: f32, range: std::ops::RangeInclusive<i64>| {
         (i64::from(size) + (points / POINTS_FOR_A_CELL).round() as i64).clamp(*range.start(), *range.end()) as u8
     };
+    let widest = if rules.counts_frames() { WIDEST } else { u8::MAX };
     let well = to_screen * layout.well.frame();
     let grips: [(&str, Rect, &str, Edit); 3] = [
         (
             "wall",
             Rect::from_center_size(well.right_center() + vec2(4.0, 0.0), vec2(6.0, 44.0)),
             "Drag to make the well wider or narrower",
-            &|book, drag, _| book.width = cells(book.width, drag.x, WIDTHS),
+            &|book, drag, _| book.width = cells(book.width, drag.x, WIDTHS).min(widest),
         ),
         (
             "ceiling",
