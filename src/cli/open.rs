@@ -32,7 +32,10 @@ impl Open {
         let thing = Openable::find(name.as_deref().unwrap_or("presets/quickstart"))?;
         let thing = match thing {
             _ if rules == RulesOptions::default() => thing,
-            Openable::Player(_) => Openable::Player(rules.player(name.as_deref().unwrap_or_default())?),
+            Openable::Player(mut saved) => {
+                saved.rules = rules.player(name.as_deref().unwrap_or_default())?.rules;
+                Openable::Player(saved)
+            }
             _ => {
                 return Err(Error::input(
                     "--rules, --width, --height and --previews are for a player; a preset takes --set rules=NAME",

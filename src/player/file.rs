@@ -20,7 +20,6 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "risk10",
     "risk20",
     "duelist",
-    "maxout",
     "fitted-value-pro",
     "dqn",
     "fitted-value",
@@ -30,6 +29,7 @@ pub static PLAYERS: Catalogue = catalogue!("player" in "assets/players":
     "four-liner",
     "plenty-bred",
     "drought-bred",
+    "maxout",
 );
 
 /// A player file: a player, and the rules that it was made for.

@@ -48,7 +48,9 @@ fn every_learner_follows_new_odds_and_everyone_is_watched_in_the_world_that_they
         let (mut run, _, _desk) = train(shrunken(preset), "", 1);
         let before = run.record.experiment.islands_at(2)[0].played();
         let after = before.edited(|book| {
-            book.randomizer = Randomizer::Weighted;
+            if book.randomizer == Randomizer::Bag {
+                book.randomizer = Randomizer::Weighted;
+            }
             book.pieces[0].weight *= 3.0;
         });
         let after = after.unwrap();

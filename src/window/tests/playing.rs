@@ -263,7 +263,7 @@ fn a_duels_move_is_explained_by_its_player_and_its_game_is_reviewed() {
     window.until(|window| window.tab::<VersusTab>().live.as_ref().unwrap().duel.tick > 60.0);
     window.click("Why this move? menu");
     window.click("Explain the move on the right");
-    window.area("What dt20 makes of this move");
+    window.area("What fitted-value-pro makes of this move");
     window.area("A: played");
     window.click("Versus tab");
     window.click("Why this move? menu");
