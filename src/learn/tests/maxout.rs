@@ -72,3 +72,15 @@ fn an_explanation_says_when_the_best_move_was_out_of_reach() {
         assert_eq!(why.missed.map(|pose| (pose.column, pose.row)), is_missed.then_some((0, 0)), "{name}");
     }
 }
+
+#[test]
+fn a_game_that_starts_high_is_played_as_that_level_was_learned() {
+    let (usual, maxout) = (rules("nes-12hz"), player("maxout"));
+    let high = usual.edited(|book| book.timing.level = 29).unwrap();
+    let values = |rules: &Rules, lines: u64| {
+        let game = Game::posed(rules, well(rules, &["#########."; 3]), 0).after_lines(rules, lines);
+        maxout.first_impressions(rules, &game)
+    };
+    assert_eq!(values(&high, 0), values(&usual, 230));
+    assert_ne!(values(&high, 0), values(&usual, 0));
+}

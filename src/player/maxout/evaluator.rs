@@ -88,6 +88,8 @@ impl<'a> MaxoutEvaluator<'a> {
         let lines = game.tally.lines as i64;
         let left = theirs.last_line.map_or(ENDLESS, |last| last.saturating_sub(game.tally.lines).clamp(1, ENDLESS));
         let own_lines = lines + own.lines_to_reach(level) as i64 - theirs.lines_to_reach(level) as i64;
+        // A game that starts high stays at its first level for longer than the style did.
+        let own_lines = own_lines.max(own.lines_to_reach(game.level(self.rules)) as i64);
         self.offset = own_lines.min(self.style.baseline.len() as i64 - left as i64).max(0) - lines;
     }
 
