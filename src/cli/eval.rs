@@ -177,6 +177,7 @@ impl Measured {
 
     fn text(self) -> String {
         let Self { result, rules, look_ahead, ragged, speed, board, .. } = self;
+        let percent = |part: u64, whole: u64| measure(100.0 * part as f64 / whole.max(1) as f64);
         let mut lines = Vec::new();
         let mut line = |label: &str, text: String| lines.push(format!("{label:<15}{text}"));
         line("rules", format!("{}, {}x{}", rules.name, rules.width, rules.height));
@@ -204,7 +205,7 @@ impl Measured {
                 let (low, high) = result.mean_score_interval(&rules);
                 let [mean, low, high] = [result.mean_score(), low, high].map(|points| count(points.round() as u64));
                 line("mean score", format!("{mean} (95%: {low} to {high})"));
-                let percent = |part: u64, whole: u64| measure(100.0 * part as f64 / whole.max(1) as f64);
+
                 line("lines cleared", format!("{}% in fours", percent(4 * result.fours, result.lines)));
                 line(
                     "230 lines",
@@ -213,7 +214,7 @@ impl Measured {
             }
         }
         if rules.movement == Movement::Reach {
-            let share = |lines: u64| measure(100.0 * lines as f64 / result.lines.max(1) as f64);
+            let share = |lines: u64| percent(lines, result.lines);
             line("points a piece", measure(result.score as f64 / result.pieces.max(1) as f64));
             line(
                 "lines cleared",

@@ -7,6 +7,7 @@ use crate::{
     base::{
         Result,
         files::{Catalogue, Format, Source},
+        is_default,
     },
     catalogue,
     game::{Rules, name_or_rules},
@@ -41,17 +42,13 @@ pub struct SavedPlayer {
     /// Its invented name, and the family that gives it its colour, if it was born in a run.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub family: u32,
     #[serde(default)]
     pub about: String,
     #[serde(deserialize_with = "name_or_rules")]
     pub rules: Rules,
     pub player: Arc<dyn Player>,
-}
-
-fn is_zero(number: &u32) -> bool {
-    *number == 0
 }
 
 impl SavedPlayer {

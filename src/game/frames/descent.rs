@@ -109,7 +109,7 @@ impl Descent {
             self.charge += 1;
             return;
         } else {
-            self.charge = timing.shift_delay - timing.shift_repeat;
+            self.charge = timing.repeating_charge();
         }
         if !self.try_key(rules, well, key) {
             self.charge = timing.shift_delay;

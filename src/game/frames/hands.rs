@@ -25,6 +25,9 @@ pub struct Hands {
     pub reaction: u8,
 }
 
+/// The presses that make each number of clockwise turns. Three are one the other way.
+pub(super) const TURN_PRESSES: [u32; 4] = [0, 1, 2, 1];
+
 /// When steady presses take effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Rhythm {

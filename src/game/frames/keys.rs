@@ -1,6 +1,10 @@
 //! The keys behind a placement. They are found by trying them, so they cannot disagree with the game.
 
-use super::{Buttons, Descent, hands::Rhythm, landings::way};
+use super::{
+    Buttons, Descent,
+    hands::{Rhythm, TURN_PRESSES},
+    landings::way,
+};
 use crate::game::{Game, Key, Placement, Pose, Rules, Travel};
 
 /// A piece's time in play.
@@ -26,7 +30,7 @@ impl Game {
         let search = KeySearch { rules, game: self, target: placement.pose };
         let (hands, timing) = (rules.hands, &rules.timing);
         let fresh = hands.fresh(timing);
-        let charge = if self.charged { timing.shift_delay - timing.shift_repeat } else { 0 };
+        let charge = if self.charged { timing.repeating_charge() } else { 0 };
         let mut start =
             KeyRun { before: Buttons::NONE, frames: Vec::new(), end: Descent::new(rules, self, Buttons::NONE, charge) };
         let rhythms = match placement.travel {
@@ -95,7 +99,7 @@ impl KeySearch<'_> {
     /// Gives the frame from which the hands are free again.
     fn steady(self, run: &mut KeyRun, rhythm: Rhythm, shifts: i32, turns: usize) -> Option<u32> {
         let from = run.end.frames;
-        let turn_presses = [0, 1, 2, 1][turns];
+        let turn_presses = TURN_PRESSES[turns];
         let presses = shifts.unsigned_abs().max(turn_presses);
         if rhythm.frame(0) > 0 {
             (run.before, run.end.buttons) = (shift_key(shifts), shift_key(shifts));

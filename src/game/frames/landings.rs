@@ -3,7 +3,10 @@
 //! One `u64` holds the piece's places in one row: sixteen bits for each of its turns, a bit for each column of the
 //! square that it turns in. A few operations then press a key in all of them.
 
-use super::{Pace, hands::Rhythm};
+use super::{
+    Pace,
+    hands::{Rhythm, TURN_PRESSES},
+};
 use crate::game::{Ending, Piece, Placement, Placements, Pose, Rules, Travel, Well};
 
 /// A row of the widest well leaves a lane's last bit free, so that no shift carries into the next lane.
@@ -151,7 +154,7 @@ impl<'a> Field<'a> {
     pub fn landings_after(&self, premove: u8) -> Landings {
         let (hands, rhythm) = (self.rules.hands, self.rules.hands.fresh(&self.rules.timing));
         let (shifts, turns) = way(self.spawn, premove, self.rules.piece(self.piece).turns.len());
-        let presses = shifts.unsigned_abs().max([0, 1, 2, 1][turns]);
+        let presses = shifts.unsigned_abs().max(TURN_PRESSES[turns]);
         self.sweep(premove, rhythm.frame(presses).max(hands.reaction.into()), rhythm)
     }
 

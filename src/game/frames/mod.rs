@@ -138,7 +138,7 @@ impl Game {
     pub(super) fn lock_timed(&mut self, rules: &Rules, mut placement: Placement) -> Option<Landing> {
         let (pose, timing) = (placement.pose, &rules.timing);
         let run = if rules.hands.tap.is_none() { self.key_run(rules, placement) } else { None };
-        self.charged = run.as_ref().is_some_and(|run| run.end.charge == timing.shift_delay - timing.shift_repeat);
+        self.charged = run.as_ref().is_some_and(|run| run.end.charge == timing.repeating_charge());
         placement = run.map_or(placement, |run| run.end.by_hand());
         let depth = rules.spot(pose).depth;
         let (frames, pushed) = match placement.travel {

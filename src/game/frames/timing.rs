@@ -130,6 +130,11 @@ impl Timing {
         *self == Self::default()
     }
 
+    /// The charge of a held shift that has just repeated.
+    pub(super) fn repeating_charge(&self) -> u8 {
+        self.shift_delay - self.shift_repeat
+    }
+
     /// The lines at which a level begins. The starting level and those below it begin at 0.
     pub fn lines_to_reach(&self, level: u64) -> u64 {
         let first = u64::from(at_most_last(&self.first_level_lines, self.level.into()));

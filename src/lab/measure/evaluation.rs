@@ -2,7 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::statistics::{Estimate, interval_between_events};
+use super::{
+    comparison::Measure,
+    statistics::{Estimate, interval_between_events},
+};
 use crate::{
     base::{Seed, Stop, maths, numbers::count},
     game::{Cap, Game, Overflow, Rules},
@@ -158,7 +161,7 @@ impl Evaluation {
 
     /// The 95% interval of [`Self::mean_score`].
     pub fn mean_score_interval(&self, rules: &Rules) -> (f64, f64) {
-        let (low, high) = self.interval(self.score, self.score_squared, rules.points_for(1).max(1).into());
+        let (low, high) = self.interval(self.score, self.score_squared, Measure::Score.unit(rules));
         (low, high.min(rules.timing.most_points.map_or(f64::INFINITY, |most| most as f64)))
     }
 

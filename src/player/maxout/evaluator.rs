@@ -246,7 +246,8 @@ impl<'a> MaxoutEvaluator<'a> {
 
     /// `each` has the game's moves for each piece that may be next. Only the last step looks at the real one.
     pub(super) fn react(&mut self, game: &Game, each: &[Vec<Candidate>], next: u8) -> Vec<Candidate> {
-        self.placements = game.placements(self.rules).collect();
+        let placement = |it: &Candidate| if let Move::Place(placement) = it.choice { Some(placement) } else { None };
+        self.placements = each[0].iter().filter_map(placement).collect();
         let values =
             |index: usize| std::array::from_fn(|piece| each.get(piece).map_or(0.0, |moves| moves[index].value));
         self.values = (0..self.placements.len()).map(values).collect();
