@@ -1,4 +1,4 @@
-//! What a run's history costs in time and disk, and how long going back takes.
+//! What a run's history costs in time and disk.
 
 use std::time::{Duration, Instant};
 
@@ -32,7 +32,5 @@ fn main() -> Result<()> {
     with.save()?;
     println!("{early} bytes after {COMPARED} generations, and {} after {GENERATIONS}", with.bytes_on_disk()?);
 
-    let times = (1..=GENERATIONS).step_by(7).map(|step| timed(|| with.go_back_to(step)));
-    println!("going back takes at most {:?}", times.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default());
     Ok(())
 }

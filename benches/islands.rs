@@ -1,9 +1,6 @@
-//! What islands cost beside one population of their total size, and how soon replays show their curves.
+//! What islands cost beside one population of their total size.
 
-use std::{
-    sync::OnceLock,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use tetrarium::{Result, benchmarks::SteppedRun};
 
@@ -25,16 +22,5 @@ fn main() -> Result<()> {
     let by_piece = ratio * runs[0].pieces() as f64 / runs[1].pieces() as f64;
     println!("four islands take {ratio:.2} times as long as one population, and {by_piece:.2} times as long a piece");
 
-    let mut run = SteppedRun::with(&[])?;
-    for generations in [10, 90] {
-        (0..generations).try_for_each(|_| run.step())?;
-        let (started, first) = (Instant::now(), OnceLock::new());
-        run.replay(30, |steps| _ = (steps > 0).then(|| first.get_or_init(|| started.elapsed())))?;
-        println!(
-            "after {generations} more generations, all replays have a curve in {:.2?}, and end in {:.2?}",
-            first.get().copied().unwrap_or_default(),
-            started.elapsed()
-        );
-    }
     Ok(())
 }

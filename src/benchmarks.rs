@@ -1,19 +1,15 @@
 //! What `benches/` needs of the private modules. It is no part of the public interface.
 
-use std::sync::Arc;
-
 use fearless_simd::Level;
 use tempfile::TempDir;
 
 use crate::{
     base::{Error, Result, Seed, Stop},
     behaviour::{Bank, Habits},
-    film::{Direction, Export, Film, Reel, Size},
     game::{Cap, Game, Rules},
     lab::{
-        MutantBatch, PlayedGeneration, Probe, Run, find_player,
+        MutantBatch, Probe, Run, find_player,
         landscape::{Directions, Landscape, Plane},
-        study::Replays,
     },
     learn::Individual,
     player::{FeatureNetwork, Linear, Scorer},
@@ -22,7 +18,10 @@ use crate::{
 
 pub use crate::{
     lab::statistics::quantile,
-    window::benchmark::{Load, TrainingWindow},
+    window::{
+        benchmark::{Load, TrainingWindow},
+        waits::{Wait, window_waits},
+    },
 };
 
 /// A job that has a built-in player place so many pieces under `classic`, and returns how many it placed.
@@ -63,13 +62,6 @@ impl SteppedRun {
         self.run.save()
     }
 
-    /// All that the Generation tab does before it can show a past step.
-    pub fn go_back_to(&self, step: u64) -> Result<()> {
-        let Self { run, .. } = self;
-        let population = run.lineage().population(&run.record, step, &Stop::default())?;
-        PlayedGeneration::play(&run.record, population.into(), &run.lineage().tree, &Stop::default()).map(drop)
-    }
-
     /// A job that measures the habits of the newest generation on one thread, and returns how many players it had.
     pub fn habits(&self) -> Result<impl Fn() -> Result<usize>> {
         let population = self.run.last_snapshot().ok_or_else(|| Error::input("take a step first"))?.individuals;
@@ -83,14 +75,6 @@ impl SteppedRun {
                 .collect::<Result<Vec<_>>>()
                 .map(|profiles| std::hint::black_box(profiles).len())
         })
-    }
-
-    /// Replays its newest step for so many steps, and calls `shown` with how many steps the slowest replay has had.
-    pub fn replay(&self, steps: u64, shown: impl Fn(usize) + Sync) -> Result<()> {
-        let record = Arc::new(self.run.record.clone());
-        let show = |all: Replays| shown(all.futures.iter().map(|it| it.curve.len()).min().unwrap_or(0));
-        Replays::play(record, self.run.lineage(), (self.run.record.progress.step, steps), &Stop::default(), &show)
-            .map(drop)
     }
 
     /// The pieces that training has placed, in validation too.
@@ -111,18 +95,6 @@ impl SteppedRun {
         }
         let batch = MutantBatch::new(probe, &settings, None, Seed(0), &stop)?.play(&stop, |_| shown())?;
         Ok(batch.scores.iter().map(|score| score.pieces).sum())
-    }
-
-    /// All that `record` does to film its story as an MP4 with sound.
-    pub fn film(&self, seconds: f64, width: u32, height: u32) -> Result<()> {
-        let (folder, stop) = (&self.run.record.folder, Stop::default());
-        let export =
-            Export { size: Size::new(width, height)?, fps: 30.into(), mute: false, no_text: false, transparent: false };
-        let script = Direction { seconds: Some(seconds), ..Direction::default() }
-            .script(&[folder.display().to_string()], &stop)?;
-        let mut film = Film::start(&folder.join("film.mp4"), export.size, export.fps)?;
-        export.shoot(&mut Reel::new(&script, &stop)?, &mut film, &stop, drop)?;
-        film.finish().map(drop)
     }
 
     pub fn bytes_on_disk(&self) -> Result<u64> {

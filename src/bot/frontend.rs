@@ -102,7 +102,8 @@ impl Frontend {
         let letter = |piece: u8| rules.piece(piece).letter;
         let mut randomizer = json!({ "type": self.randomizer });
         if rules.randomizer == Randomizer::Bag {
-            randomizer["bag_state"] = json!(game.bag_after_previews(rules).map(letter).collect::<Vec<_>>());
+            randomizer["bag_state"] =
+                json!(game.bag_after_previews(rules).pieces(rules).map(letter).collect::<Vec<_>>());
         }
         self.connection.send(&ToBot::Start(Start {
             hold: game.held.map(letter),

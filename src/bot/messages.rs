@@ -48,7 +48,7 @@ pub struct Start {
     pub back_to_back: bool,
     /// From the floor up.
     pub board: Vec<[Option<char>; COLUMNS]>,
-    #[serde(skip_deserializing)]
+    #[serde(default)]
     pub randomizer: serde_json::Value,
 }
 

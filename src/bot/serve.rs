@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::{Error, Result},
-    game::{Game, Move, Randomizer, Rules, Streak, Well},
+    game::{Bag, Game, Move, Randomizer, Rules, Streak, Well},
     player::{Player, sort_best_first},
     require,
 };
@@ -49,7 +49,7 @@ pub fn serve(name: &str, player: &dyn Player, rules: &Rules, mut from: impl BufR
                 })
             }
             (Some(ToBot::Play { made }), Some(position)) => position.play(rules, made)?,
-            (Some(ToBot::NewPiece { piece }), Some(position)) => position.queue.push_back(rules.piece_lettered(piece)?),
+            (Some(ToBot::NewPiece { piece }), Some(position)) => position.reveal(rules, rules.piece_lettered(piece)?),
             (Some(ToBot::Suggest), None) => answer = Some(FromBot::Suggestion { moves: Vec::new() }),
             (Some(ToBot::Play { .. } | ToBot::NewPiece { .. } | ToBot::Unknown), _) => {}
         }
@@ -66,6 +66,8 @@ struct ToldGame {
     well: Well,
     held: Option<u8>,
     queue: VecDeque<u8>,
+    /// What follows the queue, if the frontend deals from a bag and has said what is in it.
+    bag: Option<Bag>,
     streak: Streak,
 }
 
@@ -75,12 +77,20 @@ impl ToldGame {
         let bits = |row: &[Option<char>]| row.iter().rev().fold(0, |bits, cell| bits << 1 | u16::from(cell.is_some()));
         let empty = Well::new(rules.width, ROWS as u8);
         let rows: Vec<u16> = start.board.iter().map(|row| bits(row)).filter(|&row| row != empty.full_row()).collect();
+        let letters = start.randomizer["bag_state"].as_array();
+        let piece = |letter: &serde_json::Value| rules.piece_lettered(letter.as_str()?.parse().ok()?).ok();
         Ok(Self {
+            bag: letters.and_then(|letters| letters.iter().map(piece).collect()),
             well: empty.with_rows(&rows),
             held: start.hold.map(|letter| rules.piece_lettered(letter)).transpose()?,
             queue: start.queue.iter().map(|&letter| rules.piece_lettered(letter)).collect::<Result<_>>()?,
             streak: Streak { combo: start.combo.try_into().unwrap_or(u8::MAX), hard: start.back_to_back },
         })
+    }
+
+    fn reveal(&mut self, rules: &Rules, piece: u8) {
+        self.queue.push_back(piece);
+        self.bag = self.bag.map(|bag| bag.after(rules, piece));
     }
 
     /// The player's moves, best first. The frontend takes the first that its own rules allow.
@@ -92,6 +102,10 @@ impl ToldGame {
         game.well = game.well.with_rows(self.well.rows());
         game.held = self.held;
         game.streak = self.streak;
+        if let Some(bag) = self.bag {
+            let unseen = self.queue.iter().skip(1 + usize::from(rules.previews));
+            game.expect_bag(unseen.rfold(bag, |bag, &piece| bag.before(rules, piece)));
+        }
         // The player's own rules may end a game that the frontend plays on.
         if game.well.top() > game.well.height() || game.moves(&known).is_empty() {
             (known, game) = with_full_room(&known, &game)?;

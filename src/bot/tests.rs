@@ -85,5 +85,5 @@ fn an_empty_bag_is_sent_as_a_full_one() {
     let guideline = rules("guideline");
     let mut game = Game::new(&guideline, Seed(1));
     game.play(&guideline, game.moves(&guideline)[0]);
-    assert_eq!(game.bag_after_previews(&guideline).count(), 7);
+    assert_eq!(game.bag_after_previews(&guideline).pieces(&guideline).count(), 7);
 }

@@ -83,6 +83,7 @@ impl<S: Simd> RowSums<S> {
 }
 
 const OF_ROWS: &[Feature] = &[Feature::RowTransitions, Feature::CumulativeWells];
+const OF_OVERHANGS: &[Feature] = &[Feature::Overhangs, Feature::ColumnTransitions];
 const OF_SKYLINE: &[Feature] = &[Feature::MinHeight, Feature::Bumpiness, Feature::StackBumpiness];
 const OF_CLEARS: &[Feature] = &[Feature::Four, Feature::SmallClear];
 const OF_LEFT: &[Feature] = &[Feature::LeftHeight, Feature::LeftHalf];
@@ -106,6 +107,8 @@ impl Needed {
 /// A well, made ready for the drops of any piece. Keep one and reuse it.
 pub struct Survey<S: Simd> {
     needed: Needed,
+    /// The lowest row in the tables.
+    base: Bits<S>,
     gaps: RowTable<S>,
     depths: Depths<RowTable<S>>,
     /// Each row's runs of empty cells in the low byte, and its wells in the high one.
@@ -132,6 +135,7 @@ impl<S: Simd> Survey<S> {
         let blank = RowTable::new(zero);
         (!declines).then_some(Self {
             needed,
+            base: zero,
             gaps: blank,
             depths: Depths([blank; 4]),
             row_sums: blank,
@@ -148,17 +152,27 @@ impl<S: Simd> Survey<S> {
     #[inline(always)]
     pub fn take(&mut self, well: &Well) -> bool {
         let simd = self.gaps.0.simd;
-        let filled = Bits::from_slice(simd, &well.padded_rows()[..LANES]);
+        let base = well.top().saturating_sub(TALLEST_STACK);
+        // The tables may leave out rows that no drop comes near, unless a feature counts those too.
+        if base > 0
+            && (self.needed.any(OF_ROWS)
+                || self.needed.any(OF_OVERHANGS)
+                || well.heights().iter().any(|&height| usize::from(height) <= base))
+        {
+            return false;
+        }
+        self.base = Bits::splat(simd, base as u16);
+        let filled = Bits::from_slice(simd, &well.padded_rows()[base..][..LANES]);
         let gaps = (filled ^ well.full_row()).shift_elements_right::<1>(0);
         if self.needed.any(OF_SKYLINE) {
             self.skyline.take(well);
         }
         self.gaps = RowTable::new(gaps);
         self.holes = Bits::splat(simd, well.holes() as u16);
-        if self.needed.any(&[Feature::Overhangs, Feature::ColumnTransitions]) {
+        if self.needed.any(OF_OVERHANGS) {
             self.overhangs = Bits::splat(simd, (filled & gaps).count_ones().reduce_sum());
         }
-        well.top() <= TALLEST_STACK && (!self.needed.any(OF_ROWS) || self.take_rows(gaps, well))
+        !self.needed.any(OF_ROWS) || self.take_rows(gaps, well)
     }
 
     /// `gaps` has a lane for each entry of a table.
@@ -192,10 +206,11 @@ impl<S: Simd> Survey<S> {
     #[inline(always)]
     pub fn count(&self, well: &Well, batch: &DropBatch, landed: &Touchdown<S>, mut counts: Slot<S>) -> bool {
         // With a fixed number of rows, the loops unroll and their sums stay in registers.
+        let row = landed.row - self.base;
         let (lines, inexact) = match batch.tallest {
-            ..=2 => self.count_rows::<2>(batch, landed.row, &mut counts),
-            3 => self.count_rows::<3>(batch, landed.row, &mut counts),
-            4 => self.count_rows::<4>(batch, landed.row, &mut counts),
+            ..=2 => self.count_rows::<2>(batch, row, &mut counts),
+            3 => self.count_rows::<3>(batch, row, &mut counts),
+            4 => self.count_rows::<4>(batch, row, &mut counts),
             _ => return false,
         };
         let holes = landed.holes(batch, self.holes);
@@ -203,7 +218,7 @@ impl<S: Simd> Survey<S> {
         if self.needed.any(&[Feature::LandingHeight]) {
             counts.set(Feature::LandingHeight, landed.doubled_middle());
         }
-        if self.needed.any(&[Feature::Overhangs, Feature::ColumnTransitions]) {
+        if self.needed.any(OF_OVERHANGS) {
             let overhangs = landed.overhangs(batch, self.overhangs);
             counts.set(Feature::Overhangs, overhangs);
             counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);

@@ -228,6 +228,24 @@ mod tests {
     }
 
     #[test]
+    fn the_short_cut_is_exact_on_a_stack_that_garbage_has_raised() {
+        use Feature::*;
+        let (rules, dellacherie) = (rules("rising"), player("dellacherie"));
+        let features =
+            [Holes, Bumpiness, LandingHeight, DeepWells, MaxHeight, Lines, ErodedCells, RightHeight, TotalHeight];
+        let mut counted_high = 0;
+        for seed in 0..10 {
+            let mut game = Game::new(&rules, Seed(seed));
+            while game.status == Status::Playing {
+                let [counted, _] = dispatch!(Level::new(), simd => check_short_cut(simd, &rules, &game, &features));
+                counted_high += if game.well.top() > 14 { counted } else { 0 };
+                game.play(&rules, dellacherie.choose(&rules, &game));
+            }
+        }
+        assert!(counted_high > 200, "{counted_high}");
+    }
+
+    #[test]
     fn the_short_cut_serves_most_drops_and_gives_exactly_the_defined_features() {
         let dellacherie = player("dellacherie");
         let sizes = [

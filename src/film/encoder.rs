@@ -100,9 +100,28 @@ impl fmt::Display for Size {
     }
 }
 
+/// One frame of H.264.
+#[cfg_attr(not(feature = "mp4"), expect(dead_code))]
+pub(super) struct CodedPicture {
+    /// In the standard's Annex B form.
+    pub stream: Vec<u8>,
+    pub keyframe: bool,
+}
+
+/// A frame on its way to the file. Those of one film are all of one kind.
+pub(super) enum Frame {
+    Painted(Pixmap),
+    #[cfg_attr(not(feature = "mp4"), expect(dead_code))]
+    Coded(CodedPicture),
+}
+
 pub(super) trait Encoder: Send {
     /// The picture stays on view from frame `start` until frame `end`.
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()>;
+    fn add_coded(&mut self, _: CodedPicture, _frames: u64) -> io::Result<()> {
+        Err(io::Error::other("only an MP4 can hold H.264"))
+    }
+
     /// Only an MP4 can hold any.
     fn add_sound(&mut self, _: &Soundtrack) -> io::Result<()> {
         Ok(())
@@ -159,7 +178,7 @@ impl Encoder for PngFile {
 pub struct Film {
     pub path: PathBuf,
     pub sound: Option<Soundtrack>,
-    pictures: SyncSender<(u64, Pixmap)>,
+    pictures: SyncSender<(u64, Frame)>,
     encoding: JoinHandle<io::Result<Box<dyn Encoder>>>,
 }
 
@@ -206,12 +225,16 @@ impl Film {
 
     /// Waits for the encoder. Returns false if that has failed; `finish` says why.
     pub fn add(&self, frame: u64, picture: Pixmap) -> bool {
-        self.pictures.send((frame, picture)).is_ok()
+        self.add_frame(frame, Frame::Painted(picture))
+    }
+
+    pub(super) fn add_frame(&self, number: u64, frame: Frame) -> bool {
+        self.pictures.send((number, frame)).is_ok()
     }
 
     /// Drops the picture if the encoder is busy. The one before then stays longer, so time runs true.
     pub fn offer(&self, frame: u64, picture: Pixmap) -> bool {
-        !matches!(self.pictures.try_send((frame, picture)), Err(mpsc::TrySendError::Disconnected(_)))
+        !matches!(self.pictures.try_send((frame, Frame::Painted(picture))), Err(mpsc::TrySendError::Disconnected(_)))
     }
 
     pub fn finish(self) -> Result<PathBuf> {
@@ -225,16 +248,20 @@ impl Film {
     }
 }
 
-fn encode(encoder: &mut dyn Encoder, size: Size, inbox: &Receiver<(u64, Pixmap)>) -> io::Result<()> {
+fn encode(encoder: &mut dyn Encoder, size: Size, inbox: &Receiver<(u64, Frame)>) -> io::Result<()> {
     let (mut start, mut picture) = inbox.recv().map_err(|_| io::Error::other("no frame was recorded"))?;
+    let mut add = |frame: Frame, start: u64, end: u64| match frame {
+        Frame::Painted(picture) => encoder.add(&fitted(picture, size), start, end),
+        Frame::Coded(picture) => encoder.add_coded(picture, end - start),
+    };
     for (frame, next) in inbox {
         if frame > start {
-            encoder.add(&fitted(picture, size), start, frame)?;
+            add(picture, start, frame)?;
             start = frame;
             picture = next;
         }
     }
-    encoder.add(&fitted(picture, size), start, start + 1)
+    add(picture, start, start + 1)
 }
 
 /// A window can be resized while it is filmed, but the film cannot.

@@ -1,17 +1,20 @@
 //! A reel to a file, or to numbered pictures.
 
-use std::path::Path;
-
-use rayon::prelude::*;
-
-use super::{Container, Film, FrameRate, Raster, Reel, Size, framing, sound::Soundtrack};
-use crate::{
-    base::{Error, Result, Stop},
-    scene::{Name, Scene, theme},
+use std::{
+    io, mem,
+    path::Path,
+    sync::{Arc, Mutex, mpsc},
+    thread,
 };
 
-/// Each takes a whole picture's memory.
-const MOST_PAINTERS: usize = 4;
+use super::{Container, Film, FrameRate, Reel, Size, framing, painter::Painters, sound::Soundtrack, stretch::Cutter};
+use crate::{
+    base::{Error, Result, Stop},
+    scene::{Name, Scene},
+};
+
+/// Each takes the memory of several pictures and of a stretch's scenes.
+const MOST_PAINTERS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Export {
@@ -36,36 +39,54 @@ impl Export {
 
     /// Fills `film`, and leaves it to the caller to finish or drop. Returns how many frames it got, which is fewer
     /// after a stop. `done` is told as they come.
-    pub fn shoot(&self, reel: &mut Reel, film: &mut Film, stop: &Stop, done: impl Fn(u64)) -> Result<u64> {
-        let _theme = reel.theme.enter();
+    pub fn shoot(&self, reel: &mut Reel, film: &mut Film, stop: &Stop, done: impl Fn(u64) + Sync) -> Result<u64> {
+        let theme = reel.theme.clone();
+        let _theme = theme.enter();
         let frames = self.frames(reel);
-        let is_still = Container::of(&film.path)? == Container::Png && !self.transparent;
-        let ground = if self.transparent { theme::Colour::CLEAR } else { theme::BACKGROUND };
-        let painters = rayon::current_num_threads().min(MOST_PAINTERS);
-        let mut painters: Vec<_> =
-            (0..painters).map(|_| Raster::for_film(self.size).on(ground).with_text(!self.no_text)).collect();
+        let container = Container::of(&film.path)?;
+        let is_still = container == Container::Png && !self.transparent;
+        let codes = container == Container::Mp4 && !self.transparent;
+        let first = if is_still { frames - 1 } else { 0 };
         let mut soundtrack = reel.soundtrack();
-        let mut next = if is_still { frames - 1 } else { 0 };
-        let mut encoding = true;
-        while next < frames && encoding {
-            let numbers = next..frames.min(next + painters.len() as u64);
-            let mut scenes = Vec::new();
-            for number in numbers.clone() {
-                match self.scene(reel, number, &mut soundtrack, stop) {
-                    Err(Error::Stopped) if number > 0 && !is_still => encoding = false,
-                    scene => scenes.push(scene?),
+        let unstopped = Stop::default();
+        let painters = Painters::new(self, film, codes, first, if is_still { &unstopped } else { stop }, done);
+        thread::scope(|scope| {
+            let (stretches, inbox) = mpsc::sync_channel(0);
+            // The painters own the inbox, so that sending fails once they have all ended.
+            let inbox = Arc::new(Mutex::new(inbox));
+            let paint = |inbox: Arc<_>| {
+                let (theme, painters) = (&theme, &painters);
+                scope.spawn(move || {
+                    let _theme = theme.enter();
+                    painters.work(&inbox)
+                })
+            };
+            let count = rayon::current_num_threads().min(MOST_PAINTERS);
+            let threads: Vec<_> = std::iter::repeat_n(inbox, count).map(paint).collect();
+            let (mut cutter, mut stretch) = (Cutter::default(), (first, Vec::new()));
+            for number in (first..frames).take_while(|_| !painters.has_failed()) {
+                let scene = match self.scene(reel, number, &mut soundtrack, stop) {
+                    Err(Error::Stopped) if number > 0 && !is_still => break,
+                    scene => scene?,
+                };
+                let cuts = !codes || cutter.cuts_before(&scene, self.fps);
+                if cuts && number > first && stretches.send(mem::replace(&mut stretch, (number, Vec::new()))).is_err() {
+                    break;
                 }
+                stretch.1.push(scene);
             }
-            let pictures: Vec<_> =
-                painters.par_iter_mut().zip(&scenes).map(|(painter, scene)| painter.paint(scene)).collect();
-            for (number, picture) in numbers.zip(pictures) {
-                encoding &= film.add(number, picture);
-                next = number + 1;
-            }
-            done(next);
-        }
+            // If it cannot be sent, a painter has an error to give.
+            let _ = stretches.send(stretch);
+            drop(stretches);
+            let ended = |thread: thread::ScopedJoinHandle<io::Result<()>>| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            threads.into_iter().try_for_each(ended).map_err(|cause| Error::unwritable(&film.path, cause))
+        })?;
+        let filmed = painters.frames();
+        drop(painters);
         film.sound = (!self.mute).then_some(soundtrack);
-        Ok(next)
+        Ok(filmed)
     }
 
     fn scene(&self, reel: &mut Reel, number: u64, soundtrack: &mut Soundtrack, stop: &Stop) -> Result<Scene> {

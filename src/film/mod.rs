@@ -11,6 +11,8 @@ mod footage;
 mod frame_rate;
 pub mod framing;
 mod gif;
+#[cfg(feature = "mp4")]
+mod h264;
 mod layouts;
 #[cfg(feature = "mp4")]
 mod level;
@@ -19,6 +21,7 @@ mod logo;
 mod mp4;
 #[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod overlays;
+mod painter;
 mod picture;
 mod poster;
 #[allow(clippy::disallowed_methods, reason = "it only draws")]
@@ -28,9 +31,12 @@ mod script;
 pub mod sequence;
 #[allow(clippy::disallowed_methods, reason = "no ear hears the last digit")]
 pub mod sound;
+mod stretch;
 mod subtitles;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "mp4")]
+mod yuv;
 
 pub use asset::Asset;
 pub use encoder::{Container, Film, Size};

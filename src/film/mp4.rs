@@ -8,12 +8,10 @@ use std::{
     time::SystemTime,
 };
 
-use rusty_h264_common::YuvFrame;
-use rusty_h264_encoder::EncoderConfig;
 use shiguredo_mp4::{
     BoxSize, BoxType, TrackKind,
     bitstream::aac::{Mp4aSampleEntryConfig, build_mp4a_box, parse_audio_specific_config},
-    bitstream::h264::{H264SampleEntryConfig, LengthSize, annexb_to_length_prefixed, build_avc1_box_from_annexb},
+    bitstream::h264::{H264SampleEntryConfig, annexb_to_length_prefixed, build_avc1_box_from_annexb},
     boxes::{SampleEntry, UnknownBox},
     mux::{Mp4FileMuxer, Mp4FileMuxerOptions, Sample, estimate_maximum_moov_box_size},
 };
@@ -21,8 +19,8 @@ use tiny_skia::Pixmap;
 
 use super::{
     FrameRate, Size,
-    encoder::{Encoder, Spool, rewound},
-    level::level,
+    encoder::{CodedPicture, Encoder, Spool, rewound},
+    h264::{Coder, Detail, LENGTH_SIZE},
     sound::{
         Soundtrack,
         aac::{self, BITS_A_SECOND, PACKET},
@@ -31,10 +29,6 @@ use super::{
 };
 use crate::base::{Result, files};
 
-/// Low enough that small text stays crisp.
-const QUANTISER: u8 = 20;
-const SECONDS_BETWEEN_KEYFRAMES: u32 = 4;
-const LENGTH_SIZE: LengthSize = LengthSize::FourBytes;
 /// Pictures and sound take turns in the file this often, so that a player can start before it has the whole.
 const CHUNKS_A_SECOND: u64 = 2;
 /// What a chunk adds to the index: its offset, and its count of samples.
@@ -57,8 +51,8 @@ struct Spooled {
 }
 
 pub(super) struct Mp4 {
-    encoder: rusty_h264_encoder::Encoder,
-    yuv: YuvFrame,
+    /// For the pictures that come uncoded.
+    coder: Coder,
     fps: FrameRate,
     spool: Spool,
     written: Vec<Written>,
@@ -69,16 +63,8 @@ pub(super) struct Mp4 {
 
 impl Mp4 {
     pub fn new(spool: Spool, size: Size, fps: FrameRate) -> io::Result<Self> {
-        let whole_fps = fps.per_second().ceil() as u32;
-        let mut config = EncoderConfig::baseline(size.width as usize, size.height as usize);
-        config.level_idc = level(size, whole_fps);
-        config.qp = QUANTISER;
-        config.framerate = fps.per_second() as f32;
-        config.gop_size = whole_fps * SECONDS_BETWEEN_KEYFRAMES;
-        config.min_keyint = config.gop_size;
         Ok(Self {
-            yuv: YuvFrame::black(config.width, config.height),
-            encoder: rusty_h264_encoder::Encoder::new(config).map_err(io::Error::other)?,
+            coder: Coder::new(size, fps, Detail::Fine)?,
             fps,
             spool,
             written: Vec::new(),
@@ -168,14 +154,16 @@ impl Encoder for Mp4 {
     }
 
     fn add(&mut self, picture: &Pixmap, start: u64, end: u64) -> io::Result<()> {
-        convert(picture, &mut self.yuv);
-        let stream = self.encoder.try_encode(&self.yuv).map_err(io::Error::other)?;
+        let coded = self.coder.code(picture)?;
+        self.add_coded(coded, end - start)
+    }
+
+    fn add_coded(&mut self, CodedPicture { stream, keyframe }: CodedPicture, frames: u64) -> io::Result<()> {
         if self.description.is_none() {
             self.description = Some(describe(&stream)?);
         }
-        let keyframe = self.written.len().is_multiple_of(self.encoder.config().gop_size as usize);
         let sample = annexb_to_length_prefixed(&stream, LENGTH_SIZE).map_err(io::Error::other)?;
-        self.written.push(Written { bytes: sample.len() as u32, frames: (end - start) as u32, keyframe });
+        self.written.push(Written { bytes: sample.len() as u32, frames: frames as u32, keyframe });
         self.spool.write_all(&sample)
     }
 
@@ -202,23 +190,4 @@ fn describe(stream: &[u8]) -> io::Result<SampleEntry> {
     let box_size = BoxSize::with_payload_size(box_type, COLOURS.len() as u64);
     entry.unknown_boxes.push(UnknownBox { box_type, box_size, payload: COLOURS.into() });
     Ok(SampleEntry::Avc1(entry))
-}
-
-/// By the BT.709 matrix, in units of 2^-16. Each two by two pixels share their colour.
-fn convert(picture: &Pixmap, yuv: &mut YuvFrame) {
-    let weigh = |rgb: [i32; 3], weights: [i32; 3]| rgb[0] * weights[0] + rgb[1] * weights[1] + rgb[2] * weights[2];
-    let (pixels, _) = picture.data().as_chunks::<4>();
-    for (y, &[red, green, blue, _]) in yuv.y.iter_mut().zip(pixels) {
-        *y = ((weigh([red.into(), green.into(), blue.into()], [11_966, 40_254, 4_064]) + (33 << 15)) >> 16) as u8;
-    }
-    let squares = pixels.chunks_exact(2 * yuv.width).flat_map(|rows| {
-        let (upper, lower) = rows.split_at(rows.len() / 2);
-        upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0)
-    });
-    for ((u, v), ([a, b], [c, d])) in yuv.u.iter_mut().zip(&mut yuv.v).zip(squares) {
-        let total = |at: usize| i32::from(a[at]) + i32::from(b[at]) + i32::from(c[at]) + i32::from(d[at]);
-        let sum = [total(0), total(1), total(2)];
-        *u = ((weigh(sum, [-6_596, -22_188, 28_784]) + (257 << 17)) >> 18) as u8;
-        *v = ((weigh(sum, [28_784, -26_145, -2_639]) + (257 << 17)) >> 18) as u8;
-    }
 }

@@ -59,16 +59,21 @@ impl Raster {
     }
 
     pub fn paint(&mut self, scene: &Scene) -> Pixmap {
+        let mut pixmap = self.size.pixmap();
+        self.paint_over(&mut pixmap, scene);
+        pixmap
+    }
+
+    /// `pixmap` has the right size. To use it again saves clearing new memory.
+    pub(super) fn paint_over(&mut self, pixmap: &mut Pixmap, scene: &Scene) {
         if self.glyphs.len() > MOST_GLYPHS {
             self.glyphs.clear();
         }
-        let mut pixmap = self.size.pixmap();
         let _theme = self.theme.enter();
         pixmap.fill(colour(self.theme.palette.resolve(self.ground)));
         let whole = Placing { transform: TSTransform::from_scaling(self.scale), ..Placing::default() };
-        self.paint_group(&mut pixmap, whole, &scene.shapes);
-        self.logo.iter().for_each(|logo| logo.paint(&mut pixmap));
-        pixmap
+        self.paint_group(pixmap, whole, &scene.shapes);
+        self.logo.iter().for_each(|logo| logo.paint(pixmap));
     }
 
     fn paint_group(&mut self, pixmap: &mut Pixmap, placing: Placing, shapes: &[Shape]) {

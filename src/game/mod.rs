@@ -28,6 +28,7 @@ mod versus;
 mod well;
 
 pub use bonuses::{Bonuses, Spin, SpinRule, Streak};
+pub use dealer::Bag;
 pub use drops::{DropBatch, LANES, NOWHERE};
 pub use duel::{Duel, DuelEvent, DuelResult, Turn};
 pub use duel_replay::DuelReplay;

@@ -262,19 +262,28 @@ impl Rules {
 
     /// Whether the drops of each piece, seen in a mirror, are dealt as often as they are themselves.
     pub(crate) fn has_symmetric_pieces(&self) -> bool {
-        let empty = self.empty_well();
-        let drops = |piece: u8, mirrored: bool| -> BTreeSet<BTreeSet<(usize, usize)>> {
-            let seen = |(x, y)| (if mirrored { empty.width() - 1 - x } else { x }, y);
-            self.drops(&empty, piece).map(|pose| self.cells(pose).map(seen).collect()).collect()
-        };
         let [plain, mirrored] = [false, true].map(|mirrored| {
             let mut odds = BTreeMap::new();
             for (spec, piece) in self.pieces.iter().zip(0..).filter(|(spec, _)| spec.weight > 0.0) {
-                *odds.entry(drops(piece, mirrored)).or_insert(0.0) += spec.weight;
+                *odds.entry(self.cells_of_drops(piece, mirrored)).or_insert(0.0) += spec.weight;
             }
             odds
         });
         plain == mirrored
+    }
+
+    /// For each piece, the one that it looks like in a mirror. `None` unless the pieces are symmetric.
+    pub(crate) fn mirror_images(&self) -> Option<Vec<u8>> {
+        let pieces = 0..self.pieces.len() as u8;
+        let image =
+            |piece| pieces.clone().find(|&it| self.cells_of_drops(it, false) == self.cells_of_drops(piece, true));
+        self.has_symmetric_pieces().then(|| pieces.clone().map(image).collect())?
+    }
+
+    fn cells_of_drops(&self, piece: u8, mirrored: bool) -> BTreeSet<BTreeSet<(usize, usize)>> {
+        let empty = self.empty_well();
+        let seen = |(x, y)| (if mirrored { empty.width() - 1 - x } else { x }, y);
+        self.drops(&empty, piece).map(|pose| self.cells(pose).map(seen).collect()).collect()
     }
 
     fn fits(&self, well: &Well, pose: Pose) -> bool {

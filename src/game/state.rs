@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Ending, Falling, Key, Landing, MAX_PIECE_SIZE, Move, Movement, Overflow, Placement, Placements, Pose, Rules, Spin,
-    Streak, Well, dealer::Dealer,
+    Streak, Well,
+    dealer::{Bag, Dealer},
 };
 use crate::base::{Seed, names::Choice};
 
@@ -187,12 +188,17 @@ impl Game {
     }
 
     /// What the bag will hold once the previews have been dealt. An empty bag is a full one.
-    pub(crate) fn bag_after_previews(&self, rules: &Rules) -> impl Iterator<Item = u8> + use<> {
+    pub(crate) fn bag_after_previews(&self, rules: &Rules) -> Bag {
         let mut dealer = self.dealer;
         for _ in 0..rules.previews {
             dealer.deal(rules);
         }
-        (0..rules.pieces.len() as u8).filter(move |piece| dealer.bag == 0 || dealer.bag >> piece & 1 == 1)
+        dealer.bag
+    }
+
+    /// For a game whose pieces are a fixed sequence: the bag that follows its previews.
+    pub(crate) fn expect_bag(&mut self, bag: Bag) {
+        self.dealer.bag = bag;
     }
 
     /// The piece that holding the current one would bring out, if the rules allow that.

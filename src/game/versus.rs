@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Game, Garbage, Landing, Move, Placement, Rules, Spin, Status, Streak};
-use crate::{base::Result, require};
+use super::{Ending, Game, Garbage, Landing, Move, Placement, Rules, Spin, Status, Streak, Well};
+use crate::{
+    base::{Result, Seed},
+    require,
+};
 
 /// The child of a game's seed that the sparring partner's attacks come from. Stored replays depend on it.
 const SPARRING: u64 = (1 << 63) + 1;
@@ -113,6 +116,22 @@ impl Versus {
     #[inline]
     pub fn ticks_to_lock(&self, keys: u64) -> u64 {
         u64::from(self.ticks.answer) + keys * u64::from(self.ticks.key)
+    }
+}
+
+impl Rules {
+    /// A well as it is, and then after each further row of one attack, for as long as it has room.
+    pub(crate) fn under_attack(&self, mut well: Well, luck: Seed) -> impl Iterator<Item = Well> {
+        let hole_change = self.versus.as_ref().map_or(0.0, |versus| versus.hole_change);
+        let (mut hole, width) = (0, self.width);
+        (0..).map(move |row| {
+            let before = well;
+            hole = Garbage { hole_change, ..Garbage::default() }.hole(luck, row, hole, width);
+            if well.top() <= well.height() {
+                well.raise(hole);
+            }
+            before
+        })
     }
 }
 

@@ -265,7 +265,11 @@ impl Well {
         self.rows[0] = self.full_row() ^ 1 << hole;
         self.cells += u16::from(self.width) - 1;
         self.top += 1;
-        self.measure();
+        let mut heights = self.heights;
+        for (height, x) in heights.iter_mut().zip(0..) {
+            *height += u8::from(x < self.width && (x != hole || *height > 0));
+        }
+        self.heights = heights;
     }
 
     #[inline(always)]

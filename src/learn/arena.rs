@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{CutOffs, GameRecord, Games, Id, Individual, Judging, Snapshot, WorldId, evolve::population};
 use crate::{
     base::{Result, Seed, Stop, lock},
-    game::{Cap, Game, Rules},
+    game::Rules,
     player::Player,
     require,
     settings::{Declaration, FromValue, Setting, Settings},
@@ -117,10 +117,10 @@ impl Arena<'_> {
         Id { step: self.step, index: self.first_birth + index }
     }
 
-    /// Notes whether a game that has ended was cut off.
-    pub(crate) fn count(&self, game: &Game, cap: Cap) {
+    /// Notes how many of some games were cut off.
+    pub(crate) fn count(&self, more: CutOffs) {
         let mut cut_offs = lock(&self.cut_offs);
-        *cut_offs = *cut_offs + CutOffs::of(game, cap);
+        *cut_offs = *cut_offs + more;
     }
 
     /// Plays `count` games, one for each child of `seed`, on all threads.
@@ -131,11 +131,23 @@ impl Arena<'_> {
         seed: Seed,
         count: u64,
     ) -> Result<Vec<GameRecord>> {
+        let (records, cut_offs) = self.play_uncounted(player, judging, seed, count)?;
+        self.count(cut_offs);
+        Ok(records)
+    }
+
+    pub(crate) fn play_uncounted(
+        &self,
+        player: &dyn Player,
+        judging: &Judging,
+        seed: Seed,
+        count: u64,
+    ) -> Result<(Vec<GameRecord>, CutOffs)> {
         let rules = judging.rules(self.rules);
         let games = Games { rules: &rules, cap: judging.cap, seed, stop: self.stop };
         let played = games.numbers(count).map(|number| games.play(player, number));
-        let records =
-            played.inspect(|game| self.count(game, judging.cap)).map(|game| GameRecord::of(&game, judging)).collect();
-        self.stop.check().map(|()| records)
+        let (records, cut_offs): (_, Vec<_>) =
+            played.map(|game| (GameRecord::of(&game, judging), CutOffs::of(&game, judging.cap))).unzip();
+        self.stop.check().map(|()| (records, cut_offs.into_iter().sum()))
     }
 }

@@ -119,6 +119,11 @@ impl<'de> Deserialize<'de> for Perceptron {
 impl<A: Copy> Perceptron<A> {
     pub fn new(sizes: Vec<usize>, activation: A, weight: impl FnMut() -> f32) -> Self {
         let weights = std::iter::repeat_with(weight).take(Perceptron::weight_count(&sizes)).collect();
+        Self::of(sizes, activation, weights)
+    }
+
+    pub fn of(sizes: Vec<usize>, activation: A, weights: Vec<f32>) -> Self {
+        assert_eq!(weights.len(), Perceptron::weight_count(&sizes));
         Self { sizes, activation, weights }
     }
 
@@ -148,8 +153,7 @@ impl<A: Copy> Perceptron<A> {
     }
 
     pub fn with_weights(&self, weights: Vec<f32>) -> Self {
-        assert_eq!(weights.len(), self.weights.len());
-        Self { sizes: self.sizes.clone(), activation: self.activation, weights }
+        Self::of(self.sizes.clone(), self.activation, weights)
     }
 }
 
@@ -194,7 +198,10 @@ impl Perceptron {
                 let (row, later) = weights.split_at(inputs.len() + 1);
                 let mut sum = output.constant(row[inputs.len()]);
                 for (&input, &weight) in inputs.iter().zip(row) {
-                    sum = sum + input * weight;
+                    // Players that evolve from a blank have many links that are still missing.
+                    if weight != 0.0 {
+                        sum = sum + input * weight;
+                    }
                 }
                 *output = if layer + 1 < self.sizes.len() { sum.activate(self.activation) } else { sum };
                 weights = later;

@@ -67,7 +67,7 @@ impl Evaluator for Expectation<'_> {
             return Deal { game: *game, previews_used: 0, bag: 0 };
         }
         self.previews = game.previews(self.rules).collect();
-        let bag = game.bag_after_previews(self.rules).fold(0, |bag, piece| bag | 1 << piece);
+        let bag = game.bag_after_previews(self.rules).pieces(self.rules).fold(0, |bag, piece| bag | 1 << piece);
         Deal { game: *game, previews_used: 0, bag }
     }
 

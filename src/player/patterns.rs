@@ -16,7 +16,7 @@ const ROWS_SEEN: usize = 6;
 /// The inputs that are not zero.
 pub struct Sensed {
     pub counts: [i16; COUNTS],
-    ones: [u16; 3 * MAX_WIDTH + 2 * HOLES_SEEN + ROWS_SEEN + 20],
+    ones: [u16; 3 * MAX_WIDTH + 2 * HOLES_SEEN + ROWS_SEEN + 30],
     length: usize,
     /// The first input of the next field.
     pub field: usize,

@@ -20,6 +20,7 @@ mod platform;
 pub mod benchmark;
 #[cfg(test)]
 mod tests;
+pub mod waits;
 
 pub use app::App;
 pub use platform::{require_display, run};

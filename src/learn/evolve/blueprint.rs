@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use rand::RngExt;
-use rand_distr::StandardNormal;
+use rand_distr::{Bernoulli, StandardNormal};
 
 use super::design::Design;
 use crate::{
@@ -224,9 +224,18 @@ impl Blueprint {
             Self::Cells { width, height, layers: Layers { ref sizes, activation } } => {
                 const BIAS_DIVISOR: usize = 10_000;
                 let blocks = sparse::blocks(sizes).into_iter().zip([sizes[0], BIAS_DIVISOR, sizes[1], BIAS_DIVISOR]);
-                let mut divisors = blocks.flat_map(|(block, divisor)| block.map(move |_| divisor as f32));
-                let weight = || linked(rng.sample::<f32, _>(StandardNormal) / divisors.next().unwrap_or(1.0), rng);
-                Arc::new(CellNetwork { width, height, network: Perceptron::new(sizes.clone(), activation, weight) })
+                let links = Bernoulli::new(connectivity).expect("a share is a probability");
+                let mut weights = Vec::with_capacity(Perceptron::weight_count(sizes));
+                // A copy of the generator can stay in registers, for the millions of draws.
+                let mut local = rng.clone();
+                for (block, divisor) in blocks {
+                    weights.extend(block.map(|_| {
+                        let weight = local.sample::<f32, _>(StandardNormal) / divisor as f32;
+                        if local.sample(links) { weight } else { 0.0 }
+                    }));
+                }
+                *rng = local;
+                Arc::new(CellNetwork { width, height, network: Perceptron::of(sizes.clone(), activation, weights) })
             }
         }
     }

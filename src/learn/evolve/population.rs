@@ -1,6 +1,6 @@
 //! What every population does: be born, play its games and be ranked.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use rayon::prelude::*;
 
@@ -203,10 +203,13 @@ impl Offspring {
             |parent: &Parent| parent.player.genes().iter().zip(&genes).map(|(old, new)| (old - new).abs()).sum::<f32>();
         let mut ranked: Vec<(u32, &Parent)> = parents.iter().map(|&parent| (changed(parent), parent)).collect();
         ranked.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| distance(a.1).total_cmp(&distance(b.1))));
+        // A clone is its parent's very player, by which `judge` knows it.
+        let is_clone = parents[0].player.genes().iter().zip(&genes).all(|(old, new)| old.to_bits() == new.to_bits());
+        let player = if is_clone { Some(parents[0].player.clone()) } else { parents[0].player.with_genes(genes) };
         Self {
             changed: ranked[0].0,
             parents: ranked.into_iter().map(|(_, parent)| parent.clone()).collect(),
-            player: parents[0].player.with_genes(genes).expect("what is bred has genes"),
+            player: player.expect("what is bred has genes"),
         }
     }
 }
@@ -259,14 +262,25 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 /// Plays everyone's games, and gives each their fitness.
 pub fn judge(arena: &Arena, judging: &Judging, individuals: &mut [Individual]) -> Result<()> {
     let games = arena.get(&GAMES);
-    arena.stop.begin("games", games * individuals.len() as u64);
-
+    // Clones that get the same pieces would play the same games, so only the first of them does.
+    let mut seen = HashMap::new();
+    let first_alike = |(index, individual): (usize, &Individual)| {
+        *seen.entry((Arc::as_ptr(&individual.player).addr(), game_seed(arena, index).0)).or_insert(index)
+    };
+    let firsts: Vec<usize> = individuals.iter().enumerate().map(first_alike).collect();
+    arena.stop.begin("games", games * seen.len() as u64);
+    let play = |(index, individual): (usize, &Individual)| {
+        let games = if firsts[index] == index { games } else { 0 };
+        arena.play_uncounted(&*individual.player, judging, game_seed(arena, index), games)
+    };
     // One job an individual: a good player's game can take a thousand times as long as a bad one's.
-    individuals.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(index, individual)| {
-        individual.games = arena.play(&*individual.player, judging, game_seed(arena, index), games)?;
-        individual.fitness = GameRecord::mean_fitness(&individual.games);
-        Ok(())
-    })
+    let played: Vec<_> = individuals.par_iter().with_max_len(1).enumerate().map(play).collect::<Result<_>>()?;
+    for (individual, first) in individuals.iter_mut().zip(firsts) {
+        let (records, cut_offs) = &played[first];
+        arena.count(*cut_offs);
+        (individual.games, individual.fitness) = (records.clone(), GameRecord::mean_fitness(records));
+    }
+    Ok(())
 }
 
 pub fn games_of_all(settings: &Settings) -> u64 {

@@ -72,7 +72,7 @@ mod tests {
             network.gradient(&[0u8, 1, 2, 3], |bits, batch: &mut Batch| {
                 batch.begin(&[]);
                 (0..2).for_each(|input| batch.add(input, (bits >> input & 1).into()));
-                Target { output: 0, value: (bits.count_ones() % 2) as f32 }
+                Target::new(0, (bits.count_ones() % 2) as f32)
             })
         };
         let before = network.clone();

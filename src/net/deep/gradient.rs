@@ -17,6 +17,14 @@ use crate::dispatch;
 pub struct Target {
     pub output: usize,
     pub value: f32,
+    /// An error larger than this pulls no harder.
+    pub clip: f32,
+}
+
+impl Target {
+    pub fn new(output: usize, value: f32) -> Self {
+        Self { output, value, clip: 1.0 }
+    }
 }
 
 /// The gradient of the mean loss over some examples.
@@ -26,8 +34,8 @@ pub struct Gradient {
 }
 
 /// Half the square of a small error, but only linear in a large one. Gives the loss and its slope.
-fn huber(error: f32) -> (f32, f32) {
-    let slope = error.clamp(-1.0, 1.0);
+fn huber(error: f32, clip: f32) -> (f32, f32) {
+    let slope = error.clamp(-clip, clip);
     (slope * (error - slope / 2.0), slope)
 }
 
@@ -90,7 +98,7 @@ impl<'a> Backward<'a> {
         for ((outputs, by_outputs), target) in
             outputs.zip(by_signals[last].chunks_mut(network.map.width(last))).zip(targets)
         {
-            let (cost, slope) = huber(flat(outputs)[target.output] - target.value);
+            let (cost, slope) = huber(flat(outputs)[target.output] - target.value, target.clip);
             flat_mut(by_outputs)[target.output] = slope / count as f32;
             loss += f64::from(cost) / count as f64;
         }
@@ -188,7 +196,7 @@ mod tests {
         let rows = [0b01111, 0b11111, 0b11111, rng.random_range(0..32), rng.random_range(0..32), 1, 0b11000];
         batch.begin(&rows[rng.random_range(0..4)..rng.random_range(3..8)]);
         (0..3).for_each(|_| batch.add(rng.random_range(0..6), rng.random_range(-1.0..1.0)));
-        Target { output: rng.random_range(0..3), value: rng.random_range(-2.0..2.0) }
+        Target::new(rng.random_range(0..3), rng.random_range(-2.0..2.0))
     }
 
     /// The loss by the definitions alone, in double precision.

@@ -2,7 +2,10 @@
 
 use fearless_simd::Level;
 
-use super::{Duelist, inputs::DuelInputs};
+use super::{
+    Duelist,
+    inputs::{DuelInputs, Sight},
+};
 use crate::{
     dispatch,
     game::{Ending, Game, Move, Placement, Placements, Rules, Spin, Status, Versus},
@@ -24,13 +27,14 @@ pub struct DuelEvaluator<'a> {
     player: &'a Duelist,
     rules: &'a Rules,
     versus: &'a Versus,
+    sight: Sight,
     signals: Signals,
 }
 
 impl<'a> DuelEvaluator<'a> {
     pub fn new(player: &'a Duelist, rules: &'a Rules) -> Self {
         let versus = rules.versus.as_ref().expect("the player has been checked");
-        Self { player, rules, versus, signals: player.quantised().signals() }
+        Self { player, rules, versus, sight: player.sight(), signals: player.quantised().signals() }
     }
 
     #[inline(always)]
@@ -50,27 +54,41 @@ impl<'a> DuelEvaluator<'a> {
         let ticks = self.versus.ticks_to_lock(keys) + clearing + u64::from(self.versus.ticks.spawn);
         let bonus = if spin == Spin::Full { self.player.spin_bonus * f32::from(lines) } else { 0.0 };
         let reward = attack as f32 + bonus - self.player.tick_cost * ticks as f32;
-        let is_lost = position.well.top() >= rules.height.into()
-            && ((rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0)
-                || Game::posed(rules, position.well, position.queue[0]).status == Status::Lost);
+        let is_locked_out = rules.ending == Ending::LockOut && pose.row >= rules.height && lines == 0;
+        let is_lost = is_locked_out || self.is_blocked(&position);
         MoveOutcome { reward, attack, position: (!is_lost).then_some(position) }
+    }
+
+    #[inline(always)]
+    fn is_blocked(&self, position: &DuelInputs) -> bool {
+        let well = position.well;
+        well.top() >= self.rules.height.into()
+            && (well.top() > well.height() || Game::posed(self.rules, well, position.queue[0]).status == Status::Lost)
+    }
+
+    /// The value of a position in which the garbage has risen, so that none will before the next piece.
+    pub fn settled_value(&mut self, position: &DuelInputs) -> f32 {
+        let position = (!self.is_blocked(position)).then_some(position);
+        dispatch!(Level::new(), simd => self.value_with(simd, position, &mut { Sensed::NOTHING })).iter().sum()
     }
 
     /// The value of each position from there on. `None` is a loss.
     pub fn value(&mut self, position: Option<&DuelInputs>) -> f32 {
-        dispatch!(Level::new(), simd => self.value_with(simd, position, &mut { Sensed::NOTHING }))
+        dispatch!(Level::new(), simd => self.value_with(simd, position, &mut { Sensed::NOTHING }))[0]
     }
 
+    /// Its value, and how much of that is lost to the garbage that may rise before the next piece.
     #[inline(always)]
     fn value_with(
         &mut self,
         simd: impl fearless_simd::Simd,
         position: Option<&DuelInputs>,
         sensed: &mut Sensed,
-    ) -> f32 {
-        let Some(position) = position else { return -self.player.loss_cost };
-        position.sense(self.rules, sensed);
-        Duelist::UNIT * self.player.quantised().values(simd, &sensed.counts, sensed.ones(), &mut self.signals)[0]
+    ) -> [f32; 2] {
+        let Some(position) = position else { return [-self.player.loss_cost, 0.0] };
+        position.sense(self.rules, self.sight, sensed);
+        let outputs = self.player.quantised().values(simd, &sensed.counts, sensed.ones(), &mut self.signals);
+        [Duelist::UNIT * outputs[0], Duelist::UNIT * outputs[1]]
     }
 }
 
@@ -107,9 +125,11 @@ impl Evaluator for DuelEvaluator<'_> {
         let mut sensed = Sensed::NOTHING;
         dispatch!(Level::new(), simd => for &placement in &placements {
             let outcome = self.after(from, placement);
-            let future = self.value_with(simd, outcome.position.as_ref(), &mut sensed);
+            let [future, threat] = self.value_with(simd, outcome.position.as_ref(), &mut sensed);
             let earned = line.earned + line.weight * outcome.reward;
             let value = earned + line.weight * self.player.discount * future;
+            // A line goes on as if no garbage rose, so it pays for that risk here.
+            let earned = earned - line.weight * self.player.discount * threat;
             take(Child { choice: Some(Move::Place(placement)), earned, value });
         });
     }

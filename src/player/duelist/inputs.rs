@@ -1,7 +1,8 @@
 //! What the duelist's network sees: small patterns of cells, each with an input of its own.
 
+use super::outlook;
 use crate::{
-    game::{Game, Rules, Streak, Well},
+    game::{Bag, Game, Randomizer, Rules, Streak, Well},
     net::deep::{Architecture, Batch},
     player::{
         patterns::{COUNTS, Sensed, gaps, holes, shaft, walled},
@@ -19,6 +20,21 @@ const OVERHEAD: usize = 3;
 /// Six lengths of combo, with and without a back-to-back.
 const STREAKS: usize = 12;
 
+/// How much a network sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sight {
+    /// The well and the pieces in view. Its one output is the position's value.
+    Near,
+    /// The [`outlook`] too. A second output says what the garbage that may rise at once is expected to cost.
+    Far,
+}
+
+impl Sight {
+    pub fn of(architecture: &Architecture) -> Self {
+        if architecture.layers.last() == Some(&1) { Self::Near } else { Self::Far }
+    }
+}
+
 /// A position between two pieces, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DuelInputs {
@@ -27,12 +43,21 @@ pub struct DuelInputs {
     /// The current piece first. Only `known` of them are meant.
     pub queue: [u8; 8],
     pub known: u8,
+    /// What follows the known pieces.
+    pub bag: Bag,
     pub well: Well,
 }
 
 impl DuelInputs {
     pub fn of(rules: &Rules, game: &Game) -> Self {
-        let mut position = Self { streak: game.streak, held: game.held, queue: [0; _], known: 0, well: game.well };
+        let mut position = Self {
+            streak: game.streak,
+            held: game.held,
+            queue: [0; _],
+            known: 0,
+            bag: game.bag_after_previews(rules),
+            well: game.well,
+        };
         for (slot, piece) in position.queue.iter_mut().zip([game.piece()].into_iter().chain(game.previews(rules))) {
             *slot = piece;
             position.known += 1;
@@ -40,21 +65,41 @@ impl DuelInputs {
         position
     }
 
-    pub fn architecture(rules: &Rules, hidden: &[usize]) -> Architecture {
+    /// With no more than `known` pieces in view.
+    pub fn veiled(mut self, rules: &Rules, known: u8) -> Self {
+        while self.known > known {
+            self.known -= 1;
+            if rules.randomizer == Randomizer::Bag {
+                self.bag = self.bag.before(rules, self.queue[usize::from(self.known)]);
+            }
+        }
+        self
+    }
+
+    /// `images` has each piece's mirror image.
+    pub fn mirrored(self, rules: &Rules, images: &[u8]) -> Self {
+        let image = |piece: u8| images[usize::from(piece)];
+        let bag = self.bag.pieces(rules).map(image).collect();
+        Self { held: self.held.map(image), queue: self.queue.map(image), bag, well: self.well.mirrored(), ..self }
+    }
+
+    pub fn architecture(rules: &Rules, sight: Sight, hidden: &[usize]) -> Architecture {
         let mut sensed = Sensed::NOTHING;
-        Self::of(rules, &Game::posed(rules, rules.empty_well(), 0)).sense(rules, &mut sensed);
+        Self::of(rules, &Game::posed(rules, rules.empty_well(), 0)).sense(rules, sight, &mut sensed);
         Architecture {
             width: rules.width.into(),
             height: rules.height.into(),
             convolutions: Vec::new(),
             inputs: sensed.field,
-            layers: [hidden, &[1]].concat(),
+            layers: [hidden, &[if sight == Sight::Far { 2 } else { 1 }]].concat(),
         }
     }
 
     /// Its inputs in runs, in order.
-    pub fn runs(rules: &Rules) -> Vec<InputRun> {
+    pub fn runs(rules: &Rules, sight: Sight) -> Vec<InputRun> {
         let well = rules.empty_well();
+        let levels = usize::from(rules.height) + OVERHEAD;
+        let start = Self::of(rules, &Game::posed(rules, well, 0));
         let mut sensed = Sensed::NOTHING;
         sensed.begin();
         let mut after = |sense: &dyn Fn(&mut Sensed)| {
@@ -66,7 +111,7 @@ impl DuelInputs {
             (
                 "the skyline",
                 "Each column's height, and the shape of every four in a row.",
-                after(&|it| skyline(&well, usize::from(rules.height) + OVERHEAD, it)),
+                after(&|it| skyline(&well, levels, it)),
             ),
             (
                 "slots for a T",
@@ -84,20 +129,32 @@ impl DuelInputs {
                 after(&|it| shaft(&well, it)),
             ),
             ("its streak", "Whether a back-to-back or a combo is alive.", after(&|it| it.field += STREAKS)),
-            ("the pieces", "The held piece, and those to come.", usize::MAX),
+            ("the pieces", "The held piece, and those to come.", after(&|it| start.pieces(rules, it))),
+            (
+                "the next clears",
+                "The gaps in the lowest open rows, and the room under the spawn.",
+                after(&|it| outlook::next_clears(&well, levels, it)),
+            ),
+            (
+                "buried garbage",
+                "How many rows share each of the next holes, and how deep those lie.",
+                after(&|it| outlook::buried_shafts(&well, it)),
+            ),
+            ("the bag", "How soon each kind of piece is due.", usize::MAX),
         ];
-        runs.map(|(label, about, end)| InputRun { label, about, end }).into()
+        let seen = runs.len() - if sight == Sight::Far { 0 } else { 3 };
+        runs[..seen].iter().map(|&(label, about, end)| InputRun { label, about, end }).collect()
     }
 
     /// Adds an example for the unrounded network.
-    pub fn write(&self, rules: &Rules, batch: &mut Batch) {
+    pub fn write(&self, rules: &Rules, sight: Sight, batch: &mut Batch) {
         let mut sensed = Sensed::NOTHING;
-        self.sense(rules, &mut sensed);
+        self.sense(rules, sight, &mut sensed);
         sensed.write(batch);
     }
 
     #[inline(always)]
-    pub fn sense(&self, rules: &Rules, sensed: &mut Sensed) {
+    pub fn sense(&self, rules: &Rules, sight: Sight, sensed: &mut Sensed) {
         sensed.begin();
         let levels = usize::from(rules.height) + OVERHEAD;
         skyline(&self.well, levels, sensed);
@@ -105,6 +162,16 @@ impl DuelInputs {
         holes(&self.well, sensed);
         shaft(&self.well, sensed);
         sensed.one_hot(2 * usize::from(self.streak.combo.min(5)) + usize::from(self.streak.hard), STREAKS);
+        self.pieces(rules, sensed);
+        if sight == Sight::Far {
+            outlook::next_clears(&self.well, levels, sensed);
+            outlook::buried_shafts(&self.well, sensed);
+            outlook::waits(self, rules, sensed);
+        }
+    }
+
+    #[inline(always)]
+    fn pieces(&self, rules: &Rules, sensed: &mut Sensed) {
         let kinds = rules.pieces.len();
         sensed.one_hot(self.held.map_or(kinds, usize::from), kinds + 1);
         for (place, &piece) in self.queue[..QUEUE].iter().enumerate() {

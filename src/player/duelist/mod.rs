@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod inputs;
+mod outlook;
 mod view;
 
 use std::sync::{Arc, OnceLock};
@@ -9,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use evaluator::{DuelEvaluator, MoveOutcome};
-pub use inputs::{DuelInputs, QUEUE};
+pub use inputs::{DuelInputs, QUEUE, Sight};
 
 use super::{Beam, Candidate, Inspectable, Player, Thinker, patterns, search::Searcher};
 use crate::{
@@ -49,6 +50,10 @@ impl Duelist {
         Ok(())
     }
 
+    pub fn sight(&self) -> Sight {
+        Sight::of(self.network.architecture())
+    }
+
     #[inline]
     fn quantised(&self) -> &Quantised {
         self.quantised.get_or_init(|| Quantised::new(&self.network, patterns::COUNTS, patterns::UNIT))
@@ -73,7 +78,7 @@ impl Player for Duelist {
         let architecture = self.network.architecture();
         let hidden = &architecture.layers[..architecture.layers.len() - 1];
         require!(
-            !hidden.is_empty() && *architecture == DuelInputs::architecture(rules, hidden),
+            !hidden.is_empty() && *architecture == DuelInputs::architecture(rules, self.sight(), hidden),
             "this player's network was made for other pieces, or for a well of {}x{}",
             architecture.width,
             architecture.height

@@ -40,9 +40,12 @@ impl Inspectable for Duelist {
             Reason::term("time", "What its keys and its clear cost, with any bonus for a T-spin.", costs),
         ];
         let mut both = Batch::default();
-        outcomes.iter().filter_map(|it| it.position).for_each(|position| position.write(rules, &mut both));
+        outcomes
+            .iter()
+            .filter_map(|it| it.position)
+            .for_each(|position| position.write(rules, self.sight(), &mut both));
         if both.count() == 2 {
-            all.extend(reasons::of_runs(&self.network, &both, &DuelInputs::runs(rules), |value| {
+            all.extend(reasons::of_runs(&self.network, &both, &DuelInputs::runs(rules, self.sight()), |value| {
                 self.discount * Self::UNIT * value[0]
             }));
         }

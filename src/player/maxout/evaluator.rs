@@ -127,7 +127,7 @@ impl<'a> MaxoutEvaluator<'a> {
         }
         sensed.write(batch);
         let value = ((1.0 + points.abs() / self.unit).sqrt() - 1.0).copysign(points);
-        Target { output: position.piece.into(), value }
+        Target::new(position.piece.into(), value)
     }
 
     /// A move's reward, and the discounted value of what follows it.

@@ -53,6 +53,8 @@ pub struct App {
     pub(super) shell: Shell,
     pub(super) tabs: Vec<Box<dyn Tab>>,
     was_moving: bool,
+    /// Whether the last frame still lacked the answer of some job.
+    pub(super) is_waiting: bool,
 }
 
 pub fn id_of(tab: &dyn Tab) -> TypeId {
@@ -61,7 +63,12 @@ pub fn id_of(tab: &dyn Tab) -> TypeId {
 
 impl App {
     pub fn new(places: Places) -> Self {
-        Self { shell: Shell::new(places, TypeId::of::<WatchTab>()), tabs: tabs::all(), was_moving: false }
+        Self {
+            shell: Shell::new(places, TypeId::of::<WatchTab>()),
+            tabs: tabs::all(),
+            was_moving: false,
+            is_waiting: false,
+        }
     }
 
     /// Call once, before the first frame.
@@ -106,7 +113,8 @@ impl App {
         self.was_moving = self.is_moving();
         let Shell { runs, recorder, messages, drafts, .. } = &self.shell;
         let busy = runs.is_busy() || recorder.is_busy() || messages.any_will_expire() || drafts.any_unsaved();
-        if answer_is_awaited() || self.was_moving || changed || busy {
+        self.is_waiting = answer_is_awaited();
+        if self.is_waiting || self.was_moving || changed || busy {
             context.request_repaint();
         }
     }

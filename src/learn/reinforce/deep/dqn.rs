@@ -138,7 +138,7 @@ impl Learner for Dqn {
                 minibatch.par_chunks(128).flat_map_iter(|some| self.td_targets(arena, &encoder, some)).collect();
             loss += self.online.train_step(arena, &examples, |&(sample, td_target), batch| {
                 encoder.write(rules, &sample.observation, None, batch);
-                Target { output: ActionValues::output_of(rules, sample.made.pose), value: td_target }
+                Target::new(ActionValues::output_of(rules, sample.made.pose), td_target)
             })?;
             let room = transitions.len().saturating_sub(recent_targets.len());
             recent_targets.extend(examples.iter().map(|(_, td_target)| td_target).take(room));

@@ -290,7 +290,7 @@ fn fit(
                         None,
                         batch,
                     );
-                    Target { output: 0, value: targets[index] / player.unit }
+                    Target::new(0, targets[index] / player.unit)
                 })?;
         }
     }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod dqn;
+mod duel_targets;
 mod fitted_value;
 mod hostile;
 mod points;

@@ -165,7 +165,7 @@ impl RiskLearner {
         Some(self.model.network.gradient(&drawn, |&(RiskTarget { after, risk }, mirrored), batch| {
             let well = after.well(&empty);
             afterstate::write(&if mirrored { well.mirrored() } else { well }, after.counts, batch);
-            Target { output: 0, value: *risk }
+            Target::new(0, *risk)
         }))
     }
 }

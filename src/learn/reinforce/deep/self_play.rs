@@ -7,18 +7,20 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    duel_targets::{Example, GarbageOdds, Side, Turn},
     replay_buffer::Played,
     settings::{BATCH_SIZE, DEPTH, DISCOUNT, GAMES, HIDDEN, LAMBDA, LEARNING_RATE, MAX_PIECES, SAMPLES, WIDTH},
     training::{Model, bytes_needed, histogram, mean, report},
 };
 use crate::{
     base::{Result, Seed},
-    game::{Duel, Move, Rules, Status},
+    game::{Duel, DuelEvent, Move, Rules, Status},
     learn::{Arena, Judging, Learner, Snapshot, StepKind, Stream},
     net::deep::{Architecture, Target},
     player::{
         Beam, Player,
-        duelist::{DuelEvaluator, DuelInputs, Duelist, MoveOutcome, QUEUE},
+        duelist::{DuelEvaluator, DuelInputs, Duelist, QUEUE, Sight},
+        sort_best_first,
     },
     require,
     settings::{Category, Declaration, Setting, Settings},
@@ -43,6 +45,15 @@ const SPIN_BONUS: Setting<f64> = Setting::number("spin_bonus", 0.0, 0.0, 100.0)
     .live_in(Category::Rewards)
     .help("Further rows that each line of a T-spin is worth. T-spins are too rare to be learned without it at first");
 
+const STRAY: Setting<f64> = Setting::share("stray_share", 0.03).live_in(Category::Learning).help(
+    "The share of moves that are one of the next best, so that it also learns what a search might wrongly choose",
+);
+
+/// A move that strays is one of this many after the best.
+const RUNNERS_UP: usize = 8;
+/// The share of positions from which the cost of garbage is learned.
+const THREAT_SHARE: f64 = 0.25;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SelfPlay {
     model: Model,
@@ -51,8 +62,7 @@ pub struct SelfPlay {
 /// What one thread's duels came to.
 #[derive(Default)]
 struct Experience {
-    /// Each position with what its value should be.
-    targets: Vec<(DuelInputs, f32)>,
+    sides: Vec<Side>,
     duels: u64,
     attack: u64,
     ticks: u64,
@@ -71,7 +81,7 @@ impl Learner for SelfPlay {
     const CHARTED: Option<usize> = Some(0);
 
     fn settings() -> Vec<Declaration> {
-        let rates = [LEARNING_RATE, DISCOUNT.starting_at(0.96), LAMBDA, TICK_COST, LOSS_COST, SPIN_BONUS];
+        let rates = [LEARNING_RATE, DISCOUNT.starting_at(0.96), LAMBDA, TICK_COST, LOSS_COST, SPIN_BONUS, STRAY];
         let sizes = [SAMPLES, BATCH_SIZE.starting_at(1_024.0), WIDTH].map(|size| size.declared());
         let counts = [EPOCHS, DEPTH, GAMES, MAX_PIECES.starting_at(2_000.0)].map(|count| count.declared());
         [&rates.map(|setting| setting.declared())[..], &sizes, &counts, &[HIDDEN.declared()]].concat()
@@ -85,7 +95,9 @@ impl Learner for SelfPlay {
 
     fn accepts_parent(player: &dyn Player, step: u64, rules: &Rules, settings: &Settings) -> Result<()> {
         require!(step == 1, "the self-play learner takes in a saved player only at its start");
-        let fits = |saved: &Duelist| *saved.network.architecture() == architecture(rules, settings);
+        let fits = |saved: &Duelist| {
+            *saved.network.architecture() == DuelInputs::architecture(rules, saved.sight(), &settings.get(&HIDDEN))
+        };
         require!(player.downcast().is_some_and(fits), "the player is not a duelist with this run's hidden_layers");
         Ok(())
     }
@@ -110,26 +122,18 @@ impl Learner for SelfPlay {
         let rollouts = (0..count.div_ceil(ROLLOUT)).into_par_iter().with_max_len(1);
         let play = |index| practise(arena, &player, seed.child(index as u64), ROLLOUT.min(count - index * ROLLOUT));
         let rollouts: Vec<Experience> = rollouts.map(play).collect::<Result<_>>()?;
-        let mut examples: Vec<_> = rollouts.iter().flat_map(|rollout| &rollout.targets).map(|it| (it, 0)).collect();
-        let mut rng = seed.rng();
-        let mut losses = Vec::new();
-        arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
-        for _ in 0..arena.get(&EPOCHS) {
-            examples.shuffle(&mut rng);
-            // Deep in a search few pieces are known, so the network must learn to do without any of them.
-            examples.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=QUEUE as u8));
-            for batch in examples.chunks(arena.get(&BATCH_SIZE)) {
-                losses.push(self.model.train_step(arena, batch, |&(&(position, target), known), batch| {
-                    DuelInputs { known: position.known.min(known), ..position }.write(arena.rules, batch);
-                    Target { output: 0, value: target / Duelist::UNIT }
-                })? as f32);
-            }
-        }
+        let sides: Vec<&Side> = rollouts.iter().flat_map(|rollout| &rollout.sides).collect();
+        let odds = GarbageOdds::of(sides.iter().flat_map(|side| &side.turns));
+        let examples = |(index, side): (usize, &&Side)| {
+            side.examples(arena.rules, &player, &odds, arena.get(&LAMBDA) as f32, seed.child(!index as u64))
+        };
+        let examples: Vec<Example> = sides.par_iter().enumerate().flat_map_iter(examples).collect();
+        let losses = self.fit(arena, &examples, seed)?;
         let total = |of: fn(&Experience) -> u64| rollouts.iter().map(of).sum::<u64>();
         let attack = total(|it| it.attack) as f64;
         let spins_per_bag = total(|it| it.spins) as f64 * arena.rules.pieces.len() as f64 / count as f64;
         let minutes = arena.rules.duelling()?.seconds(total(|it| it.ticks).max(1)) / 60.0;
-        let targets: Vec<f32> = examples.iter().map(|((_, target), _)| *target).collect();
+        let targets: Vec<f32> = examples.iter().map(|example| example.value).collect();
         let played = Played { games: total(|it| it.duels), pieces: count as u64 };
         let snapshot = report(arena, Arc::new(self.player(arena)), Judging::seconds(arena.rules), played)?;
         let columns = vec![attack / minutes, attack / count as f64, spins_per_bag, mean(&losses), mean(&targets)];
@@ -138,6 +142,34 @@ impl Learner for SelfPlay {
 }
 
 impl SelfPlay {
+    /// Gives each batch's loss.
+    fn fit(&mut self, arena: &Arena, examples: &[Example], seed: Seed) -> Result<Vec<f32>> {
+        let rules = arena.rules;
+        let sight = Sight::of(self.model.network.architecture());
+        let images = rules.mirror_images();
+        let mut rng = seed.rng();
+        let mut losses = Vec::new();
+        arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
+        for _ in 0..arena.get(&EPOCHS) {
+            let mut drawn: Vec<(&Example, Seed)> = examples.iter().map(|it| (it, Seed(rng.random()))).collect();
+            drawn.shuffle(&mut rng);
+            for batch in drawn.chunks(arena.get(&BATCH_SIZE)) {
+                losses.push(self.model.train_step(arena, batch, |(example, luck), batch| {
+                    let mut rng = luck.rng();
+                    // Deep in a search few pieces are known, and at its end, where moves are decided, none.
+                    let position =
+                        example.position.veiled(rules, rng.random_range(0..=QUEUE as u8 + 1).saturating_sub(1));
+                    let images = images.as_ref().filter(|_| rng.random());
+                    images.map_or(position, |images| position.mirrored(rules, images)).write(rules, sight, batch);
+                    let output = usize::from(sight == Sight::Far && rng.random_bool(THREAT_SHARE));
+                    // A loss is a rare and large error, and must count in full.
+                    Target { output, value: [example.value, example.threat][output] / Duelist::UNIT, clip: f32::MAX }
+                })? as f32);
+            }
+        }
+        Ok(losses)
+    }
+
     fn player(&self, arena: &Arena) -> Duelist {
         Duelist {
             search: Beam { depth: arena.get(&DEPTH) as u8, width: arena.get(&WIDTH) },
@@ -152,40 +184,42 @@ impl SelfPlay {
 }
 
 fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
-    DuelInputs::architecture(rules, &settings.get(&HIDDEN))
+    DuelInputs::architecture(rules, Sight::Far, &settings.get(&HIDDEN))
 }
 
 /// Plays duels until `moves` have been made.
 fn practise(arena: &Arena, player: &Duelist, seed: Seed, mut moves: usize) -> Result<Experience> {
     let rules = arena.rules;
-    let lambda = arena.get(&LAMBDA) as f32;
-    let mut thinker = player.thinker(rules);
-    let mut evaluator = DuelEvaluator::new(player, rules);
+
+    let mut rng = seed.rng();
+    let evaluator = DuelEvaluator::new(player, rules);
     let mut experience = Experience::default();
     while moves > 0 {
         let mut duel = Duel::new(rules, seed.child(experience.duels));
         require!(duel.result().is_none(), "there is nothing to learn from: the first piece has no move");
-        let mut outcomes: [Vec<MoveOutcome>; 2] = Default::default();
+        let mut sides: [Side; 2] = Default::default();
         while moves > 0 && duel.result().is_none() {
             arena.stop.check()?;
             for side in duel.choosing() {
-                let Move::Place(placement) = thinker.best(&duel.games[side]).choice else { continue };
-                outcomes[side].push(evaluator.after(&DuelInputs::of(rules, &duel.games[side]), placement));
+                let game = &duel.games[side];
+                let mut candidates = player.explain(rules, game);
+                sort_best_first(&mut candidates);
+                let rank = if rng.random_bool(arena.get(&STRAY)) { rng.random_range(1..=RUNNERS_UP) } else { 0 };
+                let Move::Place(placement) = candidates[rank % candidates.len()].choice else { continue };
+                let outcome = evaluator.after(&DuelInputs::of(rules, game), placement);
+                sides[side].turns.push(Turn { best: candidates[0].value, strayed: rank > 0, outcome, next: None });
                 duel.choose(rules, side, placement, 0);
                 moves = moves.saturating_sub(1);
                 arena.stop.advance(1);
             }
-            duel.advance(rules);
-        }
-        for (outcomes, game) in outcomes.iter().zip(&duel.games) {
-            // What followed a position is known for all but the last, unless garbage ended the game there.
-            let mut followed = (game.status == Status::Lost).then_some(-player.loss_cost);
-            for MoveOutcome { reward, position, .. } in outcomes.iter().rev() {
-                experience.targets.extend(position.zip(followed));
-                let guess = evaluator.value(position.as_ref());
-                let value = followed.map_or(guess, |followed| lambda * followed + (1.0 - lambda) * guess);
-                followed = Some(reward + player.discount * value);
+            if let Some((side, DuelEvent::Settled { raised })) = duel.advance(rules)
+                && let Some(turn) = sides[side].turns.last_mut()
+            {
+                turn.next = Some((duel.games[side].well, raised));
             }
+        }
+        for (side, game) in sides.into_iter().zip(&duel.games) {
+            experience.sides.push(Side { lost: game.status == Status::Lost, ..side });
             experience.attack += game.tally.attack;
             experience.spins += game.tally.spins;
             experience.ticks += game.tally.ticks;

@@ -14,7 +14,7 @@ use crate::{
     base::{Error, Result},
     diagram::Diagram,
     game::{Cap, Ending, Movement, Overflow, Rules},
-    learn::{Arena, Judging, Learner, Snapshot, StepKind, Stream, reinforce::exploration::Exploration},
+    learn::{Arena, CutOffs, Judging, Learner, Snapshot, StepKind, Stream, reinforce::exploration::Exploration},
     player::{
         Player, Rewards,
         table::{Table, TablePlayer},
@@ -52,7 +52,7 @@ impl LineTable {
             self.games = self.games.wrapping_add(1);
             let exploration = if self.games.is_multiple_of(greedy_every) { Exploration::Greedy } else { exploration };
             let game = episodes.play(arena.rules, arena.seed(Stream::Games).child(index), judging.cap, exploration)?;
-            arena.count(&game, judging.cap);
+            arena.count(CutOffs::of(&game, judging.cap));
             scores.push(fitness.of(&game));
             pieces += game.tally.pieces;
             arena.stop.advance(1);

@@ -1,0 +1,93 @@
+//! What the positions of a duel should be worth.
+//!
+//! Whether garbage rises after a piece is luck, and near the top it decides the game. So each target is corrected
+//! from the garbage that did rise to the mean over all that might have, which takes away most of its noise.
+
+use crate::{
+    base::Seed,
+    game::{Rules, Well},
+    player::duelist::{DuelEvaluator, DuelInputs, Duelist, MoveOutcome},
+};
+
+/// More rows than this seldom rise at once, and count as this many.
+const MOST_ROWS: usize = 12;
+
+/// One move of a side.
+pub struct Turn {
+    /// What the search made of the best move.
+    pub best: f32,
+    /// Whether another move was made.
+    pub strayed: bool,
+    pub outcome: MoveOutcome,
+    /// The well that the next piece found, and the rows that had risen in it.
+    pub next: Option<(Well, u8)>,
+}
+
+/// One side's part in a duel.
+#[derive(Default)]
+pub struct Side {
+    pub turns: Vec<Turn>,
+    pub lost: bool,
+}
+
+/// A position, what its value should be, and how much of that the garbage which may rise at once has taken.
+pub struct Example {
+    pub position: DuelInputs,
+    pub value: f32,
+    pub threat: f32,
+}
+
+/// How often each number of rows rose. A clear takes time and may cancel rows, so it has counts of its own.
+#[derive(Default)]
+pub struct GarbageOdds([[f32; MOST_ROWS + 1]; 3]);
+
+impl GarbageOdds {
+    pub fn of<'a>(turns: impl Iterator<Item = &'a Turn>) -> Self {
+        let mut odds = Self::default();
+        for (position, (_, rows)) in turns.filter_map(|turn| turn.outcome.position.zip(turn.next)) {
+            odds.0[Self::kind(&position)][MOST_ROWS.min(rows.into())] += 1.0;
+        }
+        odds
+    }
+
+    fn kind(position: &DuelInputs) -> usize {
+        if position.streak.combo == 0 { 0 } else { 1 + usize::from(position.streak.hard) }
+    }
+
+    /// The mean of `value` over the garbage that may rise. `position` is one of those counted.
+    fn mean(&self, rules: &Rules, position: &DuelInputs, luck: Seed, mut value: impl FnMut(Well) -> f32) -> f32 {
+        let counts = &self.0[Self::kind(position)];
+        let wells = rules.under_attack(position.well, luck);
+        let weighed =
+            counts.iter().zip(wells).filter(|(count, _)| **count > 0.0).map(|(count, well)| count * value(well));
+        weighed.sum::<f32>() / counts.iter().sum::<f32>()
+    }
+}
+
+impl Side {
+    /// By TD(λ), in which the search's own value stands for what is not taken from the game.
+    pub fn examples(
+        &self,
+        rules: &Rules,
+        player: &Duelist,
+        odds: &GarbageOdds,
+        lambda: f32,
+        luck: Seed,
+    ) -> Vec<Example> {
+        let mut evaluator = DuelEvaluator::new(player, rules);
+        let mut examples = Vec::new();
+        // What followed a position is known for all but the last, unless the game was lost there.
+        let mut followed = self.lost.then_some(-player.loss_cost);
+        for (Turn { best, strayed, outcome, next }, index) in self.turns.iter().rev().zip(0..) {
+            if let (Some(position), Some((found, _)), Some(value)) = (outcome.position, next, &mut followed) {
+                let mut settled = |well| evaluator.settled_value(&DuelInputs { well, ..position });
+                let mean = odds.mean(rules, &position, luck.child(index), &mut settled);
+                *value += mean - settled(*found);
+                examples.push(Example { position, value: *value, threat: settled(position.well) - mean });
+            }
+            let happened = followed.filter(|_| !strayed).map(|value| outcome.reward + player.discount * value);
+            followed = Some(happened.map_or(*best, |happened| lambda * happened + (1.0 - lambda) * best));
+        }
+        examples
+    }
+}
