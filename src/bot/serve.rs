@@ -144,3 +144,43 @@ impl ToldGame {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        base::Seed,
+        bot::messages::board,
+        player::{Beam, duelist::Duelist, first_best},
+        testing::{player, rules},
+    };
+
+    #[test]
+    fn a_bot_that_follows_the_bag_plays_as_it_would_in_our_own_game() {
+        let (rules, built_in) = (rules("versus"), player("duelist"));
+        let duelist =
+            Duelist { search: Beam { depth: 5, width: 2 }, ..built_in.downcast::<Duelist>().unwrap().clone() };
+        let mut game = Game::new(&rules, Seed(1));
+        let letter = |piece: u8| rules.piece(piece).letter;
+        let queue = |game: &Game| [game.piece()].into_iter().chain(game.previews(&rules)).collect::<Vec<_>>();
+        let bag: Vec<char> = game.bag_after_previews(&rules).pieces(&rules).map(letter).collect();
+        let start = Start {
+            hold: None,
+            queue: queue(&game).into_iter().map(letter).collect(),
+            combo: 0,
+            back_to_back: false,
+            board: board(&game.well),
+            randomizer: serde_json::json!({ "type": "seven_bag", "bag_state": bag }),
+        };
+        let mut told = ToldGame::new(&rules, start).unwrap();
+        for _ in 0..40 {
+            let best = first_best(duelist.explain(&rules, &game)).choice;
+            let Move::Place(placement) = best else { unreachable!() };
+            let made = told.suggest(&rules, &duelist).unwrap()[0];
+            assert_eq!(made, BotMove::of(&rules, placement));
+            told.play(&rules, made).unwrap();
+            game.imagine(&rules, best);
+            queue(&game).into_iter().skip(told.queue.len()).for_each(|piece| told.reveal(&rules, piece));
+        }
+    }
+}

@@ -12,7 +12,7 @@ use std::{
 
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
-use super::{FrameRate, raster, sequence::Sequence, sound::Soundtrack};
+use super::{FrameRate, sequence::Sequence, sound::Soundtrack, surface};
 use crate::{
     base::{Error, Result, files, names::Choice},
     choices, require,
@@ -272,7 +272,7 @@ fn fitted(picture: Pixmap, size: Size) -> Pixmap {
         return picture;
     }
     let mut canvas = size.pixmap();
-    canvas.fill(raster::colour(Theme::current().palette.resolve(theme::BACKGROUND)));
+    canvas.fill(surface::colour(Theme::current().palette.resolve(theme::BACKGROUND)));
     // An odd row or column is cut off: scaling by one pixel would blur all the text.
     let (transform, quality) = if (width & !1, height & !1) == (size.width, size.height) {
         (Transform::identity(), FilterQuality::Nearest)

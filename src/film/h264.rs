@@ -19,7 +19,7 @@ pub(super) enum Detail {
     /// For pictures in which text may appear at any time.
     Fine = 20,
     /// For a stretch, whose words are in its keyframe, so that only what moves is coded coarsely.
-    OfMotion = 28,
+    OfMotion = 30,
 }
 
 pub(super) struct Coder {

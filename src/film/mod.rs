@@ -33,6 +33,7 @@ pub mod sequence;
 pub mod sound;
 mod stretch;
 mod subtitles;
+mod surface;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "mp4")]

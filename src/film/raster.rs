@@ -3,9 +3,13 @@
 use std::{collections::HashMap, sync::Arc};
 
 use ab_glyph::ScaleFont;
-use tiny_skia::{FillRule, LineJoin, Mask, Paint, Path, PathBuilder, Pixmap, Transform};
+use tiny_skia::{FillRule, Mask, PathBuilder, Pixmap, Transform};
 
-use super::{Size, framing, logo::Logo};
+use super::{
+    Size, framing,
+    logo::Logo,
+    surface::{Surface, colour, snapped},
+};
 use crate::scene::{
     Align2, Colour, Font, Glyph, Placing, Pos2, Rect, Scene, Shape, Stroke, Style, TSTransform, Theme, theme,
 };
@@ -14,6 +18,9 @@ use crate::scene::{
 const SUBPIXELS: f32 = 3.0;
 /// A zoom draws its text at a new size in every frame.
 const MOST_GLYPHS: usize = 8_192;
+
+/// In pixels. Rounder boxes are painted as paths.
+const LARGEST_CORNER: f32 = 32.0;
 
 /// How much of each pixel a glyph covers, as (x, y, coverage) from its origin.
 type Coverage = Vec<(i32, i32, u8)>;
@@ -25,24 +32,26 @@ pub struct Raster {
     ground: Colour,
     paints_text: bool,
     glyphs: HashMap<(Font, Glyph, u32, u8), Coverage>,
+    /// The top left corner of a filled box, by its radius.
+    corners: HashMap<u32, Mask>,
     theme: Arc<Theme>,
     logo: Option<Logo>,
-}
-
-/// The picture, and the part of it that the group being painted may touch.
-struct Surface<'a> {
-    pixmap: &'a mut Pixmap,
-    /// In whole pixels.
-    clip: Rect,
-    /// The same for tiny-skia, unless it is all of the picture.
-    mask: Option<Mask>,
 }
 
 impl Raster {
     /// It paints in the theme that has been entered, on whichever thread it is used.
     pub fn new(size: Size, scale: f32) -> Self {
         let theme = Theme::current();
-        Self { size, scale, ground: theme::BACKGROUND, paints_text: true, glyphs: HashMap::new(), theme, logo: None }
+        Self {
+            size,
+            scale,
+            ground: theme::BACKGROUND,
+            paints_text: true,
+            glyphs: HashMap::new(),
+            corners: HashMap::new(),
+            theme,
+            logo: None,
+        }
     }
 
     /// For the frames of a film, which carry the theme's logo.
@@ -66,8 +75,9 @@ impl Raster {
 
     /// `pixmap` has the right size. To use it again saves clearing new memory.
     pub(super) fn paint_over(&mut self, pixmap: &mut Pixmap, scene: &Scene) {
-        if self.glyphs.len() > MOST_GLYPHS {
+        if self.glyphs.len() + self.corners.len() > MOST_GLYPHS {
             self.glyphs.clear();
+            self.corners.clear();
         }
         let _theme = self.theme.enter();
         pixmap.fill(colour(self.theme.palette.resolve(self.ground)));
@@ -90,6 +100,10 @@ impl Raster {
         let (fill, stroke) = match shape {
             Shape::Group { placing: inner, shapes } => {
                 return self.paint_group(surface.pixmap, placing.nested(*inner), shapes);
+            }
+            Shape::Box { rect, radius, fill, stroke } if stroke.width <= 0.0 && radius * scale <= LARGEST_CORNER => {
+                let fill = palette.resolve(*fill).faded(opacity);
+                return self.paint_box(surface, snapped(transform * *rect), radius * scale, fill);
             }
             Shape::Box { rect, radius, fill, stroke } => {
                 let width = if stroke.width > 0.0 { (stroke.width * scale).round().max(1.0) } else { 0.0 };
@@ -134,6 +148,40 @@ impl Raster {
         }
     }
 
+    /// Most of a film is such boxes. Only their corners need tiny-skia, and those repeat.
+    fn paint_box(&mut self, surface: &mut Surface, rect: Rect, radius: f32, fill: Colour) {
+        let half = (rect.size().min_elem() / 2.0).floor();
+        let radius = radius.min(half);
+        let side = radius.ceil();
+        if !rect.intersects(surface.clip) {
+            return;
+        } else if side < 1.0 {
+            return surface.tile(rect, fill);
+        }
+        let inner = rect.shrink(side);
+        surface.tile(Rect::from_x_y_ranges(rect.x_range(), inner.y_range()), fill);
+        surface.tile(Rect::from_x_y_ranges(inner.x_range(), rect.top()..=inner.top()), fill);
+        surface.tile(Rect::from_x_y_ranges(inner.x_range(), inner.bottom()..=rect.bottom()), fill);
+        let corner = self.corners.entry(radius.to_bits()).or_insert_with(|| {
+            let (mut path, mut mask) =
+                (PathBuilder::new(), Mask::new(side as u32, side as u32).expect("it has a side"));
+            rounded_rect(&mut path, Rect::from_x_y_ranges(0.0..=2.0 * side, 0.0..=2.0 * side), radius);
+            path.finish().inspect(|path| mask.fill_path(path, FillRule::Winding, true, Transform::identity()));
+            mask
+        });
+        let [left, top, right, bottom] =
+            [rect.left(), rect.top(), rect.right() - 1.0, rect.bottom() - 1.0].map(|it| it as i32);
+        for (row, dy) in corner.data().chunks(side as usize).zip(0..) {
+            for (&share, dx) in row.iter().zip(0..).filter(|(share, _)| **share > 0) {
+                for (x, y) in
+                    [(left + dx, top + dy), (right - dx, top + dy), (left + dx, bottom - dy), (right - dx, bottom - dy)]
+                {
+                    surface.blend(x, y, fill, share);
+                }
+            }
+        }
+    }
+
     fn paint_text(&mut self, surface: &mut Surface, at: Pos2, align: Align2, text: &str, style: Style) {
         let corner = align.anchor_size(at, style.measure(text)).min;
         // A camera that is close on one thing leaves much large text out of the picture.
@@ -170,73 +218,6 @@ impl Raster {
     }
 }
 
-pub(super) fn colour(colour: Colour) -> tiny_skia::Color {
-    let [red, green, blue, alpha] = colour.0;
-    tiny_skia::Color::from_rgba8(red, green, blue, alpha)
-}
-
-fn snapped(rect: Rect) -> Rect {
-    Rect::from_min_max(rect.min.round(), rect.max.round())
-}
-
-impl<'a> Surface<'a> {
-    /// `None` if nothing of the picture is left.
-    fn clipped(pixmap: &'a mut Pixmap, clip: Rect) -> Option<Self> {
-        let whole = Rect::from_x_y_ranges(0.0..=pixmap.width() as f32, 0.0..=pixmap.height() as f32);
-        let clip = snapped(clip.intersect(whole));
-        let mut mask = None;
-        if clip != whole {
-            let area = tiny_skia::Rect::from_ltrb(clip.left(), clip.top(), clip.right(), clip.bottom())?;
-            let mask = mask.insert(Mask::new(pixmap.width(), pixmap.height())?);
-            mask.fill_path(&PathBuilder::from_rect(area), FillRule::Winding, false, Transform::identity());
-        }
-        Some(Self { pixmap, clip, mask })
-    }
-
-    fn path(&mut self, path: &Path, fill: Colour, stroke: Stroke) {
-        let mut paint = Paint::default();
-        if fill.0[3] > 0 {
-            paint.set_color(colour(fill));
-            self.pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), self.mask.as_ref());
-        }
-        if stroke.width > 0.0 {
-            paint.set_color(colour(stroke.colour));
-            let pen = tiny_skia::Stroke { width: stroke.width, line_join: LineJoin::Bevel, ..Default::default() };
-            self.pixmap.stroke_path(path, &paint, &pen, Transform::identity(), self.mask.as_ref());
-        }
-    }
-
-    /// Setting up tiny-skia's pipeline would cost more than the few pixels of a tile.
-    fn tile(&mut self, rect: Rect, colour: Colour) {
-        let rect = rect.intersect(self.clip);
-        let width = self.pixmap.width() as usize;
-        let (pixels, _) = self.pixmap.data_mut().as_chunks_mut();
-        for y in (rect.top() as usize..rect.bottom() as usize).filter(|_| rect.is_positive()) {
-            let row = &mut pixels[y * width..][rect.left() as usize..rect.right() as usize];
-            match colour.0[3] {
-                u8::MAX => row.fill(colour.0),
-                _ => row.iter_mut().for_each(|pixel| cover(pixel, colour, u8::MAX)),
-            }
-        }
-    }
-
-    fn blend(&mut self, x: i32, y: i32, colour: Colour, coverage: u8) {
-        if self.clip.contains(Pos2::new(x as f32 + 0.5, y as f32 + 0.5)) {
-            let index = y as usize * self.pixmap.width() as usize + x as usize;
-            cover(&mut self.pixmap.data_mut().as_chunks_mut().0[index], colour, coverage);
-        }
-    }
-}
-
-/// The pixel is premultiplied, so its alpha blends as its colours do.
-fn cover(pixel: &mut [u8; 4], colour: Colour, coverage: u8) {
-    let [red, green, blue, alpha] = colour.0;
-    let share = u32::from(coverage) * u32::from(alpha) / 255;
-    for (under, over) in pixel.iter_mut().zip([red, green, blue, u8::MAX]) {
-        *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
-    }
-}
-
 fn polyline(path: &mut PathBuilder, mut points: impl Iterator<Item = Pos2>) {
     if let Some(first) = points.next() {
         path.move_to(first.x, first.y);
@@ -262,6 +243,22 @@ fn rounded_rect(path: &mut PathBuilder, rect: Rect, radius: f32) {
 mod tests {
     use super::*;
     use crate::scene::{pos2, vec2};
+
+    #[test]
+    fn a_rounded_box_is_as_its_outline_would_fill_it() {
+        let (size, white) = (Size::new(32, 32).unwrap(), Colour::hex(0xffffff));
+        let rect = Rect::from_min_size(pos2(3.0, 5.0), vec2(21.0, 14.0));
+        for radius in [0.4, 3.5, 9.0] {
+            let mut scene = Scene::default();
+            scene.fill(rect, radius, white);
+            let painted = Raster::new(size, 1.0).on(Colour::CLEAR).paint(&scene);
+            let (mut path, mut filled) = (PathBuilder::new(), size.pixmap());
+            rounded_rect(&mut path, rect, radius);
+            Surface::clipped(&mut filled, Rect::EVERYTHING).unwrap().path(&path.finish().unwrap(), white, Stroke::NONE);
+            // tiny-skia samples a pixel sixteen times, and not alike in all four corners.
+            assert!(painted.data().iter().zip(filled.data()).all(|(a, b)| a.abs_diff(*b) <= 48), "{radius}");
+        }
+    }
 
     #[test]
     fn a_group_is_moved_clipped_and_faded() {

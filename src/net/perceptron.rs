@@ -17,12 +17,17 @@ choices! {
 /// One number, or one for each lane of a vector. Both go through the same operations in the same
 /// order, so they give the same bits.
 pub trait Signal: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
+    /// Whether only the outputs are read, so that a hidden node which feeds none need not be worked out.
+    const IS_UNSEEN: bool;
+
     /// `value`, in the form of `self`.
     fn constant(self, value: f32) -> Self;
     fn activate(self, activation: Activation) -> Self;
 }
 
 impl Signal for f32 {
+    const IS_UNSEEN: bool = false;
+
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
         value
@@ -73,6 +78,8 @@ impl<S: Simd, const N: usize> Mul<f32> for Wide<S, N> {
 }
 
 impl<S: Simd, const N: usize> Signal for Wide<S, N> {
+    const IS_UNSEEN: bool = true;
+
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
         Self::splat(self.0[0].simd, value)
@@ -194,17 +201,22 @@ impl Perceptron {
         let mut weights = self.weights.as_slice();
         for layer in 1..self.sizes.len() {
             let (inputs, rest) = nodes.split_at_mut(self.sizes[layer - 1]);
-            for output in &mut rest[..self.sizes[layer]] {
-                let (row, later) = weights.split_at(inputs.len() + 1);
+            // Players that evolve from a blank have many nodes with no link to the output.
+            let feeds_output = V::IS_UNSEEN && matches!(self.sizes[layer..], [_, 1]);
+            let links = if feeds_output { &self.weights[self.weights.len() - self.sizes[layer] - 1..] } else { &[] };
+            for (node, output) in rest[..self.sizes[layer]].iter_mut().enumerate() {
+                let row;
+                (row, weights) = weights.split_at(inputs.len() + 1);
+                if links.get(node) == Some(&0.0) {
+                    *output = output.constant(0.0);
+                    continue;
+                }
+
                 let mut sum = output.constant(row[inputs.len()]);
                 for (&input, &weight) in inputs.iter().zip(row) {
-                    // Players that evolve from a blank have many links that are still missing.
-                    if weight != 0.0 {
-                        sum = sum + input * weight;
-                    }
+                    sum = sum + input * weight;
                 }
                 *output = if layer + 1 < self.sizes.len() { sum.activate(self.activation) } else { sum };
-                weights = later;
             }
             nodes = rest;
         }

@@ -74,6 +74,26 @@ fn a_decoded_film_is_what_was_drawn() {
 }
 
 #[test]
+fn words_that_fade_in_end_up_sharp_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let title = |words: &str| format!(r#"(view: "title", heading: "{words}", seconds: 1.5, transition: "fade")"#);
+    desk.write(
+        "film.ron",
+        &format!(r#"(kind: "film", shots: [{}, {}])"#, title("The first words"), title("And the last words")),
+    );
+    let frames = |threads: u8| {
+        desk.run(&format!("record film.ron --size 640x360 --mute --force --out film.mp4 --threads {threads}"));
+        assert_eq!(probe(&desk, "film.mp4")["nb_read_frames"], "90");
+        last_frame(&desk, "film.mp4")
+    };
+    let decoded = frames(1);
+    assert!(decoded == frames(3));
+    desk.run("record film.ron --size 640x360 --out drawn.png");
+    let gap = difference(&Pixmap::load_png(desk.path("drawn.png")).unwrap(), &decoded);
+    assert!(gap < 2.0, "{gap}");
+}
+
+#[test]
 fn an_mp4_states_its_level_and_its_colours() {
     let desk = Desk::new();
     desk.run("record dt10 --out film.mp4 --size 1920x1080 --fps 120 --seconds 0.02");

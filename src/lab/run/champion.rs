@@ -12,6 +12,7 @@ use crate::{
     lab::history::Leader,
     learn::{Arena, GameRecord, Games, Individual, Judging, Stream, VALIDATION_EVERY, VALIDATION_GAMES},
 };
+use std::sync::Arc;
 
 /// A play-off that is still close ends after this many rounds, or this many games each.
 const MOST_ROUNDS: u64 = 8;
@@ -70,6 +71,7 @@ impl Progress {
         let arena = &record.for_validation(arena);
         let judging = contender.judging;
         let challenger = self.validated(arena, &contender, judging)?;
+        self.validated = Some(challenger.clone());
         let holder = match self.champion.take() {
             // A moved slider or a new world has changed what counts, so the champion's old result says nothing.
             Some(holder) if holder.judging != judging => Some(self.validated(arena, &holder, judging)?),
@@ -106,21 +108,33 @@ impl Progress {
     fn validated(&mut self, arena: &Arena, leader: &Leader, judging: Judging) -> Result<Leader> {
         let individual = Individual { games: Vec::new(), ..leader.individual.clone() };
         let mut validated = Leader { individual, judging, ..*leader };
-        self.play_round(arena, &mut validated, 0).map(|()| validated)
+        let is_same = |known: &&Leader| {
+            Arc::ptr_eq(&known.individual.player, &leader.individual.player)
+                && known.judging == judging
+                && known.individual.games.len() as u64 == arena.get(&VALIDATION_GAMES)
+        };
+        let games = match self.validated.as_ref().filter(is_same) {
+            Some(known) => known.individual.games.clone(),
+            None => play_round(arena, &validated, 0)?,
+        };
+        self.add_games(&mut validated, games);
+        Ok(validated)
     }
 
-    /// Adds a round of games to those that `leader` has played. Round 0 is the validation games.
-    fn play_round(&mut self, arena: &Arena, leader: &mut Leader, round: u64) -> Result<()> {
-        let validation = Stream::Validation.of(arena.run_seed);
-        let seed = if round == 0 { validation } else { validation.child(u64::MAX - round) };
-        arena.stop.begin("validation games", arena.get(&VALIDATION_GAMES));
-        let games = arena.play(&*leader.individual.player, &leader.judging, seed, arena.get(&VALIDATION_GAMES))?;
+    fn add_games(&mut self, leader: &mut Leader, games: Vec<GameRecord>) {
         self.validation_games += games.len() as u64;
         self.validation_pieces += games.iter().map(|game| game.pieces).sum::<u64>();
         leader.individual.games.extend(games);
         leader.individual.fitness = GameRecord::mean_fitness(&leader.individual.games);
-        Ok(())
     }
+}
+
+/// Round 0 is the validation games.
+fn play_round(arena: &Arena, leader: &Leader, round: u64) -> Result<Vec<GameRecord>> {
+    let validation = Stream::Validation.of(arena.run_seed);
+    let seed = if round == 0 { validation } else { validation.child(u64::MAX - round) };
+    arena.stop.begin("validation games", arena.get(&VALIDATION_GAMES));
+    arena.play(&*leader.individual.player, &leader.judging, seed, arena.get(&VALIDATION_GAMES))
 }
 
 impl Progress {
@@ -151,8 +165,10 @@ impl Progress {
             {
                 break;
             }
-            progress.play_round(arena, &mut challenger, round)?;
-            progress.play_round(arena, &mut holder, round)?;
+            for leader in [&mut challenger, &mut holder] {
+                let games = play_round(arena, leader, round)?;
+                progress.add_games(leader, games);
+            }
         }
         progress.champion = Some(progress.winner(record, arena, [challenger, holder], MOST_GAMES as u64)?);
         Ok(Self { play_off: self.before_play_off(), ..progress })

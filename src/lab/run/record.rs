@@ -45,6 +45,9 @@ pub struct Progress {
     #[serde(default)]
     pub play_off: Option<PlayOff>,
     pub leaders: Leaders,
+    /// The last leader to be validated. If it leads again, its games need not be played again.
+    #[serde(skip)]
+    pub validated: Option<Leader>,
     /// The median individual of the first step, to show where the run began.
     pub novice: Option<Leader>,
     /// The last champion to show a new habit, or else the first that was looked at.

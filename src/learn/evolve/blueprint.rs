@@ -226,15 +226,14 @@ impl Blueprint {
                 let blocks = sparse::blocks(sizes).into_iter().zip([sizes[0], BIAS_DIVISOR, sizes[1], BIAS_DIVISOR]);
                 let links = Bernoulli::new(connectivity).expect("a share is a probability");
                 let mut weights = Vec::with_capacity(Perceptron::weight_count(sizes));
-                // A copy of the generator can stay in registers, for the millions of draws.
-                let mut local = rng.clone();
                 for (block, divisor) in blocks {
-                    weights.extend(block.map(|_| {
-                        let weight = local.sample::<f32, _>(StandardNormal) / divisor as f32;
-                        if local.sample(links) { weight } else { 0.0 }
+                    weights.extend(block.clone().map(|_| {
+                        let weight: f32 = rng.sample(StandardNormal);
+                        if rng.sample(links) { weight } else { 0.0 }
                     }));
+                    // Apart from the draws, these divisions are done a vector at a time.
+                    weights[block].iter_mut().for_each(|weight| *weight /= divisor as f32);
                 }
-                *rng = local;
                 Arc::new(CellNetwork { width, height, network: Perceptron::of(sizes.clone(), activation, weights) })
             }
         }

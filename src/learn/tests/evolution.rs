@@ -1,12 +1,13 @@
 //! What is particular to each evolutionary method. `lab::tests::presets` holds what they all promise.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use crate::{
+    base::Stop,
     features::{GROUND_SHAPES, KeyFeatures, KeyInput, LandingCache},
     game::{Game, Key, Move},
     lab::{ChosenParent, Experiment, Run},
-    learn::{Individual, Snapshot},
+    learn::{Arena, Individual, Snapshot, evolve::population::game_seed},
     player::Player,
     testing::{rules, shrunken, train, well},
 };
@@ -184,5 +185,20 @@ fn players_picked_by_hand_found_a_run_or_parent_a_generation() {
                 |individual: &Individual| individual.id.step == step && individual.player.genes() == guest.genes();
             assert!(last.individuals.iter().any(heir), "{preset}, step {step}");
         }
+    }
+}
+
+#[test]
+fn clones_that_play_once_get_the_games_that_each_would_have_played() {
+    let (run, snapshots, _desk) = train(shrunken("quickstart"), "population=20 mutation_rate=0.01", 4);
+    let (newest, rules) = (&snapshots[3], &run.record.experiment.rules);
+    let players: HashSet<_> = newest.individuals.iter().map(|it| Arc::as_ptr(&it.player).addr()).collect();
+    assert!((2..20).contains(&players.len()), "some are clones, and some are not");
+    let (settings, stop) = (run.record.settings(), Stop::default());
+    let arena = Arena::new(rules, &settings, 4, run.record.seed(), &stop);
+    let seed = game_seed(&arena, 0);
+    for individual in newest.individuals.iter() {
+        let games = arena.play(&*individual.player, &newest.judging, seed, individual.games.len() as u64).unwrap();
+        assert_eq!(games, individual.games);
     }
 }

@@ -219,3 +219,28 @@ fn notches(well: &Well, sensed: &mut Sensed) {
     }
     sensed.field += 2 * 16 * 24;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{base::Seed, testing::rules};
+
+    #[test]
+    fn veiling_pieces_leaves_the_bag_that_fewer_previews_would_show() {
+        let all = rules("versus");
+        let fewer = all.edited(|book| book.previews = 1).unwrap();
+        let mut game = Game::new(&all, Seed(3));
+        for _ in 0..9 {
+            let veiled = DuelInputs::of(&all, &game).veiled(&all, 2);
+            assert!(veiled.bag.pieces(&all).eq(game.bag_after_previews(&fewer).pieces(&all)));
+            game.imagine(&all, game.moves(&all)[game.tally.pieces as usize * 3 % 9]);
+        }
+    }
+
+    #[test]
+    fn a_mirror_swaps_the_pieces_that_have_a_hand() {
+        let rules = rules("versus");
+        let letters: String = rules.mirror_images().unwrap().iter().map(|&piece| rules.piece(piece).letter).collect();
+        assert_eq!(letters, "IOTZSLJ");
+    }
+}

@@ -91,3 +91,38 @@ impl Side {
         examples
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Game,
+        testing::{player, rules, well},
+    };
+
+    /// What is learned of a stack 17 rows high, after which 8 rows rise one time in four, and else none.
+    fn example(rose: u8) -> Example {
+        let (rules, player) = (rules("versus"), player("duelist"));
+        let player: &Duelist = player.downcast().unwrap();
+        let position = DuelInputs::of(&rules, &Game::posed(&rules, well(&rules, &["#########."; 17]), 0));
+        let turn = |best: f32, rows: u8| {
+            let found = rules.under_attack(position.well, Seed(0)).nth(rows.into()).unwrap();
+            let outcome = MoveOutcome { reward: 0.0, attack: 0, position: Some(position) };
+            Turn { best, strayed: false, outcome, next: Some((found, rows)) }
+        };
+        let odds = GarbageOdds::of([0, 0, 0, 8].map(|rows| turn(0.0, rows)).iter());
+        let settled = DuelEvaluator::new(player, &rules).settled_value(&position);
+        // If it lives, its next search agrees with the network.
+        let turns = [turn(0.0, rose)].into_iter().chain((rose == 0).then(|| turn(settled, 0))).collect();
+        let example = Side { turns, lost: rose > 0 }.examples(&rules, player, &odds, 0.5, Seed(1)).pop().unwrap();
+        assert!((example.threat - (settled + player.loss_cost) / 4.0).abs() < 1e-3, "{}", example.threat);
+        example
+    }
+
+    #[test]
+    fn a_position_has_one_target_whether_or_not_the_garbage_came() {
+        let (spared, buried) = (example(0), example(8));
+        assert!((spared.value - buried.value).abs() < 1e-3, "{} and {}", spared.value, buried.value);
+        assert!(spared.threat > 1.0);
+    }
+}
