@@ -59,13 +59,13 @@ impl Findings {
             found.map(shown).collect::<Vec<_>>().join(", ")
         };
         let (first, behind) = if metric.lower_is_better { ("lowest", "higher") } else { ("highest", "lower") };
-        let mut sentence = format!("The {} was {first} with {}.", metric.name, those(Verdict::Best));
+        let mut sentence = format!("The {} came out {first} with {}.", metric.name, those(Verdict::Best));
         let (worse, close) = (those(Verdict::Worse), those(Verdict::Chance));
         if !worse.is_empty() {
-            sentence += &format!(" It was clearly {behind} with {worse}.");
+            sentence += &format!(" Clearly {behind}: {worse}.");
         }
         if !close.is_empty() {
-            sentence += &format!(" The gap to {close} could be luck.");
+            sentence += &format!(" Seeds differ so much that the gap to {close} could be luck.");
         }
         sentence
     }

@@ -187,7 +187,7 @@ fn five_values_run_side_by_side_save_as_a_study_and_one_is_kept() {
     window.click("Try five values");
     window.click("From the start menu");
     window.click("From generation 3");
-    window.area("The mean fitness at the end was highest with");
+    window.area("The mean fitness at the end came out highest with");
     let comparison = window.tab::<CompareTab>().comparison.as_ref().unwrap();
     assert_eq!(comparison.labels, ["0 %", "0.45 %", "1.5 %", "17 %", "100 %"]);
     assert!(comparison.columns()[0].diversity < comparison.columns()[4].diversity);

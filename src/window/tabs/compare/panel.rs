@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, shell: &Shell, actions
     };
     for sentence in comparison.findings().map_or(&[progress][..], |(_, sentences)| sentences) {
         let style = theme::BODY.sized(theme::BODY.shrunk_to(sentence, foot.width()).size.max(10.0));
-        below.add(Label::new(styled(sentence, style)).truncate());
+        below.add(Label::new(styled(sentence, style)).wrap());
     }
 
     let name = format!("mean {}", method.measure);

@@ -87,7 +87,7 @@ fn draw_key(scene: &mut Scene, room: Rect, map: &Landscape, step: u64, view: &La
     let [across, up] = &map.plane.names;
     let mut lines = vec![
         (format!("{} players, each really played", count(map.points().count() as u64)), theme::TEXT),
-        (format!("The middle is the leader of step {}", count(step)), theme::QUIET),
+        (format!("The middle is the leader of generation {}", count(step)), theme::QUIET),
         (format!("Across: {across}"), theme::QUIET),
         (format!("Up: {up}"), theme::QUIET),
         (format!("Weights change by {:.2} to the edge", map.plane.radius), theme::QUIET),
@@ -98,7 +98,7 @@ fn draw_key(scene: &mut Scene, room: Rect, map: &Landscape, step: u64, view: &La
         ("Orange dot: the leader now".into(), theme::NEGATIVE),
     ];
     if view.overlay().is_some_and(|it| it.reach.is_some_and(|reach| reach > 0.0)) {
-        lines.push(("DuelScene: the reach of 9 mutations in 10".into(), theme::NEGATIVE));
+        lines.push(("Ring: the reach of 9 mutations in 10".into(), theme::NEGATIVE));
     }
     for ((text, ink), line) in lines.into_iter().zip(0u8..) {
         let style = theme::QUIET_TEXT.coloured(ink);

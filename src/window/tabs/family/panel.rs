@@ -193,7 +193,7 @@ fn describe_weights(
         .find(|place| place.step == *born)?;
     scene.clipped(layout.room.expand(10.0), |scene| layout.draw_choice(scene, place, theme::TEXT));
     scene.tip = Some(format!(
-        "{}: {:+.3}\nin the ancestor born at step {}\nDouble-click to watch it.",
+        "{}: {:+.3}\nin the ancestor born in generation {}\nDouble-click to watch it.",
         weights.names[row],
         genes[row],
         count(*born)
