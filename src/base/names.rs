@@ -59,6 +59,12 @@ pub fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
+/// For a sentence that goes on after a colon. Only its first letter changes.
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 /// An enum whose variants users pick by name. Declare one with `choices!`.
 pub trait Choice: Copy + PartialEq + 'static {
     const WHAT: &'static str;

@@ -1,7 +1,10 @@
 //! How one world differs from another, in words.
 
 use super::{Garbage, Rules};
-use crate::base::{names::listed, numbers::measure};
+use crate::base::{
+    names::{listed, uncapitalised},
+    numbers::measure,
+};
 
 impl Rules {
     /// The share of all pieces that have this letter.
@@ -14,8 +17,7 @@ impl Rules {
     pub(crate) fn news_since(&self, old: &Self) -> Option<String> {
         let mut clauses = self.differences_from(old);
         if self.name != old.name && !self.about.is_empty() && !clauses.is_empty() {
-            let mut letters = self.about.chars();
-            clauses = vec![letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()];
+            clauses = vec![uncapitalised(&self.about)];
             let size = (self.width, self.height);
             clauses.extend((size != (old.width, old.height)).then(|| format!("the well is {} by {}", size.0, size.1)));
             return Some(clauses.join("; "));

@@ -31,3 +31,17 @@ fn stored_presets_rules_players_replays_and_studies_open() {
     desk.run("report study --out study.csv");
     assert_eq!(desk.read("study.csv"), desk.read("report.csv"));
 }
+
+/// Its past players are not stored, but trained again when they are asked for.
+#[test]
+fn a_stored_run_of_self_play_trains_again_as_it_did() {
+    let desk = Desk::new();
+    copy_folder(&stored("runs/duelist"), &desk.path("run"));
+    desk.run("train run/experiment.ron --steps 2 --out again");
+    let losses = |run: &str| -> Vec<f64> {
+        let rows = desk.read(&format!("{run}/metrics.csv"));
+        rows.lines().skip(1).map(|row| row.split(',').nth(10).unwrap().parse().unwrap()).collect()
+    };
+    let (then, now) = (losses("run"), losses("again"));
+    assert!(now.len() == 2 && then.iter().zip(&now).all(|(a, b)| (a - b).abs() < 1e-6), "{then:?} and {now:?}");
+}

@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use super::{Position, alert, events_at, phase, pulse};
 use crate::{
-    base::{Result, Stop, names::capitalised, numbers::measure},
+    base::{
+        Result, Stop,
+        names::{capitalised, uncapitalised},
+        numbers::measure,
+    },
     features::Afterstate,
     play::{Event, EventKind},
     player::Reason,
@@ -91,7 +95,7 @@ impl View for SensesView {
         still.draw(scene, &grid, self.position.pose(self.position.example.choice), 1.0);
         grid.light(scene, cells, self.ink().faded(phase(share, 0.0..0.12) * pulse(moment.time)));
         scene.name(Name::Well(0), grid.frame());
-        let explanation = format!("{}: {}", capitalised(label), about.to_lowercase());
+        let explanation = format!("{}: {}", capitalised(label), uncapitalised(about));
         scene.paragraph(foot.with_min_y(foot.top() + 5.0), Align2::CENTER_TOP, &explanation, CAPTION.sized(12.0));
 
         let has_arrived = share >= FLIGHT.end;

@@ -65,6 +65,20 @@ impl GarbageOdds {
 }
 
 impl Side {
+    /// By plain TD(λ), for a network that has no output for the threat of garbage.
+    pub fn plain_examples(&self, rules: &Rules, player: &Duelist, lambda: f32) -> Vec<Example> {
+        let mut evaluator = DuelEvaluator::new(player, rules);
+        let mut examples = Vec::new();
+        let mut followed = self.lost.then_some(-player.loss_cost);
+        for MoveOutcome { reward, position, .. } in self.turns.iter().rev().map(|turn| &turn.outcome) {
+            examples.extend(position.zip(followed).map(|(position, value)| Example { position, value, threat: 0.0 }));
+            let guess = evaluator.value(position.as_ref());
+            let value = followed.map_or(guess, |followed| lambda * followed + (1.0 - lambda) * guess);
+            followed = Some(reward + player.discount * value);
+        }
+        examples
+    }
+
     /// By TD(λ), in which the search's own value stands for what is not taken from the game.
     pub fn examples(
         &self,

@@ -45,8 +45,12 @@ const SPIN_BONUS: Setting<f64> = Setting::number("spin_bonus", 0.0, 0.0, 100.0)
     .live_in(Category::Rewards)
     .help("Further rows that each line of a T-spin is worth. T-spins are too rare to be learned without it at first");
 
-const STRAY: Setting<f64> = Setting::share("stray_share", 0.03).live_in(Category::Learning).help(
+const STRAY: Setting<f64> = Setting::share("stray_share", 0.0).live_in(Category::Learning).help(
     "The share of moves that are one of the next best, so that it also learns what a search might wrongly choose",
+);
+
+const FAR_SIGHT: Setting<bool> = Setting::flag("far_sight", false).help(
+    "Whether a new network also sees the bag and the buried garbage, and learns what the garbage that may rise will cost",
 );
 
 /// A move that strays is one of this many after the best.
@@ -84,7 +88,8 @@ impl Learner for SelfPlay {
         let rates = [LEARNING_RATE, DISCOUNT.starting_at(0.96), LAMBDA, TICK_COST, LOSS_COST, SPIN_BONUS, STRAY];
         let sizes = [SAMPLES, BATCH_SIZE.starting_at(1_024.0), WIDTH].map(|size| size.declared());
         let counts = [EPOCHS, DEPTH, GAMES, MAX_PIECES.starting_at(2_000.0)].map(|count| count.declared());
-        [&rates.map(|setting| setting.declared())[..], &sizes, &counts, &[HIDDEN.declared()]].concat()
+        [&rates.map(|setting| setting.declared())[..], &sizes, &counts, &[HIDDEN.declared(), FAR_SIGHT.declared()]]
+            .concat()
     }
 
     fn check(rules: &Rules, settings: &Settings) -> Result<u64> {
@@ -124,11 +129,17 @@ impl Learner for SelfPlay {
         let rollouts: Vec<Experience> = rollouts.map(play).collect::<Result<_>>()?;
         let sides: Vec<&Side> = rollouts.iter().flat_map(|rollout| &rollout.sides).collect();
         let odds = GarbageOdds::of(sides.iter().flat_map(|side| &side.turns));
-        let examples = |(index, side): (usize, &&Side)| {
-            side.examples(arena.rules, &player, &odds, arena.get(&LAMBDA) as f32, seed.child(!index as u64))
+        let lambda = arena.get(&LAMBDA) as f32;
+        let examples = |(index, side): (usize, &&Side)| match player.sight() {
+            Sight::Near => side.plain_examples(arena.rules, &player, lambda),
+            Sight::Far => side.examples(arena.rules, &player, &odds, lambda, seed.child(!index as u64)),
         };
         let examples: Vec<Example> = sides.par_iter().enumerate().flat_map_iter(examples).collect();
-        let losses = self.fit(arena, &examples, seed)?;
+        arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
+        let losses = match player.sight() {
+            Sight::Near => self.fit_values(arena, &examples, seed)?,
+            Sight::Far => self.fit_values_and_threats(arena, &examples, seed)?,
+        };
         let total = |of: fn(&Experience) -> u64| rollouts.iter().map(of).sum::<u64>();
         let attack = total(|it| it.attack) as f64;
         let spins_per_bag = total(|it| it.spins) as f64 * arena.rules.pieces.len() as f64 / count as f64;
@@ -143,25 +154,42 @@ impl Learner for SelfPlay {
 
 impl SelfPlay {
     /// Gives each batch's loss.
-    fn fit(&mut self, arena: &Arena, examples: &[Example], seed: Seed) -> Result<Vec<f32>> {
+    fn fit_values(&mut self, arena: &Arena, examples: &[Example], seed: Seed) -> Result<Vec<f32>> {
+        let mut drawn: Vec<(&Example, u8)> = examples.iter().map(|it| (it, 0)).collect();
+        let mut rng = seed.rng();
+        let mut losses = Vec::new();
+        for _ in 0..arena.get(&EPOCHS) {
+            drawn.shuffle(&mut rng);
+            // Deep in a search few pieces are known, so the network must learn to do without any of them.
+            drawn.iter_mut().for_each(|(_, known)| *known = rng.random_range(0..=QUEUE as u8));
+            for batch in drawn.chunks(arena.get(&BATCH_SIZE)) {
+                losses.push(self.model.train_step(arena, batch, |&(example, known), batch| {
+                    example.position.veiled(arena.rules, known).write(arena.rules, Sight::Near, batch);
+                    Target::new(0, example.value / Duelist::UNIT)
+                })? as f32);
+            }
+        }
+        Ok(losses)
+    }
+
+    /// The same for both outputs, with half the wells mirrored.
+    fn fit_values_and_threats(&mut self, arena: &Arena, examples: &[Example], seed: Seed) -> Result<Vec<f32>> {
         let rules = arena.rules;
-        let sight = Sight::of(self.model.network.architecture());
         let images = rules.mirror_images();
         let mut rng = seed.rng();
         let mut losses = Vec::new();
-        arena.stop.begin("positions fitted", arena.get(&EPOCHS) * examples.len() as u64);
         for _ in 0..arena.get(&EPOCHS) {
             let mut drawn: Vec<(&Example, Seed)> = examples.iter().map(|it| (it, Seed(rng.random()))).collect();
             drawn.shuffle(&mut rng);
             for batch in drawn.chunks(arena.get(&BATCH_SIZE)) {
                 losses.push(self.model.train_step(arena, batch, |(example, luck), batch| {
                     let mut rng = luck.rng();
-                    // Deep in a search few pieces are known, and at its end, where moves are decided, none.
+                    // Moves are decided at the end of a search, where no piece is known, so that comes up twice as often.
                     let position =
                         example.position.veiled(rules, rng.random_range(0..=QUEUE as u8 + 1).saturating_sub(1));
                     let images = images.as_ref().filter(|_| rng.random());
-                    images.map_or(position, |images| position.mirrored(rules, images)).write(rules, sight, batch);
-                    let output = usize::from(sight == Sight::Far && rng.random_bool(THREAT_SHARE));
+                    images.map_or(position, |images| position.mirrored(rules, images)).write(rules, Sight::Far, batch);
+                    let output = usize::from(rng.random_bool(THREAT_SHARE));
                     // A loss is a rare and large error, and must count in full.
                     Target { output, value: [example.value, example.threat][output] / Duelist::UNIT, clip: f32::MAX }
                 })? as f32);
@@ -184,7 +212,8 @@ impl SelfPlay {
 }
 
 fn architecture(rules: &Rules, settings: &Settings) -> Architecture {
-    DuelInputs::architecture(rules, Sight::Far, &settings.get(&HIDDEN))
+    let sight = if settings.get(&FAR_SIGHT) { Sight::Far } else { Sight::Near };
+    DuelInputs::architecture(rules, sight, &settings.get(&HIDDEN))
 }
 
 /// Plays duels until `moves` have been made.
