@@ -78,7 +78,7 @@ fn weigh_all<'a>(
 }
 
 /// The vector path, with the working memory that it keeps from piece to piece.
-struct VectorThinker<'a, S: Simd, P> {
+pub(super) struct VectorThinker<'a, S: Simd, P> {
     scorer: &'a P,
     rules: &'a Rules,
     reader: Reader<'a, S>,
@@ -91,7 +91,7 @@ struct VectorThinker<'a, S: Simd, P> {
 
 impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
     #[inline(always)]
-    fn new(simd: S, scorer: &'a P, rules: &'a Rules) -> Self {
+    pub fn new(simd: S, scorer: &'a P, rules: &'a Rules) -> Self {
         let nodes = scorer.inputs().count(rules.width.into()) + scorer.scratch();
         Self {
             scorer,
@@ -130,6 +130,22 @@ impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
         best
     }
 
+    /// For a piece with up to [`MOST_READ`] drops.
+    #[inline(always)]
+    pub fn read_drops(&mut self, game: &Game) {
+        self.reader.read_drops(&game.well, &self.rules.piece(game.piece()).batches);
+    }
+
+    /// Which of those a player of the same shape takes.
+    #[inline(always)]
+    pub fn choice_of(&mut self, scorer: &'a P, game: &Game) -> Move {
+        self.scorer = scorer;
+        match self.best_read(lanes(&self.rules.piece(game.piece()).batches)) {
+            (f32::MIN, _) => unvalued(scorer, self.rules, game).choice,
+            (_, place) => Move::Place(Placement::new(DropBatch::pose(game.piece(), place), false)),
+        }
+    }
+
     #[inline(always)]
     fn best_listed(&mut self, game: &Game) -> (f32, Placement) {
         let mut placements = Placements::new();
@@ -158,7 +174,7 @@ impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
 
 /// Up to the last drop of the last batch.
 #[inline(always)]
-fn lanes(batches: &[DropBatch]) -> usize {
+pub(super) fn lanes(batches: &[DropBatch]) -> usize {
     batches.split_last().map_or(0, |(last, full)| full.len() * LANES + usize::from(last.used))
 }
 

@@ -22,6 +22,7 @@ pub mod risk;
 mod search;
 pub mod table;
 mod thinker;
+mod together;
 
 use std::{any::Any, fmt::Debug, ops::Range, sync::Arc};
 
@@ -41,6 +42,7 @@ pub use reasons::Reason;
 pub use rewards::Rewards;
 pub use search::Beam;
 pub use thinker::Thinker;
+pub use together::Relatives;
 
 use crate::{
     base::{Result, Stop},

@@ -8,9 +8,9 @@ use super::design;
 use crate::{
     base::{Result, Rng, Seed},
     choices,
-    game::{Cap, Rules},
-    learn::{Arena, GameRecord, Id, Individual, Judging, Parent, Stream, WorldId, garbage},
-    player::{Player, Rewards},
+    game::{Cap, Game, Rules},
+    learn::{Arena, CutOffs, GameRecord, Id, Individual, Judging, Parent, Stream, WorldId, garbage},
+    player::{Player, Relatives, Rewards},
     settings::{Category, Declaration, Setting, Settings},
 };
 
@@ -268,15 +268,35 @@ pub fn judge(arena: &Arena, judging: &Judging, individuals: &mut [Individual]) -
         *seen.entry((Arc::as_ptr(&individual.player).addr(), game_seed(arena, index).0)).or_insert(index)
     };
     let firsts: Vec<usize> = individuals.iter().enumerate().map(first_alike).collect();
-    arena.stop.begin("games", games * seen.len() as u64);
-    let play = |(index, individual): (usize, &Individual)| {
-        let games = if firsts[index] == index { games } else { 0 };
-        arena.play_uncounted(&*individual.player, judging, game_seed(arena, index), games)
+    let distinct: Vec<usize> = (0..firsts.len()).filter(|&index| firsts[index] == index).collect();
+    arena.stop.begin("games", games * distinct.len() as u64);
+    let rules = judging.rules(arena.rules);
+    let players = distinct.iter().map(|&index| &*individuals[index].player);
+    let played: Vec<_> = match Relatives::new(players, &rules).filter(|_| arena.get(&SHARED_GAMES)) {
+        Some(relatives) => {
+            let start = |number: u64| Game::new(&rules, game_seed(arena, 0).child(number));
+            let play = |number: u64| {
+                let ends = relatives.play(start(number), judging.cap, arena.stop);
+                ends.iter().map(|end| (GameRecord::of(end, judging), CutOffs::of(end, judging.cap))).collect()
+            };
+            let ends: Vec<Vec<_>> = (0..games).into_par_iter().map(play).collect();
+            arena.stop.check()?;
+            let of = |member: usize| {
+                let (records, cut_offs): (_, Vec<_>) = ends.iter().map(|ends| ends[member]).unzip();
+                (records, cut_offs.into_iter().sum())
+            };
+            (0..distinct.len()).map(of).collect()
+        }
+        None => {
+            let play = |&index: &usize| {
+                arena.play_uncounted(&*individuals[index].player, judging, game_seed(arena, index), games)
+            };
+            // One job an individual: a good player's game can take a thousand times as long as a bad one's.
+            distinct.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?
+        }
     };
-    // One job an individual: a good player's game can take a thousand times as long as a bad one's.
-    let played: Vec<_> = individuals.par_iter().with_max_len(1).enumerate().map(play).collect::<Result<_>>()?;
     for (individual, first) in individuals.iter_mut().zip(firsts) {
-        let (records, cut_offs) = &played[first];
+        let (records, cut_offs) = &played[distinct.partition_point(|&index| index < first)];
         arena.count(*cut_offs);
         (individual.games, individual.fitness) = (records.clone(), GameRecord::mean_fitness(records));
     }

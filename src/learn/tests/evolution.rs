@@ -189,7 +189,7 @@ fn players_picked_by_hand_found_a_run_or_parent_a_generation() {
 }
 
 #[test]
-fn clones_that_play_once_get_the_games_that_each_would_have_played() {
+fn clones_and_relatives_that_share_a_game_get_the_games_that_each_would_have_played() {
     let (run, snapshots, _desk) = train(shrunken("quickstart"), "population=20 mutation_rate=0.01", 4);
     let (newest, rules) = (&snapshots[3], &run.record.experiment.rules);
     let players: HashSet<_> = newest.individuals.iter().map(|it| Arc::as_ptr(&it.player).addr()).collect();
