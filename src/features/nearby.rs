@@ -205,8 +205,8 @@ impl<S: Simd> Survey<S> {
     /// false if in some lane a clear joins the gaps above and below it, or a well gets too deep.
     #[inline(always)]
     pub fn count(&self, well: &Well, batch: &DropBatch, landed: &Touchdown<S>, mut counts: Slot<S>) -> bool {
-        // With a fixed number of rows, the loops unroll and their sums stay in registers.
         let row = landed.row - self.base;
+        // With a fixed number of rows, the loops unroll and their sums stay in registers.
         let (lines, inexact) = match batch.tallest {
             ..=2 => self.count_rows::<2>(batch, row, &mut counts),
             3 => self.count_rows::<3>(batch, row, &mut counts),

@@ -12,7 +12,7 @@ use crate::{
     base::{Result, Stop},
     diagram::Diagram,
     features::Feature,
-    game::{Ending, Game, Move, Randomizer, Rules, Status},
+    game::{Bag, Ending, Game, Move, Randomizer, Rules, Status},
     require,
 };
 
@@ -55,7 +55,7 @@ struct Deal {
     game: Game,
     previews_used: usize,
     /// One bit for each piece that can come after the previews. With none set, any can.
-    bag: u64,
+    bag: Bag,
 }
 
 impl Evaluator for Expectation<'_> {
@@ -64,11 +64,10 @@ impl Evaluator for Expectation<'_> {
     fn root(&mut self, game: &Game) -> Deal {
         // Hands that take time to react cannot go by a preview from the first frame on.
         if self.rules.hands.reaction > 0 {
-            return Deal { game: *game, previews_used: 0, bag: 0 };
+            return Deal { game: *game, previews_used: 0, bag: Bag::default() };
         }
         self.previews = game.previews(self.rules).collect();
-        let bag = game.bag_after_previews(self.rules).pieces(self.rules).fold(0, |bag, piece| bag | 1 << piece);
-        Deal { game: *game, previews_used: 0, bag }
+        Deal { game: *game, previews_used: 0, bag: game.bag_after_previews(self.rules) }
     }
 
     fn expand(&mut self, deal: &Deal, mut take: impl FnMut(Child)) {
@@ -88,7 +87,7 @@ impl Evaluator for Expectation<'_> {
         after.imagine(rules, choice);
         // A first hold brings out the next piece, and so uses up a preview.
         let used = deal.previews_used + usize::from(deal.game.held.is_none() && after.held.is_some());
-        let dealt = |piece: u8, bag: u64| {
+        let dealt = |piece: u8, bag: Bag| {
             // A posed game has none of the real one's pieces, so the player cannot peek. Nor can it by an empty hold.
             let mut game = Game::posed(rules, after.well, piece).after_lines(rules, after.tally.lines);
             game.held = rules.hold.then(|| after.held.unwrap_or(piece));
@@ -102,13 +101,13 @@ impl Evaluator for Expectation<'_> {
         if let Some(&piece) = self.previews.get(used) {
             return successors.push((1.0, dealt(piece, deal.bag)));
         }
-        let bag = if deal.bag == 0 { u64::MAX >> (64 - rules.pieces.len()) } else { deal.bag };
         let follows =
             |piece: u8| rules.pieces[usize::from(deal.game.piece())].next.get(usize::from(piece)).unwrap_or(&1.0);
         let all = || (0u8..).zip(&rules.pieces).map(|(piece, spec)| (piece, spec.weight * follows(piece)));
-        let odds = || all().filter(|&(piece, odds)| bag >> piece & 1 == 1 && odds > 0.0);
+        let odds = || all().filter(|&(piece, odds)| deal.bag.has(piece) && odds > 0.0);
         let total: f64 = odds().map(|(_, odds)| odds).sum();
-        let left = |piece: u8| if rules.randomizer == Randomizer::Bag { bag ^ 1 << piece } else { 0 };
+        let left =
+            |piece: u8| if rules.randomizer == Randomizer::Bag { deal.bag.after(rules, piece) } else { Bag::default() };
         successors.extend(odds().map(|(piece, odds)| ((odds / total) as f32, dealt(piece, left(piece)))));
     }
 

@@ -3,6 +3,8 @@
 //! During a run, leaders challenge the champion on fixed validation games. When it ends, the champion meets the
 //! newest leader in a play-off. The play-off is undone if the run goes on, so a run is the same wherever it paused.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, RunRecord};
@@ -12,7 +14,6 @@ use crate::{
     lab::history::Leader,
     learn::{Arena, GameRecord, Games, Individual, Judging, Stream, VALIDATION_EVERY, VALIDATION_GAMES},
 };
-use std::sync::Arc;
 
 /// A play-off that is still close ends after this many rounds, or this many games each.
 const MOST_ROUNDS: u64 = 8;

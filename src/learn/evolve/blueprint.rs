@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use rand::RngExt;
-use rand_distr::{Bernoulli, StandardNormal};
+use rand_distr::StandardNormal;
 
 use super::design::Design;
 use crate::{
@@ -224,13 +224,9 @@ impl Blueprint {
             Self::Cells { width, height, layers: Layers { ref sizes, activation } } => {
                 const BIAS_DIVISOR: usize = 10_000;
                 let blocks = sparse::blocks(sizes).into_iter().zip([sizes[0], BIAS_DIVISOR, sizes[1], BIAS_DIVISOR]);
-                let links = Bernoulli::new(connectivity).expect("a share is a probability");
                 let mut weights = Vec::with_capacity(Perceptron::weight_count(sizes));
                 for (block, divisor) in blocks {
-                    weights.extend(block.clone().map(|_| {
-                        let weight: f32 = rng.sample(StandardNormal);
-                        if rng.sample(links) { weight } else { 0.0 }
-                    }));
+                    weights.extend(block.clone().map(|_| linked(rng.sample(StandardNormal), rng)));
                     // Apart from the draws, these divisions are done a vector at a time.
                     weights[block].iter_mut().for_each(|weight| *weight /= divisor as f32);
                 }

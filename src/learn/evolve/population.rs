@@ -261,46 +261,52 @@ pub fn best_first(mut individuals: Vec<Individual>) -> Arc<[Individual]> {
 
 /// Plays everyone's games, and gives each their fitness.
 pub fn judge(arena: &Arena, judging: &Judging, individuals: &mut [Individual]) -> Result<()> {
-    let games = arena.get(&GAMES);
-    // Clones that get the same pieces would play the same games, so only the first of them does.
+    // Clones that get the same pieces would play the same games, so they share one entry.
+    let mut entries: Vec<(&dyn Player, Seed)> = Vec::new();
     let mut seen = HashMap::new();
-    let first_alike = |(index, individual): (usize, &Individual)| {
-        *seen.entry((Arc::as_ptr(&individual.player).addr(), game_seed(arena, index).0)).or_insert(index)
-    };
-    let firsts: Vec<usize> = individuals.iter().enumerate().map(first_alike).collect();
-    let distinct: Vec<usize> = (0..firsts.len()).filter(|&index| firsts[index] == index).collect();
-    arena.stop.begin("games", games * distinct.len() as u64);
-    let rules = judging.rules(arena.rules);
-    let players = distinct.iter().map(|&index| &*individuals[index].player);
-    let played: Vec<_> = match Relatives::new(players, &rules).filter(|_| arena.get(&SHARED_GAMES)) {
-        Some(relatives) => {
-            let start = |number: u64| Game::new(&rules, game_seed(arena, 0).child(number));
-            let play = |number: u64| {
-                let ends = relatives.play(start(number), judging.cap, arena.stop);
-                ends.iter().map(|end| (GameRecord::of(end, judging), CutOffs::of(end, judging.cap))).collect()
-            };
-            let ends: Vec<Vec<_>> = (0..games).into_par_iter().map(play).collect();
-            arena.stop.check()?;
-            let of = |member: usize| {
-                let (records, cut_offs): (_, Vec<_>) = ends.iter().map(|ends| ends[member]).unzip();
-                (records, cut_offs.into_iter().sum())
-            };
-            (0..distinct.len()).map(of).collect()
-        }
-        None => {
-            let play = |&index: &usize| {
-                arena.play_uncounted(&*individuals[index].player, judging, game_seed(arena, index), games)
-            };
-            // One job an individual: a good player's game can take a thousand times as long as a bad one's.
-            distinct.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?
-        }
-    };
-    for (individual, first) in individuals.iter_mut().zip(firsts) {
-        let (records, cut_offs) = &played[distinct.partition_point(|&index| index < first)];
+    let mut entry_of = Vec::new();
+    for (index, individual) in individuals.iter().enumerate() {
+        let seed = game_seed(arena, index);
+        entry_of.push(*seen.entry((Arc::as_ptr(&individual.player).addr(), seed.0)).or_insert_with(|| {
+            entries.push((&*individual.player, seed));
+            entries.len() - 1
+        }));
+    }
+    let played = play_all(arena, judging, &entries)?;
+    for (individual, entry) in individuals.iter_mut().zip(entry_of) {
+        let (records, cut_offs) = &played[entry];
         arena.count(*cut_offs);
         (individual.games, individual.fitness) = (records.clone(), GameRecord::mean_fitness(records));
     }
     Ok(())
+}
+
+/// The games of each player, from its seed.
+fn play_all(
+    arena: &Arena,
+    judging: &Judging,
+    entries: &[(&dyn Player, Seed)],
+) -> Result<Vec<(Vec<GameRecord>, CutOffs)>> {
+    let games = arena.get(&GAMES);
+    arena.stop.begin("games", games * entries.len() as u64);
+    let rules = judging.rules(arena.rules);
+    let players = entries.iter().map(|(player, _)| *player);
+    let Some(relatives) = arena.get(&SHARED_GAMES).then(|| Relatives::new(players, &rules)).flatten() else {
+        // One job a player: a good one's game can take a thousand times as long as a bad one's.
+        let alone = entries.par_iter().with_max_len(1);
+        return alone.map(|&(player, seed)| arena.play_uncounted(player, judging, seed, games)).collect();
+    };
+    let play = |number: u64| {
+        let ends = relatives.play(Game::new(&rules, game_seed(arena, 0).child(number)), judging.cap, arena.stop);
+        ends.iter().map(|end| (GameRecord::of(end, judging), CutOffs::of(end, judging.cap))).collect()
+    };
+    let ends: Vec<Vec<_>> = (0..games).into_par_iter().map(play).collect();
+    arena.stop.check()?;
+    let of = |entry: usize| {
+        let (records, cut_offs): (_, Vec<_>) = ends.iter().map(|ends| ends[entry]).unzip();
+        (records, cut_offs.into_iter().sum())
+    };
+    Ok((0..entries.len()).map(of).collect())
 }
 
 pub fn games_of_all(settings: &Settings) -> u64 {
