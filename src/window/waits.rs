@@ -17,7 +17,7 @@ use crate::base::{Error, Result};
 
 /// An answer may lead to another question in the next frames.
 const QUIET_FRAMES: u32 = 3;
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(600);
 
 /// From an action until every job that it started has answered.
 pub struct Wait {
@@ -73,7 +73,10 @@ impl UnseenWindow {
         self.app.shell.playing = false;
         let mut wait = Wait { name: name.into(), whole: Duration::ZERO, longest_frame: Duration::ZERO };
         let (mut frame_started, mut quiet) = (started, 0);
-        while quiet < QUIET_FRAMES && started.elapsed() < PATIENCE {
+        while quiet < QUIET_FRAMES {
+            if started.elapsed() > PATIENCE {
+                return Err(Error::failure(format!("it was not over after {} seconds", PATIENCE.as_secs())).at(name));
+            }
             self.frame();
             wait.longest_frame = wait.longest_frame.max(frame_started.elapsed());
             if quiet == 0 {

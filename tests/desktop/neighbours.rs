@@ -67,6 +67,35 @@ fn text_from_another_program_is_pasted_once() {
 }
 
 #[test]
+fn copying_nothing_leaves_the_clipboard_as_it_was() {
+    let mut screen = Screen::new();
+    screen.open("dt10 --seed 1");
+    screen.find("File menu");
+    screen.desk.write("copied.txt", "mine");
+    // This owner ends once it has been read.
+    let mut command = xclip(&screen);
+    let mut owner =
+        Process(command.args(["-quiet", "-loops", "1"]).arg(screen.desk.path("copied.txt")).spawn().unwrap());
+    wait_until(|| x11::has_clipboard_owner(&screen.display));
+    screen.xdotool("keydown ctrl");
+    wait_until(|| owner.0.try_wait().unwrap().is_some());
+    screen.xdotool("key x");
+    screen.find("File menu");
+    screen.xdotool("keyup ctrl");
+    wait_until(|| pasted(&screen, "UTF8_STRING") == b"mine");
+}
+
+#[test]
+fn a_dropped_folder_leaves_the_window_working() {
+    let mut screen = Screen::new();
+    screen.open("dt10 --seed 1");
+    screen.find("File menu");
+    x11::drop_file(&screen.display, screen.id(), screen.desk.path("").to_str().unwrap());
+    screen.click("File menu");
+    screen.find("Copy the chart");
+}
+
+#[test]
 fn pasting_from_an_owner_that_hangs_leaves_the_window_working() {
     let mut screen = Screen::new();
     screen.open("dt10 --seed 1");

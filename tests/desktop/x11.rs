@@ -42,6 +42,11 @@ pub fn is_anything_drawn(display: &str) -> bool {
     image.reply().unwrap().data.into_iter().collect::<BTreeSet<u8>>().len() > 50
 }
 
+pub fn has_clipboard_owner(display: &str) -> bool {
+    let client = Client::on(display);
+    client.0.get_selection_owner(client.atom("CLIPBOARD")).unwrap().reply().unwrap().owner != x11rb::NONE
+}
+
 pub fn ask_to_close(display: &str, window: u32) {
     let client = Client::on(display);
     client.send(window, "WM_PROTOCOLS", [client.atom("WM_DELETE_WINDOW"), CURRENT_TIME, 0, 0, 0]);

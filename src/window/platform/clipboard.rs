@@ -19,10 +19,15 @@ use crate::{
     },
 };
 
+const CONTROL_KEYS: [KeyCode; 2] = [KeyCode::LeftControl, KeyCode::RightControl];
+
 enum Request {
     CopyText(String),
     CopyPicture(ColorImage),
     Paste,
+    /// Notes what is there, before macroquad can empty it.
+    Keep,
+    PutBack,
 }
 
 enum Answer {
@@ -31,10 +36,21 @@ enum Answer {
     Text(String),
 }
 
+#[derive(Clone)]
+enum Contents {
+    Text(String),
+    Picture(ImageData<'static>),
+}
+
+struct System {
+    clipboard: arboard::Clipboard,
+    kept: Option<Contents>,
+}
+
 #[derive(Default)]
 pub struct Clipboard {
     /// Opened at its first use. On X11, what was copied lasts only as long as this does.
-    system: Arc<Mutex<Option<arboard::Clipboard>>>,
+    system: Arc<Mutex<Option<System>>>,
     queue: JobQueue,
     /// At most one of each kind, so that a key which repeats while an owner hangs does not pile them up.
     waiting: Vec<Request>,
@@ -67,6 +83,12 @@ impl Clipboard {
             }
         });
         picture.into_iter().for_each(|picture| self.add(Request::CopyPicture(picture)));
+        if CONTROL_KEYS.into_iter().any(is_key_pressed) {
+            self.add(Request::Keep);
+        }
+        if is_being_emptied() {
+            self.add(Request::PutBack);
+        }
         if self.job.is_none() && !self.waiting.is_empty() && !is_being_emptied() {
             let request = self.waiting.remove(0);
             self.job = Some(self.begin(request));
@@ -96,27 +118,42 @@ impl Clipboard {
 
 /// macroquad's own widgets empty the clipboard in every frame in which Ctrl+C or Ctrl+X is held.
 fn is_being_emptied() -> bool {
-    [KeyCode::LeftControl, KeyCode::RightControl].into_iter().any(is_key_down)
+    CONTROL_KEYS.into_iter().any(is_key_down)
         && [KeyCode::C, KeyCode::X].into_iter().any(|key| is_key_down(key) || is_key_pressed(key))
 }
 
-fn through_the_system(request: Request, kept: &mut Option<arboard::Clipboard>) -> Result<Answer, arboard::Error> {
-    let system = match kept {
+fn through_the_system(request: Request, system: &mut Option<System>) -> Result<Answer, arboard::Error> {
+    let System { clipboard, kept } = match system {
         Some(system) => system,
-        None => kept.insert(arboard::Clipboard::new()?),
+        None => system.insert(System { clipboard: arboard::Clipboard::new()?, kept: None }),
     };
+    let mut answer = Answer::Nothing;
     match request {
-        Request::CopyText(text) => system.set_text(text).map(|()| Answer::Nothing),
+        Request::Paste => {
+            return match clipboard.get_text() {
+                Err(arboard::Error::ContentNotAvailable) => Ok(answer),
+                text => text.map(Answer::Text),
+            };
+        }
+        Request::Keep => {
+            let text = clipboard.get_text().map(Contents::Text);
+            *kept = text.or_else(|_| clipboard.get_image().map(Contents::Picture)).ok();
+            return Ok(answer);
+        }
+        Request::CopyText(text) => *kept = Some(Contents::Text(text)),
         Request::CopyPicture(picture) => {
             let bytes = picture.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
-            let image = ImageData { width: picture.width(), height: picture.height(), bytes };
-            system.set_image(image).map(|()| Answer::CopiedPicture)
+            *kept = Some(Contents::Picture(ImageData { width: picture.width(), height: picture.height(), bytes }));
+            answer = Answer::CopiedPicture;
         }
-        Request::Paste => match system.get_text() {
-            Err(arboard::Error::ContentNotAvailable) => Ok(Answer::Nothing),
-            text => text.map(Answer::Text),
-        },
+        Request::PutBack => {}
     }
+    match kept.clone() {
+        Some(Contents::Text(text)) => clipboard.set_text(text)?,
+        Some(Contents::Picture(picture)) => clipboard.set_image(picture)?,
+        None => {}
+    }
+    Ok(answer)
 }
 
 fn through_the_window(request: Request) -> Result<Answer> {
@@ -126,6 +163,7 @@ fn through_the_window(request: Request) -> Result<Answer> {
             Ok(Answer::Nothing)
         }
         Request::CopyPicture(_) => Err(Error::failure("On Wayland, a picture can be copied only through XWayland.")),
-        Request::Paste => Ok(window::clipboard_get().map_or(Answer::Nothing, Answer::Text)),
+        Request::Paste => Ok(window::clipboard_get().map_or(Answer::Nothing, Answer::Text)), // Reading waits for the owner on this thread, which is too great a risk to take unasked.
+        Request::Keep | Request::PutBack => Ok(Answer::Nothing),
     }
 }

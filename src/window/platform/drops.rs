@@ -1,29 +1,26 @@
 //! Files that are dropped on the window. miniquad reads each one before it tells of it, so it tells of no folder.
 
-use std::path::PathBuf;
-
-use macroquad::{input::get_dropped_files, miniquad::window};
+use macroquad::input::get_dropped_files;
 
 use crate::{
     lab::{CHECKPOINT, is_run_file},
     window::shell::{FileAction, ShellAction},
 };
 
-#[derive(Default)]
-pub struct Drops {
-    last: Option<PathBuf>,
+/// Opens the first of the files that have just been dropped.
+pub fn take() -> Option<ShellAction> {
+    let path = get_dropped_files().into_iter().find_map(|file| file.path)?;
+    // A run's champion and its experiment are things of their own. Its other files stand for the run.
+    let is_for_run = is_run_file(&path) && path.extension().is_none_or(|extension| extension != "ron");
+    Some(ShellAction::File(FileAction::OpenFile, if is_for_run { path.with_file_name(CHECKPOINT) } else { path }))
 }
 
-impl Drops {
-    /// Opens the first of the files that have just been dropped.
-    pub fn take(&mut self) -> Option<ShellAction> {
-        // On Windows miniquad sends no event, so a drop shows only as a change in its list.
-        let newest = window::dropped_file_path(0);
-        let is_new = !get_dropped_files().is_empty() || newest != self.last;
-        self.last.clone_from(&newest);
-        let path = newest.filter(|_| is_new)?;
-        // A run's champion and its experiment are things of their own. Its other files stand for the run.
-        let is_for_run = is_run_file(&path) && path.extension().is_none_or(|extension| extension != "ron");
-        Some(ShellAction::File(FileAction::OpenFile, if is_for_run { path.with_file_name(CHECKPOINT) } else { path }))
-    }
+/// On Windows miniquad tells of no drop, and aborts the program if it is a folder.
+#[cfg(windows)]
+pub fn refuse() {
+    // It fails only if the thread has no window.
+    let _ = winsafe::EnumThreadWindows(winsafe::GetCurrentThreadId(), |window| {
+        window.set_style_ex(window.style_ex() & !winsafe::co::WS_EX::ACCEPTFILES);
+        true
+    });
 }

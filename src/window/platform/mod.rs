@@ -29,7 +29,7 @@ use macroquad::{
     prelude as quad,
 };
 
-use self::{clipboard::Clipboard, crash::CrashReport, drops::Drops, keyboard::Keyboard, size::WindowSize};
+use self::{clipboard::Clipboard, crash::CrashReport, keyboard::Keyboard, size::WindowSize};
 use super::{app::App, toolkit::controls};
 use crate::{
     base::{Error, Result, lock, panic_message, signals},
@@ -182,12 +182,13 @@ fn configuration(size: WindowSize) -> Conf {
 struct Input {
     keyboard: Keyboard,
     clipboard: Clipboard,
-    drops: Drops,
 }
 
 async fn main_loop(running: Arc<Mutex<Running>>) {
     OPENED.store(true, Ordering::Relaxed);
     lock(&running).size.suit_display();
+    #[cfg(windows)]
+    drops::refuse();
     if MUST_HEAR_QUIT {
         quad::prevent_quit();
     }
@@ -243,8 +244,8 @@ fn guarded_frame(running: &mut Running, input: &mut Input, font: Option<&quad::F
 }
 
 /// Returns whether another is needed.
-fn frame(app: &mut App, Input { keyboard, clipboard, drops }: &mut Input, font: Option<&quad::Font>) -> bool {
-    app.shell.next.maybe(drops.take());
+fn frame(app: &mut App, Input { keyboard, clipboard }: &mut Input, font: Option<&quad::Font>) -> bool {
+    app.shell.next.maybe(drops::take());
     clipboard.poll(&mut app.shell.messages).into_iter().for_each(|text| keyboard.paste(text));
     let _theme = app.shell.look.theme.enter();
     let mut moving = false;
