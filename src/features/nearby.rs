@@ -82,6 +82,11 @@ impl<S: Simd> RowSums<S> {
     }
 }
 
+/// Most players need no more than these.
+const USUAL: &[Feature] = {
+    use Feature::*;
+    &[Lines, Holes, LandingHeight, ErodedCells, Overhangs, ColumnTransitions, RowTransitions, CumulativeWells]
+};
 const OF_ROWS: &[Feature] = &[Feature::RowTransitions, Feature::CumulativeWells];
 const OF_OVERHANGS: &[Feature] = &[Feature::Overhangs, Feature::ColumnTransitions];
 const OF_SKYLINE: &[Feature] = &[Feature::MinHeight, Feature::Bumpiness, Feature::StackBumpiness];
@@ -101,6 +106,11 @@ impl Needed {
     #[inline(always)]
     fn any(self, features: &[Feature]) -> bool {
         self.0 & Self::of(features).0 != 0
+    }
+
+    #[inline(always)]
+    fn only(self, features: &[Feature]) -> bool {
+        self.0 & !Self::of(features).0 == 0
     }
 }
 
@@ -223,7 +233,22 @@ impl<S: Simd> Survey<S> {
             counts.set(Feature::Overhangs, overhangs);
             counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);
         }
-        // As no gaps were joined, a clear has lowered every column alike.
+        if !self.needed.only(USUAL) {
+            self.count_others(well, batch, landed, [lines, holes], &mut counts);
+        }
+        inexact.simd_eq(0).all_true()
+    }
+
+    /// As no gaps were joined, a clear has lowered every column alike.
+    #[inline(always)]
+    fn count_others(
+        &self,
+        well: &Well,
+        batch: &DropBatch,
+        landed: &Touchdown<S>,
+        [lines, holes]: [Bits<S>; 2],
+        counts: &mut Slot<S>,
+    ) {
         if self.needed.any(&[Feature::MaxHeight]) {
             counts.set(Feature::MaxHeight, (landed.row + landed.height).max(well.top() as u16) - lines);
         }
@@ -259,7 +284,6 @@ impl<S: Simd> Survey<S> {
         if self.needed.any(&[Feature::DeepWells]) {
             counts.set(Feature::DeepWells, deep_wells(well, batch, landed.row));
         }
-        inexact.simd_eq(0).all_true()
     }
 
     /// Goes up the `ROWS` rows from where each piece lands. Gives the lines, and bits in each lane that is not exact.

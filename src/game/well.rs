@@ -305,12 +305,12 @@ impl Well {
     pub(crate) fn halves(&self) -> [u32; 2] {
         // Every lock counts this, so the bytes are added within one number.
         const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
-        let half = u32::from(self.width / 2);
-        let sum = |first: u32| {
-            let bytes = (u128::from_le_bytes(self.heights) >> (8 * first)) as u64 & u64::MAX >> (64 - 8 * half);
-            (((bytes & EVEN) + (bytes >> 8 & EVEN)).wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32
-        };
-        [sum(0), sum(u32::from(self.width) - half)]
+        let sum =
+            |bytes: u64| (((bytes & EVEN) + (bytes >> 8 & EVEN)).wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32;
+        let eight_from = |x: usize| self.heights[x..].first_chunk().copied().map_or(0, u64::from_le_bytes);
+        let half = self.width() / 2;
+        // Columns past the wall have no height.
+        [sum(eight_from(0) << (64 - 8 * half)), sum(eight_from(self.width() - half))]
     }
 }
 

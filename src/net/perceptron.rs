@@ -89,7 +89,8 @@ impl<S: Simd, const N: usize> Signal for Wide<S, N> {
     fn activate(mut self, activation: Activation) -> Self {
         for vector in &mut self.0 {
             *vector = match activation {
-                Activation::Relu => vector.max(0.0),
+                // On ARM, plain `max` would pass a NaN on.
+                Activation::Relu => vector.max_precise(0.0),
                 Activation::Softsign => *vector / (vector.abs() + 1.0),
             };
         }

@@ -115,10 +115,11 @@ impl<'a, S: Simd, P: Scorer> VectorThinker<'a, S, P> {
             let mut rest = &self.rules.piece(piece).batches[..];
             let mut found = (f32::MIN, 0);
             while !rest.is_empty() {
+                let count = if lanes(rest) <= MOST_READ { lanes(rest) } else { MOST_READ / LANES * LANES };
                 let batches;
-                (batches, rest) = rest.split_at(if lanes(rest) <= MOST_READ { rest.len() } else { MOST_READ / LANES });
+                (batches, rest) = rest.split_at(count.div_ceil(LANES));
                 self.reader.read_drops(&game.well, batches);
-                let (value, place) = self.best_read(lanes(batches));
+                let (value, place) = self.best_read(count);
                 if value > found.0 || value == found.0 && place < found.1 {
                     found = (value, place);
                 }

@@ -1,5 +1,4 @@
-//! The Tetris Bot Protocol, both ways.
-#![cfg(unix)]
+//! The Tetris Bot Protocol, both ways. Bots that are written for `sh` run only on Unix.
 
 use std::{io::Write, process::Stdio};
 
@@ -18,6 +17,7 @@ fn eval(desk: &Desk, player: &str, options: &str) -> (Option<i32>, Value, String
 }
 
 /// A bot that greets as it should, logs what it hears, and runs `reply` on each `suggest`.
+#[cfg(unix)]
 fn scripted(desk: &Desk, name: &str, reply: &str) -> String {
     let script = format!(
         r#"echo '{{"type":"news"}}'; echo '{{"type":"info","name":"","version":"","author":"","features":["x"]}}'
@@ -32,6 +32,7 @@ fn scripted(desk: &Desk, name: &str, reply: &str) -> String {
     format!("tbp@0s:sh {name}")
 }
 
+#[cfg(unix)]
 fn heard(desk: &Desk, name: &str) -> Vec<Value> {
     desk.read(&format!("{name}.log")).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -53,16 +54,19 @@ fn our_bot_plays_the_same_games_through_the_protocol() {
 }
 
 /// Our own bot, with a log of what it hears.
+#[cfg(unix)]
 fn logged(desk: &Desk, name: &str) -> String {
     let log = desk.path(&format!("{name}.log"));
     desk.write(name, format!(r#"while read -r line; do echo "$line" >> '{}'; echo "$line"; case "$line" in *quit*) exit;; esac; done | '{BINARY}' bot dt20"#, log.display()));
     format!("tbp@30ms:sh '{}'", desk.path(name).display())
 }
 
+#[cfg(unix)]
 fn times_heard(desk: &Desk, name: &str, kind: &str) -> usize {
     desk.read(&format!("{name}.log")).matches(&format!(r#""type":"{kind}""#)).count()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_keeps_its_search_tree_through_a_budget_of_pieces() {
     let desk = Desk::new();
@@ -122,6 +126,7 @@ fn moves_asks_only_about_the_pieces_that_it_was_given() {
     assert!(String::from_utf8_lossy(&output.stdout).contains("best"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_is_told_what_cold_clear_needs() {
     let desk = Desk::new();
@@ -147,6 +152,7 @@ fn a_bot_is_told_what_cold_clear_needs() {
     assert_eq!(kinds, ["rules", "start", "suggest", "suggest", "play", "new_piece", "stop", "quit"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_that_misbehaves_gives_a_clear_message() {
     let desk = Desk::new();
@@ -179,6 +185,7 @@ fn a_bot_that_misbehaves_gives_a_clear_message() {
     desk.refuses("eval tbp:x --rules classic", &["guideline"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_with_only_illegal_moves_loses_each_game_and_the_command_goes_on() {
     let desk = Desk::new();
@@ -193,6 +200,7 @@ fn a_bot_with_only_illegal_moves_loses_each_game_and_the_command_goes_on() {
     assert_eq!(against_dt20("compare --max-pieces 20")["players"][1]["lost"], 3);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_that_gives_up_is_filmed_losing() {
     let desk = Desk::new();
@@ -206,6 +214,7 @@ fn a_bot_that_gives_up_is_filmed_losing() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn no_shell_is_involved_and_no_file_starts_a_command() {
     let desk = Desk::new();

@@ -1,10 +1,13 @@
 //! `eval` and `compare`, through the real binary.
 
+#[cfg(unix)]
 use std::{process::Stdio, time::Duration};
 
 use serde_json::Value;
 
-use crate::support::{Desk, interrupt};
+use crate::support::Desk;
+#[cfg(unix)]
+use crate::support::interrupt;
 
 fn ends(interval: &Value) -> (f64, f64) {
     (interval[0].as_f64().unwrap(), interval[1].as_f64().unwrap_or(f64::INFINITY))

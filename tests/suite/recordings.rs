@@ -1,10 +1,13 @@
 //! `record`, as far as it can be checked with no decoder. `tests/desktop` decodes the films.
 
+#[cfg(unix)]
 use std::process::Stdio;
 
 use tiny_skia::Pixmap;
 
-use crate::support::{Desk, contents, fails, interrupt};
+use crate::support::{Desk, contents};
+#[cfg(unix)]
+use crate::support::{fails, interrupt};
 
 #[test]
 fn a_wrong_call_is_refused_and_leaves_nothing() {

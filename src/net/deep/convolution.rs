@@ -150,7 +150,7 @@ impl Sweep<'_> {
         let mut largest = zero;
         let mut total = zero;
         for patch in self.patches {
-            let output = patch.sum(simd, self.side, self.table).max(zero);
+            let output = patch.sum(simd, self.side, self.table).max_precise(zero);
             (largest, total) = (largest.max(output), output.mul_add(patch.share, total));
         }
         maximum.store(largest);

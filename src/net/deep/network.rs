@@ -99,7 +99,7 @@ impl Network {
             }
             if layer + 1 < self.map.dense.len() {
                 for sums in &mut later[0] {
-                    sums.store(sums.load(simd).max(0.0));
+                    sums.store(sums.load(simd).max_precise(0.0));
                 }
             }
         }

@@ -217,7 +217,7 @@ fn half<S: Simd>(simd: S, lines: &[CacheLine], index: usize) -> i16x16<S> {
 
 #[inline(always)]
 fn rounded<S: Simd>(simd: S, block: &Block, scale: f32) -> i16x16<S> {
-    let whole = (block.load(simd) * scale).round_ties_even().max(-32_767.0).min(32_767.0);
+    let whole = (block.load(simd) * scale).round_ties_even().max_precise(-32_767.0).min(32_767.0);
     let (low, high) = whole.to_int::<i32x16<S>>().split();
     low.saturating_narrow(high)
 }
