@@ -78,10 +78,10 @@ fn copying_nothing_leaves_the_clipboard_as_it_was() {
         Process(command.args(["-quiet", "-loops", "1"]).arg(screen.desk.path("copied.txt")).spawn().unwrap());
     wait_until(|| x11::has_clipboard_owner(&screen.display));
     screen.xdotool("keydown ctrl");
-    wait_until(|| owner.0.try_wait().unwrap().is_some());
-    screen.xdotool("key x");
-    screen.find("File menu");
-    screen.xdotool("keyup ctrl");
+    wait_until(|| owner.0.try_wait().unwrap().is_some() && !x11::has_clipboard_owner(&screen.display));
+    screen.xdotool("keydown x");
+    wait_until(|| x11::has_clipboard_owner(&screen.display));
+    screen.xdotool("keyup x keyup ctrl");
     wait_until(|| pasted(&screen, "UTF8_STRING") == b"mine");
 }
 
