@@ -87,6 +87,13 @@ impl Source {
                 {
                     Error::Input(format!("{}, but found a name or a value in quotes", error.code))
                 }
+                // These would name a type of ours.
+                ron::Error::ExpectedDifferentStructName { found, .. } => {
+                    Error::Input(format!("expected fields in round brackets, but found `{found}`"))
+                }
+                ron::Error::ExpectedNamedStructLike(_) | ron::Error::ExpectedStructLike => {
+                    Error::input("expected fields in round brackets")
+                }
                 other => Error::input(other),
             };
             self.blame_line(end.line, cause)

@@ -113,7 +113,17 @@ impl Openable {
         } else if RULES.recognises(&source) && !PRESETS.recognises(&source) {
             source.parse().map(Self::Rules)
         } else {
-            Experiment::parse(&source).map(Self::Preset).or_else(|error| source.parse().map(Self::Rules).or(Err(error)))
+            let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+            let explain = |error: Error| match is_ron || PRESETS.recognises(&source) {
+                true => error,
+                false => Error::Input(format!(
+                    "{} is not a run, a preset, rules, a player, a replay, a lesson or a script",
+                    source.name
+                )),
+            };
+            Experiment::parse(&source)
+                .map(Self::Preset)
+                .or_else(|error| source.parse().map(Self::Rules).or(Err(explain(error))))
         }
     }
 }

@@ -216,6 +216,9 @@ fn a_file_is_known_by_any_of_its_fields() {
     }
     desk.write("mine.ron", r#"(preset: "genetic")"#);
     desk.refuses("open mine.ron", &["is a study"]);
+    desk.write("notes.txt", "Dear class");
+    desk.refuses("open notes.txt", &["notes.txt is not a run, a preset"]);
+    desk.refuses("eval notes.txt", &["line 1: expected fields in round brackets, but found `Dear`"]);
 }
 
 #[test]

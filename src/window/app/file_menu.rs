@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, shell: &Shell, tab: &dyn Tab, actions: &mut Actions) {
     let pasted = ui.horizontal(|ui| {
         ui.add_space(8.0);
         ui.label(with_command_key("Open one (Ctrl+V)"));
-        field(ui, "fumen", "paste it here")
+        field(ui, "fumen", "paste here")
     });
     if let Some(text) = pasted.inner {
         actions.push(paste_fumen(text, tab));

@@ -7,6 +7,7 @@ use crate::base::{Error, Result};
 
 const MOST: usize = 3;
 const NEWS_LASTS: Duration = Duration::from_secs(10);
+const OFFER_LASTS: Duration = Duration::from_secs(30);
 
 type Offer = Box<dyn Fn() -> Action + Send>;
 
@@ -39,7 +40,8 @@ impl Messages {
     }
 
     pub fn offer(&mut self, text: String, button: &'static str, action: impl Fn() -> Action + Send + 'static) {
-        self.push(Message { offer: Some((button, Box::new(action))), ..Message::news(text) });
+        let expires = Some(Instant::now() + OFFER_LASTS);
+        self.push(Message { offer: Some((button, Box::new(action))), expires, ..Message::news(text) });
     }
 
     pub fn fail(&mut self, error: Error) {
