@@ -54,7 +54,7 @@ struct Expectation<'a> {
 struct Deal {
     game: Game,
     previews_used: usize,
-    /// One bit for each piece that can come after the previews. With none set, any can.
+    /// The pieces that can come after the previews.
     bag: Bag,
 }
 

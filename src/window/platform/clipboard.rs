@@ -163,7 +163,8 @@ fn through_the_window(request: Request) -> Result<Answer> {
             Ok(Answer::Nothing)
         }
         Request::CopyPicture(_) => Err(Error::failure("On Wayland, a picture can be copied only through XWayland.")),
-        Request::Paste => Ok(window::clipboard_get().map_or(Answer::Nothing, Answer::Text)), // Reading waits for the owner on this thread, which is too great a risk to take unasked.
+        Request::Paste => Ok(window::clipboard_get().map_or(Answer::Nothing, Answer::Text)),
+        // Reading waits for the owner on this thread, which is too great a risk to take unasked.
         Request::Keep | Request::PutBack => Ok(Answer::Nothing),
     }
 }
