@@ -239,9 +239,15 @@ pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     copy(from, to).map_err(|cause| Error::unwritable(to, cause))
 }
 
+/// In any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
 /// What to call the thing in a file or folder.
 pub fn short_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).display().to_string().trim_end_matches(".ron").into()
+    let name = if has_extension(path, "ron") { path.file_stem() } else { path.file_name() };
+    name.unwrap_or(path.as_os_str()).display().to_string()
 }
 
 pub fn looks_like_path(name: &str) -> bool {

@@ -41,11 +41,7 @@ pub struct LineageCommand {
 impl LineageCommand {
     pub fn run(self) -> Result<()> {
         if let Some(out) = &self.out {
-            require!(
-                out.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")),
-                "{} must end in .csv",
-                out.display()
-            );
+            require!(files::has_extension(out, "csv"), "{} must end in .csv", out.display());
             check_target(out, self.force)?;
         }
         let has_step = RunAddress::parse(&self.dir.display().to_string()).is_some();

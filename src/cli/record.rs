@@ -172,10 +172,7 @@ impl Record {
     /// For a file that is written besides the film.
     fn check_extra(&self, path: &Path, extension: &str) -> Result<()> {
         let shown = path.display();
-        require!(
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)),
-            "{shown} must end in .{extension}"
-        );
+        require!(files::has_extension(path, extension), "{shown} must end in .{extension}");
         let folder = |path: &Path| std::path::absolute(path).and_then(|it| it.with_file_name("").canonicalize()).ok();
         require!(folder(path).is_some(), "cannot write {shown}: there is no such folder");
         require!(

@@ -83,7 +83,7 @@ impl<S: Simd> RowSums<S> {
 }
 
 /// Most players need no more than these.
-const USUAL: &[Feature] = {
+const MOST_USED: &[Feature] = {
     use Feature::*;
     &[Lines, Holes, LandingHeight, ErodedCells, Overhangs, ColumnTransitions, RowTransitions, CumulativeWells]
 };
@@ -233,7 +233,7 @@ impl<S: Simd> Survey<S> {
             counts.set(Feature::Overhangs, overhangs);
             counts.set(Feature::ColumnTransitions, (overhangs << 1) + self.width);
         }
-        if !self.needed.only(USUAL) {
+        if !self.needed.only(MOST_USED) {
             self.count_others(well, batch, landed, [lines, holes], &mut counts);
         }
         inexact.simd_eq(0).all_true()

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     base::{
         Error, Result, Stop,
-        files::{Source, looks_like_path},
+        files::{Source, has_extension, looks_like_path},
         names,
     },
     behaviour::Identity,
@@ -113,7 +113,7 @@ impl Openable {
         } else if RULES.recognises(&source) && !PRESETS.recognises(&source) {
             source.parse().map(Self::Rules)
         } else {
-            let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+            let is_ron = has_extension(path, "ron");
             let explain = |error: Error| match is_ron || PRESETS.recognises(&source) {
                 true => error,
                 false => Error::Input(format!(

@@ -36,10 +36,18 @@ enum Answer {
     Text(String),
 }
 
-#[derive(Clone)]
 enum Contents {
     Text(String),
     Picture(ImageData<'static>),
+}
+
+impl Contents {
+    fn put_on(&self, clipboard: &mut arboard::Clipboard) -> Result<(), arboard::Error> {
+        match self {
+            Self::Text(text) => clipboard.set_text(text),
+            Self::Picture(picture) => clipboard.set_image(picture.clone()),
+        }
+    }
 }
 
 struct System {
@@ -127,33 +135,24 @@ fn through_the_system(request: Request, system: &mut Option<System>) -> Result<A
         Some(system) => system,
         None => system.insert(System { clipboard: arboard::Clipboard::new()?, kept: None }),
     };
-    let mut answer = Answer::Nothing;
     match request {
-        Request::Paste => {
-            return match clipboard.get_text() {
-                Err(arboard::Error::ContentNotAvailable) => Ok(answer),
-                text => text.map(Answer::Text),
-            };
-        }
+        Request::Paste => match clipboard.get_text() {
+            Err(arboard::Error::ContentNotAvailable) => Ok(Answer::Nothing),
+            text => text.map(Answer::Text),
+        },
         Request::Keep => {
             let text = clipboard.get_text().map(Contents::Text);
             *kept = text.or_else(|_| clipboard.get_image().map(Contents::Picture)).ok();
-            return Ok(answer);
+            Ok(Answer::Nothing)
         }
-        Request::CopyText(text) => *kept = Some(Contents::Text(text)),
+        Request::CopyText(text) => kept.insert(Contents::Text(text)).put_on(clipboard).map(|()| Answer::Nothing),
         Request::CopyPicture(picture) => {
             let bytes = picture.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
-            *kept = Some(Contents::Picture(ImageData { width: picture.width(), height: picture.height(), bytes }));
-            answer = Answer::CopiedPicture;
+            let picture = ImageData { width: picture.width(), height: picture.height(), bytes };
+            kept.insert(Contents::Picture(picture)).put_on(clipboard).map(|()| Answer::CopiedPicture)
         }
-        Request::PutBack => {}
+        Request::PutBack => kept.iter().try_for_each(|kept| kept.put_on(clipboard)).map(|()| Answer::Nothing),
     }
-    match kept.clone() {
-        Some(Contents::Text(text)) => clipboard.set_text(text)?,
-        Some(Contents::Picture(picture)) => clipboard.set_image(picture)?,
-        None => {}
-    }
-    Ok(answer)
 }
 
 fn through_the_window(request: Request) -> Result<Answer> {

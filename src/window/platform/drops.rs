@@ -2,6 +2,7 @@
 
 use macroquad::input::get_dropped_files;
 
+use crate::base::files::has_extension;
 use crate::{
     lab::{CHECKPOINT, is_run_file},
     window::shell::{FileAction, ShellAction},
@@ -11,7 +12,7 @@ use crate::{
 pub fn take() -> Option<ShellAction> {
     let path = get_dropped_files().into_iter().find_map(|file| file.path)?;
     // A run's champion and its experiment are things of their own. Its other files stand for the run.
-    let is_for_run = is_run_file(&path) && path.extension().is_none_or(|extension| extension != "ron");
+    let is_for_run = is_run_file(&path) && !has_extension(&path, "ron");
     Some(ShellAction::File(FileAction::OpenFile, if is_for_run { path.with_file_name(CHECKPOINT) } else { path }))
 }
 

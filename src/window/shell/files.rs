@@ -192,7 +192,7 @@ impl FileAction {
 /// Judged by its name, since a folder may hold many large files.
 fn may_open(file: &Path) -> bool {
     let is_private = ["branch.ron", "result.ron", "keys.ron"].iter().any(|name| file.ends_with(name));
-    file.ends_with(CHECKPOINT) || (file.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) && !is_private)
+    file.ends_with(CHECKPOINT) || (files::has_extension(file, "ron") && !is_private)
 }
 
 /// It asks before a file that exists is picked for saving.
@@ -237,9 +237,7 @@ impl FilePicker {
             let name = "What can be opened";
             let extensions = if let FileAction::Use(wanted) = &purpose { Some(wanted.extensions) } else { None };
             let is_openable = move |file: &Path| match extensions {
-                Some(known) => {
-                    file.extension().is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
-                }
+                Some(known) => known.iter().any(|known| files::has_extension(file, known)),
                 None => !wants_run && may_open(file),
             };
             dialog = dialog.add_file_filter(name, Arc::new(is_openable)).default_file_filter(name);

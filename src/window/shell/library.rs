@@ -53,7 +53,7 @@ impl Library {
     /// A lesson with a mistake is listed by its file's name, and says what is wrong when it is opened.
     pub fn read(places: &Places) -> Result<Vec<Action>> {
         let LibraryFile { stars, opened, .. } = LibraryFile::read(places)?;
-        let is_ron = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
+        let is_ron = |path: &PathBuf| files::has_extension(path, "ron");
         let mut paths = timed_entries(&places.lessons());
         paths.extend(opened);
         let listed = |path: PathBuf| {
