@@ -6,10 +6,14 @@ use std::{
     env,
     path::Path,
     process::Command,
+    thread,
     time::{Duration, Instant},
 };
 
-use tetrarium::{Error, Result, benchmarks::window_waits};
+use tetrarium::{
+    Error, Result,
+    benchmarks::{SteppedRun, window_waits},
+};
 
 /// Each runs in the folder that the ones before it have filled. `N` stands for the number, and then for ten times that.
 const COMMANDS: [(&str, u64); 17] = [
@@ -42,6 +46,18 @@ fn time(command: &str, folder: &Path) -> Result<Duration> {
     }
 }
 
+/// Training is of another run, since a view that keeps changing would never be done waiting.
+fn while_training<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let mut run = SteppedRun::with(&[])?;
+    thread::scope(|scope| {
+        let work = scope.spawn(work);
+        while !work.is_finished() {
+            run.step()?;
+        }
+        work.join().map_err(|_| Error::failure("the window crashed"))?
+    })
+}
+
 fn main() -> Result<()> {
     let preset = env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or("quickstart".into());
     let folders = [tempfile::tempdir().map_err(Error::failure)?, tempfile::tempdir().map_err(Error::failure)?];
@@ -53,18 +69,14 @@ fn main() -> Result<()> {
         });
         println!("{:7.2} {:7.2}  {command}", usual?.as_secs_f64(), large?.as_secs_f64());
     }
-    println!("The same in the window, and then its longest frame");
+    println!("The same in the window, then the usual input while `quickstart` trains flat out, and the longest frame");
     let [usual, large] =
         sizes.map(|(factor, folder)| window_waits(&folder.join("data"), &folder.join("run"), 100 * factor));
-    for (usual, large) in usual?.iter().zip(large?) {
-        let [first, second, frame] = [usual.whole, large.whole, usual.longest_frame.max(large.longest_frame)];
-        println!(
-            "{:7.2} {:7.2} {:7.3}  {}",
-            first.as_secs_f64(),
-            second.as_secs_f64(),
-            frame.as_secs_f64(),
-            usual.name
-        );
+    let busy = while_training(|| window_waits(&sizes[0].1.join("busy"), &sizes[0].1.join("run"), 100));
+    for ((usual, large), busy) in usual?.iter().zip(&large?).zip(&busy?) {
+        let frame = usual.longest_frame.max(large.longest_frame).max(busy.longest_frame).as_secs_f64();
+        let [first, second, third] = [usual, large, busy].map(|wait| wait.whole.as_secs_f64());
+        println!("{first:7.2} {second:7.2} {third:7.2} {frame:7.3}  {}", usual.name);
     }
     Ok(())
 }
