@@ -14,7 +14,7 @@ use crate::{
     behaviour::{HABITS, Habit, Profile},
     choices,
     lab::{Curves, History, Row, RunRecord, lineage::Milestone},
-    learn::Method,
+    learn::{Method, StepKind},
     play::{Event, EventKind},
     scene::{Chart, Colour, Flag, Rect, Scene, Series, chart, range, theme},
 };
@@ -132,6 +132,14 @@ impl Chart {
             + if method.lower_is_better && column.is_none() { " (lower is better)" } else { "" }
     }
 
+    /// Of the first three curves: the players of a generation, or else the games of a step.
+    pub fn spread_names(method: &Method) -> [&'static str; 3] {
+        match method.step_kind {
+            StepKind::Generation => ["leader", "mean", "worst"],
+            StepKind::Practice => ["best game", "mean", "worst game"],
+        }
+    }
+
     pub fn of_run(Curves { method, history, benchmark, captions, islands }: Curves, options: ChartOptions) -> Self {
         let column = options.column.and_then(|column| method.columns.get(column));
         let mut chart = Self {
@@ -146,9 +154,10 @@ impl Chart {
         if column.is_some() {
             add("", theme::ACCENT, 2.0, &|row| headline(row, options));
         } else {
-            add("best", theme::ACCENT, 2.0, &|row| row.best);
-            add("mean", theme::POSITIVE, 2.0, &|row| row.mean);
-            add("worst", theme::QUIET, 1.0, &|row| row.worst);
+            let [best, mean, worst] = Self::spread_names(method);
+            add(best, theme::ACCENT, 2.0, &|row| row.best);
+            add(mean, theme::POSITIVE, 2.0, &|row| row.mean);
+            add(worst, theme::QUIET, 1.0, &|row| row.worst);
             let middle_half = history.spans().chain(history.rows().rchunks(1).take(1)).map(|span| {
                 let (low, high) = range(span.iter().flat_map(|row| <[f64; 2]>::from(row.quartiles)));
                 [options.axis.of(&span[0]), chart.height(low), chart.height(high)]

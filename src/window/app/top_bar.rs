@@ -1,6 +1,6 @@
 //! The run's controls, the tabs, and the menus.
 
-use egui::{Align, Button, Label, Layout, Rect, Ui, UiBuilder, vec2};
+use egui::{Align, Button, Label, Layout, Rect, Ui, vec2};
 
 use super::{App, file_menu, id_of, lessons_menu, presets};
 use crate::{
@@ -30,7 +30,7 @@ const PROGRESS_WIDTH: f32 = 100.0;
 pub fn show(ui: &mut Ui, rect: Rect, app: &App, actions: &mut Actions) {
     let shell = &app.shell;
     let bar = Rect::from_center_size(rect.center(), vec2(rect.width(), HEIGHT));
-    let mut ui = ui.new_child(UiBuilder::new().id_salt("top").max_rect(bar));
+    let mut ui = widgets::part(ui, "top", bar);
     ui.spacing_mut().interact_size.y = HEIGHT;
     if rect.width() < ROOMY {
         (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (6.0, 4.0);

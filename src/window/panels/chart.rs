@@ -10,7 +10,6 @@ use crate::{
     },
     behaviour::{HABITS, Profile},
     lab::{Row, RunRecord, TrainerStatus, lineage::Place},
-    learn::StepKind,
     scene::{
         Chart, Colour, Name, Rect, Scene, Stroke,
         chart::{self, draw_with_legend},
@@ -262,9 +261,8 @@ fn legend(
     let others = overlays.len() + other_branches(runs).count();
     // The names of other runs are links, so they get the room first.
     let has_room = options.column.is_none() && ui.available_width() > 150.0 + 90.0 * others as f32;
-    let spread = spread_names(record).into_iter().zip(&chart.series).filter(|_| has_room);
-    for (name, series) in spread {
-        ui.label(styled(name, theme::QUIET_TEXT.coloured(series.colour)));
+    for series in chart.series.iter().take(3).filter(|_| has_room) {
+        ui.label(styled(&series.name, theme::QUIET_TEXT.coloured(series.colour)));
     }
     for island in record.islands_so_far().iter().filter(|_| has_room) {
         ui.label(styled(names::capitalised(&island.name), theme::QUIET_TEXT.coloured(theme::island(island.id()))));
@@ -287,14 +285,6 @@ fn legend(
     }
 }
 
-/// Of the first three curves: the players of a generation, or else the games of a step.
-fn spread_names(record: &RunRecord) -> [&'static str; 3] {
-    match record.experiment.method.step_kind {
-        StepKind::Generation => ["leader", "mean", "worst"],
-        StepKind::Practice => ["best game", "mean", "worst game"],
-    }
-}
-
 /// Marks and describes the step under the pointer, and returns it.
 fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, axis: Axis, hint: &str) -> Option<u64> {
     let pointer = scene.pointer().filter(|&pointer| plot.expand(8.0).contains(pointer))?;
@@ -309,7 +299,7 @@ fn point_out(scene: &mut Scene, plot: Rect, chart: &Chart, record: &RunRecord, a
     };
     let x = across.place(axis.of(row));
     scene.line([pos2(x, plot.top()), pos2(x, plot.bottom())], Stroke::new(1.0, theme::QUIET.faded(0.5)));
-    let [best, mean, worst] = spread_names(record);
+    let [best, mean, worst] = Chart::spread_names(record.experiment.method);
     let common = [(best, row.best), (mean, row.mean), (worst, row.worst), ("champion", row.champion)];
     let values =
         common.into_iter().chain(record.experiment.method.columns.iter().copied().zip(row.own.iter().copied()));

@@ -26,13 +26,11 @@ pub fn show(ui: &mut Ui, previews: &Previews, run: &LiveRun, actions: &mut Actio
     let Some(setting) = previews.setting(run) else { return };
     let whole = ui.max_rect();
     let (area, foot) = whole.split_top_bottom_at_y(whole.bottom() - BUTTON);
-    // In a Ui of its own, or a picture that came during a click would change the button's id, and lose the click.
-    let mut above = ui.new_child(egui::UiBuilder::new().max_rect(area));
     match (PreviewKind::of(setting, run), previews.latest.answer()) {
         (Some(PreviewKind::Mutants), Some(preview @ Preview::Mutants(..)))
         | (Some(PreviewKind::Children), Some(preview @ Preview::Children(_)))
         | (Some(PreviewKind::Ranking), Some(preview @ Preview::Ranking(_))) => {
-            picture(&mut above, area.with_max_y(area.bottom() - 8.0), preview, actions)
+            picture(ui, area.with_max_y(area.bottom() - 8.0), preview, actions)
         }
         _ => {}
     }
@@ -67,7 +65,7 @@ fn try_values(ui: &mut Ui, room: egui::Rect, setting: &Declaration, run: &LiveRu
     ui.spacing_mut().button_padding = vec2(4.0, 3.0);
     let button = Button::new(format!("Try {number} values side by side")).truncate();
     let layout = egui::Layout::centered_and_justified(egui::Direction::TopDown);
-    let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("try").max_rect(room).layout(layout));
+    let ui = &mut widgets::part_laid_out(ui, "try", room, layout);
     let hint = format!("{}: {}", setting.title(), labels.join(", "));
     actions.maybe(widgets::add_for(ui, button, &hint, proposal.as_ref().map_err(String::as_str)).cloned());
 }

@@ -1,6 +1,6 @@
 //! The preset's few important settings, the rest folded away, and a preview of the one in hand.
 
-use egui::{CollapsingHeader, ScrollArea, StrokeKind, TextEdit, Ui, UiBuilder, vec2};
+use egui::{CollapsingHeader, ScrollArea, StrokeKind, TextEdit, Ui, vec2};
 
 use super::{preview, setting_row};
 use crate::{
@@ -30,7 +30,7 @@ pub fn card(page: &mut Page) {
 
 fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveRun, actions: &mut Actions) {
     let (record, search) = (run.record(), &screen.search);
-    // Nothing else moves as the button comes, or a list that is open would close.
+    // In the header, so that nothing moves as the button comes.
     widgets::header(ui, "Settings", |ui| {
         widgets::compact(ui);
         if run.awaits_restart() {
@@ -44,9 +44,9 @@ fn show(ui: &mut Ui, Shell { previews, screen, lesson, .. }: &Shell, run: &LiveR
     let rest = ui.available_rect_before_wrap();
     let (list, mut below) = rest.split_top_bottom_at_y(rest.bottom() - preview::height(run, rest.height()));
     below.min.y += 8.0;
-    preview::show(&mut ui.new_child(UiBuilder::new().id_salt("preview").max_rect(below)), previews, run, actions);
+    preview::show(&mut widgets::part(ui, "preview", below), previews, run, actions);
 
-    let ui = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
+    let ui = &mut widgets::part(ui, "list", list);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 22.0;
     ui.spacing_mut().button_padding = vec2(8.0, 3.0);

@@ -1,6 +1,6 @@
 //! The frame around a tab's games: a title and a toolbar above, and room for the transport below.
 
-use egui::{Rect, Response, Ui, UiBuilder, vec2};
+use egui::{Rect, Response, Ui, vec2};
 
 use crate::{
     game::Move,
@@ -57,9 +57,7 @@ pub fn presenting_scale(ui: &Ui) -> f32 {
 /// The strip under the picture.
 pub fn footer(ui: &mut Ui, picture: Picture) -> Ui {
     let top = picture.area.bottom() + 10.0;
-    ui.new_child(
-        UiBuilder::new().id_salt("footer").max_rect(picture.area.with_min_y(top).with_max_y(top + FOOTER - 7.0)),
-    )
+    widgets::part(ui, "footer", picture.area.with_min_y(top).with_max_y(top + FOOTER - 7.0))
 }
 
 /// Has the move under the pointer analysed.

@@ -107,8 +107,11 @@ impl TestWindow {
         self.time += 1.0 / 30.0;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
         let input = RawInput { screen_rect, time: Some(self.time), events, ..Default::default() };
-        let output =
-            self.context.run(input, |context| self.areas = controls::list(context, || self.app.update(context)));
+        let output = self.context.run(input, |context| {
+            self.areas = controls::list(context, || self.app.update(context));
+            let warns = context.graphics(|all| all.get(egui::LayerId::debug()).is_some_and(|it| !it.is_empty()));
+            assert!(!warns, "two controls of the {} tab share an id", self.app.on_view().name());
+        });
         self.awake = output.viewport_output[&ViewportId::ROOT].repaint_delay.is_zero();
     }
 

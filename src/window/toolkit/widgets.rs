@@ -1,5 +1,7 @@
 //! The few controls that panels share.
 
+use std::hash::Hash;
+
 use egui::{
     Align, Button, Id, Label, Layout, Rect, Response, Sense, TextEdit, Ui, UiBuilder, pos2,
     text::{CCursor, CCursorRange},
@@ -27,10 +29,26 @@ pub type Available<'a, T> = std::result::Result<T, &'a str>;
 pub const SLIDER_HEIGHT: f32 = 18.0;
 pub const SLIDER_HANDLE: f32 = 7.0;
 
+/// A child in `rect`, whose controls keep their ids whatever comes and goes before it. egui numbers its own children in
+/// order, so a picture that arrived would end a click or a drag further on. `name` must differ from its siblings'.
+pub fn part(ui: &mut Ui, name: impl Hash, rect: Rect) -> Ui {
+    part_laid_out(ui, name, rect, *ui.layout())
+}
+
+pub fn part_laid_out(ui: &mut Ui, name: impl Hash, rect: Rect, layout: Layout) -> Ui {
+    let builder = UiBuilder::new().layer_id(ui.layer_id()).style(ui.style().clone()).max_rect(rect).layout(layout);
+    let mut part = Ui::new(ui.ctx().clone(), ui.id().with(name), builder);
+    part.set_clip_rect(ui.clip_rect());
+    if !ui.is_enabled() {
+        part.disable();
+    }
+    part
+}
+
 /// A panel: its contents are laid out downwards, and clipped to it.
 pub fn card(ui: &mut Ui, name: &str, rect: Rect, contents: impl FnOnce(&mut Ui)) {
     ui.painter().rect_filled(rect, 10.0, colour(theme::PANEL));
-    let mut inside = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect.shrink2(vec2(14.0, 9.0))));
+    let mut inside = part(ui, name, rect.shrink2(vec2(14.0, 9.0)));
     inside.set_clip_rect(rect);
     contents(&mut inside);
 }
@@ -44,8 +62,13 @@ pub fn header(ui: &mut Ui, title: &str, right: impl FnOnce(&mut Ui)) {
 pub fn row<T>(ui: &mut Ui, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui)) -> T {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let both = |ui: &mut Ui| {
+        // Made first, so that its ids do not depend on how much is on the right.
+        let mut rest = ui.new_child(UiBuilder::new().layout(Layout::left_to_right(Align::Center)));
         let result = right(ui);
-        ui.with_layout(Layout::left_to_right(Align::Center), left);
+        rest.set_style(ui.style().clone());
+        rest.set_max_width(ui.available_width().max(0.0));
+        left(&mut rest);
+        ui.advance_cursor_after_rect(rest.min_rect());
         result
     };
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), both).inner
@@ -210,8 +233,9 @@ pub fn switch(ui: &mut Ui, name: &str, on: bool) -> bool {
 
 /// A slider across the free width, at `share` of its way. Returns where it was moved to.
 pub fn slider(ui: &mut Ui, name: &str, share: f32) -> Option<f32> {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width().max(30.0), SLIDER_HEIGHT), Sense::click_and_drag());
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(30.0), SLIDER_HEIGHT));
+    // By name, so that a drag outlasts a note that appears above it.
+    let response = ui.interact(rect, ui.id().with((name, "slider")), Sense::click_and_drag());
     let response = controls::name(response, &format!("{name} slider"));
     let track = rect.left() + SLIDER_HANDLE..=rect.right() - SLIDER_HANDLE;
     let dragged =
@@ -246,4 +270,51 @@ pub fn field(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
     }
     let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (text != shown && !cancelled).then_some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{CentralPanel, Context, Event, Modifiers, PointerButton, RawInput};
+
+    use super::*;
+
+    /// Presses on the control, makes other things appear, and lets go. Returns whether it then acted.
+    fn outlasts_an_arrival(show: impl Fn(&mut Ui, bool) -> bool) -> bool {
+        let pos = pos2(24.0, 18.0);
+        let button =
+            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let (context, moved) = (Context::default(), || Event::PointerMoved(pos));
+        let mut acted = false;
+        for (frame, event) in [moved(), moved(), button(true), moved(), moved(), button(false)].into_iter().enumerate()
+        {
+            let _ = context.run(RawInput { events: vec![event], ..Default::default() }, |context| {
+                CentralPanel::default().show(context, |ui| acted = show(ui, frame >= 3));
+            });
+        }
+        acted
+    }
+
+    #[test]
+    fn a_click_or_a_drag_outlasts_what_appears_before_it() {
+        let elsewhere = |ui: &mut Ui, arrived: bool| _ = arrived.then(|| ui.new_child(UiBuilder::new()));
+        let button = |ui: &mut Ui| ui.button("Press me").clicked();
+        assert!(outlasts_an_arrival(|ui, _| button(ui)));
+        assert!(!outlasts_an_arrival(|ui, arrived| {
+            elsewhere(ui, arrived);
+            button(ui)
+        }));
+        assert!(outlasts_an_arrival(|ui, arrived| {
+            elsewhere(ui, arrived);
+            button(&mut part(ui, "part", ui.max_rect()))
+        }));
+        assert!(outlasts_an_arrival(|ui, arrived| {
+            elsewhere(ui, arrived);
+            slider(ui, "rate", 0.5).is_some()
+        }));
+        assert!(outlasts_an_arrival(|ui, arrived| {
+            let mut clicked = false;
+            row(ui, |ui| _ = arrived.then(|| ui.label("News")), |ui| clicked = button(ui));
+            clicked
+        }));
+    }
 }

@@ -1,6 +1,6 @@
 //! The Compare tab: a column for each value of one setting.
 
-use egui::{Align, Label, Layout, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, Ui, vec2};
 
 use super::{KeepColumn, side_by_side::SideBySide};
 use crate::{
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, comparison: Option<&SideBySide>, shell: &Shell, actions
     let rest = ui.available_rect_before_wrap();
     let (area, foot) = rest.split_top_bottom_at_y(rest.bottom() - VERDICT);
 
-    let mut below = ui.new_child(UiBuilder::new().max_rect(foot.with_min_y(foot.top() + 8.0)));
+    let mut below = widgets::part(ui, "foot", foot.with_min_y(foot.top() + 8.0));
     below.spacing_mut().item_spacing.y = 1.0;
     let shown = comparison.showings.first().map_or(0, |showing| showing.population.step);
     let progress = match comparison.work.is_busy() {
@@ -133,7 +133,7 @@ fn column(
     let colour = theme::case(index);
     let (head, rest) = place.split_top_bottom_at_y(place.top() + HEAD);
     let (area, foot) = rest.split_top_bottom_at_y(rest.bottom() - FOOT);
-    let mut heading = ui.new_child(UiBuilder::new().max_rect(head).layout(Layout::left_to_right(Align::Center)));
+    let mut heading = widgets::part_laid_out(ui, "heading", head, Layout::left_to_right(Align::Center));
     heading.label(styled(label, theme::HEADING.sized(20.0).coloured(colour).shrunk_to(label, head.width() - 50.0)));
     let changed = heading.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let mut value = None;

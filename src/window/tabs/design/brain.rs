@@ -1,6 +1,6 @@
 //! The leader's network at work, with the buttons that add and remove its nodes.
 
-use egui::{Button, Ui, UiBuilder};
+use egui::{Button, Ui};
 
 use super::{DesignAction, Sample};
 use crate::{
@@ -25,11 +25,10 @@ pub fn show(ui: &mut Ui, run: &LiveRun, sample: Option<&Sample>, actions: &mut A
     widgets::header(ui, "Brain", |ui| _ = weights.map(|weights| widgets::quiet(ui, counted(weights as u64, "weight"))));
     let rest = ui.available_rect_before_wrap();
     let (picture, foot) = rest.split_top_bottom_at_y(rest.bottom() - 26.0);
-    // Even when empty: egui numbers widgets in order, so one that appeared here would cost the buttons a click.
-    canvas::show(ui, picture, 1.0, |scene, room| {
-        sample.into_iter().for_each(|sample| diagrams::draw(scene, room, &sample.brain))
-    });
-    let ui = &mut ui.new_child(UiBuilder::new().id_salt("layers").max_rect(foot.with_min_y(foot.top() + 4.0)));
+    if let Some(sample) = sample {
+        canvas::show(ui, picture, 1.0, |scene, room| diagrams::draw(scene, room, &sample.brain));
+    }
+    let ui = &mut widgets::part(ui, "layers", foot.with_min_y(foot.top() + 4.0));
     widgets::compact(ui);
     match run.settings.find(Design::BRAIN) {
         Ok((declared, _)) if !run.record().experiment.leaves_free(declared) => {

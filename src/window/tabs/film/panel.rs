@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, ColorImage, ProgressBar, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
+use egui::{Button, ColorImage, ProgressBar, Rect, ScrollArea, Ui, Vec2, vec2};
 
 use super::{FilmAction, FilmTab, Origin, SHAPES, film_form, shot_form, strip};
 use crate::{
@@ -50,7 +50,7 @@ fn editor(ui: &mut Ui, film: &FilmTab, playing: bool, actions: &mut Actions, cli
     let shape = vec2(film.size().width as f32, film.size().height as f32);
     let screen = Rect::from_center_size(screen.center(), shape * (screen.size() / shape).min_elem().max(0.0));
     film.preview.frame.answer().into_iter().for_each(|picture| image(ui, picture, screen));
-    let mut within = |room: Rect, name: &str| ui.new_child(UiBuilder::new().id_salt(name).max_rect(room));
+    let mut within = |room: Rect, name: &str| widgets::part(ui, name, room);
     warnings(&mut within(screen.shrink(8.0), "warnings"), film);
     side(&mut within(form.with_max_y(form.bottom() - 8.0), "side"), film, actions, clicked);
     scrub(&mut within(scrubber.shrink2(vec2(0.0, 7.0)), "scrubber"), film, playing, actions);

@@ -130,9 +130,9 @@ fn waiting(run: &LiveRun) -> String {
 /// Returns whether the pointer is on it.
 fn draw_news(scene: &mut Scene, room: Rect, text: &str) -> bool {
     let style = theme::HEADING.sized(15.0).coloured(theme::GOAL).shrunk_to(text, room.width() - 60.0);
-    let plate = Rect::from_center_size(room.center_top() + vec2(0.0, 11.0), vec2(style.measure(text).x + 36.0, 20.0));
+    let plate = Rect::from_center_size(room.center_top() + vec2(0.0, 7.0), vec2(style.measure(text).x + 36.0, 20.0));
     // It hides the goal, which never changes, and no face.
-    scene.fill(room.with_max_y(plate.bottom()), 0.0, theme::PANEL);
+    scene.fill(room.with_max_y(plate.bottom() + 4.0), 0.0, theme::PANEL);
     scene.framed(plate, plate.height() / 2.0, theme::BACKGROUND, Stroke::new(1.5, theme::GOAL));
     scene.text(plate.center(), Align2::CENTER_CENTER, text, style);
     scene.tip(plate, || "Click to see that moment.".into());

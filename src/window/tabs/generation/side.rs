@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Rect, Ui, UiBuilder, vec2};
+use egui::{Rect, Ui, vec2};
 
 use super::GenerationTab;
 use crate::{
@@ -165,7 +165,7 @@ impl Card {
         let (area, foot) =
             ui.max_rect().with_min_y(ui.cursor().top()).split_top_bottom_at_y(ui.max_rect().bottom() - 24.0);
         canvas::show(ui, area, 1.0, |scene, room| self.draw(scene, room));
-        ui.new_child(UiBuilder::new().id_salt("foot").max_rect(foot)).horizontal(|ui| {
+        widgets::part(ui, "foot", foot).horizontal(|ui| {
             if self.is_renaming {
                 quiet(ui, "New name");
                 // Without the focus, each letter would be a shortcut.

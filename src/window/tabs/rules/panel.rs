@@ -1,6 +1,6 @@
 //! The form for the rules, and the well beside it.
 
-use egui::{Button, Label, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Button, Label, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::editor::{EditorAction, PieceCells, RulesDraft, RulesEditor};
 use crate::{
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, editor: &RulesEditor, is_kept: bool, shell: &Shell, act
     });
     let room = ui.available_rect_before_wrap();
     let (left, right) = room.split_left_right_at_x(room.left() + FORM_WIDTH);
-    let form = &mut ui.new_child(UiBuilder::new().id_salt("form").max_rect(left));
+    let form = &mut widgets::part(ui, "form", left);
     let buttons =
         form.add_enabled_ui(editor.fault.is_none(), |ui| ui.horizontal(|ui| uses(ui, editor.rules(), shell, actions)));
     buttons.response.on_disabled_hover_text("These rules have a mistake, which is named above the well");
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, editor: &RulesEditor, is_kept: bool, shell: &Shell, act
         actions.when(draft != editor.draft, EditorAction::Revise(draft));
     });
     let right = right.with_min_x(right.left() + 22.0);
-    position(&mut ui.new_child(UiBuilder::new().id_salt("position").max_rect(right)), editor, actions);
+    position(&mut widgets::part(ui, "position", right), editor, actions);
 }
 
 /// What can be done with the rules.

@@ -1,6 +1,6 @@
 //! The World tab's page: the controls, a card for each island, and how their champions compare.
 
-use egui::{Align, Layout, Ui, UiBuilder};
+use egui::{Align, Layout, Ui};
 
 use super::{Trial, WorldAction, WorldTab, controls, focus, handles, islands_on_view, menus};
 use crate::{
@@ -96,9 +96,7 @@ fn worlds(
     let mut trial = None;
     for ((island, place), layout) in islands.iter().zip(places).zip(layouts) {
         let head = (to_screen * place.with_max_y(place.top() + HEAD)).shrink2(vec2(12.0, 5.0));
-        let ui = &mut ui.new_child(
-            UiBuilder::new().id_salt(&island.name).max_rect(head).layout(Layout::right_to_left(Align::Center)),
-        );
+        let ui = &mut widgets::part_laid_out(ui, &island.name, head, Layout::right_to_left(Align::Center));
         widgets::compact(ui);
         if shell.past.is_none() {
             let pointed = menus::show(ui, tab, island, run, shell, actions);
