@@ -68,7 +68,7 @@ impl StudyOptions {
 fn as_text(findings: &Findings) -> String {
     let tables = findings.metrics.iter().map(|metric| table(findings.table(metric).into_iter()));
     let tables = tables.filter(|_| !findings.cases.is_empty());
-    tables.chain(findings.cap_warning()).chain(findings.shortfall()).collect::<Vec<_>>().join("\n\n")
+    tables.chain(findings.cap_warnings()).chain(findings.shortfall()).collect::<Vec<_>>().join("\n\n")
 }
 
 pub fn as_json(findings: &Findings) -> serde_json::Value {

@@ -67,7 +67,7 @@ fn sheet(class: Option<&Class>, all: &[Findings]) -> String {
         let room = Rect::from_min_size(pos2(MARGIN, title.bottom() + 8.0), vec2(width, comparison::height(findings)));
         comparison::draw(&mut scene, room, findings, findings.cases.len() == 1);
         top = room.bottom() + MARGIN;
-        if let Some(warning) = findings.cap_warning() {
+        for warning in findings.cap_warnings() {
             let style = theme::QUIET_TEXT;
             top = scene.text(pos2(MARGIN + 4.0, top), Align2::LEFT_TOP, style.fit(&warning, width), style).bottom()
                 + MARGIN;

@@ -69,7 +69,7 @@ fn section(findings: &Findings) -> Result<String> {
     html.extend(findings.notes.iter().map(|note| format!("<p>{}</p>\n", escape(note))));
     html.extend(
         findings
-            .cap_warning()
+            .cap_warnings()
             .into_iter()
             .chain(findings.shortfall())
             .map(|note| format!("<p class=\"warning\">{}</p>\n", escape(&note))),

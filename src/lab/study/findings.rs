@@ -187,8 +187,8 @@ impl Findings {
             .then(|| format!("{}: {} of the {} runs are not finished", self.title, count(self.missing), count(all)))
     }
 
-    /// A sentence on the games that were stopped by their cap, if any were.
-    pub fn cap_warning(&self) -> Option<String> {
+    /// A sentence for each kind of game that was stopped by its cap.
+    pub fn cap_warnings(&self) -> Vec<String> {
         let parts = [("training", "so good players look alike"), ("final", "so results are of shortened games")];
         let said = parts.into_iter().enumerate().filter_map(|(part, (name, effect))| {
             let each = || self.cases.iter().map(|case| case.cut_offs()[part]);
@@ -199,7 +199,7 @@ impl Findings {
             (cut_off > 0)
                 .then(|| format!("{} of {} {name} games hit the cap{by_case}, {effect}.", count(cut_off), count(games)))
         });
-        Some(said.collect::<Vec<_>>().join(" ")).filter(|warning| !warning.is_empty())
+        said.collect()
     }
 
     /// The best is picked after the fact, so its leads are judged as some among all pairs of cases.

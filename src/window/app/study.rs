@@ -16,7 +16,7 @@ use crate::{
 pub fn show(context: &Context, study: &Findings, actions: &mut Actions) {
     let size = (context.screen_rect().size() - vec2(110.0, 230.0)).clamp(vec2(200.0, 120.0), vec2(1_400.0, 640.0));
     dialog::frame(context, &format!("Study: {}", study.title), size.x, theme::BACKGROUND, actions, |ui, _| {
-        study.notes.iter().chain(&study.cap_warning()).for_each(|note| drop(widgets::quiet(ui, note)));
+        study.notes.iter().chain(&study.cap_warnings()).for_each(|note| drop(widgets::quiet(ui, note)));
         if let Some(note) = study.shortfall() {
             ui.label(styled(note, theme::QUIET_TEXT.coloured(theme::NEGATIVE)));
         }

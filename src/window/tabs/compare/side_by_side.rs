@@ -73,7 +73,7 @@ impl SideBySide {
                 show(lock(&newest).clone());
             })?;
             let sentences = criteria.iter().map(|criterion| findings.sentence(&criterion.metric(&findings), &labels));
-            let sentences = sentences.chain(findings.cap_warning()).collect();
+            let sentences = sentences.chain(findings.cap_warnings()).collect();
             Ok(Standings { findings: Some((findings.into(), sentences)), ..lock(&newest).clone() })
         });
         let origin = proposal.present_generation(run).filter(|_| proposal.from_now).map(|population| population.step);
