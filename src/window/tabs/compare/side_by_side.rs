@@ -73,7 +73,9 @@ impl SideBySide {
                 show(lock(&newest).clone());
             })?;
             let sentences = criteria.iter().map(|criterion| findings.sentence(&criterion.metric(&findings), &labels));
-            let sentences = sentences.chain(findings.cap_warnings()).collect();
+            // The tab has room for only one more line.
+            let capped = Some(findings.cap_warnings().join(" ")).filter(|line| !line.is_empty());
+            let sentences = sentences.chain(capped).collect();
             Ok(Standings { findings: Some((findings.into(), sentences)), ..lock(&newest).clone() })
         });
         let origin = proposal.present_generation(run).filter(|_| proposal.from_now).map(|population| population.step);
