@@ -11,6 +11,18 @@ const ENDINGS: [&str; 23] = [
     "ra", "vi", "no", "lo", "mi", "ka", "do", "na", "ri", "la", "mo", "zo", "bi", "ko", "ni", "va", "ro", "li", "da",
     "ya", "so", "ma", "wen",
 ];
+/// Pairs that spell a slur or a rude word, and what they give way to.
+const STAND_INS: [(&str, &str); 9] = [
+    ("Homo", "Hollis"),
+    ("Hora", "Hopper"),
+    ("Kaka", "Kasper"),
+    ("Loli", "Lorne"),
+    ("Maso", "Marlow"),
+    ("Moro", "Moss"),
+    ("Pedo", "Percy"),
+    ("Peni", "Perrin"),
+    ("Sado", "Sable"),
+];
 /// Neighbours differ in their first letter, since families that follow each other are seen together.
 const SURNAMES: [&str; 47] = [
     "Oren", "Bell", "Vale", "Sarn", "Quill", "Dorn", "Fenn", "Harl", "Ivel", "Jory", "Kest", "Lark", "Morn", "Nell",
@@ -46,7 +58,8 @@ impl Identity {
                 (seed.child(purpose).below(list.len()), 1 + seed.child(purpose + 1).below(list.len() - 1));
             list[(start + stride * (number % list.len() as u64) as usize) % list.len()]
         };
-        let first = [pick(&STARTS, 2), pick(&ENDINGS, 4)].concat();
+        let pair = [pick(&STARTS, 2), pick(&ENDINGS, 4)].concat();
+        let first = STAND_INS.iter().find(|(rude, _)| *rude == pair).map_or(&*pair, |(_, stand_in)| stand_in);
         Self { name: format!("{first} {}", surname(seed, family)), family }
     }
 
@@ -62,5 +75,20 @@ impl Identity {
 
     pub fn first_name(&self) -> &str {
         self.name.split(' ').next().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn first_names_differ_and_none_is_rude() {
+        let births = 0..(STARTS.len() * ENDINGS.len()) as u64;
+        let names: BTreeSet<String> = births.map(|it| Identity::of_birth(Seed(3), it, 0).first_name().into()).collect();
+        assert_eq!(names.len(), 943);
+        assert!(STAND_INS.iter().all(|(rude, stand_in)| !names.contains(*rude) && names.contains(*stand_in)));
     }
 }
