@@ -147,7 +147,7 @@ impl<'a> DuelScene<'a> {
             let tally = self.duel.game_at(side, self.duel.tick).tally;
             let style = Style::new(Font::Mono, text + 2.0, theme::TEXT);
             scene.label(
-                beside(clock, both.bottom() + 3.0, 15.0),
+                beside(clock.expand(8.0), both.bottom() + 3.0, 15.0),
                 align,
                 &format!("attack {}", count(tally.attack)),
                 style,

@@ -4,7 +4,7 @@ use egui::{ColorImage, Context};
 
 use super::{Action, Actions, Figure, Pick, Request, ShellAction, Tab};
 use crate::{
-    base::{Error, Result, Stop},
+    base::{Result, Stop},
     film::{Pixmap, paint_picture},
     game::{Rules, fumen},
     lab::Description,
@@ -19,9 +19,10 @@ const LINK: &str = "https://fumen.zui.jp/?";
 
 /// Of the game on view: all of it so far, or only its position.
 pub fn copy_fumen(context: &Context, tab: &dyn Tab, whole_game: bool, actions: &mut Actions) {
-    let game = tab.games().first().ok_or_else(|| Error::input("There is no single game on view to copy."));
-    let text =
-        game.and_then(|game| if whole_game { game.playback().as_fumen() } else { game.playback().position_as_fumen() });
+    let Some(game) = tab.games().first() else {
+        return actions.push(Action::tell("No single game is on view to copy. The File menu copies the chart."));
+    };
+    let text = if whole_game { game.playback().as_fumen() } else { game.playback().position_as_fumen() };
     actions.attempt(text.map(|text| {
         context.copy_text(format!("{LINK}{text}"));
         Action::tell(format!("Copied the {} as a fumen link.", if whole_game { "game" } else { "position" }))

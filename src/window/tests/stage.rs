@@ -141,6 +141,16 @@ fn every_preset_shows_in_every_tab_at_any_size() {
 }
 
 #[test]
+fn a_slow_click_counts() {
+    let mut window = TestWindow::on("four-lines");
+    let pos = window.hold_and_move("Play tab", Vec2::ZERO);
+    window.time += 3.0;
+    window.frame(Vec::new());
+    window.let_go(pos);
+    assert_eq!(window.app.on_view().name(), "Play");
+}
+
+#[test]
 fn a_failed_bot_is_reported() {
     let mut window = TestWindow::on("four-lines");
     window.act(Action::open_named("tbp:./absent".into()));

@@ -57,7 +57,11 @@ pub fn install(context: &Context) {
     context.set_fonts(fonts);
     let base = if theme.is_dark() { egui::Theme::Dark } else { egui::Theme::Light };
     context.set_theme(base);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // As on any desktop, a click counts however long the button was down.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.style_mut(|style| {
         style.text_styles = [
             (TextStyle::Small, font(Font::Regular, 11.0)),

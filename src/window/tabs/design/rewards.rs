@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, run: &LiveRun, actions: &mut Actions) {
         .filter(|it| it.category == Category::Fitness && (USUAL.contains(&it.name) || counts(it)))
         .collect();
     ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().item_spacing = egui::vec2(14.0, 2.0);
         ui.spacing_mut().interact_size.y = 20.0;
         sliders(ui, run, &shown, actions);
         ui.add_space(3.0);

@@ -134,13 +134,11 @@ impl WorldTab {
         let Some(census) = self.census_of(island) else { return format!("Its players come with the next {step}.") };
         if let Some(change) = self.rules_of(island).news_since(&census.island.played()) {
             let forecast = self.foreseen(island).map_or(String::new(), |(_, Outlook { lines: [here, there], .. })| {
-                format!(
-                    "Today's players would clear {} lines a game, not {}. ",
-                    measure(there.round()),
-                    measure(here.round())
-                )
+                let [here, there] = [here, there].map(|lines| measure(lines.round()));
+                let before = if here == there { "as now".into() } else { format!("not {here}") };
+                format!(" Today's players would clear {there} lines a game, {before}.")
             });
-            return format!("{forecast}{}.", capitalised(&change));
+            return format!("{}.{forecast}", capitalised(&change));
         }
         let seasons = island.seasons.as_ref().map(|it| format!(" The season turns in {step} {}.", it.turns));
         census.key() + &seasons.unwrap_or_default()
