@@ -114,11 +114,14 @@ fn ctrl_c_saves_every_finished_step() {
 fn a_hangup_stops_a_run_unless_it_is_ignored() {
     use rustix::process::{Pid, Signal, kill_process};
 
-    for (trap, signals, code) in [("", &[Signal::HUP][..], 129), ("trap '' HUP;", &[Signal::HUP, Signal::TERM], 143)] {
+    // Both are set, since tests that run under `nohup` would pass its choice on.
+    let cases =
+        [("--default-signal=HUP", &[Signal::HUP][..], 129), ("--ignore-signal=HUP", &[Signal::HUP, Signal::TERM], 143)];
+    for (hangup, signals, code) in cases {
         let desk = Desk::new();
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &format!("{trap} exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_tetrarium")]);
-        let mut command = desk.prepare(shell, &format!("{SMALL} --out run --time 1h"));
+        let mut env = std::process::Command::new("env");
+        env.args([hangup, env!("CARGO_BIN_EXE_tetrarium")]);
+        let mut command = desk.prepare(env, &format!("{SMALL} --out run --time 1h"));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let steps = || fs::read_to_string(desk.path("run/metrics.csv")).unwrap_or_default().lines().count();
         for &signal in signals {
