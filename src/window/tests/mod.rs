@@ -107,6 +107,8 @@ impl TestWindow {
         self.time += 1.0 / 30.0;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
         let input = RawInput { screen_rect, time: Some(self.time), events, ..Default::default() };
+        // egui is built without debug assertions, so it would not look for clashes.
+        self.context.options_mut(|options| options.warn_on_id_clash = true);
         let output = self.context.run(input, |context| {
             self.areas = controls::list(context, || self.app.update(context));
             let warns = context.graphics(|all| all.get(egui::LayerId::debug()).is_some_and(|it| !it.is_empty()));

@@ -151,6 +151,20 @@ fn a_slow_click_counts() {
 }
 
 #[test]
+#[should_panic(expected = "share an id")]
+fn these_tests_notice_controls_that_share_an_id() {
+    let mut window = TestWindow::on("four-lines");
+    let clash = |context: &egui::Context| {
+        for x in [0.0, 100.0] {
+            let place = Rect::from_min_size(egui::pos2(x, 0.0), vec2(20.0, 20.0));
+            context.check_for_id_clash(egui::Id::new("twin"), place, "widget");
+        }
+    };
+    window.context.on_begin_pass("clash", std::sync::Arc::new(clash));
+    window.frame(Vec::new());
+}
+
+#[test]
 fn a_failed_bot_is_reported() {
     let mut window = TestWindow::on("four-lines");
     window.act(Action::open_named("tbp:./absent".into()));
