@@ -2,8 +2,8 @@
 
 use macroquad::input::get_dropped_files;
 
-use crate::base::files::has_extension;
 use crate::{
+    base::files::has_extension,
     lab::{CHECKPOINT, is_run_file},
     window::shell::{FileAction, ShellAction},
 };
