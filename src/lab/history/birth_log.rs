@@ -11,7 +11,7 @@ use super::{
     journal::{Journal, JournalEntry},
 };
 use crate::{
-    base::{Result, Stop, cbor, files::Format},
+    base::{Result, Stop, files::Format},
     learn::{Id, Individual, Parent, Snapshot},
     player::Player,
 };
@@ -213,8 +213,7 @@ impl BirthLog {
             let span = ((steps.end() - steps.start()) as f64 * share) as u64;
             journal = self.starting_at(&journal, (steps.end() - span) / FULL_EVERY * FULL_EVERY)?;
         }
-        let mut tree = Genealogy { last_family: lineage.tree.last_family, ..Genealogy::default() };
-        let journal = Journal::read(journal.path(), u64::MAX, |bytes| tree.add(cbor::read(bytes)?))?.for_appending()?;
+        let tree = Genealogy { last_family: lineage.tree.last_family, ..Genealogy::default() }.with(&journal)?;
         self.lineage = Lineage { tree, journal };
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     io,
     path::Path,
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::{
     journal::{Journal, JournalEntry},
 };
 use crate::{
-    base::{Error, Result, Seed, cbor, files::Format},
+    base::{Error, Result, Seed, cbor, files::Format, lock},
     learn::{GameRecord, Id, Individual, Judging},
     player::Player,
     require,
@@ -73,8 +73,12 @@ pub struct Lineage {
 impl Lineage {
     /// Reads the first `steps` steps from a file. A missing file is an empty history.
     pub fn read_file(path: &Path, steps: u64) -> Result<Self> {
-        let mut tree = Genealogy::default();
-        let journal = Journal::read(path, steps_until(steps), |bytes| tree.add(cbor::read(bytes)?))?;
+        /// By a hash of its records. A film asks for one history dozens of times, and decoding is nearly all the work.
+        static DECODED_LAST: Mutex<Option<(u64, Genealogy)>> = Mutex::new(None);
+        let journal = Journal::read(path, steps_until(steps))?;
+        let known = lock(&DECODED_LAST).clone().filter(|(hash, _)| *hash == journal.hash());
+        let tree = known.map_or_else(|| Genealogy::default().with(&journal), |(_, tree)| Ok(tree))?;
+        *lock(&DECODED_LAST) = Some((journal.hash(), tree.clone()));
         Ok(Self { tree, journal })
     }
 
@@ -139,6 +143,14 @@ fn steps_until(steps: u64) -> u64 {
 }
 
 impl Genealogy {
+    pub(super) fn with(mut self, journal: &Journal) -> Result<Self> {
+        for record in journal.records() {
+            let added = cbor::read(&record?.1[..]).and_then(|summary| self.add(summary));
+            added.map_err(|cause| Error::unreadable(journal.path(), cause))?;
+        }
+        Ok(self)
+    }
+
     pub(super) fn add(&mut self, Summary { generation, founded, milestones, .. }: Summary) -> io::Result<()> {
         if !generation.is_sound() || self.steps().is_some_and(|steps| generation.step != steps.end() + 1) {
             return Err(io::Error::other("its generations do not fit together"));
@@ -214,4 +226,30 @@ pub(super) fn encode(summary: &Summary, details: &Details) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     cbor::write(summary, &mut bytes).and_then(|()| cbor::write(details, &mut bytes)).map_err(Error::failure)?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_history_that_is_replaced_by_one_as_long_is_read_anew() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("births.bin");
+        for numbers in [[1, 2], [1, 3], [4, 3], [1, 2]] {
+            let record = |(step, first_number)| {
+                let generation = Generation { step, first_number, ..Generation::default() };
+                let summary = Summary { format: Format, generation, founded: Vec::new(), milestones: Vec::new() };
+                let mut bytes = Vec::new();
+                cbor::write(&summary, &mut bytes).unwrap();
+                Ok((step, bytes))
+            };
+            Journal::write(&path, (1..).zip(numbers).map(record)).unwrap();
+            for steps in [2, 2, 1, 2] {
+                let tree = Lineage::read_file(&path, steps).unwrap().tree;
+                let read: Vec<u64> = tree.generations().map(|generation| generation.first_number).collect();
+                assert_eq!(read, numbers[..steps as usize]);
+            }
+        }
+    }
 }

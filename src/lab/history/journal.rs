@@ -11,7 +11,7 @@ use std::{
 
 use rpds::VectorSync;
 
-use crate::base::{Error, Result, files, lock};
+use crate::base::{Error, Result, Seed, files, lock};
 
 /// A step, and what is stored for it.
 pub type JournalEntry = (u64, Vec<u8>);
@@ -26,11 +26,12 @@ pub struct Journal {
     /// The step of each record, and where it starts.
     index: VectorSync<(u64, u64)>,
     length: u64,
+    hash: u64,
 }
 
 impl Journal {
-    /// Hands each sound record, of the steps before `end`, to `each`. A missing file is an empty one.
-    pub fn read(path: &Path, end: u64, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> Result<Self> {
+    /// Finds the sound records of the steps before `end`. A missing file is an empty one.
+    pub fn read(path: &Path, end: u64) -> Result<Self> {
         let mut journal = Self { path: path.into(), ..Self::default() };
         let file = match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(journal),
@@ -41,7 +42,6 @@ impl Journal {
             && step < end
             && journal.last_step().is_none_or(|last| step > last)
         {
-            each(&bytes).map_err(|cause| Error::unreadable(path, cause))?;
             journal.note(step, &bytes);
         }
         journal.file = Some(Arc::new(Mutex::new(file)));
@@ -97,6 +97,11 @@ impl Journal {
         self.length
     }
 
+    /// Of all its records.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
     pub fn last_step(&self) -> Option<u64> {
         self.index.last().map(|(step, _)| *step)
     }
@@ -128,15 +133,20 @@ impl Journal {
     fn note(&mut self, step: u64, bytes: &[u8]) {
         self.index.push_back_mut((step, self.length));
         self.length += (HEADER + bytes.len()) as u64;
+        self.hash = Seed(self.hash).child(checksum(step, bytes).into()).0;
     }
 }
 
 fn header(step: u64, bytes: &[u8]) -> io::Result<Vec<u8>> {
     let length = u32::try_from(bytes.len()).map_err(|_| io::Error::other("a step's record is over 4 GiB"))?;
+    Ok([&step.to_le_bytes()[..], &length.to_le_bytes(), &checksum(step, bytes).to_le_bytes()].concat())
+}
+
+fn checksum(step: u64, bytes: &[u8]) -> u32 {
     let mut checksum = flate2::Crc::new();
     checksum.update(&step.to_le_bytes());
     checksum.update(bytes);
-    Ok([&step.to_le_bytes()[..], &length.to_le_bytes(), &checksum.sum().to_le_bytes()].concat())
+    checksum.sum()
 }
 
 fn framed(step: u64, bytes: &[u8]) -> io::Result<Vec<u8>> {

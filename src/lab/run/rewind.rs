@@ -40,8 +40,7 @@ pub struct StateLog {
 impl StateLog {
     /// Whatever cannot be read is dropped, since it can all be made again.
     pub fn open(record: &RunRecord) -> Result<Self> {
-        let journal =
-            Journal::read(&record.folder.join(STATES), record.progress.step + 1, |_| Ok(()))?.for_appending()?;
+        let journal = Journal::read(&record.folder.join(STATES), record.progress.step + 1)?.for_appending()?;
         let budget = budgets(&record.experiment.settings).1;
         Ok(Self { journal, budget, due: record.progress.seconds.max(SHORTEST_INTERVAL), interval: SHORTEST_INTERVAL })
     }
@@ -70,11 +69,7 @@ impl StateLog {
 
     /// Copies the states of `record` up to `step` into `folder`.
     pub fn copy(record: &RunRecord, step: u64, folder: &Path) -> Result<()> {
-        Journal::write(
-            &folder.join(STATES),
-            Journal::read(&record.folder.join(STATES), step + 1, |_| Ok(()))?.records(),
-        )
-        .map(drop)
+        Journal::write(&folder.join(STATES), Journal::read(&record.folder.join(STATES), step + 1)?.records()).map(drop)
     }
 }
 
@@ -89,7 +84,7 @@ fn pack(progress: &Progress, learner: &dyn Stepper) -> io::Result<Vec<u8>> {
 fn restore(record: &RunRecord, step: u64) -> Result<(RunRecord, Box<dyn Stepper>)> {
     let path = record.folder.join(STATES);
     let mut past = RunRecord { progress: Progress::default(), ..record.clone() };
-    let Some((_, bytes)) = Journal::read(&path, step + 1, |_| Ok(()))?.up_to(step)? else {
+    let Some((_, bytes)) = Journal::read(&path, step + 1)?.up_to(step)? else {
         return Ok((past, record.start_learner()));
     };
     let mut reader = BufReader::new(DeflateDecoder::new(&bytes[..]));
