@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, BufWriter, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -246,8 +246,11 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// What to call the thing in a file or folder.
 pub fn short_name(path: &Path) -> String {
-    let name = if has_extension(path, "ron") { path.file_stem() } else { path.file_name() };
-    name.unwrap_or(path.as_os_str()).display().to_string()
+    without_ron(path).file_name().unwrap_or(path.as_os_str()).display().to_string()
+}
+
+pub fn without_ron(path: &Path) -> PathBuf {
+    if has_extension(path, "ron") { path.with_extension("") } else { path.into() }
 }
 
 pub fn looks_like_path(name: &str) -> bool {

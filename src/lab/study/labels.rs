@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::files::has_extension;
+use crate::base::files::without_ron;
 
 /// For each path, as little of its end as no other path has: `low/seed-1` beside `high/seed-1`.
 pub fn distinct_names<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Vec<String> {
@@ -17,5 +17,5 @@ pub fn distinct_names<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Vec<Stri
 
 fn end(path: &Path, parts: usize) -> String {
     let end: PathBuf = path.components().skip(path.components().count().saturating_sub(parts)).collect();
-    if has_extension(&end, "ron") { end.with_extension("") } else { end }.display().to_string()
+    without_ron(&end).display().to_string()
 }
