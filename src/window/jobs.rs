@@ -63,13 +63,19 @@ impl JobQueue {
 pub struct Job<T> {
     stop: Stop,
     answer: Receiver<Result<T>>,
+    started: Instant,
 }
 
 impl<T> Job<T> {
     /// For work that runs elsewhere, such as on a trainer's thread.
     pub fn answered_by(answer: Receiver<Result<T>>) -> Self {
         AWAITED.set(true);
-        Self { stop: Stop::default(), answer }
+        Self { stop: Stop::default(), answer, started: Instant::now() }
+    }
+
+    /// How long it has taken, once a person would wonder whether anything is happening.
+    pub fn long_wait(&self) -> Option<Duration> {
+        Some(self.started.elapsed()).filter(|time| *time > Duration::from_millis(500))
     }
 
     /// Takes the answer of the job in `slot`, and empties the slot, if it has come.

@@ -10,8 +10,11 @@ use egui::{Context, Pos2, RawInput, Rect, vec2};
 
 use super::{
     app::{App, id_of},
-    shell::{Action, LessonAction, Places, Request, ShellAction},
-    tabs::film::{FilmAction, FilmTab},
+    shell::{Action, LessonAction, Places, Request, ShellAction, copy_card, copy_chart},
+    tabs::{
+        film::{FilmAction, FilmTab},
+        watch::WatchTab,
+    },
 };
 use crate::base::{Error, Result};
 
@@ -50,6 +53,11 @@ pub fn window_waits(data: &Path, run: &Path, steps: u64) -> Result<Vec<Wait>> {
     for (name, id) in tabs {
         window.time(&format!("The {name} tab"), [Action::ShowTab(id)])?;
     }
+    window.time("Going back to the Watch tab", [Action::show::<WatchTab>()])?;
+    let (tab, shell) = (window.app.on_view(), &window.app.shell);
+    let (figure, player) = tab.figure(shell).zip(tab.player(shell)).ok_or(Error::failure("the tab is empty"))?;
+    window.time("A picture of its chart", [copy_chart(figure.chart)])?;
+    window.time("A picture of its player's card", [copy_card(player.saved, None)])?;
     window.time("The director's cut", [Action::show::<FilmTab>(), FilmAction::Direct(None).into()])?;
     window.time("Going back half way", [Request::Generation.into(), ShellAction::GoTo(Some(steps / 2)).into()])?;
     window.time("Twenty replays", [Request::Replay { origin: steps / 2, steps: 30 }.into()])?;

@@ -105,6 +105,8 @@ impl App {
         if is_filmed {
             pointer::show(context);
             self.shell.recorder.listen(self.on_view().audible());
+        } else if let Some(wait) = self.shell.disk.long_wait() {
+            messages::show_wait(context, wait);
         }
         self.shell.messages.check(self.shell.look.find_missing_letters(context));
         let changed = !actions.0.is_empty() || context.input(|input| !input.events.is_empty());

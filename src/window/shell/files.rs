@@ -3,6 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use egui::{Align2, Context, vec2};
@@ -45,6 +46,10 @@ impl DiskJobs {
     /// Adds one that runs elsewhere.
     pub fn follow(&mut self, job: Job<Vec<Action>>) {
         self.jobs.push(job);
+    }
+
+    pub fn long_wait(&self) -> Option<Duration> {
+        self.jobs.first()?.long_wait()
     }
 
     pub fn poll(&mut self, actions: &mut Actions) {

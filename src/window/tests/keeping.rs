@@ -102,3 +102,22 @@ fn a_run_is_not_deleted_under_its_open_branch_and_the_question_names_the_branche
     window.click("Delete for good");
     window.until(|window| !window.path("run").exists());
 }
+
+#[test]
+fn slow_work_on_files_shows_after_half_a_second_and_takes_no_click() {
+    let mut window = TestWindow::on("quickstart");
+    window.act(Action::tell("Ready"));
+    let (release, released) = std::sync::mpsc::channel();
+    let started = Instant::now();
+    window.app.apply(Action::after(move || Ok(Action::tell(released.recv().unwrap_or("Dropped"))))).unwrap();
+    let sign = window.area("Working… ").center();
+    assert!(started.elapsed() > Duration::from_millis(500));
+    window.send(Event::PointerMoved(sign));
+    let hovered = window.context.interaction_snapshot(|now| now.contains_pointer.clone());
+    let layer = |id: &egui::Id| window.context.read_response(*id).unwrap().layer_id.order;
+    assert!(hovered.iter().map(layer).any(|order| order == egui::Order::Background));
+
+    release.send("Finished").unwrap();
+    window.area("Finished");
+    window.until(|window| window.find("Working… ").is_none());
+}
