@@ -88,29 +88,35 @@ pub fn draw(scene: &mut Scene, room: Rect, chart: &Chart) {
         scene.circle(place(cursor), 5.0, theme::ACCENT, Stroke::new(1.5, theme::PANEL));
     }
     let on_view = |flag: &&Flag| (left..=end.min(right)).contains(&flag.at[0]);
-    let (labelled, plain): (Vec<_>, Vec<_>) = chart.flags.iter().filter(on_view).partition(|flag| flag.label.is_some());
-    for flag in plain.into_iter().chain(labelled) {
-        draw_flag(scene, plot.with_min_y(room.top()), place(flag.at), flag);
-    }
+    let flags: Vec<_> = chart.flags.iter().filter(on_view).map(|flag| (place(flag.at), flag)).collect();
+    draw_flags(scene, plot.with_min_y(room.top()), &flags);
 }
 
-/// Its label goes above or below the dot, wherever it touches no other text.
-fn draw_flag(scene: &mut Scene, plot: Rect, at: Pos2, flag: &Flag) {
-    let (radius, colour) = if flag.label.is_some() { (3.5, theme::GOAL) } else { (2.0, theme::TEXT) };
-    scene.name(Name::Flag(flag.id), Rect::from_center_size(at, vec2(10.0, 10.0)));
-    if let Some(text) = &flag.label {
-        let style = scene.legible(theme::QUIET_TEXT.sized(11.0).coloured(colour));
-        let size = style.measure(text) + vec2(6.0, 1.0);
-        let left = (at.x - size.x / 2.0).min(plot.right() - size.x).max(plot.left());
-        let places = [-1.0, -2.0, 1.0]
-            .map(|line: f32| Rect::from_min_size(pos2(left, at.y + line.signum() * 4.0 + (line - 0.5) * size.y), size));
-        if let Some(label) = places.into_iter().find(|place| is_free(scene, plot, *place)) {
-            scene.line([at, pos2(at.x, label.y_range().clamp(at.y))], Stroke::new(1.0, colour.faded(0.35)));
-            draw_caption(scene, label, text, style);
-            scene.name(Name::Flag(flag.id), label);
+/// A label goes near its dot, wherever it touches no other text and no dot that has a label.
+fn draw_flags(scene: &mut Scene, plot: Rect, flags: &[(Pos2, &Flag)]) {
+    const RADIUS: f32 = 3.5;
+    let (labelled, plain): (Vec<_>, Vec<_>) = flags.iter().copied().partition(|(_, flag)| flag.label.is_some());
+    for &(at, flag) in plain.iter().chain(&labelled) {
+        let (radius, colour) = if flag.label.is_some() { (RADIUS, theme::GOAL) } else { (2.0, theme::TEXT) };
+        scene.name(Name::Flag(flag.id), Rect::from_center_size(at, vec2(10.0, 10.0)));
+        if let Some(text) = &flag.label {
+            let style = scene.legible(theme::QUIET_TEXT.sized(11.0).coloured(colour));
+            let size = style.measure(text) + vec2(6.0, 1.0);
+            let left = (at.x - size.x / 2.0).min(plot.right() - size.x).max(plot.left());
+            let upright =
+                [-1.0, -2.0, 1.0].map(|line: f32| pos2(left, at.y + line.signum() * 4.0 + (line - 0.5) * size.y));
+            // Early dots crowd up a steep curve, which leaves room on its right.
+            let beside = [10.0, 24.0].map(|gap| at + vec2(gap, -size.y / 2.0));
+            let mut places = upright.into_iter().chain(beside).map(|corner| Rect::from_min_size(corner, size));
+            let misses_dots = |place: &Rect| labelled.iter().all(|(dot, _)| !place.expand(RADIUS).contains(*dot));
+            if let Some(label) = places.find(|place| is_free(scene, plot, *place) && misses_dots(place)) {
+                scene.line([at, label.clamp(at)], Stroke::new(1.0, colour.faded(0.35)));
+                draw_caption(scene, label, text, style);
+                scene.name(Name::Flag(flag.id), label);
+            }
         }
+        scene.circle(at, radius, colour, Stroke::NONE);
     }
-    scene.circle(at, radius, colour, Stroke::NONE);
 }
 
 fn is_free(scene: &Scene, plot: Rect, place: Rect) -> bool {
@@ -244,5 +250,17 @@ mod tests {
             let Some(Shape::Text { at, .. }) = scene.shapes.last() else { panic!("no caption") };
             assert!((at.y - y).abs() > 8.0, "{y}");
         }
+    }
+
+    #[test]
+    fn the_labels_of_crowded_flags_keep_clear_of_their_dots() {
+        let flag = Flag { id: 0, at: [0.0; 2], label: Some("makes fewer holes".into()) };
+        let flags: Vec<_> = (0..20u8).map(f32::from).map(|n| (pos2(10.0 + 2.0 * n, 110.0 - 5.0 * n), &flag)).collect();
+        let mut scene = Scene::default();
+        draw_flags(&mut scene, Rect::from_min_max(pos2(0.0, 0.0), pos2(400.0, 120.0)), &flags);
+        let backing = |shape: &Shape| if let Shape::Box { rect, .. } = shape { Some(*rect) } else { None };
+        let labels: Vec<Rect> = scene.shapes.iter().filter_map(backing).collect();
+        assert!(labels.len() >= 4, "{labels:?}");
+        assert!(labels.iter().all(|label| flags.iter().all(|(dot, _)| label.distance_to_pos(*dot) > 3.0)));
     }
 }

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, film: &FilmTab, shell: &Shell, actions: &mut Actions) {
 fn editor(ui: &mut Ui, film: &FilmTab, playing: bool, actions: &mut Actions, clicked: &mut Actions) {
     if let Some(job) = &film.directing {
         let wait = job.long_wait().map_or(String::new(), |wait| format!(" {:.1} s", wait.as_secs_f64()));
-        quiet(ui, &format!("The director is watching the run, and choosing its shots…{wait}"));
+        quiet(ui, format!("The director is watching the run, and choosing its shots…{wait}"));
         return;
     } else if film.script.shots.is_empty() {
         quiet(ui, "Choose a length under Director's cut. Or press A in any tab, to add what is on view there.");
